@@ -28,7 +28,7 @@ from liberty.scene.scene import Scene
 from liberty.scenes._catalog import READY
 from liberty.simulation import Simulation
 from liberty.timeline import arguments, queries
-from liberty.timeline.timeline import earliest_double, last_double_before
+from liberty.timeline.chapter import earliest_double, last_double_before
 from liberty.view.export import SUFFIXES as VIEW_SUFFIXES
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.

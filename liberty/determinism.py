@@ -22,8 +22,9 @@ from liberty.scene.scene import Scene
 from liberty.simulation import Simulation
 from liberty.timeline import arguments
 from liberty.timeline.auditing import Claim, first_untruth
+from liberty.timeline.chapter import earliest_double, last_double_before
 from liberty.timeline.comparing import first_parting
-from liberty.timeline.timeline import Timeline, earliest_double, last_double_before
+from liberty.timeline.timeline import Timeline
 
 Run = Simulation | Scene | str | os.PathLike[str]
 

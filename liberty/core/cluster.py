@@ -14,6 +14,7 @@ from liberty.core.geometry import (
 from liberty.core.impulses import combined
 from liberty.core.jit import inline, outline, wide
 from liberty.core.journal import now_of
+from liberty.core.nearby import list_nearby
 from liberty.core.neighbours import split_entry
 from liberty.core.obstacles import pieces_near
 from liberty.core.paths import angle_at, state_at
@@ -129,10 +130,10 @@ def _find_touches(world: World, row: int, blur: float, now: Time) -> bool:
     """Adds the ranks of a member's contacts, but for those with earlier members."""
     paths, search, member = world.paths, world.search, world.members[row]
     disk, settings, start = member.disk, paths.settings[0], world.journal.desk[0].touches
-    shell, room = search.shells[disk], True
+    room = True
     blur += blur_at(settings, member.x, member.y)
-    for index in range(shell.count):
-        other, image = split_entry(search.entries[shell.first + index])
+    for index in range(list_nearby(world, wide(disk), blur, now)):
+        other, image = split_entry(search.found[0, index])
         x, y, _, _ = state_at(paths, other, now)
         dx, dy = (x - member.x) + search.shifts[image].x, (y - member.y) + search.shifts[image].y
         radii = member.radius + paths.motions[other].radius
@@ -140,7 +141,7 @@ def _find_touches(world: World, row: int, blur: float, now: Time) -> bool:
         touches = dx * dx + dy * dy <= reach * reach and radii > 0.0
         if touches and not in_island(paths, other) and not 0 <= _row_of(world, other) <= row:
             room &= _insert(world, pair_rank(disk, other, image), start)
-    if shell.near:
+    if world.queue.agenda[disk].near:
         reach = lenient_radius(settings, paths.motions[disk], member.x, member.y, blur)
         reach += LENIENCE * settings.length
         obstacles, every = world.obstacles, len(world.obstacles.pieces)

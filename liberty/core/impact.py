@@ -22,8 +22,9 @@ from liberty.core.journal import (
 )
 from liberty.core.links import CREEP, slack_of
 from liberty.core.neighbours import entry_of
-from liberty.core.paths import angle_at, path_at, start_of, state_at
-from liberty.core.schedule import schedule
+from liberty.core.paths import angle_at, path_at, path_at_start, start_of, state_at
+from liberty.core.schedule import decide, look
+from liberty.core.sketches import keep_epoch_near
 from liberty.core.state import FREE, ROLLING, Paths
 from liberty.core.tables import NONE, Record, Table
 from liberty.core.tape import HIT, MODE, SPIN, STRUCK, VELOCITY
@@ -42,6 +43,23 @@ IMPACT_WORK = 100
 def _set_motion(motion: Record, x: float, y: float, vx: float, vy: float, start: Time) -> None:
     motion.x, motion.y, motion.vx, motion.vy = x, y, vx, vy
     motion.start_high, motion.start_low = start
+
+
+@inline
+def _schedule_pair(world: World, rank: int, parted: float, blur: float, now: Time) -> bool:
+    """Posts the next events of two disks that have just met. False if they may not be alone."""
+    _, first, second, image = unpack(rank)
+    paths, crowded = world.paths, False
+    of_first, of_second = entry_of(first, opposite(image)), entry_of(second, image)
+    for disk in (first, second):
+        keep_epoch_near(paths, world.lattice, path_at_start(paths, disk), now)
+    for side in range(2):
+        disk, partner = (second, of_first) if side else (first, of_second)
+        crowded |= look(world, side, disk, path_at_start(paths, disk), partner, blur, now)
+    for side in range(2):
+        disk, partner = (second, of_first) if side else (first, of_second)
+        crowded = crowded or decide(world, side, disk, partner, parted, blur, now)
+    return not crowded
 
 
 @inline
@@ -83,11 +101,11 @@ def quick_impact(world: World, rank: int, now: Time) -> bool:
     for disk in (first, second):
         journal.agenda[disk].version += 1
         journal.agenda[disk].judged = journal.desk[0].serial
-    crowded = False
-    for side in range(2):
-        partner = entry_of(first, opposite(image)) if side else entry_of(second, image)
-        crowded |= schedule(world, second if side else first, now, partner, blur)
-    if crowded:
+    # They part at the speed `rebound`, and only `pressing` can bring them back.
+    parted = rebound / pressing if pressing > 0.0 else INF
+    if len(paths.curves) and settings.degree > 2:
+        parted = 0.0
+    if not _schedule_pair(world, rank, parted, blur, now):
         _set_motion(a, *old_a)
         _set_motion(b, *old_b)
         return False

@@ -17,6 +17,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from liberty.core.compiler import EntryPipeline, InlinePipeline, OutlinePipeline
+from liberty.core.tables import CACHE_LINE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,8 +26,9 @@ INTERPRETED = bool(numba.config.DISABLE_JIT)
 # Numba compiles a helper again for each integer type, and for each literal, that it is given.
 # `wide` gives them all one type.
 wide = cast(Callable[[Any], int], np.int64)
-# An index of this type skips the test for a negative one.
-unsigned = cast(Callable[[Any], int], np.uint32)
+# An index of this type skips the test for a negative one. It is only for subscripts, since a sum
+# of it and a signed integer is a float.
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 # Without the runtime nothing can allocate, and passing an array counts no references.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -56,6 +58,11 @@ def outline(function: Function) -> Function:
     return cast(Function, compile_(function))
 
 
+def uncompiled(helper: Function) -> Function:
+    """A helper as Python may call it. It must call no other helper."""
+    return getattr(helper, "py_func", helper)
+
+
 def entry(function: Function) -> Function:
     """A function that Python calls. It releases the GIL and is cached on disk."""
     # Numba's cache does not notice edits to callees in other files, but it is keyed by this name.
@@ -70,21 +77,28 @@ def entry(function: Function) -> Function:
 
 
 @intrinsic
-def _prefetch(typing_context: Any, table: Any, row: Any) -> Any:
+def _prefetch(typing_context: Any, table: Any, row: Any, line: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array = context.make_array(table)(context, builder, arguments[0])
         address = builder.bitcast(builder.gep(array.data, [arguments[1]]), cgutils.voidptr_t)
+        address = builder.gep(address, [builder.mul(arguments[2], arguments[2].type(CACHE_LINE))])
         word = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(hint, [address, word(0), word(3), word(1)])  # read, keep, data
         return context.get_dummy_value()
 
-    return numba.void(table, numba.intp), generate
+    return numba.void(table, numba.intp, numba.intp), generate
 
 
-# prefetch(table, row) asks the CPU for a row that will be needed soon. Any row number is safe.
-prefetch: Callable[[Any, int], None] = (lambda table, row: None) if INTERPRETED else _prefetch
+# prefetch_line(table, row, line) asks the CPU for a cache line, counted from the start of a row.
+prefetch_line: Callable[..., None] = (lambda table, row, line: None) if INTERPRETED else _prefetch
+
+
+@inline
+def prefetch(table: Any, row: int) -> None:
+    """Asks the CPU for a row that will be needed soon. Any row number is safe."""
+    prefetch_line(table, row, 0)
 
 
 class _Announcer(event.Listener):

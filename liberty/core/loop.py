@@ -1,10 +1,11 @@
 """The event loop of exact motion. It allocates nothing, and returns when it needs anything."""
 
+from liberty.core.cells import Lattice, fetch_cells
 from liberty.core.clock import Time, is_before
 from liberty.core.cluster import in_island
-from liberty.core.events import DUE, GUARD, PAIR, SEAM, SHELL, across, unpack
+from liberty.core.events import DUE, GUARD, MAX_ID, PAIR, SEAM, SHELL, across, unpack
 from liberty.core.impact import impact, quick_impact
-from liberty.core.jit import entry, inline, prefetch, unsigned, wide
+from liberty.core.jit import entry, inline, prefetch, unsigned
 from liberty.core.journal import (
     ARRIVED,
     BUDGET_SPENT,
@@ -17,32 +18,32 @@ from liberty.core.journal import (
     open_instant,
 )
 from liberty.core.neighbours import split_entry
-from liberty.core.queue import first_of_day, next_disk
+from liberty.core.queue import next_disk, upcoming
 from liberty.core.schedule import partner_in, schedule
-from liberty.core.shells import renew_shell
+from liberty.core.shells import renew_berth, renew_shell
 from liberty.core.state import ROLLING, Paths
-from liberty.core.tables import NONE
 from liberty.core.tape import CROSS
 from liberty.core.world import World
 
 SHELL_WORK = 100
 # Up to about this many disks stay in the CPU's nearer caches.
-CACHED_DISKS = 20_000
+CACHED_DISKS = 3000
 
 
 @inline
 def _predict_one(world: World) -> int:
     """Gives the last dirty disk its next event."""
     journal, desk, now = world.journal, world.journal.desk[0], now_of(world.journal)
-    disk = wide(journal.dirty[desk.dirty - 1])
-    if world.search.shells[disk].expired:
+    disk = journal.dirty[desk.dirty - 1] & MAX_ID
+    if journal.agenda[disk].expired:
         desk.work += SHELL_WORK
-        desk.relistings += 1
-        if not renew_shell(world.paths, world.search, world.obstacles, disk, now):
+        desk.renewals += 1
+        uses_cells = len(world.lattice.cells) > 0
+        if not (renew_berth(world, disk, now) if uses_cells else renew_shell(world, disk, now)):
             return SHORT_OF_NEIGHBOURS
     desk.dirty -= 1
-    journal.agenda[disk].dirty = 0
-    schedule(world, disk, now, wide(NONE), 0.0)
+    journal.agenda[disk].dirty = journal.agenda[disk].expired = 0
+    schedule(world, disk, now)
     return GOING
 
 
@@ -69,7 +70,7 @@ def cross(world: World, disk: int, image: int) -> None:
     across_x, across_y = across(image)
     change(world.paths, world.journal, CROSS, disk, across_x, across_y)
     world.queue.agenda[disk].judged = judged
-    world.search.shells[disk].expired = 1
+    world.queue.agenda[disk].expired = 1
 
 
 @inline
@@ -78,7 +79,7 @@ def _handle(world: World, disk: int, now: Time) -> int:
     rank = world.queue.agenda[disk].rank
     kind, _, _, image = unpack(rank)
     if kind == SHELL or _is_stale(world, disk):
-        world.search.shells[disk].expired = kind == SHELL
+        world.queue.agenda[disk].expired = kind == SHELL
         mark_dirty(world.journal, disk)
         return GOING
     status = open_instant(world.journal)
@@ -107,22 +108,30 @@ def _slow_impact(world: World, disk: int, rank: int) -> int:
 
 
 @inline
+def _ends(world: World, disk: int) -> tuple[int, int]:
+    kind, first, second, _ = unpack(world.queue.agenda[unsigned(disk)].rank)
+    return first, second if kind == PAIR else first
+
+
+@inline
 def _fetch_ahead(world: World) -> None:
-    """Asks for the rows that the next days' events will read, each once its address is at hand."""
-    agenda, shells, motions = world.queue.agenda, world.search.shells, world.paths.motions
-    disk = first_of_day(world.queue, 3)
-    if disk >= 0:
-        _, first, second, _ = unpack(agenda[disk].rank)
-        prefetch(agenda, agenda[disk].next)
-        for end in (first, second):
-            prefetch(agenda, end)
-            prefetch(shells, end)
-            prefetch(motions, end)
-    disk = first_of_day(world.queue, 1)
-    if disk >= 0:
-        kind, first, second, _ = unpack(agenda[disk].rank)
-        prefetch(world.search.entries, shells[first].first)
-        prefetch(world.search.entries, shells[second if kind == PAIR else first].first)
+    """Asks for the rows that the next events will read, each once its address is at hand."""
+    lattice, search, queue = world.lattice, world.search, world.queue
+    for ahead in (5, 6):
+        for end in _ends(world, upcoming(queue, ahead)):
+            prefetch(queue.agenda, end)
+            prefetch(world.paths.motions, end)
+            if len(world.paths.curves):
+                prefetch(world.paths.curves, end)
+            if len(lattice.cells):
+                prefetch(lattice.berths, end)
+            else:
+                prefetch(search.shells, end)
+    for end in _ends(world, upcoming(queue, 2)):
+        if len(lattice.cells):
+            fetch_cells(lattice, end)
+        else:
+            prefetch(search.entries, search.shells[end].first)
 
 
 @inline
@@ -142,7 +151,7 @@ def _run(world: World) -> int:
     desk, clock = world.journal.desk[0], world.journal.clock[0]
     status = GOING
     while status == GOING:
-        if desk.work >= desk.work_limit:
+        if desk.work + desk.tests >= desk.work_limit:
             return BUDGET_SPENT
         if desk.dirty > 0:
             status = _predict_one(world)
@@ -154,8 +163,9 @@ def _run(world: World) -> int:
         if is_before((desk.limit_high, desk.limit_low), now):
             return ARRIVED
         clock.now_high, clock.now_low = now
-        if len(world.queue.agenda) > CACHED_DISKS:
+        if len(world.search.shells) > CACHED_DISKS:
             _fetch_neighbours(world, disk)
+        if len(world.queue.agenda) > CACHED_DISKS:
             _fetch_ahead(world)
         status = _handle(world, disk, now)
     return status
@@ -172,6 +182,17 @@ def run(world: World) -> int:
         paths.settings, paths.motions, paths.curves[:0], paths.turns[:0], paths.wraps,
         paths.status, paths.drives[:0],
     )  # fmt: skip
+    lattice = world.lattice
+    flat = Lattice(lattice.layout, lattice.cells, lattice.bends[:0], *lattice[3:])
     return _run(
-        World(straight, world.bodies, world.loads, world.links, world.rests[:0], *world[5:])
+        World(
+            straight,
+            world.bodies,
+            world.loads,
+            world.links,
+            world.rests[:0],
+            *world[5:8],
+            flat,
+            *world[9:],
+        )
     )

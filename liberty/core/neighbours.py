@@ -12,17 +12,16 @@ import numpy as np
 
 from liberty.core.events import HOME, MAX_ID, opposite
 from liberty.core.jit import inline, prefetch, unsigned, wide
-from liberty.core.lanes import WIDTH, Four, Lanes, bits, columns, lowest_bit, matches
+from liberty.core.lanes import WIDTH, Four, Lanes, columns, matches
 from liberty.core.tables import NONE, Record, Table, record
+from liberty.core.vectors import bits, lowest_bit
 
 SHELL = record(
     x="f8",
     y="f8",
     reach="f8",  # the shell's radius
     next_in_cell="i4",
-    level="i2",  # NONE before it is first listed
-    near="i1",  # roughly how many obstacles and seams it reaches
-    expired="i1",
+    level="i4",  # NONE before it is first listed
     margin="f8",
     first="i4",  # its list is entries[first : first + count]; an entry is 16·disk + image
     count="i4",
@@ -70,7 +69,7 @@ class Search(NamedTuple):
     levels: Table
     grid: Table
     shifts: Table
-    found: Table  # scratch: entries
+    found: Table  # scratch: a row of entries for each side
     visits: Table  # scratch: disks
 
 
@@ -93,9 +92,8 @@ def split_entry(entry: int) -> tuple[int, int]:
 @inline
 def four_entries(search: Search, entries: Table, start: int) -> tuple[Four, Lanes, Lanes]:
     """The disks of four entries, and the shifts of their images."""
-    place = unsigned(start)
-    a, b = split_entry(entries[place]), split_entry(entries[place + 1])
-    c, d = split_entry(entries[place + 2]), split_entry(entries[place + 3])
+    a, b = split_entry(entries[unsigned(start)]), split_entry(entries[unsigned(start + 1)])
+    c, d = split_entry(entries[unsigned(start + 2)]), split_entry(entries[unsigned(start + 3)])
     shift_x, shift_y, _, _ = columns(search.shifts, (a[1], b[1], c[1], d[1]), 0)
     return (a[0], b[0], c[0], d[0]), shift_x, shift_y
 
@@ -180,13 +178,13 @@ def _keep_overlapping(
     for block in range(0, visited, BLOCK):
         inside = 0
         for step in range(0, min(visited - block, BLOCK), WIDTH):
-            at = unsigned(block + step)
+            at = _id(block + step)
             disks = (_id(visits[at]), _id(visits[at + 1]), _id(visits[at + 2]), _id(visits[at + 3]))
             inside |= _overlap_bits(search, disks, shift.x, shift.y, circle) << step
         inside &= first_bits(visited - block)
         while inside:
             disk = _id(visits[unsigned(block + lowest_bit(inside))])
-            search.found[unsigned(count)] = entry_of(disk, image)
+            search.found[0, unsigned(count)] = entry_of(disk, image)
             count += search.shells[disk].level == level
             prefetch(search.entries, search.shells[disk].first)
             inside &= inside - 1
@@ -306,7 +304,7 @@ def adopt_neighbours(
             _strike(search, search.shells[other], entry_of(disk, opposite(image)))
             lost &= lost - 1
     for index in range(count):
-        entries[unsigned(first + index)] = search.found[index]
+        entries[unsigned(first + index)] = search.found[0, index]
     old = (shell.x, shell.y, shell.reach if shell.level != NONE else np.nan)
     for block in range(0, count, BLOCK):
         gained = _entries_outside(search, first + block, count - block, old)

@@ -11,6 +11,7 @@ from liberty.core.tables import Record
 
 # The coefficients of 1, t, …, t⁵.
 Polynomial = tuple[float, float, float, float, float, float]
+Path = tuple[Polynomial, Polynomial]  # x and y
 Higher = tuple[float, float, float, float]
 Kinematics = tuple[float, float, float, float]  # x, y, vx, vy
 
@@ -35,7 +36,7 @@ def start_of(motion: Record) -> Time:
 
 
 @inline
-def path_at(paths: Paths, disk: int, time: Time) -> tuple[Polynomial, Polynomial]:
+def path_at(paths: Paths, disk: int, time: Time) -> Path:
     """The disk's x and y as polynomials about `time`."""
     motion = paths.motions[disk]
     t = between(start_of(motion), time)
@@ -53,6 +54,16 @@ def path_at(paths: Paths, disk: int, time: Time) -> tuple[Polynomial, Polynomial
     x = (motion.x, motion.vx, curve.x2, curve.x3, curve.x4, curve.x5)
     y = (motion.y, motion.vy, curve.y2, curve.y3, curve.y4, curve.y5)
     return shifted(x, t), shifted(y, t)
+
+
+@inline
+def path_at_start(paths: Paths, disk: int) -> Path:
+    motion = paths.motions[disk]
+    if len(paths.curves) == 0:
+        return (motion.x, motion.vx, 0.0, 0.0, 0.0, 0.0), (motion.y, motion.vy, 0.0, 0.0, 0.0, 0.0)
+    curve = paths.curves[disk]
+    x = (motion.x, motion.vx, curve.x2, curve.x3, curve.x4, curve.x5)
+    return x, (motion.y, motion.vy, curve.y2, curve.y3, curve.y4, curve.y5)
 
 
 @inline

@@ -5,12 +5,14 @@ import numpy as np
 from liberty.core.clock import Time
 from liberty.core.geometry import touch_piece
 from liberty.core.jit import entry
-from liberty.core.neighbours import Search, split_entry
-from liberty.core.obstacles import Obstacles, pieces_near
+from liberty.core.nearby import list_nearby
+from liberty.core.neighbours import split_entry
+from liberty.core.obstacles import pieces_near
 from liberty.core.paths import fit_curve, state_at
 from liberty.core.state import ABSENT, FIXED, Paths
 from liberty.core.tables import NONE, Table, record
 from liberty.core.tape import VELOCITY, apply_note
+from liberty.core.world import World
 
 # `depth` is a share of the radius sum; `distance` runs from the centre to a piece, and is negative
 # outside a container. One of `b` and `piece` is NONE.
@@ -27,18 +29,17 @@ def restart_disks(paths: Paths, disks: Table, now: Time) -> None:
 
 
 @entry
-def find_overlaps(
-    paths: Paths, search: Search, obstacles: Obstacles, now: Time, least: float, out: Table
-) -> int:
+def find_overlaps(world: World, now: Time, least: float, out: Table) -> int:
     """Counts the overlaps deeper than `least`, and writes as many as fit into `out`."""
+    paths, search, obstacles = world.paths, world.search, world.obstacles
     count, last = 0, len(out) - 1
     for disk in range(len(paths.motions)):
-        mode, shell, own = paths.status[disk].mode, search.shells[disk], paths.motions[disk].radius
+        mode, own = paths.status[disk].mode, paths.motions[disk].radius
         if mode == ABSENT:
             continue
         x, y, _, _ = state_at(paths, disk, now)
-        for index in range(shell.count):
-            other, image = split_entry(search.entries[shell.first + index])
+        for index in range(list_nearby(world, disk, 0.0, now)):
+            other, image = split_entry(search.found[0, index])
             if other <= disk or mode == paths.status[other].mode == FIXED:
                 continue
             their_x, their_y, _, _ = state_at(paths, other, now)
@@ -49,7 +50,7 @@ def find_overlaps(
                 row = out[min(count, last)]
                 row.a, row.b, row.piece, row.image, row.depth = disk, other, NONE, image, depth
                 count += 1
-        if mode == FIXED or not shell.near:
+        if mode == FIXED or not world.queue.agenda[disk].near:
             continue
         for index in range(pieces_near(obstacles, x, y, 0.0, 0.0, own, len(obstacles.pieces))):
             piece = obstacles.near[index]

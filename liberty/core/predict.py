@@ -146,6 +146,27 @@ def lenient_radius(settings: Record, motion: Record, x: float, y: float, blur: f
     return motion.radius * (1.0 + LENIENCE) + LENIENT_BLURS * blur
 
 
+@inline
+def _may_leave(period: float, coordinate: Polynomial, horizon: float, bend: float) -> bool:
+    half = 0.5 * period
+    farthest = max(abs(coordinate[0] - half), abs(coordinate[0] - half + horizon * coordinate[1]))
+    return (period > 0.0) & (farthest + bend * horizon * horizon > half * (1.0 - LENIENCE))
+
+
+@inline
+def may_meet_boundary(world: World, disk: int, now: Time, horizon: float) -> bool:
+    if len(world.obstacles.pieces):
+        return True
+    path = path_at(world.paths, disk, now)
+    settings, bend = (
+        world.paths.settings[0],
+        bend_within(path[0], path[1], horizon) if len(world.paths.curves) else 0.0,
+    )
+    return _may_leave(settings.period_x, path[0], horizon, bend) | _may_leave(
+        settings.period_y, path[1], horizon, bend
+    )
+
+
 @outline
 def boundary_event(
     paths: Paths,

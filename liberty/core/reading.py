@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.clock import Time, after, between, is_before, rounded_down, rounded_up
-from liberty.core.jit import entry, inline, unsigned, wide
+from liberty.core.events import MAX_ID
+from liberty.core.jit import entry, inline, prefetch, unsigned, wide
 from liberty.core.paths import angle_at, path_at, start_of, state_at
 from liberty.core.state import ABSENT, FIXED, TICKED, Paths
 from liberty.core.tables import NONE, Record, Table, record
@@ -20,6 +21,8 @@ from liberty.core.tape import (
     TICK,
     apply_note,
 )
+from liberty.core.twins import parts, set_twins, twins
+from liberty.core.vectors import bits
 
 CURSOR = record(note="i8", high="f8", low="f8", lead="f8")
 
@@ -39,6 +42,9 @@ IMPACT_ROW = np.dtype(
 POSITIONS, VELOCITIES, EVERYTHING = 0, 1, 2
 TOTALS = 3  # one row: energy, momentum_x, momentum_y
 BOND_FORCES = 4  # a row for each bond
+
+# While playing lone impacts, the disks of so many notes later are fetched.
+NOTES_AHEAD = 36
 
 
 class Reading(NamedTuple):
@@ -85,18 +91,21 @@ def _is_bare(paths: Paths) -> bool:
 def _play_bare_impacts(reading: Reading, index: int, limit: Time) -> int:
     """Plays lone impacts between straight paths, as `_play` would but several times faster."""
     notes, motions = reading.notes, reading.paths.motions
-    while index + 2 < len(notes) and notes[unsigned(index + 1)].kind == HIT:
+    end = len(notes) - NOTES_AHEAD - 2
+    while index < end and notes[unsigned(index + 1)].kind == HIT:
         instant = notes[unsigned(index)]
-        now = (instant.first, instant.second)
-        if instant.kind != INSTANT or is_before(limit, now):
+        now = twins(instant, "first")
+        if instant.kind != INSTANT or not instant.first < limit[0]:
             break
+        prefetch(notes, index + 4 * NOTES_AHEAD)
         for side in (1, 2):
+            prefetch(motions, notes[unsigned(index + side + NOTES_AHEAD)].subject)
             note = notes[unsigned(index + side)]
             motion = motions[unsigned(note.subject)]
-            t = between(start_of(motion), now)
-            motion.x, motion.y = motion.x + t * motion.vx, motion.y + t * motion.vy
-            motion.vx, motion.vy = note.first, note.second
-            motion.start_high, motion.start_low = now
+            high, low = parts(now - twins(motion, "start_high"))
+            set_twins(motion, "x", twins(motion, "x") + (high + low) * twins(motion, "vx"))
+            set_twins(motion, "vx", twins(note, "first"))
+            set_twins(motion, "start_high", now)
         index += 3
     return index
 
@@ -136,11 +145,31 @@ def _placed(paths: Paths, disk: int, x: float, y: float, unwrapped: bool) -> tup
 
 
 @inline
+def _write_bare_positions(paths: Paths, time: Time, out: Table) -> None:
+    """What `_write_disks` does for the positions of all disks on straight paths, but faster."""
+    settings = paths.settings[0]
+    period_x, period_y = settings.period_x, settings.period_y
+    periods, is_open = twins(settings, "period_x"), len(paths.wraps) == 0
+    for disk in range(len(out)):
+        motion, row = paths.motions[disk], out[disk]
+        place = twins(motion, "x") + between(start_of(motion), time) * twins(motion, "vx")
+        row[0], row[1] = parts(place)
+        if paths.status[disk].mode == ABSENT:
+            row[0] = row[1] = np.nan
+        elif not (is_open or bits((place >= 0.0) & (place < periods)) == 0b11):
+            row[0], row[1] = wrapped(row[0], period_x), wrapped(row[1], period_y)
+
+
+@inline
 def _write_disks(
     paths: Paths, time: Time, disks: Table, what: int, unwrapped: bool, out: Table
 ) -> None:
-    for row in range(len(disks)):
-        disk = unsigned(disks[row])
+    is_whole = len(disks) == 0 and len(out) == len(paths.motions)
+    if is_whole and what == POSITIONS and not unwrapped and len(paths.curves) == 0:
+        _write_bare_positions(paths, time, out)
+        return
+    for row in range(len(out)):
+        disk = (disks[row] if len(disks) else row) & MAX_ID
         if disk >= len(paths.motions) or paths.status[disk].mode == ABSENT:
             for column in range(out.shape[1]):
                 out[row, column] = np.nan
@@ -200,7 +229,10 @@ def read_states(
     unwrapped: bool,
     out: Table,
 ) -> None:
-    """Writes into out[rows[k]] the state at times[k], which ascend, after events to (that, low)."""
+    """Writes into out[rows[k]] the state at times[k], which ascend, after events to (that, low).
+
+    If `disks` is empty, each row of a frame is for the disk of that id.
+    """
     for index in range(len(times)):
         if _is_due(reading, reading.cursor[0].note, (times[index], low)):
             play_until(reading, (times[index], low))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from liberty.core.cells import leeway_of, move_berth
 from liberty.core.clock import FOREVER, INF, Time
 from liberty.core.geometry import blur_at, touch_piece
 from liberty.core.jit import inline, outline, prefetch, wide
@@ -13,7 +14,6 @@ from liberty.core.neighbours import (
     MANY,
     POINT,
     SOLID,
-    Search,
     adopt_neighbours,
     find_neighbours,
     leave_grid,
@@ -22,8 +22,8 @@ from liberty.core.neighbours import (
 from liberty.core.obstacles import Obstacles, pieces_near
 from liberty.core.paths import Polynomial, bend_within, state_at
 from liberty.core.roots import quadratic_exit
-from liberty.core.state import Paths
 from liberty.core.tables import Record
+from liberty.core.world import World
 
 # A disk uses this share of its margin. The rest covers rounding and the tolerance of touching.
 USED_MARGIN = 0.99
@@ -55,11 +55,41 @@ def _nears_seam(period: float, coordinate: float, margin: float) -> bool:
 
 
 @inline
-def renew_shell(paths: Paths, search: Search, obstacles: Obstacles, disk: int, now: Time) -> bool:
+def _count_boundaries(
+    world: World, x: float, y: float, margin: float, reach: float, now: Time
+) -> int:
+    settings = world.paths.settings[0]
+    near = wide(
+        _nears_seam(settings.period_x, x, margin) | _nears_seam(settings.period_y, y, margin)
+    )
+    if len(world.obstacles.pieces):
+        near += _count_obstacles(world.obstacles, x, y, reach, now)
+    return min(near, ENOUGH)
+
+
+@outline
+def renew_berth(world: World, disk: int, now: Time) -> bool:
+    """Berths a disk where it is. False if the lattice cannot hold it."""
+    paths, berth, layout = world.paths, world.lattice.berths[disk], world.lattice.layout[0]
+    motion, settings = paths.motions[disk], paths.settings[0]
+    x, y, _, _ = state_at(paths, disk, now)
+    blur = blur_at(settings, x, y) + blur_at(settings, motion.x, motion.y)
+    leeway = leeway_of(layout, berth)
+    if not (MARGIN_IN_BLURS * blur < leeway and move_berth(world.lattice, settings, disk, x, y)):
+        return False
+    margin = 0.5 * max(layout.width, layout.height) + leeway
+    reach = 1.5 * margin + motion.radius  # to beyond the berth's corners
+    world.queue.agenda[disk].near = _count_boundaries(world, berth.x, berth.y, margin, reach, now)
+    return True
+
+
+@outline
+def renew_shell(world: World, disk: int, now: Time) -> bool:
     """Centres a disk's shell on it, and finds its neighbours. False if the pool ran out."""
+    paths, search, item = world.paths, world.search, world.queue.agenda[disk]
     shell, motion, settings = search.shells[disk], paths.motions[disk], paths.settings[0]
-    shell.expired = 0
     if shell.margin == INF:
+        item.near = len(world.obstacles.pieces) + len(paths.wraps) > 0
         return True
     x, y, vx, vy = state_at(paths, disk, now)
     sort = ANCHORED if motion.inverse_mass == 0.0 else POINT if motion.radius == 0.0 else SOLID
@@ -67,7 +97,7 @@ def renew_shell(paths: Paths, search: Search, obstacles: Obstacles, disk: int, n
     margin = shell.margin
     if sort == ANCHORED and vx == 0.0 and vy == 0.0:
         margin = 1e-3 * least
-    elif shell.level >= 0 and shell.count <= FEW and shell.near < ENOUGH:
+    elif shell.level >= 0 and shell.count <= FEW and item.near < ENOUGH:
         margin = min(2.0 * margin, LARGEST_MARGIN * usual)
     elif shell.count > ENOUGH and margin > usual:
         margin *= 0.5
@@ -81,13 +111,8 @@ def renew_shell(paths: Paths, search: Search, obstacles: Obstacles, disk: int, n
         margin *= 0.5
     shell.margin = margin
     for index in range(count):
-        prefetch(paths.motions, split_entry(search.found[index])[0])
-    shell.near = _nears_seam(settings.period_x, x, margin) | _nears_seam(
-        settings.period_y, y, margin
-    )
-    if len(obstacles.pieces):
-        pieces = _count_obstacles(obstacles, x, y, motion.radius + margin, now)
-        shell.near = min(shell.near + pieces, ENOUGH)
+        prefetch(paths.motions, split_entry(search.found[0, index])[0])
+    item.near = _count_boundaries(world, x, y, margin, motion.radius + margin, now)
     return adopt_neighbours(search, disk, sort, x, y, motion.radius + margin, count)
 
 

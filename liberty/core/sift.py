@@ -5,15 +5,14 @@ It only spares exact predictions, so its roundings never reach the motion.
 
 from liberty.core.clock import Time
 from liberty.core.events import HOME
-from liberty.core.jit import inline, unsigned, wide
-from liberty.core.lanes import WIDTH, Four, Lanes, bits, columns, lowest_bit, matches
-from liberty.core.neighbours import BLOCK, entry_of, first_bits, four_entries
-from liberty.core.paths import Polynomial
+from liberty.core.jit import inline, prefetch, unsigned, wide
+from liberty.core.lanes import WIDTH, Four, Lanes, columns, matches
+from liberty.core.neighbours import BLOCK, entry_of, first_bits, four_entries, split_entry
+from liberty.core.paths import Path, Polynomial
 from liberty.core.predict import LENIENCE
 from liberty.core.state import Paths
+from liberty.core.vectors import bits, lowest_bit
 from liberty.core.world import World
-
-Path = tuple[Polynomial, Polynomial]
 
 
 @inline
@@ -33,8 +32,8 @@ def _higher_terms(
 def _test_four(
     paths: Paths, disks: Four, shift: tuple[Lanes, Lanes], path: Path, radius: float,
     now: Time, horizon: float,
-) -> tuple[int, int, int]:  # fmt: skip
-    """The bits of those that may touch now, that may by `horizon`, and that curve differently."""
+) -> tuple[int, int]:  # fmt: skip
+    """The bits of those that may touch now, and of those that may by `horizon`."""
     x, y = path
     their_x, their_y, vx, vy = columns(paths.motions, disks, 0)
     high, low, their_radius, _ = columns(paths.motions, disks, 1)
@@ -54,24 +53,24 @@ def _test_four(
         # Up to the horizon, (reach + bend·t²)² is at most reach² + (what is taken off here)·t².
         bend = along_x[2] + along_y[2]
         speed2 = (vx * vx + vy * vy) - bend * (2.0 * reach + bend * horizon * horizon)
-        curved = bits(bend > 0.0)
     else:
-        speed2, curved = vx * vx + vy * vy, 0
+        speed2 = vx * vx + vy * vy
     # The least of excess + 2·parting·t + speed2·t² is at the horizon, or on the way.
     excess, parting, run = (dx * dx + dy * dy) - reach * reach, dx * vx + dy * vy, speed2 * horizon
     at_end = excess + horizon * (run + 2.0 * parting) <= 0.0
     is_deep = speed2 * excess <= parting * parting * (1.0 + 1e-12)
     on_the_way = (parting < 0.0) & (run + parting >= 0.0) & is_deep
-    return bits(excess <= 0.0), bits(at_end | on_the_way), curved
+    return bits(excess <= 0.0), bits(at_end | on_the_way)
 
 
 @inline
 def sift(
-    world: World, disk: int, path: Path, radius: float, partner: int, now: Time, horizon: float
-) -> tuple[int, bool]:
+    world: World, side: int, disk: int, path: Path, radius: float, partner: int,
+    now: Time, horizon: float,
+) -> tuple[int, bool]:  # fmt: skip
     """Lists in `found` the neighbours that may be met by `horizon`, and returns their number.
 
-    Also says whether any may be touching now, other than the entry `partner`, which is parting.
+    Also says whether any may be touching now. The entry `partner` is left out.
     """
     search, count, crowded = world.search, 0, 0
     first, size = wide(search.shells[disk].first), search.shells[disk].count
@@ -80,18 +79,19 @@ def sift(
         for step in range(0, min(size - block, BLOCK), WIDTH):
             start = first + block + step
             disks, shift_x, shift_y = four_entries(search, search.entries, start)
-            touches, meets, curved = _test_four(
+            touches, meets = _test_four(
                 world.paths, disks, (shift_x, shift_y), path, radius, now, horizon
             )
             itself = matches(search.entries, start, entry_of(disk, HOME))
-            parting = matches(search.entries, start, partner)
-            touching |= (touches & ~(itself | parting)) << step
-            chosen |= ((touches | meets) & ~(itself | (parting & ~curved))) << step
+            others = ~(itself | matches(search.entries, start, partner))
+            touching |= (touches & others) << step
+            chosen |= ((touches | meets) & others) << step
         crowded |= touching & first_bits(size - block)
         chosen &= first_bits(size - block)
         while chosen:
             place = unsigned(first + block + lowest_bit(chosen))
-            search.found[unsigned(count)] = search.entries[place]
+            search.found[unsigned(side), unsigned(count)] = search.entries[place]
+            prefetch(world.queue.agenda, split_entry(search.entries[place])[0])
             count += 1
             chosen &= chosen - 1
     return count, crowded != 0

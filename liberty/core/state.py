@@ -213,7 +213,7 @@ class Paths(NamedTuple):
 
 
 def paths_of(state: State) -> Paths:
-    return Paths(*(state[name] for name in Paths._fields))
+    return Paths._make(map(state.__getitem__, Paths._fields))
 
 
 def changing_tables(state: State) -> tuple[str, ...]:

@@ -29,6 +29,16 @@ def table(kind: np.dtype, rows: int, /, **values: Any) -> Table:
     return result
 
 
+def copied(source: Table) -> Table:
+    """A quick copy, for keeping. It need not start on a cache line."""
+    return np.frombuffer(raw(source).copy(), source.dtype) if source.size else source
+
+
+def plain(source: Table) -> Record:
+    """A view of the first row, read by subscript. That is far quicker than by attribute."""
+    return source.view(np.dtype((np.void, source.dtype)))[0]
+
+
 def raw(source: Table) -> NDArray[np.uint8]:
     """The bytes of a table. NumPy copies these far faster than it copies records."""
     return np.frombuffer(source, np.uint8) if source.size else np.empty(0, np.uint8)

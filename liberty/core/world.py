@@ -2,12 +2,25 @@
 
 from typing import NamedTuple
 
+from liberty.core.cells import Lattice
 from liberty.core.journal import Journal
 from liberty.core.neighbours import Search
 from liberty.core.obstacles import Obstacles
 from liberty.core.queue import Queue
 from liberty.core.state import Paths
-from liberty.core.tables import Table
+from liberty.core.tables import Table, record
+
+# What a look has found for a disk, for the decision that follows. See `schedule`.
+OUTLOOK = record(
+    padded=True,
+    stay="f8",  # the time until it needs a new shell or berth
+    covered="f8",  # the time up to which all that it may meet are listed
+    count="i8",  # how many those are
+    sightings="i8",
+    high="f8",  # its next event of lasting contact
+    low="f8",
+    rank="i8",
+)
 
 
 class World(NamedTuple):
@@ -19,7 +32,9 @@ class World(NamedTuple):
     obstacles: Obstacles
     journal: Journal
     search: Search
+    lattice: Lattice
     queue: Queue
+    outlooks: Table
     scratch: Table  # the root finder's
     members: Table  # of the cluster being solved
     touches: Table

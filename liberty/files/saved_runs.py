@@ -24,9 +24,9 @@ from liberty.scene.checks import show
 from liberty.scene.plan import Plan
 from liberty.scene.scene import Scene
 from liberty.timeline.auditing import Claim
-from liberty.timeline.chapter import BEFORE_ALL, Chapter, just_before, same_bits
+from liberty.timeline.chapter import BEFORE_ALL, Chapter, earliest_double, just_before, same_bits
 from liberty.timeline.history import ZERO, Frontier, History
-from liberty.timeline.timeline import Timeline, earliest_double
+from liberty.timeline.timeline import Timeline
 
 SCENE = "scene.json"
 # A run is not saved under a name that promises another kind of file.

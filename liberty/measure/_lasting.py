@@ -8,7 +8,8 @@ from liberty.core.state import ASLEEP, ROLLING, TICKED
 from liberty.core.tape import INSTANT, MODE
 from liberty.errors import SceneError
 from liberty.timeline import queries
-from liberty.timeline.timeline import Timeline, earliest_double
+from liberty.timeline.chapter import earliest_double
+from liberty.timeline.timeline import Timeline
 
 HELD = (TICKED, ASLEEP, ROLLING)
 
@@ -37,7 +38,7 @@ def _in_stretch(stretch: queries.Stretch) -> Finding | None:
 def _first_held(timeline: Timeline, near: float, far: float) -> Finding | None:
     """Looks from `near` away from time 0, up to but not at `far`."""
     last = math.nextafter(far, near)
-    if not queries.locate(timeline, last)[1].lasting:
+    if not queries.find_chapter(timeline, last)[1].lasting:
         return None
     if len(held := np.flatnonzero(np.isin(queries.modes(timeline, near), HELD))):
         return near, int(held[0])

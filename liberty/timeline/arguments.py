@@ -41,6 +41,8 @@ def amount(name: str, value: Any) -> float:
 
 
 def one_time(name: str, value: Any) -> float:
+    if type(value) is float and abs(value) <= LATEST:
+        return value + 0.0
     value = _plain(value)
     if not (_is_number(value) and abs(value) <= LATEST):
         raise TimeError(f"{name} must be a finite number, within ±{LATEST:g}, got {show(value)}")

@@ -1,7 +1,6 @@
 """A chapter of the timeline, and the shelf that keeps chapters within a number of bytes."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -69,6 +68,15 @@ def just_after(time: Time) -> Time:
     return time[0], math.nextafter(time[1], math.inf) + 0.0
 
 
+def earliest_double(time: Time) -> float:
+    """The smallest double that is not before `time`."""
+    return math.nextafter(time[0], math.inf) if time[1] > 0 else time[0]
+
+
+def last_double_before(time: Time) -> float:
+    return time[0] if time[1] > 0 else math.nextafter(time[0], -math.inf)
+
+
 def weight_of(state: State) -> int:
     """The bytes of a checkpoint that it cannot share with the one before."""
     return OVERHEAD + sum(state[name].nbytes for name in changing_tables(state))
@@ -83,7 +91,7 @@ class Shelf:
         self.stride = 1
         self.bytes = 0
         self.bare_bytes = 0  # of the checkpoints without notes
-        self._users: Counter[int] = Counter()  # how many checkpoints share each table
+        self._users: dict[int, int] = {}  # how many checkpoints share each table
 
     def __iter__(self) -> Iterator[Chapter]:
         return iter(self.chapters.values())
@@ -94,17 +102,24 @@ class Shelf:
         return self.chapters.peekitem(place - 1)[1] if place else None
 
     def put(self, chapter: Chapter) -> None:
-        if chapter.start in self.chapters:
-            self.remove(self.chapters[chapter.start])
+        held = self.chapters.get(chapter.start)
         self.chapters[chapter.start] = chapter
         if chapter.notes is not None:
             self.logged[chapter.start] = chapter
+        else:
+            self.logged.pop(chapter.start, None)
         self._count(chapter, 1)
+        if held:
+            self._count(held, -1)
+        if not (held and held.state is chapter.state):
+            self._count_tables(chapter.state, 1)
+            self._count_tables(held.state if held else {}, -1)
 
     def remove(self, chapter: Chapter) -> None:
         self.logged.pop(chapter.start, None)
         del self.chapters[chapter.start]
         self._count(chapter, -1)
+        self._count_tables(chapter.state, -1)
 
     def overwrite(self, chapter: Chapter) -> None:
         """Also removes chapters that start inside this one: a loaded run's may end elsewhere."""
@@ -131,7 +146,7 @@ class Shelf:
     def recount(self) -> None:
         """Makes all else agree with `chapters` again, after an interruption."""
         chapters = list(dict.values(self.chapters))
-        self.chapters, self.logged, self._users = SortedDict(), SortedDict(), Counter()
+        self.chapters, self.logged, self._users = SortedDict(), SortedDict(), {}
         self.bytes = self.bare_bytes = 0
         for chapter in chapters:
             self.put(chapter)
@@ -140,10 +155,11 @@ class Shelf:
         self.bytes += sign * (OVERHEAD + chapter.tape_bytes)
         if chapter.notes is None:
             self.bare_bytes += sign * weight_of(chapter.state)
-        for values in chapter.state.values():
-            key = id(values)
-            self._users[key] += sign
-            if self._users[key] == (sign > 0):  # its first user has come, or its last has gone
+
+    def _count_tables(self, state: State, sign: int) -> None:
+        for values in state.values():
+            users = self._users.pop(id(values), 0) + sign
+            if users:
+                self._users[id(values)] = users
+            if users == (sign > 0):  # its first user has come, or its last has gone
                 self.bytes += sign * values.nbytes
-            if self._users[key] == 0:
-                del self._users[key]

@@ -15,19 +15,18 @@ from liberty.core.placing import OVERLAP, find_overlaps
 from liberty.core.queue import new_queue
 from liberty.core.roots import new_scratch
 from liberty.core.state import FIXED, State, changing_tables, paths_of
-from liberty.core.tables import Table, resized, table
+from liberty.core.tables import Table, copied, plain, resized, table
 from liberty.core.tape import NOTE
-from liberty.core.world import World
-from liberty.errors import SceneError
+from liberty.core.world import OUTLOOK, World
 from liberty.timeline.draft import grown
-from liberty.timeline.tuning import Tuner, present_disks
+from liberty.timeline.searches import present_disks
+from liberty.timeline.tuning import Effort, Tuner
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
 WORK_PER_CALL = 1_000_000
 # Room on a tape for the notes of the instant that fills it.
 SPARE_NOTES = 64
 FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
-MAX_ENTRIES = 2**31 - 1
 
 
 class Engine:
@@ -40,9 +39,11 @@ class Engine:
             obstacles = index_obstacles(state["pieces"])
         self._tuner = Tuner(state)
         self._desks = table(DESK, 1, noted_high=-np.inf)
-        self.desk = self._desks[0]
+        self.desk = plain(self._desks)
+        self._clock = plain(state["clock"])
         queue = new_queue(count)
         notes, dirty = table(NOTE, SPARE_NOTES), np.zeros(count, np.int32)
+        search, lattice = self._tuner.build(state)
         self.world = World(
             paths=paths_of(state),
             bodies=state["bodies"],
@@ -51,8 +52,10 @@ class Engine:
             rests=state["rests"],
             obstacles=obstacles,
             journal=Journal(state["clock"], self._desks, notes, dirty, queue.agenda),
-            search=self._tuner.build(state),
+            search=search,
+            lattice=lattice,
             queue=queue,
+            outlooks=table(OUTLOOK, 2),
             scratch=new_scratch(),
             members=table(MEMBER, 2 * FIRST_CLUSTER),
             touches=table(TOUCH, FIRST_CLUSTER),
@@ -62,8 +65,7 @@ class Engine:
 
     @property
     def now(self) -> Time:
-        clock = self.state["clock"][0]
-        return float(clock.now_high), float(clock.now_low)
+        return float(self._clock["now_high"]), float(self._clock["now_low"])
 
     @property
     def tape(self) -> Table:
@@ -72,37 +74,36 @@ class Engine:
 
     @property
     def notes(self) -> Table:
-        return self.tape[: self.desk.notes]
+        return self.tape[: self.desk["notes"]]
 
     def checkpoint(self) -> State:
-        state = _with_own_tables(self.state)
-        state["links"] = resized(state["links"], int(state["clock"]["links_used"][0]))
-        return state
+        state = self.state | {"links": self.state["links"][: self._clock["links_used"]]}
+        return state | {name: copied(state[name]) for name in changing_tables(state)}
 
     def new_tape(self, notes: int) -> None:
         """Starts a chapter that ends after about so many notes."""
-        self.desk.notes, self.desk.chapter_notes = 0, notes
-        self._use_tape(table(NOTE, notes + SPARE_NOTES))
+        self.desk["notes"], self.desk["chapter_notes"] = 0, notes
+        self._use_tape(np.empty(notes + SPARE_NOTES, NOTE))
 
     def run(self, limit: Time) -> int:
         """Works a little toward the events at `limit`, and returns one of `journal`'s statuses."""
         desk = self.desk
-        desk.limit_high, desk.limit_low = limit
-        desk.work, desk.work_limit, desk.predictions, desk.relistings = 0, WORK_PER_CALL, 0, 0
+        desk["limit_high"], desk["limit_low"] = limit
+        desk["work"], desk["work_limit"] = 0, WORK_PER_CALL
+        desk["predictions"] = desk["renewals"] = desk["tests"] = 0
         status = self._call()
         while self._provide(status):
             status = self._call()
-        counts = int(desk.work), int(desk.predictions), int(desk.relistings)
-        if status < journal.JAMMED and self._tuner.wants_change(self.state, *counts):
+        effort = Effort(int(desk["predictions"]), int(desk["renewals"]), int(desk["tests"]))
+        if status < journal.JAMMED and self._tuner.wants_change(self.state, effort):
             self._rebuild_search()
         return status
 
     def overlaps(self, least: float) -> Table:
         """All overlaps deeper than a share of the radius sum, sorted, before any event is run."""
-        while self.desk.dirty:
+        while self.desk["dirty"]:
             self.run((self.now[0], -HAIR))
-        world, found = self.world, table(OVERLAP, 64)
-        arguments = world.paths, world.search, world.obstacles, self.now, least
+        found, arguments = table(OVERLAP, 64), (self.world, self.now, least)
         with np.errstate(all="ignore"):
             count = find_overlaps(*arguments, found)
             if count > len(found):
@@ -134,9 +135,7 @@ class Engine:
         if status == journal.SHORT_OF_TAPE:
             self._use_tape(resized(self.tape, len(self.tape) * 5 // 4 + SPARE_NOTES))
         elif status == journal.SHORT_OF_NEIGHBOURS:
-            self._tuner.room *= 2
-            if self._tuner.room > MAX_ENTRIES:
-                raise SceneError("too many disks overlap each other: check the radii")
+            self._tuner.ran_short()
             self._rebuild_search()
         elif status == journal.SHORT_OF_CLUSTER:
             size = 4 * len(world.touches)
@@ -165,7 +164,8 @@ class Engine:
         self.world = self.world._replace(journal=self.world.journal._replace(notes=notes))
 
     def _rebuild_search(self) -> None:
-        self.world = self.world._replace(search=self._tuner.build(self.state))
+        search, lattice = self._tuner.build(self.state)
+        self.world = self.world._replace(search=search, lattice=lattice)
         self._predict_all()
 
     def _predict_all(self) -> None:
@@ -173,8 +173,8 @@ class Engine:
         # The list is worked from its end, and movable disks then find the fixed ones listed.
         disks = disks[np.argsort(self.state["status"]["mode"][disks] == FIXED, kind="stable")]
         self.world.journal.dirty[: len(disks)] = disks
-        self.world.queue.agenda["dirty"][disks] = 1
-        self.desk.dirty = len(disks)
+        self.world.queue.agenda["dirty"][disks] = self.world.queue.agenda["expired"][disks] = 1
+        self.desk["dirty"] = len(disks)
 
 
 def _with_own_tables(state: State) -> State:

@@ -12,7 +12,7 @@ from liberty.core.state import GHOST, State
 from liberty.core.tables import NONE, Table
 from liberty.timeline.engine import Engine
 from liberty.timeline.history import USUAL_NOTES
-from liberty.timeline.queries import locate
+from liberty.timeline.queries import find_chapter
 from liberty.timeline.timeline import Timeline
 
 BOND_ROW = np.dtype([("bond", "i8"), ("a", "i8"), ("b", "i8"), ("force", "f8")])
@@ -23,7 +23,7 @@ _probes: WeakKeyDictionary[Timeline, tuple[State, Time, Engine]] = WeakKeyDictio
 
 def _engine_at(timeline: Timeline, t: float) -> Engine | None:
     """An engine that has run up to and at `t`, or None if nothing lasts in that chapter."""
-    history, chapter, time = locate(timeline, t)
+    history, chapter, time = find_chapter(timeline, t)
     if not chapter.lasting:
         return None
     if history.refusal:

@@ -4,8 +4,7 @@ import sys
 from time import perf_counter
 from typing import Any
 
-from liberty.core.clock import HAIR
-from liberty.timeline.queries import locate
+from liberty.timeline.queries import find_chapter
 from liberty.timeline.timeline import Timeline, locked
 
 # Work that is done sooner than this, in seconds, shows no bar unless one is asked for.
@@ -37,10 +36,10 @@ def time_bar(total: float, progress: bool | None, label: str = "simulating") -> 
 
 @locked
 def advance(timeline: Timeline, t: float, progress: bool | None) -> None:
-    history, time = timeline.history_for(t), (-t, -HAIR) if t < 0 else (t, 0.0)
+    history, time = timeline.locate(t)
     if wants_bar(progress) and (progress or not history.reach(time, perf_counter() + REFRESH)):
         with time_bar(abs(t), progress) as bar:
             while not history.reach(time, perf_counter() + REFRESH):
                 bar.update(history.working_at - bar.n)
             bar.update(0 if history.failure else abs(t) - bar.n)
-    locate(timeline, t)
+    find_chapter(timeline, t)

@@ -16,9 +16,16 @@ from liberty.errors import StallError, TimeError
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
-from liberty.timeline.chapter import BEFORE_ALL, Chapter, instants_of, just_after, just_before
+from liberty.timeline.chapter import (
+    BEFORE_ALL,
+    Chapter,
+    earliest_double,
+    instants_of,
+    just_after,
+    just_before,
+)
 from liberty.timeline.history import ZERO, History
-from liberty.timeline.timeline import Timeline, earliest_double, locked
+from liberty.timeline.timeline import Timeline, locked
 
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
 IMPACT_BATCH = 16_384
@@ -26,6 +33,7 @@ IMPACT_BATCH = 16_384
 ROWS_PER_CALL = 4_000_000
 # Beyond this time a free path may overflow with no event to notice it, so results are checked.
 FAR_TIME = 1e15
+EVERY_DISK, FIRST_ROW = np.arange(0), np.arange(1)
 
 
 @contextmanager
@@ -41,24 +49,32 @@ def _quietly(history: History, timeline: Timeline) -> Iterator[None]:
         raise StallError(message, -error.time, error.disks) from None
 
 
-def _read(
-    timeline: Timeline,
-    times: Floats,
-    disks: Ids,
-    what: int,
-    unwrapped: bool,
-    shape: tuple[int, int],
-) -> Floats:
-    require_room(8 * len(times) * math.prod(shape), f"{len(times):,} times of {shape[0]:,} rows")
-    out = np.empty((len(times), *shape))
+class _Request(NamedTuple):
+    """The last arguments of `read_states`."""
+
+    disks: Ids
+    what: int
+    unwrapped: bool
+    out: Floats
+
+
+def _read_one(timeline: Timeline, times: Floats, request: _Request) -> None:
+    history, time = timeline.locate(times.item())
+    with _quietly(history, timeline):
+        reading = timeline.reader.open(history.chapter_at(time), time)
+        core.read_states(reading, np.abs(times), time[1], FIRST_ROW, *request)
+        timeline.reader.keep(reading)
+
+
+def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
     order = np.argsort(times, kind="stable")
     zero = int(np.searchsorted(times[order], 0.0))
-    # Forward in time "after an impact" is, in the mirrored run, before it.
-    for rows, sign, low in ((order[:zero][::-1].copy(), -1.0, -HAIR), (order[zero:], 1.0, 0.0)):
+    rows_each = timeline.plan.count if request.what == core.TOTALS else request.out.shape[1]
+    most = 1 + ROWS_PER_CALL // (1 + rows_each)
+    for rows in (order[:zero][::-1].copy(), order[zero:]):
         if len(rows) == 0:
             continue
-        history, ascending, done = timeline.history_for(times[rows[0]]), sign * times[rows], 0
-        most = 1 + ROWS_PER_CALL // (1 + max(shape[0], timeline.plan.count * (what == core.TOTALS)))
+        (history, (_, low)), ascending, done = timeline.locate(times[rows[0]]), abs(times[rows]), 0
         with _quietly(history, timeline):
             while done < len(rows):
                 first = (float(ascending[done]), low)
@@ -67,13 +83,27 @@ def _read(
                 last = last if low < chapter.stop[1] else math.nextafter(last, -math.inf)
                 end = min(int(np.searchsorted(ascending, last, "right")), done + most)
                 reading = timeline.reader.open(chapter, first)
-                part = slice(done, end)
-                core.read_states(
-                    reading, ascending[part], low, rows[part], disks, what, unwrapped, out
-                )
+                core.read_states(reading, ascending[done:end], low, rows[done:end], *request)
                 timeline.reader.keep(reading)
                 done = end
-    latest = float(max(-times[order[0]], times[order[-1]])) if len(times) else 0.0
+
+
+def _read(
+    timeline: Timeline,
+    times: Floats,
+    disks: Ids,
+    what: int,
+    unwrapped: bool,
+    shape: tuple[int, int],
+) -> Floats:
+    if len(times) == 1:
+        read, latest = _read_one, abs(times.item())
+    else:
+        read, latest = _read_many, float(np.abs(times).max(initial=0.0))
+        size = 8 * len(times) * math.prod(shape)
+        require_room(size, f"{len(times):,} times of {shape[0]:,} rows")
+    out = np.empty((len(times), *shape))
+    read(timeline, times, _Request(disks, what, unwrapped, out))
     if latest > FAR_TIME and np.isinf(out).any():
         raise TimeError(f"by |t| = {latest!r} the motion is beyond the range of floating point")
     return out
@@ -82,8 +112,11 @@ def _read(
 def _of_disks(
     timeline: Timeline, times: Floats, disks: Ids | None, what: int, unwrapped: bool = False
 ) -> Floats:
-    ids = np.arange(timeline.plan.count) if disks is None else np.array(disks, np.int64)
-    shape = (len(ids), 6 if what == core.EVERYTHING else 2)
+    ids = EVERY_DISK if disks is None else np.array(disks, np.int64)
+    shape = (
+        timeline.plan.count if disks is None else len(ids),
+        6 if what == core.EVERYTHING else 2,
+    )
     return _read(timeline, times, ids, what, bool(unwrapped), shape)
 
 
@@ -115,7 +148,7 @@ def states(
 
 
 def _totals(timeline: Timeline, times: Floats) -> Floats:
-    return _read(timeline, times, np.arange(0), core.TOTALS, True, (1, 3))[:, 0]
+    return _read(timeline, times, EVERY_DISK, core.TOTALS, True, (1, 3))[:, 0]
 
 
 def energy(timeline: Timeline, times: Floats) -> Floats:
@@ -130,19 +163,19 @@ def momentum(timeline: Timeline, times: Floats) -> Floats:
 
 def bond_forces(timeline: Timeline, times: Floats) -> Floats:
     shape = (len(timeline.plan.bonds.a), 1)
-    return _read(timeline, times, np.arange(0), core.BOND_FORCES, False, shape)[..., 0]
+    return _read(timeline, times, EVERY_DISK, core.BOND_FORCES, False, shape)[..., 0]
 
 
-def locate(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
+def find_chapter(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
     """The history and chapter that answer a time, and that time as they count it."""
-    history, time = timeline.history_for(t), (-t, -HAIR) if t < 0 else (float(t), 0.0)
+    history, time = timeline.locate(t)
     with _quietly(history, timeline):
         return history, history.chapter_at(time), time
 
 
 @locked
 def modes(timeline: Timeline, t: float) -> Ids:
-    _, chapter, time = locate(timeline, t)
+    _, chapter, time = find_chapter(timeline, t)
     reading = timeline.reader.at(chapter, time)
     known, result = reading.paths.status["mode"], np.full(timeline.plan.count, ABSENT)
     result[: len(known)] = known
@@ -229,7 +262,7 @@ def impacts(timeline: Timeline, start: float, stop: float) -> Table:
 
 def impacts_so_far(timeline: Timeline, t: float) -> int:
     """How many impacts lie between time 0 and `t`, by what a query at `t` has seen."""
-    _, chapter, time = locate(timeline, t)
+    _, chapter, time = find_chapter(timeline, t)
     kinds = chapter.notes_within(BEFORE_ALL, time)["kind"]
     return int(chapter.state["clock"]["impacts"][0] + np.isin(kinds, (HIT, IMPACT)).sum())
 

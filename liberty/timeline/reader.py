@@ -4,8 +4,8 @@ import numpy as np
 
 from liberty.core.clock import Time
 from liberty.core.reading import CURSOR, Reading, play_until
-from liberty.core.state import State, paths_of
-from liberty.core.tables import raw, resized, table
+from liberty.core.state import Paths, State, paths_of
+from liberty.core.tables import Table, plain, raw, resized, table
 from liberty.timeline.chapter import Chapter
 
 
@@ -15,26 +15,22 @@ class Reader:
         self._lasting = False
         self._copies: State = {}
         self._cursor = table(CURSOR, 1)
-        self._reading: Reading | None = None
+        self._place = plain(self._cursor)
+        self._tables: tuple[Paths, Table, Table] | None = None  # a reading, but for its notes
 
     def open(self, chapter: Chapter, time: Time) -> Reading:
         """A reading of the chapter that has not passed `time`. Hand it back with `keep`."""
         assert chapter.notes is not None
-        reading, self._reading = self._reading, None
-        cursor = self._cursor[0]
+        tables, self._tables = self._tables, None
+        note, high, low, _ = self._place.item()
         same = self._checkpoint is chapter.state and self._lasting == chapter.lasting
-        if (
-            reading
-            and same
-            and (cursor.high, cursor.low) <= time
-            and cursor.note <= len(chapter.notes)
-        ):
-            return reading._replace(notes=chapter.notes)
-        return self._rewind(chapter)
+        if not (tables and same and (high, low) <= time and note <= len(chapter.notes)):
+            tables = self._rewind(chapter)
+        return Reading(*tables, chapter.notes, self._cursor)
 
     def keep(self, reading: Reading) -> None:
         """Says that the reading is whole. One that Ctrl-C cut short is never used again."""
-        self._reading = reading._replace(notes=reading.notes[:0].copy())
+        self._tables = reading.paths, reading.bodies, reading.loads
 
     def at(self, chapter: Chapter, time: Time) -> Reading:
         """A reading that has played all up to and at `time`."""
@@ -43,10 +39,8 @@ class Reader:
             play_until(reading, time)
         return reading
 
-    def _rewind(self, chapter: Chapter) -> Reading:
-        assert chapter.notes is not None
-        state = dict(chapter.state)
-        names = ["motions", "turns", "wraps"]
+    def _rewind(self, chapter: Chapter) -> tuple[Paths, Table, Table]:
+        state, names = dict(chapter.state), ["motions", "turns", "wraps"]
         if chapter.lasting or state["settings"]["degree"][0] > 2:
             names += ["curves", "status", "loads"]
         for name in names:
@@ -58,6 +52,4 @@ class Reader:
             state[name] = own
         self._cursor[0] = (0, -np.inf, 0.0, 0.0)
         self._checkpoint, self._lasting = chapter.state, chapter.lasting
-        return Reading(
-            paths_of(state), state["bodies"], state["loads"], chapter.notes, self._cursor
-        )
+        return paths_of(state), state["bodies"], state["loads"]

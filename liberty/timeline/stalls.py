@@ -1,11 +1,11 @@
 """Putting a stall into words."""
 
-import math
-
 from liberty.core import journal
-from liberty.core.events import GUARD, MAX_ID, PAIR
+from liberty.core.events import GUARD, PAIR, unpack
+from liberty.core.jit import uncompiled
 from liberty.errors import StallError
 from liberty.scene.plan import Plan
+from liberty.timeline.chapter import earliest_double
 from liberty.timeline.engine import Engine
 
 NAMED_DISKS = 6
@@ -20,18 +20,19 @@ _PULLED_APART = "the rod or rope between them cannot keep its length; give it a 
 
 
 def stall_error(engine: Engine, status: int, plan: Plan) -> StallError:
-    rank = int(engine.desk.event)
-    kind, second, disks = rank >> 56, rank >> 4 & MAX_ID, {rank >> 30 & MAX_ID}
+    kind, first, second, _ = uncompiled(unpack)(int(engine.desk["event"]))
+    disks = {first}
     if status == journal.JAMMED:
-        disks |= {disk for disk in engine.world.members["disk"][: engine.desk.members] if disk >= 0}
+        disks |= {
+            disk for disk in engine.world.members["disk"][: engine.desk["members"]] if disk >= 0
+        }
     elif kind in (PAIR, GUARD):
         disks.add(second if kind == PAIR else engine.world.links[second].b)
     ids = sorted(int(disk) for disk in disks)
     names = ", ".join(plan.label(disk) for disk in ids[:NAMED_DISKS])
     if len(ids) > NAMED_DISKS:
         names += f" and {len(ids) - NAMED_DISKS} more"
-    high, low = engine.now
-    time = math.nextafter(high, math.inf) if low > 0 else high
+    time = earliest_double(engine.now)
     reason = _PULLED_APART if kind == GUARD and status == journal.RATTLING else _REASONS[status]
     message = f"{names} stalled at t = {time!r}: {reason}. Earlier times can be read."
     return StallError(message, time, ids)

@@ -18,6 +18,7 @@ from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.scene import Scene
 from liberty.timeline import arguments
+from liberty.timeline.chapter import earliest_double, last_double_before
 from liberty.timeline.history import ZERO, History, frontier_at, least_bytes
 from liberty.timeline.mirror import mirrored, why_irreversible
 from liberty.timeline.reader import Reader
@@ -47,15 +48,6 @@ class Stats(NamedTuple):
     segments: int
     bytes: int  # held in chapters
     speed: float  # simulated seconds per second of computing
-
-
-def earliest_double(time: Time) -> float:
-    """The smallest double that is not before `time`."""
-    return math.nextafter(time[0], math.inf) if time[1] > 0 else time[0]
-
-
-def last_double_before(time: Time) -> float:
-    return time[0] if time[1] > 0 else math.nextafter(time[0], -math.inf)
 
 
 class Timeline:
@@ -184,6 +176,15 @@ class Timeline:
         near = -beyond if beyond else near
         return (-far, -near + 0.0) if time < 0 else (near, far)
 
+    def locate(self, t: float) -> tuple[History, Time]:
+        """The history that holds a time, and that time as it counts.
+
+        Forward in time "after an impact" is, in the mirrored run, before it.
+        """
+        return (
+            (self.history_for(t), (-float(t), -HAIR)) if t < 0 else (self.forward, (float(t), 0.0))
+        )
+
     @locked
     def history_for(self, time: float) -> History:
         if time >= 0:
@@ -269,7 +270,7 @@ class Timeline:
 
     def _cover(self, start: float, stop: float, deadline: float) -> bool:
         if start < 0:
-            near = (-stop, -HAIR) if stop < 0 else ZERO
+            near = self.locate(stop)[1] if stop < 0 else ZERO
             if not self.history_for(start).cover(near, (-start, 0.0), deadline):
                 return False
         return stop < 0 or self.forward.cover((max(start, 0.0), 0.0), (stop, 0.0), deadline)

@@ -4,11 +4,11 @@ import itertools
 
 import numpy as np
 import pytest
-from engine_checks import deepest_overlap
+from engine_checks import deepest_overlap, scatter
 from random_scenes import lively_scene, settling_scene
 
 from liberty import Scene, Simulation, scenes
-from liberty.timeline import engine, tuning
+from liberty.timeline import engine, searches, tuning
 
 
 def outcome(scene, until):
@@ -16,19 +16,45 @@ def outcome(scene, until):
     return sim.fingerprint(until), sim.impacts(0, until).tobytes(), sim.stats.segments
 
 
+ANY_LATTICE = {
+    (tuning, "FEWEST_IN_LATTICE"): 2,
+    (tuning.Tuner, "LATTICE_TESTS"): np.inf,
+    (searches, "MOST_SLOTS"): 500,
+    (searches, "MOST_CELLS"): 500,
+}
+SEARCHES = {
+    "the usual choice": {},
+    "lists": {(tuning, "FEWEST_IN_LATTICE"): np.inf},
+    "small shells": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): 2},
+    "any lattice": ANY_LATTICE,
+    "small cells, so that many disks take several": ANY_LATTICE
+    | {(searches, "OCCUPANCY"): 0.05, (searches, "LARGE_SHARE"): 0.7},
+    "cells that overflow": ANY_LATTICE | {(searches, "OCCUPANCY"): 8, (searches, "LARGE_SHARE"): 0},
+}
+
+
 def assert_search_changes_nothing(scene, until, monkeypatch):
-    usual = outcome(scene, until)
-    assert usual[1]
+    """Returns the names of the searches that predicted with a lattice."""
     with monkeypatch.context() as patch:
         patch.setattr(tuning, "FEW_CANDIDATES", np.inf)
-        assert outcome(scene, until) == usual
-    with monkeypatch.context() as patch:
-        # Small shells, rebuilt after every few events, at odd moments.
-        patch.setattr(tuning, "NEIGHBOURS", 2)
-        patch.setattr(engine, "WORK_PER_CALL", 100_000)
-        calls, wanted = itertools.count(), tuning.Tuner.wants_change
-        patch.setattr(tuning.Tuner, "wants_change", lambda *a: wanted(*a) or next(calls) % 7 == 6)
-        assert outcome(scene, until) == usual
+        expected = outcome(scene, until)
+    assert expected[1]
+    with_lattice, wanted = set(), tuning.Tuner.wants_change
+    for name, settings in SEARCHES.items():
+        calls = itertools.count()
+
+        def at_odd_moments(tuner, state, effort, name=name, calls=calls):
+            if tuner.has_lattice and effort.predictions > tuner.disks:
+                with_lattice.add(name)
+            return wanted(tuner, state, effort) or ("small" in name and next(calls) % 7 == 6)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(tuning.Tuner, "wants_change", at_odd_moments)
+            patch.setattr(engine, "WORK_PER_CALL", 100_000)
+            for place, value in settings.items():
+                patch.setattr(*place, value)
+            assert outcome(scene, until) == expected, name
+    return with_lattice
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -73,3 +99,68 @@ def test_a_boulder_in_sand_and_far_strays_give_the_bits_of_all_pairs(monkeypatch
     scene.add_disk((21, 21), (1, 0), radius=12, mass=50)
     scene.add_disks([(-1e6, 20), (25, 3e4)], [(1e6, 0), (0, -1e4)], radius=0.1)
     assert_search_changes_nothing(scene, 8, monkeypatch)
+
+
+def varied_gas(seed, length=1.0, speed=1.0):
+    """A few hundred disks that suit a lattice, with points, pegs, bullets and sleepers."""
+    rng = np.random.default_rng(seed)
+    side = 40 * length
+    periodic = [(side, side), None, (side, None), (None, side)][seed % 4]
+    pull = speed * speed / length * (seed // 4 % 3 > 0)
+    scene = Scene((0, -0.05 * pull), periodic=periodic)
+    for axis in range(2):
+        if not (periodic and periodic[axis]):
+            scene.add_plane((0, 0), np.eye(2)[axis])
+            scene.add_plane((side, side), -np.eye(2)[axis])
+    radii = np.array([3.0, 2.0, *np.sort(rng.uniform(0.1, 0.6, 300))[::-1], *[0.0] * 20])
+    positions, radii = scatter(rng, radii, (0, 0), (40, 40))
+    count = len(radii)
+    fixed = (rng.uniform(size=count) < 0.05) & (radii > 0)
+    velocities = rng.normal(size=(count, 2)) * rng.choice([0, 1, 1, 1, 30], (count, 1))
+    force = 0.3 * pull * rng.normal(size=(count, 2)) if seed // 4 % 3 == 2 else None
+    scene.add_disks(
+        length * positions,
+        speed * velocities * ~fixed[:, None],
+        radius=length * radii,
+        force=force,
+        fixed=fixed,
+    )
+    return scene
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_kind_of_lattice_gives_the_bits_of_all_pairs(seed, monkeypatch):
+    used = assert_search_changes_nothing(varied_gas(seed), 1.5, monkeypatch)
+    assert used >= {name for name in SEARCHES if "lattice" in name or "cells" in name}
+
+
+@pytest.mark.parametrize("seed", [0, 5, 10])
+@pytest.mark.parametrize(("length", "speed"), [(1e-10, 1e3), (1e9, 1e-21), (1e-20, 1e25)])
+def test_a_lattice_serves_beyond_the_range_of_single_precision(seed, length, speed, monkeypatch):
+    scene = varied_gas(seed, length, speed)
+    assert "any lattice" in assert_search_changes_nothing(scene, length / speed, monkeypatch)
+
+
+def test_a_lattice_finds_slow_impacts_long_after_a_fast_disk_has_stopped(monkeypatch):
+    gas = scenes.gas(200)._plan()
+    scene = Scene(periodic=scenes.gas(200).to_dict()["periodic"])
+    scene.add_disks(gas.disks.position, 1e-25 * gas.disks.velocity, radius=0.5)
+    scene.add_disk(gas.disks.position[0] + (0.6, 0), (1, 0), radius=0.05, mass=1e-60)
+    scene.at(5).remove(200)
+    assert "any lattice" in assert_search_changes_nothing(scene, 5e25, monkeypatch)
+
+
+def test_a_lattice_keeps_its_precision_over_many_epochs(monkeypatch):
+    scene = scenes.gas(60, 0.02)
+    assert "the usual choice" in assert_search_changes_nothing(scene, 5000, monkeypatch)
+
+
+def test_a_lattice_is_given_up_when_the_disks_crowd_into_a_corner():
+    scene = Scene((-3, -3), restitution=0.2)
+    scene.add_box((0, 0), (150, 150))
+    places = 10.0 + 10 * np.indices((14, 14)).reshape(2, -1).T
+    scene.add_disks(places, np.random.default_rng(0).normal(size=places.shape), radius=0.5)
+    sim = Simulation(scene)
+    assert sim._timeline.forward._engine._tuner.has_lattice
+    sim.advance(15)
+    assert not sim._timeline.forward._engine._tuner.has_lattice
