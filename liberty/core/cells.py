@@ -4,6 +4,10 @@ A disk has a *berth*: the cell that its centre was last found in, with some leew
 takes a slot there and, if it is large, in `spread` rings of cells about it. Disks in their berths
 can touch only if they have slots in the same or adjacent cells. The lattice repeats, so along an
 axis that does not wrap, distant disks may share a cell; that only costs tests.
+
+In open space the lattice may *flow*: drift and grow with a cloud, so that few disks change cells.
+Places are then given as they were when it was laid.
+
 None of this feeds the motion, and all of it can be thrown away and rebuilt.
 """
 
@@ -11,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.clock import INF
+from liberty.core.clock import INF, Time, between
 from liberty.core.events import HOME
 from liberty.core.jit import inline, outline, prefetch, prefetch_line, unsigned, wide
-from liberty.core.paths import Path
+from liberty.core.paths import Path, Polynomial
 from liberty.core.singles import EIGHT, holds
 from liberty.core.tables import CACHE_LINE, NONE, Record, Table, record
 from liberty.core.vectors import bits, lowest_bit
@@ -48,11 +52,18 @@ LAYOUT = record(
     rows="i8",
     widest="i8",  # the largest spread
     spare="i8",  # the first of a chain of unused rows, or 0
+    flows="i8",
+    laid_high="f8",
+    laid_low="f8",
+    flow_x="f8",  # the velocity of its corner
+    flow_y="f8",
+    growth="f8",  # the share of its first size that it gains in unit time
     epoch_high="f8",  # the time that the sketches are expanded about
     epoch_low="f8",
     beat="f8",  # their unit of time
     per_beat="f8",
-    fastest="f8",  # bounds on their terms in t and t²
+    farthest="f8",  # bounds on their terms in 1, t and t²
+    fastest="f8",
     sharpest="f8",
     sketched="i8",  # how many have been drawn since the epoch
 )
@@ -61,6 +72,9 @@ LAYOUT = record(
 LEAST_LEEWAY = 0.04
 # A disk uses this share of its leeway. The rest covers rounding and the tolerance of touching.
 USED_LEEWAY = 0.98
+# A flowing lattice serves until it has grown so many times, and a berth in it while the quickest
+# disk travels so many of its cells. Beyond that, single precision would not do.
+MOST_GROWTH = LONGEST_STAY = 1e4
 
 
 class Lattice(NamedTuple):
@@ -168,20 +182,28 @@ def _place_along(offset: float, size: float, count: int, wraps: bool) -> tuple[i
 
 
 @inline
-def move_berth(lattice: Lattice, settings: Record, disk: int, x: float, y: float) -> bool:
+def age_and_scale(layout: Record, now: Time) -> tuple[float, float]:
+    age = between((layout.laid_high, layout.laid_low), now)
+    return age, 1.0 + age * layout.growth
+
+
+@inline
+def move_berth(
+    lattice: Lattice, settings: Record, disk: int, x: float, y: float, now: Time
+) -> bool:
     """Berths a disk in the cell of (x, y). False if the spare rows ran out."""
     layout, berth = lattice.layout[0], lattice.berths[disk]
+    x, y = x - layout.left, y - layout.bottom
+    if layout.flows:
+        age, scale = age_and_scale(layout, now)
+        x, y = (x - age * layout.flow_x) / scale, (y - age * layout.flow_y) / scale
     rings = range(-berth.spread, berth.spread + 1)
     if berth.column != NONE:
         for up in rings:
             for right in rings:
                 _vacate(lattice, cell_at(layout, berth, right, up), disk)
-    column, across = _place_along(
-        x - layout.left, layout.width, layout.columns, settings.period_x > 0.0
-    )
-    row, along = _place_along(
-        y - layout.bottom, layout.height, layout.rows, settings.period_y > 0.0
-    )
+    column, across = _place_along(x, layout.width, layout.columns, settings.period_x > 0.0)
+    row, along = _place_along(y, layout.height, layout.rows, settings.period_y > 0.0)
     berth.column, berth.row = column, row
     berth.x, berth.y = layout.left + across, layout.bottom + along
     for up in rings:
@@ -211,6 +233,31 @@ def time_in_berth(layout: Record, berth: Record, path: Path, is_curved: bool) ->
         leeway *= 2.0 / 3.0
     across = _time_within(x[0] - berth.x, x[1], 0.5 * layout.width + leeway)
     return min(time, across, _time_within(y[0] - berth.y, y[1], 0.5 * layout.height + leeway))
+
+
+@inline
+def _time_within_growing(
+    path: Polynomial, centre: float, speed: float, half: float, age: float, growth: float
+) -> float:
+    """Along one axis, for a berth that had this centre and half size when the lattice was laid."""
+    offset, speed = path[0] - (centre + age * speed), path[1] - speed
+    gain, half = abs(speed) - half * growth, half * (1.0 + age * growth)
+    if not abs(offset) < half:
+        return 0.0
+    return (half - np.copysign(1.0, speed) * offset) / gain if gain > 0.0 else INF
+
+
+@outline
+def time_in_flowing_berth(layout: Record, berth: Record, path: Path, now: Time) -> float:
+    leeway, growth = USED_LEEWAY * leeway_of(layout, berth), layout.growth
+    age, scale = age_and_scale(layout, now)
+    vx = layout.flow_x + growth * (berth.x - layout.left)
+    vy = layout.flow_y + growth * (berth.y - layout.bottom)
+    return min(
+        _time_within_growing(path[0], berth.x, vx, 0.5 * layout.width + leeway, age, growth),
+        _time_within_growing(path[1], berth.y, vy, 0.5 * layout.height + leeway, age, growth),
+        LONGEST_STAY * scale * layout.beat,
+    )
 
 
 @inline

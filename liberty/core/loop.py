@@ -183,16 +183,5 @@ def run(world: World) -> int:
         paths.status, paths.drives[:0],
     )  # fmt: skip
     lattice = world.lattice
-    flat = Lattice(lattice.layout, lattice.cells, lattice.bends[:0], *lattice[3:])
-    return _run(
-        World(
-            straight,
-            world.bodies,
-            world.loads,
-            world.links,
-            world.rests[:0],
-            *world[5:8],
-            flat,
-            *world[9:],
-        )
-    )
+    unbent = Lattice(lattice.layout, lattice.cells, lattice.bends[:0], *lattice[3:])
+    return _run(World(straight, unbent, world.rests[:0], *world[3:]))

@@ -188,7 +188,7 @@ def scan(
         _first_sighting(lattice, side),
     )
     t, horizon = beats_since_epoch(layout, now), min(horizon * layout.per_beat, RANGE)
-    radius = radius * layout.per_side + error_at(layout, t)
+    radius = radius * layout.per_side + error_at(layout, sketch, t, horizon)
     is_usual = berth.spread == 0
     if is_usual:
         own = _viewer(sketch, radius, t, horizon, pair)

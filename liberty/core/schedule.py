@@ -4,7 +4,7 @@ The two steps are apart so that, after an impact, the CPU can overlap the waits 
 Each disk then has a *side*, 0 or 1, which names its half of the scratch tables.
 """
 
-from liberty.core.cells import time_in_berth
+from liberty.core.cells import time_in_berth, time_in_flowing_berth
 from liberty.core.clock import FOREVER, INF, Time, after, is_before
 from liberty.core.events import (
     DUE,
@@ -59,11 +59,14 @@ def partner_in(world: World, disk: int, rank: int) -> int:
 
 
 @inline
-def _stay(world: World, disk: int, path: Path) -> float:
+def _stay(world: World, disk: int, path: Path, now: Time) -> float:
     """For how long the disk's shell or berth surely holds it."""
     lattice, is_curved = world.lattice, len(world.paths.curves) > 0
     if len(lattice.cells):
-        return time_in_berth(lattice.layout[0], lattice.berths[unsigned(disk)], path, is_curved)
+        layout, berth = lattice.layout[0], lattice.berths[unsigned(disk)]
+        if layout.flows:
+            return time_in_flowing_berth(layout, berth, path, now)
+        return time_in_berth(layout, berth, path, is_curved)
     has_jerk = is_curved and world.paths.settings[0].degree > 2
     return time_in_shell(world.search.shells[unsigned(disk)], path[0], path[1], has_jerk)
 
@@ -88,7 +91,7 @@ def look(
     The entry `partner`, unless it is NONE, is left out.
     """
     paths, outlook, desk = world.paths, world.outlooks[unsigned(side)], world.journal.desk[0]
-    outlook.stay = horizon = min(_stay(world, disk, path), FOREVER)
+    outlook.stay = horizon = min(_stay(world, disk, path, now), FOREVER)
     if len(world.rests):
         outlook.high, outlook.low, outlook.rank = event = _lasting_event(world, disk)
         horizon = min(horizon, horizon_to(event, now))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.cells import leeway_of, move_berth
+from liberty.core.cells import MOST_GROWTH, age_and_scale, leeway_of, move_berth
 from liberty.core.clock import FOREVER, INF, Time
 from liberty.core.geometry import blur_at, touch_piece
 from liberty.core.jit import inline, outline, prefetch, wide
@@ -74,8 +74,10 @@ def renew_berth(world: World, disk: int, now: Time) -> bool:
     motion, settings = paths.motions[disk], paths.settings[0]
     x, y, _, _ = state_at(paths, disk, now)
     blur = blur_at(settings, x, y) + blur_at(settings, motion.x, motion.y)
-    leeway = leeway_of(layout, berth)
-    if not (MARGIN_IN_BLURS * blur < leeway and move_berth(world.lattice, settings, disk, x, y)):
+    leeway, (_, scale) = leeway_of(layout, berth), age_and_scale(layout, now)
+    if not (MARGIN_IN_BLURS * blur < scale * leeway and scale < MOST_GROWTH):
+        return False
+    if not move_berth(world.lattice, settings, disk, x, y, now):
         return False
     margin = 0.5 * max(layout.width, layout.height) + leeway
     reach = 1.5 * margin + motion.radius  # to beyond the berth's corners

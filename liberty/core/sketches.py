@@ -68,6 +68,8 @@ def about_epoch(lattice: Lattice, own: Sketch, t: float) -> Sketch:
         vx, vy = vx - 2.0 * t * own.bend_x, vy - 2.0 * t * own.bend_y
         layout.sharpest = max(layout.sharpest, abs(own.bend_x) + abs(own.bend_y))
     layout.fastest = max(layout.fastest, abs(vx) + abs(vy))
+    if layout.flows:
+        layout.farthest = max(layout.farthest, abs(x) + abs(y))
     layout.sketched += 1
     return Sketch(x, y, vx, vy, own.bend_x, own.bend_y, own.radius)
 
@@ -124,9 +126,13 @@ def _drift(layout: Record, t: float) -> float:
 
 
 @inline
-def error_at(layout: Record, t: float) -> float:
-    """How far the distance between two sketches may be off. They lie within a few spreads."""
-    return ROUNDING * (_drift(layout, t) + 20.0 * (layout.widest + 1))
+def error_at(layout: Record, own: Sketch, t: float, horizon: float) -> float:
+    """How far the distance between two sketches may be off, up to `horizon` beats after `t`."""
+    size = _drift(layout, t) + 20.0 * (layout.widest + 1)  # which covers any travel within berths
+    if layout.flows:
+        speed = layout.fastest + abs(own.vx) + abs(own.vy)
+        size += layout.farthest + abs(own.x) + abs(own.y) + speed * horizon
+    return ROUNDING * size
 
 
 @inline

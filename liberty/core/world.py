@@ -25,14 +25,14 @@ OUTLOOK = record(
 
 class World(NamedTuple):
     paths: Paths
+    lattice: Lattice
+    rests: Table
     bodies: Table
     loads: Table
     links: Table
-    rests: Table
     obstacles: Obstacles
     journal: Journal
     search: Search
-    lattice: Lattice
     queue: Queue
     outlooks: Table
     scratch: Table  # the root finder's

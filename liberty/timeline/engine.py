@@ -135,7 +135,7 @@ class Engine:
         if status == journal.SHORT_OF_TAPE:
             self._use_tape(resized(self.tape, len(self.tape) * 5 // 4 + SPARE_NOTES))
         elif status == journal.SHORT_OF_NEIGHBOURS:
-            self._tuner.ran_short()
+            self._tuner.ran_short(self.now[0])
             self._rebuild_search()
         elif status == journal.SHORT_OF_CLUSTER:
             size = 4 * len(world.touches)

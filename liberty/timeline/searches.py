@@ -41,6 +41,10 @@ OCCUPANCY = 3.0
 LARGE_SHARE = 0.02
 # Limits for each disk, beyond which lists serve better: on slots taken, and on cells.
 MOST_SLOTS, MOST_CELLS = 2.0, 1.5
+# A lattice flows with a cloud if that leaves at most this share of the squared speeds.
+UNEXPLAINED = 0.5
+# This share of the disks may lie beyond each edge of a flowing lattice.
+STRAYS = 0.02
 
 
 class Finder(NamedTuple):
@@ -55,6 +59,14 @@ class Crowd(NamedTuple):
     radius: float
 
 
+class Flow(NamedTuple):
+    """At a place p, a cloud moves at drift + growth·(p - middle)."""
+
+    middle: Table
+    drift: Table
+    growth: float
+
+
 def present_disks(state: State) -> Table:
     return np.flatnonzero(state["status"]["mode"] != ABSENT)
 
@@ -67,6 +79,7 @@ def images_of(state: State) -> list[int]:
     return [HOME + 3 * y + x for y in along_y for x in along_x]
 
 
+@np.errstate(all="ignore")
 def crowd_of(state: State) -> Crowd:
     present, motions, length = present_disks(state), state["motions"], state["settings"][0].length
     if len(present) < 2:
@@ -84,7 +97,6 @@ def crowd_of(state: State) -> Crowd:
     return Crowd(float(area), float(np.sort(motions["radius"][samples])[SAMPLES // 2]))
 
 
-@np.errstate(all="ignore")
 def places_of(state: State, disks: Table) -> tuple[Table, Table]:
     """Roughly where disks are now: terms beyond t² are left out."""
     motions, curves = state["motions"], state["curves"]
@@ -153,12 +165,32 @@ def neighbour_lists(state: State, crowd: Crowd, room: int) -> Finder:
     return finder
 
 
-def _divide(places: Table, period: float, side: float) -> tuple[float, float, int]:
+def _is_open(state: State) -> bool:
+    return len(state["pieces"]) + len(state["wraps"]) == 0
+
+
+def flow_of(state: State) -> Flow | None:
+    """The even expansion that fits the disks' velocities best, if it accounts for much of them."""
+    if not _is_open(state) or len(state["curves"]):
+        return None
+    disks, motions = present_disks(state), state["motions"]
+    places = np.array(places_of(state, disks))
+    velocities = np.array([motions["vx"][disks], motions["vy"][disks]])
+    middle, drift = places.mean(axis=1, keepdims=True), velocities.mean(axis=1, keepdims=True)
+    offsets = places - middle
+    growth = max((offsets * (velocities - drift)).sum() / np.square(offsets).sum(), 0.0)
+    unexplained = np.square(velocities - drift - growth * offsets).sum()
+    if not unexplained < UNEXPLAINED * np.square(velocities).sum():
+        return None
+    return Flow(middle[:, 0], drift[:, 0], float(growth))
+
+
+def _divide(places: Table, period: float, side: float, strays: float) -> tuple[float, float, int]:
     """Where the cells along an axis start, their size and their number."""
     if period > 0:
         count = max(int(min(period / side, 2**31)), 1)
         return 0.0, period / count, count
-    low, high = float(places.min()), float(places.max())
+    low, high = np.quantile(places, [strays, 1 - strays])
     return low - side, side, int(np.fmin((high - low) / side, 2**31)) + 3
 
 
@@ -166,6 +198,7 @@ def _spreads(radii: Table, side: float) -> Table:
     return np.maximum(np.ceil(radii / side - 0.5 + LEAST_LEEWAY), 0)
 
 
+@np.errstate(all="ignore")
 def layout_for(state: State, crowd: Crowd) -> Table | None:
     """The layout of a lattice, if one suits the scene."""
     disks, settings = present_disks(state), state["settings"][0]
@@ -174,8 +207,9 @@ def layout_for(state: State, crowd: Crowd) -> Table | None:
     side = max(math.sqrt(OCCUPANCY * crowd.area), largest / (0.5 - 1.01 * LEAST_LEEWAY))
     if settings.degree > 2 or not 1e-100 < side < 1e100:
         return None
-    left, width, columns = _divide(x, settings.period_x, side)
-    bottom, height, rows = _divide(y, settings.period_y, side)
+    flow = flow_of(state)
+    left, width, columns = _divide(x, settings.period_x, side, STRAYS if flow else 0.0)
+    bottom, height, rows = _divide(y, settings.period_y, side, STRAYS if flow else 0.0)
     side = min(width, height)
     spreads = _spreads(radii, side)
     widest, slots = spreads.max(), np.square(2 * spreads + 1).sum()
@@ -185,11 +219,21 @@ def layout_for(state: State, crowd: Crowd) -> Table | None:
     for count, period in ((columns, settings.period_x), (rows, settings.period_y)):
         if count < (4 if period > 0 else 2) * widest + 3:
             return None
-    return table(
+    if _is_open(state):  # room to spread, before distant disks share cells
+        room = math.sqrt(MOST_CELLS * len(disks) / (columns * rows))
+        columns, rows = int(room * columns), int(room * rows)
+    layout = table(
         LAYOUT, 1, left=left, bottom=bottom, width=width, height=height, per_side=1 / side,
         sides_wide=width / side, sides_high=height / side, columns=columns, rows=rows,
         widest=widest, spare=columns * rows, beat=LONGEST_BEAT, per_beat=1 / LONGEST_BEAT,
     )  # fmt: skip
+    if flow:
+        layout["flows"], layout["growth"] = 1, flow.growth
+        layout["flow_x"], layout["flow_y"] = flow.drift + flow.growth * (
+            (left, bottom) - flow.middle
+        )
+        layout["laid_high"], layout["laid_low"] = state["clock"][["now_high", "now_low"]].item()
+    return layout
 
 
 def lattice_of(state: State, layout: Table) -> Finder:

@@ -1,10 +1,14 @@
 """Choosing how the engine looks for neighbours. The choice changes the cost, never the motion."""
 
+import math
 from typing import NamedTuple
 
+from liberty.core.cells import MOST_GROWTH
 from liberty.core.state import State
+from liberty.core.tables import Table
 from liberty.errors import SceneError
 from liberty.timeline.searches import (
+    Crowd,
     Finder,
     all_pairs,
     crowd_of,
@@ -30,6 +34,10 @@ class Effort(NamedTuple):
     tests: int  # in those predictions, roughly in pair tests
 
 
+def _kind_of(layout: Table | None) -> str:
+    return "none" if layout is None else "flowing" if layout["flows"][0] else "still"
+
+
 class Tuner:
     """Builds the search, and replaces it when another would cost less.
 
@@ -43,37 +51,47 @@ class Tuner:
     CURVED = 20
     # A lattice whose predictions take more tests than this does not fit the scene.
     LATTICE_TESTS = 30
-    # The density is judged anew after this many predictions a disk, or this many renewals more
-    # than other predictions: those are disks that fly apart.
-    PATIENCE, FLIGHT = 150, 3
+    # The search is reviewed after this many predictions a disk, or this many renewals.
+    PATIENCE, FLIGHTS = 100, 3
+    # The wait doubles with each review that changes nothing, up to this many times.
+    CALMEST = 16
 
     def __init__(self, state: State) -> None:
         self.disks = len(present_disks(state))
         self.candidates = self.disks * len(images_of(state)) + len(state["pieces"])
         self.searches = self.candidates > FEW_CANDIDATES
-        self.has_lattice = False
+        self._kind = _kind_of(None)
         self._room = 24 * self.disks + 1024
         self._area = 0.0  # of the crowd that the search was built for
         self._barred = 0  # for so many reviews, no lattice is tried
         self._failures = 0
+        self._calm = 1
+        self._outgrown = math.inf  # from this time on, a flowing lattice has served its turn
         self._regret = self._misfit = self._waited = 0.0
+
+    @property
+    def has_lattice(self) -> bool:
+        return self._kind != _kind_of(None)
 
     def build(self, state: State) -> Finder:
         self._regret = self._misfit = self._waited = 0.0
-        self.has_lattice = False
+        self._kind = _kind_of(None)
         if not self.searches:
             return all_pairs(state)
         crowd = crowd_of(state)
-        layout = layout_for(state, crowd) if self._may_use_lattice() else None
-        self._area, self.has_lattice = crowd.area, layout is not None
+        layout = self._layout_for(state, crowd)
+        self._area, self._kind = crowd.area, _kind_of(layout)
         if layout is None:
             return neighbour_lists(state, crowd, self._room)
+        growth = float(layout["growth"][0])
+        self._outgrown = layout["laid_high"][0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
         return lattice_of(state, layout)
 
-    def ran_short(self) -> None:
+    def ran_short(self, now: float) -> None:
         """The search could not hold a disk. The next one will have more room."""
         if self.has_lattice:
-            self._bar_lattice()
+            if not now > self._outgrown:
+                self._bar_lattice()
             return
         self._room *= 2
         if self._room > MAX_ENTRIES:
@@ -92,8 +110,9 @@ class Tuner:
             or self._reviews(state, effort)
         )
 
-    def _may_use_lattice(self) -> bool:
-        return self.disks >= FEWEST_IN_LATTICE and self._barred == 0
+    def _layout_for(self, state: State, crowd: Crowd) -> Table | None:
+        is_allowed = self.disks >= FEWEST_IN_LATTICE and self._barred == 0
+        return layout_for(state, crowd) if is_allowed else None
 
     def _bar_lattice(self) -> None:
         self._failures += 1
@@ -117,11 +136,12 @@ class Tuner:
 
     def _reviews(self, state: State, effort: Effort) -> bool:
         """From time to time, says whether the density has changed or a lattice has come to suit."""
-        flights = max(2 * effort.renewals - effort.predictions, 0) if self.has_lattice else 0
-        self._waited += effort.predictions / self.PATIENCE + flights / self.FLIGHT
-        if self._waited < self.disks + 1000:
+        self._waited += effort.predictions / self.PATIENCE + effort.renewals / self.FLIGHTS
+        if self._waited < self._calm * (self.disks + 1000):
             return False
         self._waited, self._barred = 0.0, max(self._barred - 1, 0)
         crowd = crowd_of(state)
-        suits = self._may_use_lattice() and layout_for(state, crowd) is not None
-        return suits != self.has_lattice or not 0.7 * self._area <= crowd.area <= 1.4 * self._area
+        is_as_dense = 0.7 * self._area <= crowd.area <= 1.4 * self._area
+        stays = is_as_dense and _kind_of(self._layout_for(state, crowd)) == self._kind
+        self._calm = min(2 * self._calm, self.CALMEST) if stays else 1
+        return not stays
