@@ -43,6 +43,7 @@ DESK = record(
     members="i8",  # the size of the last cluster
     touches="i8",
     unsettled="i8",  # whether some of its contacts are yet to be made lasting
+    guarded="i8",  # whether there are, or may come to be, any rods or ropes
     event="i8",  # the rank of the event being handled
 )
 

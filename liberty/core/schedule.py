@@ -77,7 +77,7 @@ def _lasting_event(world: World, disk: int) -> Event:
         return NO_EVENT
     rest = world.rests[disk]
     event = earlier(NO_EVENT, (rest.due_high, rest.due_low), rank_of(DUE, disk, 0, HOME))
-    if rest.bonds == 0:
+    if rest.bonds == 0 or not world.journal.desk[0].guarded:
         return event
     return guard_event(world.paths, world.links, world.scratch, disk, wide(rest.first_link), event)
 
@@ -135,6 +135,8 @@ def _first_meeting(
         world.journal.desk[0].tests += EXACT_WORK * count
         for index in range(count):
             other, image = split_entry(found[unsigned(side), unsigned(index)])
+            if len(world.rests) and world.queue.agenda[unsigned(other)].dirty:
+                continue  # it is about to look for itself, as all of an island do at a tick
             time = pair_time(world, disk, other, image, now)
             event = earlier(event, time, pair_rank(disk, other, image))
         wait = horizon_to(event, now)

@@ -53,6 +53,15 @@ def _parts(typing_context: Any, both: Any) -> Any:
     return result(_TWINS), generate
 
 
+@intrinsic
+def _paired(typing_context: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        half = builder.insert_element(_TWINS.code(None), values[0], INT(0))
+        return builder.insert_element(half, values[1], INT(1))
+
+    return _TWINS(types.float64, types.float64), generate
+
+
 def _following(record: Record, field: str) -> str:
     return record.dtype.names[record.dtype.names.index(field) + 1]
 
@@ -66,9 +75,13 @@ def set_twins(record: Record, field: str, both: Twins) -> None:
     record[field], record[_following(record, field)] = both
 
 
+def paired(first: float, second: float) -> Twins:
+    return np.array([first, second])
+
+
 def parts(both: Twins) -> tuple[float, float]:
     return both[0], both[1]
 
 
 if not INTERPRETED:
-    twins, set_twins, parts = _twins, _set_twins, _parts
+    twins, set_twins, paired, parts = _twins, _set_twins, _paired, _parts

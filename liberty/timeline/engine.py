@@ -14,7 +14,7 @@ from liberty.core.obstacles import Obstacles, index_obstacles
 from liberty.core.placing import OVERLAP, find_overlaps
 from liberty.core.queue import new_queue
 from liberty.core.roots import new_scratch
-from liberty.core.state import FIXED, State, changing_tables, paths_of
+from liberty.core.state import FIXED, ROD, ROPE, State, changing_tables, paths_of
 from liberty.core.tables import Table, copied, plain, resized, table
 from liberty.core.tape import NOTE
 from liberty.core.world import OUTLOOK, World
@@ -38,7 +38,7 @@ class Engine:
         if obstacles is None or obstacles.pieces is not state["pieces"]:
             obstacles = index_obstacles(state["pieces"])
         self._tuner = Tuner(state)
-        self._desks = table(DESK, 1, noted_high=-np.inf)
+        self._desks = table(DESK, 1, noted_high=-np.inf, guarded=_may_have_rods(state))
         self.desk = plain(self._desks)
         self._clock = plain(state["clock"])
         queue = new_queue(count)
@@ -175,6 +175,12 @@ class Engine:
         self.world.journal.dirty[: len(disks)] = disks
         self.world.queue.agenda["dirty"][disks] = self.world.queue.agenda["expired"][disks] = 1
         self.desk["dirty"] = len(disks)
+
+
+def _may_have_rods(state: State) -> bool:
+    return bool(
+        np.isin(state["links"]["kind"], (ROD, ROPE)).any() or state["bodies"]["sticky"].any()
+    )
 
 
 def _with_own_tables(state: State) -> State:

@@ -41,6 +41,8 @@ OCCUPANCY = 3.0
 LARGE_SHARE = 0.02
 # Limits for each disk, beyond which lists serve better: on slots taken, and on cells.
 MOST_SLOTS, MOST_CELLS = 2.0, 1.5
+# Lists serve piles and solids better: at most so many ticked disks for each free one.
+TICKED_SHARE = 0.1
 # A lattice flows with a cloud if that leaves at most this share of the squared speeds.
 UNEXPLAINED = 0.5
 # This share of the disks may lie beyond each edge of a flowing lattice.
@@ -205,6 +207,9 @@ def layout_for(state: State, crowd: Crowd) -> Table | None:
     radii, (x, y) = state["motions"]["radius"][disks], places_of(state, disks)
     largest = float(np.quantile(radii, 1 - LARGE_SHARE))
     side = max(math.sqrt(OCCUPANCY * crowd.area), largest / (0.5 - 1.01 * LEAST_LEEWAY))
+    modes = state["status"]["mode"]
+    if (modes == TICKED).sum() > TICKED_SHARE * (modes == FREE).sum():
+        return None
     if settings.degree > 2 or not 1e-100 < side < 1e100:
         return None
     flow = flow_of(state)

@@ -8,6 +8,7 @@ import numpy as np
 from liberty.core.clock import INF
 from liberty.core.jit import inline, outline
 from liberty.core.tables import Record, Table, record
+from liberty.core.twins import paired, set_twins, twins
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
 ATOM = record(
@@ -60,17 +61,17 @@ def passing_speed(atoms: Table, row: Record) -> float:
 @inline
 def apply(atoms: Table, row: Record, impulse: float, grip: float) -> None:
     a, b = atoms[row.a], atoms[row.b]
-    x, y = impulse * row.nx - grip * row.ny, impulse * row.ny + grip * row.nx
-    a.vx, a.vy, a.rim = a.vx - x * a.mobility, a.vy - y * a.mobility, a.rim - grip * a.rim_mobility
-    b.vx, b.vy, b.rim = b.vx + x * b.mobility, b.vy + y * b.mobility, b.rim - grip * b.rim_mobility
+    both = impulse * twins(row, "nx") + grip * paired(-row.ny, row.nx)
+    set_twins(a, "vx", twins(a, "vx") - both * a.mobility)
+    set_twins(b, "vx", twins(b, "vx") + both * b.mobility)
+    a.rim, b.rim = a.rim - grip * a.rim_mobility, b.rim - grip * b.rim_mobility
 
 
 @inline
 def _apply_normal(atoms: Table, row: Record, impulse: float) -> None:
-    a, b = atoms[row.a], atoms[row.b]
-    x, y = impulse * row.nx, impulse * row.ny
-    a.vx, a.vy = a.vx - x * a.mobility, a.vy - y * a.mobility
-    b.vx, b.vy = b.vx + x * b.mobility, b.vy + y * b.mobility
+    a, b, both = atoms[row.a], atoms[row.b], impulse * twins(row, "nx")
+    set_twins(a, "vx", twins(a, "vx") - both * a.mobility)
+    set_twins(b, "vx", twins(b, "vx") + both * b.mobility)
 
 
 @inline
