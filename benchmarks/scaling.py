@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+import time
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -25,6 +26,7 @@ from _common import (
 
 from liberty import Scene, Simulation
 from liberty.scenes import gas
+from liberty.timeline import frames
 
 PACKING = 0.3
 kept = {}  # a worker's run, between its turns
@@ -250,11 +252,11 @@ def queries(options):
     def each(ask, times):
         return cpu(lambda: [ask(t).shape for t in times]) / len(times)
 
-    anywhere, frames = np.random.default_rng(0).uniform(0, span, 100), 1 + np.arange(100) / 60
+    anywhere, in_order = np.random.default_rng(0).uniform(0, span, 100), 1 + np.arange(100) / 60
     sides = {
         "NumPy": partial(each, quadratic((n, 2)), anywhere.tolist()),
         "random times": partial(each, sim.positions, anywhere.tolist()),
-        "times 1/60 apart": partial(each, sim.positions, frames.tolist()),
+        "times 1/60 apart": partial(each, sim.positions, in_order.tolist()),
     }
     compare(sides, options.rounds, "µs", 1e6, most=5)
 
@@ -271,6 +273,21 @@ def queries(options):
         judge(f"8 times the {name}", cost / base, most=8)
 
 
+def threads(options):
+    """the wall time of all positions at 2,000 times inside the window, with one thread and all"""
+    sim = Simulation(gas(disk_count(options), PACKING))
+    times, usual = np.linspace(0, 8 if options.quick else 48, 2000), frames.THREADS
+    sim.positions(times)
+
+    def wall(count):
+        frames.THREADS, began = count, time.perf_counter()
+        sim.positions(times)
+        return time.perf_counter() - began
+
+    sides = {"one thread": partial(wall, 1), f"{usual} threads": partial(wall, usual)}
+    compare(sides, options.rounds, "ms", 1e3)
+
+
 if __name__ == "__main__":
     sections = [start, boulder, radii, gravity, forces, pegs, walls, cloud, history, queries]
-    run_sections(parser_for(__doc__), [*sections, million])
+    run_sections(parser_for(__doc__), [*sections, threads, million])

@@ -8,7 +8,7 @@ from liberty.core.jit import inline, wide
 
 Event = tuple[float, float, int]
 
-SHELL = 0  # a disk needs new neighbours; the motion does not change
+SHELL = 0  # a disk needs a new shell or berth; the motion does not change
 SEAM = 1  # a disk leaves the periodic region
 DUE = 2  # a tick, or the end of a way of rolling
 PAIR = 3

@@ -1,6 +1,7 @@
 """How the core is compiled and cached.
 
-The core uses only + - * / and sqrt, without fastmath, so every CPU gives the same bits.
+The core uses only + - * / and sqrt, without fastmath, so every CPU gives the same bits. Only
+the lenient tests in `singles` may round as the CPU likes.
 """
 
 import contextlib

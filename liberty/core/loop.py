@@ -1,11 +1,13 @@
 """The event loop of exact motion. It allocates nothing, and returns when it needs anything."""
 
-from liberty.core.cells import Lattice, fetch_cells
+from liberty.core.batches import next_disk
+from liberty.core.cells import Lattice
 from liberty.core.clock import Time, is_before
 from liberty.core.cluster import in_island
 from liberty.core.events import DUE, GUARD, MAX_ID, PAIR, SEAM, SHELL, across, unpack
+from liberty.core.fetching import fetch_ahead
 from liberty.core.impact import impact, quick_impact
-from liberty.core.jit import entry, inline, prefetch, unsigned
+from liberty.core.jit import entry, inline
 from liberty.core.journal import (
     ARRIVED,
     BUDGET_SPENT,
@@ -17,17 +19,13 @@ from liberty.core.journal import (
     now_of,
     open_instant,
 )
-from liberty.core.neighbours import split_entry
-from liberty.core.queue import next_disk, upcoming
 from liberty.core.schedule import partner_in, schedule
 from liberty.core.shells import renew_berth, renew_shell
 from liberty.core.state import ROLLING, Paths
 from liberty.core.tape import CROSS
 from liberty.core.world import World
 
-SHELL_WORK = 100
-# Up to about this many disks stay in the CPU's nearer caches.
-CACHED_DISKS = 3000
+RENEWAL_WORK = 100
 
 
 @inline
@@ -36,7 +34,7 @@ def _predict_one(world: World) -> int:
     journal, desk, now = world.journal, world.journal.desk[0], now_of(world.journal)
     disk = journal.dirty[desk.dirty - 1] & MAX_ID
     if journal.agenda[disk].expired:
-        desk.work += SHELL_WORK
+        desk.work += RENEWAL_WORK
         desk.renewals += 1
         uses_cells = len(world.lattice.cells) > 0
         if not (renew_berth(world, disk, now) if uses_cells else renew_shell(world, disk, now)):
@@ -108,45 +106,6 @@ def _slow_impact(world: World, disk: int, rank: int) -> int:
 
 
 @inline
-def _ends(world: World, disk: int) -> tuple[int, int]:
-    kind, first, second, _ = unpack(world.queue.agenda[unsigned(disk)].rank)
-    return first, second if kind == PAIR else first
-
-
-@inline
-def _fetch_ahead(world: World) -> None:
-    """Asks for the rows that the next events will read, each once its address is at hand."""
-    lattice, search, queue = world.lattice, world.search, world.queue
-    for ahead in (5, 6):
-        for end in _ends(world, upcoming(queue, ahead)):
-            prefetch(queue.agenda, end)
-            prefetch(world.paths.motions, end)
-            if len(world.paths.curves):
-                prefetch(world.paths.curves, end)
-            if len(lattice.cells):
-                prefetch(lattice.berths, end)
-            else:
-                prefetch(search.shells, end)
-    for end in _ends(world, upcoming(queue, 2)):
-        if len(lattice.cells):
-            fetch_cells(lattice, end)
-        else:
-            prefetch(search.entries, search.shells[end].first)
-
-
-@inline
-def _fetch_neighbours(world: World, disk: int) -> None:
-    """Asks for all at once what the two predictions after an impact would read in turn."""
-    kind, first, second, _ = unpack(world.queue.agenda[disk].rank)
-    if kind == PAIR:
-        for end in (first, second):
-            shell = world.search.shells[end]
-            for index in range(min(shell.count, 16)):
-                other, _ = split_entry(world.search.entries[unsigned(shell.first + index)])
-                prefetch(world.paths.motions, other)
-
-
-@inline
 def _run(world: World) -> int:
     desk, clock = world.journal.desk[0], world.journal.clock[0]
     status = GOING
@@ -163,10 +122,7 @@ def _run(world: World) -> int:
         if is_before((desk.limit_high, desk.limit_low), now):
             return ARRIVED
         clock.now_high, clock.now_low = now
-        if len(world.search.shells) > CACHED_DISKS:
-            _fetch_neighbours(world, disk)
-        if len(world.queue.agenda) > CACHED_DISKS:
-            _fetch_ahead(world)
+        fetch_ahead(world, disk)
         status = _handle(world, disk, now)
     return status
 

@@ -1,6 +1,6 @@
 """Listing the disks near a disk as entries, whichever search is in use."""
 
-from liberty.core.cells import image_beside
+from liberty.core.berths import image_beside
 from liberty.core.clock import INF, Time
 from liberty.core.events import HOME
 from liberty.core.jit import inline, outline, prefetch, unsigned, wide

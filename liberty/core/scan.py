@@ -4,7 +4,7 @@ For each row of slots, a *sighting* gives times before which those disks cannot 
 below 0 is for a disk that may be touching now.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from liberty.core.cells import SLOTS, Lattice, cell_at, continuation
 from liberty.core.clock import INF, Time
@@ -36,7 +36,10 @@ from liberty.core.vectors import bits
 
 # The sightings of a usual scan. They fill the bits of one integer.
 BLOCK = 9
+# Dividing by this turns a miss into a time beyond any horizon, and keeps the sign of a touch.
 TINY = 1e-30
+
+Three = tuple[Any, Any, Any]
 
 
 class Viewer(NamedTuple):
@@ -80,10 +83,10 @@ def _sight(lattice: Lattice, index: int, row: int, x: Singles, y: Singles, own: 
         vx, vy = own.vx - vx, own.vy - vy
         speed2 = vx * vx + vy * vy
     excess, parting = dx * dx + (dy * dy - reach * reach), dx * vx + dy * vy
+    # It is rounded up, so that cancellation can only make a time earlier.
     discriminant = parting * parting * (1.0 + ROUNDING) - speed2 * excess
-    store(
-        sighting.times, unless(excess, holds(cell.disk, own.disk) | holds(cell.disk, own.partner))
-    )
+    is_left_out = holds(cell.disk, own.disk) | holds(cell.disk, own.partner)
+    store(sighting.times, unless(excess, is_left_out))
     store(sighting.parting, parting)
     store(sighting.discriminant, discriminant)
     sighting.row = row
@@ -108,36 +111,29 @@ def _finish_sightings(sightings: Table, first: int, count: int) -> float:
 
 @inline
 def _sight_three(
-    lattice: Lattice,
-    first: int,
-    rows: tuple[int, int, int],
-    start: int,
-    x: tuple[Singles, Singles, Singles],
-    y: Singles,
-    own: Viewer,
+    lattice: Lattice, first: int, row: int, columns: Three, x: Three, y: Singles, own: Viewer
 ) -> int:
-    more = _sight(lattice, first, start + rows[0], x[0], y, own)
-    more |= _sight(lattice, first + 1, start + rows[1], x[1], y, own)
-    return more | _sight(lattice, first + 2, start + rows[2], x[2], y, own)
+    start = row * lattice.layout[0].columns
+    more = _sight(lattice, first, start + columns[0], x[0], y, own)
+    more |= _sight(lattice, first + 1, start + columns[1], x[1], y, own)
+    return more | _sight(lattice, first + 2, start + columns[2], x[2], y, own)
 
 
 @inline
-def _sight_nine(lattice: Lattice, first: int, x: float, y: float, own: Viewer) -> bool:
+def _around(index: int, count: int) -> Three:
+    return (index if index else count) - 1, index, 0 if index + 1 == count else index + 1
+
+
+@inline
+def _sight_nine(lattice: Lattice, first: int, x: Singles, y: Singles, own: Viewer) -> bool:
     """The usual scan, of a cell and those adjacent. False if any has more than one row."""
     layout, berth = lattice.layout[0], lattice.berths[unsigned(own.disk)]
-    columns, column, row = layout.columns, wide(berth.column), wide(berth.row)
-    across = (
-        (column if column else columns) - 1,
-        column,
-        0 if column + 1 == columns else column + 1,
-    )
-    below, above = (row if row else layout.rows) - 1, 0 if row + 1 == layout.rows else row + 1
-    xs, ys = (filled(x) + layout.sides_wide, filled(x), filled(x) - layout.sides_wide), filled(y)
-    more = _sight_three(lattice, first, across, below * columns, xs, ys + layout.sides_high, own)
-    more |= _sight_three(lattice, first + 3, across, row * columns, xs, ys, own)
-    more |= _sight_three(
-        lattice, first + 6, across, above * columns, xs, ys - layout.sides_high, own
-    )
+    columns = _around(wide(berth.column), layout.columns)
+    below, row, above = _around(wide(berth.row), layout.rows)
+    xs, height = (x + layout.sides_wide, x, x - layout.sides_wide), layout.sides_high
+    more = _sight_three(lattice, first, below, columns, xs, y + height, own)
+    more |= _sight_three(lattice, first + 3, row, columns, xs, y, own)
+    more |= _sight_three(lattice, first + 6, above, columns, xs, y - height, own)
     return more == 0
 
 
@@ -182,27 +178,23 @@ def scan(
 
     Returns the number of sightings and the earliest time in them. They hold up to `horizon`.
     """
-    layout, berth, first = (
-        lattice.layout[0],
-        lattice.berths[unsigned(pair[0])],
-        _first_sighting(lattice, side),
-    )
+    layout, berth = lattice.layout[0], lattice.berths[unsigned(pair[0])]
+    first = _first_sighting(lattice, side)
     t, horizon = beats_since_epoch(layout, now), min(horizon * layout.per_beat, RANGE)
     radius = radius * layout.per_side + error_at(layout, sketch, t, horizon)
     is_usual = berth.spread == 0
     if is_usual:
-        own = _viewer(sketch, radius, t, horizon, pair)
+        own, x, y = _viewer(sketch, radius, t, horizon, pair), filled(sketch.x), filled(sketch.y)
         # The branches are alike, but in each the compiler knows whether there are bends.
         if len(lattice.bends):
-            is_usual = _sight_nine(lattice, first, sketch.x, sketch.y, own)
+            is_usual = _sight_nine(lattice, first, x, y, own)
         else:
-            is_usual = _sight_nine(lattice, first, sketch.x, sketch.y, own)
+            is_usual = _sight_nine(lattice, first, x, y, own)
     if not is_usual:
         return _scan_any(lattice, first, pair, sketch, radius, t, horizon)
     earliest = _finish_sightings(lattice.sightings, first, wide(BLOCK))
-    draw_in(
-        lattice, berth.row * layout.columns + berth.column, pair[0], about_epoch(lattice, sketch, t)
-    )
+    home = berth.row * layout.columns + berth.column
+    draw_in(lattice, home, pair[0], about_epoch(lattice, sketch, t))
     return BLOCK, earliest * layout.beat
 
 
@@ -213,11 +205,11 @@ def sighted_bits(
     """A bit for each slot of BLOCK sightings, set if its time is in (since, until]."""
     per_beat, chosen = lattice.layout[0].per_beat, 0
     until = until * per_beat if until * per_beat < RANGE else INF
+    first = _first_sighting(lattice, side) + block
     for step in range(BLOCK):
-        times = eight(
-            lattice.sightings[unsigned(_first_sighting(lattice, side) + block + step)].times
-        )
+        times = eight(lattice.sightings[unsigned(first + step)].times)
         within = times <= until if since == -INF else (times <= until) & (times > since * per_beat)
+        # The last lane spills into the next sighting's first bit. At worst that adds a test.
         chosen |= bits(within) << (SLOTS * step)
     return chosen & ((1 << (SLOTS * min(sightings - block, BLOCK))) - 1)
 

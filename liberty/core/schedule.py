@@ -4,7 +4,7 @@ The two steps are apart so that, after an impact, the CPU can overlap the waits 
 Each disk then has a *side*, 0 or 1, which names its half of the scratch tables.
 """
 
-from liberty.core.cells import time_in_berth, time_in_flowing_berth
+from liberty.core.berths import time_in_berth, time_in_flowing_berth
 from liberty.core.clock import FOREVER, INF, Time, after, is_before
 from liberty.core.events import (
     DUE,

@@ -1,8 +1,8 @@
-"""Fitting a disk's shell, and finding when the disk may leave it."""
+"""Renewing a disk's shell or berth, and finding when the disk may leave a shell."""
 
 import numpy as np
 
-from liberty.core.cells import MOST_GROWTH, age_and_scale, leeway_of, move_berth
+from liberty.core.berths import MOST_GROWTH, age_and_scale, leeway_of, move_berth
 from liberty.core.clock import FOREVER, INF, Time
 from liberty.core.geometry import blur_at, touch_piece
 from liberty.core.jit import inline, outline, prefetch, wide

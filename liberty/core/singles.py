@@ -1,7 +1,7 @@
 """Eight single-precision numbers at once, from one field of a record.
 
-They serve only for lenient tests, so their roundings never reach the motion. When the core is
-not compiled, `Singles` are NumPy arrays.
+They serve only for lenient tests, whose roundings never reach the motion, so the CPU may fuse
+a product and a sum. When the core is not compiled, `Singles` are NumPy arrays.
 """
 
 from typing import Any

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from liberty.core.clock import HAIR, Time
 from liberty.core.state import ABSENT
 from liberty.core.tables import Table
 from liberty.core.tape import BREAK, HIT, IMPACT
-from liberty.errors import StallError, TimeError
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
@@ -24,89 +22,13 @@ from liberty.timeline.chapter import (
     just_after,
     just_before,
 )
+from liberty.timeline.frames import quietly, read_frames
 from liberty.timeline.history import ZERO, History
 from liberty.timeline.timeline import Timeline, locked
 
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
 IMPACT_BATCH = 16_384
-# One call into the core writes at most about this many rows, so that Ctrl-C answers.
-ROWS_PER_CALL = 4_000_000
-# Beyond this time a free path may overflow with no event to notice it, so results are checked.
-FAR_TIME = 1e15
-EVERY_DISK, FIRST_ROW = np.arange(0), np.arange(1)
-
-
-@contextmanager
-def _quietly(history: History, timeline: Timeline) -> Iterator[None]:
-    """Words a stall before time 0 as such, and mutes the core's arithmetic when not compiled."""
-    try:
-        with timeline.lock, np.errstate(all="ignore"):
-            yield
-    except StallError as error:
-        if history is timeline.forward:
-            raise
-        message = str(error).replace("at t = ", "at t = -").replace("Earlier", "Later")
-        raise StallError(message, -error.time, error.disks) from None
-
-
-class _Request(NamedTuple):
-    """The last arguments of `read_states`."""
-
-    disks: Ids
-    what: int
-    unwrapped: bool
-    out: Floats
-
-
-def _read_one(timeline: Timeline, times: Floats, request: _Request) -> None:
-    history, time = timeline.locate(times.item())
-    with _quietly(history, timeline):
-        reading = timeline.reader.open(history.chapter_at(time), time)
-        core.read_states(reading, np.abs(times), time[1], FIRST_ROW, *request)
-        timeline.reader.keep(reading)
-
-
-def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
-    order = np.argsort(times, kind="stable")
-    zero = int(np.searchsorted(times[order], 0.0))
-    rows_each = timeline.plan.count if request.what == core.TOTALS else request.out.shape[1]
-    most = 1 + ROWS_PER_CALL // (1 + rows_each)
-    for rows in (order[:zero][::-1].copy(), order[zero:]):
-        if len(rows) == 0:
-            continue
-        (history, (_, low)), ascending, done = timeline.locate(times[rows[0]]), abs(times[rows]), 0
-        with _quietly(history, timeline):
-            while done < len(rows):
-                first = (float(ascending[done]), low)
-                chapter = history.chapter_at(first, (float(ascending[-1]), low))
-                last = chapter.stop[0]
-                last = last if low < chapter.stop[1] else math.nextafter(last, -math.inf)
-                end = min(int(np.searchsorted(ascending, last, "right")), done + most)
-                reading = timeline.reader.open(chapter, first)
-                core.read_states(reading, ascending[done:end], low, rows[done:end], *request)
-                timeline.reader.keep(reading)
-                done = end
-
-
-def _read(
-    timeline: Timeline,
-    times: Floats,
-    disks: Ids,
-    what: int,
-    unwrapped: bool,
-    shape: tuple[int, int],
-) -> Floats:
-    if len(times) == 1:
-        read, latest = _read_one, abs(times.item())
-    else:
-        read, latest = _read_many, float(np.abs(times).max(initial=0.0))
-        size = 8 * len(times) * math.prod(shape)
-        require_room(size, f"{len(times):,} times of {shape[0]:,} rows")
-    out = np.empty((len(times), *shape))
-    read(timeline, times, _Request(disks, what, unwrapped, out))
-    if latest > FAR_TIME and np.isinf(out).any():
-        raise TimeError(f"by |t| = {latest!r} the motion is beyond the range of floating point")
-    return out
+EVERY_DISK = np.arange(0)
 
 
 def _of_disks(
@@ -117,7 +39,7 @@ def _of_disks(
         timeline.plan.count if disks is None else len(ids),
         6 if what == core.EVERYTHING else 2,
     )
-    return _read(timeline, times, ids, what, bool(unwrapped), shape)
+    return read_frames(timeline, times, ids, what, bool(unwrapped), shape)
 
 
 def _reverse(values: Floats, times: Floats) -> None:
@@ -148,7 +70,7 @@ def states(
 
 
 def _totals(timeline: Timeline, times: Floats) -> Floats:
-    return _read(timeline, times, EVERY_DISK, core.TOTALS, True, (1, 3))[:, 0]
+    return read_frames(timeline, times, EVERY_DISK, core.TOTALS, True, (1, 3))[:, 0]
 
 
 def energy(timeline: Timeline, times: Floats) -> Floats:
@@ -163,13 +85,13 @@ def momentum(timeline: Timeline, times: Floats) -> Floats:
 
 def bond_forces(timeline: Timeline, times: Floats) -> Floats:
     shape = (len(timeline.plan.bonds.a), 1)
-    return _read(timeline, times, EVERY_DISK, core.BOND_FORCES, False, shape)[..., 0]
+    return read_frames(timeline, times, EVERY_DISK, core.BOND_FORCES, False, shape)[..., 0]
 
 
 def find_chapter(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
     """The history and chapter that answer a time, and that time as they count it."""
     history, time = timeline.locate(t)
-    with _quietly(history, timeline):
+    with quietly(history, timeline):
         return history, history.chapter_at(time), time
 
 
@@ -195,7 +117,7 @@ def stretches(timeline: Timeline, history: History, since: Time, until: Time) ->
     """The chapters from just after `since` up to `until`, each computed when its turn comes."""
     time = max(just_after(since), ZERO)
     while time <= until:
-        with _quietly(history, timeline):
+        with quietly(history, timeline):
             chapter = history.chapter_at(time, until)
         last = min(until, just_before(chapter.stop))
         yield Stretch(chapter, since, last)

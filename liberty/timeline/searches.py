@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from liberty.core.berths import LEAST_LEEWAY
 from liberty.core.cells import (
     BEND,
     BERTH,
     CELL,
     FAR,
     LAYOUT,
-    LEAST_LEEWAY,
     SIGHTING,
     SLOTS,
     Lattice,
@@ -210,7 +210,8 @@ def layout_for(state: State, crowd: Crowd) -> Table | None:
     modes = state["status"]["mode"]
     if (modes == TICKED).sum() > TICKED_SHARE * (modes == FREE).sum():
         return None
-    if settings.degree > 2 or not 1e-100 < side < 1e100:
+    # Lists know that points never meet each other.
+    if crowd.radius == 0 or settings.degree > 2 or not 1e-100 < side < 1e100:
         return None
     flow = flow_of(state)
     left, width, columns = _divide(x, settings.period_x, side, STRAYS if flow else 0.0)

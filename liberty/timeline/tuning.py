@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from liberty.core.cells import MOST_GROWTH
+from liberty.core.berths import MOST_GROWTH
 from liberty.core.state import State
 from liberty.core.tables import Table
 from liberty.errors import SceneError
@@ -74,7 +74,7 @@ class Tuner:
         return self._kind != _kind_of(None)
 
     def build(self, state: State) -> Finder:
-        self._regret = self._misfit = self._waited = 0.0
+        self._misfit = self._waited = 0.0
         self._kind = _kind_of(None)
         if not self.searches:
             return all_pairs(state)
@@ -102,8 +102,7 @@ class Tuner:
             return False
         if not self.searches:
             self._regret += effort.predictions
-            self.searches = self._regret > 3 * self.disks + 64
-            return self.searches
+            return self._switches(self._regret > 3 * self.disks + 64)
         return (
             self._gives_up_searching(state, effort)
             or self._gives_up_lattice(effort)
@@ -123,8 +122,13 @@ class Tuner:
         scan = self.candidates * (self.CURVED if curved else 1)
         saving = effort.renewals * self.RENEWAL - (effort.predictions - effort.renewals) * scan
         self._regret = max(self._regret + saving, 0.0)
-        self.searches = self._regret <= self.disks * (scan + 2 * self.RENEWAL)
-        return not self.searches
+        return self._switches(self._regret > self.disks * (scan + 2 * self.RENEWAL))
+
+    def _switches(self, is_due: bool) -> bool:
+        """Between searching and testing all pairs."""
+        if is_due:
+            self.searches, self._regret = not self.searches, 0.0
+        return is_due
 
     def _gives_up_lattice(self, effort: Effort) -> bool:
         excess = effort.tests - self.LATTICE_TESTS * effort.predictions

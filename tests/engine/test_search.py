@@ -92,6 +92,25 @@ def test_a_cloud_expands_to_any_time(monkeypatch):
     assert_search_changes_nothing(cloud(300), 1e12, monkeypatch)
 
 
+@pytest.mark.parametrize(("drift", "growth"), [(0, 0), (300, 0), (-2, 0.5)])
+def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatch):
+    disks = scenes.gas(1500, 0.1, periodic=False)._plan().disks
+    scene, flowing, build = Scene(), [], tuning.lattice_of
+    velocities = disks.velocity + drift + growth * disks.position
+    scene.add_disks(disks.position, velocities, radius=np.linspace(0.5, 0.01, 1500))
+    # Far from the others and from each other, and closing by a millionth of their speed.
+    scene.add_disks([(200, 0), (210, 0.9)], [(drift + 90 + 1e-4, 0), (drift + 90, 0)], radius=0.5)
+
+    def recording(state, layout):
+        flowing.append(layout["flows"][0])
+        return build(state, layout)
+
+    monkeypatch.setattr(tuning, "lattice_of", recording)
+    assert_search_changes_nothing(scene, 1e12, monkeypatch)
+    assert sum(flowing) > 1
+    assert Simulation(scene).impacts(1e4, 1e6)["b"].max() == 1501
+
+
 def test_a_boulder_in_sand_and_far_strays_give_the_bits_of_all_pairs(monkeypatch):
     sand = scenes.gas(900, 0.4)._plan().disks
     scene, outside = Scene(), np.hypot(*(sand.position - 21).T) > 12.6

@@ -10,8 +10,8 @@ import pytest
 from golden import GOLDEN
 from runs import bouncer, gas, roomy, tight
 
-from liberty import Scene, SceneError, Simulation, TimeError
-from liberty.timeline import arguments
+from liberty import Scene, SceneError, Simulation, TimeError, scenes
+from liberty.timeline import arguments, frames
 
 
 def test_one_time_and_one_disk_each_drop_an_axis():
@@ -176,3 +176,26 @@ def test_too_many_impacts_or_segments_are_refused(monkeypatch):
         sim.segments(0, 0, 1e6)
     with pytest.raises(TimeError, match=r"[\d,]+ impacts"):
         sim.impacts(0, 1e6)
+
+
+@pytest.mark.parametrize("query", ["positions", "velocities", "energy"])
+def test_threads_give_what_single_times_give(query, monkeypatch):
+    times = np.random.default_rng(0).uniform(-30, 60, 300)
+    alone = getattr(Simulation(gas()), query)
+    expected = np.array([alone(t) for t in times])
+    readers, read = set(), frames._read_part
+    monkeypatch.setattr(frames, "_read_part", lambda *a: readers.add(a[-1]) or read(*a))
+    for name, value in (("THREADS", 3), ("ROWS_FOR_THREADS", 1), ("ROWS_PER_CALL", 200)):
+        monkeypatch.setattr(frames, name, value)
+    assert np.array_equal(getattr(tight(gas()), query)(times), expected)
+    assert len(readers) >= 3
+
+
+@pytest.mark.parametrize("periodic", [True, False])
+def test_all_disks_at_once_are_where_each_is_alone(periodic):
+    scene = scenes.gas(300, periodic=periodic)
+    scene.at(3).remove(7)
+    sim = Simulation(scene)
+    for t in np.random.default_rng(0).uniform(0, 60, 40):
+        assert np.array_equal(sim.positions(t), sim.positions(t, range(300)), equal_nan=True)
+    assert np.isnan(sim.positions(5)[7]).all()
