@@ -46,7 +46,8 @@ def assert_search_changes_nothing(scene, until, monkeypatch):
         def at_odd_moments(tuner, state, effort, name=name, calls=calls):
             if tuner.has_lattice and effort.predictions > tuner.disks:
                 with_lattice.add(name)
-            return wanted(tuner, state, effort) or ("small" in name and next(calls) % 7 == 6)
+            is_odd_moment = "small" in name and tuner.searches and next(calls) % 7 == 6
+            return wanted(tuner, state, effort) or is_odd_moment
 
         with monkeypatch.context() as patch:
             patch.setattr(tuning.Tuner, "wants_change", at_odd_moments)
