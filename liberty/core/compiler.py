@@ -9,7 +9,7 @@ It gives the same bits, but compiles for longer and runs slower.
 from typing import Any, ClassVar
 
 from llvmlite.binding import Linkage, parse_assembly
-from numba import version_info
+from numba import types, version_info
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -59,6 +59,17 @@ class _Pipeline(Compiler):
             library = self.library_class(target.codegen(), "liberty")
             library.enable_object_caching()
         super().__init__(typing_context, target, library, *rest)
+
+
+def with_one_integer_type(helper: Any) -> Any:
+    """Passes a helper every integer as 64 bits, or it is compiled for each type and literal."""
+    if version_info.short <= TRIED_UP_TO and hasattr(helper, "get_call_template"):
+        template_for = helper.get_call_template
+        helper.get_call_template = lambda arguments, keywords: template_for(
+            [types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments],
+            keywords,
+        )
+    return helper
 
 
 class InlinePipeline(_Pipeline):

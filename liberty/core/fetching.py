@@ -3,7 +3,7 @@
 from liberty.core.batches import upcoming
 from liberty.core.cells import CELL, Lattice
 from liberty.core.events import PAIR, unpack
-from liberty.core.jit import inline, prefetch, prefetch_line, unsigned
+from liberty.core.jit import inline, prefetch, unsigned
 from liberty.core.neighbours import split_entry
 from liberty.core.tables import CACHE_LINE
 from liberty.core.world import World
@@ -20,7 +20,7 @@ def _fetch_cells(lattice: Lattice, disk: int) -> None:
     for up in (-1, 0, 1):
         first = (berth.row + up) * columns + berth.column - 1
         for line in range(3 * CELL_LINES):
-            prefetch_line(lattice.cells, first, line)
+            prefetch(lattice.cells, first, line)
         if len(lattice.bends):
             for right in range(3):
                 prefetch(lattice.bends, first + right)
