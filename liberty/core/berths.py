@@ -115,10 +115,7 @@ def _across(apart: int, count: int, period: float) -> int:
 @inline
 def image_beside(lattice: Lattice, settings: Record, disk: int, other: int) -> int:
     """The periodic image of `other` whose berth is nearest to that of `disk`."""
-    layout, own, theirs = (
-        lattice.layout[0],
-        lattice.berths[unsigned(disk)],
-        lattice.berths[unsigned(other)],
-    )
+    layout = lattice.layout[0]
+    own, theirs = lattice.berths[unsigned(disk)], lattice.berths[unsigned(other)]
     across_x = _across(wide(theirs.column - own.column), layout.columns, settings.period_x)
     return HOME + across_x + 3 * _across(wide(theirs.row - own.row), layout.rows, settings.period_y)

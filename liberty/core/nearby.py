@@ -4,7 +4,7 @@ from liberty.core.berths import image_beside
 from liberty.core.clock import INF, Time
 from liberty.core.events import HOME
 from liberty.core.jit import inline, outline, prefetch, unsigned, wide
-from liberty.core.neighbours import entry_of
+from liberty.core.neighbours import entry_of, split_entry
 from liberty.core.paths import path_at
 from liberty.core.predict import lenient_radius
 from liberty.core.scan import BLOCK, scan, sighted_bits, sighted_disk
@@ -19,22 +19,20 @@ def _without_repeats(marks: Table, found: Table, side: int, count: int) -> int:
     """A large disk is seen in several cells."""
     kept = 0
     for index in range(count):
-        entry = found[side, kept] = found[side, index]
-        kept += marks[entry >> 4] == 0
-        marks[entry >> 4] = 1
+        found[side, kept] = found[side, index]
+        other, _ = split_entry(found[side, index])
+        kept += marks[other] == 0
+        marks[other] = 1
     for index in range(kept):
-        marks[found[side, index] >> 4] = 0
+        marks[split_entry(found[side, index])[0]] = 0
     return kept
 
 
 @inline
 def list_sighted(world: World, side: int, disk: int, since: float, until: float) -> int:
     """Lists in `found` those that a side's scan sighted for after `since` and up to `until`."""
-    lattice, found, sightings = (
-        world.lattice,
-        world.search.found,
-        world.outlooks[unsigned(side)].sightings,
-    )
+    lattice, found, settings = world.lattice, world.search.found, world.paths.settings[0]
+    sightings = world.outlooks[unsigned(side)].sightings
     has_large = lattice.layout[0].widest > 0
     is_inland = not (has_large | (world.queue.agenda[unsigned(disk)].near > 0))
     count = block = 0
@@ -47,9 +45,7 @@ def list_sighted(world: World, side: int, disk: int, since: float, until: float)
                 continue
             prefetch(world.paths.motions, other)
             prefetch(world.queue.agenda, other)
-            image = (
-                HOME if is_inland else image_beside(lattice, world.paths.settings[0], disk, other)
-            )
+            image = HOME if is_inland else image_beside(lattice, settings, disk, other)
             found[unsigned(side), unsigned(count)] = entry_of(other, image)
             count += 1
         block += BLOCK
@@ -68,13 +64,7 @@ def list_nearby(world: World, disk: int, blur: float, now: Time) -> int:
     x, y = path_at(paths, disk, now)
     keep_epoch_near(paths, world.lattice, (x, y), now)
     radius = lenient_radius(paths.settings[0], paths.motions[disk], x[0], y[0], blur)
-    world.outlooks[side].sightings, _ = scan(
-        world.lattice,
-        side,
-        (disk, disk),
-        sketch_of(world.lattice, disk, (x, y), paths.motions[disk].radius),
-        radius,
-        now,
-        0.0,
-    )
+    sketch = sketch_of(world.lattice, disk, (x, y), paths.motions[disk].radius)
+    sightings, _ = scan(world.lattice, side, (disk, disk), sketch, radius, now, 0.0)
+    world.outlooks[side].sightings = sightings
     return list_sighted(world, side, disk, -INF, 0.0)

@@ -157,14 +157,10 @@ def _may_leave(period: float, coordinate: Polynomial, horizon: float, bend: floa
 def may_meet_boundary(world: World, disk: int, now: Time, horizon: float) -> bool:
     if len(world.obstacles.pieces):
         return True
-    path = path_at(world.paths, disk, now)
-    settings, bend = (
-        world.paths.settings[0],
-        bend_within(path[0], path[1], horizon) if len(world.paths.curves) else 0.0,
-    )
-    return _may_leave(settings.period_x, path[0], horizon, bend) | _may_leave(
-        settings.period_y, path[1], horizon, bend
-    )
+    (x, y), settings = path_at(world.paths, disk, now), world.paths.settings[0]
+    bend = bend_within(x, y, horizon) if len(world.paths.curves) else 0.0
+    along_x = _may_leave(settings.period_x, x, horizon, bend)
+    return along_x | _may_leave(settings.period_y, y, horizon, bend)
 
 
 @outline

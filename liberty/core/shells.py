@@ -58,10 +58,8 @@ def _nears_seam(period: float, coordinate: float, margin: float) -> bool:
 def _count_boundaries(
     world: World, x: float, y: float, margin: float, reach: float, now: Time
 ) -> int:
-    settings = world.paths.settings[0]
-    near = wide(
-        _nears_seam(settings.period_x, x, margin) | _nears_seam(settings.period_y, y, margin)
-    )
+    period_x, period_y = world.paths.settings[0].period_x, world.paths.settings[0].period_y
+    near = wide(_nears_seam(period_x, x, margin) | _nears_seam(period_y, y, margin))
     if len(world.obstacles.pieces):
         near += _count_obstacles(world.obstacles, x, y, reach, now)
     return min(near, ENOUGH)

@@ -178,9 +178,8 @@ class Engine:
 
 
 def _may_have_rods(state: State) -> bool:
-    return bool(
-        np.isin(state["links"]["kind"], (ROD, ROPE)).any() or state["bodies"]["sticky"].any()
-    )
+    has_rods = np.isin(state["links"]["kind"], (ROD, ROPE)).any()
+    return bool(has_rods or state["bodies"]["sticky"].any())
 
 
 def _with_own_tables(state: State) -> State:

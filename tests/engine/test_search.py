@@ -184,3 +184,13 @@ def test_a_lattice_is_given_up_when_the_disks_crowd_into_a_corner():
     assert sim._timeline.forward._engine._tuner.has_lattice
     sim.advance(15)
     assert not sim._timeline.forward._engine._tuner.has_lattice
+
+
+def test_a_lattice_takes_disks_given_outside_the_periodic_region(monkeypatch):
+    gas = scenes.gas(200)
+    disks, periods = gas._plan().disks, gas.to_dict()["periodic"]
+    turns = np.random.default_rng(0).integers(-3, 4, disks.position.shape)
+    scene = Scene(periodic=periods)
+    scene.add_disks(disks.position + turns * periods, disks.velocity, radius=0.5)
+    scene.at(2).place(0, Simulation(scene).positions(2, 0) + 7 * np.array(periods))
+    assert "the usual choice" in assert_search_changes_nothing(scene, 5, monkeypatch)
