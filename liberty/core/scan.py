@@ -30,6 +30,7 @@ from liberty.core.sketches import (
     draw,
     draw_in,
     error_at,
+    seen_from,
 )
 from liberty.core.tables import Table
 from liberty.core.vectors import bits
@@ -151,9 +152,9 @@ def _scan_any(
     own = _viewer(sketch, radius, t, horizon, pair)
     rings = range(-berth.spread - 1, berth.spread + 2)
     for up in rings:
-        y = filled(sketch.y - up * layout.sides_high)
         for right in rings:
-            x = filled(sketch.x - right * layout.sides_wide)
+            seen = seen_from(layout, sketch, wide(right), wide(up))
+            x, y = filled(seen.x), filled(seen.y)
             row = cell_at(layout, berth, wide(right), wide(up))
             while True:
                 row = _sight(lattice, first + count, row, x, y, own)

@@ -62,7 +62,8 @@ def _share(tasks: Iterable[Task]) -> None:
     """Runs the tasks, each with a reader to itself. Only a few are drawn ahead of their turn."""
     readers = [Reader() for _ in range(THREADS)]
     running: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(THREADS) as pool:
+    # What `quietly` mutes, it mutes only in its own thread.
+    with ThreadPoolExecutor(THREADS, initializer=partial(np.seterr, all="ignore")) as pool:
         for index, task in enumerate(tasks):
             if len(running) == THREADS:
                 running.popleft().result()
@@ -76,8 +77,7 @@ def _read_part(
 ) -> None:
     """Reads ascending times of one chapter into their rows."""
     reading = reader.open(chapter, (times.item(0), low))
-    with np.errstate(all="ignore"):
-        core.read_states(reading, times, low, rows, *request)
+    core.read_states(reading, times, low, rows, *request)
     reader.keep(reading)
 
 

@@ -171,12 +171,11 @@ def _is_open(state: State) -> bool:
     return len(state["pieces"]) + len(state["wraps"]) == 0
 
 
-def flow_of(state: State) -> Flow | None:
+def flow_of(state: State, disks: Table, places: Table) -> Flow | None:
     """The even expansion that fits the disks' velocities best, if it accounts for much of them."""
     if not _is_open(state) or len(state["curves"]):
         return None
-    disks, motions = present_disks(state), state["motions"]
-    places = np.array(places_of(state, disks))
+    motions = state["motions"]
     velocities = np.array([motions["vx"][disks], motions["vy"][disks]])
     middle, drift = places.mean(axis=1, keepdims=True), velocities.mean(axis=1, keepdims=True)
     offsets = places - middle
@@ -200,25 +199,31 @@ def _spreads(radii: Table, side: float) -> Table:
     return np.maximum(np.ceil(radii / side - 0.5 + LEAST_LEEWAY), 0)
 
 
+def _slots(spreads: Table) -> float:
+    return float(np.square(2 * spreads + 1).sum())
+
+
 @np.errstate(all="ignore")
 def layout_for(state: State, crowd: Crowd) -> Table | None:
     """The layout of a lattice, if one suits the scene."""
-    disks, settings = present_disks(state), state["settings"][0]
-    radii, (x, y) = state["motions"]["radius"][disks], places_of(state, disks)
+    settings, modes = state["settings"][0], state["status"]["mode"]
+    is_pile = (modes == TICKED).sum() > TICKED_SHARE * (modes == FREE).sum()
+    # Lists know that points never meet each other.
+    if is_pile or crowd.radius == 0 or settings.degree > 2:
+        return None
+    disks = present_disks(state)
+    radii = state["motions"]["radius"][disks]
     largest = float(np.quantile(radii, 1 - LARGE_SHARE))
     side = max(math.sqrt(OCCUPANCY * crowd.area), largest / (0.5 - 1.01 * LEAST_LEEWAY))
-    modes = state["status"]["mode"]
-    if (modes == TICKED).sum() > TICKED_SHARE * (modes == FREE).sum():
+    if not 1e-100 < side < 1e100:
         return None
-    # Lists know that points never meet each other.
-    if crowd.radius == 0 or settings.degree > 2 or not 1e-100 < side < 1e100:
-        return None
-    flow = flow_of(state)
+    x, y = places_of(state, disks)
+    flow = flow_of(state, disks, np.array([x, y]))
     left, width, columns = _divide(x, settings.period_x, side, STRAYS if flow else 0.0)
     bottom, height, rows = _divide(y, settings.period_y, side, STRAYS if flow else 0.0)
     side = min(width, height)
     spreads = _spreads(radii, side)
-    widest, slots = spreads.max(), np.square(2 * spreads + 1).sum()
+    widest, slots = spreads.max(), _slots(spreads)
     if slots > MOST_SLOTS * len(disks) or columns * rows > MOST_CELLS * len(disks):
         return None
     # No scan may meet a cell twice, and two disks that may meet must be the nearest images.
@@ -249,7 +254,7 @@ def lattice_of(state: State, layout: Table) -> Finder:
     spreads, berths = _spreads(radii, side), table(BERTH, len(state["motions"]), column=NONE)
     berths["spread"][disks], berths["leeway"][disks] = spreads, (spreads + 0.5) - radii / side
     used = int(layout["spare"][0])
-    rows = used + int(np.square(2 * spreads + 1).sum()) // SLOTS + 2
+    rows = used + int(_slots(spreads)) // SLOTS + 2
     lattice = _lattice(layout, rows, berths, len(state["curves"]) > 0)
     lattice.cells["disk"][used:-1, SLOTS] = ~np.arange(used + 1, rows)
     return Finder(_search(state, table(SHELL, 0), np.zeros(0, np.int32), 1, SLOTS * rows), lattice)
