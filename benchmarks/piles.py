@@ -18,7 +18,7 @@ from _common import (
 from _pymunk import LOOKS, OVERLAP, Twin, add_options, overlap, race
 
 from liberty import Scene, Simulation, scenes
-from liberty.core.state import ASLEEP, ROLLING
+from liberty.core.model.state import ASLEEP, ROLLING
 from liberty.scene.plan import Plane
 from liberty.timeline.queries import modes
 

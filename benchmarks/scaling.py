@@ -26,7 +26,7 @@ from _common import (
 
 from liberty import Scene, Simulation
 from liberty.scenes import gas
-from liberty.timeline import frames
+from liberty.timeline.queries import frames
 
 PACKING = 0.3
 kept = {}  # a worker's run, between its turns

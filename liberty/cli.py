@@ -18,17 +18,18 @@ from typing import Any, NoReturn, TextIO
 
 import numpy as np
 
-from liberty.core.state import PHYSICS_REVISION
+from liberty.core.model.state import PHYSICS_REVISION
 from liberty.determinism import verify
 from liberty.errors import LibertyError, SceneError
-from liberty.files import run_header, saved_runs
-from liberty.files.export import SUFFIXES as DATA_SUFFIXES
+from liberty.files.exports.export import SUFFIXES as DATA_SUFFIXES
+from liberty.files.runs import header as run_header
+from liberty.files.runs import saved_runs
 from liberty.scene import checks
 from liberty.scene.scene import Scene
 from liberty.scenes._catalog import READY
 from liberty.simulation import Simulation
 from liberty.timeline import arguments, queries
-from liberty.timeline.chapter import earliest_double, last_double_before
+from liberty.timeline.history.chapter import earliest_double, last_double_before
 from liberty.view.export import SUFFIXES as VIEW_SUFFIXES
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.

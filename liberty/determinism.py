@@ -13,17 +13,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.clock import HAIR, Time
-from liberty.core.state import PHYSICS_REVISION
+from liberty.core.model.clock import HAIR, Time
+from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import LibertyError, OverlapWarning, SceneError, StallError, TimeError
-from liberty.files import saved_runs
+from liberty.files.runs import saved_runs
 from liberty.scene import checks
 from liberty.scene.scene import Scene
 from liberty.simulation import Simulation
 from liberty.timeline import arguments
-from liberty.timeline.auditing import Claim, first_untruth
-from liberty.timeline.chapter import earliest_double, last_double_before
-from liberty.timeline.comparing import first_parting
+from liberty.timeline.compare.audit import Claim, first_untruth
+from liberty.timeline.compare.divergence import first_parting
+from liberty.timeline.history.chapter import earliest_double, last_double_before
 from liberty.timeline.timeline import Timeline
 
 Run = Simulation | Scene | str | os.PathLike[str]

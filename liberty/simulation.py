@@ -11,14 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from liberty.errors import SceneError
-from liberty.files import saved_runs
-from liberty.files.columns import flattened
+from liberty.files.exports.columns import flattened
+from liberty.files.runs import saved_runs
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids
 from liberty.scene.scene import Scene
-from liberty.timeline import arguments, probe, queries
-from liberty.timeline.progress import advance
-from liberty.timeline.segments import segments
+from liberty.timeline import arguments, queries
+from liberty.timeline.queries import probe
+from liberty.timeline.queries.progress import advance
+from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Function, Stats, Timeline
 
 Disks = int | str | Sequence[int | str] | NDArray[Any] | slice | None
@@ -330,7 +331,7 @@ class Simulation:
         times (100), with the options `disks`, `unwrapped` and `progress`. With `what="impacts"`,
         the first three hold the impacts. Pictures: .html, .gif, .mp4, .png and .svg.
         """
-        from liberty.files import export as data
+        from liberty.files.exports import export as data
         from liberty.view import export as pictures
 
         if not isinstance(path, str | PathLike):

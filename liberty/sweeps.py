@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from liberty.errors import SceneError, SweepError
 from liberty.scene import checks
-from liberty.timeline.progress import PATIENCE, wants_bar
+from liberty.timeline.queries.progress import PATIENCE, wants_bar
 
 Case = TypeVar("Case")
 Result = TypeVar("Result")

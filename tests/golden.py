@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import liberty
 from liberty import Scene, Simulation, scenes
-from liberty.core.state import PHYSICS_REVISION
+from liberty.core.model.state import PHYSICS_REVISION
 from liberty.timeline.queries import impacts_so_far
 
 DATA = Path(__file__).parent / "data"

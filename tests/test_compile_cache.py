@@ -7,8 +7,9 @@ from runs import ROOT, python
 # One small entry point, whose callees are in other files.
 SCRIPT = """
 import numpy as np
-from liberty.core import placing, state
-from liberty.core.tables import table
+from liberty.core.model import state
+from liberty.core import placing
+from liberty.core.compile.tables import table
 tables = {name: table(kind, 1) for name, kind in state.STATE.items()}
 tables["motions"]["vx"] = 2
 placing.restart_disks(state.paths_of(tables), np.arange(1), (3.0, 0.0))
@@ -30,7 +31,7 @@ def test_an_edit_to_a_callee_in_another_file_invalidates_the_cache(tmp_path):
 
     assert position_and_cache_hits() == ["6.0", "0"]
     assert position_and_cache_hits() == ["6.0", "1"]
-    clock = package / "core" / "clock.py"
+    clock = package / "core" / "model" / "clock.py"
     clock.write_text(
         clock.read_text("utf-8").replace("(stop[0] - start[0])", "(stop[0] + 1.0)"), "utf-8"
     )

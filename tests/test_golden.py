@@ -7,7 +7,7 @@ import pytest
 from golden import GOLDEN, recorded, result
 from runs import ROOT, python
 
-from liberty.core.state import PHYSICS_REVISION
+from liberty.core.model.state import PHYSICS_REVISION
 
 SCRIPT = ROOT / "tests" / "golden.py"
 

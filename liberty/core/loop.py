@@ -1,14 +1,10 @@
 """The event loop of exact motion. It allocates nothing, and returns when it needs anything."""
 
-from liberty.core.batches import next_disk
-from liberty.core.cells import Lattice
-from liberty.core.clock import Time, is_before
-from liberty.core.cluster import in_island
-from liberty.core.events import DUE, GUARD, MAX_ID, PAIR, SEAM, SHELL, across, unpack
-from liberty.core.fetching import fetch_ahead
-from liberty.core.impact import impact, quick_impact
-from liberty.core.jit import entry, inline
-from liberty.core.journal import (
+from liberty.core.compile.decorators import entry, inline
+from liberty.core.impact.gather import in_island
+from liberty.core.impact.general import impact, quick_impact
+from liberty.core.log.entries import CROSS
+from liberty.core.log.writer import (
     ARRIVED,
     BUDGET_SPENT,
     GOING,
@@ -19,10 +15,14 @@ from liberty.core.journal import (
     now_of,
     open_instant,
 )
-from liberty.core.schedule import partner_in, schedule
-from liberty.core.shells import renew_berth, renew_shell
-from liberty.core.state import ROLLING, Paths
-from liberty.core.tape import CROSS
+from liberty.core.model.clock import Time, is_before
+from liberty.core.model.events import DUE, GUARD, MAX_ID, PAIR, SEAM, SHELL, across, unpack
+from liberty.core.model.state import ROLLING, Paths
+from liberty.core.predict.schedule import partner_in, schedule
+from liberty.core.queue.batches import next_disk
+from liberty.core.search.cells.slots import Lattice
+from liberty.core.search.lists.skins import renew_berth, renew_shell
+from liberty.core.search.prefetch import fetch_ahead
 from liberty.core.world import World
 
 RENEWAL_WORK = 100

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from liberty.core.clock import Time
-from liberty.core.geometry import touch_piece
-from liberty.core.jit import entry
-from liberty.core.nearby import list_nearby
-from liberty.core.neighbours import split_entry
-from liberty.core.obstacles import pieces_near
-from liberty.core.paths import fit_curve, state_at
-from liberty.core.state import ABSENT, FIXED, Paths
-from liberty.core.tables import NONE, Table, record
-from liberty.core.tape import VELOCITY, apply_note
+from liberty.core.compile.decorators import entry
+from liberty.core.compile.tables import NONE, Table, record
+from liberty.core.log.entries import VELOCITY, apply_note
+from liberty.core.model.clock import Time
+from liberty.core.model.paths import fit_curve, state_at
+from liberty.core.model.state import ABSENT, FIXED, Paths
+from liberty.core.search.interface import list_nearby
+from liberty.core.search.lists.grid import split_entry
+from liberty.core.shapes.obstacles import pieces_near
+from liberty.core.shapes.shape import touch_piece
 from liberty.core.world import World
 
 # `depth` is a share of the radius sum; `distance` runs from the centre to a piece, and is negative

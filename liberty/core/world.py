@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from liberty.core.cells import Lattice
-from liberty.core.journal import Journal
-from liberty.core.neighbours import Search
-from liberty.core.obstacles import Obstacles
-from liberty.core.queue import Queue
-from liberty.core.state import Paths
-from liberty.core.tables import Table, record
+from liberty.core.compile.tables import Table, record
+from liberty.core.log.writer import Journal
+from liberty.core.model.state import Paths
+from liberty.core.queue.calendar import Queue
+from liberty.core.search.cells.slots import Lattice
+from liberty.core.search.lists.grid import Search
+from liberty.core.shapes.obstacles import Obstacles
 
 # What a look has found for a disk, for the decision that follows. See `schedule`.
 OUTLOOK = record(

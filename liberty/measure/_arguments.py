@@ -9,7 +9,7 @@ from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.simulation import Disks, Simulation
 from liberty.timeline import arguments
-from liberty.timeline.streams import USUAL_SAMPLES, even_times
+from liberty.timeline.queries.streams import USUAL_SAMPLES, even_times
 from liberty.timeline.timeline import Timeline
 
 MOST_BLOCKS = 10_000

@@ -10,7 +10,7 @@ from liberty.scene import checks
 from liberty.scene.plan import Floats
 from liberty.simulation import Disks, Simulation
 from liberty.timeline import arguments
-from liberty.timeline.streams import Frames, even_times, passage
+from liberty.timeline.queries.streams import Frames, even_times, passage
 
 
 class Frame(NamedTuple):

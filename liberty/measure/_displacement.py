@@ -11,7 +11,7 @@ from liberty.measure import _arguments, _blocks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.simulation import Disks, Simulation
-from liberty.timeline.streams import Passage, passage
+from liberty.timeline.queries.streams import Passage, passage
 
 # By default there are origins for about this many displacements at each lag, within these limits.
 USUAL_DISPLACEMENTS = 40_000

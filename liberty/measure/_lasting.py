@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from liberty.core.state import ASLEEP, ROLLING, TICKED
-from liberty.core.tape import INSTANT, MODE
+from liberty.core.log.entries import INSTANT, MODE
+from liberty.core.model.state import ASLEEP, ROLLING, TICKED
 from liberty.errors import SceneError
 from liberty.timeline import queries
-from liberty.timeline.chapter import earliest_double
+from liberty.timeline.history.chapter import earliest_double
 from liberty.timeline.timeline import Timeline
 
 HELD = (TICKED, ASLEEP, ROLLING)

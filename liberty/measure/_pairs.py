@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liberty.core.jit import entry
+from liberty.core.compile.decorators import entry
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._pressure import closed_region
@@ -13,7 +13,7 @@ from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.region import Region, Surroundings
 from liberty.simulation import Disks, Simulation
-from liberty.timeline.streams import passage
+from liberty.timeline.queries.streams import passage
 
 # By default the bins reach this many mean spacings, or this share of a container's width.
 USUAL_SPACINGS = 5

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.tables import Table
+from liberty.core.compile.tables import Table
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting
@@ -15,7 +15,7 @@ from liberty.scene.plan import Plan
 from liberty.scene.region import Region, Surroundings
 from liberty.simulation import Simulation
 from liberty.timeline.mirror import why_irreversible
-from liberty.timeline.streams import Passage, passage
+from liberty.timeline.queries.streams import Passage, passage
 
 METHODS = ("virial", "walls")
 

@@ -8,7 +8,7 @@ import numpy as np
 from liberty.measure import _arguments, _blocks
 from liberty.scene import checks
 from liberty.simulation import Disks, Simulation
-from liberty.timeline.streams import Passage, passage
+from liberty.timeline.queries.streams import Passage, passage
 
 
 def impact_rate(

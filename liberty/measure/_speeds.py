@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from liberty.measure import _arguments, _blocks
 from liberty.scene.plan import Floats
 from liberty.simulation import Disks, Simulation
-from liberty.timeline.streams import passage
+from liberty.timeline.queries.streams import passage
 
 # Bins that are not given start out reaching this many times the first top speed.
 HEADROOM = 1.25

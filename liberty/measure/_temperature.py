@@ -12,7 +12,7 @@ from liberty.scene.plan import Floats, Ids, Obstacle, Plan, Plane, Wall
 from liberty.scene.region import Surroundings
 from liberty.simulation import Disks, Simulation
 from liberty.timeline import arguments
-from liberty.timeline.streams import passage
+from liberty.timeline.queries.streams import passage
 
 
 def _lies_along(obstacle: Obstacle, axis: int, period: float) -> bool:

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from liberty.core.clock import HAIR, Time
-from liberty.core.state import PHYSICS_REVISION
+from liberty.core.model.clock import HAIR, Time
+from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import LibertyError, SceneError, TimeError
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.scene import Scene
 from liberty.timeline import arguments
-from liberty.timeline.chapter import earliest_double, last_double_before
-from liberty.timeline.history import ZERO, History, frontier_at, least_bytes
+from liberty.timeline.history.chapter import earliest_double, last_double_before
+from liberty.timeline.history.history import ZERO, History, frontier_at, least_bytes
+from liberty.timeline.history.reader import Reader
 from liberty.timeline.mirror import mirrored, why_irreversible
-from liberty.timeline.reader import Reader
 
 # Having reached its goal, the lookahead rests until its lead has fallen to this share.
 RESTING_LEAD = 2 / 3

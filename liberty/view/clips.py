@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liberty.core.state import ASLEEP, ROLLING, TICKED
+from liberty.core.model.state import ASLEEP, ROLLING, TICKED
 from liberty.scene.plan import Floats
-from liberty.timeline import probe, queries
-from liberty.timeline.segments import segments as read_segments
+from liberty.timeline import queries
+from liberty.timeline.queries import probe
+from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.staging import is_bonded
 from liberty.view.wire import Message

@@ -16,7 +16,7 @@ from tqdm.auto import tqdm
 from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.timeline import queries
-from liberty.timeline.progress import PATIENCE, wants_bar
+from liberty.timeline.queries.progress import PATIENCE, wants_bar
 from liberty.timeline.timeline import Timeline
 from liberty.view.describe import playback_rate
 from liberty.view.look import choose_look, option

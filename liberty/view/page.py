@@ -13,7 +13,7 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.timeline import queries
-from liberty.timeline.progress import time_bar
+from liberty.timeline.queries.progress import time_bar
 from liberty.timeline.timeline import Timeline
 from liberty.view import describe, wire
 from liberty.view.bundle import bundle, static_text, style

@@ -10,9 +10,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb, to_rgba_array
 from matplotlib.path import Path
 
-from liberty.core.state import ASLEEP
+from liberty.core.model.state import ASLEEP
 from liberty.scene.plan import BondKind, Box, Floats, Ids, Obstacle, Plane, Ring, Wall
-from liberty.timeline import probe, queries
+from liberty.timeline import queries
+from liberty.timeline.queries import probe
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, shapes, staging
 from liberty.view.clips import bonds_at, has_lasting_contact

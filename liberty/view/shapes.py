@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from liberty.scene.plan import Floats, Ids, Plan
-from liberty.timeline.segments import segments
+from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.staging import Bounds
 

@@ -5,7 +5,7 @@ import gc
 import pytest
 from numba.core.errors import TypingError
 
-from liberty.core.jit import entry
+from liberty.core.compile.decorators import entry
 
 
 def never_cached(source):

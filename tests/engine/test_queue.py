@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from liberty.core.batches import next_disk
-from liberty.core.jit import entry
-from liberty.core.queue import new_queue, post
+from liberty.core.compile.decorators import entry
+from liberty.core.queue.batches import next_disk
+from liberty.core.queue.calendar import new_queue, post
 
 
 @entry

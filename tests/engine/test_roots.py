@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.polynomial.polynomial import polyval
 
-from liberty.core.geometry import circle_closing, line_closing
-from liberty.core.roots import new_scratch
+from liberty.core.model.roots import new_scratch
+from liberty.core.shapes.shape import circle_closing, line_closing
 
 
 @numba.njit

@@ -8,7 +8,7 @@ from engine_checks import deepest_overlap, scatter
 from random_scenes import lively_scene, settling_scene
 
 from liberty import Scene, Simulation, scenes
-from liberty.timeline import engine, searches, tuning
+from liberty.engine import engine, searches, tuning
 
 
 def outcome(scene, until):

@@ -12,7 +12,7 @@ from golden import GOLDEN
 from runs import Unpacked, python, tight
 
 from liberty import FileFormatError, LibertyError, Simulation
-from liberty.core import tape
+from liberty.core.log import entries as tape
 
 TIMES = (-2, 0.3, 1.6, 9, 12)
 

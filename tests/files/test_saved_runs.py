@@ -15,8 +15,9 @@ from runs import Unpacked, bouncer, gas, jammed_at, python, roomy, tight
 
 import liberty
 from liberty import Scene, SceneError, Simulation, StallError, TimeError
-from liberty.core.state import PHYSICS_REVISION
-from liberty.timeline import engine, history
+from liberty.core.model.state import PHYSICS_REVISION
+from liberty.engine import engine
+from liberty.timeline.history import history
 
 
 @pytest.fixture
@@ -229,7 +230,7 @@ def test_this_revision_has_a_sample():
 
 FAILING_SAVE = """
 import os, resource, signal, sys, liberty
-from liberty.files import container
+from liberty.files.runs import container
 sim = liberty.Simulation(liberty.scenes.gas(100))
 sim.advance(100)
 if sys.argv[2] == "killed":

@@ -9,8 +9,8 @@ from runs import Unpacked, bouncer, gas, jammed_at, roomy, tight
 
 import liberty
 from liberty import Scene, Simulation, determinism, first_difference, verify
-from liberty.core import tape
-from liberty.timeline import history
+from liberty.core.log import entries as tape
+from liberty.timeline.history import history
 
 
 @pytest.fixture

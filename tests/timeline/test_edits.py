@@ -8,7 +8,7 @@ from runs import bouncer, gas, roomy, tight
 
 import liberty
 from liberty import Scene, SceneError, Simulation, TimeError
-from liberty.timeline import engine
+from liberty.engine import engine
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from golden import GOLDEN
 from runs import bouncer, gas, roomy, tight
 
 from liberty import Scene, SceneError, Simulation, TimeError, scenes
-from liberty.timeline import arguments, frames
+from liberty.timeline import arguments
+from liberty.timeline.queries import frames
 
 
 def test_one_time_and_one_disk_each_drop_an_axis():

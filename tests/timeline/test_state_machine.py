@@ -16,7 +16,7 @@ from runs import bouncer, gas, roomy
 
 import liberty
 from liberty import LibertyError, SceneError, Simulation
-from liberty.timeline import history
+from liberty.timeline.history import history
 
 SCENES = {"bouncer": bouncer, "gas": gas}
 SCENES |= {name: GOLDEN[name].build for name in ("rolling", "pyramid", "snapping", "sticky")}

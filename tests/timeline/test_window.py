@@ -16,7 +16,9 @@ from runs import bouncer, gas, jammed_at, roomy, start_python, tight
 
 import liberty
 from liberty import SceneError, Simulation, StallError
-from liberty.timeline import engine, history, queries
+from liberty.engine import engine
+from liberty.timeline import queries
+from liberty.timeline.history import history
 
 
 @pytest.fixture

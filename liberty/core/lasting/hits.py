@@ -3,11 +3,10 @@
 Each is a two-body impulse. The island is not solved again, so a shock travels as guard events.
 """
 
-from liberty.core.clock import INF, between
-from liberty.core.cluster import describe_disk, gather, in_island
-from liberty.core.events import GUARD, OBSTACLE, unpack
-from liberty.core.geometry import touch_point
-from liberty.core.impact import (
+from liberty.core.compile.decorators import inline, outline, wide
+from liberty.core.compile.tables import NONE, Record
+from liberty.core.impact.gather import describe_disk, gather, in_island
+from liberty.core.impact.general import (
     IMPACT_WORK,
     age_of,
     is_finite,
@@ -16,9 +15,20 @@ from liberty.core.impact import (
     sticking_force,
     will_last,
 )
-from liberty.core.impulses import closing_speed, resolve_pair
-from liberty.core.jit import inline, outline, wide
-from liberty.core.journal import (
+from liberty.core.lasting.island import link_touch
+from liberty.core.lasting.linking import (
+    break_bond,
+    count_links,
+    due_of,
+    end_link,
+    has_links_free,
+    is_movable,
+    tick_now,
+)
+from liberty.core.lasting.settling import make_lasting, take_in
+from liberty.core.lasting.tick_length import is_stormy, slow_speed
+from liberty.core.log.entries import SPIN, VELOCITY
+from liberty.core.log.writer import (
     CRUSHED,
     GOING,
     OVERFLOWED,
@@ -29,19 +39,9 @@ from liberty.core.journal import (
     has_room,
     now_of,
 )
-from liberty.core.lasting.chains import (
-    break_bond,
-    count_links,
-    due_of,
-    end_link,
-    has_links_free,
-    is_movable,
-    tick_now,
-)
-from liberty.core.lasting.island import link_touch
-from liberty.core.lasting.pace import is_stormy, slow_speed
-from liberty.core.lasting.settling import make_lasting, take_in
-from liberty.core.links import (
+from liberty.core.model.clock import INF, between
+from liberty.core.model.events import GUARD, OBSTACLE, unpack
+from liberty.core.model.links import (
     CREEP,
     is_bond,
     is_spring,
@@ -51,10 +51,10 @@ from liberty.core.links import (
     piece_link,
     slack_of,
 )
-from liberty.core.paths import angle_at
-from liberty.core.state import CONTACT, FREE
-from liberty.core.tables import NONE, Record
-from liberty.core.tape import SPIN, VELOCITY
+from liberty.core.model.paths import angle_at
+from liberty.core.model.state import CONTACT, FREE
+from liberty.core.response.reflections import closing_speed, resolve_pair
+from liberty.core.shapes.shape import touch_point
 from liberty.core.world import World
 
 # A lasting contact that is forced this many slacks deep is being crushed.

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.clock import INF, between
-from liberty.core.geometry import Touch, touch_point
-from liberty.core.jit import inline, outline, wide
-from liberty.core.journal import now_of
-from liberty.core.lasting.chains import is_movable, remove_link
-from liberty.core.lasting.pace import (
+from liberty.core.compile.decorators import inline, outline, wide
+from liberty.core.compile.tables import NONE, Record, Table, record, table
+from liberty.core.lasting.linking import is_movable, remove_link
+from liberty.core.lasting.rolling import touch_now
+from liberty.core.lasting.solver import ATOM, ROW
+from liberty.core.lasting.springs import spring_force, spring_stiffness
+from liberty.core.lasting.tick_length import (
     FEW_SPRINGS,
     SHORTEST,
     SMALL_ISLAND,
@@ -18,13 +19,12 @@ from liberty.core.lasting.pace import (
     forced_tick,
     turning_tick,
 )
-from liberty.core.lasting.rolling import touch_now
-from liberty.core.lasting.solver import ATOM, ROW
-from liberty.core.lasting.springs import spring_force, spring_stiffness
-from liberty.core.links import is_bond, is_spring, link_shift, next_link, other_end, slack_of
-from liberty.core.paths import angle_at, start_of, state_at
-from liberty.core.state import CONTACT, GHOST, REST, TICKED
-from liberty.core.tables import NONE, Record, Table, record, table
+from liberty.core.log.writer import now_of
+from liberty.core.model.clock import INF, between
+from liberty.core.model.links import is_bond, is_spring, link_shift, next_link, other_end, slack_of
+from liberty.core.model.paths import angle_at, start_of, state_at
+from liberty.core.model.state import CONTACT, GHOST, REST, TICKED
+from liberty.core.shapes.shape import Touch, touch_point
 from liberty.core.world import World
 
 # The rest of what a tick knows of an atom.

@@ -5,17 +5,17 @@ It has no link. Its path runs along the obstacle, so their gap does not close.
 
 import numpy as np
 
-from liberty.core.clock import INF, after
-from liberty.core.geometry import SKIN, Touch, blur_at, piece_blur, reach_for, touch_piece
-from liberty.core.impulses import CLOSING, combined
-from liberty.core.jit import inline, outline
-from liberty.core.journal import change, now_of
-from liberty.core.links import slack_of
-from liberty.core.paths import angle_at, applied_terms, state_at
-from liberty.core.roots import parabola_closing
-from liberty.core.state import RING, ROLLING, WALL
-from liberty.core.tables import Record
-from liberty.core.tape import BEND, MODE, SPIN, VELOCITY
+from liberty.core.compile.decorators import inline, outline
+from liberty.core.compile.tables import Record
+from liberty.core.log.entries import BEND, MODE, SPIN, VELOCITY
+from liberty.core.log.writer import change, now_of
+from liberty.core.model.clock import INF, after
+from liberty.core.model.links import slack_of
+from liberty.core.model.paths import angle_at, applied_terms, state_at
+from liberty.core.model.roots import parabola_closing
+from liberty.core.model.state import RING, ROLLING, WALL
+from liberty.core.response.reflections import CLOSING, combined
+from liberty.core.shapes.shape import SKIN, Touch, blur_at, piece_blur, reach_for, touch_piece
 from liberty.core.world import World
 
 

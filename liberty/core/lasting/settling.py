@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from liberty.core.events import HOME, OBSTACLE, unpack
-from liberty.core.impact import sticking_force, will_last
-from liberty.core.impulses import closing_speed
-from liberty.core.jit import inline, outline, wide
-from liberty.core.journal import GOING, SHORT_OF_LINKS, SHORT_OF_TAPE, has_room, now_of
-from liberty.core.lasting.chains import (
+from liberty.core.compile.decorators import inline, outline, wide
+from liberty.core.compile.tables import NONE, Record, Table
+from liberty.core.impact.general import sticking_force, will_last
+from liberty.core.lasting.linking import (
     activate,
     add_contact,
     add_link,
@@ -15,11 +13,13 @@ from liberty.core.lasting.chains import (
     is_movable,
     renew,
 )
-from liberty.core.lasting.pace import slow_speed
 from liberty.core.lasting.rolling import friction_with, roll_as_it_moves, touch_now
-from liberty.core.links import piece_link
-from liberty.core.state import ROD, ROLLING, TICKED
-from liberty.core.tables import NONE, Record, Table
+from liberty.core.lasting.tick_length import slow_speed
+from liberty.core.log.writer import GOING, SHORT_OF_LINKS, SHORT_OF_TAPE, has_room, now_of
+from liberty.core.model.events import HOME, OBSTACLE, unpack
+from liberty.core.model.links import piece_link
+from liberty.core.model.state import ROD, ROLLING, TICKED
+from liberty.core.response.reflections import closing_speed
 from liberty.core.world import World
 
 # What has become of a contact of the cluster, in its field `lasting`.

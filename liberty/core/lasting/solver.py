@@ -5,10 +5,10 @@ A row is one contact or bond. Its impulse pushes its two atoms apart along the n
 
 import numpy as np
 
-from liberty.core.clock import INF
-from liberty.core.jit import inline, outline
-from liberty.core.tables import Record, Table, record
-from liberty.core.twins import paired, set_twins, twins
+from liberty.core.compile.decorators import inline, outline
+from liberty.core.compile.f64x2 import paired, set_twins, twins
+from liberty.core.compile.tables import Record, Table, record
+from liberty.core.model.clock import INF
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
 ATOM = record(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from liberty.core.jit import inline
-from liberty.core.state import LINEAR
-from liberty.core.tables import Record
+from liberty.core.compile.decorators import inline
+from liberty.core.compile.tables import Record
+from liberty.core.model.state import LINEAR
 
 # The inverse law is cut off at this share of the length, where it has grown 10⁸-fold.
 CLOSEST = 1e-4

@@ -2,10 +2,17 @@
 
 import numpy as np
 
-from liberty.core.clock import INF, after, between
-from liberty.core.geometry import TOUCHING, blur_at
-from liberty.core.jit import inline, outline, wide
-from liberty.core.journal import (
+from liberty.core.compile.decorators import inline, outline, wide
+from liberty.core.compile.tables import NONE, Record
+from liberty.core.lasting.constraints import solve_push, solve_velocities
+from liberty.core.lasting.island import Island, find_island, load_disks, load_ties, needs_of
+from liberty.core.lasting.linking import break_bond, remove_link
+from liberty.core.lasting.rolling import roll
+from liberty.core.lasting.solver import opening_speed
+from liberty.core.lasting.springs import spring_energy
+from liberty.core.lasting.tick_length import Needs, choose_tick, is_stormy, slow_speed
+from liberty.core.log.entries import BOND_LOAD, MODE, SPIN, STEP, TICK, VELOCITY
+from liberty.core.log.writer import (
     GOING,
     OVERFLOWED,
     SHORT_OF_ISLAND,
@@ -15,18 +22,11 @@ from liberty.core.journal import (
     now_of,
     write,
 )
-from liberty.core.lasting.chains import break_bond, remove_link
-from liberty.core.lasting.island import Island, find_island, load_disks, load_ties, needs_of
-from liberty.core.lasting.pace import Needs, choose_tick, is_stormy, slow_speed
-from liberty.core.lasting.rolling import roll
-from liberty.core.lasting.rows import solve_push, solve_velocities
-from liberty.core.lasting.solver import opening_speed
-from liberty.core.lasting.springs import spring_energy
-from liberty.core.links import is_spring, slack_of
-from liberty.core.paths import applied_terms
-from liberty.core.state import ASLEEP, CONTACT, FREE, TICKED
-from liberty.core.tables import NONE, Record
-from liberty.core.tape import BOND_LOAD, MODE, SPIN, STEP, TICK, VELOCITY
+from liberty.core.model.clock import INF, after, between
+from liberty.core.model.links import is_spring, slack_of
+from liberty.core.model.paths import applied_terms
+from liberty.core.model.state import ASLEEP, CONTACT, FREE, TICKED
+from liberty.core.shapes.shape import TOUCHING, blur_at
 from liberty.core.world import World
 
 # A solve ends when no speed moves by this share of what the forces give in a tick.

@@ -1,0 +1,1 @@
+"""The state, time and paths."""

@@ -1,0 +1,54 @@
+"""Time as the sum of two doubles, so that a late impact is as sharp as an early one."""
+
+import math
+
+import numpy as np
+
+from liberty.core.compile.decorators import inline
+
+# (high, low), with `high` the nearest double. Tuples of this form sort as the times do.
+Time = tuple[float, float]
+
+INF = math.inf
+EPSILON = 2.0**-52
+# As a low part: just beside the high part, nearer than any event.
+HAIR = 5e-324
+# Stands in for an endless duration where infinity would make NaN. No query goes this far.
+FOREVER = 1e120
+
+
+@inline
+def after(time: Time, duration: float) -> Time:
+    if not duration < FOREVER:
+        return INF, 0.0
+    total = time[0] + duration
+    share = total - time[0]
+    low = ((time[0] - (total - share)) + (duration - share)) + time[1]
+    high = total + low
+    return high, low - (high - total)
+
+
+@inline
+def between(start: Time, stop: Time) -> float:
+    return (stop[0] - start[0]) + (stop[1] - start[1])
+
+
+@inline
+def is_before(first: Time, second: Time) -> bool:
+    return (first[0] < second[0]) | ((first[0] == second[0]) & (first[1] < second[1]))
+
+
+@inline
+def later_of(first: Time, second: Time) -> Time:
+    return second if is_before(first, second) else first
+
+
+@inline
+def rounded_up(time: Time) -> float:
+    """The smallest double that is not before `time`."""
+    return np.nextafter(time[0], INF) if time[1] > 0.0 else time[0]
+
+
+@inline
+def rounded_down(time: Time) -> float:
+    return np.nextafter(time[0], -INF) if time[1] < 0.0 else time[0]

@@ -1,0 +1,151 @@
+"""Choosing how the engine looks for neighbours. The choice changes the cost, never the motion."""
+
+import math
+from typing import NamedTuple
+
+from liberty.core.compile.tables import Table
+from liberty.core.model.state import State
+from liberty.core.search.cells.homes import MOST_GROWTH
+from liberty.engine.searches import (
+    Crowd,
+    Finder,
+    all_pairs,
+    crowd_of,
+    images_of,
+    lattice_of,
+    layout_for,
+    neighbour_lists,
+    present_disks,
+)
+from liberty.errors import SceneError
+
+# Up to this many candidates, testing them all is cheaper than any search.
+FEW_CANDIDATES = 14
+# Below this many disks, lists are cheaper than a lattice.
+FEWEST_IN_LATTICE = 40
+MAX_ENTRIES = 2**31 - 1
+
+
+class Effort(NamedTuple):
+    """The counts of a stretch of work."""
+
+    predictions: int
+    renewals: int  # of shells or berths
+    tests: int  # in those predictions, roughly in pair tests
+
+
+def _kind_of(layout: Table | None) -> str:
+    return "none" if layout is None else "flowing" if layout["flows"][0] else "still"
+
+
+class Tuner:
+    """Builds the search, and replaces it when another would cost less.
+
+    Lists and berths must be renewed as disks travel, even if they never meet again. Testing all
+    pairs costs once. Each way is given up when it has cost as much more as a change would.
+    """
+
+    # One renewal costs about as much as this many pair tests.
+    RENEWAL = 150
+    # Without a near horizon, a curved pair needs solving.
+    CURVED = 20
+    # A lattice whose predictions take more tests than this does not fit the scene.
+    LATTICE_TESTS = 30
+    # The search is reviewed after this many predictions a disk, or this many renewals.
+    PATIENCE, FLIGHTS = 100, 3
+    # The wait doubles with each review that changes nothing, up to this many times.
+    CALMEST = 16
+
+    def __init__(self, state: State) -> None:
+        self.disks = len(present_disks(state))
+        self.candidates = self.disks * len(images_of(state)) + len(state["pieces"])
+        self.searches = self.candidates > FEW_CANDIDATES
+        self._kind = _kind_of(None)
+        self._room = 24 * self.disks + 1024
+        self._area = 0.0  # of the crowd that the search was built for
+        self._barred = 0  # for so many reviews, no lattice is tried
+        self._failures = 0
+        self._calm = 1
+        self._outgrown = math.inf  # from this time on, a flowing lattice has served its turn
+        self._regret = self._misfit = self._waited = 0.0
+
+    @property
+    def has_lattice(self) -> bool:
+        return self._kind != _kind_of(None)
+
+    def build(self, state: State) -> Finder:
+        self._misfit = self._waited = 0.0
+        self._kind = _kind_of(None)
+        if not self.searches:
+            return all_pairs(state)
+        crowd = crowd_of(state)
+        layout = self._layout_for(state, crowd)
+        self._area, self._kind = crowd.area, _kind_of(layout)
+        if layout is None:
+            return neighbour_lists(state, crowd, self._room)
+        growth = float(layout["growth"][0])
+        self._outgrown = layout["laid_high"][0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
+        return lattice_of(state, layout)
+
+    def ran_short(self, now: float) -> None:
+        """The search could not hold a disk. The next one will have more room."""
+        if self.has_lattice:
+            if not now > self._outgrown:
+                self._bar_lattice()
+            return
+        self._room *= 2
+        if self._room > MAX_ENTRIES:
+            raise SceneError("too many disks overlap each other: check the radii")
+
+    def wants_change(self, state: State, effort: Effort) -> bool:
+        if self.candidates <= FEW_CANDIDATES:
+            return False
+        if not self.searches:
+            self._regret += effort.predictions
+            return self._switches(self._regret > 3 * self.disks + 64)
+        return (
+            self._gives_up_searching(state, effort)
+            or self._gives_up_lattice(effort)
+            or self._reviews(state, effort)
+        )
+
+    def _layout_for(self, state: State, crowd: Crowd) -> Table | None:
+        is_allowed = self.disks >= FEWEST_IN_LATTICE and self._barred == 0
+        return layout_for(state, crowd) if is_allowed else None
+
+    def _bar_lattice(self) -> None:
+        self._failures += 1
+        self._barred = 2**self._failures
+
+    def _gives_up_searching(self, state: State, effort: Effort) -> bool:
+        curved = len(state["drives"]) > 0 or (len(state["curves"]) > 0 and len(state["pieces"]) > 4)
+        scan = self.candidates * (self.CURVED if curved else 1)
+        saving = effort.renewals * self.RENEWAL - (effort.predictions - effort.renewals) * scan
+        self._regret = max(self._regret + saving, 0.0)
+        return self._switches(self._regret > self.disks * (scan + 2 * self.RENEWAL))
+
+    def _switches(self, is_due: bool) -> bool:
+        """Between searching and testing all pairs."""
+        if is_due:
+            self.searches, self._regret = not self.searches, 0.0
+        return is_due
+
+    def _gives_up_lattice(self, effort: Effort) -> bool:
+        excess = effort.tests - self.LATTICE_TESTS * effort.predictions
+        self._misfit = max(self._misfit + excess, 0.0) if self.has_lattice else 0.0
+        if self._misfit <= self.disks * self.RENEWAL:
+            return False
+        self._bar_lattice()
+        return True
+
+    def _reviews(self, state: State, effort: Effort) -> bool:
+        """From time to time, says whether the density has changed or a lattice has come to suit."""
+        self._waited += effort.predictions / self.PATIENCE + effort.renewals / self.FLIGHTS
+        if self._waited < self._calm * (self.disks + 1000):
+            return False
+        self._waited, self._barred = 0.0, max(self._barred - 1, 0)
+        crowd = crowd_of(state)
+        is_as_dense = 0.7 * self._area <= crowd.area <= 1.4 * self._area
+        stays = is_as_dense and _kind_of(self._layout_for(state, crowd)) == self._kind
+        self._calm = min(2 * self._calm, self.CALMEST) if stays else 1
+        return not stays

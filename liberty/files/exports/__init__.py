@@ -1,0 +1,1 @@
+"""Frames and impacts as data files, with a writer for each format. Start at `export`."""

@@ -1,0 +1,59 @@
+"""Frames as particle formats want them: only the disks that are present, inside a rectangle."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.scene.plan import Floats, Ids, Plan, Point
+from liberty.scene.region import ROUNDING, Surroundings
+from liberty.timeline.queries.streams import Frames
+
+
+class Snapshot(NamedTuple):
+    time: float
+    disks: Ids
+    positions: Floats
+    velocities: Floats
+    angles: Floats
+    spins: Floats
+    lower: Floats
+    upper: Floats
+    walled: bool  # whether the rectangle is a container of the scene
+    gravity: Point
+
+
+def _rectangle(
+    around: Surroundings, t: float, positions: Floats, radii: Floats
+) -> tuple[Floats, Floats, bool]:
+    """The periodic region or the container's bounds. On an open axis, those of the disks."""
+    region, periodic = around.region(t), around.plan.settings.periodic
+    walled = False
+    if region:
+        lower, upper = region.lower.copy(), region.upper.copy()
+        filled = math.isclose(region.area, float(np.prod(upper - lower)), rel_tol=ROUNDING)
+        walled = filled and not any(periodic)
+    elif len(radii):
+        lower, upper = (positions.T - radii).min(axis=1), (positions.T + radii).max(axis=1)
+    else:
+        lower, upper = np.zeros((2, 2))
+    for axis, period in enumerate(periodic):
+        if period:
+            lower[axis], upper[axis] = 0.0, period
+    # A line of point particles has no width, but a box needs one.
+    margin = 0.5 * (float((upper - lower).max()) or float(np.abs(lower).max()) or 1.0)
+    flat = upper <= lower
+    return lower - margin * flat, upper + margin * flat, walled
+
+
+def snapshots(plan: Plan, ids: Ids, batches: Iterable[Frames]) -> Iterator[Snapshot]:
+    around = Surroundings(plan)
+    for batch in batches:
+        for time, *columns in zip(batch.times.tolist(), *batch[1:], strict=True):
+            present = ~np.isnan(columns[0][:, 0])
+            positions, velocities, angles, spins = (column[present] for column in columns)
+            disks = ids[present]
+            box = _rectangle(around, time, positions, plan.disks.radius[disks])
+            gravity = around.gravity(time)
+            yield Snapshot(time, disks, positions, velocities, angles, spins, *box, gravity)

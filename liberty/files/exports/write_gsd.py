@@ -1,0 +1,97 @@
+"""Frames as GSD in HOOMD's schema, with the log entries that `scene_gsd` reads back."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from liberty.errors import SceneError
+from liberty.files.exports.snapshots import Snapshot, snapshots
+from liberty.scene.plan import Ids, Plan
+from liberty.timeline.queries.streams import Frames
+
+SCHEMA_VERSION = (1, 4)
+
+
+def _single(values: Any, name: str) -> Any:
+    with np.errstate(over="ignore"):
+        rounded = np.asarray(values, np.float32)
+    if np.isinf(rounded).any():
+        raise SceneError(
+            f"a {name} of {np.abs(values).max():g} is beyond GSD's single precision; "
+            "choose other units, or export an .npz or .xyz"
+        )
+    return rounded
+
+
+def _box_chunks(plan: Plan, shot: Snapshot, index: int) -> dict[str, Any]:
+    size = shot.upper - shot.lower
+    return {
+        "configuration/step": np.array([index], np.uint64),
+        "configuration/dimensions": np.array([2], np.uint8),
+        "configuration/box": _single([*size, 0, 0, 0, 0], "box"),
+        "particles/N": np.array([len(shot.disks)], np.uint32),
+        "log/liberty/time": np.array([shot.time]),
+        "log/liberty/box": size,
+        "log/liberty/origin": 0.5 * (shot.lower + shot.upper),
+        "log/liberty/periodic": np.array(list(map(bool, plan.settings.periodic)), np.uint8),
+        "log/liberty/walled": np.array([shot.walled], np.uint8),
+        "log/liberty/gravity": np.array(shot.gravity, float),
+    }
+
+
+def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
+    disks, size, zero = plan.disks, shot.upper - shot.lower, np.zeros(len(shot.disks))
+    radii, masses, inertias = (c[shot.disks] for c in (disks.radius, disks.mass, disks.inertia))
+    wraps = list(map(bool, plan.settings.periodic))
+    images = np.floor((shot.positions - shot.lower) / size) * wraps
+    centred = shot.positions - images * size - 0.5 * (shot.lower + shot.upper)
+    # The schema wants -L/2 <= x < L/2, also after rounding.
+    half = _single(size, "box") / 2
+    centred = np.clip(_single(centred, "position"), -half, np.nextafter(half, 0))
+    # Quaternions: the turn about z, and twice that times (0, 0, 0, Iω).
+    cos, sin, twice = (
+        np.cos(0.5 * shot.angles),
+        np.sin(0.5 * shot.angles),
+        2 * inertias * shot.spins,
+    )
+    standard = {
+        "position": np.column_stack([centred, zero]),
+        "velocity": np.column_stack([shot.velocities, zero]),
+        "diameter": 2 * radii,
+        "mass": masses,
+        "moment_inertia": np.column_stack([zero, zero, inertias]),
+        "orientation": np.column_stack([cos, zero, zero, sin]),
+        "angmom": np.column_stack([-twice * sin, zero, zero, twice * cos]),
+    }
+    exact = {
+        "id": shot.disks,
+        "position": shot.positions,
+        "velocity": shot.velocities,
+        "radius": radii,
+        "mass": masses,
+        "angle": shot.angles,
+        "spin": shot.spins,
+        "fixed": disks.fixed[shot.disks].astype(np.uint8),
+    }
+    return {
+        **{f"particles/{name}": _single(values, name) for name, values in standard.items()},
+        "particles/image": np.column_stack([images, zero]).astype(np.int32),
+        **{f"log/particles/liberty/{name}": values for name, values in exact.items()},
+    }
+
+
+def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+    try:
+        import gsd.fl
+    except ImportError:
+        raise SceneError("writing GSD needs the gsd package: pip install gsd") from None
+    with gsd.fl.open(str(file), "w", "liberty", "hoomd", SCHEMA_VERSION) as opened:
+        for index, shot in enumerate(snapshots(plan, ids, batches)):
+            chunks = _box_chunks(plan, shot, index)
+            if len(shot.disks):
+                chunks |= _disk_chunks(plan, shot)
+            for name, values in chunks.items():
+                opened.write_chunk(name, np.ascontiguousarray(values))
+            opened.end_frame()

@@ -1,0 +1,62 @@
+"""Frames and impacts as NumPy's .npz, with no array ever whole in memory."""
+
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.lib import format as npy
+
+from liberty.core.compile.tables import Table
+from liberty.core.log.replay import IMPACT_ROW
+from liberty.scene.plan import Ids, Plan
+from liberty.timeline.queries.streams import Frames
+
+Arrays = Mapping[str, Table]
+
+
+def _write(file: Path, batches: Iterable[Arrays], whole: Arrays) -> None:
+    """Joins the batches along their first axis. There must be at least one."""
+    with ExitStack() as stack:
+        # An archive takes one member at a time, so each array waits in a file of its own.
+        spools, rows, last = {}, 0, dict[str, Table]()
+        for batch in batches:
+            for name, values in batch.items():
+                if name not in spools:
+                    spools[name] = stack.enter_context(tempfile.TemporaryFile(dir=file.parent))
+                spools[name].write(values.tobytes())
+            rows, last = rows + len(values), dict(batch)
+        archive = stack.enter_context(zipfile.ZipFile(file, "w"))
+        for name, spool in spools.items():
+            header = {"descr": last[name].dtype.str, "fortran_order": False}
+            with spool, archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array_header_1_0(
+                    member, header | {"shape": (rows, *last[name].shape[1:])}
+                )
+                spool.seek(0)
+                shutil.copyfileobj(spool, member)
+        for name, values in whole.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array(member, values, allow_pickle=False)
+
+
+def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+    disks = plan.disks
+    whole: Arrays = {
+        "disks": ids,
+        "radii": disks.radius[ids],
+        "masses": disks.mass[ids],
+        "fixed": disks.fixed[ids],
+        "names": np.array([disks.names.get(disk, "") for disk in ids.tolist()], str),
+        "periodic": np.array(plan.settings.periodic, float),
+    }
+    _write(file, (batch._asdict() for batch in batches), whole)
+
+
+def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
+    batches = chain([np.empty(0, IMPACT_ROW)], batches)
+    _write(file, ({name: batch[name] for name in IMPACT_ROW.names or ()} for batch in batches), {})

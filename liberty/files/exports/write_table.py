@@ -1,0 +1,73 @@
+"""Frames and impacts as CSV or TSV. Numbers have the fewest digits that keep every bit."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from liberty.core.compile.tables import Table
+from liberty.core.log.replay import IMPACT_ROW
+from liberty.files.exports.columns import flattened
+from liberty.scene.plan import Ids, Plan
+from liberty.timeline.queries.streams import BATCH_ROWS, Frames
+
+MOTION = ("time", "disk", "x", "y", "vx", "vy", "angle", "spin")
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, but not after an apostrophe."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _texts(count: int, texts: Mapping[int, str]) -> Table:
+    """A cell for each disk, and a last, empty one for the id -1."""
+    cells = np.full(count + 1, "", object)
+    cells[list(texts)] = [_as_text(text) for text in texts.values()]
+    return cells
+
+
+@contextmanager
+def _writer(file: Path, plan: Plan, header: Iterable[str]) -> Iterator[Any]:
+    # Excel reads UTF-8 only after a byte-order mark. Plain ASCII goes without one.
+    encoding = "utf-8" if all(map(str.isascii, plan.disks.names.values())) else "utf-8-sig"
+    with file.open("w", encoding=encoding, errors="backslashreplace", newline="") as opened:
+        writer = csv.writer(opened, delimiter="\t" if file.suffix.lower() == ".tsv" else ",")
+        writer.writerow(header)
+        yield writer
+
+
+def _write_columns(writer: Any, columns: list[Table]) -> None:
+    for first in range(0, len(columns[0]), BATCH_ROWS):
+        parts = (column[first : first + BATCH_ROWS].tolist() for column in columns)
+        writer.writerows(zip(*parts, strict=True))
+
+
+def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+    """A row for each time and each disk that is present."""
+    disks = plan.disks
+    traits: dict[str, Table] = {"radius": disks.radius, "mass": disks.mass}
+    if disks.fixed.any():
+        traits["fixed"] = disks.fixed
+    for title, texts in (("name", disks.names), ("color", disks.colors)):
+        if texts:
+            traits[title] = _texts(plan.count, texts)
+    with _writer(file, plan, (*MOTION, *traits)) as writer:
+        for batch in batches:
+            present = np.nonzero(~np.isnan(batch.angles))
+            rows = ids[present[1]]
+            motion = [*batch.positions[present].T, *batch.velocities[present].T]
+            motion += [batch.angles[present], batch.spins[present]]
+            own = [column[rows] for column in traits.values()]
+            _write_columns(writer, [batch.times[present[0]], rows, *motion, *own])
+
+
+def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
+    fields = flattened(np.empty(0, IMPACT_ROW)).dtype.names or ()
+    names, named = _texts(plan.count, plan.disks.names), "ab" if plan.disks.names else ""
+    with _writer(file, plan, (*fields, *(f"{side}_name" for side in named))) as writer:
+        for batch in map(flattened, batches):
+            columns = [batch[field] for field in fields]
+            _write_columns(writer, columns + [names[batch[side]] for side in named])

@@ -1,0 +1,39 @@
+"""Answers from a timeline.
+
+The names here give states and events, and never move the playhead. `segments` gives whole paths,
+`probe` the contacts and bonds, and `streams` a span of any length in batches.
+"""
+
+from liberty.timeline.queries.answers import (
+    Stretch,
+    bond_forces,
+    breaks,
+    energy,
+    find_chapter,
+    impact_batches,
+    impacts,
+    impacts_so_far,
+    modes,
+    momentum,
+    positions,
+    states,
+    stretches,
+    velocities,
+)
+
+__all__ = [
+    "Stretch",
+    "bond_forces",
+    "breaks",
+    "energy",
+    "find_chapter",
+    "impact_batches",
+    "impacts",
+    "impacts_so_far",
+    "modes",
+    "momentum",
+    "positions",
+    "states",
+    "stretches",
+    "velocities",
+]

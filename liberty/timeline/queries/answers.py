@@ -1,0 +1,207 @@
+"""Answers from a timeline. None of them moves the playhead."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.core.compile.tables import Table
+from liberty.core.log import replay as core
+from liberty.core.log.entries import BREAK, HIT, IMPACT
+from liberty.core.model.clock import HAIR, Time
+from liberty.core.model.state import ABSENT
+from liberty.scene.plan import Floats, Ids
+from liberty.timeline import arguments
+from liberty.timeline.arguments import require_room
+from liberty.timeline.history.chapter import (
+    BEFORE_ALL,
+    Chapter,
+    earliest_double,
+    instants_of,
+    just_after,
+    just_before,
+)
+from liberty.timeline.history.history import ZERO, History
+from liberty.timeline.queries.frames import quietly, read_frames
+from liberty.timeline.timeline import Timeline, locked
+
+BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
+IMPACT_BATCH = 16_384
+EVERY_DISK = np.arange(0)
+
+
+def _of_disks(
+    timeline: Timeline, times: Floats, disks: Ids | None, what: int, unwrapped: bool = False
+) -> Floats:
+    ids = EVERY_DISK if disks is None else np.array(disks, np.int64)
+    shape = (
+        timeline.plan.count if disks is None else len(ids),
+        6 if what == core.EVERYTHING else 2,
+    )
+    return read_frames(timeline, times, ids, what, bool(unwrapped), shape)
+
+
+def _reverse(values: Floats, times: Floats) -> None:
+    """Turns the mirrored run's velocities back."""
+    if len(times) and times.min() < 0:
+        values[times < 0] = 0.0 - values[times < 0]
+
+
+def positions(
+    timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
+) -> Floats:
+    return _of_disks(timeline, times, disks, core.POSITIONS, unwrapped)
+
+
+def velocities(timeline: Timeline, times: Floats, disks: Ids | None = None) -> Floats:
+    result = _of_disks(timeline, times, disks, core.VELOCITIES)
+    _reverse(result, times)
+    return result
+
+
+def states(
+    timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
+) -> Floats:
+    """(times, disks, 6): x, y, angle, vx, vy, spin."""
+    result = _of_disks(timeline, times, disks, core.EVERYTHING, unwrapped)
+    _reverse(result[..., 3:], times)
+    return result
+
+
+def _totals(timeline: Timeline, times: Floats) -> Floats:
+    return read_frames(timeline, times, EVERY_DISK, core.TOTALS, True, (1, 3))[:, 0]
+
+
+def energy(timeline: Timeline, times: Floats) -> Floats:
+    return _totals(timeline, times)[:, 0].copy()
+
+
+def momentum(timeline: Timeline, times: Floats) -> Floats:
+    result = _totals(timeline, times)[:, 1:].copy()
+    _reverse(result, times)
+    return result
+
+
+def bond_forces(timeline: Timeline, times: Floats) -> Floats:
+    shape = (len(timeline.plan.bonds.a), 1)
+    return read_frames(timeline, times, EVERY_DISK, core.BOND_FORCES, False, shape)[..., 0]
+
+
+def find_chapter(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
+    """The history and chapter that answer a time, and that time as they count it."""
+    history, time = timeline.locate(t)
+    with quietly(history, timeline):
+        return history, history.chapter_at(time), time
+
+
+@locked
+def modes(timeline: Timeline, t: float) -> Ids:
+    _, chapter, time = find_chapter(timeline, t)
+    reading = timeline.reader.at(chapter, time)
+    known, result = reading.paths.status["mode"], np.full(timeline.plan.count, ABSENT)
+    result[: len(known)] = known
+    timeline.reader.keep(reading)
+    return result
+
+
+class Stretch(NamedTuple):
+    """The part of a chapter from just after `since` up to and at `until`."""
+
+    chapter: Chapter
+    since: Time
+    until: Time
+
+
+def stretches(timeline: Timeline, history: History, since: Time, until: Time) -> Iterator[Stretch]:
+    """The chapters from just after `since` up to `until`, each computed when its turn comes."""
+    time = max(just_after(since), ZERO)
+    while time <= until:
+        with quietly(history, timeline):
+            chapter = history.chapter_at(time, until)
+        last = min(until, just_before(chapter.stop))
+        yield Stretch(chapter, since, last)
+        since, time = last, chapter.stop
+
+
+def _reported_within(start: float, stop: float) -> tuple[Time, Time]:
+    """(since, until) for the events that are reported at start <= time < stop, from 0 on."""
+    since = (math.nextafter(start, -math.inf), 0.0) if start > 0 else BEFORE_ALL
+    return since, (math.nextafter(stop, -math.inf), 0.0)
+
+
+@locked
+def _impacts_of(timeline: Timeline, stretch: Stretch, backward: bool) -> Iterator[Table]:
+    # The caller may ask other things between batches, so the whole stretch is read at once.
+    reading, batches = timeline.reader.at(stretch.chapter, stretch.since), []
+    while True:
+        batch = np.empty(min(IMPACT_BATCH, len(reading.notes) // 2 + 1), core.IMPACT_ROW)
+        with np.errstate(all="ignore"):
+            count = core.read_impacts(reading, stretch.until, backward, batch)
+        batches.append(batch[:count])
+        if count < len(batch):
+            break
+    timeline.reader.keep(reading)
+    return (batch for batch in batches if len(batch))
+
+
+def impact_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
+    """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
+    if start < min(stop, 0):
+        history = timeline.history_for(start)
+        since = (-stop, -HAIR) if stop < 0 else ZERO
+        until = (math.nextafter(-start, math.inf), -HAIR)
+        # Chapters of the past come in the wrong order: their limits are found first.
+        limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
+        for since, until in reversed(limits):
+            for stretch in stretches(timeline, history, since, until):
+                for batch in reversed(list(_impacts_of(timeline, stretch, True))):
+                    batch = batch[batch["time"] < min(stop, 0)][::-1]
+                    yield batch[np.lexsort((batch["b"], batch["a"], batch["time"]))]
+    if stop > max(start, 0):
+        for stretch in stretches(timeline, timeline.forward, *_reported_within(start, stop)):
+            yield from _impacts_of(timeline, stretch, False)
+
+
+def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
+    parts, size = [np.empty(0, kind)], 0
+    for batch in batches:
+        size += batch.nbytes
+        require_room(2 * size, what)
+        parts.append(batch.copy())
+    return np.concatenate(parts)
+
+
+def impacts(timeline: Timeline, start: float, stop: float) -> Table:
+    size = 2 * core.IMPACT_ROW.itemsize  # in its batch and in the result
+    computed = sum(history.frontier.impacts for history, _ in timeline.directions())
+    if size * computed > arguments.MAX_RESULT:
+        starts, stops, counts, _ = timeline.activity()
+        known = int(counts[(starts >= start) & (stops < stop)].sum())
+        require_room(size * known, f"{known:,} impacts")
+    return collected(impact_batches(timeline, start, stop), core.IMPACT_ROW, "these impacts")
+
+
+def impacts_so_far(timeline: Timeline, t: float) -> int:
+    """How many impacts lie between time 0 and `t`, by what a query at `t` has seen."""
+    _, chapter, time = find_chapter(timeline, t)
+    kinds = chapter.notes_within(BEFORE_ALL, time)["kind"]
+    return int(chapter.state["clock"]["impacts"][0] + np.isin(kinds, (HIT, IMPACT)).sum())
+
+
+def _breaks_of(stretch: Stretch) -> Table:
+    notes = stretch.chapter.notes_within(stretch.since, stretch.until)
+    places = np.flatnonzero(notes["kind"] == BREAK)
+    instants, times = instants_of(notes)
+    times = times[np.searchsorted(instants, places) - 1].tolist()
+    rows = [
+        (earliest_double((time.real, time.imag)), note.subject, note.first, note.second)
+        for note, time in zip(notes[places], times, strict=True)
+    ]
+    return np.array(rows, BREAK_ROW)
+
+
+def breaks(timeline: Timeline, start: float, stop: float) -> Table:
+    timeline.history_for(start)
+    parts = stretches(timeline, timeline.forward, *_reported_within(start, stop))
+    return collected(map(_breaks_of, parts), BREAK_ROW, "these breaks")

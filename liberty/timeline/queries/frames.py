@@ -1,0 +1,141 @@
+"""Reading a frame of values for each of some times.
+
+A large query is shared among threads. Each writes its own frames, so no bit depends on them.
+"""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.core.log import replay as core
+from liberty.errors import StallError, TimeError
+from liberty.scene.plan import Floats, Ids
+from liberty.timeline.arguments import require_room
+from liberty.timeline.history.chapter import Chapter
+from liberty.timeline.history.history import History
+from liberty.timeline.history.reader import Reader
+from liberty.timeline.timeline import Timeline
+
+# One call into the core writes at most about this many rows, so that Ctrl-C answers.
+ROWS_PER_CALL = 1_000_000
+# A query of this many rows takes long enough for threads to pay.
+ROWS_FOR_THREADS = 2_000_000
+# Beyond this time a free path may overflow with no event to notice it, so results are checked.
+FAR_TIME = 1e15
+FIRST_ROW = np.arange(1)
+# More threads than this would only wait for the memory.
+THREADS = min(os.cpu_count() or 1, 4)
+
+Task = Callable[[Reader], None]
+
+
+@contextmanager
+def quietly(history: History, timeline: Timeline) -> Iterator[None]:
+    """Words a stall before time 0 as such, and mutes the core's arithmetic when not compiled."""
+    try:
+        with timeline.lock, np.errstate(all="ignore"):
+            yield
+    except StallError as error:
+        if history is timeline.forward:
+            raise
+        message = str(error).replace("at t = ", "at t = -").replace("Earlier", "Later")
+        raise StallError(message, -error.time, error.disks) from None
+
+
+class _Request(NamedTuple):
+    """The last arguments of `read_states`."""
+
+    disks: Ids
+    what: int
+    unwrapped: bool
+    out: Floats
+
+
+def _share(tasks: Iterable[Task]) -> None:
+    """Runs the tasks, each with a reader to itself. Only a few are drawn ahead of their turn."""
+    readers = [Reader() for _ in range(THREADS)]
+    running: deque[Future[None]] = deque()
+    # What `quietly` mutes, it mutes only in its own thread.
+    with ThreadPoolExecutor(THREADS, initializer=partial(np.seterr, all="ignore")) as pool:
+        for index, task in enumerate(tasks):
+            if len(running) == THREADS:
+                running.popleft().result()
+            running.append(pool.submit(task, readers[index % THREADS]))
+        for future in running:
+            future.result()
+
+
+def _read_part(
+    chapter: Chapter, times: Floats, low: float, rows: Ids, request: _Request, reader: Reader
+) -> None:
+    """Reads ascending times of one chapter into their rows."""
+    reading = reader.open(chapter, (times.item(0), low))
+    core.read_states(reading, times, low, rows, *request)
+    reader.keep(reading)
+
+
+def _parts(
+    history: History, times: Floats, low: float, rows: Ids, request: _Request, most: int
+) -> Iterator[Task]:
+    """Splits ascending times by chapter, and computes each chapter when its turn comes."""
+    done = 0
+    while done < len(rows):
+        chapter = history.chapter_at((times.item(done), low), (times.item(-1), low))
+        last = chapter.stop[0]
+        last = last if low < chapter.stop[1] else math.nextafter(last, -math.inf)
+        end = min(int(np.searchsorted(times, last, "right")), done + most)
+        yield partial(_read_part, chapter, times[done:end], low, rows[done:end], request)
+        done = end
+
+
+def _read_one(timeline: Timeline, times: Floats, request: _Request) -> None:
+    history, time = timeline.locate(times.item())
+    with quietly(history, timeline):
+        chapter = history.chapter_at(time)
+        _read_part(chapter, np.abs(times), time[1], FIRST_ROW, request, timeline.reader)
+
+
+def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
+    order = np.argsort(times, kind="stable")
+    zero = int(np.searchsorted(times[order], 0.0))
+    rows_each = timeline.plan.count if request.what == core.TOTALS else request.out.shape[1]
+    most = 1 + ROWS_PER_CALL // (1 + rows_each)
+    for rows in (order[:zero][::-1].copy(), order[zero:]):
+        if len(rows) == 0:
+            continue
+        history, (_, low) = timeline.locate(times[rows[0]])
+        parts = _parts(history, np.abs(times[rows]), low, rows, request, most)
+        with quietly(history, timeline):
+            if len(rows) * rows_each >= ROWS_FOR_THREADS:
+                _share(parts)
+            else:
+                for part in parts:
+                    part(timeline.reader)
+
+
+def read_frames(
+    timeline: Timeline,
+    times: Floats,
+    disks: Ids,
+    what: int,
+    unwrapped: bool,
+    shape: tuple[int, int],
+) -> Floats:
+    if len(times) == 1:
+        read, latest = _read_one, abs(times.item())
+    else:
+        read, latest = _read_many, float(np.abs(times).max(initial=0.0))
+        size = 8 * len(times) * math.prod(shape)
+        require_room(size, f"{len(times):,} times of {shape[0]:,} rows")
+    out = np.empty((len(times), *shape))
+    read(timeline, times, _Request(disks, what, unwrapped, out))
+    if latest > FAR_TIME and np.isinf(out).any():
+        raise TimeError(f"by |t| = {latest!r} the motion is beyond the range of floating point")
+    return out
