@@ -1,1 +1,1 @@
-"""Scene files, saved runs and exports."""
+"""Saved runs and exports."""

@@ -7,11 +7,12 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
-from liberty.scene import checks, from_dict, to_dict
+from liberty.scene import checks
 from liberty.scene.adding import Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import FROM_THE_START, Contents
 from liberty.scene.editor import Editor
+from liberty.scene.formats import from_dict, to_dict
 from liberty.scene.plan import Floats, Plan, Point, Settings
 
 # Beyond a tenth of a radius, lasting contact no longer looks like contact.
@@ -165,7 +166,7 @@ class Scene(Building):
         as (lower, upper) or (width, height). For a table, `radius` stands in for a missing column
         or cell, and `decimal` is "." or "," where the numbers leave it open.
         """
-        from liberty.files.scene_files import load
+        from liberty.scene.formats.scene_files import load
 
         given = dict(gravity=gravity, restitution=restitution, friction=friction, periodic=periodic)
         settings = {key: value for key, value in given.items() if value is not None}
@@ -173,7 +174,7 @@ class Scene(Building):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the scene file, which is JSON. A failure leaves any old file whole."""
-        from liberty.files.scene_files import save
+        from liberty.scene.formats.scene_files import save
 
         save(self, path)
 

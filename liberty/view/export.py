@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from liberty.atomic import replacing
 from liberty.errors import SceneError
-from liberty.files.atomic import replacing
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import check_span
 

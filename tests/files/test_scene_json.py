@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from liberty import Scene, SceneError
-from liberty.files import text as text_files
-from liberty.files.atomic import replacing
+from liberty.atomic import replacing
+from liberty.scene.formats import text as text_files
 
 SAMPLE = Path(__file__).with_name("every_feature.json")
 DISK = {"position": [0, 0], "radius": 1}

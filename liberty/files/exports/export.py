@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from liberty.atomic import replacing
 from liberty.errors import SceneError
-from liberty.files.atomic import replacing
 from liberty.files.exports import write_gsd, write_npz, write_table, write_xyz
 from liberty.scene import checks
 from liberty.scene.plan import Ids

@@ -11,18 +11,18 @@ from typing import IO, Any
 
 import numpy as np
 
+from liberty.atomic import replacing
 from liberty.core.compile.tables import Table, table
 from liberty.core.log.entries import NOTE
 from liberty.core.model.state import PHYSICS_REVISION, STATE, State
 from liberty.errors import FileFormatError, SceneError, StallError, TimeError
-from liberty.files import scene_json
-from liberty.files.atomic import replacing
 from liberty.files.runs import container
 from liberty.files.runs import header as run_header
 from liberty.files.runs.checks import check_chapter, most_rows
 from liberty.files.runs.container import damaged
 from liberty.files.runs.header import ChapterEntry, Direction, Failure, Header
 from liberty.scene.checks import show
+from liberty.scene.formats import scene_json
 from liberty.scene.plan import Plan
 from liberty.scene.scene import Scene
 from liberty.timeline.compare.audit import Claim

@@ -14,8 +14,8 @@ from liberty.scene import checks
 from liberty.scene.adding import Adding
 from liberty.scene.checks import show
 from liberty.scene.editor import Editor
+from liberty.scene.formats.to_dict import BOND_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
 from liberty.scene.plan import Settings
-from liberty.scene.to_dict import BOND_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
 
 SETTINGS = tuple(field.name for field in fields(Settings))
 ID_KEYS = frozenset(("id", "a", "b", "disk", "bond"))

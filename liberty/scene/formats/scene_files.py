@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from liberty.atomic import replacing
 from liberty.errors import SceneError
-from liberty.files import scene_gsd, scene_json, scene_particles, scene_table
-from liberty.files.atomic import replacing
-from liberty.files.table_header import MOST_TITLE_LINES, find_header
-from liberty.files.text import decode, read_bytes
 from liberty.scene import checks
+from liberty.scene.formats import scene_gsd, scene_json, scene_particles, scene_table
+from liberty.scene.formats.table_header import MOST_TITLE_LINES, find_header
+from liberty.scene.formats.text import decode, read_bytes
 from liberty.scene.plan import Point
 from liberty.scene.scene import Scene
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from liberty.errors import SceneError
-from liberty.files.numerals import decimal_mark, read_number
-from liberty.files.table_header import NUMBERS, Header, columns, split
 from liberty.scene import checks
 from liberty.scene.checks import show
+from liberty.scene.formats.numerals import decimal_mark, read_number
+from liberty.scene.formats.table_header import NUMBERS, Header, columns, split
 from liberty.scene.plan import Floats
 from liberty.scene.scene import Scene
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from liberty.errors import SceneError
-from liberty.files.numerals import decimal_mark, read_number
 from liberty.scene import checks
+from liberty.scene.formats.numerals import decimal_mark, read_number
 from liberty.scene.scene import Scene
 
 FIELDS = ("x", "y", "vx", "vy", "radius", "mass", "red", "green", "blue")

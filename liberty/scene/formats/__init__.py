@@ -1,0 +1,5 @@
+"""Scenes as dicts and as files: JSON, tables, particle files and GSD.
+
+Start at `scene_files.py`, which tells the kinds of file apart. `to_dict.py` and `from_dict.py` hold
+the layout of the scene file.
+"""
