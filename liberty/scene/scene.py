@@ -12,7 +12,7 @@ from liberty.scene.adding import Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import FROM_THE_START, Contents
 from liberty.scene.editor import Editor
-from liberty.scene.formats import from_dict, to_dict
+from liberty.scene.formats import from_dict, scene_files, to_dict
 from liberty.scene.plan import Floats, Plan, Point, Settings
 
 # Beyond a tenth of a radius, lasting contact no longer looks like contact.
@@ -166,17 +166,15 @@ class Scene(Building):
         as (lower, upper) or (width, height). For a table, `radius` stands in for a missing column
         or cell, and `decimal` is "." or "," where the numbers leave it open.
         """
-        from liberty.scene.formats.scene_files import load
-
         given = dict(gravity=gravity, restitution=restitution, friction=friction, periodic=periodic)
         settings = {key: value for key, value in given.items() if value is not None}
-        return load(path, settings, box=box, radius=radius, decimal=decimal, frame=frame)
+        return scene_files.load(
+            Scene, path, settings, box=box, radius=radius, decimal=decimal, frame=frame
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the scene file, which is JSON. A failure leaves any old file whole."""
-        from liberty.scene.formats.scene_files import save
-
-        save(self, path)
+        scene_files.save(self.to_dict(), path)
 
     # For the other layers
 

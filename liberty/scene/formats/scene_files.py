@@ -1,20 +1,21 @@
 """`Scene.load` and `Scene.save`: tells the kinds of file apart."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from liberty.atomic import replacing
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.formats import scene_gsd, scene_json, scene_particles, scene_table
+from liberty.scene.adding import Adding
+from liberty.scene.formats import from_dict, scene_gsd, scene_json, scene_particles, scene_table
 from liberty.scene.formats.table_header import MOST_TITLE_LINES, find_header
 from liberty.scene.formats.text import decode, read_bytes
 from liberty.scene.plan import Point
-from liberty.scene.scene import Scene
 
 Corners = tuple[Point, Point]
+SceneT = TypeVar("SceneT", bound=Adding)
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 # Each line costs a Python object, even a blank one.
@@ -36,10 +37,12 @@ def _corners(box: Any) -> Corners:
 
 
 def load(
-    path: Any, settings: dict[str, Any], *, box: Any, radius: Any, decimal: Any, frame: Any
-) -> Scene:
+    new_scene: Callable[..., SceneT], path: Any, settings: dict[str, Any],
+    *, box: Any, radius: Any, decimal: Any, frame: Any,
+) -> SceneT:  # fmt: skip
+    """`new_scene` makes an empty scene from settings. Those given here replace the file's."""
     path = _path(path)
-    Scene(**settings)  # so that a bad argument is not blamed on the file
+    new_scene(**settings)  # so that a bad argument is not blamed on the file
     corners = None if box is None else _corners(box)
     radius = checks.optional(radius, "radius", checks.SIZE)
     if not isinstance(decimal, str | None) or decimal not in (None, ".", ","):
@@ -48,9 +51,9 @@ def load(
     with checks.naming(str(path)):
         if path.suffix.lower() == ".gsd":
             _refuse_radius(radius)
-            scene, own_box = scene_gsd.read(path, settings, frame)
+            scene, own_box = _read_gsd(new_scene, path, settings, frame)
         else:
-            scene, own_box = _read_text(path, settings, radius, decimal, frame)
+            scene, own_box = _read_text(new_scene, path, settings, radius, decimal, frame)
     if container := corners or own_box:
         scene.add_box(*container)
     return scene
@@ -61,9 +64,19 @@ def _refuse_radius(radius: float | None) -> None:
         raise SceneError("radius is only for tables; this file gives its own")
 
 
+def _read_gsd(
+    new_scene: Callable[..., SceneT], path: Path, settings: dict[str, Any], frame: int
+) -> tuple[SceneT, Corners | None]:
+    own_settings, disks, box = scene_gsd.read(path, frame)
+    scene = new_scene(**own_settings | settings)
+    scene.add_disks(**disks)
+    return scene, (checks.pair(box[0], "box"), checks.pair(box[1], "box")) if box else None
+
+
 def _read_text(
-    path: Path, settings: dict[str, Any], radius: float | None, decimal: str | None, frame: int
-) -> tuple[Scene, Corners | None]:
+    new_scene: Callable[..., SceneT], path: Path, settings: dict[str, Any],
+    radius: float | None, decimal: str | None, frame: int,
+) -> tuple[SceneT, Corners | None]:  # fmt: skip
     """The scene, and the box that it has unless the caller gives another."""
     text, suffix = decode(read_bytes(path)), path.suffix.lower()
     is_json = suffix == ".json" or (suffix not in TABLE_SUFFIXES and text.lstrip()[0] == "{")
@@ -72,7 +85,9 @@ def _read_text(
             raise SceneError(f"the file has more than the limit of {MOST_LINES:,} lines")
         lines = [line + "\n" for line in text.split("\n")]
         if header := find_header(lines):
-            return scene_table.read(lines, header, settings, radius, decimal, frame), None
+            scene = new_scene(**settings)
+            scene_table.fill(scene, lines, header, radius, decimal, frame)
+            return scene, None
         if suffix in TABLE_SUFFIXES:
             raise SceneError(
                 f"none of the first {MOST_TITLE_LINES} lines is a header with the columns x and y; "
@@ -82,12 +97,15 @@ def _read_text(
     checks.whole(frame, "frame", -1, 0)
     if is_json:
         data = scene_json.parse(text)
-        return Scene.from_dict({**data, **settings} if isinstance(data, Mapping) else data), None
-    own_box = None if "periodic" in settings else scene_particles.UNIT_BOX
-    return scene_particles.read(text, settings, decimal), own_box
+        scene = new_scene(**from_dict.settings(data) | settings)
+        from_dict.fill(scene, data)
+        return scene, None
+    scene = new_scene(**settings)
+    scene_particles.fill(scene, text, decimal)
+    return scene, None if "periodic" in settings else scene_particles.UNIT_BOX
 
 
-def save(scene: Scene, path: Any) -> None:
+def save(data: Mapping[str, Any], path: Any) -> None:
     path = _path(path)
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".gsd", ".liberty"):
         raise SceneError(
@@ -95,4 +113,4 @@ def save(scene: Scene, path: Any) -> None:
             "or use Simulation.export or Simulation.save"
         )
     with replacing(path) as temporary, temporary.open("w", encoding="ascii", newline="") as file:
-        file.writelines(scene_json.pieces(scene.to_dict()))
+        file.writelines(scene_json.pieces(data))

@@ -7,17 +7,24 @@ entries with the doubles and the true region, and those win.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.plan import Floats, Point
-from liberty.scene.scene import Scene
+from liberty.scene.plan import Floats
 
 # A frame may state a count and no data, so the file's size alone is no bound.
 MOST_DISKS = 10_000_000
+
+
+class Description(NamedTuple):
+    """What a frame says, for the scene to check."""
+
+    settings: dict[str, Any]  # arguments of `Scene`
+    disks: dict[str, Any]  # arguments of `add_disks`
+    box: tuple[Floats, Floats] | None  # the corners of the container, if there is one
 
 
 @contextmanager
@@ -90,10 +97,7 @@ def _disks(frame: Frame, origin: Floats) -> dict[str, Any]:
     }
 
 
-def read(
-    path: Path, settings: dict[str, Any], index: int
-) -> tuple[Scene, tuple[Point, Point] | None]:
-    """The scene, and the corners of its container if it has one."""
+def read(path: Path, index: int) -> Description:
     # Damage makes NaNs, which the scene's checks refuse by name.
     with path.open("rb") as file, np.errstate(all="ignore"):
         frame = Frame(file, index)
@@ -105,13 +109,11 @@ def read(
         size = frame.get("log/liberty/box", (2,), box[:2])
         origin = frame.get("log/liberty/origin", (2,), 0.5 * size)
         wraps = frame.get("log/liberty/periodic", (2,), 1)
-        own = {
+        settings = {
             "gravity": frame.get("log/liberty/gravity", (2,), 0),
             "periodic": [side if wrap else None for side, wrap in zip(size, wraps, strict=True)],
         }
         disks = _disks(frame, origin)
         walled = frame.get("log/liberty/walled", (1,), 0)[0]
         lower, upper = origin - 0.5 * size, origin + 0.5 * size
-    scene = Scene(**own | settings)
-    scene.add_disks(**disks)
-    return scene, (checks.pair(lower, "box"), checks.pair(upper, "box")) if walled else None
+    return Description(settings, disks, (lower, upper) if walled else None)

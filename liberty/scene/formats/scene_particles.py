@@ -1,14 +1,13 @@
 """The particle text format: a count, then `x y vx vy radius mass red green blue` for each disk."""
 
 import re
-from typing import Any
 
 import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
+from liberty.scene.adding import Adding
 from liberty.scene.formats.numerals import decimal_mark, read_number
-from liberty.scene.scene import Scene
 
 FIELDS = ("x", "y", "vx", "vy", "radius", "mass", "red", "green", "blue")
 UNIT_BOX = (0.0, 0.0), (1.0, 1.0)
@@ -26,7 +25,7 @@ def _cells(line: str) -> list[str]:
     return cells[0].split(",") if len(cells) == 1 and not quoted else cells
 
 
-def read(text: str, settings: dict[str, Any], decimal: str | None) -> Scene:
+def fill(scene: Adding, text: str, decimal: str | None) -> None:
     numbered = enumerate(map(_cells, text.split("\n")), 1)
     lines = ((number, cells) for number, cells in numbered if cells)
     number, cells = next(lines, (1, [""]))
@@ -56,10 +55,8 @@ def read(text: str, settings: dict[str, Any], decimal: str | None) -> Scene:
             except SceneError as error:
                 raise SceneError(f"line {number}, {FIELDS[column]}: {error}") from None
 
-    scene = Scene(**settings)
     with checks.naming(lambda row: "the disks" if row is None else f"line {rows[row][0]}"):
         colors = checks.obey(values[:, 6:], "red, green and blue", LEVEL) / 255
         scene.add_disks(
             values[:, :2], values[:, 2:4], radius=values[:, 4], mass=values[:, 5], color=colors
         )
-    return scene

@@ -9,11 +9,11 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
+from liberty.scene.adding import Adding
 from liberty.scene.checks import show
 from liberty.scene.formats.numerals import decimal_mark, read_number
 from liberty.scene.formats.table_header import NUMBERS, Header, columns, split
 from liberty.scene.plan import Floats
-from liberty.scene.scene import Scene
 
 FLAGS = {
     **dict.fromkeys(("", "0", "false", "no", "n"), False),
@@ -117,10 +117,10 @@ def _keep_frame(sheet: Sheet, frame: int) -> None:
     sheet.rows = [row for row, time, x in rows if time == chosen and x.lower() not in ("", "nan")]
 
 
-def read(
-    lines: list[str], header: Header, settings: dict[str, Any],
+def fill(
+    scene: Adding, lines: list[str], header: Header,
     radius: float | None, decimal: str | None, frame: int,
-) -> Scene:  # fmt: skip
+) -> None:  # fmt: skip
     places = columns(header)
     if radius is None and not places.keys() & {"radius", "diameter"}:
         raise SceneError(
@@ -149,7 +149,5 @@ def read(
         "name": sheet.texts("name"),
         "color": sheet.texts("color"),
     }
-    scene = Scene(**settings)
     with checks.naming(lambda row: "the table" if row is None else f"line {sheet.rows[row][0]}"):
         scene.add_disks(positions, velocities, radius=radii, **arguments)
-    return scene
