@@ -1,7 +1,8 @@
 """The one decoder behind every reader of text files."""
 
-import codecs
+import json
 import os
+import statistics
 from pathlib import Path
 
 from liberty.errors import SceneError
@@ -9,14 +10,14 @@ from liberty.errors import SceneError
 # Room for a scene file of three million disks.
 MOST_BYTES = 512 * 2**20
 
-# UTF-32's marks come first, because one of them starts with one of UTF-16's.
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+# The bytes at the start of a file that tell UTF-16 without a byte-order mark from 8-bit text.
+HEAD_BYTES = 4096
+# Palm OS's code page is Windows-1252 but for Ž, ž and ›, and has no undefined bytes. It takes any
+# file, so Beautiful Soup never goes on to an XML declaration or to the guess of another package.
+LEGACY_ENCODINGS = ("cp1252", "palmos")
+# Beautiful Soup would log a warning for these.
+EMPTY = (b"", *("\ufeff".encode(f"utf-{form}") for form in ("8", "16le", "16be", "32le", "32be")))
+
 NOT_TEXT = {
     b"PK\x03\x04": "a zip archive; use Simulation.load for a saved run, or save a workbook as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook; save it as CSV",
@@ -36,16 +37,16 @@ def read_bytes(path: Path) -> bytes:
     raise SceneError(f"the file is larger than the limit of {MOST_BYTES // 2**20} MiB")
 
 
-def _encoding(data: bytes) -> str | None:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero beside each digit and Latin letter.
-    head = data[:4096]
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > len(head) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _to_unicode(data: bytes) -> str:
+    from bs4 import UnicodeDammit  # slow to import, and only files need it
+
+    # `detect_encoding` is right only at a Latin letter or a digit, and a title may start with none.
+    starts = range(0, min(len(data), HEAD_BYTES), 2)
+    usual = statistics.mode(json.detect_encoding(data[i : i + 4]) for i in starts)
+    decoded = UnicodeDammit(data, user_encodings=[usual, *LEGACY_ENCODINGS])
+    if (marked := decoded.detector.sniffed_encoding) not in (None, decoded.original_encoding):
+        raise SceneError(f"the file is cut off or damaged: it starts as {marked}, but is not valid")
+    return decoded.unicode_markup or ""
 
 
 def decode(data: bytes) -> str:
@@ -53,15 +54,7 @@ def decode(data: bytes) -> str:
     for start, what in NOT_TEXT.items():
         if data.startswith(start):
             raise SceneError(f"the file is {what}")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding is not None:
-            raise SceneError(
-                f"the file is cut off or damaged: byte {error.start} is not valid {error.encoding}"
-            ) from None
-        text = data.decode("cp1252", errors="replace")
+    text = "" if data in EMPTY else _to_unicode(data)
     text = text.lstrip("\ufeff").rstrip("\x1a")  # a doubled mark; the end-of-file sign of DOS
     if "\0" in text:
         raise SceneError("the file is not text, or is damaged: it holds zero bytes")
