@@ -306,7 +306,7 @@ class Simulation:
         `velocities`, `forces`, `spin`, `impacts`, `contacts` (force chains), `sleep`, `bonds`,
         `solids`, `images` and `legend`. What is left out is chosen to suit the scene.
         """
-        from liberty.view.plot import plot
+        from liberty.view.pictures.plot import plot
 
         look = {"color": color, "trails": trails, "bounds": bounds, "theme": theme}
         return plot(self._timeline, self._time(t), ax, **look, **layers)
@@ -320,7 +320,7 @@ class Simulation:
         `rate` is the simulated time for each second of playback, `span` is what the timeline shows
         at first, and `height` is the scene's in pixels. The other options are those of `plot`.
         """
-        from liberty.view.widget import show
+        from liberty.view.player.widget import show
 
         return show(self._timeline, rate=rate, span=span, play=play, height=height, **look)
 

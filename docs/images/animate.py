@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 import liberty
-from liberty.view.movies import save_gif
+from liberty.view.pictures.movies import save_gif
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / "tests"))

@@ -17,14 +17,15 @@ def export(
 ) -> None:
     """A failure leaves no file, or the old one. The playhead ends where it was."""
     # Imported here, since others read SUFFIXES without wanting Matplotlib.
-    from liberty.view import movies, page, pictures
+    from liberty.view.pictures import movies, stills
+    from liberty.view.player import page
 
     writers = {
         ".html": page.write_page,
         ".gif": movies.write_gif,
         ".mp4": movies.write_mp4,
-        ".png": pictures.write_picture,
-        ".svg": pictures.write_picture,
+        ".png": stills.write_picture,
+        ".svg": stills.write_picture,
     }
     suffix = Path(path).suffix.lower()
     if suffix not in writers:

@@ -5,8 +5,8 @@ import contextlib
 import os
 import shutil
 
-from liberty.view import wire
-from liberty.view.bundle import bundle, style
+from liberty.view.player import wire
+from liberty.view.player.bundle import bundle, style
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # Keeps the browser from calling its maker's servers.

@@ -13,7 +13,8 @@ from PIL import Image
 
 import liberty
 from liberty.scenes._catalog import READY
-from liberty.view import palette, shapes
+from liberty.view import palette
+from liberty.view.pictures import shapes
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 EVERY_LAYER = dict.fromkeys(["velocities", "forces", "spin", "impacts", "contacts", "images"], True)

@@ -1,0 +1,141 @@
+"""GIF and MP4 movies."""
+
+import contextlib
+import math
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from tqdm.auto import tqdm
+
+from liberty.errors import LibertyError, SceneError
+from liberty.scene import checks
+from liberty.timeline import queries
+from liberty.timeline.queries.progress import PATIENCE, wants_bar
+from liberty.timeline.timeline import Timeline
+from liberty.view.look import choose_look, option
+from liberty.view.pictures.painter import Painter
+from liberty.view.pictures.stills import PICTURE_OPTIONS, Sheet
+from liberty.view.player.describe import playback_rate
+
+GIF_PIXELS, MP4_PIXELS = 560, 1080
+# A GIF counts in hundredths of a second, and browsers slow down delays of less than two.
+GIF_FPS, MOST_GIF_FPS = 25, 50
+MP4_FPS, MOST_MP4_FPS = 30, 240
+# A GIF is put together in memory, a byte for each pixel.
+MOST_GIF_PIXELS = 10**9
+# So many of the commonest colours are kept exactly, so that backgrounds take on no tint.
+FLAT_COLORS = 16
+MOST_FRAMES = 10**6
+# Without a rate, a span in this range plays in real time, and any other in USUAL_SECONDS.
+REAL_TIME = (1.0, 30.0)
+USUAL_SECONDS = 10.0
+PREVIEW_SAMPLES = 16
+
+
+class Film:
+    """The frames of a span. The last lies one step before `stop`, so that a cycle loops evenly."""
+
+    def __init__(
+        self, timeline: Timeline, start: float, stop: float, options: Mapping[str, Any],
+        fps: int, pixels: int,
+    ) -> None:  # fmt: skip
+        self.timeline = timeline
+        others = (*PICTURE_OPTIONS, "fps", "rate")
+        look = choose_look(timeline.plan, options, moving=False, others=others)
+        length = stop - start
+        usual = 1.0 if REAL_TIME[0] <= length <= REAL_TIME[1] else length / USUAL_SECONDS
+        rate = playback_rate(options, usual)
+        frames = fps * length / abs(rate)
+        if frames > MOST_FRAMES:
+            raise SceneError(f"that movie would have {frames:.3g} frames; raise rate or lower fps")
+        count = max(round(frames), 1)
+        times = np.linspace(start, stop, count, endpoint=False)
+        self.times = times if rate > 0 else times[::-1]
+        place = math.floor(math.log10(length / count))
+        digits = math.floor(math.log10(max(-start, stop))) - place
+        self.time_format = f".{max(-place, 0)}f" if -7 < place < 7 else f".{digits}e"
+        samples = min(PREVIEW_SAMPLES, 2 + 10**6 // (timeline.plan.count + 1))
+        previews = np.linspace(start, times[-1], samples)
+        painter = Painter(timeline, look, previews, queries.states(timeline, previews))
+        self.sheet = Sheet(painter, options, pixels)
+
+    def frame(self, time: float) -> Image.Image:
+        self.timeline.playhead = time
+        self.sheet.draw(time, self.time_format)
+        return self.sheet.image()
+
+    def frames(self) -> Iterator[Image.Image]:
+        times, quiet = self.times.tolist(), not wants_bar(None)
+        for time in tqdm(
+            times, "drawing", unit="frame", delay=PATIENCE, leave=False, disable=quiet
+        ):
+            yield self.frame(time)
+
+
+def write_gif(
+    timeline: Timeline, file: Path, start: float, stop: float, options: Mapping[str, Any]
+) -> None:
+    fps = checks.whole(option(options, "fps", GIF_FPS), "fps", 1, MOST_GIF_FPS)
+    film = Film(timeline, start, stop, options, fps, GIF_PIXELS)
+    (width, height), count = film.sheet.size, len(film.times)
+    if count * width * height > MOST_GIF_PIXELS:
+        raise SceneError(
+            f"a GIF of {count:,} frames of {width} × {height} is too big; "
+            "raise rate, lower fps or width, or export an .mp4"
+        )
+    samples = [film.frame(film.times[i * (count - 1) // 3]) for i in range(4)]
+    save_gif(file, film.frames(), samples, fps)
+
+
+def save_gif(
+    file: Path, frames: Iterable[Image.Image], samples: list[Image.Image], fps: int
+) -> None:
+    """All frames share one palette, taken from the samples, or the colours would flicker."""
+    pixels = Image.fromarray(np.concatenate([np.asarray(sample) for sample in samples]))
+    commonest = sorted(pixels.getcolors(2**24) or [], reverse=True)[:FLAT_COLORS]
+    flat = np.ravel([color for _, color in commonest]).tolist()
+    others = pixels.quantize(255 - FLAT_COLORS, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    colors = Image.new("P", (1, 1))
+    colors.putpalette(flat + others)
+    first, *rest = (frame.quantize(palette=colors, dither=Image.Dither.NONE) for frame in frames)
+    delays = 10 * np.diff(np.round(np.arange(len(rest) + 2) * 100 / fps)).astype(int)
+    duration = delays.tolist() if rest else int(delays[0])
+    first.save(file, format="gif", save_all=True, append_images=rest, duration=duration, loop=0)
+
+
+def write_mp4(
+    timeline: Timeline, file: Path, start: float, stop: float, options: Mapping[str, Any]
+) -> None:
+    fps = checks.whole(option(options, "fps", MP4_FPS), "fps", 1, MOST_MP4_FPS)
+    if (ffmpeg := shutil.which("ffmpeg")) is None:
+        raise LibertyError(
+            "an .mp4 needs the program ffmpeg, which is not on the PATH; "
+            "install it, or export a .gif or an .html"
+        )
+    film = Film(timeline, start, stop, options, fps, MP4_PIXELS)
+    width, height = film.sheet.size
+    command = [
+        ffmpeg, "-y", "-loglevel", "error",
+        "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps), "-i", "-",
+        # This pixel format is the one that every player has, and it needs even sides.
+        "-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18",
+        "-movflags", "+faststart", "-f", "mp4", f"file:{file}",
+    ]  # fmt: skip
+    with tempfile.TemporaryFile() as log:
+        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        assert encoder.stdin
+        try:
+            with contextlib.suppress(BrokenPipeError), encoder.stdin:
+                for frame in film.frames():
+                    encoder.stdin.write(frame.tobytes())
+        finally:
+            encoder.wait()
+        if encoder.returncode:
+            log.seek(0)
+            raise LibertyError(f"ffmpeg failed: {log.read().decode(errors='replace').strip()}")

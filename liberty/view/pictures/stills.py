@@ -1,0 +1,123 @@
+"""Pictures without axes, for files and for a widget's stand-in."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from liberty.scene import checks
+from liberty.timeline import queries
+from liberty.timeline.timeline import Timeline
+from liberty.view.look import FEW_DISKS, Look, choose_look, option
+from liberty.view.pictures.painter import Painter
+from liberty.view.player.clips import Activity
+
+PICTURE_OPTIONS = ("width", "height", "title")
+PICTURE_PIXELS = 1000
+PIXEL_LIMITS = (64, 8000)
+# Inches: the longer side, which sets the size of text and lines; the caption; the legend.
+SHEET_SIZE = 6.4
+CAPTION_HEIGHT = 0.32
+LEGEND_WIDTH = 0.95
+# A picture of a span shows the paths through it, unless they would be a tangle of more impacts.
+TRAIL_IMPACTS = 150
+TRAIL_SAMPLES = 40
+
+
+def still_painter(timeline: Timeline, look: Look, time: float) -> Painter:
+    """A painter whose frame holds the disks at `time`, and their trails."""
+    start = time - look.trails if time < 0 else max(time - look.trails, 0.0)
+    samples = min(TRAIL_SAMPLES, 2 + 10**5 // (timeline.plan.count + 1)) if start < time else 1
+    times = np.linspace(time, start, samples)
+    return Painter(timeline, look, times, queries.states(timeline, times), roam=True)
+
+
+class Sheet:
+    """A figure of a given size in pixels that a painter fills, under a caption."""
+
+    def __init__(self, painter: Painter, options: Mapping[str, Any], usual_pixels: int) -> None:
+        self.painter = painter
+        theme = painter.theme
+        legend = LEGEND_WIDTH * bool(painter.look.legend and painter.keys)
+        aspect = min(max(painter.aspect, 0.5), 3.5)
+        inner = min(SHEET_SIZE - legend, (SHEET_SIZE - CAPTION_HEIGHT) * aspect)
+        shape = (inner + legend) / (inner / aspect + CAPTION_HEIGHT)
+        width, height = (
+            None if options.get(name) is None else checks.whole(options[name], name, *PIXEL_LIMITS)
+            for name in ("width", "height")
+        )
+        width = width or round(height * shape if height else usual_pixels * min(shape, 1))
+        height = height or round(width / shape)
+        self.size = (width, height)
+        dpi = max(self.size) / SHEET_SIZE
+        # A little over, since Matplotlib rounds the pixels down.
+        inches = ((width + 0.01) / dpi, (height + 0.01) / dpi)
+        self.figure = Figure(inches, dpi, facecolor=theme["panel"])
+        self.figure.set_layout_engine("none")
+        self.canvas = FigureCanvasAgg(self.figure)
+        top = max(1 - CAPTION_HEIGHT / inches[1], 0.5)
+        ax = self.figure.add_axes((0, 0, max(1 - legend / inches[0], 0.5), top))
+        ax.set(xticks=[], yticks=[])
+        ax.spines[:].set_visible(False)
+        painter.set_up(ax)
+        style: dict[str, Any] = {"va": "center", "fontsize": 10, "parse_math": False}
+        middle, edge = (1 + top) / 2, 0.12 / inches[0]
+        self._clock = self.figure.text(edge, middle, "", color=theme["muted"], **style)
+        title = str(option(options, "title", ""))
+        self.figure.text(1 - edge, middle, title, ha="right", color=theme["text"], **style)
+
+    def draw(self, time: float, time_format: str = ".10g") -> None:
+        self.painter.draw(time)
+        self._clock.set_text(f"t = {time:{time_format}}")
+
+    def image(self) -> Image.Image:
+        self.canvas.draw()
+        return Image.fromarray(np.asarray(self.canvas.buffer_rgba())[..., :3].copy())
+
+
+def write_picture(
+    timeline: Timeline, file: Path, start: float, stop: float, options: Mapping[str, Any]
+) -> None:
+    """The scene at `stop`, with the paths since `start` if they are few enough to follow."""
+    look = choose_look(timeline.plan, options, moving=False, others=PICTURE_OPTIONS)
+    timeline.playhead = stop
+    queries.states(timeline, np.array([stop]))
+    activity = Activity(timeline)
+    few = (~timeline.plan.disks.fixed).sum() <= FEW_DISKS
+    simple = few and activity.between(activity.impacts, start, stop) <= TRAIL_IMPACTS
+    if options.get("trails") is None and simple:
+        look = replace(look, trails=stop - start)
+    sheet = Sheet(still_painter(timeline, look, stop), options, PICTURE_PIXELS)
+    sheet.draw(stop)
+    if file.suffix.lower() == ".png":
+        sheet.image().save(file, format="png")
+    else:
+        # Without the date and random ids, the same run gives the same bytes.
+        with rc_context({"svg.hashsalt": "liberty", "savefig.bbox": "standard"}):
+            sheet.figure.savefig(file, format="svg", metadata={"Date": None})
+
+
+def poster(timeline: Timeline, look: Look, height: int) -> bytes:
+    """A small PNG of the playhead, for a notebook that is read without a kernel."""
+    time = timeline.playhead
+    if timeline.failure and timeline.failure[0] <= time:
+        image = Image.new("RGB", (height, height), "white")
+    else:
+        assert look.bounds
+        size = max(look.bounds[2] - look.bounds[0], look.bounds[3] - look.bounds[1])
+        left, bottom, right, top = np.add(look.bounds, 0.03 * size * np.array([-1, -1, 1, 1]))
+        look = replace(look, impacts=False, bounds=(left, bottom, right, top))
+        painter = still_painter(timeline, look, time)
+        sheet = Sheet(painter, {}, round(min(height * max(painter.aspect, 1.1), 800)))
+        sheet.draw(time)
+        image = sheet.image()
+    data = io.BytesIO()
+    image.quantize(128, dither=Image.Dither.NONE).save(data, format="png")
+    return data.getvalue()

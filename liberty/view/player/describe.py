@@ -1,0 +1,163 @@
+"""The messages that tell the player how to start, what the scene holds, and how the run stands."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from liberty.errors import SceneError, StallError
+from liberty.scene import checks
+from liberty.scene.plan import Edit, Floats, Plan, Plane
+from liberty.timeline import queries
+from liberty.timeline.timeline import Timeline
+from liberty.view import palette, staging
+from liberty.view.look import Look, option
+from liberty.view.player.clips import SHORT_OF_A_STALL, Activity
+from liberty.view.player.wire import Message
+
+PALETTE = {
+    "themes": palette.THEMES,
+    "speed": palette.SPEED,
+    "mass": palette.MASS,
+    "compression": palette.COMPRESSION,
+    "tension": palette.TENSION,
+}
+
+# Points of the impact count that a status carries: about one for each bar of the timeline.
+ACTIVITY_KNOTS = 400
+
+_EDIT_LABELS = {
+    "add_disks": "disks are added",
+    "add_obstacle": "an obstacle is added",
+    "add_bonds": "bonds are added",
+    "kick": "{disk} is kicked",
+    "place": "{disk} is placed",
+    "set_force": "the force on {disk} is set",
+    "set_gravity": "gravity is set",
+    "remove": "{disk} is removed",
+    "remove_obstacle": "an obstacle is removed",
+    "cut": "a bond is cut",
+}
+
+
+def playback_rate(options: Mapping[str, Any], usual: float) -> float:
+    rate = checks.number(option(options, "rate", usual), "rate")
+    if abs(rate) < checks.SMALLEST:
+        raise SceneError(f"rate is the simulated time for each second and can't be {rate!r}")
+    return rate
+
+
+def describe_setup(
+    plan: Plan, look: Look, options: Mapping[str, Any], time: float, preview: Floats
+) -> Message:
+    """`preview` holds the states at `time` and at some times after it, shape (T, n, 6)."""
+    bounds = look.bounds or staging.frame_scene(plan, time, preview[..., :2])
+    scales = staging.choose_scales(plan, bounds, time, preview[0])
+    masses = plan.disks.mass[~plan.disks.fixed]
+    return {
+        "look": asdict(look),
+        "palette": PALETTE,
+        "bounds": bounds,
+        "time": time,
+        "rate": playback_rate(options, scales.rate),
+        "title": str(option(options, "title", "Liberty")),
+        "scales": {
+            "speed": scales.speed,
+            "acceleration": scales.acceleration,
+            "arrow": scales.arrow,
+            "leastForce": scales.least_force,
+            "topSpeed": staging.top_speed(plan, preview),
+            "radius": staging.typical_radius(plan) or (bounds[3] - bounds[1]) / 25,
+            "mass": np.median(masses) if len(masses) else 1.0,
+        },
+    }
+
+
+def _edit_label(plan: Plan, edit: Edit) -> str:
+    if edit.do == "add_disks" and len(edit.values["ids"]) == 1:
+        return f"{plan.label(int(edit.values['ids'][0]))} is added"
+    disk = plan.label(edit.values["disk"]) if "disk" in edit.values else ""
+    return _EDIT_LABELS[edit.do].format(disk=disk)
+
+
+def _describe_obstacle(placed: staging.Placed) -> Message:
+    shape = placed.shape
+    message = {**vars(shape), "kind": type(shape).__name__.lower()}
+    if isinstance(shape, Plane):
+        message["normal"] = staging.unit(shape.normal)
+    return {**message, "id": placed.id, "since": placed.since, "until": placed.until}
+
+
+def describe_scene(timeline: Timeline) -> Message:
+    plan = timeline.plan
+    disks, bonds = plan.disks, plan.bonds
+    paints = palette.own_paints(plan)
+    color_texts, color_index = palette.color_texts(plan)
+    forced, since, terms = staging.force_changes(plan)
+    apart = np.hypot(*(disks.position[bonds.a] - disks.position[bonds.b]).T)
+    return {
+        "version": timeline.version,
+        "count": plan.count,
+        "radius": disks.radius,
+        "typicalRadius": staging.typical_radius(plan),
+        "mass": disks.mass,
+        "massRange": staging.mass_range(plan),
+        "fixed": disks.fixed,
+        "solid": palette.solid_disks(plan),
+        "paint": paints.index,
+        "paints": paints.colors,
+        "names": disks.names,
+        "color": color_index,
+        "colors": color_texts,
+        "periodic": plan.settings.periodic,
+        "obstacles": [_describe_obstacle(placed) for placed in staging.placed_obstacles(plan)],
+        "gravity": [{"since": t, "value": value} for t, value in staging.gravity_changes(plan)],
+        "forces": {"disk": forced, "since": since, "terms": terms},
+        "bonded": staging.is_bonded(plan),
+        "breakable": bool(np.isfinite(bonds.breaks_at).any()),
+        "bonds": {
+            "kind": bonds.kind,
+            "breaksAt": bonds.breaks_at,
+            "length": np.where(np.isnan(bonds.length) & bonds.initial, apart, bonds.length),
+        },
+        "edits": [{"time": edit.time, "label": _edit_label(plan, edit)} for edit in plan.edits],
+        "reversible": timeline.reversible,
+    }
+
+
+def _past_failure(timeline: Timeline) -> Message | None:
+    """The stall met before time 0, if any, with the earliest time that can be shown."""
+    if timeline.backward and timeline.backward.failure:
+        time = -timeline.backward.failure[0][0]
+        try:
+            queries.modes(timeline, time - 1 - abs(time))
+        except StallError as error:
+            return {"time": time * SHORT_OF_A_STALL**2, "message": str(error)}
+    return None
+
+
+def _edited_until(timeline: Timeline) -> float:
+    """An edit sets the frontier back to a checkpoint, but what lies between may still be held."""
+    oldest, newest = timeline.window
+    return newest if oldest < newest else 0.0
+
+
+def describe_status(timeline: Timeline) -> Message:
+    stats, failure = timeline.stats, timeline.failure
+    activity = Activity(timeline)
+    count = len(activity.times)
+    knots = np.linspace(0, count - 1, min(count, ACTIVITY_KNOTS)).round().astype(np.int64)
+    return {
+        "frontier": max(timeline.frontier, _edited_until(timeline)),
+        "window": timeline.window,
+        "failure": failure and {"time": failure[0], "message": str(failure[1])},
+        "pastFailure": _past_failure(timeline),
+        "memory": timeline.memory,
+        "lookahead": timeline.lookahead,
+        "impacts": stats.impacts,
+        "segments": stats.segments,
+        "bytes": stats.bytes,
+        "speed": stats.speed,
+        "activity": {"times": activity.times[knots], "impacts": activity.impacts[knots]},
+    }

@@ -1,0 +1,103 @@
+// The row of buttons under the timeline.
+
+import { button, h, icon, named, setAttribute } from "../common/dom.js";
+import { formatNumber, formatTime, parseTime } from "../common/numbers.js";
+
+// The rates on offer, as multiples of the one that suits the scene.
+const RATE_FACTORS = [1e-6, 1e-4, 0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
+const ZOOM_STEP = 2;
+
+export class Transport {
+  #rates = [];
+  #shown = {};
+
+  constructor(player) {
+    this.player = player;
+    const { timeline } = player;
+    this.play = button("play", "Play", "Space", () => player.toggle());
+    this.play.classList.add("lb-primary");
+    this.reverse = button("reverse", "Play backward", "R", () => player.setRate(-player.rate));
+    this.clock = h("input.field.clock", {
+      type: "text",
+      spellcheck: "false",
+      autocomplete: "off",
+      ...named("Time", "type 12.5, 1e6, 1:30:00 or 5 ms"),
+      onfocus: () => this.#startTyping(),
+      onchange: () => this.#jump(),
+      onblur: () => player.refresh(),
+      onkeydown: ({ key }) => key === "Enter" && player.root.focus({ preventScroll: true }),
+    });
+    this.rate = h("select.field", {
+      ...named("Playback rate", "↑ and ↓"),
+      onchange: () => player.setRate(Math.sign(player.rate) * Number(this.rate.value)),
+    });
+    this.element = h(
+      "div.bar.transport",
+      {},
+      h(
+        "div.group",
+        {},
+        button("start", "Go to the start", "Home", () => player.goToStart()),
+        button("previous", "Previous impact", "Shift+←", () => player.stepToImpact(-1)),
+        this.play,
+        button("next", "Next impact", "Shift+→", () => player.stepToImpact(1)),
+        button("end", "Go to the end", "End", () => player.goToEnd()),
+      ),
+      h("label.time", {}, h("i", {}, "t"), this.clock),
+      h("div.group", {}, this.rate, this.reverse),
+      h(
+        "div.group.trailing",
+        {},
+        button("zoomOut", "Zoom the timeline out", "[", () => timeline.zoom(1 / ZOOM_STEP)),
+        button("zoomIn", "Zoom the timeline in", "]", () => timeline.zoom(ZOOM_STEP)),
+        button("all", "Show the whole run", "A", () => timeline.showAll()),
+      ),
+    );
+  }
+
+  begin({ rate }) {
+    const rates = [...RATE_FACTORS.map((factor) => factor * Math.abs(rate)), 1];
+    this.#rates = [...new Set(rates.map((value) => Number(value.toPrecision(12))))].sort(
+      (a, b) => a - b,
+    );
+    this.rate.append(
+      ...this.#rates.map((value) => h("option", { value }, `${formatNumber(value)}×`)),
+    );
+  }
+
+  /** Goes to the next faster (1) or slower (-1) rate. */
+  shiftRate(direction) {
+    const rate = this.#rates[this.rate.selectedIndex + direction];
+    if (rate) this.player.setRate(Math.sign(this.player.rate) * rate);
+  }
+
+  #startTyping() {
+    this.player.pause();
+    this.clock.value = String(this.player.time);
+    this.clock.select();
+  }
+
+  #jump() {
+    const time = parseTime(this.clock.value);
+    if (Number.isFinite(time)) this.player.jump(time);
+    else this.player.notify(`“${this.clock.value}” is not a time. Try 12.5, 1e6, 1:30:00 or 5 ms.`);
+  }
+
+  update() {
+    const { playing, rate, time, frame, showsPlayhead, timeline } = this.player;
+    if (!this.clock.matches(":focus")) {
+      const resolution = Math.min(Math.abs(rate) / 1000, timeline.pixelTime);
+      const text = formatTime(showsPlayhead ? frame.time : time, resolution);
+      if (this.clock.value !== text) this.clock.value = text;
+    }
+    if (this.#shown.playing === playing && this.#shown.rate === rate) return;
+    this.#shown = { playing, rate };
+    this.play.replaceChildren(icon(playing ? "pause" : "play"));
+    for (const [name, value] of Object.entries(named(playing ? "Pause" : "Play", "Space"))) {
+      setAttribute(this.play, name, value);
+    }
+    this.play.classList.toggle("lb-mirrored", rate < 0);
+    setAttribute(this.reverse, "aria-pressed", rate < 0);
+    this.rate.value = String(Number(Math.abs(rate).toPrecision(12)));
+  }
+}

@@ -1,0 +1,279 @@
+// The source behind a widget: asks session.py for what the player needs next.
+//
+// One request is in flight at a time and the kernel works on it only briefly, so other cells get
+// their turn, and a jump is given up simply by not asking again.
+
+import { makeClip } from "./clip.js";
+import { Library } from "./library.js";
+import { formatNumber, justBefore } from "../common/numbers.js";
+import { unpack } from "./wire.js";
+
+const LIBRARY_BYTES = 128 * 2 ** 20;
+// What frames, and what loads, for the whole of the visible timeline may take of that.
+const OVERVIEW_BYTES = 24 * 2 ** 20;
+const BYTES_PER_DISK = 33;
+const BYTES_PER_LOAD = 20;
+// Samples for each second of playback.
+const FRAME_RATE = 60;
+const LOAD_RATE = 24;
+// Seconds of playback: more is loaded when less than LEAD is left.
+const LEAD = 2;
+// Seconds of playback beyond which looking ahead is of no use, whatever `lookahead` says.
+const HORIZON = 600;
+// An impact is looked for up to this many times the timeline's span away.
+const SEARCH_SPANS = 1e5;
+// Milliseconds.
+const LOOK_AGAIN_AFTER = 400;
+const BUSY_AFTER = 1200;
+const PROBE_EVERY = 8000;
+
+export class KernelSource {
+  live = true;
+  hasContacts = true;
+  library = new Library(LIBRARY_BYTES);
+  scene = null;
+  status = null;
+  /** What the playhead is waiting for: "", "computing", "replaying", "searching" or "kernel". */
+  activity = "";
+  /** The requests sent so far. */
+  sent = 0;
+
+  #name = Math.random().toString(36).slice(2);
+  #commands = [];
+  #flight = null;
+  #timer = 0;
+  #searches = 0;
+  #rested = null; // where and when looking ahead last had nothing left to do
+  #halted = false; // after an error nothing is asked again until something changes
+  #closed = false;
+
+  /** `send(message)` reaches the kernel; its messages must be passed to `receive`. */
+  constructor(send) {
+    this.send = send;
+  }
+
+  async connect(player) {
+    this.player = player;
+    let reply = {};
+    while (!reply.setup && !reply.error) reply = await this.command({ kind: "hello" });
+    if (reply.setup) player.begin(reply.setup);
+  }
+
+  get idle() {
+    return !this.#flight;
+  }
+
+  get limits() {
+    const { failure, pastFailure } = this.status;
+    const first = this.scene.reversible ? (pastFailure?.time ?? -Infinity) : 0;
+    return [first, failure ? Math.max(justBefore(failure.time), 0) : Infinity];
+  }
+
+  /** What a clip must be like to be shown now. */
+  need() {
+    const { playing, scrubbing, rate, look } = this.player;
+    if (scrubbing) return this.#overviewNeed();
+    const pace = playing ? Math.abs(rate) : 0;
+    return { step: pace / FRAME_RATE, loadStep: pace / LOAD_RATE, contacts: look.contacts };
+  }
+
+  #overviewNeed() {
+    const { timeline, look } = this.player;
+    const { count, bonds } = this.scene;
+    const loads = bonds.kind.length + (look.contacts ? 3 : 1) * count;
+    const step = (bytes) =>
+      Math.max(timeline.pixelTime, (timeline.length * bytes) / OVERVIEW_BYTES);
+    return {
+      step: step(count * BYTES_PER_DISK),
+      loadStep: step(loads * BYTES_PER_LOAD),
+      contacts: look.contacts,
+    };
+  }
+
+  /** Sends a request ahead of all loading, and resolves to its reply. */
+  command(request) {
+    return new Promise((resolve) => {
+      this.#commands.push({ request, resolve });
+      if (request.kind !== "status") this.#rested = null;
+      this.pump();
+    });
+  }
+
+  /** The time of the nearest impact in `direction`, null if none, undefined if given up. */
+  async nextImpact(time, direction) {
+    let { time: found, searched } = this.library.nextImpact(time, direction);
+    const { length } = this.player.timeline;
+    const search = ++this.#searches;
+    while (found === undefined) {
+      const distance = Math.abs(searched - time);
+      if (distance > SEARCH_SPANS * length) {
+        this.player.notify(`There is no impact from here to t = ${formatNumber(searched, 3)}.`);
+        break;
+      }
+      const reach = Math.max(distance, length);
+      const reply = await this.command({ kind: "impact", after: time, searched, direction, reach });
+      const { time: now, playing } = this.player;
+      if (reply.error || now !== time || playing || search !== this.#searches) break;
+      ({ found, searched = searched } = reply);
+      this.activity = "searching";
+    }
+    this.activity = "";
+    return found;
+  }
+
+  stopSearching() {
+    this.#searches++;
+  }
+
+  /** Sends the most urgent request, if there is one and none is in flight. */
+  pump(changed = false) {
+    if (changed) this.#halted = false;
+    if (this.#flight || this.#closed) return;
+    const next = this.#commands.shift() ?? { request: this.#nextLoad() };
+    if (!next.request) return;
+    this.#flight = { ...next, id: this.#post(next.request) };
+    this.#timer = setTimeout(() => this.#probe(false), BUSY_AFTER);
+  }
+
+  #post(request) {
+    const id = ++this.sent;
+    const { time, ready } = this.player;
+    const version = this.scene?.version ?? null;
+    this.send({ ...request, view: this.#name, id, version, playhead: ready ? time : null });
+    return id;
+  }
+
+  /** Replies come in order, so one to a later request shows that the one in flight was lost. */
+  #probe(ask) {
+    if (ask) this.#post({ kind: "status" });
+    this.activity = "kernel";
+    this.player.refresh();
+    this.#timer = setTimeout(() => this.#probe(true), PROBE_EVERY);
+  }
+
+  #nextLoad() {
+    const { ready, time, playing, scrubbing, timeline, rate } = this.player;
+    const [first, last] = ready ? this.limits : [];
+    if (!ready || this.#halted || time >= (this.status.failure?.time ?? Infinity)) return null;
+    const need = this.need();
+    const clip = (at, direction, reach, quality) => ({
+      kind: "clip",
+      at,
+      direction,
+      reach,
+      ...quality,
+    });
+    if (!this.library.find(time, need)) {
+      // Where a coarser clip is there already, only this moment is missing.
+      const brief =
+        !playing && (this.scene.bonded || this.library.find(time, this.#overviewNeed()));
+      const reach = playing
+        ? Math.abs(rate) / 2
+        : brief
+          ? 2 * timeline.pixelTime
+          : timeline.length / 8;
+      return { ...clip(time, 1, reach, need), urgent: true };
+    }
+    if (scrubbing) return null;
+    if (playing) {
+      const direction = Math.sign(rate);
+      const edge = this.library.edge(time, direction, need);
+      const room = direction > 0 ? edge <= last : edge > first && (edge !== 0 || time <= 0);
+      if (room && (edge - time) / rate < LEAD && !this.#fullAhead(time, edge)) {
+        return clip(edge, direction, LEAD * Math.abs(rate), need);
+      }
+      return direction > 0 ? this.#lookAhead() : null;
+    }
+    const gap = this.#gapInView();
+    const wide = gap && gap.reach > timeline.length / 8;
+    const fill = gap && clip(gap.at, gap.direction, gap.reach, this.#overviewNeed());
+    return wide ? fill : (this.#lookAhead() ?? fill);
+  }
+
+  #fullAhead(time, edge) {
+    const pieces = this.library.pieces(Math.min(time, edge), Math.max(time, edge));
+    const bytes = pieces.reduce((sum, piece) => sum + piece.clip.bytes, 0);
+    return pieces.length > 1 && bytes > LIBRARY_BYTES / 3;
+  }
+
+  #lookAhead() {
+    const { time, rate, playing } = this.player;
+    const rested = this.#rested;
+    if (rested?.time === time) return null;
+    if (rested && playing && performance.now() - rested.when < LOOK_AGAIN_AFTER) return null;
+    const [oldest, newest] = this.status.window;
+    if (oldest <= time && newest > time + HORIZON * Math.abs(rate)) return null;
+    return { kind: "ahead" };
+  }
+
+  /** The nearest stretch that is visible and in the kernel's memory, but not loaded. */
+  #gapInView() {
+    const { time, timeline } = this.player;
+    const [oldest, newest] = this.status.window;
+    if (this.library.crowded || time < oldest || time > newest) return null;
+    const from = Math.max(timeline.start, oldest);
+    const to = Math.min(timeline.stop, newest, this.limits[1]);
+    if (from >= to) return null;
+    const need = this.#overviewNeed();
+    const origin = Math.min(Math.max(time, from), to);
+    const ahead = this.library.edge(origin, 1, need);
+    const behind = this.library.edge(origin, -1, need);
+    const gaps = [
+      {
+        at: ahead,
+        direction: 1,
+        reach: to - ahead + (to === timeline.stop ? timeline.pixelTime : 0),
+      },
+      { at: behind, direction: -1, reach: behind - from },
+    ].filter((gap) => gap.reach > 0);
+    return gaps.sort((a, b) => Math.abs(a.at - time) - Math.abs(b.at - time))[0] ?? null;
+  }
+
+  receive(message, buffers) {
+    if (this.#closed) return;
+    if (message.kind === "changed") {
+      if (!this.#commands.length) this.command({ kind: "status" });
+      this.#halted = false;
+      return;
+    }
+    const flight = this.#flight;
+    if (message.view !== this.#name || !flight || message.id < flight.id) return;
+    clearTimeout(this.#timer);
+    const reply = unpack(message, buffers);
+    this.#absorb(reply, flight.request);
+    this.#flight = null;
+    flight.resolve?.(reply);
+    this.player.heard(reply);
+    // Whoever waited for this reply may have something more urgent to ask.
+    setTimeout(() => this.pump());
+  }
+
+  #absorb(reply, request) {
+    const { time, timeline, rate, look } = this.player;
+    if (reply.scene) {
+      this.scene = reply.scene;
+      this.library.clear();
+      this.#rested = null;
+    }
+    if (reply.status) this.status = reply.status;
+    if (reply.clip) {
+      this.library.add(makeClip(reply.clip, this.scene));
+      const margin = Math.max(timeline.length / 2, 2 * LEAD * Math.abs(rate), look.trails);
+      this.library.trim(
+        time,
+        Math.min(timeline.start, time) - margin,
+        Math.max(timeline.stop, time) + margin,
+      );
+    }
+    if (request.kind === "ahead") {
+      this.#rested = reply.working ? null : { time: reply.playhead, when: performance.now() };
+    }
+    if (reply.error && ["clip", "ahead"].includes(request.kind)) this.#halted = true;
+    if (request.kind !== "impact") this.activity = (request.urgent && reply.pending) || "";
+  }
+
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+  }
+}

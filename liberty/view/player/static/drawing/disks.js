@@ -1,0 +1,197 @@
+// Colours the disks and draws them.
+
+import { ABSENT, ASLEEP } from "../data/clip.js";
+import { clamp, roundUp, TAU } from "../common/numbers.js";
+import { channels, lightness, mix, ramp } from "../common/theme.js";
+
+const RAMP_COLORS = 48;
+// The top of the speed ramp, in root-mean-square speeds: few disks of a gas go faster.
+const TOP_SPEED = 2;
+const SCALE_STEPS = [1, 1.5, 2, 3, 4, 5, 6, 8, 10];
+// Periodic images drawn on each side of the region, at most.
+const MAX_IMAGES = 3;
+// Disks smaller than this many pixels carry no marks.
+const MARK_RADIUS = 4;
+
+/** The smallest radius drawn, so that point particles and distant disks can be seen. */
+export const leastRadius = (scene) => (scene.count > 2000 ? 0.75 : scene.count > 100 ? 1.5 : 2.5);
+
+/** Gives each disk an index into `colors`. The second half of `colors` is for sleeping disks. */
+export class Coloring {
+  topSpeed = 0; // only ever rises, so that a colour keeps its meaning while scrubbing
+  #key = [];
+
+  update(frame, look, theme, palette) {
+    const { scene } = frame;
+    const key = [scene, look.color, theme];
+    if (key.some((part, i) => part !== this.#key[i]))
+      this.#prepare(scene, look.color, theme, palette);
+    this.#key = key;
+    const { index, base } = this;
+    const fixedColor = this.colors.length / 2 - 1;
+    if (look.color === "speed") this.#bySpeed(frame);
+    for (let disk = 0; disk < index.length; disk++) {
+      const color = scene.fixed[disk] && look.color !== "own" ? fixedColor : base[disk];
+      index[disk] = look.sleep && frame.mode[disk] === ASLEEP ? color + fixedColor + 1 : color;
+    }
+  }
+
+  #prepare(scene, by, theme, palette) {
+    const own = scene.paints.map((paint) => paint ?? theme.fixed);
+    const awake = [...(by === "own" ? own : ramp(palette[by], RAMP_COLORS)), theme.fixed];
+    this.colors = [...awake, ...awake.map((color) => mix(color, theme.asleep, 0.55))];
+    const shade = (color) => lightness(channels(color));
+    this.faint = this.colors.map((color) => Math.abs(shade(color) - shade(theme.table)) < 0.13);
+    this.index = new Int32Array(scene.count);
+    this.base = by === "own" ? scene.paint : new Int32Array(scene.count);
+    if (by !== "mass") return;
+    const [least, most] = scene.massRange;
+    const place = (mass) => (most > least ? Math.log(mass / least) / Math.log(most / least) : 0.5);
+    this.base = Int32Array.from(scene.mass, (mass) => clamp(place(mass), 0, 1) * (RAMP_COLORS - 1));
+  }
+
+  #bySpeed({ vx, vy, mode, scene }) {
+    let sum = 0,
+      most = 0,
+      moving = 0;
+    const perSpeed = RAMP_COLORS / (this.topSpeed || 1);
+    for (let disk = 0; disk < mode.length; disk++) {
+      if (mode[disk] === ABSENT || scene.fixed[disk]) continue;
+      const square = vx[disk] * vx[disk] + vy[disk] * vy[disk];
+      sum += square;
+      moving++;
+      if (square > most) most = square;
+      this.base[disk] = Math.min(Math.sqrt(square) * perSpeed, RAMP_COLORS - 1);
+    }
+    const top = Math.min(TOP_SPEED * Math.sqrt(sum / moving), Math.sqrt(most));
+    if (top > 1.1 * this.topSpeed && top < Infinity) {
+      this.topSpeed = roundUp(top, SCALE_STEPS);
+      this.#bySpeed({ vx, vy, mode, scene });
+    }
+  }
+}
+
+/** The circles on the canvas, periodic images included, grouped by colour. */
+export class Circles {
+  count = 0;
+
+  constructor() {
+    this.#reserve(256);
+  }
+
+  #reserve(size) {
+    const grown = (Type, old) => {
+      const array = new Type(size);
+      array.set(old ?? []);
+      return array;
+    };
+    for (const name of ["x", "y", "radius"]) this[name] = grown(Float64Array, this[name]);
+    for (const name of ["disk", "order"]) this[name] = grown(Int32Array, this[name]);
+  }
+
+  place({ camera, frame, look }) {
+    const { scene, mode } = frame;
+    const { width, height, scale } = camera;
+    const [periodX, periodY] = scene.periodic.map((length) => (length ?? 0) * scale);
+    // Without images, only what reaches into the region counts.
+    const clipX = periodX && !look.images,
+      clipY = periodY && !look.images;
+    const left = clipX ? Math.max(camera.px(0), 0) : 0;
+    const right = clipX ? Math.min(camera.px(0) + periodX, width) : width;
+    const top = clipY ? Math.max(camera.py(0) - periodY, 0) : 0;
+    const bottom = clipY ? Math.min(camera.py(0), height) : height;
+    const least = leastRadius(scene);
+    const most = scene.count > 5000 ? 1 : MAX_IMAGES;
+    let count = 0;
+    for (let disk = 0; disk < mode.length; disk++) {
+      if (mode[disk] === ABSENT) continue;
+      const x = camera.px(frame.x[disk]),
+        y = camera.py(frame.y[disk]);
+      const r = Math.max(scene.radius[disk] * scale, least);
+      const firstI = periodX ? Math.max(Math.ceil((left - r - x) / periodX), -most) : 0;
+      const firstJ = periodY ? Math.max(Math.ceil((top - r - y) / periodY), -most) : 0;
+      for (let i = firstI; i <= (periodX ? most : 0); i++) {
+        const cx = x + i * periodX;
+        if (cx - r > right || cx + r < left - 1) break;
+        for (let j = firstJ; j <= (periodY ? most : 0); j++) {
+          const cy = y + j * periodY;
+          if (cy - r > bottom || cy + r < top - 1) break;
+          if (count === this.x.length) this.#reserve(2 * count);
+          this.x[count] = cx;
+          this.y[count] = cy;
+          this.radius[count] = r;
+          this.disk[count++] = disk;
+        }
+      }
+    }
+    this.count = count;
+  }
+
+  /** The disk under a pixel, or within `slack` pixels of it; -1 if none. */
+  pick({ x, y }, slack) {
+    let best = -1,
+      least = Infinity;
+    for (let i = 0; i < this.count; i++) {
+      const distance = Math.hypot(this.x[i] - x, this.y[i] - y);
+      const gap = distance - this.radius[i];
+      const rank = gap > 0 ? 1e9 + gap : distance;
+      if (gap <= slack && rank < least) [best, least] = [this.disk[i], rank];
+    }
+    return best;
+  }
+
+  draw(context, coloring, theme) {
+    const { x, y, radius, disk, order, count } = this;
+    const { index, colors, faint } = coloring;
+    // Changing the fill costs as much as a circle, hence this counting sort.
+    const ends = new Int32Array(colors.length + 1);
+    for (let i = 0; i < count; i++) ends[index[disk[i]] + 1]++;
+    for (let color = 1; color < ends.length; color++) ends[color] += ends[color - 1];
+    for (let i = 0; i < count; i++) order[ends[index[disk[i]]]++] = i;
+    context.strokeStyle = theme.wall;
+    context.lineWidth = 1;
+    for (let color = 0, at = 0; at < count; color++) {
+      if (at < ends[color]) context.fillStyle = colors[color];
+      for (; at < ends[color]; at++) {
+        const i = order[at];
+        context.beginPath();
+        context.arc(x[i], y[i], radius[i], 0, TAU);
+        context.fill();
+        if (faint[color]) context.stroke();
+      }
+    }
+  }
+
+  /** A spoke that turns with each disk, and a "z" on those that sleep. */
+  drawMarks({ context, frame, look, theme }) {
+    if (!look.spin && !(look.sleep && frame.mode.includes(ASLEEP))) return;
+    context.strokeStyle = theme.mark;
+    context.lineCap = context.lineJoin = "round";
+    context.globalAlpha = 0.7;
+    for (let i = 0; i < this.count; i++) {
+      const x = this.x[i],
+        y = this.y[i],
+        r = this.radius[i],
+        disk = this.disk[i];
+      const asleep = look.sleep && frame.mode[disk] === ASLEEP;
+      if (r < MARK_RADIUS || frame.scene.fixed[disk] || frame.scene.solid[disk]) continue;
+      if (!asleep && !look.spin) continue;
+      context.lineWidth = clamp(r / 9, 1, 3);
+      context.beginPath();
+      if (asleep) {
+        const half = Math.min(0.26 * r, 8);
+        context.moveTo(x - half, y - half);
+        context.lineTo(x + half, y - half);
+        context.lineTo(x - half, y + half);
+        context.lineTo(x + half, y + half);
+      } else {
+        const dx = r * Math.cos(frame.angle[disk]),
+          dy = -r * Math.sin(frame.angle[disk]);
+        context.moveTo(x + 0.3 * dx, y + 0.3 * dy);
+        context.lineTo(x + 0.85 * dx, y + 0.85 * dy);
+      }
+      context.stroke();
+    }
+    context.globalAlpha = 1;
+  }
+}

@@ -1,0 +1,170 @@
+// Draws bonds coloured by their stress, and contacts as force chains.
+
+import { ABSENT } from "../data/clip.js";
+import { clamp, roundUp } from "../common/numbers.js";
+import { ramp } from "../common/theme.js";
+
+const STRESS_COLORS = 21;
+// The ramp stays as it is until the forces have fallen this many times, as after a landing.
+const STRESS_RANGE = 20;
+const CHAIN_WIDTHS = 12;
+// The values of BondKind.
+const ROD = 2;
+const ROPE = 3;
+// Up to this many bonds, springs are coils and no bond fades.
+const FEW_BONDS = 200;
+// The room that a coil needs.
+const COIL_PIXELS = 26;
+const COIL_TURNS = 12;
+
+/** The nearest image of `offset` in a region of `length`, which is null if it doesn't wrap. */
+const nearestImage = (offset, length) =>
+  length ? offset - length * Math.round(offset / length) : offset;
+
+/** Calls `visit(id, a, b, force, dx, dy)` for each bond that holds at the frame's time. */
+export function forEachBond(frame, visit) {
+  const { clip, scene, time, mode, x, y } = frame;
+  if (!clip) return;
+  const { first, last, bond, a, b, force } = clip.loadRows("bonds", time);
+  // The sample may be older than a break.
+  const broken = new Set(
+    Array.from(clip.breaks.bond).filter((_, i) => clip.breaks.time[i] <= time),
+  );
+  broken.delete(-1);
+  for (let row = first; row < last; row++) {
+    const i = a[row],
+      j = b[row];
+    if (broken.has(bond[row]) || mode[i] === ABSENT || mode[j] === ABSENT) continue;
+    const dx = nearestImage(x[j] - x[i], scene.periodic[0]);
+    const dy = nearestImage(y[j] - y[i], scene.periodic[1]);
+    visit(bond[row], i, j, force[row], dx, dy);
+  }
+}
+
+function traceCoil(path, x, y, dx, dy, from, to) {
+  const length = Math.hypot(dx, dy);
+  const [nx, ny] = [(-4 * dy) / length, (4 * dx) / length];
+  for (let turn = 0; turn <= COIL_TURNS + 1; turn++) {
+    const along = (from + ((to - from) * clamp(turn - 0.5, 0, COIL_TURNS)) / COIL_TURNS) / length;
+    const side = turn === 0 || turn > COIL_TURNS ? 0 : turn % 2 ? 1 : -1;
+    path.lineTo(x + dx * along + nx * side, y + dy * along + ny * side);
+  }
+}
+
+export class Loads {
+  /** The forces at the ends of the ramps. */
+  topBondForce = 0;
+  topContactForce = 0;
+  /** Whether the last frame had any. */
+  hasBonds = false;
+  hasContacts = false;
+
+  drawBonds({ context, camera, frame, theme, look, palette, scales }) {
+    const { radius, bonds, solid, bonded } = frame.scene;
+    this.hasBonds = false;
+    if (!bonded || !look.bonds) return;
+    let most = 0;
+    forEachBond(frame, (id, a, b, force) => (most = Math.max(most, Math.abs(force))));
+    most = Math.max(most, scales.leastForce);
+    const fits = most <= this.topBondForce && most > this.topBondForce / STRESS_RANGE;
+    if (!fits && most < Infinity) this.topBondForce = roundUp(most);
+    const paths = new Map();
+    const few = bonds.kind.length <= FEW_BONDS;
+    forEachBond(frame, (id, a, b, force, offsetX, offsetY) => {
+      this.hasBonds = true;
+      const limit = bonds.breaksAt[id] < Infinity ? bonds.breaksAt[id] : this.topBondForce;
+      const stress = clamp(force / limit || 0, -1, 1);
+      // The square root spreads the small stresses that most bonds have.
+      const shade = Math.round(
+        ((Math.sign(stress) * Math.abs(stress) ** 0.5 + 1) / 2) * (STRESS_COLORS - 1),
+      );
+      const dx = offsetX * camera.scale,
+        dy = -offsetY * camera.scale;
+      const length = Math.hypot(dx, dy);
+      const inside = solid[a] && solid[b];
+      const width = inside ? clamp(Math.round(length / (few ? 3 : 5)) / 2, 0.5, 2) : 2;
+      const key = (inside ? 200 * width : 0) + shade;
+      if (!paths.has(key)) paths.set(key, { path: new Path2D(), shade, width, inside });
+      const { path } = paths.get(key);
+      const x = camera.px(frame.x[a]),
+        y = camera.py(frame.y[a]);
+      const from = radius[a] * camera.scale + 4,
+        to = length - radius[b] * camera.scale - 4;
+      path.moveTo(x, y);
+      if (few && bonds.kind[id] < ROD && to - from > COIL_PIXELS)
+        traceCoil(path, x, y, dx, dy, from, to);
+      const slack =
+        bonds.kind[id] === ROPE ? (bonds.length[id] * camera.scale) ** 2 - length ** 2 : 0;
+      if (slack > 1 && !force)
+        path.quadraticCurveTo(x + dx / 2, y + dy / 2 + 0.8 * slack ** 0.5, x + dx, y + dy);
+      else path.lineTo(x + dx, y + dy);
+      const endX = camera.px(frame.x[b]),
+        endY = camera.py(frame.y[b]);
+      if (Math.hypot(x + dx - endX, y + dy - endY) > 1) {
+        // Across a seam, the bond shows at both sides.
+        path.moveTo(endX, endY);
+        path.lineTo(endX - dx, endY - dy);
+      }
+    });
+    const colors = ramp([palette.compression, theme.slack, palette.tension], STRESS_COLORS);
+    context.lineCap = context.lineJoin = "round";
+    for (const { path, shade, width, inside } of paths.values()) {
+      // Of the many bonds in a big solid, only those under stress stand out.
+      const stress = ((2 * shade) / (STRESS_COLORS - 1) - 1) ** 2;
+      context.globalAlpha = inside && !few ? Math.min(0.12 + 1.8 * stress, 1) : 1;
+      context.strokeStyle = colors[shade];
+      context.lineWidth = width;
+      context.stroke(path);
+    }
+    context.globalAlpha = 1;
+  }
+
+  drawChains({ context, camera, frame, theme, look }) {
+    this.hasContacts = false;
+    if (!look.contacts || !frame.clip) return;
+    const { first, last, a, b, normal, force } = frame.clip.loadRows("contacts", frame.time);
+    const { radius, typicalRadius } = frame.scene;
+    let sum = 0,
+      most = 0;
+    for (let row = first; row < last; row++) {
+      sum += force[row];
+      most = Math.max(most, force[row]);
+    }
+    if (!(sum > 0)) return;
+    this.hasContacts = true;
+    // Unlike stress, this follows the frame: a landing would dwarf the chains of the pile at rest.
+    this.topContactForce = roundUp(
+      Math.min(most, (5 * sum) / (last - first)),
+      [1, 1.5, 2, 3, 5, 7, 10],
+    );
+    const paths = Array.from({ length: CHAIN_WIDTHS }, () => new Path2D());
+    for (let row = first; row < last; row++) {
+      if (!(force[row] > 0)) continue;
+      const path =
+        paths[
+          Math.min(Math.floor((CHAIN_WIDTHS * force[row]) / this.topContactForce), CHAIN_WIDTHS - 1)
+        ];
+      for (const [disk, sign] of [
+        [a[row], 1],
+        [b[row], -1],
+      ]) {
+        if (disk < 0 || frame.mode[disk] === ABSENT) continue;
+        const x = camera.px(frame.x[disk]),
+          y = camera.py(frame.y[disk]);
+        const reach = sign * radius[disk] * camera.scale;
+        path.moveTo(x, y);
+        path.lineTo(x + reach * normal[2 * row], y - reach * normal[2 * row + 1]);
+      }
+    }
+    const widest = clamp(0.8 * typicalRadius * camera.scale, 2, 9);
+    context.strokeStyle = theme.chain;
+    context.lineCap = "round";
+    paths.forEach((path, i) => {
+      const share = (i + 1) / CHAIN_WIDTHS;
+      context.globalAlpha = Math.min(0.3 + 1.4 * share, 1);
+      context.lineWidth = Math.max(widest * share, 0.6);
+      context.stroke(path);
+    });
+    context.globalAlpha = 1;
+  }
+}

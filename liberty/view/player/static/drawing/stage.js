@@ -1,0 +1,191 @@
+// The canvas that shows the scene: what is drawn in which order, and panning and zooming.
+
+import { Camera } from "./camera.js";
+import { ABSENT } from "../data/clip.js";
+import { Circles, Coloring } from "./disks.js";
+import { h, Surface, wheelPixels } from "../common/dom.js";
+import { Loads } from "./loads.js";
+import { TAU } from "../common/numbers.js";
+import { drawArrows, drawImpacts, drawTrails } from "./overlays.js";
+import { drawScenery, drawSeams, presentObstacles } from "./scenery.js";
+import { drawSolids } from "./solids.js";
+
+// A press that moves fewer pixels than this is a click.
+const CLICK_PIXELS = 4;
+// The width of a card and its margin.
+const CARD_PIXELS = 266;
+const ZOOM_PER_WHEEL_PIXEL = 0.002;
+
+export class Stage {
+  camera = new Camera();
+  circles = new Circles();
+  coloring = new Coloring();
+  loads = new Loads();
+
+  #pointers = new Map();
+  #press = null;
+  #firstBounds = null;
+
+  constructor(player) {
+    this.player = player;
+    this.canvas = h("canvas.canvas", {
+      role: "img",
+      "aria-label": "The scene at the playhead",
+      onpointerdown: (event) => this.#down(event),
+      onpointermove: (event) => this.#move(event),
+      onpointerup: (event) => this.#up(event),
+      onpointercancel: (event) => this.#up(event),
+      onpointerleave: () => player.tools?.hover(null),
+      ondblclick: () => player.tools?.active || this.fit(),
+    });
+    this.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    this.surface = new Surface(this.canvas, () => {
+      this.camera.resize(this.surface.width, this.surface.height);
+      player.resized();
+    });
+  }
+
+  draw() {
+    const { camera, circles, coloring, loads, player } = this;
+    const { frame, look, theme, source, rate } = player;
+    if (!camera.width) return;
+    const cards = player.cards.view.open || player.cards.statistics.open;
+    const reserved = cards && camera.width > 2.2 * CARD_PIXELS ? CARD_PIXELS : 0;
+    camera.reserve(reserved);
+    this.#finishFraming();
+    player.root.classList.toggle("lb-beside-cards", reserved > 0);
+    const context = this.surface.begin(theme.table);
+    const { palette, scales } = player.setup;
+    const view = { context, camera, frame, look, theme, palette, scales };
+    coloring.update(frame, look, theme, palette);
+    circles.place(view);
+    drawScenery(view);
+    drawTrails(view, source.library, coloring);
+    circles.draw(context, coloring, theme);
+    if (look.solids && frame.scene.bonded) drawSolids(view, circles, coloring);
+    loads.drawChains(view);
+    // Marks would be mistaken for chains.
+    if (!loads.hasContacts) circles.drawMarks(view);
+    loads.drawBonds(view);
+    drawArrows(view, circles);
+    drawImpacts(view, source.library, rate);
+    drawSeams(view);
+    this.highlight(context, player.selected, theme.accent);
+    player.tools?.draw(view);
+  }
+
+  highlight(context, disk, color) {
+    const { circles } = this;
+    context.strokeStyle = color;
+    context.lineWidth = 2;
+    for (let i = 0; disk >= 0 && i < circles.count; i++) {
+      if (circles.disk[i] !== disk) continue;
+      context.beginPath();
+      context.arc(circles.x[i], circles.y[i], circles.radius[i] + 3.5, 0, TAU);
+      context.stroke();
+    }
+  }
+
+  /** Widens `bounds` to hold a circle, but not along a periodic axis. */
+  #include(bounds, x, y, radius = 0) {
+    [x, y].forEach((value, axis) => {
+      if (this.player.frame.scene.periodic[axis]) return;
+      bounds[axis] = Math.min(bounds[axis], value - radius);
+      bounds[axis + 2] = Math.max(bounds[axis + 2], value + radius);
+    });
+  }
+
+  /** Follows the disks through the first seconds, if the kernel had no time to preview them. */
+  #finishFraming() {
+    const { frame, setup } = this.player;
+    const { start, stop, stray } = setup.unframed ?? {};
+    if (!(start <= frame.time && frame.time < stop && this.camera.fitted)) return;
+    const [left, bottom, right, top] = (this.#firstBounds ??= [...setup.bounds]);
+    const reach = stray * Math.max(right - left, top - bottom);
+    for (let disk = 0; disk < frame.scene.count; disk++) {
+      const [x, y] = [frame.x[disk], frame.y[disk]];
+      if (Math.max(left - x, x - right, bottom - y, y - top) < reach) {
+        this.#include(setup.bounds, x, y, frame.scene.radius[disk]);
+      }
+    }
+    this.camera.fit(setup.bounds);
+  }
+
+  /** Shows the scene as it was framed at first, and every disk and wall that has left that. */
+  fit() {
+    const { frame, setup } = this.player;
+    const { scene, x, y } = frame;
+    const bounds = [...setup.bounds];
+    frame.mode.forEach((mode, disk) => {
+      if (mode !== ABSENT) this.#include(bounds, x[disk], y[disk], scene.radius[disk]);
+    });
+    for (const { start, end } of presentObstacles(scene, frame.time)) {
+      if (start) [start, end].forEach((point) => this.#include(bounds, ...point));
+    }
+    this.camera.fit(bounds);
+    this.coloring.topSpeed = this.loads.topBondForce = 0;
+    this.player.refresh();
+  }
+
+  zoom(factor, pixel) {
+    this.camera.zoom(factor, pixel);
+    this.player.refresh();
+  }
+
+  pick(pixel, event) {
+    return this.circles.pick(pixel, event?.pointerType === "touch" ? 14 : 5);
+  }
+
+  #wheel(event) {
+    if (!this.player.takesWheel(event)) return;
+    event.preventDefault();
+    const pinch = event.ctrlKey && Math.abs(event.deltaY) < 40 ? 5 : 1;
+    const pixels = wheelPixels(event, event.deltaY) * pinch;
+    this.zoom(Math.exp(-pixels * ZOOM_PER_WHEEL_PIXEL), this.surface.locate(event));
+  }
+
+  #down(event) {
+    const { player } = this;
+    if (!player.ready || event.button > 1) return;
+    const pixel = this.surface.locate(event);
+    this.canvas.setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, pixel);
+    if (this.#pointers.size > 1) {
+      player.tools?.cancel();
+      this.#press = { pixel, moved: true, editing: false };
+      return;
+    }
+    const editing = event.button === 0 && !event.shiftKey && player.tools?.press(pixel, event);
+    this.#press = { pixel, moved: false, editing };
+  }
+
+  #move(event) {
+    const { player, camera } = this;
+    const pixel = this.surface.locate(event);
+    const last = this.#pointers.get(event.pointerId);
+    if (!last) return player.tools?.hover(pixel);
+    const press = this.#press;
+    press.moved ||= Math.hypot(pixel.x - press.pixel.x, pixel.y - press.pixel.y) >= CLICK_PIXELS;
+    if (!press.moved) return;
+    this.#pointers.set(event.pointerId, pixel);
+    if (press.editing) return player.tools.drag(pixel, event);
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) {
+      const apart = ({ x, y }) => Math.max(Math.hypot(x - other.x, y - other.y), 1);
+      camera.zoom(apart(pixel) / apart(last), {
+        x: (pixel.x + other.x) / 2,
+        y: (pixel.y + other.y) / 2,
+      });
+    }
+    camera.pan((pixel.x - last.x) / this.#pointers.size, (pixel.y - last.y) / this.#pointers.size);
+    player.refresh();
+  }
+
+  #up(event) {
+    if (!this.#pointers.delete(event.pointerId)) return;
+    const { editing, moved, pixel } = this.#press;
+    if (event.type === "pointercancel") this.player.tools?.cancel();
+    else if (editing) this.player.tools.release(event);
+    else if (!moved) this.player.select(this.pick(pixel, event));
+  }
+}

@@ -1,0 +1,383 @@
+// The player: the playhead and its clock, and the parts that show it.
+//
+// Its source is a KernelSource or a Recording. It draws only when something has changed.
+
+import { Frame } from "./data/clip.js";
+import { button, h } from "./common/dom.js";
+import { handleKey, makeHelpCard } from "./controls/keys.js";
+import { Legend } from "./controls/legend.js";
+import { ANY_CLIP } from "./data/library.js";
+import { Notices } from "./controls/notices.js";
+import { clamp, formatNumber, justBefore } from "./common/numbers.js";
+import { DiskCard, StatisticsCard, ViewCard } from "./controls/panels.js";
+import { Stage } from "./drawing/stage.js";
+import { surroundingTheme, watchTheme } from "./common/theme.js";
+import { Timeline } from "./controls/timeline.js";
+import { Tools } from "./controls/tools.js";
+import { Transport } from "./controls/transport.js";
+
+// Seconds. After a longer gap between frames, as in a hidden tab, playback just goes on.
+const LONGEST_FRAME = 0.25;
+// Milliseconds for which playback must run freely before it no longer counts as held up.
+const STARVED_TIME = 500;
+
+export class Player {
+  ready = false;
+  time = 0;
+  rate = 1;
+  playing = false;
+  scrubbing = false;
+  selected = -1;
+  /** What is drawn. It lags behind `time` only while that is being fetched. */
+  frame = null;
+  /** Whether the frame is that of the playhead, and whether nothing finer is awaited. */
+  showsPlayhead = false;
+  settled = false;
+  /** Whether playback is waiting for the simulation. */
+  starved = false;
+  frameRate = 0;
+  /** Called when the time, `playing` or `scrubbing` may have changed. */
+  onTime = () => {};
+
+  #request = 0;
+  #lastTick = null;
+  #heldUp = 0; // milliseconds of waiting, which free playback wears off
+  #life = new AbortController();
+
+  constructor(parent, source, { theme = "auto", palette }) {
+    this.source = source;
+    this.themes = palette.themes;
+    this.look = { theme };
+    this.root = h("div.player", {
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Liberty player",
+      // Tells JupyterLab to leave the keys alone while the focus is in here.
+      "data-lm-suppress-shortcuts": "true",
+      onkeydown: (event) => handleKey(this, event),
+      onmousedown: (event) => this.#takeFocus(event),
+    });
+    this.root.player = this;
+    this.#build();
+    parent.append(this.root);
+    this.#applyTheme();
+    watchTheme(() => this.#applyTheme(), this.#life.signal);
+    source.connect(this);
+  }
+
+  #build() {
+    this.stage = new Stage(this);
+    this.timeline = new Timeline(this);
+    this.transport = new Transport(this);
+    this.tools = this.source.live ? new Tools(this) : null;
+    this.notices = new Notices(this);
+    this.legend = new Legend();
+    const cards = {
+      disk: new DiskCard(this),
+      view: new ViewCard(this),
+      statistics: new StatisticsCard(this),
+    };
+    this.cards = { ...cards, help: makeHelpCard(this) };
+    this.heading = h("span.heading");
+    const buttons = h(
+      "div.group.trailing",
+      {},
+      button("fit", "Fit the scene", "F", () => this.stage.fit()),
+      cards.view.opener("layers", "View options", "L"),
+      cards.statistics.opener("statistics", "Statistics", "S"),
+      document.fullscreenEnabled &&
+        button("fullscreen", "Full screen", "", () => this.#toggleFullscreen()),
+      this.cards.help.opener("help", "Help", "?"),
+    );
+    this.stageElement = h(
+      "div.stage",
+      {},
+      this.stage.canvas,
+      this.legend.element,
+      h("div.top", {}, this.tools?.bar, this.notices.element),
+      h("div.cards", {}, ...Object.values(cards).map((card) => card.element)),
+      this.cards.help.element,
+    );
+    this.controls = [
+      h("div.bar.header", {}, this.tools?.element ?? this.heading, buttons),
+      this.timeline.element,
+      this.transport.element,
+    ];
+    for (const element of this.controls) element.inert = true;
+    this.root.append(this.controls[0], this.stageElement, ...this.controls.slice(1));
+  }
+
+  /** Called by the source once it knows the scene. */
+  begin(setup) {
+    const { scene } = this.source;
+    Object.assign(this, { setup, look: { ...setup.look }, rate: setup.rate, time: setup.time });
+    this.frame = new Frame(scene);
+    this.ready = true;
+    this.legend.element.hidden = !this.look.legend;
+    this.heading.textContent = setup.title;
+    const [left, bottom, right, top] = setup.bounds;
+    this.root.style.setProperty("--lb-tallness", (top - bottom) / (right - left));
+    this.stage.camera.fit(setup.bounds);
+    this.stage.coloring.topSpeed = setup.scales.topSpeed;
+    this.transport.begin(setup);
+    this.tools?.begin(setup, scene);
+    this.timeline.show(setup.span[0], setup.span[1] - setup.span[0]);
+    for (const element of this.controls) element.inert = false;
+    this.root.classList.add("lb-ready");
+    if (setup.notice) {
+      this.notify(setup.notice);
+      this.heading.append(h("span.aside", { title: setup.notice }, "sampled down"));
+    }
+    this.#applyTheme();
+    this.seek(this.time);
+    if (setup.play && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.play();
+  }
+
+  /** Called by the source after each reply from the kernel. */
+  heard(reply) {
+    if (reply.error ?? reply.note) this.notify(reply.error ?? reply.note);
+    if (this.ready) {
+      const time = clamp(this.time, ...this.source.limits);
+      if (time !== this.time) this.seek(time);
+      if (this.tools) this.tools.undoButton.disabled = !this.source.scene.edits.length;
+    }
+    this.timeline.invalidate();
+    this.refresh();
+  }
+
+  notify(text) {
+    this.notices.say(text);
+  }
+
+  seek(time) {
+    const [first, last] = this.source.limits;
+    if (time >= last) this.notices.remind();
+    this.time = clamp(time, first, last);
+    if (!this.scrubbing) this.timeline.follow();
+    this.changed();
+    this.onTime();
+  }
+
+  /** Seeks a time that was typed, and says so if it can't be shown. */
+  jump(time) {
+    this.seek(time);
+    if (this.time === time || (time > this.time && this.source.status.failure)) return;
+    const [first, last] = this.source.limits.map((limit) => formatNumber(limit, 7));
+    if (!this.source.live) this.notify(`This page holds the times from ${first} to ${last}.`);
+    else if (!this.source.scene.reversible)
+      this.notify("Only a scene without losses or bonds has times before 0.");
+  }
+
+  play() {
+    const [first, last] = this.source.limits;
+    if (
+      this.time === (this.rate > 0 ? last : first) &&
+      Number.isFinite(last) &&
+      !this.source.live
+    ) {
+      this.seek(this.rate > 0 ? first : last);
+    }
+    this.#setPlaying(true);
+  }
+
+  pause() {
+    this.#setPlaying(false);
+  }
+
+  toggle() {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  #setPlaying(playing) {
+    this.playing = playing;
+    this.#heldUp = this.frameRate = 0;
+    this.starved = false;
+    this.changed();
+    this.onTime();
+  }
+
+  setScrubbing(scrubbing) {
+    this.scrubbing = scrubbing;
+    this.changed();
+    this.onTime();
+  }
+
+  setRate(rate) {
+    this.rate = rate;
+    this.changed();
+  }
+
+  setLook(changes) {
+    Object.assign(this.look, changes);
+    this.#applyTheme();
+    this.changed();
+  }
+
+  /** Going backward halts at time 0 once: what lies before it is entered on purpose. */
+  #haltAtZero(time) {
+    return this.time > 0 && time < 0 ? 0 : time;
+  }
+
+  /** Moves by `seconds` of playback, and at least to the next sampled frame of a page. */
+  step(seconds) {
+    this.pause();
+    const least = this.source.live ? 0 : (this.frame.clip?.step ?? 0);
+    const distance = Math.max(Math.abs(seconds * this.rate), least);
+    this.seek(this.#haltAtZero(this.time + Math.sign(seconds) * distance));
+  }
+
+  async stepToImpact(direction) {
+    this.pause();
+    const time = await this.source.nextImpact(this.time, direction);
+    if (time === null) this.notify(`There is no ${direction > 0 ? "later" : "earlier"} impact.`);
+    else if (time !== undefined) this.seek(time);
+    this.refresh();
+  }
+
+  goToStart() {
+    this.seek(this.source.live ? 0 : this.source.limits[0]);
+  }
+
+  goToEnd() {
+    const { live, limits, status } = this.source;
+    this.seek(
+      !live ? limits[1] : Number.isFinite(status.frontier) ? status.frontier : this.timeline.stop,
+    );
+  }
+
+  select(disk) {
+    this.selected = disk;
+    const { camera } = this.stage;
+    const { disk: card, view, statistics } = this.cards;
+    const left = !view.open && !statistics.open && camera.px(this.frame.x[disk]) > camera.width / 2;
+    this.root.classList.toggle("lb-disk-at-right", left);
+    card.show(disk >= 0);
+  }
+
+  /** Escape backs out of one thing at a time. */
+  dismiss() {
+    const card = Object.values(this.cards).findLast(({ open }) => open);
+    this.root.focus({ preventScroll: true });
+    if (this.tools?.gesture) this.tools.cancel();
+    else if (this.source.activity === "searching") this.source.stopSearching();
+    else if (this.notices.dismiss()) return;
+    else if (card === this.cards.disk) this.select(-1);
+    else if (card) card.show(false);
+    else this.tools?.choose("select");
+  }
+
+  /** In a notebook the wheel scrolls the page, until the player is clicked. */
+  takesWheel(event) {
+    return this.ready && (!this.source.live || event.ctrlKey || this.root.matches(":focus-within"));
+  }
+
+  /** A click leaves the focus on the player, so Space plays and doesn't press a button again. */
+  #takeFocus(event) {
+    if (event.target.closest("input, select, label, .lb-body, .lb-message > span")) return;
+    event.preventDefault();
+    (event.target.closest("[role=slider]") ?? this.root).focus({ preventScroll: true });
+  }
+
+  #toggleFullscreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen().catch(() => this.notify("Full screen is not allowed here."));
+  }
+
+  #applyTheme() {
+    const name = this.look.theme === "auto" ? surroundingTheme(this.root) : this.look.theme;
+    if (this.theme === this.themes[name]) return;
+    this.theme = this.themes[name];
+    this.root.dataset.theme = this.root.style.colorScheme = name;
+    for (const [key, color] of Object.entries(this.theme))
+      this.root.style.setProperty(`--lb-${key}`, color);
+    this.timeline.invalidate();
+    this.refresh();
+  }
+
+  resized() {
+    this.#applyTheme();
+    this.timeline.invalidate();
+    // Now, since a frame later the browser would have shown the old picture stretched.
+    this.draw();
+    this.changed();
+  }
+
+  /** Something changed that the source may have to fetch for. */
+  changed() {
+    this.refresh();
+    this.source.pump(true);
+  }
+
+  /** Draws at the next frame. */
+  refresh() {
+    if (!this.#life.signal.aborted)
+      this.#request ||= requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  #tick(now) {
+    this.#request = 0;
+    const seconds = Math.min((now - (this.#lastTick ?? now)) / 1000, LONGEST_FRAME);
+    const scrolling = this.timeline.scroll(seconds);
+    if (this.playing && seconds > 0) {
+      this.frameRate = this.frameRate ? 1 / (0.9 / this.frameRate + 0.1 * seconds) : 1 / seconds;
+      if (!this.scrubbing && !this.tools?.busy) this.#advance(seconds);
+    }
+    this.draw();
+    const pending = this.notices.update(now);
+    this.#lastTick = this.playing || scrolling ? now : null;
+    if (this.playing || scrolling || pending) this.refresh();
+  }
+
+  /** Moves the playhead on, but never beyond what is loaded. */
+  #advance(seconds) {
+    const { source, rate, time, timeline } = this;
+    const need = source.need();
+    const [first, last] = source.limits;
+    const wanted = clamp(this.#haltAtZero(time + rate * seconds), first, last);
+    const edge = source.library.edge(time, Math.sign(rate), need, wanted);
+    const reached = rate > 0 ? clamp(justBefore(edge), time, wanted) : Math.max(edge, wanted);
+    this.#heldUp = clamp(
+      this.#heldUp + (reached === wanted ? -300 : 1000) * seconds,
+      0,
+      STARVED_TIME,
+    );
+    this.starved = this.#heldUp > (this.starved ? 0 : STARVED_TIME / 3) && this.showsPlayhead;
+    const inView = timeline.start <= time && time <= timeline.stop;
+    this.time = reached;
+    if (inView) timeline.follow();
+    const ended =
+      reached === (rate > 0 ? last : first) || (source.live && time > 0 && reached === 0);
+    if (ended) this.notices.remind();
+    if (ended) this.pause();
+    source.pump();
+    this.onTime();
+  }
+
+  draw() {
+    if (!this.ready) return;
+    const { source, time } = this;
+    const fine = source.library.find(time, source.need());
+    const clip = fine ?? source.library.find(time, ANY_CLIP);
+    this.settled = Boolean(fine);
+    this.showsPlayhead = Boolean(clip);
+    if (clip) {
+      if (this.frame.scene !== clip.scene) this.frame = new Frame(clip.scene);
+      clip.evaluate(time, this.frame);
+    } else if (!this.frame.clip) {
+      this.frame.time = time;
+    }
+    this.stage.draw();
+    this.timeline.draw();
+    this.transport.update();
+    if (this.stage.camera.width) this.legend.update(this);
+    for (const card of Object.values(this.cards)) if (card.open) card.update?.();
+  }
+
+  close() {
+    this.#life.abort();
+    cancelAnimationFrame(this.#request);
+    for (const part of [this.source, this.stage.surface, this.timeline, this.notices]) part.close();
+    this.root.remove();
+  }
+}

@@ -1,0 +1,60 @@
+// Starts the player in a notebook, through anywidget, and keeps the `time` trait in step.
+
+import { h } from "./common/dom.js";
+import { KernelSource } from "./data/kernel.js";
+import { Player } from "./player.js";
+
+// Milliseconds between reports of a moving playhead.
+const REPORT_EVERY = 100;
+
+function syncTime(model, player) {
+  let timer = 0;
+  let mine = false;
+  let agreed = model.get("time");
+  const report = () => {
+    timer = 0;
+    // A drag costs the kernel nothing, unless something in Python follows the time.
+    const quiet = player.scrubbing && !model.get("_followed");
+    if (!player.ready || quiet || player.time === agreed || player.source.activity === "kernel")
+      return;
+    mine = true;
+    model.set("time", (agreed = player.time));
+    mine = false;
+    model.save_changes();
+  };
+  player.onTime = () => {
+    timer ||= setTimeout(report, player.playing || player.scrubbing ? REPORT_EVERY : 0);
+  };
+  model.on("change:time", () => {
+    if (mine || !player.ready) return;
+    agreed = model.get("time");
+    player.seek(agreed);
+  });
+  return () => clearTimeout(timer);
+}
+
+function render({ model, el }) {
+  const source = new KernelSource((message) => {
+    try {
+      model.send(message);
+    } catch {
+      // The kernel is gone. The player says that it is waiting, and keeps what it has loaded.
+    }
+  });
+  model.on("msg:custom", (message, buffers) => {
+    source.receive(message, buffers);
+    player.onTime();
+  });
+  const { height, ...appearance } = model.get("_appearance");
+  const player = new Player(el, source, appearance);
+  player.root.style.setProperty("--lb-height", `${height}px`);
+  // All that a saved notebook can show, and what is seen until a busy kernel answers.
+  player.stage.canvas.after(h("img.poster", { src: model.get("_poster"), alt: "The scene" }));
+  const stopSync = syncTime(model, player);
+  return () => {
+    stopSync();
+    player.close();
+  };
+}
+
+export default { render };
