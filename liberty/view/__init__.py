@@ -1,1 +1,6 @@
-"""Plots, the notebook widget and the exported page."""
+"""Shows a run: `pictures/` with Matplotlib, and `player/` in a browser.
+
+`export.py` picks between them by a file's suffix. The other modules are what both share, so that
+they draw alike: the options (`look.py`), the colours (`palette.py`), and what they read from a
+scene (`staging.py`) and from a run (`readings.py`).
+"""

@@ -99,6 +99,13 @@ def option(options: Mapping[str, Any], name: str, usual: Any) -> Any:
     return usual if value is None else value
 
 
+def playback_rate(options: Mapping[str, Any], usual: float) -> float:
+    rate = checks.number(option(options, "rate", usual), "rate")
+    if abs(rate) < checks.SMALLEST:
+        raise SceneError(f"rate is the simulated time for each second and can't be {rate!r}")
+    return rate
+
+
 def check_time(value: Any, what: str) -> float:
     try:
         return checks.number(value, what)

@@ -18,10 +18,9 @@ from liberty.scene import checks
 from liberty.timeline import queries
 from liberty.timeline.queries.progress import PATIENCE, wants_bar
 from liberty.timeline.timeline import Timeline
-from liberty.view.look import choose_look, option
+from liberty.view.look import choose_look, option, playback_rate
 from liberty.view.pictures.painter import Painter
 from liberty.view.pictures.stills import PICTURE_OPTIONS, Sheet
-from liberty.view.player.describe import playback_rate
 
 GIF_PIXELS, MP4_PIXELS = 560, 1080
 # A GIF counts in hundredths of a second, and browsers slow down delays of less than two.

@@ -18,7 +18,7 @@ from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
 from liberty.view.look import Look
 from liberty.view.pictures import shapes
-from liberty.view.player.clips import bonds_at, has_lasting_contact
+from liberty.view.readings import bonds_at, has_lasting_contact
 
 # Shares of the picture's size: its margin, the least radius drawn, and the least with a mark.
 MARGIN = 0.025

@@ -17,7 +17,7 @@ from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import FEW_DISKS, Look, choose_look, option
 from liberty.view.pictures.painter import Painter
-from liberty.view.player.clips import Activity
+from liberty.view.readings import Activity
 
 PICTURE_OPTIONS = ("width", "height", "title")
 PICTURE_PIXELS = 1000

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liberty.core.model.state import ASLEEP, ROLLING, TICKED
 from liberty.scene.plan import Floats
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
 from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.wire import Message
+from liberty.view.readings import Activity, bonds_at, has_lasting_contact
 from liberty.view.staging import is_bonded
 
 # A disk's bytes in a frame: its position in doubles, four floats, and its mode.
@@ -57,28 +57,6 @@ class Wish:
             return self.at, min(stop, 0.0) if self.at < 0 else stop
         start = min(self.at - length, math.nextafter(self.at, -math.inf))
         return max(start, 0.0) if self.at > 0 else start, self.at
-
-
-class Activity:
-    """Running totals of impacts and segments over all computed time, taken as even in between."""
-
-    def __init__(self, timeline: Timeline) -> None:
-        starts, stops, impacts, segments = timeline.activity()
-        last = stops[-1] if len(stops) and np.isfinite(stops[-1]) else starts.max(initial=0.0)
-        self.times = np.append(starts, last)
-        self.impacts = np.append(0.0, np.cumsum(impacts))
-        self.segments = np.append(0.0, np.cumsum(segments))
-
-    def between(self, totals: Floats, start: float, stop: float) -> float:
-        before, after = np.interp([start, stop], self.times, totals)
-        return float(after - before)
-
-    def length_of(self, segments: float, at: float, direction: int) -> float:
-        """How far from `at` one must go to pass that many segments."""
-        total = np.interp(at, self.times, self.segments) + direction * segments
-        if not 0 < total < self.segments[-1]:
-            return math.inf
-        return abs(float(np.interp(total, self.segments, self.times)) - at)
 
 
 class Cutter:
@@ -237,10 +215,6 @@ def _breaks(timeline: Timeline, start: float, stop: float) -> Message:
     return {"time": breaks["time"].copy(), "bond": breaks["bond"].copy()}
 
 
-def has_lasting_contact(timeline: Timeline, time: float) -> bool:
-    return bool(np.isin(queries.modes(timeline, time), (TICKED, ASLEEP, ROLLING)).any())
-
-
 def _loads(timeline: Timeline, times: Floats, with_contacts: bool) -> Message:
     bonded = is_bonded(timeline.plan)
     bonds, contacts = [], []
@@ -253,17 +227,6 @@ def _loads(timeline: Timeline, times: Floats, with_contacts: bool) -> Message:
         "bonds": _stack(bonds, ("bond", "a", "b", "force")) if bonded else None,
         "contacts": _stack(contacts, ("a", "b", "normal", "force")) if with_contacts else None,
     }
-
-
-def bonds_at(timeline: Timeline, time: float) -> np.ndarray:
-    """The bonds that hold. Only those that sticky disks form take a rerun of the engine."""
-    plan = timeline.plan
-    if plan.disks.sticky.any():
-        return probe.bonds(timeline, time)
-    forces = queries.bond_forces(timeline, np.array([time]))[0]
-    held = np.flatnonzero(~np.isnan(forces))
-    columns = [held, plan.bonds.a[held], plan.bonds.b[held], forces[held]]
-    return np.rec.fromarrays(columns, dtype=probe.BOND_ROW).view(np.ndarray)
 
 
 def _stack(samples: list[np.ndarray | None], columns: tuple[str, ...]) -> Message:

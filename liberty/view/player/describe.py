@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from liberty.errors import SceneError, StallError
-from liberty.scene import checks
+from liberty.errors import StallError
 from liberty.scene.plan import Edit, Floats, Plan, Plane
 from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
-from liberty.view.look import Look, option
-from liberty.view.player.clips import SHORT_OF_A_STALL, Activity
+from liberty.view.look import Look, option, playback_rate
+from liberty.view.player.clips import SHORT_OF_A_STALL
 from liberty.view.player.wire import Message
+from liberty.view.readings import Activity
 
 PALETTE = {
     "themes": palette.THEMES,
@@ -39,13 +39,6 @@ _EDIT_LABELS = {
     "remove_obstacle": "an obstacle is removed",
     "cut": "a bond is cut",
 }
-
-
-def playback_rate(options: Mapping[str, Any], usual: float) -> float:
-    rate = checks.number(option(options, "rate", usual), "rate")
-    if abs(rate) < checks.SMALLEST:
-        raise SceneError(f"rate is the simulated time for each second and can't be {rate!r}")
-    return rate
 
 
 def describe_setup(

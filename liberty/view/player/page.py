@@ -15,11 +15,12 @@ from liberty.scene import checks
 from liberty.timeline import queries
 from liberty.timeline.queries.progress import time_bar
 from liberty.timeline.timeline import Timeline
-from liberty.view.look import choose_look, option
+from liberty.view.look import choose_look, option, playback_rate
 from liberty.view.player import describe, wire
 from liberty.view.player.bundle import bundle, static_text, style
-from liberty.view.player.clips import FRAME_BYTES, Activity, Cutter, Wish
+from liberty.view.player.clips import FRAME_BYTES, Cutter, Wish
 from liberty.view.player.wire import Message
+from liberty.view.readings import Activity
 from liberty.view.staging import is_bonded
 
 USUAL_BYTES = 48 * 2**20
@@ -45,7 +46,7 @@ def write_page(
     look = choose_look(plan, options, moving=True, others=("rate", "play", "title", "max_bytes"))
     limit = checks.whole(option(options, "max_bytes", USUAL_BYTES), "max_bytes", 1, MOST_BYTES)
     play = checks.flag(option(options, "play", True), "play")
-    describe.playback_rate(options, 1.0)
+    playback_rate(options, 1.0)
     timeline.playhead = start
     first = queries.states(timeline, np.array([start]))
     clips, states, notice = _record(timeline, start, stop, limit)

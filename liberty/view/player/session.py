@@ -14,8 +14,9 @@ from liberty.timeline.timeline import Timeline
 from liberty.view import staging
 from liberty.view.look import check_span, check_time, choose_look, option
 from liberty.view.player import describe
-from liberty.view.player.clips import CLIP_SEGMENTS, Activity, Cutter, Wish
+from liberty.view.player.clips import CLIP_SEGMENTS, Cutter, Wish
 from liberty.view.player.wire import Message
+from liberty.view.readings import Activity
 
 # Seconds of computing for one request. Other cells wait about this long for their turn.
 BUDGET = 0.04

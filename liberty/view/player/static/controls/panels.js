@@ -2,7 +2,13 @@
 
 import { ABSENT, MODE_NAMES } from "../data/clip.js";
 import { button, h, named, setAttribute, setShown, setText } from "../common/dom.js";
-import { formatBytes, formatCount, formatNumber, formatTime, parseTime } from "../common/numbers.js";
+import {
+  formatBytes,
+  formatCount,
+  formatNumber,
+  formatTime,
+  parseTime,
+} from "../common/numbers.js";
 import { appliedForces } from "../drawing/overlays.js";
 
 // Seconds of playback that a trail covers when it is switched on.

@@ -1,0 +1,48 @@
+"""What pictures and the player read from a run besides its motion: activity, contact and bonds."""
+
+import math
+
+import numpy as np
+
+from liberty.core.model.state import ASLEEP, ROLLING, TICKED
+from liberty.scene.plan import Floats
+from liberty.timeline import queries
+from liberty.timeline.queries import probe
+from liberty.timeline.timeline import Timeline
+
+
+class Activity:
+    """Running totals of impacts and segments over all computed time, taken as even in between."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        starts, stops, impacts, segments = timeline.activity()
+        last = stops[-1] if len(stops) and np.isfinite(stops[-1]) else starts.max(initial=0.0)
+        self.times = np.append(starts, last)
+        self.impacts = np.append(0.0, np.cumsum(impacts))
+        self.segments = np.append(0.0, np.cumsum(segments))
+
+    def between(self, totals: Floats, start: float, stop: float) -> float:
+        before, after = np.interp([start, stop], self.times, totals)
+        return float(after - before)
+
+    def length_of(self, segments: float, at: float, direction: int) -> float:
+        """How far from `at` one must go to pass that many segments."""
+        total = np.interp(at, self.times, self.segments) + direction * segments
+        if not 0 < total < self.segments[-1]:
+            return math.inf
+        return abs(float(np.interp(total, self.segments, self.times)) - at)
+
+
+def has_lasting_contact(timeline: Timeline, time: float) -> bool:
+    return bool(np.isin(queries.modes(timeline, time), (TICKED, ASLEEP, ROLLING)).any())
+
+
+def bonds_at(timeline: Timeline, time: float) -> np.ndarray:
+    """The bonds that hold. Only those that sticky disks form take a rerun of the engine."""
+    plan = timeline.plan
+    if plan.disks.sticky.any():
+        return probe.bonds(timeline, time)
+    forces = queries.bond_forces(timeline, np.array([time]))[0]
+    held = np.flatnonzero(~np.isnan(forces))
+    columns = [held, plan.bonds.a[held], plan.bonds.b[held], forces[held]]
+    return np.rec.fromarrays(columns, dtype=probe.BOND_ROW).view(np.ndarray)
