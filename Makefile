@@ -6,7 +6,14 @@ BIN := .venv/bin
 SCENE ?= pool_break
 B ?= $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
 
-.PHONY: run test lint bench arm64 goldens clean
+# Between them, these tests use every dependency.
+LOWEST_TESTS := tests/files tests/results/test_export.py tests/results/test_sweeps.py \
+	tests/scene/test_editor.py tests/engine/test_roots.py tests/test_golden.py::test_compiled \
+	tests/view/test_pictures.py tests/view/test_jupyter.py \
+	'tests/test_notebooks.py::test_a_notebook_runs_without_errors_or_warnings[tour]'
+LOWEST := build/lowest
+
+.PHONY: run test lowest lint bench arm64 goldens clean
 
 run: .venv/has-core
 	mkdir -p out
@@ -17,6 +24,13 @@ run: .venv/has-core
 test: .venv/has-test
 	$(BIN)/python tests/warm.py
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+
+# The oldest allowed release of each dependency, some of which have no wheel after Python 3.11.
+# Its own cache keeps its compiled code apart.
+lowest: export NUMBA_CACHE_DIR := $(CURDIR)/$(LOWEST)/cache
+lowest: $(LOWEST)/has-test
+	$(LOWEST)/bin/python tests/warm.py
+	$(LOWEST)/bin/python -m pytest -q -n auto --dist worksteal $(LOWEST_TESTS) $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check
@@ -45,6 +59,13 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "Liberty needs Python 3.11 or later: try make PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+$(LOWEST)/has-test: pyproject.toml tests/lowest.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python tests/lowest.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check \
+		--requirement $(LOWEST)/requirements.txt --editable .
+	@touch $@
 
 .venv/has-core: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
