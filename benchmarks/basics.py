@@ -15,7 +15,10 @@ from _common import Run, compare, cpu, judge, parser_for, quadratic, run_section
 import liberty
 from liberty.scenes import gas
 
-FIRST_ANSWER = "import liberty; liberty.Simulation(liberty.scenes.gas(100)).positions(1.0)"
+FIRST_ANSWERS = {
+    "gas": "import liberty; liberty.Simulation(liberty.scenes.gas(100)).positions(1.0)",
+    "pile": "import liberty; liberty.Simulation(liberty.scenes.pour(100)).positions(3.0)",
+}
 
 
 def billiards(options):
@@ -59,11 +62,11 @@ def positions(options):
     compare(sides, 3 * options.rounds, "ms", 1e3, most=10)
 
 
-def first_answer(**environment):
+def first_answer(scene, **environment):
     """The CPU and wall seconds of a new Python that gives one answer, and what it said."""
     before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     done = subprocess.run(
-        [sys.executable, "-c", FIRST_ANSWER],
+        [sys.executable, "-c", FIRST_ANSWERS[scene]],
         env=os.environ | environment,
         capture_output=True,
         text=True,
@@ -79,16 +82,17 @@ def cold(options):
     if options.quick and not options.sections:
         print("  skipped in quick mode, unless it is named")
         return
-    with tempfile.TemporaryDirectory() as cache:
-        seconds, wall, said = first_answer(NUMBA_CACHE_DIR=cache)
-    print(f"  {wall:.1f} s of wall time; it said: {said.strip() or 'NOTHING'}")
-    judge("CPU seconds", seconds, most=60)
+    for scene in FIRST_ANSWERS:
+        with tempfile.TemporaryDirectory() as cache:
+            seconds, wall, said = first_answer(scene, NUMBA_CACHE_DIR=cache)
+        print(f"  {wall:.1f} s of wall time; it said: {' '.join(said.split()) or 'NOTHING'}")
+        judge(f"CPU seconds for a {scene}", seconds, most=60)
 
 
 def warm(options):
     """from starting Python to the first answer, with the engine in the cache"""
-    first_answer()
-    seconds, wall, _ = zip(*(first_answer() for _ in range(options.rounds)), strict=True)
+    first_answer("gas")
+    seconds, wall, _ = zip(*(first_answer("gas") for _ in range(options.rounds)), strict=True)
     show("CPU time", seconds, "s")
     show("wall time", wall, "s")
     judge("CPU seconds", median(seconds), most=2)

@@ -18,18 +18,17 @@ from typing import Any, NoReturn, TextIO
 
 import numpy as np
 
+from liberty.core.model.clock import last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.determinism import verify
 from liberty.errors import LibertyError, SceneError
 from liberty.files.exports.export import SUFFIXES as DATA_SUFFIXES
-from liberty.files.runs import header as run_header
 from liberty.files.runs import saved_runs
 from liberty.scene import checks
 from liberty.scene.scene import Scene
 from liberty.scenes._catalog import READY
 from liberty.simulation import Simulation
 from liberty.timeline import arguments, queries
-from liberty.timeline.history.chapter import earliest_double, last_double_before
 from liberty.view.export import SUFFIXES as VIEW_SUFFIXES
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
@@ -348,7 +347,7 @@ def _info(options: Options) -> int:
     """Describe a saved run or a scene file, without computing anything."""
     if saved_runs.is_saved_run(options.file):
         with saved_runs.opened(options.file) as run:
-            rows = _about_scene(run.scene) | _about_run(run.header)
+            rows = _about_scene(run.scene) | _about_run(run)
     else:
         rows = _about_scene(Scene.load(options.file))
     _print_rows(
@@ -362,19 +361,22 @@ def _about_scene(scene: Scene) -> dict[str, Any]:
     return scene._contents.sizes()._asdict() | settings | {"periodic": scene.periodic or "no"}
 
 
-def _about_run(header: run_header.Header) -> dict[str, Any]:
-    stored, ends, checkpoints = [], [], 0
+def _about_run(run: saved_runs.SavedRun) -> dict[str, Any]:
+    header, stored, ends, checkpoints = run.header, [], [], 0
     for direction, sign in header.directions():
         checkpoints += len(direction.chapters)
         ends.append(sign * max(last_double_before(direction.end), 0.0) + 0.0)
         for start, stop in direction.stored_spans():
-            span = sign * earliest_double(start) + 0.0, sign * last_double_before(stop) + 0.0
+            span = sign * rounded_up(start) + 0.0, sign * last_double_before(stop) + 0.0
             stored.append(sorted(span))
-    is_foreign = header.physics_revision != PHYSICS_REVISION
-    remark = f"; this release has {PHYSICS_REVISION}, so only the stored times can be read"
+    others = (run.other_revision(direction) for direction, _ in header.directions())
+    other = next((revision for revision in others if revision is not None), None)
+    remark = f"; beyond the stored times, lasting contact goes on under revision {PHYSICS_REVISION}"
     rows = {
-        "format": run_header.FORMAT,
-        "physics": f"revision {header.physics_revision}{remark * is_foreign}",
+        "format": header.format,
+        "physics": f"revision {header.physics_revision}"
+        if other is None
+        else f"revision {other}{remark}",
         "computed": f"t = {min(0.0, *ends):.12g} to {ends[0]:.12g}",
         "impacts": header.forward.impacts,
         "segments": header.forward.segments,

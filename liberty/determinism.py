@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.model.clock import HAIR, Time
+from liberty.core.model.clock import HAIR, Time, last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import LibertyError, OverlapWarning, SceneError, StallError, TimeError
 from liberty.files.runs import saved_runs
@@ -21,9 +21,8 @@ from liberty.scene import checks
 from liberty.scene.scene import Scene
 from liberty.simulation import Simulation
 from liberty.timeline import arguments
-from liberty.timeline.compare.audit import Claim, first_untruth
-from liberty.timeline.compare.divergence import first_parting
-from liberty.timeline.history.chapter import earliest_double, last_double_before
+from liberty.timeline.compare.audit import StoredRun, audit
+from liberty.timeline.compare.divergence import first_divergence
 from liberty.timeline.timeline import Timeline
 
 Run = Simulation | Scene | str | os.PathLike[str]
@@ -59,8 +58,9 @@ class Difference(NamedTuple):
 class Verification:
     """What `verify` found. It is true only if all agreed.
 
-    `checks` has a line for each comparison, and `problems` for each that failed. `fingerprint` is
-    that of the scene at `until`, or None if it cannot be run so far.
+    `checks` has a line for each comparison, and for any part that could not be checked. `problems`
+    has one for each that failed. `fingerprint` is that of the scene at `until`, or None if it
+    cannot be run so far.
     """
 
     until: float
@@ -91,10 +91,10 @@ def first_difference(a: Run, b: Run, until: float) -> Difference | None:
     """
     until = arguments.one_time("until", until)
     histories = [_timeline_of(run).history_for(until) for run in (a, b)]
-    parting = first_parting(histories[0], histories[1], _reach_of(until))
-    if parting is None:
+    divergence = first_divergence(histories[0], histories[1], _reach_of(until))
+    if divergence is None:
         return None
-    return Difference(_reported(parting.time, until), parting.disk, parting.event)
+    return Difference(_reported(divergence.time, until), divergence.disk, divergence.event)
 
 
 def verify(scene_or_file: Run, until: float | None = None, *, samples: int = 16) -> Verification:
@@ -110,16 +110,16 @@ def verify(scene_or_file: Run, until: float | None = None, *, samples: int = 16)
         warnings.simplefilter("ignore", OverlapWarning)
         if isinstance(scene_or_file, Simulation):
             run = scene_or_file._timeline.copy()
-            claims = {sign: Claim.of(history) for history, sign in run.directions()}
-            return _verify(run.scene, until, samples, run.max_bytes, claims, run.revision)
+            stored = {sign: StoredRun.of(history) for history, sign in run.directions()}
+            return _verify(run.scene, until, samples, run.max_bytes, stored)
         if _is_path(scene_or_file) and saved_runs.is_saved_run(scene_or_file):
             with saved_runs.opened(scene_or_file) as saved:
-                size, revision = saved.empty_timeline().max_bytes, saved.header.physics_revision
-                return _verify(saved.scene, until, samples, size, saved.claims(), revision)
+                size = saved.empty_timeline().max_bytes
+                return _verify(saved.scene, until, samples, size, saved.stored_runs())
         if until is None:
             raise TimeError("a scene has no end of its own: say up to which time, with until")
         run = _timeline_of(scene_or_file)
-        return _verify(run.scene, until, samples, run.max_bytes, {}, PHYSICS_REVISION)
+        return _verify(run.scene, until, samples, run.max_bytes, {})
 
 
 def _is_path(run: Any) -> bool:
@@ -143,7 +143,7 @@ def _reach_of(t: float) -> Time:
 
 
 def _reported(time: Time, sign: float) -> float:
-    return earliest_double((-time[0], -time[1]) if sign < 0 else time) + 0.0
+    return rounded_up((-time[0], -time[1]) if sign < 0 else time) + 0.0
 
 
 def _verify(
@@ -151,25 +151,21 @@ def _verify(
     until: float | None,
     samples: int,
     max_bytes: float,
-    claims: dict[float, Claim],
-    revision: int,
+    stored: dict[float, StoredRun],
 ) -> Verification:
     # With the same `max_bytes`, the recomputed checkpoints fall where the stored ones do.
     fresh = Timeline(scene, 0.0, 0.0, max_bytes)
-    findings = list(_audits(fresh, claims, until, revision)) if claims else []
+    findings = list(_audits(fresh, stored, until))
     if until is None:
-        ends = [sign * max(last_double_before(c.frontier.stop), 0.0) for sign, c in claims.items()]
+        ends = [sign * max(last_double_before(c.frontier.stop), 0.0) for sign, c in stored.items()]
         until = max(ends, key=abs) + 0.0
     times = np.unique(np.linspace(until, 0, samples)).tolist()
     expected = _outcomes(Simulation._around(fresh), sorted(times, key=abs))
     for way, outcomes in _in_fresh_process(scene, times).items():
         wrong = [t for t in times if outcomes[t] != expected[t]]
         problem = f"the fingerprints differ at t = {min(wrong, key=abs)!r}" if wrong else None
-        findings.append((f"{len(times)} fingerprints from a fresh process, {way}", problem))
-    lines = [
-        f"DIFFERENT    {what}: {problem}" if problem else f"same         {what}"
-        for what, problem in findings
-    ]
+        findings.append(_finding(f"{len(times)} fingerprints from a fresh process, {way}", problem))
+    lines = [line for line, _ in findings]
     last = expected[until]
     if isinstance(last, Ending):
         lines.append(f"ends early   {last.message}")
@@ -177,20 +173,32 @@ def _verify(
     return Verification(until, last if isinstance(last, str) else None, tuple(lines), problems)
 
 
+def _finding(what: str, problem: str | None) -> tuple[str, str | None]:
+    return f"DIFFERENT    {what}: {problem}" if problem else f"same         {what}", problem
+
+
 def _audits(
-    fresh: Timeline, claims: dict[float, Claim], until: float | None, revision: int
+    fresh: Timeline, runs: dict[float, StoredRun], until: float | None
 ) -> Iterator[tuple[str, str | None]]:
-    """What was compared, and what was wrong with it."""
-    for sign, claim in claims.items():
+    """A line for each comparison, with what was wrong."""
+    for sign, run in runs.items():
         if until is not None and (until < 0) != (sign < 0):
             continue
-        history = fresh.history_for(sign)
         reach = (math.inf, 0.0) if until is None else _reach_of(until)
-        untruth = first_untruth(claim, history, reach, same_physics=revision == PHYSICS_REVISION)
-        what = f"the stored history{' before 0' * (sign < 0)} and a recomputation"
-        if revision != PHYSICS_REVISION:
-            what += f" (physics revision {revision}, and {PHYSICS_REVISION} here)"
-        yield what, untruth and f"{untruth[1]} at t = {_reported(untruth[0], sign)!r}"
+        mismatch, unchecked = audit(run, fresh.history_for(sign), reach)
+        what = f"the stored history{' before 0' * (sign < 0)}"
+        problem = mismatch and f"{mismatch[1]} at t = {_reported(mismatch[0], sign)!r}"
+        if unchecked is None:
+            yield _finding(f"{what} and a recomputation", problem)
+            continue
+        time = _reported(unchecked.start, sign)
+        if time:
+            yield _finding(f"{what} as far as t = {time!r}, and a recomputation", None)
+        line = (
+            f"NOT CHECKED  {what} from t = {time!r} on: its lasting contact or bonds are of "
+            f"physics revision {unchecked.revision}, and this release has {PHYSICS_REVISION}"
+        )
+        yield line, None
 
 
 class Ending(NamedTuple):

@@ -1,6 +1,10 @@
-"""The errors and the warning that Liberty raises."""
+"""The errors and the warnings that Liberty raises."""
 
+import sys
+import traceback
+import warnings
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 
 
@@ -44,3 +48,15 @@ class SweepError(LibertyError):
 
 class OverlapWarning(UserWarning):
     """Disks overlap deeply where they are placed."""
+
+
+class RevisionWarning(UserWarning):
+    """A saved run of another physics revision goes on under the present one."""
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Points at the user's line, however deep inside Liberty it is called."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    names = (frame.f_globals.get("__name__", "") for frame in frames)
+    inside = takewhile(lambda name: name.startswith(("liberty.", "contextlib")), names)
+    warnings.warn(message, category, stacklevel=1 + sum(1 for _ in inside))

@@ -1,7 +1,7 @@
 """The golden scenes, which cover every feature. Their fingerprints must be equal everywhere.
 
 python tests/golden.py [--short] [NAME ...]    checks them in this interpreter
-python tests/golden.py --write                 records them, and the sample saved run
+python tests/golden.py --write                 records them
 """
 
 import argparse
@@ -12,7 +12,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import liberty
 from liberty import Scene, Simulation, scenes
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.timeline.queries import impacts_so_far
@@ -157,12 +156,6 @@ def recorded():
 def write():
     cases = {name: {size: result(name, size) for size in ("short", "long")} for name in GOLDEN}
     RECORD.write_text(json.dumps({"revision": PHYSICS_REVISION, "cases": cases}, indent=1) + "\n")
-    # Each revision leaves its own sample, which all later releases must open.
-    sample = DATA / f"revision-{PHYSICS_REVISION}.liberty"
-    sim = liberty.Simulation(edited())
-    prints = {str(t): sim.fingerprint(t) for t in (-1.0, 0.0, 0.6, 1.5, 3.0)}
-    sim.save(sample, history="all")
-    sample.with_suffix(".json").write_text(json.dumps(prints, indent=1) + "\n")
 
 
 def check(names, lengths):

@@ -78,7 +78,7 @@ class Unpacked(dict):
 
     def table(self, chapter, name):
         entry = self.chapters[chapter]
-        return self[entry["notes"] if name == "notes" else entry["tables"][name]]
+        return self[entry["log"] if name == "log" else entry["tables"][name]]
 
     def write(self, path):
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

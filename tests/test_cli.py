@@ -91,9 +91,9 @@ def test_verify_exits_with_0_or_1(liberty, monkeypatch):
     assert (status, out.splitlines()[0]) == (0, "Verified to t = 20.0")
     monkeypatch.setattr(determinism, "_in_fresh_process", determinism._reruns)
     run = Unpacked("a.liberty")
-    notes = run.table(0, "notes")
-    row = np.flatnonzero(notes["kind"] == 1)[-1]
-    notes["first"][row] = math.nextafter(notes["first"][row], 9)
+    log = run.table(0, "log")
+    row = np.flatnonzero(log["kind"] == 1)[-1]
+    log["first"][row] = math.nextafter(log["first"][row], 9)
     run.write("a.liberty")
     status, out, _ = liberty("verify a.liberty")
     assert (status, "the events differ at t = 19." in out) == (1, True)

@@ -4,16 +4,16 @@ import shutil
 
 from runs import ROOT, python
 
-# One small entry point, whose callees are in other files.
+# One small kernel, whose callees are in other files.
 SCRIPT = """
 import numpy as np
-from liberty.core.model import state
-from liberty.core import placing
-from liberty.core.compile.tables import table
-tables = {name: table(kind, 1) for name, kind in state.STATE.items()}
-tables["motions"]["vx"] = 2
-placing.restart_disks(state.paths_of(tables), np.arange(1), (3.0, 0.0))
-print(tables["motions"]["x"][0], sum(placing.restart_disks.stats.cache_hits.values()))
+from liberty.core.compile import table
+from liberty.core.editing import restart_disks
+from liberty.core.model.state import TABLES, State
+state = State(**{name: table(kind.stored, 1) for name, kind in TABLES.items()})
+state.motions["velocity"] = 2
+restart_disks(state, np.arange(1), (3.0, 0.0))
+print(state.motions["position"][0, 0], sum(restart_disks.stats.cache_hits.values()))
 """
 
 

@@ -1,143 +1,121 @@
-"""The event loop of exact motion. It allocates nothing, and returns when it needs anything."""
+"""The event loop. What concerns lasting contact or bonds it leaves, as a task, to the solver."""
 
-from liberty.core.compile.decorators import entry, inline
-from liberty.core.impact.gather import in_island
-from liberty.core.impact.general import impact, quick_impact
-from liberty.core.log.entries import CROSS
-from liberty.core.log.writer import (
+from liberty.core.changes import cross_seam, mark_dirty, open_instant
+from liberty.core.compile import inline, kernel
+from liberty.core.compile.intrinsics import assume
+from liberty.core.impact.general import impact
+from liberty.core.impact.quick import quick_impact
+from liberty.core.model.clock import is_before
+from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, unpack
+from liberty.core.model.outcomes import (
     ARRIVED,
     BUDGET_SPENT,
     GOING,
-    HANDOVER,
     SHORT_OF_NEIGHBOURS,
-    change,
-    mark_dirty,
-    now_of,
-    open_instant,
+    SHORT_OF_SOLVER,
 )
-from liberty.core.model.clock import Time, is_before
-from liberty.core.model.events import DUE, GUARD, MAX_ID, PAIR, SEAM, SHELL, across, unpack
-from liberty.core.model.state import ROLLING, Paths
-from liberty.core.predict.schedule import partner_in, schedule
+from liberty.core.model.paths import in_island, is_movable
+from liberty.core.model.state import FREE, ROLLING, State
+from liberty.core.predict.boundaries import piece_time
+from liberty.core.predict.pairs import pair_time
+from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
 from liberty.core.queue.batches import next_disk
-from liberty.core.search.cells.slots import Lattice
-from liberty.core.search.lists.skins import renew_berth, renew_shell
-from liberty.core.search.prefetch import fetch_ahead
-from liberty.core.world import World
+from liberty.core.queue.calendar import is_stale
+from liberty.core.world import (
+    HANDLE,
+    NO_TASK,
+    PREDICT,
+    World,
+    has_solver,
+    is_budget_spent,
+    now_of,
+)
 
-RENEWAL_WORK = 100
-
-
-@inline
-def _predict_one(world: World) -> int:
-    """Gives the last dirty disk its next event."""
-    journal, desk, now = world.journal, world.journal.desk[0], now_of(world.journal)
-    disk = journal.dirty[desk.dirty - 1] & MAX_ID
-    if journal.agenda[disk].expired:
-        desk.work += RENEWAL_WORK
-        desk.renewals += 1
-        uses_cells = len(world.lattice.cells) > 0
-        if not (renew_berth(world, disk, now) if uses_cells else renew_shell(world, disk, now)):
-            return SHORT_OF_NEIGHBOURS
-    desk.dirty -= 1
-    journal.agenda[disk].dirty = journal.agenda[disk].expired = 0
-    schedule(world, disk, now)
-    return GOING
+# Up to about so many disks stay in the CPU's nearer caches, and need no prefetching.
+NEAR_DISKS = 3000
 
 
-@inline
-def _is_stale(world: World, disk: int) -> bool:
-    agenda = world.queue.agenda
-    other = partner_in(world, disk, agenda[disk].rank)
-    return other >= 0 and agenda[other].version != agenda[disk].seen
-
-
-@inline
-def _needs_islands(world: World, rank: int) -> bool:
-    kind, first, second, _ = unpack(rank)
-    if kind in (DUE, GUARD) or in_island(world.paths, first):
-        return True
-    if kind == SEAM:
-        return world.paths.status[first].mode == ROLLING
-    return kind == PAIR and in_island(world.paths, second)
-
-
-@inline
-def cross(world: World, disk: int, image: int) -> None:
-    judged = world.queue.agenda[disk].judged
-    across_x, across_y = across(image)
-    change(world.paths, world.journal, CROSS, disk, across_x, across_y)
-    world.queue.agenda[disk].judged = judged
-    world.queue.agenda[disk].expired = 1
-
-
-@inline
-def _handle(world: World, disk: int, now: Time) -> int:
-    """Handles a disk's event, which is the first in the queue."""
-    rank = world.queue.agenda[disk].rank
-    kind, _, _, image = unpack(rank)
-    if kind == SHELL or _is_stale(world, disk):
-        world.queue.agenda[disk].expired = kind == SHELL
-        mark_dirty(world.journal, disk)
-        return GOING
-    status = open_instant(world.journal)
-    if status != GOING:
-        return status
-    world.journal.desk[0].event = rank
-    if len(world.rests) and _needs_islands(world, rank):
-        mark_dirty(world.journal, disk)
-        return HANDOVER
-    if kind == SEAM:
-        cross(world, disk, image)
-        return GOING
-    if kind == PAIR and quick_impact(world, rank, now):
-        return GOING
-    return _slow_impact(world, disk, rank)
-
-
-@inline
-def _slow_impact(world: World, disk: int, rank: int) -> int:
-    # The quick path may have left events of its own, and a fixed disk's path does not change.
-    kind, first, second, _ = unpack(rank)
-    mark_dirty(world.journal, disk)
-    if kind == PAIR and world.paths.motions[first + second - disk].inverse_mass > 0.0:
-        mark_dirty(world.journal, first + second - disk)
-    return impact(world, rank)
+@kernel
+def run(world: World) -> int:
+    """Handles events up to the loop's limit, and returns the outcome that stopped it."""
+    if len(world.state.curves) | len(world.state.contact_states):
+        return _run(world)
+    # In this second copy the compiler drops the branches for curves and for the solver.
+    assume(len(world.state.curves) == 0)
+    assume(not has_solver(world))
+    return _run(world)
 
 
 @inline
 def _run(world: World) -> int:
-    desk, clock = world.journal.desk[0], world.journal.clock[0]
-    status = GOING
-    while status == GOING:
-        if desk.work + desk.tests >= desk.work_limit:
-            return BUDGET_SPENT
-        if desk.dirty > 0:
-            status = _predict_one(world)
-            continue
-        disk = next_disk(world.queue)
-        if disk < 0:
-            return ARRIVED
-        now = (world.queue.agenda[disk].high, world.queue.agenda[disk].low)
-        if is_before((desk.limit_high, desk.limit_low), now):
-            return ARRIVED
-        clock.now_high, clock.now_low = now
-        fetch_ahead(world, disk)
-        status = _handle(world, disk, now)
-    return status
+    outcome = GOING
+    while outcome == GOING:
+        if world.loop.task != NO_TASK:
+            outcome = world.solver.take_over(world) if has_solver(world) else SHORT_OF_SOLVER
+        elif is_budget_spent(world):
+            outcome = BUDGET_SPENT
+        elif world.loop.dirty > 0:
+            outcome = _predict(world)
+        else:
+            outcome = _next_event(world)
+    return outcome
 
 
-@entry
-def run(world: World) -> int:
-    """Handles events up to the desk's limit, and says why it stopped."""
-    paths = world.paths
-    if len(paths.curves) or len(paths.turns) or len(world.rests):
-        return _run(world)
-    # The same loop again, with tables that the compiler can see are empty, sheds their branches.
-    straight = Paths(
-        paths.settings, paths.motions, paths.curves[:0], paths.turns[:0], paths.wraps,
-        paths.status, paths.drives[:0],
-    )  # fmt: skip
-    lattice = world.lattice
-    unbent = Lattice(lattice.layout, lattice.cells, lattice.bends[:0], *lattice[3:])
-    return _run(World(straight, unbent, world.rests[:0], *world[3:]))
+@inline
+def _predict(world: World) -> int:
+    """Gives one dirty disk its next event."""
+    state, disk = world.state, last_dirty(world)
+    if has_solver(world) and state.status[disk].mode not in (FREE, ROLLING):
+        world.loop.task = PREDICT
+        return GOING
+    has_room = predict_last_dirty(world, segment_end(state, disk), pair_time, piece_time)
+    return GOING if has_room else SHORT_OF_NEIGHBOURS
+
+
+@inline
+def _next_event(world: World) -> int:
+    """Moves the clock to the first event in the queue, and handles it unless it is void."""
+    disk = next_disk(world.queue)
+    if disk < 0 or is_before(world.loop.limit, world.queue.pending[disk].time):
+        return ARRIVED
+    pending = world.queue.pending[disk]
+    world.state.clock.now = pending.time
+    if len(world.queue.pending) > NEAR_DISKS:
+        world.search.prefetch(disk)
+    pending.expired = unpack(pending.key)[0] == RENEWAL
+    if pending.expired or is_stale(world.queue, disk):
+        mark_dirty(world, disk)
+        return GOING
+    outcome = open_instant(world)
+    return _handle(world, disk, pending.key) if outcome == GOING else outcome
+
+
+@inline
+def _handle(world: World, disk: int, key: int) -> int:
+    kind, first, second, image = unpack(key)
+    world.loop.event = key
+    if has_solver(world) and not _is_exact(world.state, key):
+        mark_dirty(world, disk)
+        world.loop.task = HANDLE
+        return GOING
+    if kind == SEAM:
+        cross_seam(world, disk, image)
+        return GOING
+    if kind == PAIR and quick_impact(world, key, now_of(world)):
+        return GOING
+    # The quick path may have left events of its own, and a fixed disk's path does not change.
+    mark_dirty(world, disk)
+    if kind == PAIR and is_movable(world.state, first + second - disk):
+        mark_dirty(world, first + second - disk)
+    return impact(world, key)
+
+
+@inline
+def _is_exact(state: State, key: int) -> bool:
+    """Whether an event is a seam or an impact that no link has a part in."""
+    kind, first, second, _ = unpack(key)
+    if in_island(state, first):
+        return False
+    if kind == SEAM:
+        return state.status[first].mode != ROLLING
+    return kind == OBSTACLE or (kind == PAIR and not in_island(state, second))

@@ -1,40 +1,79 @@
 """All that the event loop works on."""
 
-from typing import NamedTuple
-
-from liberty.core.compile.tables import Table, record
-from liberty.core.log.writer import Journal
-from liberty.core.model.state import Paths
+from liberty.core.compile import (
+    TIME,
+    Plugin,
+    Record,
+    Struct,
+    Table,
+    inline,
+    one,
+    record,
+    rows,
+    virtual,
+)
+from liberty.core.log.writer import Log
+from liberty.core.model.clock import Time
+from liberty.core.model.roots import RootFinder
+from liberty.core.model.state import State
 from liberty.core.queue.calendar import Queue
-from liberty.core.search.cells.slots import Lattice
-from liberty.core.search.lists.grid import Search
+from liberty.core.response.cluster import Cluster
+from liberty.core.search.interface import Search
 from liberty.core.shapes.obstacles import Obstacles
 
-# What a look has found for a disk, for the decision that follows. See `schedule`.
-OUTLOOK = record(
-    padded=True,
-    stay="f8",  # the time until it needs a new shell or berth
-    covered="f8",  # the time up to which all that it may meet are listed
-    count="i8",  # how many those are
-    sightings="i8",
-    high="f8",  # its next event of lasting contact
-    low="f8",
-    rank="i8",
+# The loop's `task`: what it has left to the solver.
+NO_TASK = 0
+PREDICT = 1  # the dirty disks
+HANDLE = 2  # the loop's `event`
+SETTLE = 3  # the contacts of the last cluster that will last
+
+LOOP_STATE = record(
+    limit=TIME,  # events after this time wait
+    event="i8",  # the key of the event being handled
+    task="i8",
+    dirty="i8",  # how many disks wait for a new prediction
+    serial="i8",  # counts impacts, to tell which contacts each has resolved
+    first_serial="i8",  # of this instant
+    work="i8",  # roughly in pair tests, but without `tests`
+    work_limit="i8",
+    tests="i8",  # in predictions
+    predictions="i8",
+    renewals="i8",
 )
 
 
-class World(NamedTuple):
-    paths: Paths
-    lattice: Lattice
-    rests: Table
-    bodies: Table
-    loads: Table
-    links: Table
-    obstacles: Obstacles
-    journal: Journal
-    search: Search
+class Solver(Plugin):
+    """The interface of `lasting`, which is compiled only once a run needs it."""
+
+    @virtual
+    def take_over(self, world: "World") -> int:
+        """Does the loop's task, and returns an outcome. Short of room, it keeps the task."""
+        raise NotImplementedError
+
+
+class World(Struct):
+    state: State
+    loop: Record = one(LOOP_STATE)
+    log: Log
     queue: Queue
-    outlooks: Table
-    scratch: Table  # the root finder's
-    members: Table  # of the cluster being solved
-    touches: Table
+    dirty: Table = rows("i4")  # a stack of disks
+    search: Search
+    obstacles: Obstacles
+    roots: RootFinder
+    cluster: Cluster
+    solver: Solver  # None until the state is lasting
+
+
+@inline
+def now_of(world: World) -> Time:
+    return world.state.clock.now
+
+
+@inline
+def has_solver(world: World) -> bool:
+    return len(world.state.contact_states) > 0
+
+
+@inline
+def is_budget_spent(world: World) -> bool:
+    return world.loop.work + world.loop.tests >= world.loop.work_limit

@@ -1,1 +1,8 @@
-"""Hosts the core."""
+"""Hosts the core: turns a plan into its tables, and supplies what it runs short of.
+
+- `engine.Engine` runs a checkpoint forward. `tuning` picks its neighbour search, `searches`
+  builds that, and `stalls` words a stall.
+- `draft.Draft` is a checkpoint that is being changed. `edits` has a function for each edit, with
+  `disks`, `pieces` and `linking` beneath. `start.start_engine` applies them and checks the result.
+- `stored` rebuilds what a saved run leaves out, and goes on from a state of other physics.
+"""

@@ -2,56 +2,70 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from liberty.core.compile.tables import Table, table
-from liberty.core.model.state import PIECE, PLANE, RING, WALL
+import numpy as np
+
+from liberty.core.compile import Table
+from liberty.core.model.state import PIECE
+from liberty.core.shapes import plane, ring, wall
+from liberty.engine.draft import Draft
 from liberty.scene.plan import Box, Obstacle, Plan, Plane, Point, Ring, Wall
 
+Fields = dict[str, Any]
 
-def _direction(x: float, y: float) -> tuple[float, float, float]:
+
+def _direction(vector: Iterable[float]) -> tuple[list[float], float]:
     """A unit vector and the length, from operations that round alike on every CPU."""
-    scale = math.ldexp(1.0, math.frexp(max(abs(x), abs(y)))[1])
-    x, y = x / scale, y / scale
-    length = math.sqrt(x * x + y * y)
-    return x / length, y / length, length * scale
+    parts = list(vector)
+    scale = math.ldexp(1.0, math.frexp(max(map(abs, parts)))[1])
+    parts, square = [part / scale for part in parts], 0.0
+    for part in parts:
+        square += part * part
+    return [part / math.sqrt(square) for part in parts], math.sqrt(square) * scale
 
 
-def _plane(point: Point, normal: Point, velocity: Point = (0.0, 0.0)) -> dict[str, float]:
-    ux, uy, _ = _direction(*normal)
-    return dict(form=PLANE, x=point[0], y=point[1], ux=ux, uy=uy, vx=velocity[0], vy=velocity[1])
+def _plane(point: Point, normal: Iterable[float]) -> Fields:
+    return dict(form=plane.Plane.form, origin=point, direction=_direction(normal)[0])
 
 
-def _shapes(obstacle: Obstacle, shifts: list[Point]) -> Iterator[dict[str, float]]:
+def _pieces_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
+    """`shifts` lead to the periodic images."""
     match obstacle:
         case Plane(point, normal, velocity):
-            yield _plane(point, normal, velocity)
+            yield _plane(point, normal) | dict(velocity=velocity)
         case Box(lower, upper):
-            yield from (_plane(lower, (1, 0)), _plane(lower, (0, 1)))
-            yield from (_plane(upper, (-1, 0)), _plane(upper, (0, -1)))
-        case Ring((x, y), radius):
-            yield dict(form=RING, x=x, y=y, extent=radius)
-        case Wall((x, y), (end_x, end_y)):
-            ux, uy, extent = _direction(end_x - x, end_y - y)
-            for dx, dy in shifts:
-                ends = dict(x=x + dx, y=y + dy, end_x=end_x + dx, end_y=end_y + dy)
-                yield dict(form=WALL, ux=ux, uy=uy, extent=extent, **ends)
+            axes = np.eye(len(lower), dtype=int)
+            yield from (_plane(lower, axis) for axis in axes.tolist())
+            yield from (_plane(upper, axis) for axis in (-axes).tolist())
+        case Ring(center, radius):
+            yield dict(form=ring.Ring.form, origin=center, extent=radius)
+        case Wall(start, end):
+            direction, extent = _direction(b - a for a, b in zip(start, end, strict=True))
+            common = dict(form=wall.Wall.form, direction=direction, extent=extent)
+            yield from (common | dict(origin=start + shift, end=end + shift) for shift in shifts)
 
 
-def pieces_of(plan: Plan, ids: Iterable[int], time: float) -> Table:
-    """The pieces of obstacles that are added at `time`."""
-    along_x, along_y = ((0.0, -p, p) if p else (0.0,) for p in plan.settings.periodic)
-    shifts = [(x, y) for y in along_y for x in along_x]
-    rows = []
-    for number in ids:
-        obstacle = plan.obstacles[number]
+def _shifts(plan: Plan) -> Table:
+    along = [(0.0, -period, period) if period else (0.0,) for period in plan.settings.periodic]
+    return np.stack(np.meshgrid(*along), axis=-1).reshape(-1, len(along))
+
+
+def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
+    rows, shifts = [], _shifts(draft.plan)
+    for number in obstacles:
+        obstacle = draft.plan.obstacles[number]
         common = dict(
             obstacle=number,
-            since=time,
+            since=draft.time,
             restitution=math.nan if obstacle.restitution is None else obstacle.restitution,
             friction=math.nan if obstacle.friction is None else obstacle.friction,
         )
-        rows += [shape | common for shape in _shapes(obstacle, shifts)]
-    pieces = table(PIECE, len(rows))
-    for field in PIECE.names or ():
-        pieces[field] = [row.get(field, 0) for row in rows]
-    return pieces
+        rows += [piece | common for piece in _pieces_of(obstacle, shifts)]
+    start = len(draft.tables["pieces"])
+    added = draft.change("pieces", start + len(rows))[start:]
+    for field in PIECE.names or () if rows else ():
+        none = np.zeros(PIECE[field].shape)
+        added[field] = [row.get(field, none) for row in rows]
+    if (added["friction"] > 0).any():
+        draft.use("turns")

@@ -1,19 +1,12 @@
 """Checking where a draft has put its disks."""
 
-import sys
-import traceback
-import warnings
-from itertools import takewhile
-
 import numpy as np
 
-from liberty.core.compile.tables import NONE, Table
-from liberty.core.model.state import ABSENT, FIXED, RING, WALL, State
-from liberty.core.shapes.obstacles import Obstacles
-from liberty.engine import linking
+from liberty.core.compile import NONE, Table
+from liberty.core.model.state import ABSENT, FIXED
+from liberty.core.shapes.shape import Shape
 from liberty.engine.draft import Draft
-from liberty.engine.engine import Engine
-from liberty.errors import OverlapWarning, SceneError
+from liberty.errors import OverlapWarning, SceneError, warn
 
 # Typed positions are rounded, so an overlap up to this share of the radius sum is touching.
 TYPED_TOUCH = 1e-4
@@ -21,31 +14,10 @@ TYPED_TOUCH = 1e-4
 ON_EDGE = 1e-9
 
 
-def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[State, Engine]:
-    """The finished state and an engine for it, once all that the draft placed has been checked."""
-    state = draft.finish()
-    placed = _mask(draft, draft.placed)
-    _refuse_shared_centres(draft, placed)
-    engine = Engine(state, obstacles)
-    if not (draft.placed or draft.bonded or draft.first_new_piece < len(state["pieces"])):
-        return state, engine
-    overlaps = engine.overlaps(TYPED_TOUCH)
-    a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
-    labels = linking.solids(draft)
-    in_solid = with_disk & (labels[a] == labels[b])
-    is_new = placed[a] | np.where(with_disk, placed[b], overlaps["piece"] >= draft.first_new_piece)
-    _check_containers(draft, overlaps[is_new & ~with_disk])
-    if warn:
-        _warn(draft, overlaps[is_new & ~in_solid])
-    if in_solid.any() and draft.bonded:
-        linking.add_ghosts(draft, a[in_solid], b[in_solid])
-        engine = Engine(draft.state, engine.world.obstacles)
-    return draft.state, engine
-
-
-def _mask(draft: Draft, groups: list[Table]) -> Table:
+def placed_disks(draft: Draft) -> Table:
+    """As a mask."""
     mask = np.zeros(draft.count, bool)
-    for disks in groups:
+    for disks in draft.placed:
         mask[disks] = True
     return mask & (draft.modes != ABSENT)
 
@@ -54,45 +26,43 @@ def _at(draft: Draft) -> str:
     return f" at t = {draft.time!r}" if draft.time else ""
 
 
-def _refuse_shared_centres(draft: Draft, placed: Table) -> None:
+def refuse_shared_centres(draft: Draft, placed: Table) -> None:
     """Disks that could meet need a direction in which to part."""
     if not placed.any():
         return
-    motions = draft.state["motions"]
+    motions, curves = draft.tables["motions"], draft.tables["curves"]
     # A disk on an older segment has moved off its start, unless it is at rest.
-    is_there = (motions["start_high"] == draft.time) | ((motions["vx"] == 0) & (motions["vy"] == 0))
-    if len(draft.state["curves"]):
-        curves = draft.state["curves"]
-        is_there &= (motions["start_high"] == draft.time) | (curves["x2"] == 0) & (
-            curves["y2"] == 0
-        )
+    moves = motions["velocity"].any(axis=1) | (len(curves) > 0 and curves["c2"].any(axis=1))
+    is_there = (motions["start"][:, 0] == draft.time) | ~moves
     disks = np.flatnonzero(is_there & (draft.modes != ABSENT))
-    centres = motions["x"][disks] + 1j * motions["y"][disks]
-    order = np.argsort(centres, kind="stable")
-    repeats = np.flatnonzero(centres[order][1:] == centres[order][:-1])
+    disks = disks[np.lexsort(motions["position"][disks].T[::-1])]
+    centres = motions["position"][disks]
+    repeats = np.flatnonzero((centres[1:] == centres[:-1]).all(axis=1))
     for run in np.split(repeats, np.flatnonzero(np.diff(repeats) > 1) + 1) if len(repeats) else ():
-        group = disks[order[run[0] : run[-1] + 2]]
+        group = disks[run[0] : run[-1] + 2]
         solid, movable = motions["radius"][group] > 0, draft.modes[group] != FIXED
         for row in np.flatnonzero(placed[group])[:1000]:
             meets = (solid | solid[row]) & (movable | movable[row]) & (group != group[row])
             if meets.any():
                 first, second = sorted((int(group[row]), int(group[meets][0])))
-                centre = (float(motions["x"][first]), float(motions["y"][first]))
+                centre = tuple(motions["position"][first].tolist())
                 raise SceneError(
                     f"{draft.plan.label(first)} and {draft.plan.label(second)} have the same "
                     f"centre {centre}{_at(draft)}: move one of them"
                 )
 
 
-def _check_containers(draft: Draft, overlaps: Table) -> None:
-    pieces = draft.state["pieces"][overlaps["piece"]]
-    radii = draft.state["motions"]["radius"][overlaps["a"]]
-    on_edge = ON_EDGE * draft.state["settings"]["length"][0]
+def check_containers(draft: Draft, overlaps: Table) -> None:
+    pieces = draft.tables["pieces"][overlaps["piece"]]
+    is_thin, largest = np.zeros(len(pieces), bool), np.zeros(len(pieces))
+    for shape in Shape.forms:
+        own = pieces["form"] == shape.form
+        is_thin[own], largest[own] = shape.is_thin, shape.largest_radius(pieces[own])
+    on_edge = ON_EDGE * draft.tables["settings"][0].length
     problems = {
-        "has its centre on the wall, so it is on neither side of": (
-            (pieces["form"] == WALL) & (overlaps["depth"] >= 1)
-        ),
-        "is too big for": (pieces["form"] == RING) & (radii >= pieces["extent"]),
+        "has its centre on the wall, so it is on neither side of": is_thin
+        & (overlaps["depth"] >= 1),
+        "is too big for": draft.tables["motions"]["radius"][overlaps["a"]] >= largest,
         "has its centre outside": overlaps["distance"] < -on_edge,
     }
     for problem, found in problems.items():
@@ -105,29 +75,20 @@ def _check_containers(draft: Draft, overlaps: Table) -> None:
             )
 
 
-def _warn(draft: Draft, overlaps: Table) -> None:
-    overlaps = overlaps[
-        draft.state["motions"]["radius"][overlaps["a"]] + (overlaps["b"] != NONE) > 0
-    ]
+def warn_of_overlaps(draft: Draft, overlaps: Table) -> None:
+    has_size = draft.tables["motions"]["radius"][overlaps["a"]] > 0
+    overlaps = overlaps[has_size | (overlaps["b"] != NONE)]
     if len(overlaps) == 0:
         return
     worst = overlaps[np.argmax(overlaps["depth"])]
     other = (
         draft.plan.label(int(worst["b"]))
         if worst["b"] != NONE
-        else f"obstacle {draft.state['pieces']['obstacle'][worst['piece']]}"
+        else f"obstacle {draft.tables['pieces']['obstacle'][worst['piece']]}"
     )
     pairs = "1 pair overlaps" if len(overlaps) == 1 else f"{len(overlaps)} pairs overlap"
-    warnings.warn(
+    warn(
         f"{pairs}{_at(draft)}; the worst is {draft.plan.label(int(worst['a']))} and {other}, by "
         f"{100 * worst['depth']:.3g}% of the radius sum. They will not go deeper.",
         OverlapWarning,
-        stacklevel=_frames_inside() + 1,
     )
-
-
-def _frames_inside() -> int:
-    """How many of the callers are Liberty's own, so that a warning can point at the user's line."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
-    names = (frame.f_globals.get("__name__", "") for frame in frames)
-    return sum(1 for _ in takewhile(lambda name: name.startswith("liberty."), names))

@@ -3,19 +3,20 @@
 import math
 from typing import NamedTuple
 
-from liberty.core.compile.tables import Table
-from liberty.core.model.state import State
+from liberty.core.compile import Table
+from liberty.core.model.state import Tables
 from liberty.core.search.cells.homes import MOST_GROWTH
+from liberty.core.search.interface import Search
+from liberty.core.world import World
+from liberty.engine.draft import present_disks
 from liberty.engine.searches import (
     Crowd,
-    Finder,
     all_pairs,
+    cell_list,
     crowd_of,
     images_of,
-    lattice_of,
     layout_for,
     neighbour_lists,
-    present_disks,
 )
 from liberty.errors import SceneError
 
@@ -23,14 +24,14 @@ from liberty.errors import SceneError
 FEW_CANDIDATES = 14
 # Below this many disks, lists are cheaper than a lattice.
 FEWEST_IN_LATTICE = 40
-MAX_ENTRIES = 2**31 - 1
+MAX_NEIGHBOURS = 2**31 - 1
 
 
 class Effort(NamedTuple):
     """The counts of a stretch of work."""
 
     predictions: int
-    renewals: int  # of shells or berths
+    renewals: int  # of skins or home cells
     tests: int  # in those predictions, roughly in pair tests
 
 
@@ -41,7 +42,7 @@ def _kind_of(layout: Table | None) -> str:
 class Tuner:
     """Builds the search, and replaces it when another would cost less.
 
-    Lists and berths must be renewed as disks travel, even if they never meet again. Testing all
+    Skins and home cells must be renewed as disks travel, even if they never meet again. Testing all
     pairs costs once. Each way is given up when it has cost as much more as a change would.
     """
 
@@ -56,9 +57,9 @@ class Tuner:
     # The wait doubles with each review that changes nothing, up to this many times.
     CALMEST = 16
 
-    def __init__(self, state: State) -> None:
-        self.disks = len(present_disks(state))
-        self.candidates = self.disks * len(images_of(state)) + len(state["pieces"])
+    def __init__(self, tables: Tables) -> None:
+        self.disks = len(present_disks(tables))
+        self.candidates = self.disks * len(images_of(tables)) + len(tables["pieces"])
         self.searches = self.candidates > FEW_CANDIDATES
         self._kind = _kind_of(None)
         self._room = 24 * self.disks + 1024
@@ -73,19 +74,19 @@ class Tuner:
     def has_lattice(self) -> bool:
         return self._kind != _kind_of(None)
 
-    def build(self, state: State) -> Finder:
+    def build(self, tables: Tables, world: World) -> Search:
         self._misfit = self._waited = 0.0
         self._kind = _kind_of(None)
         if not self.searches:
-            return all_pairs(state)
-        crowd = crowd_of(state)
-        layout = self._layout_for(state, crowd)
+            return all_pairs(tables, world)
+        crowd = crowd_of(tables)
+        layout = self._layout_for(tables, crowd)
         self._area, self._kind = crowd.area, _kind_of(layout)
         if layout is None:
-            return neighbour_lists(state, crowd, self._room)
+            return neighbour_lists(tables, world, crowd, self._room)
         growth = float(layout["growth"][0])
-        self._outgrown = layout["laid_high"][0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
-        return lattice_of(state, layout)
+        self._outgrown = layout[0].laid[0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
+        return cell_list(tables, world, layout)
 
     def ran_short(self, now: float) -> None:
         """The search could not hold a disk. The next one will have more room."""
@@ -94,31 +95,33 @@ class Tuner:
                 self._bar_lattice()
             return
         self._room *= 2
-        if self._room > MAX_ENTRIES:
+        if self._room > MAX_NEIGHBOURS:
             raise SceneError("too many disks overlap each other: check the radii")
 
-    def wants_change(self, state: State, effort: Effort) -> bool:
+    def wants_change(self, tables: Tables, effort: Effort) -> bool:
         if self.candidates <= FEW_CANDIDATES:
             return False
         if not self.searches:
             self._regret += effort.predictions
             return self._switches(self._regret > 3 * self.disks + 64)
         return (
-            self._gives_up_searching(state, effort)
+            self._gives_up_searching(tables, effort)
             or self._gives_up_lattice(effort)
-            or self._reviews(state, effort)
+            or self._reviews(tables, effort)
         )
 
-    def _layout_for(self, state: State, crowd: Crowd) -> Table | None:
+    def _layout_for(self, tables: Tables, crowd: Crowd) -> Table | None:
         is_allowed = self.disks >= FEWEST_IN_LATTICE and self._barred == 0
-        return layout_for(state, crowd) if is_allowed else None
+        return layout_for(tables, crowd) if is_allowed else None
 
     def _bar_lattice(self) -> None:
         self._failures += 1
         self._barred = 2**self._failures
 
-    def _gives_up_searching(self, state: State, effort: Effort) -> bool:
-        curved = len(state["drives"]) > 0 or (len(state["curves"]) > 0 and len(state["pieces"]) > 4)
+    def _gives_up_searching(self, tables: Tables, effort: Effort) -> bool:
+        curved = len(tables["drives"]) > 0 or (
+            len(tables["curves"]) > 0 and len(tables["pieces"]) > 4
+        )
         scan = self.candidates * (self.CURVED if curved else 1)
         saving = effort.renewals * self.RENEWAL - (effort.predictions - effort.renewals) * scan
         self._regret = max(self._regret + saving, 0.0)
@@ -138,14 +141,14 @@ class Tuner:
         self._bar_lattice()
         return True
 
-    def _reviews(self, state: State, effort: Effort) -> bool:
+    def _reviews(self, tables: Tables, effort: Effort) -> bool:
         """From time to time, says whether the density has changed or a lattice has come to suit."""
         self._waited += effort.predictions / self.PATIENCE + effort.renewals / self.FLIGHTS
         if self._waited < self._calm * (self.disks + 1000):
             return False
         self._waited, self._barred = 0.0, max(self._barred - 1, 0)
-        crowd = crowd_of(state)
+        crowd = crowd_of(tables)
         is_as_dense = 0.7 * self._area <= crowd.area <= 1.4 * self._area
-        stays = is_as_dense and _kind_of(self._layout_for(state, crowd)) == self._kind
+        stays = is_as_dense and _kind_of(self._layout_for(tables, crowd)) == self._kind
         self._calm = min(2 * self._calm, self.CALMEST) if stays else 1
         return not stays

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from liberty.core.log.entries import INSTANT, MODE
+from liberty.core.model.clock import rounded_up
 from liberty.core.model.state import ASLEEP, ROLLING, TICKED
 from liberty.errors import SceneError
 from liberty.timeline import queries
-from liberty.timeline.history.chapter import earliest_double
 from liberty.timeline.timeline import Timeline
 
 HELD = (TICKED, ASLEEP, ROLLING)
@@ -20,18 +20,18 @@ def _in_stretch(stretch: queries.Stretch) -> Finding | None:
     chapter, since, until = stretch
     if not chapter.lasting:
         return None
-    # An edit changes modes with no note, but always starts a chapter.
-    held = np.flatnonzero(np.isin(chapter.state["status"]["mode"], HELD))
+    # An edit changes modes with no entry, but always starts a chapter.
+    held = np.flatnonzero(np.isin(chapter.checkpoint["status"]["mode"], HELD))
     if len(held) and since < chapter.start:
-        return earliest_double(chapter.start), int(held[0])
-    notes = chapter.notes
-    assert notes is not None
-    places = np.flatnonzero((notes["kind"] == MODE) & np.isin(notes["first"], HELD))
-    instants = np.flatnonzero(notes["kind"] == INSTANT)
-    times = notes[instants[np.searchsorted(instants, places) - 1]][["first", "second"]]
-    for time, disk in zip(times.tolist(), notes["subject"][places].tolist(), strict=True):
+        return rounded_up(chapter.start), int(held[0])
+    log = chapter.log
+    assert log is not None
+    places = np.flatnonzero((log["kind"] == MODE) & np.isin(log["first"], HELD))
+    instants = np.flatnonzero(log["kind"] == INSTANT)
+    times = log["time"][instants[np.searchsorted(instants, places) - 1]]
+    for time, disk in zip(map(tuple, times.tolist()), log["subject"][places].tolist(), strict=True):
         if since < time <= until:
-            return earliest_double(time), disk
+            return rounded_up(time), disk
     return None
 
 

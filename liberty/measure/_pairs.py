@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liberty.core.compile.decorators import entry
+from liberty.core.compile import kernel
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._pressure import closed_region
@@ -24,7 +24,7 @@ PAIRS_PER_CALL = 4_000_000
 MOST_CELLS = 2**20
 
 
-@entry
+@kernel
 def count_pairs(points: Floats, runs: Ids, squared_edges: Floats, counts: Floats) -> None:
     """Each run is a centre, a range of other points, and the number of bins that it counts in."""
     for run in range(len(runs)):

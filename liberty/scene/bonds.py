@@ -9,13 +9,13 @@ from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.checks import AT_LEAST_0, POSITIVE, SIZE
 from liberty.scene.plan import BondKind
-from liberty.scene.table import Column, Table
+from liberty.scene.table import Column, ColumnStore
 
 LAWS = {"linear": BondKind.LINEAR, "inverse": BondKind.INVERSE}
 
 
-def bond_table() -> Table:
-    return Table(
+def bond_table() -> ColumnStore:
+    return ColumnStore(
         {
             **{name: Column(np.int64) for name in ("kind", "a", "b")},
             **{name: Column() for name in ("length", "stiffness", "damping", "breaks_at", "added")},

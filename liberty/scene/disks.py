@@ -12,15 +12,15 @@ from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.checks import AT_LEAST_0, LARGEST, POSITIVE, SHARE, SIZE, refuse, show
 from liberty.scene.plan import FORCE_TERMS, Settings
-from liberty.scene.table import Column, Table
+from liberty.scene.table import Column, ColumnStore
 
 NO_FORCE = ((0.0, 0.0),) * FORCE_TERMS
 NO_TORQUE = (0.0,) * FORCE_TERMS
 
 
-def disk_table() -> Table:
+def disk_table() -> ColumnStore:
     scalars = ("radius", "mass", "inertia", "angle", "spin", "restitution", "friction", "sticky")
-    return Table(
+    return ColumnStore(
         {
             "position": Column(shape=(2,)),
             "velocity": Column(shape=(2,)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,35 @@ from liberty.scene.adding import Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import Contents
 from liberty.scene.disks import NO_FORCE, check_acceleration, force_terms
+from liberty.scene.plan import Edit, Plan
+
+
+class EditKind(NamedTuple):
+    label: str  # for the player's timeline
+    bears_on_all: bool = False  # whether it may change the path of a disk that it does not name
+
+
+# The one table of edits. Each has a function of its name in `engine/edits.py`, which takes the
+# `Edit.values` that stand beside it here. The rest of what is added is in the plan's own tables.
+EDITS = {
+    "add_disks": EditKind("disks are added"),  # ids
+    "add_obstacle": EditKind("an obstacle is added", bears_on_all=True),  # id
+    "add_bonds": EditKind("bonds are added", bears_on_all=True),  # ids
+    "kick": EditKind("{disk} is kicked"),  # disk, impulse
+    "place": EditKind("{disk} is placed"),  # disk, position or None, velocity or None
+    "set_force": EditKind("the force on {disk} is set"),  # disk, force (FORCE_TERMS, 2)
+    "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
+    "remove": EditKind("{disk} is removed"),  # disk
+    "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
+    "cut": EditKind("a bond is cut", bears_on_all=True),  # bond
+}
+
+
+def label_of(edit: Edit, plan: Plan) -> str:
+    if edit.do == "add_disks" and len(edit.values["ids"]) == 1:
+        return f"{plan.label(int(edit.values['ids'][0]))} is added"
+    disk = plan.label(edit.values["disk"]) if "disk" in edit.values else ""
+    return EDITS[edit.do].label.format(disk=disk)
 
 
 class HasContents(Protocol):

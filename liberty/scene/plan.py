@@ -112,13 +112,7 @@ class Bonds:
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """One call on an editor. `values` holds, for each `do`:
-
-    add_disks: `ids`; add_obstacle: `id`; add_bonds: `ids` (the rest is in the plan's tables);
-    kick: `disk`, `impulse`; place: `disk`, `position`, `velocity` (either may be None);
-    set_force: `disk`, `force` (FORCE_TERMS, 2); set_gravity: `gravity`;
-    remove: `disk`; remove_obstacle: `id`; cut: `bond`.
-    """
+    """One call on an editor. `editor.EDITS` lists each `do`, with its `values`."""
 
     time: float
     do: str

@@ -61,7 +61,7 @@ def _same_bits(a: object, b: object) -> bool:
     return a is b or repr(a) == repr(b)
 
 
-class Table:
+class ColumnStore:
     """Named columns of one length."""
 
     def __init__(self, columns: dict[str, Column], count: int = 0) -> None:
@@ -77,8 +77,10 @@ class Table:
     def views(self) -> dict[str, Any]:
         return {name: column.view() for name, column in self.columns.items()}
 
-    def head(self, count: int) -> "Table":
-        return Table({name: column.head(count) for name, column in self.columns.items()}, count)
+    def head(self, count: int) -> "ColumnStore":
+        return ColumnStore(
+            {name: column.head(count) for name, column in self.columns.items()}, count
+        )
 
 
 class Texts(Mapping[int, str]):
@@ -101,3 +103,9 @@ class Texts(Mapping[int, str]):
 
     def _rows(self) -> np.ndarray:
         return np.flatnonzero(np.not_equal(self._texts, np.array(None)))
+
+
+def __getattr__(name: str) -> type:
+    if name == "Table":  # as the first release's pickles call it
+        return ColumnStore
+    raise AttributeError(name)

@@ -11,16 +11,16 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from liberty.core.model.clock import HAIR, Time
-from liberty.core.model.state import PHYSICS_REVISION
+from liberty.core.model.clock import HAIR, ZERO, Time, last_double_before, rounded_up
 from liberty.errors import LibertyError, SceneError, TimeError
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.scene import Scene
 from liberty.timeline import arguments
-from liberty.timeline.history.chapter import earliest_double, last_double_before
-from liberty.timeline.history.history import ZERO, History, frontier_at, least_bytes
-from liberty.timeline.history.reader import Reader
+from liberty.timeline.history.cursor import Cursor
+from liberty.timeline.history.history import History
+from liberty.timeline.history.rerun import Rerun
+from liberty.timeline.history.retention import least_bytes
 from liberty.timeline.mirror import mirrored, why_irreversible
 
 # Having reached its goal, the lookahead rests until its lead has fallen to this share.
@@ -58,10 +58,9 @@ class Timeline:
         self.max_bytes = arguments.amount("max_bytes", max_bytes)
         self.forward = History(scene._plan(), self.max_bytes)
         self.backward: History | None = None
-        self.reader = Reader()
+        self.cursor, self.rerun = Cursor(), Rerun()
         self.lock = threading.RLock()
         self.version = 0
-        self.revision = PHYSICS_REVISION  # of the physics that computed the chapters
         self._pinned: tuple[float, float] | None = None
         self._playhead = 0.0
         self._prepared: tuple[float, float] | None = None
@@ -73,8 +72,8 @@ class Timeline:
     def start(self) -> None:
         """Checks the scene of time 0, without running any event."""
         self.forward.begin()
-        first = self.forward.shelf.at(ZERO)
-        if first and self.max_bytes < (least := least_bytes(first.state)):
+        first = self.forward.store.at(ZERO)
+        if first and self.max_bytes < (least := least_bytes(first.checkpoint)):
             raise SceneError(
                 f"max_bytes must be at least {least} for this scene, got {self.max_bytes:.0f}"
             )
@@ -82,20 +81,10 @@ class Timeline:
     @locked
     def copy(self) -> "Timeline":
         twin = copy.copy(self)
-        twin.scene, twin.reader, twin.lock = self.scene.copy(), Reader(), threading.RLock()
+        twin.scene, twin.lock = self.scene.copy(), threading.RLock()
+        twin.cursor, twin.rerun = Cursor(), Rerun()
         twin.forward, twin.backward = self.forward.copy(), self.backward and self.backward.copy()
         return twin
-
-    def freeze(self, revision: int) -> None:
-        """Marks the chapters as the work of other physics, which nothing here can continue."""
-        self.revision = revision
-        for history, _ in self.directions():
-            history.refusal = TimeError(
-                f"this run was saved with physics revision {revision}, and this release has "
-                f"revision {PHYSICS_REVISION}, so only its stored times can be read; all else "
-                "would have to be recomputed, and might differ. Simulation(sim.scene) reruns it "
-                "from the scene"
-            )
 
     def pin(self, start: float, stop: float) -> None:
         """Keeps a span beside the window, as far as the bytes allow, until `memory` is set."""
@@ -151,7 +140,7 @@ class Timeline:
     @property
     def failure(self) -> tuple[float, LibertyError] | None:
         failure = self.forward.failure
-        return (earliest_double(failure[0]), failure[1]) if failure else None
+        return (rounded_up(failure[0]), failure[1]) if failure else None
 
     @property
     @locked
@@ -192,9 +181,8 @@ class Timeline:
         if self.backward is None:
             if reason := why_irreversible(self.plan):
                 raise TimeError(f"t = {time!r} is before 0, but a scene with {reason} has no past")
-            self.backward = History(mirrored(self.plan), self.max_bytes)
-            self.backward.warns, self.backward.refusal = False, self.forward.refusal
-            self.backward.budget = self.forward.budget = self.max_bytes / 2
+            self.backward = History(mirrored(self.plan), self.max_bytes, sign=-1.0)
+            self.backward.retention.budget = self.forward.retention.budget = self.max_bytes / 2
             self._aim()
             self.prune()
         return self.backward
@@ -203,7 +191,7 @@ class Timeline:
     def prune(self) -> None:
         for history, sign in self.directions():
             history.prune((sign * self._playhead, 0.0))
-        if self.backward and (excess := self._bytes() - self.max_bytes) > 0:
+        if self.backward and (excess := self._droppable_bytes() - self.max_bytes) > 0:
             (self.forward if self._playhead < 0 else self.backward).make_room(excess)
 
     def at(self, time: float) -> Editor:
@@ -211,7 +199,7 @@ class Timeline:
 
     @locked
     def undo(self) -> None:
-        self._refuse_if_frozen()
+        self._warn_of_archive()
         time = self.scene._undo()
         try:
             self._edited(time)
@@ -230,8 +218,6 @@ class Timeline:
     def look_ahead(self, budget: float | None = None) -> bool:
         seconds = math.inf if budget is None else arguments.amount("budget", budget)
         deadline, now = perf_counter() + seconds, self._playhead
-        if self.forward.refusal:
-            return False
         if self._resting and self.window[1] - now > RESTING_LEAD * self._lookahead:
             return False
         self._resting = self._cover(now, min(now + self._lookahead, arguments.LATEST), deadline)
@@ -243,12 +229,14 @@ class Timeline:
         rows = []
         for history, sign in self.directions():
             history.count_to_end()
-            marks = [frontier_at(chapter.start, chapter.state) for chapter in history.shelf]
+            marks = [chapter.first for chapter in history.store]
             for early, late in pairwise([*marks, history.frontier]):
                 span = sorted((sign * early.stop[0], sign * late.stop[0]))
                 rows.append((*span, late.impacts - early.impacts, late.segments - early.segments))
         columns = np.array(sorted(rows), float).reshape(-1, 4).T
-        return columns[0], columns[1], columns[2].astype(np.int64), columns[3].astype(np.int64)
+        # The counts can step back where an archived chapter follows a computed one.
+        impacts, segments = np.maximum(columns[2:], 0).astype(np.int64)
+        return columns[0], columns[1], impacts, segments
 
     def directions(self) -> Iterator[tuple[History, float]]:
         """The histories, each with the sign of its times."""
@@ -257,16 +245,19 @@ class Timeline:
             yield self.backward, -1.0
 
     def _bytes(self) -> int:
-        return sum(history.shelf.bytes for history, _ in self.directions())
+        return sum(history.store.bytes for history, _ in self.directions())
+
+    def _droppable_bytes(self) -> int:
+        return self._bytes() - sum(history.store.archived_bytes for history, _ in self.directions())
 
     def _aim(self) -> None:
-        """Tells the histories which notes are wanted."""
+        """Tells the histories which logs are wanted."""
         now = self._playhead
         spans = [(now - self._memory, now + self._lookahead + self._memory)]
         spans += [span for span in (self._prepared, self._pinned) if span]
         for history, sign in self.directions():
-            history.wanted = spans if sign > 0 else [(-stop, -start) for start, stop in spans]
-            history.focus = (sign * now, sign * now)
+            wanted = spans if sign > 0 else [(-stop, -start) for start, stop in spans]
+            history.retention.wanted, history.retention.focus = wanted, (sign * now, sign * now)
 
     def _cover(self, start: float, stop: float, deadline: float) -> bool:
         if start < 0:
@@ -275,13 +266,13 @@ class Timeline:
                 return False
         return stop < 0 or self.forward.cover((max(start, 0.0), 0.0), (stop, 0.0), deadline)
 
-    def _refuse_if_frozen(self) -> None:
-        if self.forward.refusal:
-            raise TimeError(f"cannot edit: {self.forward.refusal}")
+    def _warn_of_archive(self) -> None:
+        if self.forward.archive:
+            self.forward.archive.warn(ZERO)
 
     @locked
     def _edited(self, time: float) -> None:
-        self._refuse_if_frozen()
+        self._warn_of_archive()
         self.forward.rewrite(self.scene._plan(), time)
         self.version += 1
         self._resting = False
@@ -291,4 +282,4 @@ def _covered_around(history: History, time: float) -> tuple[float, float]:
     stop, _ = history.covered_from((time, 0.0), (math.inf, 0.0))
     if stop == (time, 0.0):
         return time, time
-    return earliest_double(history.covered_until((time, 0.0))), last_double_before(stop)
+    return rounded_up(history.covered_until((time, 0.0))), last_double_before(stop)

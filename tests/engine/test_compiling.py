@@ -5,11 +5,11 @@ import gc
 import pytest
 from numba.core.errors import TypingError
 
-from liberty.core.compile.decorators import entry
+from liberty.core.compile import kernel
 
 
 def never_cached(source):
-    return entry(eval(source))
+    return kernel(eval(source))
 
 
 def test_the_garbage_collector_runs_again_after_compiling_even_if_that_fails():

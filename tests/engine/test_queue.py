@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 
-from liberty.core.compile.decorators import entry
+from liberty.core.compile import NONE, kernel
+from liberty.core.model.events import Event
 from liberty.core.queue.batches import next_disk
 from liberty.core.queue.calendar import new_queue, post
 
 
-@entry
-def post_and_peek(queue, disk, high, low, rank):
-    post(queue, disk, (high, low, rank))
+@kernel
+def post_and_peek(queue, disk, high, low, key):
+    post(queue, disk, Event((high, low), key, NONE))
     return next_disk(queue)
 
 

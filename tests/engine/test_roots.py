@@ -1,27 +1,40 @@
 """The root finder against mpmath."""
 
 import mpmath
-import numba
 import numpy as np
 import pytest
 from numpy.polynomial.polynomial import polyval
 
-from liberty.core.model.roots import new_scratch
-from liberty.core.shapes.shape import circle_closing, line_closing
+from liberty.core.compile import kernel
+from liberty.core.compile.vectors import vector
+from liberty.core.model.polynomials import Path, Polynomial
+from liberty.core.model.roots import circle_closing, gap_closing, new_root_finder
 
 
-@numba.njit
-def circle(scratch, x, y, radius, sign):
-    return circle_closing(scratch, x, y, radius, sign)
+@kernel
+def _circle(finder, x, y, radius, side):
+    path = Path(
+        vector(x[0], y[0]), vector(x[1], y[1]), vector(x[2], y[2]),
+        vector(x[3], y[3]), vector(x[4], y[4]), vector(x[5], y[5]),
+    )  # fmt: skip
+    return circle_closing(finder, path, radius, side)
 
 
-@numba.njit
-def line(scratch, gap):
-    return line_closing(scratch, gap)
+@kernel
+def _line(finder, gap):
+    return gap_closing(finder, Polynomial(*gap))
+
+
+def circle(x, y, radius, side):
+    return _circle(new_root_finder(), padded(x), padded(y), radius, side)
+
+
+def line(gap):
+    return _line(new_root_finder(), padded(gap))
 
 
 def padded(coefficients):
-    return tuple(float(c) for c in np.pad(coefficients, (0, 6 - len(coefficients))))
+    return tuple(np.pad(np.array(coefficients, float), (0, 6 - len(coefficients))))
 
 
 def exact(coefficients):
@@ -69,10 +82,8 @@ def test_random_paths_meet_lines_and_circles_when_they_should(degree):
         )
         radius, sign = float(np.hypot(x[0], y[0]) * rng.uniform(0.5, 1.2)), (1.0, -1.0)[case % 2]
         expected = first_closing(circle_gap(x, y, radius, sign))
-        assert circle(new_scratch(), padded(x), padded(y), radius, sign) == pytest.approx(
-            expected, rel=1e-11
-        )
-        assert line(new_scratch(), padded(x)) == pytest.approx(first_closing(exact(x)), rel=1e-11)
+        assert circle(x, y, radius, sign) == pytest.approx(expected, rel=1e-11)
+        assert line(x) == pytest.approx(first_closing(exact(x)), rel=1e-11)
         met += 0 < expected < np.inf
     assert met > 5
 
@@ -90,7 +101,7 @@ def test_grazes_are_told_from_near_misses(degree, depth):
         x, y = about_zero([0, 1, *higher[0]], t), about_zero([1 - depth, 1e-300, *higher[1]], t)
         expected = first_closing(circle_gap(x, y, 1.0, 1))
         assert (abs(expected - t) < 0.01) == (depth > 0)
-        found = circle(new_scratch(), padded(x), padded(y), 1.0, 1.0)
+        found = circle(x, y, 1.0, 1.0)
         # A rounding of the gap moves a near-double root by that over the root of the depth.
         assert found == pytest.approx(expected, abs=4e-15 / abs(depth) ** 0.5, rel=1e-12)
 
@@ -98,11 +109,9 @@ def test_grazes_are_told_from_near_misses(degree, depth):
 def test_a_small_target_far_along_a_curve_keeps_its_digits():
     x, y = about_zero([0, 3, 0.01], 1e4), about_zero([0.004, 1, -0.02], 1e4)
     expected = first_closing(circle_gap(x, y, 0.01, 1))
-    assert circle(new_scratch(), padded(x), padded(y), 0.01, 1.0) == pytest.approx(
-        expected, rel=1e-14
-    )
+    assert circle(x, y, 0.01, 1.0) == pytest.approx(expected, rel=1e-14)
 
 
 def test_a_leading_term_that_is_only_rounding_does_no_harm():
     x, y = [-3, 1, 1e-17, 0, 0, 1e-40], [0.6, 0, -1e-18, 0, 0, 0]
-    assert circle(new_scratch(), padded(x), padded(y), 1.0, 1.0) == pytest.approx(2.2, rel=1e-15)
+    assert circle(x, y, 1.0, 1.0) == pytest.approx(2.2, rel=1e-15)

@@ -25,7 +25,7 @@ ANY_LATTICE = {
 SEARCHES = {
     "the usual choice": {},
     "lists": {(tuning, "FEWEST_IN_LATTICE"): np.inf},
-    "small shells": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): 2},
+    "small skins": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): 2},
     "any lattice": ANY_LATTICE,
     "small cells, so that many disks take several": ANY_LATTICE
     | {(searches, "OCCUPANCY"): 0.05, (searches, "LARGE_SHARE"): 0.7},
@@ -96,17 +96,17 @@ def test_a_cloud_expands_to_any_time(monkeypatch):
 @pytest.mark.parametrize(("drift", "growth"), [(0, 0), (300, 0), (-2, 0.5)])
 def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatch):
     disks = scenes.gas(1500, 0.1, periodic=False)._plan().disks
-    scene, flowing, build = Scene(), [], tuning.lattice_of
+    scene, flowing, build = Scene(), [], tuning.cell_list
     velocities = disks.velocity + drift + growth * disks.position
     scene.add_disks(disks.position, velocities, radius=np.linspace(0.5, 0.01, 1500))
     # Far from the others and from each other, and closing by a millionth of their speed.
     scene.add_disks([(200, 0), (210, 0.9)], [(drift + 90 + 1e-4, 0), (drift + 90, 0)], radius=0.5)
 
-    def recording(state, layout):
+    def recording(tables, world, layout):
         flowing.append(layout["flows"][0])
-        return build(state, layout)
+        return build(tables, world, layout)
 
-    monkeypatch.setattr(tuning, "lattice_of", recording)
+    monkeypatch.setattr(tuning, "cell_list", recording)
     assert_search_changes_nothing(scene, 1e12, monkeypatch)
     assert sum(flowing) > 1
     assert Simulation(scene).impacts(1e4, 1e6)["b"].max() == 1501

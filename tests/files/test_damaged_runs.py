@@ -9,10 +9,13 @@ import tracemalloc
 import numpy as np
 import pytest
 from golden import GOLDEN
+from numpy.lib.recfunctions import rename_fields
 from runs import Unpacked, python, tight
+from samples import FOLDER
 
 from liberty import FileFormatError, LibertyError, Simulation
-from liberty.core.log import entries as tape
+from liberty.core.model.state import PHYSICS_REVISION
+from liberty.files.runs.schema import CHECKPOINT, EntryKind
 
 TIMES = (-2, 0.3, 1.6, 9, 12)
 
@@ -57,8 +60,8 @@ def test_cut_or_flipped_files_are_refused_or_give_the_right_bits(saved, tmp_path
 
 def test_a_newer_format_is_refused_by_name(saved, refused):
     run = Unpacked(saved)
-    run["run.json"] = {"kind": run["run.json"]["kind"], "format": 2}
-    refused(run, "format 2.*upgrade")
+    run["run.json"] = {"kind": run["run.json"]["kind"], "format": 3}
+    refused(run, "format 3.*upgrade")
 
 
 def test_claims_of_huge_arrays_are_refused_before_anything_is_allocated(saved, refused, tmp_path):
@@ -97,19 +100,18 @@ def test_only_tables_of_numbers_are_read(values, saved, refused):
 @pytest.mark.parametrize(
     ("name", "field", "value", "words"),
     [
-        ("notes", "kind", 99, "notes.kind"),
-        ("notes", "kind", tape.HIT, "start with a time"),
-        ("notes", "subject", 17, "disk of a note"),
-        ("notes", "subject", -1, "disk of a note"),
-        ("notes", "first", np.nan, "times"),
-        ("status", "mode", 2, "rests"),
-        ("settings", "degree", 10**9, "degree"),
-        ("settings", "period_x", 3, "period_x"),
-        ("clock", "edits", -1, "edits"),
-        ("clock", "free_link", 5, "link"),
-        ("motions", "vx", np.inf, "motions.vx"),
-        ("motions", "radius", 9, "radii"),
-        ("pieces", "obstacle", 2, "pieces.obstacle"),
+        ("log", "kind", 99, "log.kind"),
+        ("log", "kind", EntryKind.HIT, "start with a time"),
+        ("log", "subject", 17, "hits itself"),
+        ("log", "first", np.nan, "times"),
+        ("modes", "mode", 2, "rests in a checkpoint that is exact"),
+        ("modes", "mode", -1, "modes.mode"),
+        ("modes", "mode", 5, "fixed disks"),
+        ("globals", "degree", 10**9, "degree"),
+        ("globals", "length", 0, "length"),
+        ("globals", "impacts", -1, "count"),
+        ("motions", "velocity", np.inf, "motions.velocity"),
+        ("motions", "start", 99, "motions.start"),
     ],
 )
 def test_wrong_values_are_refused_by_name(name, field, value, words, saved, refused):
@@ -119,13 +121,36 @@ def test_wrong_values_are_refused_by_name(name, field, value, words, saved, refu
 
 
 def test_a_table_that_is_short_or_missing_is_refused(saved, refused):
-    for name, member in Unpacked(saved).chapters[-1]["tables"].items():
+    for member in Unpacked(saved).chapters[-1]["tables"].values():
         run = Unpacked(saved)
-        if name != "pieces":
-            run[member] = run[member][:-1]
-            refused(run, "rows|missing")
+        run[member] = run[member][:-1]
+        refused(run, "rows|missing")
         del run[member]
         refused(run, f"{member} is missing")
+
+
+@pytest.mark.parametrize("subject", [17, -2])
+def test_an_entry_for_a_disk_that_does_not_exist_is_refused(subject, saved, refused):
+    run = Unpacked(saved)
+    log = run.table(-1, "log")
+    log["subject"][np.flatnonzero(log["kind"] == EntryKind.VELOCITY)[0]] = subject
+    refused(run, "disk of an entry")
+
+
+@pytest.mark.parametrize("revision", [0, PHYSICS_REVISION])
+def test_a_column_that_playback_needs_is_never_filled_with_zeros(revision, saved, refused):
+    for name, member in Unpacked(saved).chapters[-1]["tables"].items():
+        for column in CHECKPOINT[name].names:
+            run = Unpacked(saved)
+            run["run.json"]["physics_revision"] = revision
+            run[member] = rename_fields(run[member], {column: "other"})
+            refused(run, f"lacks the column {column}")
+
+
+def test_nor_is_one_of_format_1(refused):
+    run = Unpacked(FOLDER / "0.1.0" / "forces.liberty")
+    run["forward/0/curves.npy"] = rename_fields(run["forward/0/curves.npy"], {"y2": "other"})
+    refused(run, "lacks the column y2")
 
 
 def leaves(value):
@@ -166,16 +191,18 @@ def scramble(name, folder, trials):
     sim.advance(1.1 * case.short)
     sim.save(path)
     run = Unpacked(path)
+    last = run.chapters[-1]
     columns = [
-        values[field]
-        for values in (run.table(-1, name) for name in ("notes", *run.chapters[-1]["tables"]))
-        for field in values.dtype.names
-        if values.dtype[field].kind in "iu" and len(values)
+        run[member][field]
+        for member in (last["log"], *last["tables"].values(), *last["solver"].values())
+        for field in run[member].dtype.names
+        if run[member].dtype[field].base.kind in "iu" and len(run[member])
     ]
     for _ in range(trials):
         column = chance.choice(columns)
         row, largest = chance.randrange(len(column)), np.iinfo(column.dtype).max
-        old, new = column[row], chance.choice([-1, -2, *range(14), 100, 2**30, largest])
+        run["run.json"]["physics_revision"] = chance.choice([0, PHYSICS_REVISION])
+        old, new = column[row].copy(), chance.choice([-1, -2, *range(14), 100, 2**30, largest])
         column[row] = np.int64(new).astype(column.dtype)
         use(run.write(path))
         column[row] = old
@@ -183,6 +210,7 @@ def scramble(name, folder, trials):
 
 def test_any_whole_number_in_a_table_may_be_wrong_without_a_crash(tmp_path):
     script = f"import runpy, sys; f = runpy.run_path({__file__!r})['scramble']\n"
-    script += f"for name in ('obstacles', 'snapping', 'rolling'): f(name, {str(tmp_path)!r}, 100)"
+    script += "for name in ('obstacles', 'snapping', 'rolling', 'sticky'):\n"
+    script += f"    f(name, {str(tmp_path)!r}, 100)"
     status, _, errors = python("-c", script)
     assert status == 0, errors

@@ -10,14 +10,13 @@ import zipfile
 
 import numpy as np
 import pytest
-from golden import CALM, DATA, GOLDEN
+from golden import CALM, GOLDEN
 from runs import Unpacked, bouncer, gas, jammed_at, python, roomy, tight
 
 import liberty
-from liberty import Scene, SceneError, Simulation, StallError, TimeError
-from liberty.core.model.state import PHYSICS_REVISION
+from liberty import Scene, SceneError, Simulation, StallError
 from liberty.engine import engine
-from liberty.timeline.history import history
+from liberty.timeline.history import retention
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def path(tmp_path):
 @pytest.mark.parametrize("name", CALM)
 @pytest.mark.parametrize("kept", ["window", "all"])
 def test_a_loaded_run_has_the_same_past_and_future(name, kept, path, monkeypatch):
-    monkeypatch.setattr(history, "USUAL_NOTES", 100)
+    monkeypatch.setattr(retention, "USUAL_ENTRIES", 100)
     case = GOLDEN[name]
     sim = Simulation(case.build(), memory=0.5, lookahead=3)
     sim.advance(3 * case.short)
@@ -102,7 +101,7 @@ def test_numpy_reads_the_file_without_pickle(path):
     sim.advance(2)
     sim.save(path)
     with np.load(path, allow_pickle=False) as members:
-        assert members["forward/0/motions"]["vx"].tolist() == [1]
+        assert members["forward/0/motions"]["velocity"].tolist() == [[1, 0]]
         assert Scene.from_dict(json.loads(members["scene.json"])).names == ("ball",)
 
 
@@ -111,8 +110,8 @@ def test_the_future_that_an_edit_took_away_is_not_saved(path):
     sim.advance(50)
     sim.at(4).kick(0, (1, 0))
     sim.save(path)
-    notes = Unpacked(path).table(0, "notes")
-    assert notes["first"][notes["kind"] == 0].tolist() == [1, 3]
+    log = Unpacked(path).table(0, "log")
+    assert log["first"][log["kind"] == 0].tolist() == [1, 3]
     loaded = Simulation.load(path)
     loaded.undo()
     assert loaded.fingerprint(50) == Simulation(bouncer()).fingerprint(50)
@@ -151,81 +150,41 @@ def test_a_run_goes_on_when_this_release_cuts_chapters_elsewhere(path, monkeypat
     sim.advance(200)
     sim.save(path)
     for share in (0.05, 0.2):
-        monkeypatch.setattr(history, "TAPE_SHARE", share)
+        monkeypatch.setattr(retention, "LOG_SHARE", share)
         loaded = Simulation.load(path)
         assert loaded.impacts(0, 250).tobytes() == full.impacts(0, 250).tobytes()
         starts = [[s.start for s in each.segments(3, 0, 250)] for each in (loaded, full)]
         assert starts[0] == starts[1]
 
 
-def as_another_revision(path):
-    run = Unpacked(path)
-    run["run.json"]["physics_revision"] = PHYSICS_REVISION + 1
-    return run
-
-
-def test_a_file_of_other_physics_opens_whole_and_answers_as_stored(path):
-    sim = tight(gas())
-    times = np.linspace(-100, 600, 40)
-    expected = sim.positions(times)
-    sim.save(path, history="all")
-    run = as_another_revision(path)
-    run.table(0, "motions")["x"][0] += 0.125
-    loaded = Simulation.load(run.write(path))
-    loaded.memory = 0
-    assert loaded.stats.bytes > 3 * loaded.max_bytes
-    assert loaded.positions(0, 0)[0] == sim.positions(0, 0)[0] + 0.125
-    stored = (times < 0) | (times > 100)
-    assert np.array_equal(loaded.positions(times)[stored], expected[stored])
-
-    loaded.save(path, history="all")
-    for twin in (loaded, loaded.copy(), pickle.loads(pickle.dumps(loaded)), Simulation.load(path)):
-        assert twin.look_ahead() is False
-        assert twin.window == (pytest.approx(-100), 600)
-        for ask in (twin.positions, twin.advance, twin.fingerprint):
-            for t in (601, -101):
-                with pytest.raises(TimeError, match=r"revision.*Simulation\(sim.scene\)"):
-                    ask(t)
-    assert Simulation(loaded.scene).fingerprint(601) == sim.fingerprint(601)
-
-
-def test_a_file_of_other_physics_never_replays_and_takes_no_edits(path):
-    sim = tight(gas())
-    sim.at(1).kick(0, (1, 0))
-    sim.advance(600)
-    sim.save(path)
-    loaded = Simulation.load(as_another_revision(path).write(path))
-    for call in (lambda: loaded.positions(5), loaded.undo, lambda: loaded.at(3).kick(0, (1, 0))):
-        with pytest.raises(TimeError, match="revision"):
-            call()
-    assert loaded.scene.to_dict() == sim.scene.to_dict()
-    assert loaded.fingerprint(599.5) == sim.fingerprint(599.5)
-
-
-def test_tables_are_matched_by_the_names_of_their_fields(path):
-    sim = Simulation(gas())
+def test_tables_are_matched_by_the_names_of_their_columns(path):
+    sim = Simulation(GOLDEN["forces"].build())
     sim.advance(9)
     sim.save(path)
-    run = as_another_revision(path)
+    run = Unpacked(path)
     for name, values in run.items():
         if name.endswith("npy"):
-            fields = [field for field in values.dtype.names[::-1] if field != "rattle"]
+            fields = values.dtype.names[::-1]
             layout = [(field, values.dtype[field].newbyteorder(">")) for field in fields]
-            run[name] = np.zeros(len(values), [("obsolete", "f4"), *layout])
+            run[name] = np.zeros(len(values), [("unknown", "f4"), *layout])
             for field in fields:
                 run[name][field] = values[field]
-    assert Simulation.load(run.write(path)).fingerprint(9) == sim.fingerprint(9)
+    loaded = Simulation.load(run.write(path))
+    assert [loaded.fingerprint(t) for t in (9, 12)] == [sim.fingerprint(t) for t in (9, 12)]
 
 
-@pytest.mark.parametrize("sample", sorted(DATA.glob("*.liberty")), ids=lambda path: path.name)
-def test_the_sample_of_every_revision_opens(sample):
-    sim = Simulation.load(sample)
-    for t, fingerprint in json.loads(sample.with_suffix(".json").read_text()).items():
-        assert sim.fingerprint(float(t)) == fingerprint
-
-
-def test_this_revision_has_a_sample():
-    assert (DATA / f"revision-{PHYSICS_REVISION}.liberty").exists()
+@pytest.mark.parametrize("name", CALM)
+def test_a_loaded_checkpoint_is_the_one_that_was_saved(name, path, monkeypatch):
+    """This fails if a record has gained a field that is neither saved nor rebuilt."""
+    monkeypatch.setattr(retention, "USUAL_ENTRIES", 100)
+    sim = roomy(GOLDEN[name].build())
+    sim.advance(3 * abs(GOLDEN[name].short))
+    sim.save(path)
+    stores = (each._timeline.forward.store for each in (sim, Simulation.load(path)))
+    for saved, loaded in zip(*stores, strict=True):
+        assert loaded.resumable
+        for table, values in saved.checkpoint.items():
+            assert loaded.checkpoint[table].tobytes() == values.tobytes(), table
 
 
 FAILING_SAVE = """
@@ -234,11 +193,11 @@ from liberty.files.runs import container
 sim = liberty.Simulation(liberty.scenes.gas(100))
 sim.advance(100)
 if sys.argv[2] == "killed":
-    def table(self, name, values, write=container.Writer.table):
+    def table(self, name, values, write=container.ZipWriter.table):
         write(self, name, values)
-        if name.endswith("1/notes.npy"):
+        if name.endswith("1/log.npy"):
             os.kill(os.getpid(), signal.SIGKILL)
-    container.Writer.table = table
+    container.ZipWriter.table = table
 for room in (0, 100, 3000, 100_000) if sys.argv[2] == "full" else (-1,):
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, -1))
     try:

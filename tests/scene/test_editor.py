@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from liberty import Scene, SceneError, TimeError
-from liberty.scene.editor import Editor
+from liberty.engine import edits
+from liberty.scene.editor import EDITS, Editor
 
 
 def text(scene):
@@ -172,3 +173,9 @@ def test_any_mix_of_calls_and_edits_survives_a_round_trip(steps):
     again = Scene.from_dict(json.loads(text(scene)))
     assert bits(again._plan()) == bits(scene._plan())
     assert text(again) == text(scene)
+
+
+def test_each_edit_in_the_table_can_be_made_and_applied():
+    methods = {name for name in vars(Editor) if not name.startswith("_")} - {"time"}
+    assert methods == {name for name in EDITS if not name.startswith("add_")}
+    assert all(callable(getattr(edits, name)) for name in EDITS)

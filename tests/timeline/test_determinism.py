@@ -9,8 +9,8 @@ from runs import Unpacked, bouncer, gas, jammed_at, roomy, tight
 
 import liberty
 from liberty import Scene, Simulation, determinism, first_difference, verify
-from liberty.core.log import entries as tape
-from liberty.timeline.history import history
+from liberty.files.runs.schema import EntryKind
+from liberty.timeline.history import retention
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_verify_fails_if_the_fresh_process_computes_something_else(monkeypatch):
 @pytest.mark.parametrize("name", CALM)
 @pytest.mark.usefixtures("in_this_process")
 def test_a_saved_run_verifies(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(history, "USUAL_NOTES", 100)
+    monkeypatch.setattr(retention, "USUAL_ENTRIES", 100)
     case = GOLDEN[name]
     sim = Simulation(case.build(), memory=abs(case.short))
     sim.positions([5 * case.short, case.short, 4 * case.short])
@@ -62,7 +62,7 @@ def test_a_saved_run_verifies(name, tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("in_this_process")
 def test_a_run_verifies_when_this_release_would_cut_its_chapters_elsewhere(saved, monkeypatch):
-    monkeypatch.setattr(history, "TAPE_SHARE", 0.03)
+    monkeypatch.setattr(retention, "LOG_SHARE", 0.03)
     assert verify(saved)
     assert verify(Simulation.load(saved))
 
@@ -79,17 +79,17 @@ def test_a_stall_that_always_comes_at_the_same_time_verifies(tmp_path):
 
 
 def nudge(values, field, row):
-    values[field][row] = math.nextafter(values[field][row], math.inf)
+    values[field][row] = np.nextafter(values[field][row], math.inf)
 
 
-def nudge_note(run, kind, field):
-    notes = run.table(-2, "notes")
-    nudge(notes, field, np.flatnonzero(notes["kind"] == kind)[-1])
+def nudge_entry(run, kind, field):
+    log = run.table(-2, "log")
+    nudge(log, field, np.flatnonzero(log["kind"] == kind)[-1])
 
 
 def drop_last_instant(run):
-    notes = run.table(-1, "notes")
-    run[run.chapters[-1]["notes"]] = notes[: np.flatnonzero(notes["kind"] == tape.INSTANT)[-1]]
+    log = run.table(-1, "log")
+    run[run.chapters[-1]["log"]] = log[: np.flatnonzero(log["kind"] == EntryKind.INSTANT)[-1]]
 
 
 def add_an_edit(run):
@@ -102,12 +102,13 @@ def claim_a_stall(run):
 
 
 ALTERATIONS = {
-    "a velocity": lambda run: nudge_note(run, tape.VELOCITY, "first"),
-    "an impulse": lambda run: nudge_note(run, tape.PARTNER, "first"),
-    "a time": lambda run: nudge_note(run, tape.INSTANT, "second"),
-    "a checkpoint": lambda run: nudge(run.table(-2, "motions"), "x", 4),
-    "a wall": lambda run: nudge(run.table(0, "pieces"), "x", 0),
-    "the past": lambda run: nudge(run["backward/1/motions.npy"], "vy", 2),
+    "a velocity": lambda run: nudge_entry(run, EntryKind.VELOCITY, "first"),
+    "an impulse": lambda run: nudge_entry(run, EntryKind.PARTNER, "first"),
+    "a time": lambda run: nudge_entry(run, EntryKind.INSTANT, "second"),
+    "a checkpoint": lambda run: nudge(run.table(-2, "motions"), "position", 4),
+    "a wall": lambda run: run["scene.json"]["boxes"][0].update(upper=[12, 12.001]),
+    "a force": lambda run: nudge(run.table(-1, "forces"), "since", 5),
+    "the past": lambda run: nudge(run["backward/1/motions.npy"], "velocity", 2),
     "the last event": drop_last_instant,
     "the scene": lambda run: run["scene.json"]["disks"][2].update(velocity=[1, 1]),
     "the edits": add_an_edit,

@@ -17,7 +17,7 @@ def engine_starts(monkeypatch):
     starts, start = [], engine.Engine.__init__
 
     def spy(self, checkpoint, *rest):
-        starts.append(float(checkpoint["clock"]["now_high"][0]))
+        starts.append(float(checkpoint["clock"]["now"][0, 0]))
         start(self, checkpoint, *rest)
 
     monkeypatch.setattr(engine.Engine, "__init__", spy)
@@ -29,7 +29,7 @@ def test_an_edit_keeps_the_past_and_recomputes_from_the_checkpoint_before(memory
     sim = Simulation(gas(100), memory=memory)
     past = [*np.linspace(0, 400, 20, endpoint=False), math.nextafter(400, 0)]
     before, future = [sim.fingerprint(t) for t in past], sim.fingerprint(600)
-    checkpoints = [chapter.start[0] for chapter in sim._timeline.forward.shelf]
+    checkpoints = [chapter.start[0] for chapter in sim._timeline.forward.store]
     nearest = max(t for t in checkpoints if t < 400)
     assert nearest > 300
 

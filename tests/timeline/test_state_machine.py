@@ -16,7 +16,7 @@ from runs import bouncer, gas, roomy
 
 import liberty
 from liberty import LibertyError, SceneError, Simulation
-from liberty.timeline.history import history
+from liberty.timeline.history import retention
 
 SCENES = {"bouncer": bouncer, "gas": gas}
 SCENES |= {name: GOLDEN[name].build for name in ("rolling", "pyramid", "snapping", "sticky")}
@@ -51,8 +51,8 @@ class Timelines(RuleBasedStateMachine):
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
         self.stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore", liberty.OverlapWarning)
-        self.usual_notes = history.USUAL_NOTES
-        self.stack.callback(setattr, history, "USUAL_NOTES", self.usual_notes)
+        self.usual_entries = retention.USUAL_ENTRIES
+        self.stack.callback(setattr, retention, "USUAL_ENTRIES", self.usual_entries)
         self.left_behind = []
 
     def teardown(self):
@@ -78,9 +78,9 @@ class Timelines(RuleBasedStateMachine):
             self.undo()
 
     def agree(self, ask):
-        history.USUAL_NOTES = self.usual_notes
+        retention.USUAL_ENTRIES = self.usual_entries
         expected = outcome(ask, self.fresh)
-        history.USUAL_NOTES = 16  # so that a few seconds hold many chapters
+        retention.USUAL_ENTRIES = 16  # so that a few seconds hold many chapters
         assert outcome(ask, self.sim) == expected
 
     def time_of_impact(self, index):

@@ -17,8 +17,8 @@ from runs import bouncer, gas, jammed_at, roomy, start_python, tight
 import liberty
 from liberty import SceneError, Simulation, StallError
 from liberty.engine import engine
-from liberty.timeline import queries
-from liberty.timeline.history import history
+from liberty.timeline.history import retention
+from liberty.timeline.queries import answers
 
 
 @pytest.fixture
@@ -49,11 +49,11 @@ def test_no_order_of_queries_pauses_or_buffer_sizes_changes_a_bit(name, monkeypa
     expected, impacts = {t: straight.fingerprint(t) for t in times}, straight.impacts(*span)
     for _ in range(3):
         monkeypatch.setattr(engine, "WORK_PER_CALL", chance.choice([300, 5000, 500_000]))
-        monkeypatch.setattr(engine, "SPARE_NOTES", chance.choice([8, 64]))
+        monkeypatch.setattr(engine, "SPARE_ENTRIES", chance.choice([8, 64]))
         monkeypatch.setattr(engine, "FIRST_CLUSTER", chance.choice([2, 16]))
-        monkeypatch.setattr(history, "USUAL_NOTES", chance.choice([8, 100, 1000]))
-        monkeypatch.setattr(history, "NOTES_PER_CHECKPOINT", chance.choice([0.05, 2]))
-        monkeypatch.setattr(queries, "IMPACT_BATCH", chance.choice([3, 1000]))
+        monkeypatch.setattr(retention, "USUAL_ENTRIES", chance.choice([8, 100, 1000]))
+        monkeypatch.setattr(retention, "LOG_PER_CHECKPOINT", chance.choice([0.05, 2]))
+        monkeypatch.setattr(answers, "IMPACT_BATCH", chance.choice([3, 1000]))
         sim = Simulation(case.build(), memory=chance.choice([0, 1]), lookahead=abs(end) / 7)
         for t in chance.sample(times, len(times)):
             sim.advance(t * chance.random())
@@ -138,8 +138,8 @@ def test_the_least_max_bytes_works_and_holds(factor):
 def test_checkpoints_thin_out_evenly():
     sim = Simulation(gas(100), memory=0, max_bytes=2**20)
     sim.advance(3000)
-    gaps = np.diff([chapter.start[0] for chapter in sim._timeline.forward.shelf])[:-2]
-    assert sim._timeline.forward.shelf.stride > 1
+    gaps = np.diff([chapter.start[0] for chapter in sim._timeline.forward.store])[:-2]
+    assert sim._timeline.forward.store.stride > 1
     assert len(gaps) > 15
     assert gaps.max() < 1.5 * np.median(gaps)
 
@@ -176,14 +176,14 @@ def test_threads_take_turns():
 
 
 def test_ctrl_c_at_any_line_leaves_the_same_run(monkeypatch):
-    monkeypatch.setattr(history, "USUAL_NOTES", 16)
+    monkeypatch.setattr(retention, "USUAL_ENTRIES", 16)
     expected = [roomy(GOLDEN["edited"].build()).fingerprint(t) for t in (8, 1, -1)]
-    folder = str(Path(liberty.__file__).parent / "timeline")
+    folders = tuple(str(Path(liberty.__file__).parent / name) for name in ("timeline", "engine"))
     for last_line in (step * step for step in itertools.count(1)):
         sim, lines = tight(GOLDEN["edited"].build(), memory=0), itertools.count(1)
 
         def interrupt(frame, event, _, lines=lines, last_line=last_line):
-            if not frame.f_code.co_filename.startswith(folder):
+            if not frame.f_code.co_filename.startswith(folders):
                 return None
             if event == "line" and next(lines) == last_line:
                 raise KeyboardInterrupt
@@ -201,7 +201,7 @@ def test_ctrl_c_at_any_line_leaves_the_same_run(monkeypatch):
             sys.settrace(earlier)
         assert [sim.fingerprint(t) for t in (8, 1, -1)] == expected
         for own, _ in sim._timeline.directions():
-            assert own.shelf.bytes == own.copy().shelf.bytes  # a copy counts them anew
+            assert own.store.bytes == own.copy().store.bytes  # a copy counts them anew
     assert last_line > 1000
 
 

@@ -1,1 +1,36 @@
-"""How the core is compiled."""
+"""The language that the core is written in: Python, with a few types that Numba is taught.
+
+Functions are marked `kernel`, `inline` or `outline`. Data lives in tables of `record`s, which
+`Struct`s hold together. A `Plugin` is a struct whose methods are compiled only once one is made.
+`vectors` has the vector type, and `f64x4` and `f32x8` the SIMD types of the searches.
+
+All of it also runs as plain Python, to the same bits. No other part of the core imports Numba.
+"""
+
+from liberty.core.compile.fields import COUNTS, DIMENSIONS, TIME, VECTOR
+from liberty.core.compile.functions import inline, kernel, outline
+from liberty.core.compile.plugins import Plugin, virtual
+from liberty.core.compile.structs import Struct, one, rows
+from liberty.core.compile.tables import NONE, Record, Table, record, table
+from liberty.core.compile.vectors import Vector
+
+__all__ = [
+    "COUNTS",
+    "DIMENSIONS",
+    "NONE",
+    "TIME",
+    "VECTOR",
+    "Plugin",
+    "Record",
+    "Struct",
+    "Table",
+    "Vector",
+    "inline",
+    "kernel",
+    "one",
+    "outline",
+    "record",
+    "rows",
+    "table",
+    "virtual",
+]

@@ -1,61 +1,58 @@
-"""Four doubles at once, gathered from four records.
-
-Each lane rounds as a lone double does. When the core is not compiled, `Lanes` are NumPy arrays.
-"""
+"""Four doubles at once, gathered from four records. Each lane rounds as a lone double does."""
 
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from liberty.core.compile.decorators import INTERPRETED
-from liberty.core.compile.simd import INT, bits, define_vector, load, shuffle, spread, to_bits
-from liberty.core.compile.tables import Table
+from liberty.core.compile import Table
+from liberty.core.compile.fields import VECTOR, Field, load
+from liberty.core.compile.intrinsics import INT, Call, intrinsic
+from liberty.core.compile.simd import SimdType, bits, broadcast, shuffle, to_bits
+from liberty.core.compile.table_types import TableType
+from liberty.core.compile.vectors import Vector, VectorType
 
 WIDTH = 4
-Lanes = Any
+F64x4 = Any
 Four = tuple[int, int, int, int]
 
-_LANES, _ = define_vector(ir.DoubleType(), WIDTH)
+_F64X4 = SimdType(ir.DoubleType(), WIDTH)
+_I32X4 = Field(np.dtype(("i4", WIDTH)), SimdType(INT, WIDTH), np.array)
 
 
-@intrinsic
-def _columns(typing_context: Any, table: Any, rows: Any, part: Any) -> Any:
-    result = types.UniTuple(_LANES, WIDTH)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        start = context.make_array(table)(context, builder, values[0]).data
-        a, b, c, d = (
-            load(builder, builder.gep(start, [row]), _LANES.code, values[2])
-            for row in cgutils.unpack_tuple(builder, values[1])
-        )
-        columns = []
-        for half in ([0, 1, 4, 5], [2, 3, 6, 7]):
-            first, second = shuffle(builder, a, c, half), shuffle(builder, b, d, half)
-            columns += [shuffle(builder, first, second, o) for o in ([0, 4, 2, 6], [1, 5, 3, 7])]
-        return context.make_tuple(builder, result, columns)
-
-    return result(table, types.UniTuple(types.int64, WIDTH), types.int64), generate
+def gather(table: Table, rows: Four, field: str) -> Any:
+    """A field of four records. A vector or a time has a register for each of its parts."""
+    values = table[field][list(rows)]
+    return values if values.ndim == 1 else Vector(values.T)
 
 
-@intrinsic
-def _matches(typing_context: Any, table: Any, start: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = context.make_array(table)(context, builder, values[0]).data
-        four = load(builder, builder.gep(first, [values[1]]), ir.VectorType(INT, WIDTH))
-        wanted = spread(builder, values[2], four.type)
-        return to_bits(builder, builder.icmp_signed("==", four, wanted))
-
-    return types.int64(table, types.int64, types.int32), generate
+def _gathered(table: Any, _: Any, name: Any) -> Any:
+    field = table.row.fields[name.literal_value]
+    if field.kind == VECTOR.kind:
+        return VectorType(_F64X4, field.kind.count)
+    return types.UniTuple(_F64X4, field.kind.count) if field.stored.shape else _F64X4
 
 
-def columns(table: Table, rows: Four, part: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """Doubles 4·part to 4·part + 3 of four records: one `Lanes` for each of those fields."""
-    doubles = [np.frombuffer(table[row], float, WIDTH, 8 * WIDTH * part) for row in rows]
-    return tuple(np.array(doubles).T)
+@intrinsic(gather, TableType, types.UniTuple, types.StringLiteral, result=_gathered)
+def _gather(call: Call, table: Any, rows: Any, _: Any) -> Any:
+    builder, kind, name = call.builder, call.arguments[0], call.arguments[2].literal_value
+    stored = kind.row.fields[name].stored
+    count = stored.itemsize // 8
+    field, parts = Field(stored, SimdType(ir.DoubleType(), count), np.array), []
+    for lane in range(WIDTH):
+        row = kind.address_of(builder, table, builder.extract_value(rows, lane))
+        parts.append(load(builder, kind.row.address_of(builder, row, name), field))
+    # In this order, the last shuffles of a planar vector stay within each half of the register.
+    both = list(range(2 * count))
+    even, odd = (shuffle(builder, parts[side], parts[side + 2], both) for side in (0, 1))
+    columns = [
+        shuffle(builder, even, odd, [axis + count * place for place in (0, 2, 1, 3)])
+        for axis in range(count)
+    ]
+    if isinstance(call.result, VectorType):
+        return call.result.join(builder, columns)
+    return call.context.make_tuple(builder, call.result, columns) if stored.shape else columns[0]
 
 
 def matches(table: Table, start: int, value: int) -> int:
@@ -63,5 +60,8 @@ def matches(table: Table, start: int, value: int) -> int:
     return bits(table[start : start + WIDTH] == value)
 
 
-if not INTERPRETED:
-    columns, matches = _columns, _matches
+@intrinsic(matches, TableType, types.Integer, types.Integer, result=types.int64)
+def _matches(call: Call, table: Any, start: Any, value: Any) -> Any:
+    builder = call.builder
+    four = load(builder, call.arguments[0].address_of(builder, table, start), _I32X4)
+    return to_bits(builder, builder.icmp_signed("==", four, broadcast(builder, value, four.type)))

@@ -1,120 +1,116 @@
-"""Teaching Numba to compute in vector registers. LLVM does not find these forms by itself.
+"""Several numbers in one register. LLVM does not find these forms by itself.
 
-A vector takes + - * / and abs, also with a double, and compares to a mask, which takes & and |.
+They take + - * / and abs, also with a double, and compare to a mask, which takes & and |.
+In plain Python they are NumPy arrays.
 """
 
 import operator
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import models, register_model
 
-from liberty.core.compile.decorators import INTERPRETED
+from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic, llvm_call
 
 Mask = Any
-INT = ir.IntType(32)
+
+ARITHMETIC = {
+    operator.add: "fadd",
+    operator.sub: "fsub",
+    operator.mul: "fmul",
+    operator.truediv: "fdiv",
+}
+COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">="}
 
 
-class VectorType(types.Type):
-    def __init__(self, element: Any, width: int) -> None:
-        self.code = ir.VectorType(element, width)
-        super().__init__(f"Vector({element}, {width})")
+class SimdType(types.Type):
+    """`flags` are LLVM's, for its arithmetic."""
+
+    def __init__(self, element: Any, width: int, flags: tuple[str, ...] = ()) -> None:
+        self.code, self.flags = ir.VectorType(element, width), flags
+        super().__init__(f"Simd({element}, {width})")
 
 
-@register_model(VectorType)
-class _Model(models.PrimitiveModel):
+@register_model(SimdType)
+class CodeModel(models.PrimitiveModel):
+    """For a type that knows its own LLVM type, as `code`."""
+
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, kind.code)
 
 
-def shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(INT, len(order)), order))
+def shuffle(builder: Any, left: Any, right: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(left, right, ir.Constant(ir.VectorType(INT, len(order)), order))
 
 
-def spread(builder: Any, value: Any, code: Any) -> Any:
-    """A vector as it is, or a number in every lane."""
+def broadcast(builder: Any, value: Any, code: Any) -> Any:
+    """A register as it is, or a number in every lane."""
     if value.type == code:
         return value
     if value.type != code.element:
-        value = builder.fptrunc(value, code.element)
-    one = builder.insert_element(code(None), value, INT(0))
-    return shuffle(builder, one, one, [0] * code.count)
+        is_whole = isinstance(code.element, ir.IntType)
+        value = (builder.trunc if is_whole else builder.fptrunc)(value, code.element)
+    lone = builder.insert_element(code(None), value, INT(0))
+    return shuffle(builder, lone, lone, [0] * code.count)
 
 
-def load(builder: Any, address: Any, code: Any, part: Any = 0) -> Any:
-    """The `part`-th vector from an address on."""
-    part = INT(part) if isinstance(part, int) else part
-    return builder.load(builder.gep(builder.bitcast(address, code.as_pointer()), [part]), align=4)
+def calculate(builder: Any, name: str, kind: SimdType, left: Any, right: Any) -> Any:
+    operands = (broadcast(builder, value, kind.code) for value in (left, right))
+    return getattr(builder, name)(*operands, flags=kind.flags)
+
+
+def on_each_lane(builder: Any, name: str, value: Any) -> Any:
+    """Calls the LLVM intrinsic of that name."""
+    code = value.type
+    return llvm_call(
+        builder, f"llvm.{name}.v{code.count}{code.element.intrinsic_name}", code, value
+    )
 
 
 def to_bits(builder: Any, mask: Any) -> Any:
-    return builder.zext(builder.bitcast(mask, ir.IntType(mask.type.count)), ir.IntType(64))
+    return builder.zext(builder.bitcast(mask, ir.IntType(mask.type.count)), LONG)
 
 
-def define_function(function: Any, vector: VectorType, name: str) -> None:
-    """Makes a function of one vector stand for the LLVM intrinsic of that name."""
-    code = vector.code
-    name = f"llvm.{name}.v{code.count}{code.element.intrinsic_name}"
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = cgutils.get_or_insert_function(builder.module, ir.FunctionType(code, [code]), name)
-        return builder.call(callee, values)
-
-    type_callable(function)(lambda _: lambda value: vector if value == vector else None)
-    lower_builtin(function, vector)(emit)
+def wider(*kinds: Any) -> Any:
+    """The SIMD type among these, or else a double."""
+    return next((kind for kind in kinds if isinstance(kind, SimdType)), types.float64)
 
 
-def define_operator(
-    operation: Any, operand: VectorType, result: VectorType, emit: Callable[..., Any]
-) -> None:
-    """An operation on two vectors, or on a vector and a double."""
-    pairs = [(operand, operand), (operand, types.float64), (types.float64, operand)]
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return emit(builder, *(spread(builder, value, operand.code) for value in values))
-
-    type_callable(operation)(lambda _: lambda a, b: result if (a, b) in pairs else None)
-    for pair in pairs:
-        lower_builtin(operation, *pair)(lower)
+def mask_for(*kinds: Any) -> SimdType:
+    return SimdType(ir.IntType(1), wider(*kinds).code.count)
 
 
-def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, a, b: builder.fcmp_ordered(sign, a, b)
+def _arithmetic(name: str, call: Call, left: Any, right: Any) -> Any:
+    return calculate(call.builder, name, call.result, left, right)
 
 
-def define_vector(
-    element: Any, width: int, flags: tuple[str, ...] = ()
-) -> tuple[VectorType, VectorType]:
-    """The types of a vector of floating-point numbers and of its mask."""
-    vector, mask = VectorType(element, width), VectorType(ir.IntType(1), width)
-    define_operator(operator.add, vector, vector, partial(ir.IRBuilder.fadd, flags=flags))
-    define_operator(operator.sub, vector, vector, partial(ir.IRBuilder.fsub, flags=flags))
-    define_operator(operator.mul, vector, vector, partial(ir.IRBuilder.fmul, flags=flags))
-    define_operator(operator.truediv, vector, vector, ir.IRBuilder.fdiv)
-    define_operator(operator.le, vector, mask, _comparison("<="))
-    define_operator(operator.lt, vector, mask, _comparison("<"))
-    define_operator(operator.ge, vector, mask, _comparison(">="))
-    define_operator(operator.gt, vector, mask, _comparison(">"))
-    define_operator(operator.and_, mask, mask, ir.IRBuilder.and_)
-    define_operator(operator.or_, mask, mask, ir.IRBuilder.or_)
-    define_function(abs, vector, "fabs")
-    return vector, mask
+def _comparison(sign: str, call: Call, *values: Any) -> Any:
+    code = wider(*call.arguments).code
+    return call.builder.fcmp_ordered(sign, *(broadcast(call.builder, v, code) for v in values))
 
 
-@intrinsic
-def _bits(typing_context: Any, mask: Any) -> Any:
-    return types.int64(mask), lambda _, builder, __, values: to_bits(builder, values[0])
+for _pair in ((SimdType, SimdType), (SimdType, types.Float), (types.Float, SimdType)):
+    for _operation, _name in ARITHMETIC.items():
+        intrinsic(_operation, *_pair, result=wider)(partial(_arithmetic, _name))
+    for _operation, _name in COMPARISONS.items():
+        intrinsic(_operation, *_pair, result=mask_for)(partial(_comparison, _name))
 
 
-@intrinsic
-def _lowest_bit(typing_context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(
-        values[0], cgutils.true_bit
-    )
+@intrinsic(operator.and_, SimdType, SimdType, result=first)
+def _both(call: Call, left: Any, right: Any) -> Any:
+    return call.builder.and_(left, right)
+
+
+@intrinsic(operator.or_, SimdType, SimdType, result=first)
+def _either(call: Call, left: Any, right: Any) -> Any:
+    return call.builder.or_(left, right)
+
+
+@intrinsic(abs, SimdType, result=first)
+def _abs(call: Call, value: Any) -> Any:
+    return on_each_lane(call.builder, "fabs", value)
 
 
 def bits(mask: Mask) -> int:
@@ -122,9 +118,6 @@ def bits(mask: Mask) -> int:
     return sum(1 << lane for lane, is_set in enumerate(mask) if is_set)
 
 
-def lowest_bit(number: int) -> int:
-    return int(number & -number).bit_length() - 1
-
-
-if not INTERPRETED:
-    bits, lowest_bit = _bits, _lowest_bit
+@intrinsic(bits, SimdType, result=types.int64)
+def _bits(call: Call, mask: Any) -> Any:
+    return to_bits(call.builder, mask)

@@ -1,9 +1,16 @@
-"""Arrays of records, the only data structure that the core knows."""
+"""Tables: NumPy arrays of records, or of plain numbers.
 
+To NumPy a vector field is a further axis, so `motions["position"]` has the shape (n, 2). On one
+row, `motions[disk].position` is a `Vector`.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from liberty.core.compile.fields import Field, field_of
 
 Table = NDArray[Any]
 Record = Any  # one row of a table; its fields are attributes
@@ -12,36 +19,53 @@ CACHE_LINE = 64
 NONE = -1  # in place of a row number
 
 
-def record(*, padded: bool = False, **fields: str) -> np.dtype:
-    """A record type. A padded one fills whole cache lines; any other has no gaps."""
-    layout = np.dtype(list(fields.items()))
-    size = -(-layout.itemsize // CACHE_LINE) * CACHE_LINE if padded else layout.itemsize
-    spread = np.dtype({"names": list(fields), "formats": list(fields.values()), "itemsize": size})
-    return np.dtype((np.record, spread))
+def record(
+    *, padded: bool = False, also: Mapping[str, tuple[str, Field]] = {}, **given: Field | str
+) -> np.dtype:
+    """A record type. A padded one fills whole cache lines; any other has no gaps.
+
+    `also` adds other views of the same bytes: for each name, where it starts and what it is.
+    """
+    fields = {name: field_of(field) for name, field in given.items()}
+    ends = np.cumsum([0, *(field.stored.itemsize for field in fields.values())]).tolist()
+    offsets, size = dict(zip(fields, ends, strict=False)), ends[-1]
+    for name, (start, field) in also.items():
+        fields[name], offsets[name] = field, offsets[start]
+    layout = {
+        "names": list(fields),
+        "formats": [field.stored for field in fields.values()],
+        "offsets": list(offsets.values()),
+        "itemsize": -(-size // CACHE_LINE) * CACHE_LINE if padded else size,
+    }
+    attributes = {name: _attribute(name, field) for name, field in fields.items()}
+    row = type("Record", (np.void,), {"declared_fields": fields, **attributes})
+    return np.dtype((row, np.dtype(layout)))  # type: ignore[call-overload]
 
 
-def table(kind: np.dtype, rows: int, /, **values: Any) -> Table:
+def _attribute(name: str, field: Field) -> property:
+    def write(row: Any, value: Any) -> None:
+        row[name] = value
+
+    return property(lambda row: field.read(row[name]), write)
+
+
+def table(kind: Any, rows: int, /, **values: Any) -> Table:
     """A table of zeros, but for the given fields, that starts on a cache line."""
-    memory = np.zeros(rows * kind.itemsize + CACHE_LINE, np.uint8)
+    memory = np.zeros(rows * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
     result = np.ndarray(rows, kind, memory, -memory.ctypes.data % CACHE_LINE)
     for field, value in values.items():
         result[field] = value
     return result
 
 
-def copied(source: Table) -> Table:
-    """A quick copy, for keeping. It need not start on a cache line."""
-    return np.frombuffer(raw(source).copy(), source.dtype) if source.size else source
-
-
-def plain(source: Table) -> Record:
-    """A view of the first row, read by subscript. That is far quicker than by attribute."""
-    return source.view(np.dtype((np.void, source.dtype)))[0]
-
-
 def raw(source: Table) -> NDArray[np.uint8]:
     """The bytes of a table. NumPy copies these far faster than it copies records."""
-    return np.frombuffer(source, np.uint8) if source.size else np.empty(0, np.uint8)
+    return source.view(np.uint8)
+
+
+def copied(source: Table) -> Table:
+    """A quick copy, for keeping. It need not start on a cache line."""
+    return np.ndarray(len(source), source.dtype, raw(source).copy()) if source.size else source
 
 
 def resized(source: Table, rows: int, **values: Any) -> Table:
@@ -51,3 +75,14 @@ def resized(source: Table, rows: int, **values: Any) -> Table:
     if kept:
         raw(result[:kept])[:] = raw(source[:kept])
     return result
+
+
+def same_bits(first: Table, second: Table) -> bool:
+    return first is second or np.array_equal(raw(first), raw(second))
+
+
+def prefetch(table: Table, row: int, line: int) -> None:
+    """Asks the CPU for a cache line that will be needed soon, counted from the start of a row.
+
+    Any numbers are safe.
+    """

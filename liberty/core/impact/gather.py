@@ -1,178 +1,162 @@
-"""Gathering the contacts that touch at an impact and connect to it."""
+"""Gathering a cluster: the contacts that touch at an impact and connect to it."""
 
-from liberty.core.compile.decorators import inline, outline, wide
-from liberty.core.compile.tables import NONE, Record, Table
-from liberty.core.log.writer import now_of
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import Time
-from liberty.core.model.events import HOME, OBSTACLE, pair_rank, rank_of, unpack
-from liberty.core.model.paths import angle_at, state_at
-from liberty.core.model.state import ASLEEP, TICKED, Paths
-from liberty.core.predict.pairs import LENIENCE, lenient_radius
-from liberty.core.response.reflections import combined
-from liberty.core.search.interface import list_nearby
-from liberty.core.search.lists.grid import split_entry
-from liberty.core.shapes.obstacles import pieces_near
-from liberty.core.shapes.shape import (
+from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
+from liberty.core.model.geometry import dot, separation_from
+from liberty.core.model.paths import angle_at, in_island, is_movable, path_at, position_at
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import (
+    LENIENCE,
     TOUCHING,
-    Touch,
-    blur_at,
-    piece_blur,
-    reach_for,
-    touch_piece,
-    touch_point,
+    lenient_radius,
+    roundoff_at,
+    travel_roundoff,
 )
-from liberty.core.world import World
-
-
-@inline
-def in_island(paths: Paths, disk: int) -> bool:
-    return paths.status[disk].mode == TICKED or paths.status[disk].mode == ASLEEP
-
-
-@inline
-def travel_blur(paths: Paths, disk: int, x: float, y: float) -> float:
-    """The uncertainty of a disk that has come to (x, y) along its present segment."""
-    motion, settings = paths.motions[disk], paths.settings[0]
-    return blur_at(settings, motion.x, motion.y) + blur_at(settings, x, y)
+from liberty.core.response.cluster import PASSING, Cluster
+from liberty.core.response.pair import combined
+from liberty.core.search.interface import neighbours_within, split_neighbour
+from liberty.core.shapes.obstacles import pieces_near, separation_of
+from liberty.core.shapes.shape import piece_roundoff
+from liberty.core.world import World, now_of
 
 
 @outline
-def describe_disk(paths: Paths, bodies: Table, member: Record, disk: int, now: Time) -> None:
-    member.disk = disk
-    member.x, member.y, member.vx, member.vy = state_at(paths, disk, now)
-    member.spin = angle_at(paths, disk, now)[1]
-    member.radius = paths.motions[disk].radius
-    member.inverse_mass = paths.motions[disk].inverse_mass
-    member.inverse_inertia = bodies[disk].inverse_inertia
-
-
-@inline
-def _describe_piece(member: Record, piece: Record) -> None:
-    member.disk, member.vx, member.vy = NONE, piece.vx, piece.vy
-    member.spin = member.radius = member.inverse_mass = member.inverse_inertia = 0.0
+def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
+    path, motion = path_at(state, disk, now), state.motions[disk]
+    member.disk, member.position, member.velocity = disk, path.position, path.velocity
+    member.spin = angle_at(state, disk, now).slope
+    member.radius, member.inverse_mass = motion.radius, motion.inverse_mass
+    member.inverse_inertia = state.bodies[disk].inverse_inertia
 
 
 @inline
 def _row_of(world: World, disk: int) -> int:
     """A movable disk's row among the members so far, or NONE."""
-    row = wide(world.queue.agenda[disk].member)
-    known = 0 <= row < world.journal.desk[0].members and world.members[row].disk == disk
-    return row if known and world.paths.motions[disk].inverse_mass > 0.0 else NONE
+    row, cluster = world.queue.pending[disk].member, world.cluster
+    known = 0 <= row < cluster.head.members and cluster.members[row].disk == disk
+    return row if known and is_movable(world.state, disk) else NONE
 
 
 @inline
-def _enrol(world: World, disk: int, now: Time) -> int:
-    row, desk = _row_of(world, disk), world.journal.desk[0]
+def _enrol_disk(world: World, disk: int) -> int:
+    row, cluster = _row_of(world, disk), world.cluster
     if row == NONE:
-        row = world.queue.agenda[disk].member = desk.members
-        describe_disk(world.paths, world.bodies, world.members[row], disk, now)
-        desk.members += 1
+        row = world.queue.pending[disk].member = cluster.head.members
+        describe_disk(world.state, cluster.members[row], disk, now_of(world))
+        cluster.head.members += 1
     return row
 
 
 @inline
-def _touch_with_piece(paths: Paths, piece: Record, member: Record, now: Time) -> Touch:
-    motion = paths.motions[member.disk]
-    reach = reach_for(piece, motion.radius, blur_at(paths.settings[0], motion.x, motion.y))
-    return touch_piece(piece, member.x, member.y, reach, now)
+def _enrol_piece(cluster: Cluster, piece: Record) -> int:
+    member = cluster.members[cluster.head.members]
+    member.disk, member.velocity = NONE, piece.velocity
+    member.spin = member.radius = member.inverse_mass = member.inverse_inertia = 0.0
+    cluster.head.members += 1
+    return cluster.head.members - 1
 
 
-@inline
-def fill_touch(world: World, touch: Record, now: Time) -> None:
-    """Completes a contact of which only the rank is known, enrolling its two sides."""
-    kind, first, second, image = unpack(touch.rank)
-    settings, desk, body = world.paths.settings[0], world.journal.desk[0], world.bodies[first]
-    touch.a = _enrol(world, first, now)
-    a = world.members[touch.a]
+@outline
+def _fill_touch(world: World, touch: Record) -> None:
+    """Completes a contact of which only the key is known, enrolling its two sides."""
+    state, (kind, first, second, image) = world.state, unpack(touch.key)
+    touch.a = _enrol_disk(world, first)
+    a = world.cluster.members[touch.a]
     if kind == OBSTACLE:
         piece = world.obstacles.pieces[second]
-        touch.b = desk.members
-        desk.members += 1
-        _describe_piece(world.members[touch.b], piece)
-        shape = _touch_with_piece(world.paths, piece, a, now)
-        touch.dx, touch.dy = shape.nx, shape.ny
+        touch.b = _enrol_piece(world.cluster, piece)
+        apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
+        touch.line = apart.normal
         restitution, friction = piece.restitution, piece.friction
     else:
-        touch.b = _enrol(world, second, now)
-        b = world.members[touch.b]
-        touch.dx = (b.x - a.x) + world.search.shifts[image].x
-        touch.dy = (b.y - a.y) + world.search.shifts[image].y
-        shape = touch_point(touch.dx, touch.dy, a.radius + b.radius)
-        if shape.curvature == 0.0:
-            touch.dx, touch.dy = shape.nx, shape.ny
-        restitution, friction = world.bodies[second].restitution, world.bodies[second].friction
-    touch.nx, touch.ny, touch.gap, touch.curvature = shape
+        touch.b = _enrol_disk(world, second)
+        b = world.cluster.members[touch.b]
+        line = (b.position - a.position) + state.images[image].shift
+        apart = separation_from(line, a.radius + b.radius)
+        touch.line = apart.normal if apart.curvature == 0.0 else line
+        restitution, friction = state.bodies[second].restitution, state.bodies[second].friction
+    body, settings = state.bodies[first], state.settings
+    touch.normal, touch.gap, touch.curvature = apart
     touch.restitution = combined(body.restitution, restitution, settings.restitution)
     touch.friction = combined(body.friction, friction, settings.friction)
     touch.impulse = touch.grip = 0.0
-    touch.lasting = 0
+    touch.fate = PASSING
 
 
 @inline
-def _insert(world: World, rank: int, start: int) -> bool:
-    """Adds a rank to the contacts from `start` on, in order, whatever order the search had."""
-    desk, touches = world.journal.desk[0], world.touches
-    if rank == touches[0].rank:
+def gather_pair(world: World, key: int) -> None:
+    """Makes the cluster one contact and its two sides."""
+    cluster = world.cluster
+    cluster.head.members, cluster.head.touches, cluster.touches[0].key = 0, 1, key
+    _fill_touch(world, cluster.touches[0])
+
+
+@inline
+def _insert(cluster: Cluster, key: int, start: int) -> bool:
+    """Adds a key to the contacts from `start` on, in order, whatever order the search had."""
+    touches, place = cluster.touches, cluster.head.touches
+    if key == touches[0].key:
         return True
-    if desk.touches == len(touches):
+    if place == len(touches):
         return False
-    place = desk.touches
-    while place > start and touches[place - 1].rank > rank:
-        touches[place].rank = touches[place - 1].rank
+    while place > start and touches[place - 1].key > key:
+        touches[place].key = touches[place - 1].key
         place -= 1
-    touches[place].rank = rank
-    desk.touches += 1
+    touches[place].key = key
+    cluster.head.touches += 1
     return True
 
 
 @inline
-def _find_touches(world: World, row: int, blur: float, now: Time) -> bool:
-    """Adds the ranks of a member's contacts, but for those with earlier members."""
-    paths, search, member = world.paths, world.search, world.members[row]
-    disk, settings, start = member.disk, paths.settings[0], world.journal.desk[0].touches
-    room = True
-    blur += blur_at(settings, member.x, member.y)
-    for index in range(list_nearby(world, wide(disk), blur, now)):
-        other, image = split_entry(search.found[0, index])
-        x, y, _, _ = state_at(paths, other, now)
-        dx, dy = (x - member.x) + search.shifts[image].x, (y - member.y) + search.shifts[image].y
-        radii = member.radius + paths.motions[other].radius
-        reach = radii * (1.0 + TOUCHING) + blur
-        touches = dx * dx + dy * dy <= reach * reach and radii > 0.0
-        if touches and not in_island(paths, other) and not 0 <= _row_of(world, other) <= row:
-            room &= _insert(world, pair_rank(disk, other, image), start)
-    if world.queue.agenda[disk].near:
-        reach = lenient_radius(settings, paths.motions[disk], member.x, member.y, blur)
-        reach += LENIENCE * settings.length
-        obstacles, every = world.obstacles, len(world.obstacles.pieces)
-        for index in range(pieces_near(obstacles, member.x, member.y, 0.0, 0.0, reach, every)):
-            piece = obstacles.pieces[obstacles.near[index]]
-            tolerance = TOUCHING * member.radius + blur + piece_blur(piece)
-            if _touch_with_piece(paths, piece, member, now).gap <= tolerance:
-                room &= _insert(world, rank_of(OBSTACLE, disk, obstacles.near[index], HOME), start)
-    return room
+def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
+    """Adds the keys of a member's contacts with disks, but for those with earlier members."""
+    state, member, now, has_room = world.state, world.cluster.members[row], now_of(world), True
+    for neighbour in neighbours_within(world.search, member.disk, roundoff, now):
+        other, image = split_neighbour(neighbour)
+        line = (position_at(state, other, now) - member.position) + state.images[image].shift
+        radii = member.radius + state.motions[other].radius
+        reach = radii * (1.0 + TOUCHING) + roundoff
+        touches = dot(line, line) <= reach * reach and radii > 0.0
+        if touches and not in_island(state, other) and not 0 <= _row_of(world, other) <= row:
+            has_room &= _insert(world.cluster, pair_key(member.disk, other, image), start)
+    return has_room
 
 
 @inline
-def gather(world: World, rank: int, spread: bool) -> bool:
-    """Fills `members` and `touches`, the predicted contact first. False if they are too short.
+def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> bool:
+    state, obstacles, disk, position = world.state, world.obstacles, member.disk, member.position
+    reach = lenient_radius(state.settings, state.motions[disk], position, roundoff)
+    reach, has_room = reach + LENIENCE * state.settings.length, True
+    for row in pieces_near(obstacles, position, zero(position), reach, len(obstacles.pieces)):
+        piece = obstacles.pieces[row]
+        tolerance = TOUCHING * member.radius + roundoff + piece_roundoff(piece)
+        if separation_of(state, obstacles, disk, position, piece, now_of(world)).gap <= tolerance:
+            has_room &= _insert(world.cluster, key_of(OBSTACLE, disk, int(row), OWN_IMAGE), start)
+    return has_room
 
-    With `spread`, that is all that touches and connects to it through free disks.
-    """
-    desk, now = world.journal.desk[0], now_of(world.journal)
-    desk.members, desk.touches = 0, 1
-    world.touches[0].rank = rank
-    filled, row, blur = 0, 0, 0.0
-    while True:
-        while filled < desk.touches:
-            fill_touch(world, world.touches[filled], now)
-            filled += 1
-        if row == desk.members or not spread:
-            return True
-        if row == 0:
-            for member in world.members[:2]:
-                if member.disk >= 0:
-                    blur += travel_blur(world.paths, member.disk, member.x, member.y)
-        if world.members[row].inverse_mass > 0.0 and not _find_touches(world, row, blur, now):
-            return False
+
+@inline
+def gather_cluster(world: World, key: int) -> bool:
+    """Takes in all that connects to a contact through free disks. False if there is no room."""
+    state, cluster, head = world.state, world.cluster, world.cluster.head
+    gather_pair(world, key)
+    first_roundoff, row = 0.0, 0
+    for member in cluster.members[:2]:
+        if member.disk >= 0:
+            motion = state.motions[member.disk]
+            first_roundoff += travel_roundoff(state.settings, motion, member.position)
+    while row < head.members:
+        member, start = cluster.members[row], head.touches
+        if member.inverse_mass > 0.0:
+            roundoff = first_roundoff + roundoff_at(state.settings, member.position)
+            is_near = world.queue.pending[member.disk].near > 0
+            if not _find_disks(world, row, roundoff, start):
+                return False
+            if is_near and not _find_pieces(world, member, roundoff, start):
+                return False
+        for touch in cluster.touches[start : head.touches]:
+            _fill_touch(world, touch)
         row += 1
+    return True

@@ -1,62 +1,66 @@
-"""The event loop of a scene with lasting contact or bonds: exact motion, and what it hands over."""
+"""Doing the tasks that the event loop hands over."""
 
-from liberty.core.compile.decorators import entry, inline, wide
+from liberty.core.changes import change_mode, cross_seam
+from liberty.core.compile import inline
+from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
 from liberty.core.lasting.island import Island
-from liberty.core.lasting.linking import count_links, end_link
+from liberty.core.lasting.linking import end_link
 from liberty.core.lasting.rolling import roll_as_it_moves
 from liberty.core.lasting.settling import settle
 from liberty.core.lasting.tick import tick
-from liberty.core.log.entries import MODE
-from liberty.core.log.writer import GOING, HANDOVER, SHORT_OF_TAPE, change, has_room
-from liberty.core.loop import cross, run
-from liberty.core.model.events import DUE, SEAM, unpack
-from liberty.core.model.links import next_link
-from liberty.core.model.state import FREE, ROLLING, WALL
-from liberty.core.world import World
+from liberty.core.log.writer import has_room
+from liberty.core.model.events import SEAM, SEGMENT_END, unpack
+from liberty.core.model.links import count_links, first_link, next_link
+from liberty.core.model.outcomes import GOING, SHORT_OF_LOG
+from liberty.core.model.state import FREE, ROLLING
+from liberty.core.shapes.obstacles import shape_of
+from liberty.core.world import NO_TASK, PREDICT, SETTLE, Solver, World
+
+
+class ContactSolver(Solver):
+    island: Island
+
+    def take_over(self, world: World) -> int:
+        loop = world.loop
+        if loop.task == PREDICT:
+            outcome = predict_dirty(world)
+        elif loop.task == SETTLE:
+            outcome = settle(world)
+        else:
+            outcome = _handle(world, self.island, loop.event)
+        if outcome == GOING:
+            loop.task = NO_TASK
+        return outcome
+
+
+@inline
+def _handle(world: World, island: Island, key: int) -> int:
+    kind, disk, _, image = unpack(key)
+    if kind == SEAM:
+        return _cross_with_links(world, disk, image)
+    if kind != SEGMENT_END:
+        return hit(world, key)
+    if world.state.status[disk].mode != ROLLING:
+        return tick(world, island, disk)
+    if not roll_as_it_moves(world, disk, world.state.contact_states[disk].piece):
+        change_mode(world, disk, FREE)
+    return GOING
 
 
 @inline
 def _cross_with_links(world: World, disk: int, image: int) -> int:
-    """Beyond the seam a wall is another piece, so contacts with walls are found anew."""
-    if not has_room(world.journal, 2 + 4 * count_links(world, disk)):
-        return SHORT_OF_TAPE
-    row = wide(world.rests[disk].first_link)
+    """Beyond the seam a thin obstacle is another piece, so contacts with those are found anew."""
+    state, obstacles = world.state, world.obstacles
+    if not has_room(world.log, 2 + 4 * count_links(state, disk)):
+        return SHORT_OF_LOG
+    row = first_link(state, disk)
     while row >= 0:
-        link = world.links[row]
-        following = next_link(link, disk)
-        if link.piece >= 0 and world.obstacles.pieces[link.piece].form == WALL:
+        piece, following = state.links[row].piece, next_link(state.links[row], disk)
+        if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
             end_link(world, row)
         row = following
-    if world.paths.status[disk].mode == ROLLING:
-        change(world.paths, world.journal, MODE, disk, FREE, 0.0)
-    cross(world, disk, image)
+    if state.status[disk].mode == ROLLING:
+        change_mode(world, disk, FREE)
+    cross_seam(world, disk, image)
     return GOING
-
-
-@inline
-def _take_over(world: World, island: Island, rank: int) -> int:
-    kind, disk, _, image = unpack(rank)
-    if kind == SEAM:
-        return _cross_with_links(world, disk, image)
-    if kind != DUE:
-        return hit(world, rank)
-    if world.paths.status[disk].mode != ROLLING:
-        return tick(world, island, disk)
-    if not roll_as_it_moves(world, disk, wide(world.rests[disk].piece)):
-        change(world.paths, world.journal, MODE, disk, FREE, 0.0)
-    return GOING
-
-
-@entry
-def run_lasting(world: World, island: Island) -> int:
-    """As `run`, but it never hands over."""
-    desk, status = world.journal.desk[0], GOING
-    while status == GOING:
-        if desk.unsettled:
-            status = settle(world)
-            continue
-        status = run(world)
-        if status == HANDOVER:
-            status = GOING if desk.unsettled else _take_over(world, island, desk.event)
-    return status

@@ -3,59 +3,45 @@
 Each is a two-body impulse. The island is not solved again, so a shock travels as guard events.
 """
 
-from liberty.core.compile.decorators import inline, outline, wide
-from liberty.core.compile.tables import NONE, Record
-from liberty.core.impact.gather import describe_disk, gather, in_island
-from liberty.core.impact.general import (
-    IMPACT_WORK,
-    age_of,
-    is_finite,
-    is_rattling,
-    note_impact,
-    sticking_force,
-    will_last,
-)
-from liberty.core.lasting.island import link_touch
-from liberty.core.lasting.linking import (
-    break_bond,
-    count_links,
-    due_of,
-    end_link,
-    has_links_free,
-    is_movable,
-    tick_now,
-)
+from liberty.core.changes import change_spin, change_velocity
+from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
+from liberty.core.impact.gather import describe_disk, gather_pair
+from liberty.core.impact.general import IMPACT_WORK, log_impact
+from liberty.core.lasting.island import link_separation
+from liberty.core.lasting.linking import break_bond, end_link, tick_now
 from liberty.core.lasting.settling import make_lasting, take_in
 from liberty.core.lasting.tick_length import is_stormy, slow_speed
-from liberty.core.log.entries import SPIN, VELOCITY
-from liberty.core.log.writer import (
-    CRUSHED,
-    GOING,
-    OVERFLOWED,
-    RATTLING,
-    SHORT_OF_LINKS,
-    SHORT_OF_TAPE,
-    change,
-    has_room,
-    now_of,
-)
+from liberty.core.log.entries import VELOCITY
+from liberty.core.log.writer import has_room
 from liberty.core.model.clock import INF, between
 from liberty.core.model.events import GUARD, OBSTACLE, unpack
+from liberty.core.model.geometry import separation_from
 from liberty.core.model.links import (
-    CREEP,
+    count_links,
+    first_link,
+    has_unused_rows,
     is_bond,
     is_spring,
     link_shift,
     next_link,
     pair_link,
     piece_link,
-    slack_of,
 )
-from liberty.core.model.paths import angle_at
-from liberty.core.model.state import CONTACT, FREE
-from liberty.core.response.reflections import closing_speed, resolve_pair
-from liberty.core.shapes.shape import touch_point
-from liberty.core.world import World
+from liberty.core.model.outcomes import (
+    CRUSHED,
+    GOING,
+    OVERFLOWED,
+    RATTLING,
+    SHORT_OF_LINKS,
+    SHORT_OF_LOG,
+)
+from liberty.core.model.paths import angle_at, in_island, is_movable
+from liberty.core.model.state import CONTACT, FREE, State
+from liberty.core.model.tolerances import CREEP, slack_of
+from liberty.core.response.pair import closing_speed, is_finite, mobility_of, resolve_pair
+from liberty.core.world import World, now_of
 
 # A lasting contact that is forced this many slacks deep is being crushed.
 CRUSHING = 2.0
@@ -64,88 +50,89 @@ UNLOADED = 0.01
 
 
 @inline
-def _describe_guard(world: World, link: Record, rank: int) -> None:
+def _is_bonded(state: State, disk: int) -> bool:
+    return is_movable(state, disk) and state.contact_states[disk].bonds > 0
+
+
+@inline
+def _describe_guard(world: World, link: Record, key: int) -> None:
     """Fills the cluster with a rod or rope, as a contact that closes toward its guard."""
-    now, touch, members = now_of(world.journal), world.touches[0], world.members
-    describe_disk(world.paths, world.bodies, members[0], wide(link.a), now)
-    describe_disk(world.paths, world.bodies, members[1], wide(link.b), now)
-    shift_x, shift_y = link_shift(world.paths, link)
-    dx, dy = (members[1].x - members[0].x) + shift_x, (members[1].y - members[0].y) + shift_y
-    shape = touch_point(dx, dy, link.length)
-    side = -1.0 if shape.gap > 0.0 else 1.0
-    touch.rank, touch.a, touch.b = rank, 0, 1
-    touch.dx = touch.nx = side * shape.nx
-    touch.dy = touch.ny = side * shape.ny
+    state, touch, members = world.state, world.cluster.touches[0], world.cluster.members
+    describe_disk(state, members[0], link.a, now_of(world))
+    describe_disk(state, members[1], link.b, now_of(world))
+    line = (members[1].position - members[0].position) + link_shift(state, link)
+    apart = separation_from(line, link.length)
+    touch.key, touch.a, touch.b = key, 0, 1
+    touch.line = touch.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
     touch.restitution = touch.friction = touch.grip = 0.0
 
 
 @inline
-def _find_link(world: World, rank: int) -> int:
+def _find_link(world: World, key: int) -> int:
     """Fills the cluster with the event's two sides, and returns their link or NONE."""
-    kind, first, second, image = unpack(rank)
+    kind, first, second, image = unpack(key)
     if kind == GUARD:
-        _describe_guard(world, world.links[second], rank)
+        _describe_guard(world, world.state.links[second], key)
         return second
-    gather(world, rank, False)
+    gather_pair(world, key)
     if kind == OBSTACLE:
-        return piece_link(world.links, world.rests, first, second)
-    return pair_link(world.paths, world.links, world.rests, first, second, image)
+        return piece_link(world.state, first, second)
+    return pair_link(world.state, first, second, image)
 
 
 @outline
 def _let_go_of_idle_contacts(world: World, disk: int, slow: float) -> None:
     """So that a hung cradle passes an impact on from ball to ball, not through the solver."""
-    slack, row = slack_of(world.paths.settings[0]), wide(world.rests[disk].first_link)
+    state, row = world.state, first_link(world.state, disk)
     while row >= 0:
-        link = world.links[row]
+        link = state.links[row]
         following = next_link(link, disk)
-        load = link.force * link.kick * world.paths.motions[disk].inverse_mass
+        load = link.force * link.kick * state.motions[disk].inverse_mass
         is_idle = link.kind == CONTACT and load <= UNLOADED * slow and link.length == 0.0
-        if is_idle and link_touch(world, link).gap > -0.5 * slack:
+        if is_idle and link_separation(world, link).gap > -0.5 * slack_of(state.settings):
             end_link(world, row)
         row = following
 
 
 @inline
-def _true_velocities(world: World) -> int:
-    """Takes the push out of the two members' velocities. Returns a disk of theirs in an island."""
+def _take_push_out(state: State, members: Table) -> int:
+    """Leaves the two members their true velocities. Returns a disk of theirs in an island."""
     insider = NONE
-    for member in world.members[:2]:
-        if member.disk >= 0 and in_island(world.paths, member.disk):
-            rest, insider = world.rests[member.disk], member.disk
-            member.vx, member.vy = member.vx - rest.push_x, member.vy - rest.push_y
-            if rest.bonds > 0:
+    for member in members:
+        if member.disk >= 0 and in_island(state, member.disk):
+            own, insider = state.contact_states[member.disk], member.disk
+            member.velocity -= own.push
+            if own.bonds > 0:
                 member.spin = member.inverse_inertia = 0.0
     return insider
 
 
 @inline
-def _commit(world: World) -> None:
-    paths, journal = world.paths, world.journal
+def _commit(world: World, members: Table) -> None:
+    state = world.state
     for side in range(2):
-        member, disk = world.members[side], world.members[side].disk
-        if not is_movable(world, disk):
+        member, disk = members[side], members[side].disk
+        if not is_movable(state, disk):
             continue
-        if paths.status[disk].mode != FREE:
-            take_in(world, disk, world.members[1 - side].disk)
-        world.rests[disk].push_x = world.rests[disk].push_y = 0.0
-        change(paths, journal, VELOCITY, disk, member.vx, member.vy)
+        if state.status[disk].mode != FREE:
+            take_in(world, disk, members[1 - side].disk)
+        state.contact_states[disk].push = zero(member.velocity)
+        change_velocity(world, VELOCITY, disk, member.velocity)
         if (
             member.inverse_inertia > 0.0
-            and member.spin != angle_at(paths, disk, now_of(journal))[1]
+            and member.spin != angle_at(state, disk, now_of(world)).slope
         ):
-            change(paths, journal, SPIN, disk, member.spin, 0.0)
+            change_spin(world, disk, member.spin, 0.0)
 
 
 @inline
-def _guard(world: World, row: int, insider: int, closing: float, slow: float) -> bool:
+def _turn_back(members: Table, touch: Record, link: Record, tick: float, slow: float) -> bool:
     """Turns a link back at its guard, to clear the slack in a tick. True if it breaks."""
-    link, touch, members = world.links[row], world.touches[0], world.members
+    closing = closing_speed(members, touch)
     rebound = max(touch.restitution * closing, min(closing, 4.0 * slow))
     share, breaks = rebound / closing if closing > 0.0 else 0.0, False
     if link.kind != CONTACT:
-        mobility = members[0].inverse_mass + members[1].inverse_mass
-        most = link.breaks_at * world.rests[insider].tick * mobility
+        most = link.breaks_at * tick * mobility_of(members, touch)
         breaks = closing > most
         share = most / closing - 1.0 if breaks else share
     resolve_pair(members, touch, share)
@@ -154,77 +141,77 @@ def _guard(world: World, row: int, insider: int, closing: float, slow: float) ->
 
 @inline
 def _count_guard(world: World, disk: int) -> None:
-    leader = world.rests[world.rests[disk].leader]
+    leader = world.state.contact_states[world.state.contact_states[disk].leader]
     leader.guards += 1
     if is_stormy(leader.guards, leader.rows):
         tick_now(world, disk)
 
 
 @inline
-def _is_held_stiffly(world: World, disk: int) -> bool:
+def _is_held_stiffly(state: State, disk: int) -> bool:
     """Whether its bonds answer a blow within a tick: a rod, a rope, or springs that stiff."""
-    stiffness, rest = 0.0, world.rests[disk]
-    row = wide(rest.first_link)
+    stiffness, tick, row = 0.0, state.contact_states[disk].tick, first_link(state, disk)
     while row >= 0:
-        link = world.links[row]
+        link = state.links[row]
         if is_bond(link):
             stiffness += link.stiffness if is_spring(link) else INF
         row = next_link(link, disk)
-    return 2.0 * stiffness * world.paths.motions[disk].inverse_mass * rest.tick * rest.tick > 1.0
+    return 2.0 * stiffness * state.motions[disk].inverse_mass * tick * tick > 1.0
 
 
 @inline
-def _after_impact(world: World, touch: Record, closing: float, travel: float, slow: float) -> None:
-    slack, now = slack_of(world.paths.settings[0]), now_of(world.journal)
+def _after_impact(world: World, members: Table, closing: float, travel: float, slow: float) -> None:
+    state, touch, slack = world.state, world.cluster.touches[0], slack_of(world.state.settings)
+    bonded = sticking_force(state, touch) > 0.0
+    for member in members:
+        if _is_bonded(state, member.disk):
+            bonded = True
+            if closing > slow:
+                _let_go_of_idle_contacts(world, member.disk, slow)
     if touch.impulse > 0.0:
-        note_impact(world, touch)
-    bonded = sticking_force(world.bodies, touch) > 0.0
-    for member in world.members[:2]:
-        bonded |= is_movable(world, member.disk) and world.rests[member.disk].bonds > 0
-    is_slow = -closing_speed(world.members, touch) < slow or will_last(world, touch, now)
+        log_impact(world, touch)
+    is_slow = -closing_speed(members, touch) < slow or will_last(state, members, touch)
     if bonded or is_slow or travel <= CREEP * slack:
         make_lasting(world, touch)
-    for member in world.members[:2]:
-        is_held = bonded and is_movable(world, member.disk)
-        is_far = is_held and closing * between(now, due_of(world.rests[member.disk])) > slack
-        if is_far and _is_held_stiffly(world, member.disk):
-            tick_now(world, member.disk)
+    for member in members:
+        if bonded and is_movable(state, member.disk):
+            is_far = closing * between(now_of(world), state.ends[member.disk].time) > slack
+            if is_far and _is_held_stiffly(state, member.disk):
+                tick_now(world, member.disk)
 
 
 @outline
-def hit(world: World, rank: int) -> int:
+def hit(world: World, key: int) -> int:
     """Handles the event, or returns why it cannot before any path has changed."""
-    paths, settings, now = world.paths, world.paths.settings[0], now_of(world.journal)
-    row, members, touch = _find_link(world, rank), world.members[:2], world.touches[0]
-    links = count_links(world, members[0].disk) + count_links(world, members[1].disk)
-    if not has_room(world.journal, 24 + 4 * links):
-        return SHORT_OF_TAPE
-    if not has_links_free(world, 2):
+    state, settings, row = world.state, world.state.settings, _find_link(world, key)
+    members, touch = world.cluster.members[:2], world.cluster.touches[0]
+    links = count_links(state, members[0].disk) + count_links(state, members[1].disk)
+    if not has_room(world.log, 24 + 4 * links):
+        return SHORT_OF_LOG
+    if not has_unused_rows(state, 2):
         return SHORT_OF_LINKS
-    world.journal.desk[0].work += IMPACT_WORK
-    is_contact = row >= 0 and world.links[row].kind == CONTACT
-    if is_contact and touch.gap < world.links[row].length - CRUSHING * slack_of(settings):
+    world.loop.work += IMPACT_WORK
+    is_contact = row >= 0 and state.links[row].kind == CONTACT
+    if is_contact and touch.gap < state.links[row].length - CRUSHING * slack_of(settings):
         return CRUSHED
-    travel = age_of(paths, members, touch, now) * closing_speed(members, touch)
-    if is_rattling(world, travel):
+    travel = age_of(state, members, touch) * closing_speed(members, touch)
+    if is_rattling(state, travel):
         return RATTLING
-    insider = _true_velocities(world)
-    closing, breaks = closing_speed(members, touch), False
-    slow = slow_speed(settings, world.rests[insider].natural_tick)
+
+    insider = _take_push_out(state, members)
+    own, closing, breaks = state.contact_states[insider], closing_speed(members, touch), False
+    slow = slow_speed(settings, own.natural_tick)
     if row >= 0:
-        breaks = _guard(world, row, insider, closing, slow)
+        breaks = _turn_back(members, touch, state.links[row], own.tick, slow)
     else:
-        sticks = sticking_force(world.bodies, touch) > 0.0
+        sticks = sticking_force(state, touch) > 0.0
         resolve_pair(members, touch, 0.0 if sticks else touch.restitution)
     if not is_finite(members):
         return OVERFLOWED
-    _commit(world)
+    _commit(world, members)
+
     if row == NONE:
-        for member in members:
-            is_bonded = is_movable(world, member.disk) and world.rests[member.disk].bonds > 0
-            if is_bonded and closing > slow:
-                _let_go_of_idle_contacts(world, member.disk, slow)
-        _after_impact(world, touch, closing, travel, slow)
+        _after_impact(world, members, closing, travel, slow)
     elif breaks:
         break_bond(world, row)
     else:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline
-from liberty.core.compile.tables import Record
+from liberty.core.compile import Record, inline
 from liberty.core.model.state import LINEAR
 
 # The inverse law is cut off at this share of the length, where it has grown 10⁸-fold.
@@ -51,3 +50,9 @@ def spring_energy(link: Record, stretch: float) -> float:
         return 0.5 * link.stiffness * stretch * stretch
     ratio = _ratio(link, stretch)
     return link.stiffness * link.length * link.length * (_logarithm(ratio) - (ratio - 1.0) / ratio)
+
+
+@inline
+def energy_from_force(link: Record) -> float:
+    """For a stiff spring, whose stretch is partly the solver's error: what its last force tells."""
+    return 0.5 * link.force * link.force / link.stiffness

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline, outline
-from liberty.core.compile.tables import Record
+from liberty.core.compile import Record, inline, outline
 from liberty.core.model.clock import FOREVER, INF, Time
-from liberty.core.model.links import slack_of
-from liberty.core.model.paths import applied_terms
-from liberty.core.model.state import Paths
+from liberty.core.model.geometry import length, norm1
+from liberty.core.model.paths import applied_motion
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import slack_of
 
 # With no force and no speed nothing sets a time scale, and a tick lasts one unit of time.
 IDLE_TICK = 1.0
@@ -46,14 +46,14 @@ class Needs(NamedTuple):
 
 
 @outline
-def forced_tick(paths: Paths, disk: int, now: Time) -> float:
+def forced_tick(state: State, disk: int, now: Time) -> float:
     """The time in which the applied forces take a disk an eighth of the slack from its tangent."""
-    x, y, angle = applied_terms(paths, disk, now)
-    radius, reach = paths.motions[disk].radius, slack_of(paths.settings[0]) / 8.0
-    tick = np.sqrt(reach / (np.sqrt(x[0] * x[0] + y[0] * y[0]) + radius * abs(angle[0])))
-    third = abs(x[1]) + abs(y[1]) + radius * abs(angle[1])
-    fourth = abs(x[2]) + abs(y[2]) + radius * abs(angle[2])
-    fifth = abs(x[3]) + abs(y[3]) + radius * abs(angle[3])
+    path, angle = applied_motion(state, disk, now)
+    radius, reach = state.motions[disk].radius, slack_of(state.settings) / 8.0
+    tick = np.sqrt(reach / (length(path.c2) + radius * abs(angle.c2)))
+    third = norm1(path.c3) + radius * abs(angle.c3)
+    fourth = norm1(path.c4) + radius * abs(angle.c4)
+    fifth = norm1(path.c5) + radius * abs(angle.c5)
     if third + fourth + fifth > 0.0:
         tick = min(tick, FOREVER)
         while tick * tick * (tick * (third + tick * (fourth + tick * fifth))) > reach:
@@ -67,9 +67,9 @@ def coasting_tick(settings: Record, speed: float) -> float:
 
 
 @inline
-def natural_tick(paths: Paths, disk: int, now: Time, speed: float) -> float:
-    tick = forced_tick(paths, disk, now)
-    return tick if tick < INF else coasting_tick(paths.settings[0], speed)
+def natural_tick(state: State, disk: int, now: Time, speed: float) -> float:
+    tick = forced_tick(state, disk, now)
+    return tick if tick < INF else coasting_tick(state.settings, speed)
 
 
 @inline
@@ -108,25 +108,25 @@ def _spring_tick(settings: Record, needs: Needs, longest: float) -> float:
 
 
 @outline
-def choose_tick(settings: Record, pace: Record, needs: Needs, guards: int) -> None:
-    """Updates `pace`, which holds the shortest ticks that the island's disks have had so far."""
+def choose_tick(settings: Record, shared: Record, needs: Needs, guards: int) -> None:
+    """Updates `shared`, which holds the shortest ticks that the island's disks have had so far."""
     longest = min(needs.natural, settings.max_tick)
-    calm_tick = pace.calm_tick
-    pace.calm = pace.calm + 1 if guards <= 2 + pace.rows // 16 else 0
-    if is_stormy(guards, pace.rows):
-        calm_tick = 0.5 * min(calm_tick, pace.tick)
-    elif pace.calm >= CALM_TICKS:
-        calm_tick, pace.calm = 2.0 * calm_tick, 0
-    pace.calm_tick = min(max(calm_tick, SHORTEST * longest), longest)
+    calm_tick = shared.calm_tick
+    shared.calm = shared.calm + 1 if guards <= 2 + shared.rows // 16 else 0
+    if is_stormy(guards, shared.rows):
+        calm_tick = 0.5 * min(calm_tick, shared.tick)
+    elif shared.calm >= CALM_TICKS:
+        calm_tick, shared.calm = 2.0 * calm_tick, 0
+    shared.calm_tick = min(max(calm_tick, SHORTEST * longest), longest)
 
     allowed = min(_spring_tick(settings, needs, longest), needs.turning)
-    pace.coarse = pace.coarse + 1 if allowed >= 2.0 * pace.fine_tick else 0
-    if allowed < pace.fine_tick:
-        pace.fine_tick = 0.75 * allowed
+    shared.coarse = shared.coarse + 1 if allowed >= 2.0 * shared.fine_tick else 0
+    if allowed < shared.fine_tick:
+        shared.fine_tick = 0.75 * allowed
     elif (
-        pace.coarse >= (STEADY_TICKS if needs.is_small else CALM_TICKS)
-        or allowed >= FAR_TOO_SHORT * pace.fine_tick
+        shared.coarse >= (STEADY_TICKS if needs.is_small else CALM_TICKS)
+        or allowed >= FAR_TOO_SHORT * shared.fine_tick
     ):
-        pace.fine_tick, pace.coarse = 0.75 * allowed, 0
-    pace.natural_tick = needs.natural
-    pace.tick = min(pace.calm_tick, pace.fine_tick, needs.stable)
+        shared.fine_tick, shared.coarse = 0.75 * allowed, 0
+    shared.natural_tick = needs.natural
+    shared.tick = min(shared.calm_tick, shared.fine_tick, needs.stable)

@@ -1,52 +1,73 @@
-"""The log of a chapter: notes that say how the state changed, and nothing that can be derived.
+"""The kinds of entry in the log, and what each does to the state.
 
-A note that starts a segment gives only the new velocity. Its position follows from the segment
-before, by the arithmetic of `paths`. An impact between two disks takes three notes.
+An entry that starts a segment gives only the new velocity. Its position follows from the segment
+before, by the arithmetic of `paths`. A lone impact between two disks takes three entries.
 """
 
-from liberty.core.compile.decorators import inline
-from liberty.core.compile.tables import record
-from liberty.core.model.clock import Time, between
-from liberty.core.model.paths import cross_seam, fit_curve, restart, start_of
-from liberty.core.model.state import ROLLING, TICKED, Paths
+from liberty.core.compile import TIME, VECTOR, Record, inline, record
+from liberty.core.model.clock import Time
+from liberty.core.model.paths import fit_curve, restart
+from liberty.core.model.state import ROLLING, State
 
-NOTE = record(kind="u1", subject="i4", first="f8", second="f8")
+# Its numbers are two of their own, or a vector, or a time.
+ENTRY = record(
+    kind="u1",
+    subject="i4",
+    first="f8",
+    second="f8",
+    also={"vector": ("first", VECTOR), "time": ("first", TIME)},
+)
 
-# Each kind, with its subject and its two numbers. From HIT to BEND the subject is a disk.
-INSTANT = 0  # -, high, low: the time of the notes that follow
-HIT = 1  # vx, vy: a new segment, after a lone impact with the next note's disk
-STRUCK = 2  # vx, vy: that other disk's
-STEP = 3  # vx, vy: a new segment, from a tick
-VELOCITY = 4  # vx, vy: a new segment
-CROSS = 5  # across_x, across_y: a new segment beyond the seam
-MODE = 6  # mode, -: a new segment in another mode
-SPIN = 7  # spin, and when rolling the angle's term in t²: amends the new segment
-BEND = 8  # x2, y2: amends a new rolling segment
-TICK = 9  # -, lead, -: the lead of the steps that follow
-IMPACT = 10  # a, normal_x, normal_y
-PARTNER = 11  # b, impulse, obstacle: completes the impact before; one of b and obstacle is NONE
-BOND_LOAD = 12  # bond, force, energy
-BREAK = 13  # bond, a, b
+# Each kind, with its subject and its numbers.
+INSTANT = 0  # -; the time of the entries that follow
+
+# These start a new segment for the disk that is their subject.
+HIT = 1  # the velocity after a lone impact with the next entry's disk
+STRUCK = 2  # that other disk's
+STEP = 3  # the velocity from a tick
+VELOCITY = 4  # any other velocity
+CROSS = 5  # the periods that the disk has gone across, along each axis
+MODE = 6  # its mode
+
+# These amend the new segment.
+SPIN = 7  # the spin, and when rolling the angle's term in t²
+PARABOLA = 8  # a rolling path's term in t²
+
+TICK = 9  # -; the lead of the steps that follow
+IMPACT = 10  # a; the normal
+PARTNER = 11  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+BOND_LOAD = 12  # a bond; its force and energy
+BREAK = 13  # a bond, or NONE for one that sticky disks formed; its two disks
 
 
 @inline
-def apply_note(paths: Paths, now: Time, kind: int, disk: int, first: float, second: float) -> None:
-    """Does to a disk what a note from HIT to BEND says."""
-    motion = paths.motions[disk]
-    if kind <= MODE:
-        if kind >= VELOCITY and paths.status[disk].mode == TICKED:
-            paths.status[disk].lead -= between(start_of(motion), now)
-        restart(paths, disk, now)
+def starts_segment(kind: int) -> bool:
+    return (kind >= HIT) & (kind <= MODE)
+
+
+@inline
+def changes_path(kind: int) -> bool:
+    return (kind >= HIT) & (kind <= PARABOLA)
+
+
+@inline
+def apply_entry(state: State, entry: Record, now: Time) -> None:
+    """Does what an entry that `changes_path` says."""
+    kind, disk = entry.kind, entry.subject
+    motion, status = state.motions[disk], state.status[disk]
+    if starts_segment(kind):
+        restart(state, disk, now)
     if kind <= VELOCITY:
-        motion.vx, motion.vy = first, second
+        motion.velocity = entry.vector
     elif kind == CROSS:
-        cross_seam(paths, disk, int(first), int(second))
+        motion.position -= entry.vector * state.settings.period
+        state.wraps[disk].crossings += entry.vector
     elif kind == MODE:
-        paths.status[disk].mode, paths.status[disk].lead = int(first), 0.0
-        fit_curve(paths, disk)
+        status.mode, status.lead = int(entry.first), 0.0
+        fit_curve(state, disk)
     elif kind == SPIN:
-        paths.turns[disk].spin = first
-        if paths.status[disk].mode == ROLLING:
-            paths.turns[disk].angle2 = second
+        state.turns[disk].spin = entry.first
+        if status.mode == ROLLING:
+            state.turns[disk].c2 = entry.second
     else:
-        paths.curves[disk].x2, paths.curves[disk].y2 = first, second
+        state.curves[disk].c2 = entry.vector

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline
+from liberty.core.compile import inline
 
 # (high, low), with `high` the nearest double. Tuples of this form sort as the times do.
 Time = tuple[float, float]
@@ -16,11 +16,14 @@ HAIR = 5e-324
 # Stands in for an endless duration where infinity would make NaN. No query goes this far.
 FOREVER = 1e120
 
+ZERO: Time = (0.0, 0.0)
+NEVER: Time = (INF, 0.0)
+
 
 @inline
 def after(time: Time, duration: float) -> Time:
     if not duration < FOREVER:
-        return INF, 0.0
+        return NEVER
     total = time[0] + duration
     share = total - time[0]
     low = ((time[0] - (total - share)) + (duration - share)) + time[1]
@@ -39,6 +42,11 @@ def is_before(first: Time, second: Time) -> bool:
 
 
 @inline
+def is_same(first: Time, second: Time) -> bool:
+    return (first[0] == second[0]) & (first[1] == second[1])
+
+
+@inline
 def later_of(first: Time, second: Time) -> Time:
     return second if is_before(first, second) else first
 
@@ -46,9 +54,21 @@ def later_of(first: Time, second: Time) -> Time:
 @inline
 def rounded_up(time: Time) -> float:
     """The smallest double that is not before `time`."""
-    return np.nextafter(time[0], INF) if time[1] > 0.0 else time[0]
+    return float(np.nextafter(time[0], INF) if time[1] > 0.0 else time[0])
 
 
 @inline
 def rounded_down(time: Time) -> float:
-    return np.nextafter(time[0], -INF) if time[1] < 0.0 else time[0]
+    return float(np.nextafter(time[0], -INF) if time[1] < 0.0 else time[0])
+
+
+def just_before(time: Time) -> Time:
+    return time[0], math.nextafter(time[1], -INF)
+
+
+def just_after(time: Time) -> Time:
+    return time[0], math.nextafter(time[1], INF) + 0.0
+
+
+def last_double_before(time: Time) -> float:
+    return rounded_down(just_before(time))

@@ -1,64 +1,75 @@
-"""An event is (high, low, rank): its time, and one integer that says what happens.
+"""An event is a time, and a *key*: one integer that says what happens.
 
-Events sort as these tuples do, so ties go by kind and then by ids.
+Events sort by time and then by key, so ties go by kind and then by ids.
 """
 
-from liberty.core.compile.decorators import inline, wide
-from liberty.core.model.clock import INF, Time
+from typing import NamedTuple
 
-Event = tuple[float, float, int]
+from liberty.core.compile import DIMENSIONS, NONE, inline
+from liberty.core.model.clock import FOREVER, NEVER, Time, between
 
-SHELL = 0  # a disk needs a new shell or berth; the motion does not change
+# The kinds. Their order is part of the physics.
+RENEWAL = 0  # the neighbour search must place a disk anew; the motion does not change
 SEAM = 1  # a disk leaves the periodic region
-DUE = 2  # a tick, or the end of a way of rolling
+SEGMENT_END = 2  # a disk's segment ends by itself, at the time in the table `ends`
 PAIR = 3
 OBSTACLE = 4
 GUARD = 5  # a rod or rope at the end of its slack
 
-MAX_ID = 2**26 - 1
-NO_EVENT = (INF, 0.0, 0)
+ID_BITS, IMAGE_BITS = 26, 4
+MAX_ID, IMAGE_MASK = 2**ID_BITS - 1, 2**IMAGE_BITS - 1
 
-# A periodic image is 3·(across_y + 1) + (across_x + 1), and this one is the region itself.
-HOME = 4
+# An image's number has a digit in base 3 for each axis. The middle one is the region itself.
+IMAGES = 3**DIMENSIONS
+OWN_IMAGE = IMAGES // 2
+
+
+class Event(NamedTuple):
+    time: Time
+    key: int
+    partner: int  # the other disk, whose next segment makes the event void; or NONE
+
+
+NO_EVENT = Event(NEVER, 0, NONE)
 
 
 @inline
-def rank_of(kind: int, first: int, second: int, image: int) -> int:
-    return (((kind << 26 | wide(first)) << 26 | wide(second)) << 4) | wide(image)
+def key_of(kind: int, first: int, second: int, image: int) -> int:
+    return ((kind << ID_BITS | first) << ID_BITS | second) << IMAGE_BITS | image
 
 
 @inline
-def pair_rank(disk: int, other: int, image: int) -> int:
+def pair_key(disk: int, other: int, image: int) -> int:
     """The same from both sides: the lower id comes first."""
     seen_from_first = image if disk < other else opposite(image)
-    return rank_of(wide(PAIR), min(disk, other), max(disk, other), seen_from_first)
+    return key_of(PAIR, min(disk, other), max(disk, other), seen_from_first)
 
 
 @inline
-def unpack(rank: int) -> tuple[int, int, int, int]:
+def unpack(key: int) -> tuple[int, int, int, int]:
     """The kind, the first disk, the second disk, piece or link, and the image."""
-    return rank >> 56, (rank >> 30) & MAX_ID, (rank >> 4) & MAX_ID, rank & 15
+    ids = key >> IMAGE_BITS
+    return ids >> 2 * ID_BITS, (ids >> ID_BITS) & MAX_ID, ids & MAX_ID, key & IMAGE_MASK
 
 
 @inline
 def opposite(image: int) -> int:
-    return 2 * HOME - image
+    return 2 * OWN_IMAGE - image
 
 
 @inline
-def across(image: int) -> tuple[int, int]:
-    return image % 3 - 1, image // 3 - 1
+def precedes(time: Time, key: int, other_time: Time, other_key: int) -> bool:
+    if time[0] != other_time[0]:
+        return time[0] < other_time[0]
+    return time[1] < other_time[1] if time[1] != other_time[1] else key < other_key
 
 
 @inline
-def precedes(first: Event, second: Event) -> bool:
-    if first[0] != second[0]:
-        return first[0] < second[0]
-    return first[1] < second[1] if first[1] != second[1] else first[2] < second[2]
+def earlier(event: Event, time: Time, key: int, partner: int) -> Event:
+    """`event`, or this other one if it comes first."""
+    return Event(time, key, partner) if precedes(time, key, event.time, event.key) else event
 
 
 @inline
-def earlier(event: Event, time: Time, rank: int) -> Event:
-    """`event`, or the event of that time and rank if it comes first."""
-    other = (time[0], time[1], rank)
-    return other if precedes(other, event) else event
+def wait_for(event: Event, now: Time) -> float:
+    return min(between(now, event.time), FOREVER)

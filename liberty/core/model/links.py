@@ -1,18 +1,15 @@
-"""Reading the chains of lasting contacts and bonds, and the tolerances that they share."""
+"""Lasting contacts and bonds are *links*. Each movable disk keeps its links in a chain.
 
-from liberty.core.compile.decorators import inline, wide
-from liberty.core.compile.tables import NONE, Record, Table
-from liberty.core.model.events import across
-from liberty.core.model.state import CONTACT, GHOST, INVERSE, Paths
+A row joins the front of its chains, or of the chain of unused rows, and gets the next stamp.
+So the stamps give every chain's order, on which the solver's roundings depend.
+"""
 
-# Each guard event may deepen an overlap by this share of the slack, so that time moves on.
-CREEP = 1e-6
+import numpy as np
 
-
-@inline
-def slack_of(settings: Record) -> float:
-    """How far a lasting contact may overlap, and a rod stretch."""
-    return settings.max_overlap * settings.length
+from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile.vectors import zero
+from liberty.core.model.paths import is_movable
+from liberty.core.model.state import CONTACT, GHOST, INVERSE, State, Tables
 
 
 @inline
@@ -26,65 +23,158 @@ def is_bond(link: Record) -> bool:
 
 
 @inline
-def next_link(link: Record, disk: int) -> int:
-    return wide(link.next_a if link.a == disk else link.next_b)
-
-
-@inline
 def other_end(link: Record, disk: int) -> int:
-    return wide(link.b if link.a == disk else link.a)
+    return link.b if link.a == disk else link.a
+
+
+# Periodic images
 
 
 @inline
-def turns_for(paths: Paths, a: int, b: int, image: int) -> tuple[int, int]:
-    """A link's turns, if b's `image` lies beside a now. They hold as the disks cross seams."""
-    if len(paths.wraps) == 0 or b == NONE:
-        return 0, 0
-    across_x, across_y = across(image)
-    wrap_a, wrap_b = paths.wraps[a], paths.wraps[b]
-    return across_x + wrap_a.x - wrap_b.x, across_y + wrap_a.y - wrap_b.y
+def periods_for(state: State, a: int, b: int, image: int) -> Vector:
+    """A link's `periods`, if b's `image` lies beside a now. They hold as the disks cross seams."""
+    across = state.images[image].across
+    if len(state.wraps) == 0 or b == NONE:
+        return zero(across)
+    return across + state.wraps[a].crossings - state.wraps[b].crossings
 
 
 @inline
-def link_shift(paths: Paths, link: Record) -> tuple[float, float]:
+def link_shift(state: State, link: Record) -> Vector:
     """What to add to b's position to bring it beside a."""
-    if len(paths.wraps) == 0:
-        return 0.0, 0.0
-    wrap_a, wrap_b, settings = paths.wraps[link.a], paths.wraps[link.b], paths.settings[0]
-    return (
-        (link.turns_x + wrap_b.x - wrap_a.x) * settings.period_x,
-        (link.turns_y + wrap_b.y - wrap_a.y) * settings.period_y,
-    )
+    period = state.settings.period
+    if len(state.wraps) == 0:
+        return zero(period)
+    return (link.periods + state.wraps[link.b].crossings - state.wraps[link.a].crossings) * period
+
+
+# Walking a chain
 
 
 @inline
-def pair_link(paths: Paths, links: Table, rests: Table, disk: int, other: int, image: int) -> int:
-    """The bond between two disks, or their lasting contact in this image, or NONE."""
-    # A fixed disk keeps no chain, so the other's is read.
-    owner = disk if paths.motions[disk].inverse_mass > 0.0 else other
-    row = wide(rests[owner].first_link)
+def first_link(state: State, disk: int) -> int:
+    return state.contact_states[disk].first_link
+
+
+@inline
+def next_link(link: Record, disk: int) -> int:
+    return link.next_a if link.a == disk else link.next_b
+
+
+@inline
+def count_links(state: State, disk: int) -> int:
+    count, row = 0, first_link(state, disk) if disk >= 0 else NONE
     while row >= 0:
-        link = links[row]
+        count, row = count + 1, next_link(state.links[row], disk)
+    return count
+
+
+@inline
+def pair_link(state: State, disk: int, other: int, image: int) -> int:
+    """The bond between two disks, or their lasting contact in this image, or NONE."""
+    owner = disk if is_movable(state, disk) else other
+    row = first_link(state, owner)
+    while row >= 0:
+        link = state.links[row]
         if other_end(link, owner) == disk + other - owner:
-            turns_x, turns_y = turns_for(paths, disk, other, image)
-            side = 1 if link.a == disk else -1
-            same_image = link.turns_x == side * turns_x and link.turns_y == side * turns_y
-            if same_image or link.kind != CONTACT:
+            periods = periods_for(state, disk, other, image)
+            if link.kind != CONTACT or link.periods == (periods if link.a == disk else -periods):
                 break
         row = next_link(link, owner)
     return row
 
 
 @inline
-def piece_link(links: Table, rests: Table, disk: int, piece: int) -> int:
-    row = wide(rests[disk].first_link)
-    while row >= 0 and links[row].piece != piece:
-        row = next_link(links[row], disk)
+def piece_link(state: State, disk: int, piece: int) -> int:
+    row = first_link(state, disk)
+    while row >= 0 and state.links[row].piece != piece:
+        row = next_link(state.links[row], disk)
     return row
 
 
+# Changing the chains
+
+
 @inline
-def guard_gap(settings: Record, allowed: float, gap: float, blur: float) -> float:
-    """The gap at which a link is guarded: its slack beyond `allowed`, and always beyond `gap`."""
-    slack = slack_of(settings)
-    return min(allowed - slack, gap - max(CREEP * slack, blur))
+def has_unused_rows(state: State, wanted: int) -> bool:
+    return state.link_pool.used + wanted <= len(state.links)
+
+
+@inline
+def take_unused_row(state: State) -> int:
+    pool, row = state.link_pool, state.link_pool.free
+    if row >= 0:
+        pool.free = state.links[row].next_a
+        return row
+    pool.used += 1
+    return pool.used - 1
+
+
+@inline
+def _put_first(state: State, disk: int, row: int) -> int:
+    """Returns the row that was first in the disk's chain."""
+    if not is_movable(state, disk):
+        return NONE
+    own, following = state.contact_states[disk], first_link(state, disk)
+    own.first_link = row
+    own.bonds += is_bond(state.links[row])
+    return following
+
+
+@inline
+def _join_chains(state: State, row: int) -> None:
+    link, pool = state.links[row], state.link_pool
+    if link.a == NONE:
+        link.next_a, link.next_b, pool.free = pool.free, NONE, row
+    else:
+        link.next_a, link.next_b = _put_first(state, link.a, row), _put_first(state, link.b, row)
+
+
+@inline
+def thread(state: State, row: int) -> None:
+    """Puts a link at the front of its disks' chains, or an unused row at the front of those."""
+    state.links[row].stamp = state.link_pool.stamps
+    state.link_pool.stamps += 1
+    _join_chains(state, row)
+
+
+@inline
+def _take_out(state: State, disk: int, row: int) -> None:
+    links, own = state.links, state.contact_states[disk]
+    following = next_link(links[row], disk)
+    own.bonds -= is_bond(links[row])
+    if own.first_link == row:
+        own.first_link = following
+        return
+    before = links[own.first_link]
+    while next_link(before, disk) != row:
+        before = links[next_link(before, disk)]
+    if before.a == disk:
+        before.next_a = following
+    else:
+        before.next_b = following
+
+
+@inline
+def unthread(state: State, row: int) -> None:
+    """Ends a link, and leaves its row unused."""
+    link = state.links[row]
+    for disk in (link.a, link.b):
+        if is_movable(state, disk):
+            _take_out(state, disk, row)
+    link.a = link.b = link.piece = link.bond = NONE
+    thread(state, row)
+
+
+@kernel
+def _join_all(state: State, order: Table) -> None:
+    state.link_pool.free, state.link_pool.used = NONE, len(order)
+    for own in state.contact_states:
+        own.first_link, own.bonds = NONE, 0
+    for row in order:
+        _join_chains(state, int(row))
+
+
+def thread_all(tables: Tables) -> None:
+    """Makes all chains anew from the stamps."""
+    _join_all(State(**tables), np.argsort(tables["links"]["stamp"], kind="stable"))

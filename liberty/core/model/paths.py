@@ -1,152 +1,133 @@
 """Evaluating a disk's present segment, and starting its next one.
 
-The engine and the reader of the history share these functions, so they agree to the bit.
+The engine and the playback of the log share these functions, so they agree to the bit.
 The arithmetic is part of the format of saved runs.
 """
 
-from liberty.core.compile.decorators import inline, outline
-from liberty.core.compile.tables import Record
+from typing import Any
+
+from liberty.core.compile import Vector, inline, outline
+from liberty.core.compile.vectors import with_component, zero
 from liberty.core.model.clock import Time, between
-from liberty.core.model.state import FREE, Paths
+from liberty.core.model.geometry import largest, norm1
+from liberty.core.model.polynomials import Path, Polynomial, line, parabola, shifted
+from liberty.core.model.state import ASLEEP, FREE, TICKED, State
 
-# The coefficients of 1, t, …, t⁵.
-Polynomial = tuple[float, float, float, float, float, float]
-Path = tuple[Polynomial, Polynomial]  # x and y
-Higher = tuple[float, float, float, float]
-Kinematics = tuple[float, float, float, float]  # x, y, vx, vy
+NO_TURN = Polynomial(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
-@outline
-def shifted(polynomial: Polynomial, t: float) -> Polynomial:
-    """The same polynomial, expanded about `t`."""
-    c0, c1, c2, c3, c4, c5 = polynomial
+@inline
+def is_movable(state: State, disk: int) -> bool:
+    """False for NONE too."""
+    return disk >= 0 and state.motions[disk].inverse_mass > 0.0
+
+
+@inline
+def in_island(state: State, disk: int) -> bool:
+    return state.status[disk].mode == TICKED or state.status[disk].mode == ASLEEP
+
+
+@inline
+def path_at(state: State, disk: int, time: Time) -> Path:
+    """The disk's path, expanded about `time`."""
+    motion = state.motions[disk]
+    position, velocity, t = motion.position, motion.velocity, between(motion.start, time)
+    if len(state.curves) == 0:
+        return line(position + t * velocity, velocity)
+    curve = state.curves[disk]
+    if state.settings.degree <= 2:
+        c2 = curve.c2
+        return parabola(position + t * (velocity + t * c2), velocity + t * (2.0 * c2), c2)
+    return Path(*shifted((position, velocity, curve.c2, curve.c3, curve.c4, curve.c5), t))
+
+
+@inline
+def position_at(state: State, disk: int, time: Time) -> Vector:
+    return path_at(state, disk, time).position
+
+
+@inline
+def velocity_at(state: State, disk: int, time: Time) -> Vector:
+    return path_at(state, disk, time).velocity
+
+
+@inline
+def angle_at(state: State, disk: int, time: Time) -> Polynomial:
+    """The disk's angle, expanded about `time`. Its slope is the spin."""
+    if len(state.turns) == 0:
+        return NO_TURN
+    turn, t = state.turns[disk], between(state.motions[disk].start, time)
+    return Polynomial(*shifted((turn.angle, turn.spin, turn.c2, turn.c3, turn.c4, turn.c5), t))
+
+
+@inline
+def _integrated(acceleration: tuple[Any, ...], constant: Any, t: float) -> tuple[Any, ...]:
+    """The terms, about `t`, of the motion from rest under an acceleration and a constant one."""
+    c0, c1, c2, c3, none, _ = shifted(acceleration, t)
+    return none, none, 0.5 * (c0 + constant), c1 / 6.0, c2 / 12.0, c3 / 20.0
+
+
+@inline
+def applied_motion(state: State, disk: int, time: Time) -> tuple[Path, Polynomial]:
+    """The path and the angle, from rest at `time`, under gravity, force and torque alone."""
+    gravity = state.settings.gravity
+    none = zero(gravity)
+    if len(state.drives) == 0:
+        return parabola(none, none, 0.5 * gravity), NO_TURN
+    drive, angular = state.drives[disk], state.drives[disk].angular
+    linear = drive.linear0, drive.linear1, drive.linear2, drive.linear3, none, none
+    turning = angular[0], angular[1], angular[2], angular[3], 0.0, 0.0
     return (
-        c0 + t * (c1 + t * (c2 + t * (c3 + t * (c4 + t * c5)))),
-        c1 + t * (2.0 * c2 + t * (3.0 * c3 + t * (4.0 * c4 + t * (5.0 * c5)))),
-        c2 + t * (3.0 * c3 + t * (6.0 * c4 + t * (10.0 * c5))),
-        c3 + t * (4.0 * c4 + t * (10.0 * c5)),
-        c4 + t * (5.0 * c5),
-        c5,
+        Path(*_integrated(linear, gravity, between((drive.since, 0.0), time))),
+        Polynomial(*_integrated(turning, 0.0, between((drive.born, 0.0), time))),
     )
 
 
 @inline
-def start_of(motion: Record) -> Time:
-    return motion.start_high, motion.start_low
-
-
-@inline
-def path_at(paths: Paths, disk: int, time: Time) -> Path:
-    """The disk's x and y as polynomials about `time`."""
-    motion = paths.motions[disk]
-    t = between(start_of(motion), time)
-    if len(paths.curves) == 0:
-        x = (motion.x + t * motion.vx, motion.vx, 0.0, 0.0, 0.0, 0.0)
-        y = (motion.y + t * motion.vy, motion.vy, 0.0, 0.0, 0.0, 0.0)
-        return x, y
-    curve = paths.curves[disk]
-    if paths.settings[0].degree <= 2:
-        x0 = motion.x + t * (motion.vx + t * curve.x2)
-        y0 = motion.y + t * (motion.vy + t * curve.y2)
-        x = (x0, motion.vx + t * (2.0 * curve.x2), curve.x2, 0.0, 0.0, 0.0)
-        y = (y0, motion.vy + t * (2.0 * curve.y2), curve.y2, 0.0, 0.0, 0.0)
-        return x, y
-    x = (motion.x, motion.vx, curve.x2, curve.x3, curve.x4, curve.x5)
-    y = (motion.y, motion.vy, curve.y2, curve.y3, curve.y4, curve.y5)
-    return shifted(x, t), shifted(y, t)
-
-
-@inline
-def path_at_start(paths: Paths, disk: int) -> Path:
-    motion = paths.motions[disk]
-    if len(paths.curves) == 0:
-        return (motion.x, motion.vx, 0.0, 0.0, 0.0, 0.0), (motion.y, motion.vy, 0.0, 0.0, 0.0, 0.0)
-    curve = paths.curves[disk]
-    x = (motion.x, motion.vx, curve.x2, curve.x3, curve.x4, curve.x5)
-    return x, (motion.y, motion.vy, curve.y2, curve.y3, curve.y4, curve.y5)
-
-
-@inline
-def state_at(paths: Paths, disk: int, time: Time) -> Kinematics:
-    x, y = path_at(paths, disk, time)
-    return x[0], y[0], x[1], y[1]
-
-
-@inline
-def angle_at(paths: Paths, disk: int, time: Time) -> Polynomial:
-    """The disk's angle as a polynomial about `time`."""
-    if len(paths.turns) == 0:
-        return 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
-    turn = paths.turns[disk]
-    angle = (turn.angle, turn.spin, turn.angle2, turn.angle3, turn.angle4, turn.angle5)
-    return shifted(angle, between(start_of(paths.motions[disk]), time))
-
-
-@inline
-def bend_within(x: Polynomial, y: Polynomial, horizon: float) -> float:
-    """A number B such that the path stays within B·t² of its tangent up to `horizon`."""
-    higher = abs(x[4]) + abs(y[4]) + horizon * (abs(x[5]) + abs(y[5]))
-    return abs(x[2]) + abs(y[2]) + horizon * (abs(x[3]) + abs(y[3]) + horizon * higher)
+def is_steady(path: Path, angle: Polynomial) -> bool:
+    """Whether the accelerations are constant."""
+    turning = abs(angle.c3) + abs(angle.c4) + abs(angle.c5)
+    return norm1(abs(path.c3) + abs(path.c4) + abs(path.c5)) + turning == 0.0
 
 
 @outline
-def _integrated(acceleration: Higher, constant: float, t: float) -> Higher:
-    """The terms in t² to t⁵ that follow from an acceleration, expanded about `t`."""
-    c0, c1, c2, c3 = acceleration
-    about = shifted((c0, c1, c2, c3, 0.0, 0.0), t)
-    return 0.5 * (about[0] + constant), about[1] / 6.0, about[2] / 12.0, about[3] / 20.0
-
-
-@inline
-def applied_terms(paths: Paths, disk: int, time: Time) -> tuple[Higher, Higher, Higher]:
-    """The higher terms of x, y and angle, about `time`, under gravity, force and torque alone."""
-    settings = paths.settings[0]
-    if len(paths.drives) == 0:
-        x = (0.5 * settings.gravity_x, 0.0, 0.0, 0.0)
-        y = (0.5 * settings.gravity_y, 0.0, 0.0, 0.0)
-        return x, y, (0.0, 0.0, 0.0, 0.0)
-    drive = paths.drives[disk]
-    t, age = between((drive.since, 0.0), time), between((drive.born, 0.0), time)
-    return (
-        _integrated((drive.x0, drive.x1, drive.x2, drive.x3), settings.gravity_x, t),
-        _integrated((drive.y0, drive.y1, drive.y2, drive.y3), settings.gravity_y, t),
-        _integrated((drive.angle0, drive.angle1, drive.angle2, drive.angle3), 0.0, age),
-    )
-
-
-@outline
-def fit_curve(paths: Paths, disk: int) -> None:
+def fit_curve(state: State, disk: int) -> None:
     """Sets the segment's higher terms: those of the applied forces if it is free, or else 0."""
-    x = y = angle = (0.0, 0.0, 0.0, 0.0)
-    if paths.status[disk].mode == FREE:
-        x, y, angle = applied_terms(paths, disk, start_of(paths.motions[disk]))
-    if len(paths.curves):
-        curve = paths.curves[disk]
-        curve.x2, curve.x3, curve.x4, curve.x5 = x
-        curve.y2, curve.y3, curve.y4, curve.y5 = y
-    if len(paths.turns):
-        turn = paths.turns[disk]
-        turn.angle2, turn.angle3, turn.angle4, turn.angle5 = angle
+    none = zero(state.settings.gravity)
+    path, angle = line(none, none), NO_TURN
+    if state.status[disk].mode == FREE:
+        path, angle = applied_motion(state, disk, state.motions[disk].start)
+    if len(state.curves):
+        curve = state.curves[disk]
+        curve.c2, curve.c3, curve.c4, curve.c5 = path.c2, path.c3, path.c4, path.c5
+    if len(state.turns):
+        turn = state.turns[disk]
+        turn.c2, turn.c3, turn.c4, turn.c5 = angle.c2, angle.c3, angle.c4, angle.c5
 
 
 @inline
-def restart(paths: Paths, disk: int, now: Time) -> None:
+def restart(state: State, disk: int, now: Time) -> None:
     """Starts a new segment where the present one is at `now`."""
-    if len(paths.turns):
-        angle = angle_at(paths, disk, now)
-        paths.turns[disk].angle, paths.turns[disk].spin = angle[0], angle[1]
-    motion = paths.motions[disk]
-    motion.x, motion.y, motion.vx, motion.vy = state_at(paths, disk, now)
-    motion.start_high, motion.start_low = now
-    if paths.settings[0].degree > 2 and paths.status[disk].mode == FREE:
-        fit_curve(paths, disk)
+    motion, status = state.motions[disk], state.status[disk]
+    if len(state.turns):
+        angle = angle_at(state, disk, now)
+        state.turns[disk].angle, state.turns[disk].spin = angle.value, angle.slope
+    if status.mode == TICKED:
+        status.lead -= between(motion.start, now)
+    path = path_at(state, disk, now)
+    motion.position, motion.velocity, motion.start = path.position, path.velocity, now
+    if state.settings.degree > 2 and status.mode == FREE:
+        fit_curve(state, disk)
 
 
 @inline
-def cross_seam(paths: Paths, disk: int, across_x: int, across_y: int) -> None:
-    """Moves a disk that has left the periodic region back in. Each `across` is -1, 0 or 1."""
-    motion, wrap, settings = paths.motions[disk], paths.wraps[disk], paths.settings[0]
-    motion.x -= across_x * settings.period_x
-    motion.y -= across_y * settings.period_y
-    wrap.x += across_x
-    wrap.y += across_y
+def wrapped(position: Vector, period: Vector) -> Vector:
+    """A position that may lie just beyond a seam, brought into 0 <= coordinate < period."""
+    if largest(abs(position - 0.5 * period) - 0.5 * period) < 0.0:
+        return position
+    for axis in range(len(position)):
+        coordinate, size = position[axis], period[axis]
+        if size > 0.0 and not 0.0 <= coordinate < size:
+            coordinate += size if coordinate < 0.0 else -size
+            position = with_component(position, axis, coordinate if coordinate < size else 0.0)
+    return position

@@ -7,37 +7,66 @@ derivative, so each derivative's roots bracket those of the one before.
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline, outline, wide
-from liberty.core.compile.tables import Table
+from liberty.core.compile import (
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    inline,
+    one,
+    outline,
+    record,
+    rows,
+    table,
+)
+from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import EPSILON, FOREVER, INF
-from liberty.core.model.paths import Polynomial
+from liberty.core.model.geometry import dot, is_zero, squared_area
+from liberty.core.model.polynomials import TERMS, Path, Polynomial, is_straight
 
-MAX_DEGREE = 10  # the squared distance between two quintic paths
+MAX_DEGREE = 2 * (TERMS - 1)  # of the squared distance between two paths
 
-# Rows of the scratch array. Row k, up to MAX_DEGREE, holds the gap's k-th derivative.
-_X = MAX_DEGREE + 1  # the path, for a squared distance
-_Y = _X + 1
-_CIRCLE = _Y + 1  # its sign (0 for a gap that is no squared distance) and the squared radius
-_ROOTS = _CIRCLE + 1  # two rows, used by even and odd derivatives in turn
-CLOSINGS = _ROOTS + 2  # the answers
+OUTSIDE, INSIDE = 1.0, -1.0  # the side of a circle on which the gap is above 0
+
+DERIVATIVE = record(terms=f"{MAX_DEGREE + 1}f8", roots=f"{MAX_DEGREE}f8")
+PATH_TERM = record(term=VECTOR)
+# `side` is 0 for a gap that is not the distance from a circle.
+CIRCLE = record(side="f8", radius2="f8")
 
 
-def new_scratch() -> Table:
-    return np.zeros((CLOSINGS + 1, MAX_DEGREE + 1))
+class RootFinder(Struct):
+    """Scratch space."""
+
+    derivatives: Table = rows(DERIVATIVE)  # the first is the gap itself
+    path: Table = rows(PATH_TERM)
+    circle: Record = one(CIRCLE)
+    closings: Table = rows("f8")  # the answers
+
+
+def new_root_finder() -> RootFinder:
+    return RootFinder(
+        derivatives=table(DERIVATIVE, MAX_DEGREE + 1),
+        path=table(PATH_TERM, TERMS),
+        circle=table(CIRCLE, 1),
+        closings=np.zeros(MAX_DEGREE + 1),
+    )
+
+
+# Closed forms
 
 
 @inline
-def straight_entry(x: float, y: float, vx: float, vy: float, radius: float) -> float:
+def straight_entry(position: Vector, velocity: Vector, radius: float) -> float:
     """When a point on a straight path closes on a circle about the origin, from outside."""
-    approach = -(x * vx + y * vy)
+    approach = -dot(position, velocity)
     if not approach > 0.0:
         return INF
-    excess = (x * x + y * y) - radius * radius
+    excess = dot(position, position) - radius * radius
     if excess <= 0.0:
         return 0.0
     # Equal to approach² - v²·excess, which would cancel for a small target far away.
-    miss = x * vy - y * vx
-    discriminant = (vx * vx + vy * vy) * (radius * radius) - miss * miss
+    discriminant = dot(velocity, velocity) * (radius * radius) - squared_area(position, velocity)
     return excess / (approach + np.sqrt(discriminant)) if discriminant > 0.0 else INF
 
 
@@ -67,31 +96,40 @@ def parabola_closing(gap: float, slope: float, half_curvature: float) -> float:
     return 2.0 * gap / (np.sqrt(discriminant) - slope) if discriminant > 0.0 else INF
 
 
+# Higher degrees. `order` is that of a derivative, and `degree` that of the gap itself.
+
+
 @inline
-def _horner(scratch: Table, row: int, degree: int, t: float) -> tuple[float, float]:
-    value, slope = scratch[row, degree], 0.0
+def _horner(terms: Table, degree: int, t: float) -> tuple[float, float]:
+    value, slope = terms[degree], 0.0
     for power in range(degree - 1, -1, -1):
         slope = slope * t + value
-        value = value * t + scratch[row, power]
+        value = value * t + terms[power]
     return value, slope
 
 
 @outline
-def _value_and_slope(scratch: Table, order: int, degree: int, t: float) -> tuple[float, float]:
-    sign = scratch[_CIRCLE, 0]
-    if order > 0 or sign == 0.0:
-        return _horner(scratch, order, degree - order, t)
+def _value_and_slope(finder: RootFinder, order: int, degree: int, t: float) -> tuple[float, float]:
+    side = finder.circle.side
+    if order > 0 or side == 0.0:
+        return _horner(finder.derivatives[order].terms, degree - order, t)
     # Squaring after evaluating keeps the digits that the expanded polynomial loses far away.
-    x, vx = _horner(scratch, _X, degree // 2, t)
-    y, vy = _horner(scratch, _Y, degree // 2, t)
-    return sign * ((x * x + y * y) - scratch[_CIRCLE, 1]), 2.0 * sign * (x * vx + y * vy)
+    position = finder.path[degree // 2].term
+    velocity = zero(position)
+    for power in range(degree // 2 - 1, -1, -1):
+        velocity = velocity * t + position
+        position = position * t + finder.path[power].term
+    gap = side * (dot(position, position) - finder.circle.radius2)
+    return gap, 2.0 * side * dot(position, velocity)
 
 
 @outline
-def _root(scratch: Table, order: int, degree: int, low: float, high: float, sign: float) -> float:
+def _root(
+    finder: RootFinder, order: int, degree: int, low: float, high: float, sign: float
+) -> float:
     """The root of a monotonic derivative that has `sign` at `low`, and the other at `high`."""
-    value, slope = _value_and_slope(scratch, order, degree, low)
-    curvature = _horner(scratch, order + 1, degree - order - 1, low)[1]
+    value, slope = _value_and_slope(finder, order, degree, low)
+    curvature = _horner(finder.derivatives[order + 1].terms, degree - order - 1, low)[1]
     step = min(abs(value / slope), np.sqrt(abs(2.0 * value / curvature)))
     if not 0.0 < step < INF:
         step = low if low > 0.0 else 1.0
@@ -100,7 +138,7 @@ def _root(scratch: Table, order: int, degree: int, low: float, high: float, sign
         t = 0.5 * (low + high)
     last_move = INF
     while t < FOREVER:
-        value, slope = _value_and_slope(scratch, order, degree, t)
+        value, slope = _value_and_slope(finder, order, degree, t)
         if value * sign > 0.0:
             low = t
         else:
@@ -120,46 +158,46 @@ def _root(scratch: Table, order: int, degree: int, low: float, high: float, sign
 
 
 @inline
-def _first_sign(scratch: Table, order: int, degree: int) -> float:
+def _first_sign(finder: RootFinder, order: int, degree: int) -> float:
     """A derivative's sign just after 0."""
-    for power in range(degree - order + 1):
-        if scratch[order, power] != 0.0:
-            return 1.0 if scratch[order, power] > 0.0 else -1.0
+    for term in finder.derivatives[order].terms[: degree - order + 1]:
+        if term != 0.0:
+            return 1.0 if term > 0.0 else -1.0
     return 0.0
 
 
 @inline
-def _value_at_end(scratch: Table, order: int, degree: int, end: float) -> float:
+def _value_at_end(finder: RootFinder, order: int, degree: int, end: float) -> float:
     if end == INF:
-        return scratch[order, degree - order]
-    return _value_and_slope(scratch, order, degree, end)[0]
+        return finder.derivatives[order].terms[degree - order]
+    return _value_and_slope(finder, order, degree, end)[0]
 
 
 @inline
-def _quadratic_sign_changes(scratch: Table, order: int) -> int:
-    c, b, a = scratch[order, 0], scratch[order, 1], scratch[order, 2]
+def _quadratic_sign_changes(quadratic: Record) -> int:
+    c, b, a = quadratic.terms[0], quadratic.terms[1], quadratic.terms[2]
     discriminant = b * b - 4.0 * a * c
     count = 0
     if discriminant > 0.0:
         half = -0.5 * (b + np.sqrt(discriminant) if b >= 0.0 else b - np.sqrt(discriminant))
         for root in (min(half / a, c / half), max(half / a, c / half)):
             if 0.0 < root < FOREVER:
-                scratch[_ROOTS + order % 2, count] = root
+                quadratic.roots[count] = root
                 count += 1
     return count
 
 
 @inline
-def _sign_changes(scratch: Table, order: int, degree: int, turns: int) -> int:
+def _sign_changes(finder: RootFinder, order: int, degree: int, turns: int) -> int:
     """Lists where a derivative changes sign, given the `turns` places where the next one does."""
-    sign, low, count = _first_sign(scratch, order, degree), 0.0, 0
+    sign, low, count = _first_sign(finder, order, degree), 0.0, 0
     for turn in range(turns + 1):
-        high = scratch[_ROOTS + (order + 1) % 2, turn] if turn < turns else INF
-        if _value_at_end(scratch, order, degree, high) * sign < 0.0:
-            root = _root(scratch, order, degree, low, high, sign)
+        high = finder.derivatives[order + 1].roots[turn] if turn < turns else INF
+        if _value_at_end(finder, order, degree, high) * sign < 0.0:
+            root = _root(finder, order, degree, low, high, sign)
             if root == INF:
                 break
-            scratch[_ROOTS + order % 2, count] = root
+            finder.derivatives[order].roots[count] = root
             count += 1
             sign = -sign
         low = high
@@ -167,68 +205,80 @@ def _sign_changes(scratch: Table, order: int, degree: int, turns: int) -> int:
 
 
 @outline
-def _closings(scratch: Table, degree: int, wanted: int) -> int:
-    """Lists up to `wanted` closings of the gap in row 0, whose degree is at least 3."""
+def _closings(finder: RootFinder, degree: int, wanted: int) -> int:
+    """Lists up to `wanted` closings of the finder's gap, whose degree is at least 3."""
+    derivatives = finder.derivatives
     for order in range(1, degree):
         for power in range(degree - order + 1):
-            scratch[order, power] = (power + 1) * scratch[order - 1, power + 1]
-    turns = _quadratic_sign_changes(scratch, degree - 2)
+            derivatives[order].terms[power] = (power + 1) * derivatives[order - 1].terms[power + 1]
+    turns = _quadratic_sign_changes(derivatives[degree - 2])
     for order in range(degree - 3, 0, -1):
-        turns = _sign_changes(scratch, order, degree, turns)
-    shrinking, low, count = _first_sign(scratch, 1, degree) < 0.0, 0.0, 0
+        turns = _sign_changes(finder, order, degree, turns)
+    shrinking, low, count = _first_sign(finder, 1, degree) < 0.0, 0.0, 0
     for turn in range(turns + 1):
-        high = scratch[_ROOTS + 1, turn] if turn < turns else INF
-        if shrinking and count < wanted and _value_at_end(scratch, 0, degree, high) < 0.0:
-            closed = _value_and_slope(scratch, 0, degree, low)[0] <= 0.0
-            time = low if closed else _root(scratch, wide(0), degree, low, high, 1.0)
-            scratch[CLOSINGS, count] = time
+        high = derivatives[1].roots[turn] if turn < turns else INF
+        if shrinking and count < wanted and _value_at_end(finder, 0, degree, high) < 0.0:
+            closed = _value_and_slope(finder, 0, degree, low)[0] <= 0.0
+            finder.closings[count] = low if closed else _root(finder, 0, degree, low, high, 1.0)
             count += 1
         shrinking, low = not shrinking, high
     return count
 
 
+# What callers use
+
+
 @inline
-def _degree(polynomial: Polynomial) -> int:
-    degree = 5
-    while degree > 0 and polynomial[degree] == 0.0:
+def _only(finder: RootFinder, time: float) -> int:
+    finder.closings[0] = time
+    return 1 if time < INF else 0
+
+
+@outline
+def gap_closings(finder: RootFinder, gap: Polynomial, wanted: int) -> int:
+    """Lists in `closings` the first `wanted` closings of a gap, and returns how many it found."""
+    terms, degree = finder.derivatives[0].terms, TERMS - 1
+    if gap.c3 == 0.0 and gap.c4 == 0.0 and gap.c5 == 0.0:
+        return _only(finder, parabola_closing(gap.value, gap.slope, gap.c2))
+    for power, term in enumerate(gap):
+        terms[power] = term
+    while terms[degree] == 0.0:
         degree -= 1
-    return degree
+    finder.circle.side = 0.0
+    return _closings(finder, degree, wanted)
 
 
 @outline
-def line_closings(scratch: Table, gap: Polynomial, wanted: int) -> int:
-    """Lists in row CLOSINGS the first `wanted` closings of a gap, and returns how many it found."""
-    degree = _degree(gap)
-    if degree <= 2:
-        scratch[CLOSINGS, 0] = parabola_closing(gap[0], gap[1], gap[2])
-        return 1 if scratch[CLOSINGS, 0] < INF else 0
-    for power in range(degree + 1):
-        scratch[0, power] = gap[power]
-    scratch[_CIRCLE, 0] = 0.0
-    return _closings(scratch, degree, wanted)
-
-
-@outline
-def circle_closings(
-    scratch: Table, x: Polynomial, y: Polynomial, radius: float, sign: float, wanted: int
-) -> int:
-    """Likewise for a path and a circle about the origin: outside it for sign 1, inside for -1."""
-    degree = max(_degree(x), _degree(y))
-    if degree <= 1:
-        if sign > 0.0:
-            time = straight_entry(x[0], y[0], x[1], y[1], radius)
-        else:
-            room = radius * radius - (x[0] * x[0] + y[0] * y[0])
-            time = quadratic_exit(room, x[0] * x[1] + y[0] * y[1], x[1] * x[1] + y[1] * y[1])
-        scratch[CLOSINGS, 0] = time
-        return 1 if time < INF else 0
-    for power in range(degree + 1):
-        scratch[_X, power], scratch[_Y, power] = x[power], y[power]
+def circle_closings(finder: RootFinder, path: Path, radius: float, side: float, wanted: int) -> int:
+    """Likewise for a path and a circle, or a sphere, about the origin."""
+    if is_straight(path):
+        position, velocity = path.position, path.velocity
+        if side == OUTSIDE:
+            return _only(finder, straight_entry(position, velocity, radius))
+        room = radius * radius - dot(position, position)
+        return _only(finder, quadratic_exit(room, dot(position, velocity), dot(velocity, velocity)))
+    terms, degree = finder.path, TERMS - 1
+    for power, term in enumerate(path):
+        terms[power].term = term
+    while is_zero(terms[degree].term):
+        degree -= 1
     for power in range(2 * degree + 1):
         total = 0.0
         for part in range(max(0, power - degree), min(power, degree) + 1):
-            rest = power - part
-            total += scratch[_X, part] * scratch[_X, rest] + scratch[_Y, part] * scratch[_Y, rest]
-        scratch[0, power] = sign * total
-    scratch[_CIRCLE, 0], scratch[_CIRCLE, 1] = sign, radius * radius
-    return _closings(scratch, 2 * degree, wanted)
+            total += dot(terms[part].term, terms[power - part].term)
+        finder.derivatives[0].terms[power] = side * total
+    finder.circle.side, finder.circle.radius2 = side, radius * radius
+    return _closings(finder, 2 * degree, wanted)
+
+
+@inline
+def gap_closing(finder: RootFinder, gap: Polynomial) -> float:
+    """The first closing, or infinity."""
+    return finder.closings[0] if gap_closings(finder, gap, 1) else INF
+
+
+@inline
+def circle_closing(finder: RootFinder, path: Path, radius: float, side: float) -> float:
+    if side == OUTSIDE and is_straight(path):
+        return straight_entry(path.position, path.velocity, radius)
+    return finder.closings[0] if circle_closings(finder, path, radius, side, 1) else INF

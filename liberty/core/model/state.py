@@ -1,15 +1,20 @@
 """The tables that hold a run's state. The motion depends on nothing else.
 
-`STATE` drives allocation, checkpoints and files. A table with no rows is a feature not in use.
+`State` is the one declaration of them: checkpoints, edits, playback and files all follow it.
+Saved runs have a schema of their own, so a record here can change without breaking old files.
 """
 
-from typing import NamedTuple
+import math
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 
-from liberty.core.compile.tables import Table, record
+from liberty.core.compile import COUNTS, NONE, TIME, VECTOR, Record, Struct, Table, record
+from liberty.core.compile.structs import Rows
 
-# Raised by any change that moves a fingerprint.
+# Raised by any change that moves a fingerprint, once for each release.
 PHYSICS_REVISION = 1
 
 # A disk's mode.
@@ -21,10 +26,8 @@ ROLLING = 4  # alone on a straight obstacle, sliding or rolling, on an exact pat
 FIXED = 5
 
 SETTINGS = record(
-    gravity_x="f8",
-    gravity_y="f8",
-    period_x="f8",  # 0 along an axis that does not wrap
-    period_y="f8",
+    gravity=VECTOR,
+    period=VECTOR,  # 0 along an axis that does not wrap
     restitution="f8",
     friction="f8",
     max_overlap="f8",
@@ -33,44 +36,46 @@ SETTINGS = record(
     cramped="f8",  # impacts after less travel than this count as rattling
     rattle_limit="i8",
     degree="i8",  # the highest power of t in any path or angle
-    plain="i8",  # whether all disks are smooth, not sticky, and of the scene's restitution
+    is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
 )
 
 CLOCK = record(
-    now_high="f8",
-    now_low="f8",
+    now=TIME,
     impacts="i8",
     segments="i8",
     rattle="i8",  # rises with cramped impacts, falls with others
     edits="i8",  # how many of the plan's edits have been applied
-    free_link="i8",  # the first unused row of `links`
-    links_used="i8",  # rows from here on have never been used
 )
+
+# A periodic image of the region: how many periods away it lies along each axis, and how far.
+IMAGE = record(across=VECTOR, shift=VECTOR)
 
 # The present segment's terms in 1 and t, with all else that an impact reads: one cache line.
 MOTION = record(
-    x="f8",
-    y="f8",
-    vx="f8",
-    vy="f8",
-    start_high="f8",
-    start_low="f8",
+    position=VECTOR,
+    velocity=VECTOR,
+    start=TIME,
     radius="f8",
     inverse_mass="f8",  # 0 if fixed
 )
 
 # Its terms in t² to t⁵.
-CURVE = record(x2="f8", y2="f8", x3="f8", y3="f8", x4="f8", y4="f8", x5="f8", y5="f8")
+CURVE = record(c2=VECTOR, c3=VECTOR, c4=VECTOR, c5=VECTOR)
 
-TURN = record(angle="f8", spin="f8", angle2="f8", angle3="f8", angle4="f8", angle5="f8")
+# The terms of its angle.
+TURN = record(angle="f8", spin="f8", c2="f8", c3="f8", c4="f8", c5="f8")
 
 # How often the disk has crossed each seam.
-WRAP = record(x="i4", y="i4")
+WRAP = record(crossings=COUNTS)
 
 STATUS = record(
     mode="i1",
     lead="f8",  # from a ticked segment's start to the time up to which it has had its forces
 )
+
+# When a segment ends by itself, if nothing is met before: at a tick, or where rolling changes.
+# Of the disks whose segments end together, at least one has the event in the queue.
+END = record(time=TIME, is_queued="?")
 
 BODY = record(
     mass="f8",
@@ -80,48 +85,33 @@ BODY = record(
     sticky="f8",
 )
 
-# Force over mass and torque over inertia, by powers of (t - since); torque counts from `born`.
+# Force over mass by powers of (t - since), and torque over inertia by powers of (t - born).
 DRIVE = record(
     since="f8",
     born="f8",
-    x0="f8",
-    x1="f8",
-    x2="f8",
-    x3="f8",
-    y0="f8",
-    y1="f8",
-    y2="f8",
-    y3="f8",
-    angle0="f8",
-    angle1="f8",
-    angle2="f8",
-    angle3="f8",
+    linear0=VECTOR,
+    linear1=VECTOR,
+    linear2=VECTOR,
+    linear3=VECTOR,
+    angular="4f8",
 )
 
 # What each of the scene's bonds carries. The force is NaN while it is absent.
 LOAD = record(force="f8", energy="f8")
 
-# A piece's shape. A box is four planes, and a wall has a piece in each periodic image.
-GONE = 0
-PLANE = 1  # through (x, y) at time `since`; the unit vector (ux, uy) points to the disks
-WALL = 2  # from (x, y) to (end_x, end_y), which is `extent` along the unit vector (ux, uy)
-RING = 3  # about (x, y), of radius `extent`
-
+# A part of an obstacle. A box is four planes, and a wall has a piece in each periodic image.
+# Its form, one of `shapes`, says what the first four fields mean.
 PIECE = record(
-    x="f8",
-    y="f8",
-    ux="f8",
-    uy="f8",
+    origin=VECTOR,
+    direction=VECTOR,  # of unit length
+    end=VECTOR,
     extent="f8",
-    end_x="f8",
-    end_y="f8",
-    vx="f8",
-    vy="f8",
-    since="f8",
+    velocity=VECTOR,
+    since="f8",  # when it was at `origin`
     restitution="f8",
     friction="f8",
     obstacle="i4",
-    form="i4",
+    form="i4",  # NONE once it is removed
 )
 
 # A link's kind. Bonds come first, in the order of the scene's `BondKind`.
@@ -132,16 +122,15 @@ ROPE = 3
 GHOST = 4  # overlapping neighbours in one solid, which pass through each other
 CONTACT = 5
 
-# A lasting contact or a bond. Each movable end keeps its links in a chain.
+# A lasting contact or a bond. `links` keeps each movable disk's in a chain.
 LINK = record(
-    a="i4",
+    a="i4",  # NONE in a row that is unused
     b="i4",  # a disk, or NONE
     piece="i4",  # or NONE
-    kind="i4",
+    bond="i4",  # the scene's id, or NONE
     next_a="i4",
     next_b="i4",
-    turns_x="i4",  # periods to add to b's unwrapped position to bring it beside a's
-    turns_y="i4",
+    periods=COUNTS,  # to add to b's unwrapped position to bring it beside a's
     length="f8",  # of a bond; for a contact, the gap (below 0 if it came deep) that counts as 0
     force="f8",  # pushing the ends apart, at the last tick
     friction_force="f8",
@@ -151,23 +140,25 @@ LINK = record(
     stiffness="f8",
     damping="f8",
     breaks_at="f8",
-    bond="i8",  # the scene's id, or NONE
+    stamp="i8",  # the order in which rows joined their chains
+    kind="i1",
+)
+
+LINK_POOL = record(
+    free="i8",  # the first of a chain of unused rows
+    used="i8",  # rows from here on have never been used
+    stamps="i8",
 )
 
 # A disk's share of its island's state.
-REST = record(
-    due_high="f8",  # its next tick, or the end of its present way of rolling
-    due_low="f8",
-    push_x="f8",  # the part of its velocity that only removes overlap
-    push_y="f8",
-    ticked_high="f8",  # its last tick
-    ticked_low="f8",
+CONTACT_STATE = record(
+    push=VECTOR,  # the part of its velocity that only removes overlap
+    ticked=TIME,  # its last tick
     natural_tick="f8",  # from the forces or speeds, whatever `max_tick` is
     calm_tick="f8",  # the longest that gives few guard events; 0 before the first tick
     fine_tick="f8",  # the longest that follows bonds and rings closely
     tick="f8",  # the length of its last tick
-    pose_x="f8",  # where it has stayed, and for how long
-    pose_y="f8",
+    pose=VECTOR,  # where it has stayed, and for how long
     pose_angle="f8",
     still="f8",
     first_link="i4",
@@ -178,47 +169,76 @@ REST = record(
     guards="i4",
     calm="i2",  # ticks in a row with few guard events
     coarse="i2",  # ticks in a row at which `fine_tick` could have been twice as long
-    wakes="i4",  # whether it holds an event for `due`; at least one disk of each island does
 )
 
-STATE: dict[str, np.dtype] = {
-    "settings": SETTINGS,
-    "clock": CLOCK,
-    "motions": MOTION,
-    "curves": CURVE,
-    "turns": TURN,
-    "wraps": WRAP,
-    "status": STATUS,
-    "bodies": BODY,
-    "drives": DRIVE,
-    "loads": LOAD,
-    "pieces": PIECE,
-    "links": LINK,
-    "rests": REST,
-}
 
-State = dict[str, Table]
+class Size(Enum):
+    """How many rows a table has."""
+
+    ONE = auto()
+    DISKS = auto()
+    DISKS_IF_USED = auto()  # or none, while the scene has no use for it
+    ANY = auto()
 
 
-class Paths(NamedTuple):
-    """The part of the state that gives every disk's present segment."""
+class Changes(Enum):
+    """What changes a table, besides edits."""
 
-    settings: Table
-    motions: Table
-    curves: Table
-    turns: Table
-    wraps: Table
-    status: Table
-    drives: Table
+    NOTHING = auto()
+    RUNNING = auto()
+    VARYING_FORCES = auto()  # or lasting contact
+    LASTING_CONTACT = auto()
+    SOLVER = auto()  # lasting contact, with no trace in the log
 
 
-def paths_of(state: State) -> Paths:
-    return Paths._make(map(state.__getitem__, Paths._fields))
+@dataclass(frozen=True)
+class StateTable(Rows):
+    size: Size
+    changes: Changes
+    blank: dict[str, Any] = field(default_factory=dict)  # what is not 0 in a new row
 
 
-def changing_tables(state: State) -> tuple[str, ...]:
-    """The tables that running can change. Only edits change the others."""
-    names = ("clock", "motions", "turns", "wraps")
-    if len(state["rests"]):
-        return (*names, "curves", "status", "loads", "links", "rests")
-    return (*names, "curves") if state["settings"]["degree"][0] > 2 else names
+def _table(kind: np.dtype, size: Size, changes: Changes, **blank: Any) -> Any:
+    return StateTable(kind, size is Size.ONE, size, changes, blank)
+
+
+class State(Struct):
+    settings: Record = _table(SETTINGS, Size.ONE, Changes.NOTHING, degree=1)
+    clock: Record = _table(CLOCK, Size.ONE, Changes.RUNNING)
+    images: Table = _table(IMAGE, Size.ANY, Changes.NOTHING)
+    motions: Table = _table(MOTION, Size.DISKS, Changes.RUNNING)
+    status: Table = _table(STATUS, Size.DISKS, Changes.LASTING_CONTACT)
+    bodies: Table = _table(BODY, Size.DISKS, Changes.NOTHING)
+    curves: Table = _table(CURVE, Size.DISKS_IF_USED, Changes.VARYING_FORCES)
+    turns: Table = _table(TURN, Size.DISKS_IF_USED, Changes.RUNNING)
+    wraps: Table = _table(WRAP, Size.DISKS_IF_USED, Changes.RUNNING)
+    drives: Table = _table(DRIVE, Size.DISKS_IF_USED, Changes.NOTHING)
+    loads: Table = _table(LOAD, Size.ANY, Changes.LASTING_CONTACT, force=math.nan)
+    pieces: Table = _table(PIECE, Size.ANY, Changes.NOTHING)
+    ends: Table = _table(END, Size.DISKS_IF_USED, Changes.SOLVER)
+    links: Table = _table(LINK, Size.ANY, Changes.SOLVER)
+    link_pool: Record = _table(LINK_POOL, Size.ONE, Changes.SOLVER, free=NONE)
+    contact_states: Table = _table(
+        CONTACT_STATE, Size.DISKS_IF_USED, Changes.SOLVER, first_link=NONE, ticked=(-math.inf, 0.0)
+    )
+
+
+# The same tables by name, as Python keeps them. Checkpoints share those that have not changed.
+Tables = dict[str, Table]
+
+TABLES: dict[str, StateTable] = State.declared
+SOLVER_TABLES = tuple(name for name, kind in TABLES.items() if kind.changes is Changes.SOLVER)
+
+
+def is_lasting(tables: Tables) -> bool:
+    """Whether the run has had a lasting contact or a bond."""
+    return len(tables["contact_states"]) > 0
+
+
+def live_tables(tables: Tables, lasting: bool) -> list[str]:
+    """The tables that running can change, with or without lasting contact."""
+    if lasting:
+        return [name for name, kind in TABLES.items() if kind.changes is not Changes.NOTHING]
+    varying = tables["settings"]["degree"][0] > 2
+    live = (Changes.RUNNING, Changes.VARYING_FORCES) if varying else (Changes.RUNNING,)
+    return [name for name, kind in TABLES.items() if kind.changes in live]

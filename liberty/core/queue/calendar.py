@@ -1,33 +1,43 @@
-"""The priority queue: each disk's one pending event, filed in a calendar by its day.
+"""A calendar queue: each disk's one pending event is filed in a bucket by its day.
 
 `batches` takes days out of the calendar. Events that are posted for those days later, and crowds
 that are too large for a batch, go into a heap.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from liberty.core.compile.decorators import inline, outline, unsigned, wide
-from liberty.core.compile.tables import NONE, Record, Table, record, table
+from liberty.core.compile import (
+    NONE,
+    TIME,
+    Record,
+    Struct,
+    Table,
+    inline,
+    one,
+    outline,
+    record,
+    rows,
+    table,
+)
 from liberty.core.model.clock import INF
 from liberty.core.model.events import Event, precedes
 
-AGENDA = record(
+# A disk's pending event. The rest of its cache line holds what is read with it.
+PENDING = record(
     padded=True,
-    high="f8",
-    low="f8",
-    rank="i8",
-    judged="i8",  # the last impact that settled all of this disk's contacts
+    time=TIME,
+    key="i8",
+    resolved="i8",  # the serial of the last impact that settled all of this disk's contacts
     version="i4",  # rises with each new segment
-    seen="i4",  # the partner's version when the event was predicted
+    partner="i4",
+    partner_version="i4",  # when the event was predicted
     bucket="i4",  # or IN_HEAP or IN_BATCH, or NONE when not queued
     previous="i4",  # in the bucket; or the place in the heap
     next="i4",
     member="i4",  # its row in the cluster or island being solved
-    dirty="i1",  # whether it waits for a new prediction
-    expired="i1",  # and, before that, for a new shell or berth
-    near="i1",  # roughly how many obstacles and seams that reaches
+    dirty="?",  # whether it waits for a new prediction
+    expired="?",  # and, before that, for the search to place it anew
+    near="i1",  # roughly how many obstacles and seams it can reach from that place
 )
 
 CALENDAR = record(
@@ -48,30 +58,35 @@ BATCH = 2**BATCH_BITS
 LAST_DAY = 2.0**60
 
 
-class Queue(NamedTuple):
-    """`agenda` and `buckets` end in spare rows. Writing to those for NONE saves branches."""
+class Queue(Struct):
+    """`pending` and `buckets` end in spare rows. Writing to those for NONE saves branches."""
 
-    agenda: Table
-    buckets: Table
-    heap: Table
-    batch: Table
-    taken: Table  # scratch: disks
-    keys: Table  # scratch
-    calendar: Table
+    pending: Table = rows(PENDING)
+    buckets: Table = rows("i4")
+    heap: Table = rows("i4")
+    batch: Table = rows("i4")
+    taken: Table = rows("i4")  # scratch: disks
+    moments: Table = rows("i4")  # scratch: what a batch is sorted by
+    calendar: Record = one(CALENDAR)
 
 
 def new_queue(disks: int) -> Queue:
+    blank = dict.fromkeys(("partner", "bucket", "previous", "next", "resolved", "member"), NONE)
     return Queue(
-        agenda=table(
-            AGENDA, disks + 1, bucket=NONE, previous=NONE, next=NONE, judged=NONE, member=NONE
-        ),
+        pending=table(PENDING, disks + 1, **blank),
         buckets=np.full((1 << (2 * disks + 8).bit_length()) - IN_BATCH, NONE, np.int32),
         heap=np.zeros(disks, np.int32),
         batch=np.full(2 * BATCH, disks, np.int32),
         taken=np.zeros(disks + 1, np.int32),
-        keys=np.zeros(BATCH, np.int32),
+        moments=np.zeros(BATCH, np.int32),
         calendar=table(CALENDAR, 1),
     )
+
+
+@inline
+def _or_spare(rows: Table, row: int) -> int:
+    """A row as it is, or for a negative one a spare row."""
+    return row + len(rows) if row < 0 else row
 
 
 @inline
@@ -81,81 +96,92 @@ def year_of(queue: Queue) -> int:
 
 
 @inline
-def event_of(item: Record) -> Event:
-    return item.high, item.low, item.rank
+def day_of(calendar: Record, event: Record) -> int:
+    # The low part is left out so that rounding cannot put a later event on an earlier day.
+    days = (event.time[0] - calendar.origin) * calendar.days_per_time
+    return int(min(max(days, 0.0), LAST_DAY))
 
 
 @inline
-def day_of(calendar: Record, high: float) -> int:
-    # The low part is left out so that rounding cannot put a later event on an earlier day.
-    return int(min(max((high - calendar.origin) * calendar.days_per_time, 0.0), LAST_DAY))
+def comes_before(event: Record, other: Record) -> bool:
+    return precedes(event.time, event.key, other.time, other.key)
 
 
 @outline
-def _settle(queue: Queue, disk: int, place: int) -> None:
+def _sift(queue: Queue, disk: int, place: int) -> None:
     """Puts a disk into the heap's empty `place`, or wherever the order moves that."""
-    agenda, heap, heaped = queue.agenda, queue.heap, queue.calendar[0].heaped
-    event = event_of(agenda[disk])
-    while place > 0 and precedes(event, event_of(agenda[heap[(place - 1) >> 1]])):
+    pending, heap, heaped = queue.pending, queue.heap, queue.calendar.heaped
+    while place > 0 and comes_before(pending[disk], pending[heap[(place - 1) >> 1]]):
         heap[place] = heap[(place - 1) >> 1]
-        agenda[heap[place]].previous = place
+        pending[heap[place]].previous = place
         place = (place - 1) >> 1
     while 2 * place + 1 < heaped:
         child = 2 * place + 1
         if child + 1 < heaped:
-            child += precedes(event_of(agenda[heap[child + 1]]), event_of(agenda[heap[child]]))
-        if not precedes(event_of(agenda[heap[child]]), event):
+            child += comes_before(pending[heap[child + 1]], pending[heap[child]])
+        if not comes_before(pending[heap[child]], pending[disk]):
             break
         heap[place] = heap[child]
-        agenda[heap[place]].previous = place
+        pending[heap[place]].previous = place
         place = child
     heap[place] = disk
-    agenda[disk].previous = place
+    pending[disk].previous = place
 
 
 @inline
 def _add_to_heap(queue: Queue, disk: int) -> None:
-    calendar = queue.calendar[0]
-    queue.agenda[disk].bucket = IN_HEAP
+    calendar = queue.calendar
+    queue.pending[disk].bucket = IN_HEAP
     calendar.heaped += 1
     calendar.effort += calendar.heaped > 8
-    _settle(queue, disk, calendar.heaped - 1)
+    _sift(queue, disk, calendar.heaped - 1)
 
 
 @inline
-def withdraw(queue: Queue, disk: int) -> None:
-    item, calendar = queue.agenda[unsigned(disk)], queue.calendar[0]
-    previous, following = wide(item.previous), wide(item.next)
-    if item.bucket == IN_HEAP:
+def _withdraw(queue: Queue, disk: int) -> None:
+    pending, calendar = queue.pending, queue.calendar
+    bucket, previous, following = pending[disk].bucket, pending[disk].previous, pending[disk].next
+    if bucket == IN_HEAP:
         calendar.heaped -= 1
         if previous < calendar.heaped:
-            _settle(queue, wide(queue.heap[calendar.heaped]), previous)
+            _sift(queue, queue.heap[calendar.heaped], previous)
     else:
-        queue.agenda[previous].next, queue.agenda[following].previous = following, previous
-        queue.buckets[item.bucket | ~(previous >> 63)] = following  # only if it was the first
-        calendar.filed -= item.bucket >= 0
+        pending[_or_spare(pending, previous)].next = following
+        pending[_or_spare(pending, following)].previous = previous
+        headed = bucket | ~(previous >> 63)  # NONE unless it was the first
+        queue.buckets[_or_spare(queue.buckets, headed)] = following
+        calendar.filed -= bucket >= 0
 
 
 @inline
 def file_event(queue: Queue, disk: int) -> None:
-    item, calendar = queue.agenda[unsigned(disk)], queue.calendar[0]
-    if item.high == INF:
-        item.bucket = item.previous = item.next = NONE
+    event, calendar = queue.pending[disk], queue.calendar
+    if event.time[0] == INF:
+        event.bucket = event.previous = event.next = NONE
         return
-    day = day_of(calendar, item.high)
+    day = day_of(calendar, event)
     if day <= calendar.today:
         _add_to_heap(queue, disk)
     else:
         bucket = day & (year_of(queue) - 1)
-        item.bucket, item.previous, item.next = bucket, NONE, queue.buckets[unsigned(bucket)]
-        queue.agenda[item.next].previous = queue.buckets[unsigned(bucket)] = disk
+        following = int(queue.buckets[bucket])
+        event.bucket, event.previous, event.next = bucket, NONE, following
+        queue.pending[_or_spare(queue.pending, following)].previous = queue.buckets[bucket] = disk
         calendar.filed += 1
 
 
 @inline
 def post(queue: Queue, disk: int, event: Event) -> None:
     """Makes `event` the disk's pending one."""
-    withdraw(queue, disk)
-    item = queue.agenda[unsigned(disk)]
-    item.high, item.low, item.rank = event
+    _withdraw(queue, disk)
+    own = queue.pending[disk]
+    own.time, own.key, own.partner = event
+    own.partner_version = queue.pending[_or_spare(queue.pending, event.partner)].version
     file_event(queue, disk)
+
+
+@inline
+def is_stale(queue: Queue, disk: int) -> bool:
+    """Whether the partner of a disk's event has started a new segment since it was predicted."""
+    own = queue.pending[disk]
+    return queue.pending[_or_spare(queue.pending, own.partner)].version != own.partner_version

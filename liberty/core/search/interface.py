@@ -1,70 +1,150 @@
-"""Listing the disks near a disk as entries, whichever search is in use."""
+"""The interface of a neighbour search, and what all searches share.
 
-from liberty.core.compile.decorators import inline, outline, prefetch, unsigned, wide
-from liberty.core.compile.simd import lowest_bit
-from liberty.core.compile.tables import Table
-from liberty.core.model.clock import INF, Time
-from liberty.core.model.events import HOME
-from liberty.core.model.paths import path_at
-from liberty.core.predict.pairs import lenient_radius
-from liberty.core.search.cells.filter import BLOCK, scan, sighted_bits, sighted_disk
-from liberty.core.search.cells.homes import image_beside
-from liberty.core.search.cells.proxies import keep_epoch_near, sketch_of
-from liberty.core.search.lists.grid import entry_of, split_entry
-from liberty.core.world import World
+After an impact two disks are predicted together, so that the CPU can overlap their waits. Each
+has a *side*, 0 or 1, which names its half of the scratch tables.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from liberty.core.compile import (
+    NONE,
+    Plugin,
+    Table,
+    Vector,
+    inline,
+    outline,
+    record,
+    rows,
+    table,
+    virtual,
+)
+from liberty.core.compile.tables import prefetch
+from liberty.core.compile.vectors import zero
+from liberty.core.model.clock import Time
+from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, unpack
+from liberty.core.model.geometry import is_zero
+from liberty.core.model.state import State
+from liberty.core.queue.batches import upcoming
+from liberty.core.queue.calendar import Queue
+from liberty.core.shapes.obstacles import Obstacles, pieces_near, shape_of
+
+# What a search has found for one side.
+CANDIDATES = record(
+    padded=True,
+    count="i8",
+    covered="f8",  # the time up to which all that the disk may meet are among them
+    stay="f8",  # the time until the search must place it anew
+    tests="i8",  # the work that it took, roughly in pair tests
+)
+
+# Obstacles and seams near a disk are counted up to this many.
+MANY_BOUNDARIES = 12
+# The room that a search gives a disk is at least this many roundoffs of its coordinates.
+ROOM_IN_ROUNDOFFS = 1e4
 
 
-@outline
-def _without_repeats(marks: Table, found: Table, side: int, count: int) -> int:
-    """A large disk is seen in several cells."""
-    kept = 0
-    for index in range(count):
-        found[side, kept] = found[side, index]
-        other, _ = split_entry(found[side, index])
-        kept += marks[other] == 0
-        marks[other] = 1
-    for index in range(kept):
-        marks[split_entry(found[side, index])[0]] = 0
-    return kept
+class Search(Plugin):
+    """A *neighbour* is one integer for a disk and one of its periodic images."""
+
+    state: State
+    obstacles: Obstacles
+    queue: Queue
+    candidates: Table = rows(CANDIDATES)
+    found: Table = rows("i4")  # neighbours; half of it for each side
+
+    def __init__(self, most_found: int, **members: Any) -> None:
+        found = np.zeros(2 * (most_found + 1), np.int32)
+        super().__init__(candidates=table(CANDIDATES, 2), found=found, **members)
+
+    @virtual
+    def renew(self, disk: int, now: Time) -> bool:
+        """Places a disk where it is now, and sets its `near`. False if there is no room."""
+        raise NotImplementedError
+
+    @virtual
+    def find(
+        self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
+    ) -> bool:
+        """Fills a side with those that the disk may meet first, within `horizon` and its stay.
+
+        Says whether any may be within `roundoff` now. The neighbour `skipped` is left out, unless
+        it is NONE. It must be called for each new segment.
+        """
+        raise NotImplementedError
+
+    @virtual
+    def find_more(self, side: int, disk: int, horizon: float) -> int:
+        """Lists the rest, from `covered` to `horizon`, in place of those. Returns their number."""
+        return 0
+
+    @virtual
+    def prefetch(self, disk: int) -> None:
+        """In a large scene, comes before the event of `disk`: asks the CPU for what is due."""
 
 
 @inline
-def list_sighted(world: World, side: int, disk: int, since: float, until: float) -> int:
-    """Lists in `found` those that a side's scan sighted for after `since` and up to `until`."""
-    lattice, found, settings = world.lattice, world.search.found, world.paths.settings[0]
-    sightings = world.outlooks[unsigned(side)].sightings
-    has_large = lattice.layout[0].widest > 0
-    is_inland = not (has_large | (world.queue.agenda[unsigned(disk)].near > 0))
-    count = block = 0
-    while block < sightings:
-        chosen = sighted_bits(lattice, side, block, sightings, since, until)
-        while chosen:
-            other = sighted_disk(lattice, side, block, lowest_bit(chosen))
-            chosen &= chosen - 1
-            if other < 0:
-                continue
-            prefetch(world.paths.motions, other)
-            prefetch(world.queue.agenda, other)
-            image = HOME if is_inland else image_beside(lattice, settings, disk, other)
-            found[unsigned(side), unsigned(count)] = entry_of(other, image)
-            count += 1
-        block += BLOCK
-    return _without_repeats(lattice.marks, found, side, count) if has_large else count
+def neighbour_of(disk: int, image: int) -> int:
+    return disk << IMAGE_BITS | image
+
+
+@inline
+def split_neighbour(neighbour: int) -> tuple[int, int]:
+    return int(neighbour) >> IMAGE_BITS, int(neighbour) & IMAGE_MASK
+
+
+@inline
+def found_for(search: Search, side: int) -> Table:
+    return search.found[side * (len(search.found) >> 1) :]
+
+
+@inline
+def neighbours_within(search: Search, disk: int, roundoff: float, now: Time) -> Table:
+    """All that may be within `roundoff` of a disk now, and perhaps others."""
+    search.find(0, disk, NONE, roundoff, 0.0, now)
+    return search.found[: search.candidates[0].count]
 
 
 @outline
-def list_nearby(world: World, disk: int, blur: float, now: Time) -> int:
-    """Lists in `found[0]` all that may be within `blur` of a disk, and perhaps others."""
-    paths, search, side = world.paths, world.search, wide(0)
-    if len(world.lattice.cells) == 0:
-        shell = search.shells[disk]
-        for index in range(shell.count):
-            search.found[side, index] = search.entries[shell.first + index]
-        return wide(shell.count)
-    x, y = path_at(paths, disk, now)
-    keep_epoch_near(paths, world.lattice, (x, y), now)
-    radius = lenient_radius(paths.settings[0], paths.motions[disk], x[0], y[0], blur)
-    sketch = sketch_of(world.lattice, disk, (x, y), paths.motions[disk].radius)
-    sightings, _ = scan(world.lattice, side, (disk, disk), sketch, radius, now, 0.0)
-    world.outlooks[side].sightings = sightings
-    return list_sighted(world, side, disk, -INF, 0.0)
+def _count_obstacles(obstacles: Obstacles, centre: Vector, reach: float, now: Time) -> int:
+    near = pieces_near(obstacles, centre, zero(centre), reach, MANY_BOUNDARIES)
+    count = len(near) - len(obstacles.unbounded)
+    for row in obstacles.unbounded:
+        piece = obstacles.pieces[row]
+        gap = shape_of(obstacles, piece).separation(piece, centre, reach, now).gap
+        count += gap <= 0.0 or not is_zero(piece.velocity)
+    return count
+
+
+@inline
+def count_boundaries(search: Search, centre: Vector, margin: float, reach: float, now: Time) -> int:
+    """The seams within `margin` of a point, and the pieces that are or may come within `reach`."""
+    period, nears_seam = search.state.settings.period, False
+    for axis in range(len(period)):
+        is_near = (centre[axis] < margin) | (centre[axis] + margin > period[axis])
+        nears_seam |= is_near & (period[axis] > 0.0)
+    count = int(nears_seam)
+    if len(search.obstacles.pieces):
+        count += _count_obstacles(search.obstacles, centre, reach, now)
+    return min(count, MANY_BOUNDARIES)
+
+
+@inline
+def upcoming_disks(queue: Queue, ahead: int) -> tuple[int, int]:
+    """A guess at the two disks of the event that is so many places ahead."""
+    kind, first, second, _ = unpack(queue.pending[upcoming(queue, ahead)].key)
+    return first, second if kind == PAIR else first
+
+
+@inline
+def prefetch_disks(search: Search, places: Table) -> None:
+    """Asks for the rows of the disks that are a few events ahead, in `places` too."""
+    state = search.state
+    for ahead in (5, 6):
+        for disk in upcoming_disks(search.queue, ahead):
+            prefetch(search.queue.pending, disk, 0)
+            prefetch(state.motions, disk, 0)
+            prefetch(places, disk, 0)
+            if len(state.curves):
+                prefetch(state.curves, disk, 0)

@@ -1,60 +1,88 @@
-"""Finding the pieces of obstacles near a path: a flat tree of boxes over the walls."""
-
-from typing import NamedTuple
+"""Finding the pieces of obstacles near a path, through a flat tree of bounding boxes."""
 
 import numpy as np
 
-from liberty.core.compile.decorators import outline
-from liberty.core.compile.tables import NONE, Table, record, table
-from liberty.core.model.state import PLANE, RING, WALL
+from liberty.core.compile import (
+    DIMENSIONS,
+    NONE,
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    inline,
+    outline,
+    record,
+    rows,
+    table,
+)
+from liberty.core.model.clock import Time
+from liberty.core.model.geometry import Separation, cross, dot, length, perpendicular
+from liberty.core.model.state import PIECE, State
+from liberty.core.model.tolerances import roundoff_at
+from liberty.core.shapes.shape import Shape, reach_for
 
 # A box by its centre and half sizes. Nodes lie in depth-first order; `skip` leaves the subtree.
-NODE = record(x="f8", y="f8", half_x="f8", half_y="f8", skip="i4", piece="i4")
+NODE = record(centre=VECTOR, half=VECTOR, skip="i4", piece="i4")
 
-# So few walls are listed one after another, with no node above them.
+# So few pieces are listed one after another, with no node above them.
 LEAF_SIZE = 4
+# The tests of boxes are wider by this factor, to cover their own rounding.
+WIDER = 1.0 + 1e-9
 
 
-class Obstacles(NamedTuple):
-    pieces: Table
-    nodes: Table
-    near: Table  # the planes and rings, which are always near, then room for the walls found
-    fences: int  # how many planes and rings there are
+class Obstacles(Struct):
+    pieces: Table = rows(PIECE)
+    shapes: tuple[Shape, ...]  # by form; None for those that are not in use
+    nodes: Table = rows(NODE)
+    near: Table = rows("i4")  # the pieces with no bounds, and then room for those found
+    unbounded: Table = rows("i4")  # a view of that first part
 
 
 def index_obstacles(pieces: Table) -> Obstacles:
-    fences = np.flatnonzero(np.isin(pieces["form"], (PLANE, RING)))
+    shapes: list[Shape | None] = [None] * len(Shape.forms)
+    # Each piece's lower and upper corner, or NaN.
+    corners = np.full((2, len(pieces), DIMENSIONS), np.nan)
+    for form in np.unique(pieces["form"][pieces["form"] != NONE]).tolist():
+        shapes[form], chosen = Shape.forms[form](), pieces["form"] == form
+        corners[:, chosen] = Shape.forms[form].bounds(pieces[chosen]) or np.nan
+    has_bounds = ~np.isnan(corners[0, :, 0])
+    unbounded = np.flatnonzero(~has_bounds & (pieces["form"] != NONE))
     near = np.zeros(len(pieces), np.int32)
-    near[: len(fences)] = fences
-    return Obstacles(pieces, _build_tree(pieces), near, len(fences))
+    near[: len(unbounded)] = unbounded
+    return Obstacles(
+        pieces=pieces,
+        shapes=tuple(shapes),
+        nodes=_build_tree(np.flatnonzero(has_bounds), *corners),
+        near=near,
+        unbounded=near[: len(unbounded)],
+    )
 
 
-def _build_tree(pieces: Table) -> Table:
-    """Splits the walls at the centre of their midpoints' longer extent, again and again."""
-    ends = np.array([[pieces["x"], pieces["y"]], [pieces["end_x"], pieces["end_y"]]])
-    low, high = ends.min(axis=0).T, ends.max(axis=0).T
+def _build_tree(every: Table, low: Table, high: Table) -> Table:
+    """Splits the pieces at the centre of their midpoints' longer extent, again and again."""
     middle = 0.5 * (low + high)
-    leaves = np.hstack([middle, 0.5 * (high - low)]).tolist()
+    leaves = list(zip(middle.tolist(), (0.5 * (high - low)).tolist(), strict=True))
     nodes: list[tuple] = []
 
-    def add(walls: Table, depth: int) -> None:
-        if len(walls) <= LEAF_SIZE:
-            for wall in walls.tolist():
-                nodes.append((*leaves[wall], len(nodes) + 1, wall))
+    def add(pieces: Table, depth: int) -> None:
+        if len(pieces) <= LEAF_SIZE:
+            for piece in pieces.tolist():
+                nodes.append((*leaves[piece], len(nodes) + 1, piece))
             return
         row = len(nodes)
         nodes.append(())
-        least, most = middle[walls].min(axis=0), middle[walls].max(axis=0)
+        least, most = middle[pieces].min(axis=0), middle[pieces].max(axis=0)
         axis = np.argmax(most - least)
-        left = middle[walls, axis] < 0.5 * (least[axis] + most[axis])
+        left = middle[pieces, axis] < 0.5 * (least[axis] + most[axis])
         if depth > 64 or not left.any():
-            left = np.arange(len(walls)) < len(walls) // 2
-        add(walls[left], depth + 1)
-        add(walls[~left], depth + 1)
-        lower, upper = low[walls].min(axis=0), high[walls].max(axis=0)
-        nodes[row] = (*(0.5 * (lower + upper)), *(0.5 * (upper - lower)), len(nodes), NONE)
+            left = np.arange(len(pieces)) < len(pieces) // 2
+        add(pieces[left], depth + 1)
+        add(pieces[~left], depth + 1)
+        lower, upper = low[pieces].min(axis=0), high[pieces].max(axis=0)
+        nodes[row] = (0.5 * (lower + upper), 0.5 * (upper - lower), len(nodes), NONE)
 
-    add(np.flatnonzero(pieces["form"] == WALL), 0)
+    add(every, 0)
     tree = table(NODE, len(nodes))
     tree[:] = nodes
     return tree
@@ -62,27 +90,42 @@ def _build_tree(pieces: Table) -> Table:
 
 @outline
 def pieces_near(
-    obstacles: Obstacles, x: float, y: float, dx: float, dy: float, reach: float, most: int
-) -> int:
-    """Lists in `near` the pieces that may be within `reach` of the line from (x, y) by (dx, dy).
+    obstacles: Obstacles, start: Vector, sweep: Vector, reach: float, most: int
+) -> Table:
+    """The pieces that may be within `reach` of the line from `start` to `start + sweep`.
 
-    Returns their number, and stops once it has `most` walls.
+    It stops once it has `most` with bounds. The answer holds until the next call.
     """
-    count, row = obstacles.fences, 0
-    middle_x, middle_y = x + 0.5 * dx, y + 0.5 * dy
-    length = np.sqrt(dx * dx + dy * dy)
-    span_x, span_y = 0.5 * abs(dx) * (1.0 + 1e-9), 0.5 * abs(dy) * (1.0 + 1e-9)
-    while row < len(obstacles.nodes) and count < obstacles.fences + most:
+    count, row = len(obstacles.unbounded), 0
+    middle, span = start + 0.5 * sweep, (0.5 * WIDER) * abs(sweep)
+    across, margin = abs(perpendicular(sweep)), reach * length(sweep)
+    while row < len(obstacles.nodes) and count < len(obstacles.unbounded) + most:
         node = obstacles.nodes[row]
-        apart_x = max(abs(node.x - middle_x) - (node.half_x + span_x), 0.0)
-        apart_y = max(abs(node.y - middle_y) - (node.half_y + span_y), 0.0)
-        aside = abs((node.x - x) * dy - (node.y - y) * dx)
-        width = node.half_x * abs(dy) + node.half_y * abs(dx) + reach * length
-        if (apart_x * apart_x + apart_y * apart_y > reach * reach) | (aside > width * (1 + 1e-9)):
+        apart = abs(node.centre - middle) - (node.half + span)
+        apart = 0.5 * (apart + abs(apart))  # 0 along an axis on which they overlap
+        is_aside = abs(cross(node.centre - start, sweep)) > WIDER * (
+            dot(node.half, across) + margin
+        )
+        if (dot(apart, apart) > reach * reach) | is_aside:
             row = node.skip
             continue
         if node.piece >= 0:
             obstacles.near[count] = node.piece
             count += 1
         row += 1
-    return count
+    return obstacles.near[:count]
+
+
+@inline
+def shape_of(obstacles: Obstacles, piece: Record) -> Shape:
+    return obstacles.shapes[piece.form]
+
+
+@inline
+def separation_of(
+    state: State, obstacles: Obstacles, disk: int, position: Vector, piece: Record, now: Time
+) -> Separation:
+    """Of a disk that has come to `position` on its present segment."""
+    motion, shape = state.motions[disk], shape_of(obstacles, piece)
+    reach = reach_for(shape, piece, motion.radius, roundoff_at(state.settings, motion.position))
+    return shape.separation(piece, position, reach, now)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile.tables import Table
+from liberty.core.compile import Table
 
 
 def flattened(table: Table) -> Table:

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.lib import format as npy
 
-from liberty.core.compile.tables import Table
-from liberty.core.log.replay import IMPACT_ROW
+from liberty.core.compile import Table
+from liberty.core.log.spans import IMPACT_ROW
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import Frames
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile.tables import Table
-from liberty.core.log.replay import IMPACT_ROW
+from liberty.core.compile import Table
+from liberty.core.log.spans import IMPACT_ROW
 from liberty.files.exports.columns import flattened
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames

@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
+from numpy.typing import NDArray
 
-from liberty.core.compile.tables import Table, raw, table
 from liberty.errors import FileFormatError
 from liberty.timeline import arguments
 
@@ -37,7 +37,7 @@ def damaged(problem: str) -> FileFormatError:
     return FileFormatError(f"the file is damaged: {problem}")
 
 
-class Writer:
+class ZipWriter:
     """No member carries a date, so the same contents give the same bytes."""
 
     def __init__(self, stream: IO[bytes], *, compress: bool) -> None:
@@ -52,10 +52,10 @@ class Writer:
         with self._member(name, len(data)) as member:
             _write_in_chunks(member, memoryview(data))
 
-    def table(self, name: str, values: Table) -> None:
+    def table(self, name: str, values: NDArray[Any]) -> None:
         with self._member(name, values.nbytes) as member:
             npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(values))
-            _write_in_chunks(member, raw(values).data)
+            _write_in_chunks(member, values.view(np.uint8).data)
 
     def _member(self, name: str, size: int) -> IO[bytes]:
         return self._zip.open(name, "w", force_zip64=size > 2**30)
@@ -66,7 +66,7 @@ def _write_in_chunks(member: IO[bytes], data: memoryview) -> None:
         member.write(data[start : start + CHUNK])
 
 
-class Reader:
+class ZipReader:
     """Believes no size before it has checked it. A member's CRC-32 is checked as it is read."""
 
     def __init__(self, stream: IO[bytes]) -> None:
@@ -90,25 +90,25 @@ class Reader:
         with self._member(name, JSON_GROWTH) as (member, size):
             return json.loads(member.read(size))
 
-    def table(self, name: str, kind: np.dtype, *, lenient: bool, most: float = math.inf) -> Table:
-        """Fields are matched by name. If `lenient`, missing ones are 0 and others are ignored."""
+    def table(self, name: str, most: float = math.inf) -> NDArray[Any]:
+        """A table as it was written, which may have up to `most` rows."""
         with self._member(name) as (member, size):
             if npy.read_magic(member) != (1, 0):
                 raise damaged(f"{name} is not in version 1.0 of NumPy's format")
             shape, _, stored = npy.read_array_header_1_0(member)
-            fields = stored.names or ()
-            if len(shape) != 1 or not fields or any(stored[f].kind not in "fiu" for f in fields):
+            kinds = [stored[field].base.kind for field in stored.names or ()]
+            if len(shape) != 1 or not kinds or not set(kinds) <= set("fiub"):
                 raise damaged(f"{name} is not a table of numbers")
             size -= member.tell()
             if shape[0] * stored.itemsize != size:
                 raise damaged(f"{name} claims {shape[0]:,} rows, but holds {size:,} bytes")
             if shape[0] > most:
                 raise damaged(f"{name} claims {shape[0]:,} rows, but the scene allows {most:,}")
-            values = table(kind if stored.descr == kind.descr else stored, shape[0])
+            data = np.empty(size, np.uint8)
             for start in range(0, size, CHUNK):
-                room = raw(values)[start : start + CHUNK]
+                room = data[start : start + CHUNK]
                 room[:] = np.frombuffer(member.read(len(room)), np.uint8).reshape(len(room))
-        return values if values.dtype is kind else _converted(name, values, kind, lenient)
+            return data.view(stored)
 
     @contextmanager
     def _member(self, name: str, growth: int = 1) -> Iterator[tuple[IO[bytes], int]]:
@@ -134,15 +134,20 @@ def require_memory(size: float, what: str) -> None:
         )
 
 
-def _converted(name: str, values: Table, kind: np.dtype, lenient: bool) -> Table:
-    wanted, stored = set(kind.names or ()), set(values.dtype.names or ())
-    if wanted != stored and not lenient:
-        raise damaged(f"{name} has unexpected or missing fields: {sorted(wanted ^ stored)}")
+def picked(name: str, values: NDArray[Any], kind: np.dtype) -> NDArray[Any]:
+    """The columns of a table that `kind` names, matched by name. All must be there."""
+    if values.dtype == kind:
+        return values
     require_memory(len(values) * kind.itemsize, name)
-    result = table(kind, len(values))
-    for field in sorted(wanted & stored):
+    result = np.empty(len(values), kind)
+    for field in kind.names or ():
+        if (
+            field not in (values.dtype.names or ())
+            or values.dtype[field].shape != kind[field].shape
+        ):
+            raise damaged(f"{name} lacks the column {field}")
         with np.errstate(all="ignore"):
             result[field] = values[field]
         if not np.array_equal(result[field], values[field], equal_nan=True):
-            raise damaged(f"the field {field} of {name} is out of range")
+            raise damaged(f"the column {field} of {name} is out of range")
     return result

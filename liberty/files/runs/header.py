@@ -2,59 +2,62 @@
 
 import json
 import math
-import types
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields, is_dataclass
 from itertools import pairwise
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar
 
-from liberty.core.model.clock import Time
+import msgspec
+from msgspec import Meta, Struct
+
 from liberty.errors import FileFormatError
 from liberty.files.runs.container import damaged
 from liberty.scene.checks import is_whole, show
 
 NAME = "run.json"
 KIND = "liberty saved run"
-FORMAT = 1
-# No time, count or amount in the header is larger.
-LARGEST = 1e300
+FORMAT = 2
+
+Number = Annotated[float, Meta(ge=-1e300, le=1e300)]
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+Time = tuple[Number, Number]
+Parsed = TypeVar("Parsed")
 
 
-@dataclass
-class ChapterEntry:
-    number: int
+class ChapterEntry(Struct):
+    number: Count
     start: Time
     stop: Time
     closed: bool
-    lasting: bool
+    lasting: bool  # whether the run has had a lasting contact or a bond by its stop
+    starts_exact: bool  # whether it has had none by its start
+    physics_revision: Count | None  # if another than the file's
     tables: dict[str, str]  # the member that holds each table of the checkpoint that has rows
-    notes: str | None
+    solver: dict[str, str]  # likewise for the solver's own tables
+    log: str | None
 
 
-@dataclass
-class Failure:
+class Failure(Struct):
     """A stall, or an edit that proved impossible."""
 
     time: Time
     is_stall: bool
     message: str
-    disks: list[int]
+    disks: list[Count]
 
 
-@dataclass
-class Direction:
+class Direction(Struct):
     """The history from time 0 on, or that of the mirrored scene."""
 
     end: Time
-    impacts: int
-    segments: int
-    stride: int
+    impacts: Count
+    segments: Count
+    stride: Annotated[int, Meta(ge=1, le=2**62)]
     failure: Failure | None
     chapters: list[ChapterEntry]
 
     def stored_spans(self) -> Iterator[tuple[Time, Time]]:
-        """The starts and stops of the unbroken stretches that have their notes."""
-        logged = [entry for entry in self.chapters if entry.notes and entry.start < entry.stop]
+        """The starts and stops of the unbroken stretches that have their logs."""
+        logged = [entry for entry in self.chapters if entry.log and entry.start < entry.stop]
         start = None
         for entry, following in zip(logged, [*logged[1:], None], strict=False):
             start = start or entry.start
@@ -62,15 +65,21 @@ class Direction:
                 yield start, entry.stop
                 start = None
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether it shows that nothing up to its end had a lasting contact or a bond."""
+        shows_all = self.stride == 1 or any(entry.stop == self.end for entry in self.chapters)
+        return shows_all and not any(entry.lasting for entry in self.chapters)
 
-@dataclass
-class Header:
-    physics_revision: int
-    history: str
-    playhead: float
-    memory: float | None  # None is infinite
-    lookahead: float | None
-    max_bytes: float | None
+
+class Header(Struct):
+    format: Count  # as it was written, before any migration
+    physics_revision: Count
+    history: Literal["window", "all"]
+    playhead: Number
+    memory: Number | None  # None is infinite
+    lookahead: Number | None
+    max_bytes: Number | None
     forward: Direction
     backward: Direction | None
 
@@ -82,49 +91,33 @@ class Header:
 
 
 def to_text(header: Header) -> str:
-    data = {"kind": KIND, "format": FORMAT, **asdict(header)}
+    data = {"kind": KIND, **msgspec.to_builtins(header)}
     return json.dumps(data, allow_nan=False, separators=(",", ":"))
 
 
-def from_json(data: Any) -> Header:
+def format_of(data: Any) -> int:
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise FileFormatError(f"this is not a saved run: its {NAME} is of another kind")
-    version = data.get("format")
-    if isinstance(version, int) and version > FORMAT:
+    version: Any = data.get("format")
+    if not is_whole(version) or version < 1:
+        raise damaged(f"the format must be a whole number from 1 up, got {show(version)}")
+    if version > FORMAT:
         raise FileFormatError(
             f"the run has format {show(version)}, and this release reads up to format {FORMAT}; "
             "upgrade Liberty"
         )
-    if not is_whole(version) or version != FORMAT:
-        raise damaged(f"the format must be {FORMAT}, got {show(version)}")
-    header: Header = _typed(data, Header, NAME)
-    if header.history not in ("window", "all"):
-        raise damaged(f'history must be "window" or "all", got {show(header.history)}')
-    for direction, _ in header.directions():
-        _check_order(direction)
-    return header
+    return version
 
 
-def _typed(value: Any, kind: Any, where: str) -> Any:
-    """A value from JSON as the annotation `kind` describes it. Unknown keys are ignored."""
-    outer, inner = get_origin(kind), get_args(kind)
-    if outer is types.UnionType:
-        return None if value is None else _typed(value, inner[0], where)
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        parts = (_typed(value.get(f.name), f.type, f"{where}.{f.name}") for f in fields(kind))
-        return kind(*parts)
-    if outer is dict and isinstance(value, dict):
-        return {key: _typed(item, inner[1], where) for key, item in value.items()}
-    if isinstance(value, list) and (outer is list or (outer is tuple and len(value) == len(inner))):
-        return outer(_typed(item, inner[0], where) for item in value)
-    if kind is float and type(value) in (int, float) and abs(value) <= LARGEST:
-        return float(value)
-    if type(value) is kind and (kind in (str, bool) or (kind is int and 0 <= value <= LARGEST)):
-        return value
-    raise damaged(f"{where} cannot be {show(value)}")
+def parse(data: Any, kind: type[Parsed]) -> Parsed:
+    """Unknown keys are ignored."""
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise damaged(f"{NAME}: {error}") from None
 
 
-def _check_order(direction: Direction) -> None:
+def check_order(direction: Direction) -> None:
     times = [(0.0, 0.0)]
     for entry in direction.chapters:
         times += [entry.start, entry.stop]
@@ -141,5 +134,3 @@ def _check_order(direction: Direction) -> None:
         raise damaged("its chapters are misnumbered")
     if any(entry.closed and entry.start == entry.stop for entry in direction.chapters):
         raise damaged("a closed chapter is empty")
-    if direction.stride < 1:
-        raise damaged("stride must be at least 1")

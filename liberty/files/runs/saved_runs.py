@@ -3,37 +3,28 @@
 import io
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-
 from liberty.atomic import replacing
-from liberty.core.compile.tables import Table, table
-from liberty.core.log.entries import NOTE
-from liberty.core.model.state import PHYSICS_REVISION, STATE, State
+from liberty.core.model.clock import ZERO, just_before, rounded_up
+from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import FileFormatError, SceneError, StallError, TimeError
-from liberty.files.runs import container
+from liberty.files.runs import format1
 from liberty.files.runs import header as run_header
-from liberty.files.runs.checks import check_chapter, most_rows
-from liberty.files.runs.container import damaged
-from liberty.files.runs.header import ChapterEntry, Direction, Failure, Header
+from liberty.files.runs.chapters import read_chapters, write_chapters
+from liberty.files.runs.container import ZipReader, ZipWriter, damaged, require_memory
+from liberty.files.runs.header import Direction, Failure, Header
 from liberty.scene.checks import show
 from liberty.scene.formats import scene_json
 from liberty.scene.plan import Plan
 from liberty.scene.scene import Scene
-from liberty.timeline.compare.audit import Claim
-from liberty.timeline.history.chapter import (
-    BEFORE_ALL,
-    Chapter,
-    earliest_double,
-    just_before,
-    same_bits,
-)
-from liberty.timeline.history.history import ZERO, Frontier, History
+from liberty.timeline.compare.audit import StoredRun
+from liberty.timeline.history.archive import Archive, Notice
+from liberty.timeline.history.chapter import Chapter, Frontier
+from liberty.timeline.history.history import History
 from liberty.timeline.timeline import Timeline
 
 SCENE = "scene.json"
@@ -66,7 +57,7 @@ def save(timeline: Timeline, path: Any, history: str) -> None:
     with (
         replacing(check_target(path)) as temporary,
         temporary.open("wb") as stream,
-        closing(container.Writer(stream, compress=True)) as writer,
+        closing(ZipWriter(stream, compress=True)) as writer,
     ):
         twin = timeline.copy()
         writer.text(SCENE, "".join(scene_json.pieces(twin.scene.to_dict())))
@@ -76,28 +67,28 @@ def save(timeline: Timeline, path: Any, history: str) -> None:
 def pack(timeline: Timeline) -> tuple[Scene, bytes]:
     """For pickle, which is much quicker than JSON with a large scene."""
     stream, twin = io.BytesIO(), timeline.copy()
-    with closing(container.Writer(stream, compress=False)) as writer:
+    with closing(ZipWriter(stream, compress=False)) as writer:
         _write(writer, twin, "window")
     return twin.scene, stream.getvalue()
 
 
-def _write(writer: container.Writer, timeline: Timeline, history: str) -> None:
+def _write(writer: ZipWriter, timeline: Timeline, history: Any) -> None:
     """May replay, so it takes a copy of the timeline."""
     timeline.prune()
     directions = []
     for (own, _), folder in zip(timeline.directions(), ("forward", "backward"), strict=False):
         own.count_to_end()
-        # A frozen run holds all that it ever can.
-        chapters = _replayed(own) if history == "all" and not own.refusal else own.shelf
-        entries = list(_write_chapters(writer, folder, chapters))
-        directions.append(Direction(*own.frontier, own.shelf.stride, _failure_of(own), entries))
+        chapters = _replayed(own) if history == "all" else own.store
+        entries = list(write_chapters(writer, folder, chapters))
+        directions.append(Direction(*own.frontier, own.store.stride, _failure_of(own), entries))
     memory, lookahead, max_bytes = (
         None if amount == math.inf else amount
         for amount in (timeline.memory, timeline.lookahead, timeline.max_bytes)
     )
     forward, backward = directions[0], directions[1] if timeline.backward else None
     header = Header(
-        timeline.revision,
+        run_header.FORMAT,
+        PHYSICS_REVISION,
         history,
         timeline.playhead,
         memory,
@@ -118,28 +109,9 @@ def _replayed(history: History) -> Iterator[Chapter]:
         time = chapter.stop
 
 
-def _write_chapters(
-    writer: container.Writer, folder: str, chapters: Iterable[Chapter]
-) -> Iterator[ChapterEntry]:
-    """A table that is the same as in the checkpoint before is not written again."""
-    written: dict[str, tuple[Table, str]] = {}
-    for index, chapter in enumerate(chapters):
-        members, notes = {}, None
-        for name, values in chapter.state.items():
-            if len(values):
-                if name not in written or not same_bits(written[name][0], values):
-                    written[name] = values, f"{folder}/{index}/{name}.npy"
-                    writer.table(written[name][1], values)
-                members[name] = written[name][1]
-        if chapter.notes is not None:
-            notes = f"{folder}/{index}/notes.npy"
-            writer.table(notes, chapter.notes_within(BEFORE_ALL, just_before(chapter.stop)))
-        span = chapter.start, chapter.stop
-        yield ChapterEntry(chapter.number, *span, chapter.closed, chapter.lasting, members, notes)
-
-
 def _failure_of(history: History) -> Failure | None:
-    if history.failure is None:
+    # One in a gap between archived chapters is not the run's end, and is found again.
+    if history.failure is None or history.failure[0] < history.frontier.stop:
         return None
     time, error = history.failure
     disks = list(error.disks) if isinstance(error, StallError) else []
@@ -153,13 +125,12 @@ class SavedRun:
     """An open file. Its chapters are read, and checked, one at a time."""
 
     def __init__(self, stream: IO[bytes], scene: Scene | None = None) -> None:
-        self._reader = container.Reader(stream)
+        self._reader = ZipReader(stream)
         if run_header.NAME not in self._reader:
             raise FileFormatError(
                 f"this is not a saved run, or it is damaged: no {run_header.NAME}"
             )
-        self.header = run_header.from_json(self._reader.json(run_header.NAME))
-        self.is_foreign = self.header.physics_revision != PHYSICS_REVISION
+        self.header = _header_from(self._reader.json(run_header.NAME))
         with _blaming_the_file():
             self.scene = Scene.from_dict(self._reader.json(SCENE)) if scene is None else scene
 
@@ -175,71 +146,64 @@ class SavedRun:
         return timeline
 
     def timeline(self) -> Timeline:
-        header, timeline = self.header, self.empty_timeline()
-        if self.is_foreign:
-            container.require_memory(self._reader.unpacked_bytes, "a run of other physics, whole,")
-            timeline.freeze(header.physics_revision)
+        header, timeline, notice = self.header, self.empty_timeline(), Notice()
         if header.history == "all":
             past = header.backward.end[0] if header.backward else 0.0
             timeline.pin(-past, header.forward.end[0])
         for direction, sign in header.directions():
-            history = timeline.history_for(sign)
-            chapters, history.frontier, history.failure = self._claim(direction, history.plan)
-            history.shelf.stride = direction.stride
+            history, revision = timeline.history_for(sign), self.other_revision(direction)
+            if revision is not None:
+                require_memory(self._reader.unpacked_bytes, "a run of other physics, whole,")
+            chapters, history.frontier, history.failure = self._stored(
+                direction, sign, history.plan
+            )
+            history.store.stride = direction.stride
             for chapter in chapters:
-                history.shelf.put(chapter)
+                history.store.put(chapter)
                 # The playhead's own chapter is kept; no earlier one has that claim.
                 is_due = chapter.stop > (sign * header.playhead, 0.0)
                 history.prune((sign * header.playhead if is_due else -1.0, 0.0))
+            if revision is not None:
+                archived = tuple(history.store.archived.values())
+                history.archive = Archive(
+                    archived, history.plan.edits, direction.end, revision, notice
+                )
         return timeline
 
-    def claims(self) -> dict[float, Claim]:
+    def stored_runs(self) -> dict[float, StoredRun]:
         """What the file says of each direction of time, by its sign."""
         timeline = self.empty_timeline()
         return {
-            sign: self._claim(direction, timeline.history_for(sign).plan)
+            sign: self._stored(direction, sign, timeline.history_for(sign).plan)
             for direction, sign in self.header.directions()
         }
 
-    def _claim(self, direction: Direction, plan: Plan) -> Claim:
-        chapters = self._chapters(direction, plan)
+    def other_revision(self, direction: Direction) -> int | None:
+        """That of any lasting contact or bonds which this release would compute otherwise."""
+        revisions = [entry.physics_revision for entry in direction.chapters]
+        revisions += [] if direction.is_exact else [self.header.physics_revision]
+        return next((each for each in revisions if each not in (None, PHYSICS_REVISION)), None)
+
+    def _stored(self, direction: Direction, sign: float, plan: Plan) -> StoredRun:
+        chapters = read_chapters(self._reader, self.header, direction, plan)
         frontier = Frontier(direction.end, direction.impacts, direction.segments)
+        if self.header.physics_revision != PHYSICS_REVISION and not direction.is_exact:
+            # The present physics finds its own ending, and its own counts beyond what is stored.
+            is_stored = any(entry.stop == direction.end for entry in direction.chapters)
+            return StoredRun(chapters, frontier if is_stored else Frontier(ZERO, 0, 0), None)
         if (failure := direction.failure) is None:
-            return Claim(chapters, frontier, None)
-        stall = StallError(failure.message, earliest_double(failure.time), failure.disks)
+            return StoredRun(chapters, frontier, None)
+        stall = StallError(failure.message, sign * rounded_up(failure.time), failure.disks)
         error = stall if failure.is_stall else SceneError(failure.message)
-        return Claim(chapters, frontier, (failure.time, error))
+        return StoredRun(chapters, frontier, (failure.time, error))
 
-    def _chapters(self, direction: Direction, plan: Plan) -> Iterator[Chapter]:
-        state: State = {name: table(kind, 0) for name, kind in STATE.items()}
-        before: dict[str, str] = {}
-        for entry in direction.chapters:
-            if not self.is_foreign and (unknown := entry.tables.keys() - STATE.keys()):
-                raise damaged(f"a checkpoint has the unknown table {show(min(unknown))}")
-            state = {
-                name: self._table(entry.tables.get(name), kind, most_rows(name, plan))
-                if entry.tables.get(name) != before.get(name)
-                else state[name]
-                for name, kind in STATE.items()
-            }
-            before = entry.tables
-            chapter = Chapter(entry.number, entry.start, entry.start, state)
-            if entry.notes is not None:
-                notes = self._table(entry.notes, NOTE, math.inf)
-                chapter = replace(chapter, notes=notes, tape_bytes=notes.nbytes, stop=entry.stop)
-                chapter.closed, chapter.lasting = entry.closed, entry.lasting
-            try:
-                check_chapter(chapter, plan)
-            except FileFormatError as error:
-                raise FileFormatError(
-                    f"{error}, in the chapter at t = {entry.start[0]!r}"
-                ) from None
-            yield chapter
 
-    def _table(self, member: str | None, kind: np.dtype, most: float) -> Table:
-        if member is None:
-            return table(kind, 0)
-        return self._reader.table(member, kind, lenient=self.is_foreign, most=most)
+def _header_from(data: Any) -> Header:
+    is_old = run_header.format_of(data) == 1
+    header = format1.migrated_header(data) if is_old else run_header.parse(data, Header)
+    for direction, _ in header.directions():
+        run_header.check_order(direction)
+    return header
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from liberty.errors import SceneError, TimeError
 from liberty.scene import checks
 from liberty.scene.adding import Adding
 from liberty.scene.checks import show
-from liberty.scene.editor import Editor
+from liberty.scene.editor import EDITS, Editor
 from liberty.scene.formats.to_dict import BOND_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
 from liberty.scene.plan import Settings
 
@@ -29,7 +29,8 @@ ADDS_TO = {
     **{f"add_{word}": "bonds" for words in BOND_LISTS.items() for word in words},
 }
 ARRAY_FORMS = ("add_disks", *(f"add_{key}" for key in BOND_LISTS))
-EDITS = (*ADDS_TO, "kick", "place", "set_force", "set_gravity", "remove", "remove_obstacle", "cut")
+# What "do" may name: the editor's methods. Those that add are recorded under other names.
+EDIT_METHODS = (*ADDS_TO, *(name for name in EDITS if not name.startswith("add_")))
 
 # From this many alike disks in a row, one `add_disks` pays. It must be above 4, the length of the
 # longest single value (a colour), so that a column cannot be mistaken for one value.
@@ -143,8 +144,8 @@ def _step(key: str, index: int, entry: Any) -> Step:
         raise SceneError(f"an entry must be an object with named keys, got {show(entry)}")
     is_edit = key == "edits"
     method = entry.get("do") if is_edit else f"add_{LISTS[key]}"
-    if not isinstance(method, str) or method not in EDITS:
-        hint = checks.suggestion(method, EDITS) or f"; choose from {', '.join(EDITS)}"
+    if not isinstance(method, str) or method not in EDIT_METHODS:
+        hint = checks.suggestion(method, EDIT_METHODS) or f"; choose from {', '.join(EDIT_METHODS)}"
         raise SceneError(f'"do" must name an edit, got {show(method)}{hint}')
     known, required = _parameters(method, is_edit)
     _check_keys(entry, known)

@@ -5,59 +5,64 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from liberty.core.compile.tables import table
-from liberty.core.log.entries import NOTE
-from liberty.core.model.clock import Time
-from liberty.errors import LibertyError
+from liberty.core.compile import table
+from liberty.core.compile.tables import same_bits
+from liberty.core.log.entries import ENTRY
+from liberty.core.model.clock import Time, just_before
+from liberty.core.model.state import SOLVER_TABLES
 from liberty.timeline.compare.divergence import first_other_instant, paths_at, unequal_disks
-from liberty.timeline.history.chapter import Chapter, just_before, same_bits
-from liberty.timeline.history.history import Frontier, History
-from liberty.timeline.history.reader import Reader
+from liberty.timeline.history.chapter import Chapter, Frontier
+from liberty.timeline.history.cursor import Cursor
+from liberty.timeline.history.history import Failure, History
 
-Untruth = tuple[Time, str]
+Mismatch = tuple[Time, str]
 
 
-class Claim(NamedTuple):
+class StoredRun(NamedTuple):
     """All that a saved run says about one direction of time."""
 
     chapters: Iterable[Chapter]
     frontier: Frontier
-    failure: tuple[Time, LibertyError] | None
+    failure: Failure | None
 
     @staticmethod
-    def of(history: History) -> "Claim":
+    def of(history: History) -> "StoredRun":
         history.count_to_end()
-        return Claim(list(history.shelf), history.frontier, history.failure)
+        return StoredRun(list(history.store), history.frontier, history.failure)
 
 
-def first_untruth(
-    claim: Claim, fresh: History, until: Time, *, same_physics: bool
-) -> Untruth | None:
-    """The first time up to `until` at which `fresh` does not bear the claim out, and how."""
-    end = min(until, just_before(claim.frontier.stop))
-    for chapter in claim.chapters:
+class Audit(NamedTuple):
+    mismatch: Mismatch | None  # the first
+    unchecked: Chapter | None  # the archived chapter at which it had to stop
+
+
+def audit(run: StoredRun, fresh: History, until: Time) -> Audit:
+    """Whether `fresh` bears a stored run out, up to `until`."""
+    for chapter in run.chapters:
         if chapter.start > until:
             break
-        untruth = _of_checkpoint(chapter, fresh, same_physics) or _of_notes(chapter, fresh, until)
-        if untruth:
-            return untruth
-    if claim.failure and claim.failure[0] <= until:
-        end = claim.failure[0]
+        if chapter.is_archived:
+            return Audit(None, chapter)
+        if mismatch := _of_checkpoint(chapter, fresh) or _of_log(chapter, fresh, until):
+            return Audit(mismatch, None)
+    return Audit(_of_ending(run, fresh, until), None)
+
+
+def _of_ending(run: StoredRun, fresh: History, until: Time) -> Mismatch | None:
+    end = min(until, just_before(run.frontier.stop))
+    if run.failure and run.failure[0] <= until:
+        end = run.failure[0]
     if end >= (0.0, 0.0):
         fresh.reach(end, math.inf)
     endings = [
         (failure[0], type(failure[1])) if failure and failure[0] <= end else None
-        for failure in (claim.failure, fresh.failure)
+        for failure in (run.failure, fresh.failure)
     ]
     if endings[0] != endings[1]:
         return min(ending[0] for ending in endings if ending), "only one of them ends"
     # In the midst of an instant, the counts depend on where the work paused.
-    stop = claim.frontier.stop
-    if (
-        stop[1] == math.ulp(0.0)
-        and fresh.frontier.stop == stop
-        and fresh.frontier != claim.frontier
-    ):
+    stop = run.frontier.stop
+    if stop[1] == math.ulp(0.0) and fresh.frontier.stop == stop and fresh.frontier != run.frontier:
         return end, "the counts of impacts and segments differ"
     return None
 
@@ -65,39 +70,40 @@ def first_untruth(
 def _recomputed(fresh: History, time: Time, ahead: Time) -> Chapter | None:
     """The fresh chapter that holds `time`; none if the run has ended before."""
     fresh.reach(time, math.inf, ahead)
-    chapter = fresh.shelf.at(time)
+    chapter = fresh.store.at(time)
     return chapter if chapter and (chapter.covers(time) or chapter.start == time) else None
 
 
-def _of_checkpoint(stored: Chapter, fresh: History, same_physics: bool) -> Untruth | None:
+def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
     """The tables are compared if a recomputed chapter starts there too, and else the paths."""
     time = stored.start
     chapter = _recomputed(fresh, time, time) or _recomputed(fresh, just_before(time), time)
     if chapter is None:
         return fresh.failure[0] if fresh.failure else time, "only one of them ends"
     # A checkpoint is from before the events of its instant, but after its edits.
-    bare, count = replace(stored, notes=table(NOTE, 0)), fresh.plan.count
-    paths = (paths_at(Reader(), c, just_before(time), count) for c in (bare, chapter))
+    bare, count = replace(stored, log=table(ENTRY, 0)), fresh.plan.count
+    paths = (paths_at(Cursor(), c, just_before(time), count) for c in (bare, chapter))
     if len(disks := unequal_disks(*paths)):
         return time, f"{fresh.plan.label(int(disks[0]))} differs in the checkpoint"
-    if same_physics and chapter.start == time:
-        for name, values in stored.state.items():
-            if not same_bits(values, chapter.state[name]):
+    if chapter.start == time:
+        for name, values in stored.checkpoint.items():
+            is_stored = stored.resumable or name not in SOLVER_TABLES
+            if is_stored and not same_bits(values, chapter.checkpoint[name]):
                 return time, f"the table {name} differs in the checkpoint"
     return None
 
 
-def _of_notes(stored: Chapter, fresh: History, until: Time) -> Untruth | None:
+def _of_log(stored: Chapter, fresh: History, until: Time) -> Mismatch | None:
     time, last = stored.start, min(until, just_before(stored.stop))
-    while stored.notes is not None and time <= last:
+    while stored.log is not None and time <= last:
         chapter = _recomputed(fresh, time, last)
         if chapter is None or not chapter.covers(time):
             return time, "only one of them ends"
-        # An edit that the stored run lacks leaves no note, but the recomputed chapter ends there.
+        # An edit that the stored run lacks leaves no entry, but the recomputed chapter ends there.
         if time > stored.start and _has_edit_between(stored, chapter):
             return time, "the stored run lacks the scene's edit"
         span = just_before(time), min(last, just_before(chapter.stop))
-        instant = first_other_instant(stored.notes_within(*span), chapter.notes_within(*span))
+        instant = first_other_instant(stored.log_within(*span), chapter.log_within(*span))
         if instant:
             return instant, "the events differ"
         time = chapter.stop
@@ -105,4 +111,4 @@ def _of_notes(stored: Chapter, fresh: History, until: Time) -> Untruth | None:
 
 
 def _has_edit_between(early: Chapter, late: Chapter) -> bool:
-    return bool(early.state["clock"]["edits"][0] != late.state["clock"]["edits"][0])
+    return bool(early.checkpoint["clock"]["edits"][0] != late.checkpoint["clock"]["edits"][0])

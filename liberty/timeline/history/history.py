@@ -1,4 +1,4 @@
-"""The run of one plan from time 0 on: computing chapters, replaying them and letting them go."""
+"""Computing a plan's chapters, and computing them again when they are needed."""
 
 import copy
 import math
@@ -6,70 +6,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
-from typing import NamedTuple
 
 from liberty.core.compile.tables import resized
-from liberty.core.log import writer as journal
-from liberty.core.log.entries import NOTE
-from liberty.core.model.clock import HAIR, Time
-from liberty.core.model.state import State
+from liberty.core.model import outcomes
+from liberty.core.model.clock import HAIR, NEVER, ZERO, Time, just_after, just_before
+from liberty.core.model.state import Tables, is_lasting
 from liberty.core.shapes.obstacles import Obstacles
-from liberty.engine.draft import Draft, empty_state
-from liberty.engine.edits import add_first_contents, apply_edit
+from liberty.engine.draft import Draft
 from liberty.engine.engine import Engine
-from liberty.engine.placement import start_engine
-from liberty.engine.stalls import stall_error
-from liberty.errors import LibertyError, SceneError, StallError
+from liberty.engine.stalls import stall_error, stall_of
+from liberty.engine.start import first_draft, start_engine
+from liberty.errors import SceneError, StallError
 from liberty.scene.plan import Plan
-from liberty.timeline.history.chapter import Chapter, Shelf, just_after, just_before, weight_of
+from liberty.timeline.history.archive import Archive, draft_from
+from liberty.timeline.history.chapter import Chapter, Frontier, frontier_at, weight_of
+from liberty.timeline.history.retention import AHEAD_SHARE, Retention, entries_for
+from liberty.timeline.history.store import ChapterStore
 
-ZERO: Time = (0.0, 0.0)
-
-# A chapter's notes weigh this many times its checkpoint. More saves memory; less speeds a query.
-NOTES_PER_CHECKPOINT = 2.2
-# Shorter chapters than this would show Python's price.
-USUAL_NOTES = 32_768
-FEWEST_NOTES = 64
-# Shares of the bytes: for one chapter's notes, for checkpoints without notes, for computing ahead.
-TAPE_SHARE, BARE_SHARE, AHEAD_SHARE = 1 / 8, 1 / 2, 1 / 4
-
-
-class Frontier(NamedTuple):
-    """All before `stop` has been computed at some time, with so many impacts and segments."""
-
-    stop: Time
-    impacts: int
-    segments: int
-
-
-def frontier_at(stop: Time, state: State) -> Frontier:
-    clock = state["clock"]
-    return Frontier(stop, clock["impacts"].item(), clock["segments"].item())
-
-
-def least_bytes(state: State) -> int:
-    """Room for the first checkpoint, two more, and the notes of two chapters."""
-    checkpoints = sum(values.nbytes for values in state.values()) + 3 * weight_of(state)
-    return math.ceil((checkpoints + 4 * FEWEST_NOTES * NOTE.itemsize) / (1 - 2.5 * TAPE_SHARE))
+# A stall or an impossible edit, and when the run meets it.
+Failure = tuple[Time, SceneError | StallError]
 
 
 class History:
-    """One engine serves all times: it is moved to a checkpoint when a time lies elsewhere."""
+    """One engine serves all times: it is moved to a checkpoint when a time lies elsewhere.
 
-    def __init__(self, plan: Plan, max_bytes: float) -> None:
-        self.plan = plan
+    Its own times run from 0 up. `sign` is -1 if they stand for those before 0.
+    """
+
+    def __init__(self, plan: Plan, max_bytes: float, sign: float = 1.0) -> None:
+        self.plan, self.sign = plan, sign
         self.max_bytes = max_bytes  # decides where chapters end, so it never changes
-        self.budget = max_bytes
-        self.shelf = Shelf()
+        self.retention = Retention(max_bytes)
+        self.store = ChapterStore()
+        self.archive: Archive | None = None
         self.frontier = Frontier(ZERO, 0, 0)
-        self.failure: tuple[Time, LibertyError] | None = None
-        # If set, nothing can be recomputed, so nothing is dropped, and this is raised instead.
-        self.refusal: LibertyError | None = None
-        # Notes outside these spans are dropped; when bytes run short, those far from `focus`.
-        self.wanted: list[tuple[float, float]] = [(0.0, math.inf)]
-        self.focus = (0.0, 0.0)
+        self.failure: Failure | None = None
         self.simulated = self.seconds = 0.0
-        self.warns = True
         self._engine: Engine | None = None
         self._open: Chapter | None = None  # the chapter that the engine writes
         self._obstacles: Obstacles | None = None
@@ -78,20 +50,53 @@ class History:
         """The two share their chapters, which never change, but no engine."""
         twin = copy.copy(self)
         twin._engine = twin._open = twin._obstacles = None
-        twin.shelf = copy.copy(self.shelf)
-        twin.shelf.recount()
+        twin.retention, twin.store = copy.copy(self.retention), copy.copy(self.store)
+        twin.store.recount()
         return twin
 
-    def release(self) -> None:
-        """Lets the engine go, and with it the claim on the chapter that it writes."""
-        self._engine = self._open = None
+    # What is there
 
-    def make_room(self, size: float) -> None:
-        """Gives up so many bytes to the other direction of time, if it can."""
-        if not self.refusal:
-            with self._recovering():
-                self.release()
-                self._fit_budget((), self.shelf.bytes - size)
+    @property
+    def end(self) -> Time:
+        """All before this has been computed at some time."""
+        logged = self.store.logged
+        return max(self.frontier.stop, logged.peekitem()[1].stop if logged else ZERO)
+
+    @property
+    def working_at(self) -> float:
+        return self._open.stop[0] if self._open else 0.0
+
+    def count_to_end(self) -> None:
+        """An edit sets the frontier back to a checkpoint. The log tells the counts beyond it."""
+        if last := self.store.at(NEVER):
+            self.frontier = max(self.frontier, last.first)
+        if self.frontier.stop < self.end:
+            self.frontier = self.store.logged.peekitem()[1].counted_to(self.end)
+
+    def covered_from(self, time: Time, limit: Time) -> tuple[Time, int]:
+        """The first time from `time` on that is not covered, if before `limit`, and the bytes."""
+        chapter, size = self.store.at(time), 0
+        while chapter and chapter.covers(time) and time <= limit:
+            if chapter.closed and not chapter.is_archived:
+                size += chapter.log_bytes + weight_of(chapter.checkpoint)
+            time, chapter = chapter.stop, self.store.logged.get(chapter.stop)
+        return time, size
+
+    def covered_until(self, time: Time) -> Time:
+        """The start of the covered span that holds `time`."""
+        for start in self.store.logged.irange(maximum=time, reverse=True):
+            if self.store.logged[start].stop < time:
+                break
+            time = start
+        return time
+
+    def fails_by(self, time: Time) -> bool:
+        """An archived chapter starts the run afresh, whatever has failed before it."""
+        if self.failure is None:
+            return False
+        return self.failure[0] <= time < self.store.next_archived(self.failure[0])
+
+    # Computing
 
     def begin(self) -> None:
         """Makes the first chapter. A scene that is impossible at time 0 raises here."""
@@ -103,24 +108,27 @@ class History:
     def chapter_at(self, time: Time, ahead: Time | None = None) -> Chapter:
         """The chapter that answers `time`. If it has to be computed, so it is up to `ahead`."""
         ahead = max(time, ahead or time)
-        chapter = self.shelf.at(time)
+        chapter = self.store.at(time)
         if chapter and chapter.covers(time) and (chapter.closed or ahead < chapter.stop):
             return chapter
-        if chapter and chapter.covers(time) and self.refusal:
-            return chapter
         self.reach(time, math.inf, ahead)
-        chapter = self.shelf.at(time)
+        chapter = self.store.at(time)
         if chapter and chapter.covers(time):
             return chapter
         assert self.failure is not None
         raise copy.copy(self.failure[1])
 
+    def resumable_chapter_at(self, time: Time) -> Chapter:
+        """The same, but computed again if a file had too little of it for the engine."""
+        while not ((chapter := self.chapter_at(time)).resumable or chapter.is_archived):
+            with self._recovering():
+                self.store.remove(chapter)
+        return chapter
+
     def reach(self, time: Time, deadline: float, ahead: Time | None = None) -> bool:
         """Works until `time` is covered or a failure is in the way (True), or until `deadline`."""
         ahead = ahead or time
         while not self._has_reached(time, ahead):
-            if self.refusal:
-                raise copy.copy(self.refusal)
             with self._recovering():
                 self._seek(time)
                 if self._engine:
@@ -132,11 +140,10 @@ class History:
 
     def cover(self, start: Time, stop: Time, deadline: float) -> bool:
         """Like `reach` for a whole span, or for as much of it as the bytes allow."""
-        self.focus = (start[0], stop[0])
+        self.retention.focus = (start[0], stop[0])
         while True:
             end, size = self.covered_from(start, stop)
-            failed = self.failure is not None and self.failure[0] <= end
-            if end > stop or failed or size >= AHEAD_SHARE * self.budget:
+            if end > stop or self.fails_by(end) or size >= AHEAD_SHARE * self.retention.budget:
                 return True
             arrived = self.reach(end, deadline, stop)
             new_end, _ = self.covered_from(start, stop)
@@ -145,104 +152,52 @@ class History:
             if not arrived or perf_counter() >= deadline:
                 return new_end > stop
 
-    def covered_from(self, time: Time, limit: Time) -> tuple[Time, int]:
-        """The first time from `time` on that is not covered, if before `limit`, and the bytes."""
-        chapter, size = self.shelf.at(time), 0
-        while chapter and chapter.covers(time) and time <= limit:
-            size += (chapter.tape_bytes + weight_of(chapter.state)) * chapter.closed
-            time, chapter = chapter.stop, self.shelf.logged.get(chapter.stop)
-        return time, size
+    # Letting go
 
-    def covered_until(self, time: Time) -> Time:
-        """The start of the covered span that holds `time`."""
-        for start in self.shelf.logged.irange(maximum=time, reverse=True):
-            if self.shelf.logged[start].stop < time:
-                break
-            time = start
-        return time
+    def prune(self, keep: Time) -> None:
+        """Drops logs that are not wanted or do not fit, but not the one that answers `keep`."""
+        with self._recovering():
+            self.retention.prune(self.store, (self._open, self.store.at(keep)))
 
-    @property
-    def end(self) -> Time:
-        """All before this has been computed at some time."""
-        logged = self.shelf.logged
-        return max(self.frontier.stop, logged.peekitem()[1].stop if logged else ZERO)
-
-    def count_to_end(self) -> None:
-        """An edit cuts a chapter short. Only a replay of it tells the counts at the cut."""
-        while self.frontier.stop < self.end and not self.refusal:
-            if self.failure and self.failure[0] < self.end:  # the chapter came from an altered file
-                return
-            with self._recovering():
-                last = just_before(self.end)
-                self._seek(last)
-                self._step(last)
-
-    @property
-    def working_at(self) -> float:
-        return self._open.stop[0] if self._open else 0.0
+    def make_room(self, size: float) -> None:
+        """Gives up so many bytes to the other direction of time, if it can."""
+        with self._recovering():
+            self._release()
+            self.retention.shrink(self.store, (), self.store.bytes - size)
 
     def rewrite(self, plan: Plan, time: float) -> None:
         """Takes up a plan that differs from the present one only from `time` on."""
-        cut = (time, 0.0)
+        cut, store = (time, 0.0), self.store
         with self._recovering():
-            for start in list(self.shelf.chapters.irange(minimum=cut)):
-                self.shelf.remove(self.shelf.chapters[start])
-            last = self.shelf.at(cut)
+            for start in list(store.chapters.irange(minimum=cut)):
+                store.remove(store.chapters[start])
+            last = store.at(cut)
             # An engine that stopped at the cut may be in the midst of that instant's events.
             if self._open and self._open.stop >= cut:
-                self.release()
-            if last and last.notes is not None and last.stop >= cut and last is not self._open:
-                self.shelf.put(replace(last, stop=cut, closed=False))
+                self._release()
+            if last and last.log is not None and last.stop >= cut and last is not self._open:
+                store.put(replace(last, stop=cut, closed=False))
             if self.failure and self.failure[0] >= cut:
                 self.failure = None
             if self.frontier.stop >= cut:
-                self.frontier = (
-                    frontier_at(last.start, last.state) if last else Frontier(ZERO, 0, 0)
-                )
+                self.frontier = last.first if last else Frontier(ZERO, 0, 0)
+            for chapter in self.archive.valid_for(plan) if self.archive else ():
+                store.put(chapter)
             self.plan = plan
 
-    def prune(self, keep: Time) -> None:
-        """Drops notes that are not wanted or do not fit, but not those that answer `keep`."""
-        if not self.refusal:
-            with self._recovering():
-                kept = (self._open, self.shelf.at(keep))
-                self._drop_unwanted(kept)
-                self._fit_budget(kept, self.budget)
+    # Driving the engine
 
-    def _drop_unwanted(self, kept: tuple[Chapter | None, ...]) -> None:
-        low = -math.inf  # of the gap before each wanted span
-        for high, next_low in (*sorted(self.wanted), (math.inf, math.inf)):
-            for start in list(self.shelf.logged.irange((low, math.inf), (high, 0.0))):
-                chapter = self.shelf.logged[start]
-                if chapter.stop[0] < high and chapter not in kept:
-                    self.shelf.drop_notes(chapter)
-            low = max(low, next_low)
-
-    def _fit_budget(self, kept: tuple[Chapter | None, ...], budget: float) -> None:
-        shelf = self.shelf
-        while shelf.bare_bytes > BARE_SHARE * self.budget and shelf.thin():
-            pass
-        while shelf.bytes > budget:
-            farthest = self._farthest(kept)
-            if farthest:
-                shelf.drop_notes(farthest)
-            elif not shelf.thin():
-                break
-
-    def _farthest(self, kept: tuple[Chapter | None, ...]) -> Chapter | None:
-        logged = self.shelf.logged.values()
-        ends = [chapter for chapter in (*logged[:3], *logged[-3:]) if chapter not in kept]
-        low, high = self.focus
-        return max(ends, key=lambda c: max(low - c.stop[0], c.start[0] - high), default=None)
+    def _release(self) -> None:
+        """Lets the engine go, and with it the claim on the chapter that it writes."""
+        self._engine = self._open = None
 
     def _has_reached(self, time: Time, ahead: Time) -> bool:
-        if self.failure and self.failure[0] <= time:
+        if self.fails_by(time):
             return True
-        chapter = self.shelf.at(time)
+        chapter = self.store.at(time)
         if not (chapter and chapter.covers(time)):
             return False
-        failed = self.failure is not None and self.failure[0] <= chapter.stop
-        return chapter.closed or ahead < chapter.stop or failed
+        return chapter.closed or ahead < chapter.stop or self.fails_by(chapter.stop)
 
     @contextmanager
     def _recovering(self) -> Iterator[None]:
@@ -250,82 +205,86 @@ class History:
         try:
             yield
         except BaseException:
-            self.release()
-            self.shelf.recount()
+            self._release()
+            self.store.recount()
             raise
 
     def _seek(self, time: Time) -> None:
         """Puts the engine at the latest point from which it can run to `time`."""
-        nearest = self.shelf.at(time)
-        if nearest is None:
-            draft = Draft(empty_state(self.plan), self.plan, 0.0)
-            self._edit(draft, 0)
-        elif not (self._open and nearest.start <= self._open.start <= time):
-            self._engine = None  # frees its memory first
-            self._begin(nearest.number, Engine(nearest.state, self._obstacles), nearest.state)
+        origin = self.store.origin_of(time)
+        if self._open and (origin.start if origin else ZERO) <= self._open.start <= time:
+            return
+        self._release()  # frees its memory first
+        if origin is None:
+            self._start(0, ZERO, None)
+        elif origin.is_archived:
+            self._start(origin.number + 1, origin.stop, draft_from(origin, self.plan, origin.stop))
+        else:
+            self._begin(
+                origin.number, Engine(origin.checkpoint, self._obstacles), origin.checkpoint
+            )
 
-    def _begin(self, number: int, engine: Engine, state: State) -> None:
-        wanted = max(NOTES_PER_CHECKPOINT * weight_of(state) / NOTE.itemsize, USUAL_NOTES)
-        allowed = max(TAPE_SHARE * self.max_bytes / NOTE.itemsize, FEWEST_NOTES)
-        engine.new_tape(int(min(wanted, allowed)))
+    def _start(self, number: int, now: Time, draft: Draft | None) -> None:
+        """Opens the chapter that starts with a draft, or else the scene, and the edits due."""
+        self._release()
+        warns = self.sign > 0 and self.frontier.stop <= now  # of overlaps, at the first visit
+        try:
+            checkpoint, engine = start_engine(
+                draft or first_draft(self.plan), self._obstacles, warns
+            )
+        except SceneError as error:
+            self._fail(now, error)
+        else:
+            self._begin(number, engine, checkpoint)
+
+    def _begin(self, number: int, engine: Engine, checkpoint: Tables) -> None:
+        engine.new_log(entries_for(checkpoint, self.max_bytes))
         self._engine, self._obstacles = engine, engine.world.obstacles
-        self._open = Chapter(number, engine.now, engine.now, state)
-        self._shelve(engine.now, closed=False)
+        self._open = Chapter(number, engine.now, engine.now, checkpoint)
+        self._record(engine.now, closed=False)
 
-    def _shelve(self, stop: Time, closed: bool) -> None:
-        """Records how far the open chapter has come, unless the shelf's copy goes further."""
+    def _record(self, stop: Time, closed: bool) -> None:
+        """Records how far the open chapter has come, unless the stored copy goes further."""
         engine, chapter = self._engine, self._open
         assert engine and chapter
-        stop, notes, size = max(stop, chapter.stop), engine.notes, engine.tape.nbytes
-        if closed and notes.nbytes < 0.9 * size:
-            notes, size = resized(notes, len(notes)), notes.nbytes
-        lasting = len(engine.state["rests"]) > 0
+        stop, log, size = max(stop, chapter.stop), engine.log, engine.buffer.nbytes
+        if closed and log.nbytes < 0.9 * size:
+            log, size = resized(log, len(log)), log.nbytes
+        lasting = is_lasting(engine.tables)
+        if self.archive and lasting:
+            self.archive.warn(stop)
         self._open = Chapter(
-            chapter.number, chapter.start, stop, chapter.state, notes, size, closed, lasting
+            chapter.number, chapter.start, stop, chapter.checkpoint, log, size, closed, lasting
         )
-        held = self.shelf.chapters.get(chapter.start)
-        if closed or held is None or held.notes is None or (held.stop <= stop and not held.closed):
-            self.shelf.overwrite(self._open)
+        held = self.store.chapters.get(chapter.start)
+        if closed or held is None or held.log is None or (held.stop <= stop and not held.closed):
+            self.store.overwrite(self._open)
         if stop >= self.frontier.stop:
-            self.frontier = frontier_at(stop, engine.state)
+            self.frontier = frontier_at(stop, engine.tables)
 
     def _step(self, target: Time) -> None:
+        """Runs the engine a little. A chapter ends at an edit, and where an archived one starts."""
         engine, chapter = self._engine, self._open
         assert engine and chapter
-        edits, done = self.plan.edits, int(engine.state["clock"]["edits"][0])
-        edit_time = edits[done].time if done < len(edits) else math.inf
-        limit = min(target, (edit_time, -HAIR))
-        began, work = perf_counter(), engine.run(limit)
-        stop = just_after(limit) if work == journal.ARRIVED else engine.now
-        at_edit = work == journal.ARRIVED and (edit_time, 0.0) <= target
-        self._shelve(stop, closed=at_edit or work == journal.CHAPTER_FULL)
-        if at_edit:
-            self._edit(Draft(engine.checkpoint(), self.plan, edit_time), chapter.number + 1)
-        elif work == journal.CHAPTER_FULL:
+        edits, done = self.plan.edits, engine.world.state.clock.edits
+        edit = (edits[done].time if done < len(edits) else math.inf, 0.0)
+        archived = self.store.next_archived(chapter.start)
+        limit = min(target, (edit[0], -HAIR), just_before(archived))
+        began, outcome = perf_counter(), engine.run(limit)
+        stop = just_after(limit) if outcome == outcomes.ARRIVED else engine.now
+        has_ended = outcome == outcomes.ARRIVED and min(edit, archived) <= target
+        self._record(stop, closed=has_ended or outcome == outcomes.CHAPTER_FULL)
+        if has_ended and archived <= edit:
+            self._release()
+        elif has_ended:
+            self._start(chapter.number + 1, edit, Draft(engine.checkpoint(), self.plan, edit))
+        elif outcome == outcomes.CHAPTER_FULL:
             self._begin(chapter.number + 1, engine, engine.checkpoint())
-        elif work >= journal.JAMMED:
-            self._fail(stop, stall_error(engine, work, self.plan))
+        elif outcomes.is_stall(outcome):
+            self._fail(stop, stall_error(self.plan, self.sign, stop, *stall_of(engine, outcome)))
         self.simulated += max(stop[0] - chapter.stop[0], 0.0)
         self.seconds += perf_counter() - began
 
-    def _edit(self, draft: Draft, number: int) -> None:
-        """Opens the chapter that starts with all the edits at the draft's time."""
-        self.release()
-        edits = self.plan.edits
-        try:
-            if number == 0:
-                add_first_contents(draft)
-            while (done := draft.state["clock"]["edits"][0]) < len(edits):
-                if edits[done].time != draft.time:
-                    break
-                apply_edit(draft, edits[done])
-            is_first_visit = self.frontier.stop <= (draft.time, 0.0)
-            state, engine = start_engine(draft, self._obstacles, self.warns and is_first_visit)
-        except SceneError as error:
-            self._fail((draft.time, 0.0), error)
-        else:
-            self._begin(number, engine, state)
-
     def _fail(self, time: Time, error: SceneError | StallError) -> None:
         self.failure = time, error.with_traceback(None)
-        self.release()
+        self._release()

@@ -6,24 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile.tables import Table
-from liberty.core.log import replay as core
-from liberty.core.log.entries import BREAK, HIT, IMPACT
-from liberty.core.model.clock import HAIR, Time
+from liberty.core.compile import DIMENSIONS, Table
+from liberty.core.log.entries import BREAK
+from liberty.core.log.spans import IMPACT_ROW, read_impacts
+from liberty.core.log.states import BOND_FORCES, EVERYTHING, POSITIONS, TOTALS, VELOCITIES
+from liberty.core.model.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
-from liberty.timeline.history.chapter import (
-    BEFORE_ALL,
-    Chapter,
-    earliest_double,
-    instants_of,
-    just_after,
-    just_before,
-)
-from liberty.timeline.history.history import ZERO, History
-from liberty.timeline.queries.frames import quietly, read_frames
+from liberty.timeline.history.chapter import BEFORE_ALL, Chapter, instants_of
+from liberty.timeline.history.history import History
+from liberty.timeline.queries.frames import read_frames
 from liberty.timeline.timeline import Timeline, locked
 
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
@@ -35,10 +29,8 @@ def _of_disks(
     timeline: Timeline, times: Floats, disks: Ids | None, what: int, unwrapped: bool = False
 ) -> Floats:
     ids = EVERY_DISK if disks is None else np.array(disks, np.int64)
-    shape = (
-        timeline.plan.count if disks is None else len(ids),
-        6 if what == core.EVERYTHING else 2,
-    )
+    columns = 2 * DIMENSIONS + 2 if what == EVERYTHING else DIMENSIONS
+    shape = (timeline.plan.count if disks is None else len(ids), columns)
     return read_frames(timeline, times, ids, what, bool(unwrapped), shape)
 
 
@@ -51,11 +43,11 @@ def _reverse(values: Floats, times: Floats) -> None:
 def positions(
     timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
 ) -> Floats:
-    return _of_disks(timeline, times, disks, core.POSITIONS, unwrapped)
+    return _of_disks(timeline, times, disks, POSITIONS, unwrapped)
 
 
 def velocities(timeline: Timeline, times: Floats, disks: Ids | None = None) -> Floats:
-    result = _of_disks(timeline, times, disks, core.VELOCITIES)
+    result = _of_disks(timeline, times, disks, VELOCITIES)
     _reverse(result, times)
     return result
 
@@ -64,13 +56,13 @@ def states(
     timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
 ) -> Floats:
     """(times, disks, 6): x, y, angle, vx, vy, spin."""
-    result = _of_disks(timeline, times, disks, core.EVERYTHING, unwrapped)
-    _reverse(result[..., 3:], times)
+    result = _of_disks(timeline, times, disks, EVERYTHING, unwrapped)
+    _reverse(result[..., DIMENSIONS + 1 :], times)
     return result
 
 
 def _totals(timeline: Timeline, times: Floats) -> Floats:
-    return read_frames(timeline, times, EVERY_DISK, core.TOTALS, True, (1, 3))[:, 0]
+    return read_frames(timeline, times, EVERY_DISK, TOTALS, True, (1, 1 + DIMENSIONS))[:, 0]
 
 
 def energy(timeline: Timeline, times: Floats) -> Floats:
@@ -85,23 +77,23 @@ def momentum(timeline: Timeline, times: Floats) -> Floats:
 
 def bond_forces(timeline: Timeline, times: Floats) -> Floats:
     shape = (len(timeline.plan.bonds.a), 1)
-    return read_frames(timeline, times, EVERY_DISK, core.BOND_FORCES, False, shape)[..., 0]
+    return read_frames(timeline, times, EVERY_DISK, BOND_FORCES, False, shape)[..., 0]
 
 
+@locked
 def find_chapter(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
     """The history and chapter that answer a time, and that time as they count it."""
     history, time = timeline.locate(t)
-    with quietly(history, timeline):
-        return history, history.chapter_at(time), time
+    return history, history.chapter_at(time), time
 
 
 @locked
 def modes(timeline: Timeline, t: float) -> Ids:
     _, chapter, time = find_chapter(timeline, t)
-    reading = timeline.reader.at(chapter, time)
-    known, result = reading.paths.status["mode"], np.full(timeline.plan.count, ABSENT)
+    status = timeline.cursor.at(chapter, time).state.status
+    known, result = status["mode"], np.full(timeline.plan.count, ABSENT)
     result[: len(known)] = known
-    timeline.reader.keep(reading)
+    timeline.cursor.keep()
     return result
 
 
@@ -117,7 +109,7 @@ def stretches(timeline: Timeline, history: History, since: Time, until: Time) ->
     """The chapters from just after `since` up to `until`, each computed when its turn comes."""
     time = max(just_after(since), ZERO)
     while time <= until:
-        with quietly(history, timeline):
+        with timeline.lock:
             chapter = history.chapter_at(time, until)
         last = min(until, just_before(chapter.stop))
         yield Stretch(chapter, since, last)
@@ -133,15 +125,14 @@ def _reported_within(start: float, stop: float) -> tuple[Time, Time]:
 @locked
 def _impacts_of(timeline: Timeline, stretch: Stretch, backward: bool) -> Iterator[Table]:
     # The caller may ask other things between batches, so the whole stretch is read at once.
-    reading, batches = timeline.reader.at(stretch.chapter, stretch.since), []
+    playback, batches = timeline.cursor.at(stretch.chapter, stretch.since), []
     while True:
-        batch = np.empty(min(IMPACT_BATCH, len(reading.notes) // 2 + 1), core.IMPACT_ROW)
-        with np.errstate(all="ignore"):
-            count = core.read_impacts(reading, stretch.until, backward, batch)
+        batch = np.empty(min(IMPACT_BATCH, len(playback.log) // 2 + 1), IMPACT_ROW)
+        count = read_impacts(playback, stretch.until, backward, batch)
         batches.append(batch[:count])
         if count < len(batch):
             break
-    timeline.reader.keep(reading)
+    timeline.cursor.keep()
     return (batch for batch in batches if len(batch))
 
 
@@ -173,30 +164,29 @@ def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
 
 
 def impacts(timeline: Timeline, start: float, stop: float) -> Table:
-    size = 2 * core.IMPACT_ROW.itemsize  # in its batch and in the result
+    size = 2 * IMPACT_ROW.itemsize  # in its batch and in the result
     computed = sum(history.frontier.impacts for history, _ in timeline.directions())
     if size * computed > arguments.MAX_RESULT:
         starts, stops, counts, _ = timeline.activity()
         known = int(counts[(starts >= start) & (stops < stop)].sum())
         require_room(size * known, f"{known:,} impacts")
-    return collected(impact_batches(timeline, start, stop), core.IMPACT_ROW, "these impacts")
+    return collected(impact_batches(timeline, start, stop), IMPACT_ROW, "these impacts")
 
 
 def impacts_so_far(timeline: Timeline, t: float) -> int:
     """How many impacts lie between time 0 and `t`, by what a query at `t` has seen."""
     _, chapter, time = find_chapter(timeline, t)
-    kinds = chapter.notes_within(BEFORE_ALL, time)["kind"]
-    return int(chapter.state["clock"]["impacts"][0] + np.isin(kinds, (HIT, IMPACT)).sum())
+    return chapter.counted_to(just_after(time)).impacts
 
 
 def _breaks_of(stretch: Stretch) -> Table:
-    notes = stretch.chapter.notes_within(stretch.since, stretch.until)
-    places = np.flatnonzero(notes["kind"] == BREAK)
-    instants, times = instants_of(notes)
+    log = stretch.chapter.log_within(stretch.since, stretch.until)
+    places = np.flatnonzero(log["kind"] == BREAK)
+    instants, times = instants_of(log)
     times = times[np.searchsorted(instants, places) - 1].tolist()
     rows = [
-        (earliest_double((time.real, time.imag)), note.subject, note.first, note.second)
-        for note, time in zip(notes[places], times, strict=True)
+        (rounded_up((time.real, time.imag)), entry.subject, entry.first, entry.second)
+        for entry, time in zip(log[places], times, strict=True)
     ]
     return np.array(rows, BREAK_ROW)
 

@@ -8,20 +8,19 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.log import replay as core
-from liberty.errors import StallError, TimeError
+from liberty.core.log.states import TOTALS, read_states
+from liberty.errors import TimeError
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.arguments import require_room
 from liberty.timeline.history.chapter import Chapter
+from liberty.timeline.history.cursor import Cursor
 from liberty.timeline.history.history import History
-from liberty.timeline.history.reader import Reader
-from liberty.timeline.timeline import Timeline
+from liberty.timeline.timeline import Timeline, locked
 
 # One call into the core writes at most about this many rows, so that Ctrl-C answers.
 ROWS_PER_CALL = 1_000_000
@@ -33,20 +32,7 @@ FIRST_ROW = np.arange(1)
 # More threads than this would only wait for the memory.
 THREADS = min(os.cpu_count() or 1, 4)
 
-Task = Callable[[Reader], None]
-
-
-@contextmanager
-def quietly(history: History, timeline: Timeline) -> Iterator[None]:
-    """Words a stall before time 0 as such, and mutes the core's arithmetic when not compiled."""
-    try:
-        with timeline.lock, np.errstate(all="ignore"):
-            yield
-    except StallError as error:
-        if history is timeline.forward:
-            raise
-        message = str(error).replace("at t = ", "at t = -").replace("Earlier", "Later")
-        raise StallError(message, -error.time, error.disks) from None
+Task = Callable[[Cursor], None]
 
 
 class _Request(NamedTuple):
@@ -59,26 +45,25 @@ class _Request(NamedTuple):
 
 
 def _share(tasks: Iterable[Task]) -> None:
-    """Runs the tasks, each with a reader to itself. Only a few are drawn ahead of their turn."""
-    readers = [Reader() for _ in range(THREADS)]
+    """Runs the tasks, each with a cursor to itself. Only a few are drawn ahead of their turn."""
+    cursors = [Cursor() for _ in range(THREADS)]
     running: deque[Future[None]] = deque()
-    # What `quietly` mutes, it mutes only in its own thread.
-    with ThreadPoolExecutor(THREADS, initializer=partial(np.seterr, all="ignore")) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for index, task in enumerate(tasks):
             if len(running) == THREADS:
                 running.popleft().result()
-            running.append(pool.submit(task, readers[index % THREADS]))
+            running.append(pool.submit(task, cursors[index % THREADS]))
         for future in running:
             future.result()
 
 
 def _read_part(
-    chapter: Chapter, times: Floats, low: float, rows: Ids, request: _Request, reader: Reader
+    chapter: Chapter, times: Floats, low: float, rows: Ids, request: _Request, cursor: Cursor
 ) -> None:
     """Reads ascending times of one chapter into their rows."""
-    reading = reader.open(chapter, (times.item(0), low))
-    core.read_states(reading, times, low, rows, *request)
-    reader.keep(reading)
+    playback = cursor.open(chapter, (times.item(0), low))
+    read_states(playback, times, low, rows, *request)
+    cursor.keep()
 
 
 def _parts(
@@ -97,29 +82,29 @@ def _parts(
 
 def _read_one(timeline: Timeline, times: Floats, request: _Request) -> None:
     history, time = timeline.locate(times.item())
-    with quietly(history, timeline):
-        chapter = history.chapter_at(time)
-        _read_part(chapter, np.abs(times), time[1], FIRST_ROW, request, timeline.reader)
+    _read_part(
+        history.chapter_at(time), np.abs(times), time[1], FIRST_ROW, request, timeline.cursor
+    )
 
 
 def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
     order = np.argsort(times, kind="stable")
     zero = int(np.searchsorted(times[order], 0.0))
-    rows_each = timeline.plan.count if request.what == core.TOTALS else request.out.shape[1]
+    rows_each = timeline.plan.count if request.what == TOTALS else request.out.shape[1]
     most = 1 + ROWS_PER_CALL // (1 + rows_each)
     for rows in (order[:zero][::-1].copy(), order[zero:]):
         if len(rows) == 0:
             continue
         history, (_, low) = timeline.locate(times[rows[0]])
         parts = _parts(history, np.abs(times[rows]), low, rows, request, most)
-        with quietly(history, timeline):
-            if len(rows) * rows_each >= ROWS_FOR_THREADS:
-                _share(parts)
-            else:
-                for part in parts:
-                    part(timeline.reader)
+        if len(rows) * rows_each >= ROWS_FOR_THREADS:
+            _share(parts)
+        else:
+            for part in parts:
+                part(timeline.cursor)
 
 
+@locked
 def read_frames(
     timeline: Timeline,
     times: Floats,

@@ -41,5 +41,5 @@ def advance(timeline: Timeline, t: float, progress: bool | None) -> None:
         with time_bar(abs(t), progress) as bar:
             while not history.reach(time, perf_counter() + REFRESH):
                 bar.update(history.working_at - bar.n)
-            bar.update(0 if history.failure else abs(t) - bar.n)
+            bar.update(0 if history.fails_by(time) else abs(t) - bar.n)
     find_chapter(timeline, t)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile.tables import NONE, Table, table
-from liberty.core.log import replay as core
-from liberty.core.model.clock import HAIR, Time
+from liberty.core.compile import DIMENSIONS, NONE, Table
+from liberty.core.log.spans import SEGMENT_ROW, read_segments
+from liberty.core.model.clock import HAIR, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.arguments import require_room
-from liberty.timeline.history.chapter import BEFORE_ALL, just_before
+from liberty.timeline.history.chapter import BEFORE_ALL
 from liberty.timeline.history.history import History
 from liberty.timeline.queries.answers import stretches
 from liberty.timeline.timeline import Timeline, locked
@@ -37,16 +37,14 @@ def _stored_segments(
     """Each disk's segment at `since` and those that follow, sorted, with their exact starts."""
     all_rows, all_terms, size = [], [], 0
     for chapter, _, last in stretches(timeline, history, just_before(since), until):
-        reading = timeline.reader.at(chapter, since if chapter.start <= since else BEFORE_ALL)
+        playback = timeline.cursor.at(chapter, since if chapter.start <= since else BEFORE_ALL)
         latest = np.full(timeline.plan.count, 0 if disks is None else NONE)
         latest[disks if disks is not None else []] = 0
-        later = reading.notes[reading.cursor[0].note :]
-        room = len(latest) + len(later)
-        rows = table(core.SEGMENT_ROW, room)
-        terms = np.empty((room, chapter.state["settings"]["degree"][0] + 1, 3))
-        with np.errstate(all="ignore"):
-            count = core.read_segments(reading, last, latest, rows, terms)
-        timeline.reader.keep(reading)
+        room = len(latest) + len(playback.log) - playback.cursor.entry
+        rows = np.empty(room, SEGMENT_ROW)
+        terms = np.empty((room, chapter.checkpoint["settings"]["degree"][0] + 1, DIMENSIONS + 1))
+        count = read_segments(playback, last, latest, rows, terms)
+        timeline.cursor.keep()
         rows, terms = rows[:count], terms[:count]
         high, low = chapter.start
         is_new = (rows["high"] > high) | ((rows["high"] == high) & (rows["low"] >= low))

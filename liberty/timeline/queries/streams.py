@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile.tables import Table
+from liberty.core.compile import Table
 from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids

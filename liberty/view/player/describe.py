@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from liberty.errors import StallError
-from liberty.scene.plan import Edit, Floats, Plan, Plane
-from liberty.timeline import queries
+from liberty.scene.editor import label_of
+from liberty.scene.plan import Floats, Plan, Plane
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
 from liberty.view.look import Look, option, playback_rate
@@ -26,19 +25,6 @@ PALETTE = {
 
 # Points of the impact count that a status carries: about one for each bar of the timeline.
 ACTIVITY_KNOTS = 400
-
-_EDIT_LABELS = {
-    "add_disks": "disks are added",
-    "add_obstacle": "an obstacle is added",
-    "add_bonds": "bonds are added",
-    "kick": "{disk} is kicked",
-    "place": "{disk} is placed",
-    "set_force": "the force on {disk} is set",
-    "set_gravity": "gravity is set",
-    "remove": "{disk} is removed",
-    "remove_obstacle": "an obstacle is removed",
-    "cut": "a bond is cut",
-}
 
 
 def describe_setup(
@@ -65,13 +51,6 @@ def describe_setup(
             "mass": np.median(masses) if len(masses) else 1.0,
         },
     }
-
-
-def _edit_label(plan: Plan, edit: Edit) -> str:
-    if edit.do == "add_disks" and len(edit.values["ids"]) == 1:
-        return f"{plan.label(int(edit.values['ids'][0]))} is added"
-    disk = plan.label(edit.values["disk"]) if "disk" in edit.values else ""
-    return _EDIT_LABELS[edit.do].format(disk=disk)
 
 
 def _describe_obstacle(placed: staging.Placed) -> Message:
@@ -114,7 +93,7 @@ def describe_scene(timeline: Timeline) -> Message:
             "breaksAt": bonds.breaks_at,
             "length": np.where(np.isnan(bonds.length) & bonds.initial, apart, bonds.length),
         },
-        "edits": [{"time": edit.time, "label": _edit_label(plan, edit)} for edit in plan.edits],
+        "edits": [{"time": edit.time, "label": label_of(edit, plan)} for edit in plan.edits],
         "reversible": timeline.reversible,
     }
 
@@ -122,11 +101,8 @@ def describe_scene(timeline: Timeline) -> Message:
 def _past_failure(timeline: Timeline) -> Message | None:
     """The stall met before time 0, if any, with the earliest time that can be shown."""
     if timeline.backward and timeline.backward.failure:
-        time = -timeline.backward.failure[0][0]
-        try:
-            queries.modes(timeline, time - 1 - abs(time))
-        except StallError as error:
-            return {"time": time * SHORT_OF_A_STALL**2, "message": str(error)}
+        (time, _), error = timeline.backward.failure
+        return {"time": -time * SHORT_OF_A_STALL**2, "message": str(error)}
     return None
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
+from liberty.scene.formats.from_dict import EDIT_METHODS
 from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
 from liberty.view import staging
@@ -28,11 +29,6 @@ PREVIEW_SECONDS = 4
 SPAN_SECONDS = 20
 # Exact motion is worth this many times the bytes of sampled frames.
 FRAME_WORTH = 5
-
-EDITS = (
-    "add_disk", "add_wall", "add_spring", "add_rod", "add_rope", "place", "set_force",
-    "set_gravity", "remove", "remove_obstacle", "cut",
-)  # fmt: skip
 
 
 def last_readable(timeline: Timeline, time: float) -> float:
@@ -173,7 +169,7 @@ class Session:
         with editor._call():
             for edit in edits:
                 arguments = dict(edit)
-                if (do := arguments.pop("do")) not in EDITS:
+                if (do := arguments.pop("do")) not in EDIT_METHODS:
                     raise SceneError(f"unknown edit {checks.show(do)}")
                 getattr(editor, do)(**arguments)
         return {}

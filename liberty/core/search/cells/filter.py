@@ -1,123 +1,108 @@
-"""Scanning the cells round a disk, eight slots at a time, for those that it may meet first.
+"""Testing the cells round a disk, eight slots at a time, for those that it may meet first.
 
-For each row of slots, a *sighting* gives times before which those disks cannot be met. A time
-below 0 is for a disk that may be touching now.
+For each row of slots it finds *time bounds*, before which those disks cannot be met. A bound
+below 0 is for a disk that may be touching now. Times here are in the proxies' unit.
 """
 
 from typing import Any, NamedTuple
 
-from liberty.core.compile.decorators import inline, outline, unsigned, wide
+from liberty.core.compile import Table, Vector, inline, outline, record
 from liberty.core.compile.f32x8 import (
-    Singles,
-    eight,
+    NUMBERS_X8,
+    F32x8,
     filled,
     greater,
     holds,
     least,
     lesser,
     root,
-    store,
     unless,
 )
 from liberty.core.compile.simd import bits
-from liberty.core.compile.tables import Table
-from liberty.core.model.clock import INF, Time
+from liberty.core.compile.vectors import vector
+from liberty.core.model.clock import INF
+from liberty.core.model.geometry import dot, norm1
 from liberty.core.search.cells.proxies import (
     RANGE,
     ROUNDING,
-    Sketch,
+    Proxy,
     about_epoch,
-    beats_since_epoch,
-    draw,
-    draw_in,
-    error_at,
-    seen_from,
+    cell_offset,
+    write_slot,
+    write_slots,
 )
 from liberty.core.search.cells.slots import SLOTS, Lattice, cell_at, continuation
 
-# The sightings of a usual scan. They fill the bits of one integer.
-BLOCK = 9
+# For a row of the cells: its time bounds, and scratch.
+BOUNDS = record(
+    padded=True,
+    times=NUMBERS_X8,
+    row="i8",
+    unused="3i8",
+    parting=NUMBERS_X8,
+    discriminant=NUMBERS_X8,
+)
+
+# A cell and those adjacent. Their slots fill the bits of one integer.
+USUAL_CELLS = 9
 # Dividing by this turns a miss into a time beyond any horizon, and keeps the sign of a touch.
 TINY = 1e-30
 
 Three = tuple[Any, Any, Any]
 
 
-class Viewer(NamedTuple):
-    """The disk that scans, in every lane. Its place is given apart, from each cell's centre."""
+class Query(NamedTuple):
+    """The disk that looks for partners."""
 
-    vx: Singles
-    vy: Singles
-    bend_x: Singles
-    bend_y: Singles
-    radius: Singles
-    t: Singles  # beats since the epoch
-    horizon2: Singles
     disk: int
-    partner: int  # which is left out
+    skipped: int  # a disk that is left out
+    proxy: Proxy
+    radius: float  # with room for rounding
+    t: float  # since the epoch
+    horizon: float
 
 
 @inline
-def _viewer(own: Sketch, radius: float, t: float, horizon: float, pair: tuple[int, int]) -> Viewer:
-    return Viewer(
-        filled(own.vx), filled(own.vy), filled(own.bend_x), filled(own.bend_y), filled(radius),
-        filled(t), filled(horizon * horizon), pair[0], pair[1],
-    )  # fmt: skip
+def _start_bounds(lattice: Lattice, bounds: Any, row: int, position: Vector, own: Query) -> int:
+    """Finds the terms of each slot's squared gap. Returns the cell's next row.
 
-
-@inline
-def _sight(lattice: Lattice, index: int, row: int, x: Singles, y: Singles, own: Viewer) -> int:
-    """Starts a sighting with the terms of each slot's squared gap. Returns the cell's next row."""
-    cell, sighting = lattice.cells[unsigned(row)], lattice.sightings[unsigned(index)]
-    vx, vy, reach = eight(cell.vx), eight(cell.vy), own.radius + eight(cell.radius)
-    if len(lattice.bends):
-        bend = lattice.bends[unsigned(row)]
-        bend_x, bend_y = eight(bend.x), eight(bend.y)
-        vx, vy = vx + own.t * bend_x, vy + own.t * bend_y
-        dx, dy = (x - eight(cell.x)) - own.t * vx, (y - eight(cell.y)) - own.t * vy
-        vx, vy = (own.vx - vx) - own.t * bend_x, (own.vy - vy) - own.t * bend_y
-        # Up to the horizon, (reach + bent·t²)² is at most reach² + (what is taken off here)·t².
-        bent = abs(bend_x - own.bend_x) + abs(bend_y - own.bend_y)
-        speed2 = (vx * vx + vy * vy) - bent * ((reach + reach) + bent * own.horizon2)
+    `position` is the disk's, measured from this cell.
+    """
+    cell, t = lattice.cells[row], own.t
+    velocity, reach = cell.velocity, own.radius + cell.radius
+    if len(lattice.curves):
+        c2 = lattice.curves[row].c2
+        velocity += t * c2
+        apart = (position - cell.position) - t * velocity
+        velocity = (own.proxy.velocity - velocity) - t * c2
+        # Up to the horizon, (reach + bend·t²)² is at most reach² + (what is taken off here)·t².
+        bend, horizon2 = norm1(c2 - own.proxy.c2), own.horizon * own.horizon
+        speed2 = dot(velocity, velocity) - bend * ((reach + reach) + bend * horizon2)
     else:
-        dx, dy = (x - eight(cell.x)) - own.t * vx, (y - eight(cell.y)) - own.t * vy
-        vx, vy = own.vx - vx, own.vy - vy
-        speed2 = vx * vx + vy * vy
-    excess, parting = dx * dx + (dy * dy - reach * reach), dx * vx + dy * vy
+        apart = (position - cell.position) - t * velocity
+        velocity = own.proxy.velocity - velocity
+        speed2 = dot(velocity, velocity)
+    excess, parting = dot(apart, apart) - reach * reach, dot(apart, velocity)
+    is_left_out = holds(cell.disk, own.disk) | holds(cell.disk, own.skipped)
+    bounds.times, bounds.parting, bounds.row = unless(excess, is_left_out), parting, row
     # It is rounded up, so that cancellation can only make a time earlier.
-    discriminant = parting * parting * (1.0 + ROUNDING) - speed2 * excess
-    is_left_out = holds(cell.disk, own.disk) | holds(cell.disk, own.partner)
-    store(sighting.times, unless(excess, is_left_out))
-    store(sighting.parting, parting)
-    store(sighting.discriminant, discriminant)
-    sighting.row = row
+    bounds.discriminant = parting * parting * (1.0 + ROUNDING) - speed2 * excess
     return continuation(cell)
 
 
 @inline
-def _finish_sightings(sightings: Table, first: int, count: int) -> float:
+def _finish_bounds(every: Table, count: int) -> float:
     """Finds the first roots of excess + 2·parting·t + speed2·t², and returns the least.
 
     In a loop of their own, the slow roots and divisions overlap.
     """
     earliest = filled(INF)
     for index in range(count):
-        sighting = sightings[unsigned(first + index)]
-        closing = root(eight(sighting.discriminant)) - eight(sighting.parting)
-        times = eight(sighting.times) / greater(closing, TINY)
-        store(sighting.times, times)
+        bounds = every[index]
+        closing = root(bounds.discriminant) - bounds.parting
+        bounds.times = times = bounds.times / greater(closing, filled(TINY))
         earliest = lesser(times, earliest)
     return least(earliest)
-
-
-@inline
-def _sight_three(
-    lattice: Lattice, first: int, row: int, columns: Three, x: Three, y: Singles, own: Viewer
-) -> int:
-    start = row * lattice.layout[0].columns
-    more = _sight(lattice, first, start + columns[0], x[0], y, own)
-    more |= _sight(lattice, first + 1, start + columns[1], x[1], y, own)
-    return more | _sight(lattice, first + 2, start + columns[2], x[2], y, own)
 
 
 @inline
@@ -126,98 +111,80 @@ def _around(index: int, count: int) -> Three:
 
 
 @inline
-def _sight_nine(lattice: Lattice, first: int, x: Singles, y: Singles, own: Viewer) -> bool:
-    """The usual scan, of a cell and those adjacent. False if any has more than one row."""
-    layout, berth = lattice.layout[0], lattice.berths[unsigned(own.disk)]
-    columns = _around(wide(berth.column), layout.columns)
-    below, row, above = _around(wide(berth.row), layout.rows)
-    xs, height = (x + layout.sides_wide, x, x - layout.sides_wide), layout.sides_high
-    more = _sight_three(lattice, first, below, columns, xs, y + height, own)
-    more |= _sight_three(lattice, first + 3, row, columns, xs, y, own)
-    more |= _sight_three(lattice, first + 6, above, columns, xs, y - height, own)
+def _start_three(
+    lattice: Lattice, out: Table, row: int, columns: Three, x: Three, y: F32x8, own: Query
+) -> int:
+    start = row * lattice.layout.columns
+    more = _start_bounds(lattice, out[0], start + columns[0], vector(x[0], y), own)
+    more |= _start_bounds(lattice, out[1], start + columns[1], vector(x[1], y), own)
+    return more | _start_bounds(lattice, out[2], start + columns[2], vector(x[2], y), own)
+
+
+@inline
+def _start_nine(lattice: Lattice, out: Table, own: Query) -> bool:
+    """For the usual cells. False if any has more than one row."""
+    layout, home = lattice.layout, lattice.homes[own.disk]
+    columns, (below, row, above) = (
+        _around(home.column, layout.columns),
+        _around(home.row, layout.rows),
+    )
+    x, y = filled(own.proxy.position[0]), filled(own.proxy.position[1])
+    xs, height = (x + layout.sides[0], x, x - layout.sides[0]), layout.sides[1]
+    more = _start_three(lattice, out, below, columns, xs, y + height, own)
+    more |= _start_three(lattice, out[3:], row, columns, xs, y, own)
+    more |= _start_three(lattice, out[6:], above, columns, xs, y - height, own)
     return more == 0
 
 
 @outline
-def _scan_any(
-    lattice: Lattice,
-    first: int,
-    pair: tuple[int, int],
-    sketch: Sketch,
-    radius: float,
-    t: float,
-    horizon: float,
-) -> tuple[int, float]:
-    layout, berth, count = lattice.layout[0], lattice.berths[pair[0]], wide(0)
-    own = _viewer(sketch, radius, t, horizon, pair)
-    rings = range(-berth.spread - 1, berth.spread + 2)
+def _filter_any(lattice: Lattice, out: Table, own: Query) -> tuple[int, float]:
+    layout, home, count = lattice.layout, lattice.homes[own.disk], 0
+    rings = range(-home.spread - 1, home.spread + 2)
     for up in rings:
         for right in rings:
-            seen = seen_from(layout, sketch, wide(right), wide(up))
-            x, y = filled(seen.x), filled(seen.y)
-            row = cell_at(layout, berth, wide(right), wide(up))
+            seen = own.proxy.position - cell_offset(layout, right, up)
+            position, row = (
+                vector(filled(seen[0]), filled(seen[1])),
+                cell_at(layout, home, right, up),
+            )
             while True:
-                row = _sight(lattice, first + count, row, x, y, own)
+                row = _start_bounds(lattice, out[count], row, position, own)
                 count += 1
                 if row == 0:
                     break
-    draw(lattice, pair[0], about_epoch(lattice, sketch, t))
-    return count, _finish_sightings(lattice.sightings, first, count) * layout.beat
+    write_slots(lattice, own.disk, about_epoch(lattice, own.proxy, own.t))
+    return count, _finish_bounds(out, count)
 
 
 @inline
-def _first_sighting(lattice: Lattice, side: int) -> int:
-    return side * (len(lattice.sightings) >> 1)
+def filter_cells(lattice: Lattice, out: Table, own: Query) -> tuple[int, float]:
+    """Writes the disk's own proxy, and into `out` the time bounds of all near it.
 
-
-@outline
-def scan(
-    lattice: Lattice, side: int, pair: tuple[int, int], sketch: Sketch, radius: float,
-    now: Time, horizon: float,
-) -> tuple[int, float]:  # fmt: skip
-    """Draws the path of the first disk of `pair`, and sights all near it but for the second.
-
-    Returns the number of sightings and the earliest time in them. They hold up to `horizon`.
+    Returns the number of rows, and the earliest bound. They hold up to the query's horizon.
     """
-    layout, berth = lattice.layout[0], lattice.berths[unsigned(pair[0])]
-    first = _first_sighting(lattice, side)
-    t, horizon = beats_since_epoch(layout, now), min(horizon * layout.per_beat, RANGE)
-    radius = radius * layout.per_side + error_at(layout, sketch, t, horizon)
-    is_usual = berth.spread == 0
-    if is_usual:
-        own, x, y = _viewer(sketch, radius, t, horizon, pair), filled(sketch.x), filled(sketch.y)
-        # The branches are alike, but in each the compiler knows whether there are bends.
-        if len(lattice.bends):
-            is_usual = _sight_nine(lattice, first, x, y, own)
-        else:
-            is_usual = _sight_nine(lattice, first, x, y, own)
-    if not is_usual:
-        return _scan_any(lattice, first, pair, sketch, radius, t, horizon)
-    earliest = _finish_sightings(lattice.sightings, first, wide(BLOCK))
-    home = berth.row * layout.columns + berth.column
-    draw_in(lattice, home, pair[0], about_epoch(lattice, sketch, t))
-    return BLOCK, earliest * layout.beat
+    home = lattice.homes[own.disk]
+    if home.spread > 0 or not _start_nine(lattice, out, own):
+        return _filter_any(lattice, out, own)
+    earliest = _finish_bounds(out, USUAL_CELLS)
+    first = home.row * lattice.layout.columns + home.column
+    write_slot(lattice, first, own.disk, about_epoch(lattice, own.proxy, own.t))
+    return USUAL_CELLS, earliest
 
 
 @inline
-def sighted_bits(
-    lattice: Lattice, side: int, block: int, sightings: int, since: float, until: float
-) -> int:
-    """A bit for each slot of BLOCK sightings, set if its time is in (since, until]."""
-    per_beat, chosen = lattice.layout[0].per_beat, 0
-    until = until * per_beat if until * per_beat < RANGE else INF
-    first = _first_sighting(lattice, side) + block
-    for step in range(BLOCK):
-        times = eight(lattice.sightings[unsigned(first + step)].times)
-        within = times <= until if since == -INF else (times <= until) & (times > since * per_beat)
-        # The last lane spills into the next sighting's first bit. At worst that adds a test.
+def slots_between(every: Table, count: int, since: float, until: float) -> int:
+    """A bit for each slot of up to USUAL_CELLS rows, set if its bound is in (since, until]."""
+    chosen, until = 0, until if until < RANGE else INF
+    for step in range(USUAL_CELLS):
+        times = every[step].times
+        within = times <= until if since == -INF else (times <= until) & (times > since)
+        # The last lane spills into the next row's first bit. At worst that adds a test.
         chosen |= bits(within) << (SLOTS * step)
-    return chosen & ((1 << (SLOTS * min(sightings - block, BLOCK))) - 1)
+    return chosen & ((1 << (SLOTS * min(count, USUAL_CELLS))) - 1)
 
 
 @inline
-def sighted_disk(lattice: Lattice, side: int, block: int, bit: int) -> int:
+def disk_in_slot(lattice: Lattice, every: Table, bit: int) -> int:
     """The disk of one of those bits, or NONE for an empty slot."""
     step = bit * 37 >> 8  # bit // SLOTS, but quicker
-    row = lattice.sightings[unsigned(_first_sighting(lattice, side) + block + step)].row
-    return wide(lattice.cells[unsigned(row)].disk[unsigned(bit - SLOTS * step)])
+    return int(lattice.cells[every[step].row].disk[bit - SLOTS * step])

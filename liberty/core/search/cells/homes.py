@@ -1,19 +1,20 @@
-"""Berthing a disk in the lattice, and finding when it may leave its berth."""
+"""Giving a disk its home cell, and finding when it may leave that."""
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline, outline, unsigned, wide
-from liberty.core.compile.tables import NONE, Record
+from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.compile.vectors import vector
 from liberty.core.model.clock import INF, Time, between
-from liberty.core.model.events import HOME
-from liberty.core.model.paths import Path, Polynomial
+from liberty.core.model.events import OWN_IMAGE
+from liberty.core.model.geometry import largest
+from liberty.core.model.polynomials import Path
 from liberty.core.search.cells.slots import Lattice, cell_at, claim, vacate
 
-# A berth is at least this share of a cell's side larger than its cell, on every side.
+# A disk may go at least this share of a cell's side beyond its home cell, on every side.
 LEAST_LEEWAY = 0.04
-# A disk uses this share of its leeway. The rest covers rounding and the tolerance of touching.
+# It uses this share of its leeway. The rest covers rounding and the tolerance of touching.
 USED_LEEWAY = 0.98
-# A flowing lattice serves until it has grown so many times, and a berth in it while the quickest
+# A flowing lattice serves until it has grown so many times, and a home in it while the quickest
 # disk travels so many of its cells. Beyond that, single precision would not do.
 MOST_GROWTH = LONGEST_STAY = 1e4
 
@@ -30,92 +31,73 @@ def _place_along(offset: float, size: float, count: int, wraps: bool) -> tuple[i
 
 @inline
 def age_and_scale(layout: Record, now: Time) -> tuple[float, float]:
-    age = between((layout.laid_high, layout.laid_low), now)
+    age = between(layout.laid, now)
     return age, 1.0 + age * layout.growth
 
 
 @inline
-def move_berth(
-    lattice: Lattice, settings: Record, disk: int, x: float, y: float, now: Time
-) -> bool:
-    """Berths a disk in the cell of (x, y). False if the spare rows ran out."""
-    layout, berth = lattice.layout[0], lattice.berths[disk]
-    x, y = x - layout.left, y - layout.bottom
+def move_home(lattice: Lattice, period: Vector, disk: int, position: Vector, now: Time) -> bool:
+    """Makes the cell of `position` a disk's home. False if the spare rows ran out."""
+    layout, home = lattice.layout, lattice.homes[disk]
+    offset = position - layout.corner
     if layout.flows:
         age, scale = age_and_scale(layout, now)
-        x, y = (x - age * layout.flow_x) / scale, (y - age * layout.flow_y) / scale
-    rings = range(-berth.spread, berth.spread + 1)
-    if berth.column != NONE:
+        offset = (offset - age * layout.flow) / scale
+    rings = range(-home.spread, home.spread + 1)
+    if home.column != NONE:
         for up in rings:
             for right in rings:
-                vacate(lattice, cell_at(layout, berth, right, up), disk)
-    column, across = _place_along(x, layout.width, layout.columns, settings.period_x > 0.0)
-    row, along = _place_along(y, layout.height, layout.rows, settings.period_y > 0.0)
-    berth.column, berth.row = column, row
-    berth.x, berth.y = layout.left + across, layout.bottom + along
+                vacate(lattice, cell_at(layout, home, right, up), disk)
+    home.column, x = _place_along(offset[0], layout.size[0], layout.columns, period[0] > 0.0)
+    home.row, y = _place_along(offset[1], layout.size[1], layout.rows, period[1] > 0.0)
+    home.centre = layout.corner + vector(x, y)
     for up in rings:
         for right in rings:
-            if not claim(lattice, cell_at(layout, berth, right, up), disk):
+            if not claim(lattice, cell_at(layout, home, right, up), disk):
                 return False
     return True
 
 
 @inline
-def leeway_of(layout: Record, berth: Record) -> float:
-    return berth.leeway * min(layout.width, layout.height)
-
-
-@inline
-def _time_within(offset: float, speed: float, half: float) -> float:
-    ahead = half - np.copysign(1.0, speed) * offset
-    return ahead / abs(speed) if abs(offset) < half else 0.0
-
-
-@inline
-def time_in_berth(layout: Record, berth: Record, path: Path, is_curved: bool) -> float:
-    """For how long a disk on a line or parabola surely stays in its berth."""
-    (x, y), leeway, time = path, USED_LEEWAY * leeway_of(layout, berth), INF
+def time_at_home(layout: Record, home: Record, path: Path, is_curved: bool) -> float:
+    """For how long a disk on a line or parabola surely stays within its leeway."""
+    leeway, time = USED_LEEWAY * (home.leeway * layout.side), INF
     if is_curved:  # a third of the leeway is for straying from the tangent
-        time = np.sqrt((1.0 / 3.0) * leeway / max(abs(x[2]), abs(y[2])))
+        time = np.sqrt((1.0 / 3.0) * leeway / largest(abs(path.c2)))
         leeway *= 2.0 / 3.0
-    across = _time_within(x[0] - berth.x, x[1], 0.5 * layout.width + leeway)
-    return min(time, across, _time_within(y[0] - berth.y, y[1], 0.5 * layout.height + leeway))
-
-
-@inline
-def _time_within_growing(
-    path: Polynomial, centre: float, speed: float, half: float, age: float, growth: float
-) -> float:
-    """Along one axis, for a berth that had this centre and half size when the lattice was laid."""
-    offset, speed = path[0] - (centre + age * speed), path[1] - speed
-    gain, half = abs(speed) - half * growth, half * (1.0 + age * growth)
-    if not abs(offset) < half:
-        return 0.0
-    return (half - np.copysign(1.0, speed) * offset) / gain if gain > 0.0 else INF
+    offset, half = path.position - home.centre, 0.5 * layout.size + leeway
+    for axis in range(len(offset)):
+        speed = path.velocity[axis]
+        ahead = half[axis] - np.copysign(1.0, speed) * offset[axis]
+        time = min(time, ahead / abs(speed) if abs(offset[axis]) < half[axis] else 0.0)
+    return time
 
 
 @outline
-def time_in_flowing_berth(layout: Record, berth: Record, path: Path, now: Time) -> float:
-    leeway, growth = USED_LEEWAY * leeway_of(layout, berth), layout.growth
+def time_at_flowing_home(layout: Record, home: Record, path: Path, now: Time) -> float:
     age, scale = age_and_scale(layout, now)
-    vx = layout.flow_x + growth * (berth.x - layout.left)
-    vy = layout.flow_y + growth * (berth.y - layout.bottom)
-    return min(
-        _time_within_growing(path[0], berth.x, vx, 0.5 * layout.width + leeway, age, growth),
-        _time_within_growing(path[1], berth.y, vy, 0.5 * layout.height + leeway, age, growth),
-        LONGEST_STAY * scale * layout.beat,
-    )
+    first_half = 0.5 * layout.size + USED_LEEWAY * (home.leeway * layout.side)
+    flow = layout.flow + layout.growth * (home.centre - layout.corner)
+    offset, velocity = path.position - (home.centre + age * flow), path.velocity - flow
+    gain, half = abs(velocity) - first_half * layout.growth, first_half * scale
+    time = LONGEST_STAY * scale * layout.time_unit
+    for axis in range(len(offset)):
+        if not abs(offset[axis]) < half[axis]:
+            return 0.0
+        if gain[axis] > 0.0:
+            ahead = half[axis] - np.copysign(1.0, velocity[axis]) * offset[axis]
+            time = min(time, ahead / gain[axis])
+    return time
 
 
 @inline
 def _across(apart: int, count: int, period: float) -> int:
-    return (period > 0.0) * (int(2 * apart < -count) - int(2 * apart > count))
+    return int(period > 0.0) * (int(2 * apart < -count) - int(2 * apart > count))
 
 
 @inline
-def image_beside(lattice: Lattice, settings: Record, disk: int, other: int) -> int:
-    """The periodic image of `other` whose berth is nearest to that of `disk`."""
-    layout = lattice.layout[0]
-    own, theirs = lattice.berths[unsigned(disk)], lattice.berths[unsigned(other)]
-    across_x = _across(wide(theirs.column - own.column), layout.columns, settings.period_x)
-    return HOME + across_x + 3 * _across(wide(theirs.row - own.row), layout.rows, settings.period_y)
+def image_beside(lattice: Lattice, period: Vector, disk: int, other: int) -> int:
+    """The periodic image of `other` whose home is nearest to that of `disk`."""
+    layout, own, theirs = lattice.layout, lattice.homes[disk], lattice.homes[other]
+    right = _across(theirs.column - own.column, layout.columns, period[0])
+    return OWN_IMAGE + right + 3 * _across(theirs.row - own.row, layout.rows, period[1])

@@ -1,19 +1,17 @@
 """Solving an island's rows: Gauss-Seidel sweeps with conjugate-gradient momentum.
 
-A row is one contact or bond. Its impulse pushes its two atoms apart along the normal.
+A row is one contact or bond. Its impulse pushes its two bodies apart along the normal.
 """
 
 import numpy as np
 
-from liberty.core.compile.decorators import inline, outline
-from liberty.core.compile.f64x2 import paired, set_twins, twins
-from liberty.core.compile.tables import Record, Table, record
+from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
 from liberty.core.model.clock import INF
+from liberty.core.model.geometry import cross, dot, perpendicular
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
-ATOM = record(
-    vx="f8",
-    vy="f8",
+SOLVER_BODY = record(
+    velocity=VECTOR,
     rim="f8",  # the speed of its rim from its spin
     mobility="f8",  # 1 / mass
     rim_mobility="f8",  # radius² / inertia
@@ -23,8 +21,7 @@ ATOM = record(
 ROW = record(
     a="u4",
     b="u4",
-    nx="f8",
-    ny="f8",
+    normal=VECTOR,
     mass="f8",
     aim="f8",
     impulse="f8",
@@ -46,32 +43,32 @@ ROW = record(
 
 
 @inline
-def opening_speed(atoms: Table, row: Record) -> float:
-    a, b = atoms[row.a], atoms[row.b]
-    return (b.vx - a.vx) * row.nx + (b.vy - a.vy) * row.ny
+def opening_speed(bodies: Table, row: Record) -> float:
+    return dot(bodies[row.b].velocity - bodies[row.a].velocity, row.normal)
 
 
 @inline
-def passing_speed(atoms: Table, row: Record) -> float:
+def passing_speed(bodies: Table, row: Record) -> float:
     """Of a's centre past b's, along the normal turned by 90°."""
-    a, b = atoms[row.a], atoms[row.b]
-    return (a.vy - b.vy) * row.nx - (a.vx - b.vx) * row.ny
+    return cross(row.normal, bodies[row.a].velocity - bodies[row.b].velocity)
 
 
 @inline
-def apply(atoms: Table, row: Record, impulse: float, grip: float) -> None:
-    a, b = atoms[row.a], atoms[row.b]
-    both = impulse * twins(row, "nx") + grip * paired(-row.ny, row.nx)
-    set_twins(a, "vx", twins(a, "vx") - both * a.mobility)
-    set_twins(b, "vx", twins(b, "vx") + both * b.mobility)
+def _push_apart(a: Record, b: Record, impulse: Vector) -> None:
+    a.velocity -= impulse * a.mobility
+    b.velocity += impulse * b.mobility
+
+
+@inline
+def apply(bodies: Table, row: Record, impulse: float, grip: float) -> None:
+    a, b = bodies[row.a], bodies[row.b]
+    _push_apart(a, b, impulse * row.normal + grip * perpendicular(row.normal))
     a.rim, b.rim = a.rim - grip * a.rim_mobility, b.rim - grip * b.rim_mobility
 
 
 @inline
-def _apply_normal(atoms: Table, row: Record, impulse: float) -> None:
-    a, b, both = atoms[row.a], atoms[row.b], impulse * twins(row, "nx")
-    set_twins(a, "vx", twins(a, "vx") - both * a.mobility)
-    set_twins(b, "vx", twins(b, "vx") + both * b.mobility)
+def _apply_normal(bodies: Table, row: Record, impulse: float) -> None:
+    _push_apart(bodies[row.a], bodies[row.b], impulse * row.normal)
 
 
 @inline
@@ -81,30 +78,30 @@ def chord_speed(swing: float, passing: float) -> float:
 
 
 @inline
-def _sweep_plain(atoms: Table, rows: Table) -> tuple[float, float]:
+def _sweep_plain(bodies: Table, rows: Table) -> tuple[float, float]:
     """Rows without friction. Returns the weighted square of the moves, and the largest in speed."""
     square = largest = 0.0
     for row in rows:
         aim = row.aim
         if row.swing > 0.0:
-            aim += chord_speed(row.swing, passing_speed(atoms, row))
-        impulse = row.impulse + row.mass * (aim - opening_speed(atoms, row))
+            aim += chord_speed(row.swing, passing_speed(bodies, row))
+        impulse = row.impulse + row.mass * (aim - opening_speed(bodies, row))
         impulse = min(max(impulse + (row.bias - row.softness * row.impulse), row.least), row.most)
         moved = impulse - row.impulse
         row.impulse, row.moved = impulse, moved
-        _apply_normal(atoms, row, moved)
+        _apply_normal(bodies, row, moved)
         square += moved * moved * row.weight
         largest = max(largest, abs(moved) * row.weight)
     return square, largest
 
 
 @inline
-def _sweep_rough(atoms: Table, rows: Table) -> tuple[float, float]:
+def _sweep_rough(bodies: Table, rows: Table) -> tuple[float, float]:
     """Contacts with Coulomb friction. On disks the two directions do not affect each other."""
     square = largest = 0.0
     for row in rows:
-        slip = passing_speed(atoms, row) + (atoms[row.a].rim + atoms[row.b].rim)
-        impulse = row.impulse + row.mass * (row.aim - opening_speed(atoms, row))
+        slip = passing_speed(bodies, row) + (bodies[row.a].rim + bodies[row.b].rim)
+        impulse = row.impulse + row.mass * (row.aim - opening_speed(bodies, row))
         grip = row.grip + row.grip_mass * slip
         if row.bracing > 0.0:
             impulse += row.bracing * max(abs(grip) - row.friction * impulse, 0.0)
@@ -112,42 +109,42 @@ def _sweep_rough(atoms: Table, rows: Table) -> tuple[float, float]:
         grip = min(max(grip, -row.friction * impulse), row.friction * impulse)
         moved, grip_moved = impulse - row.impulse, grip - row.grip
         row.impulse, row.grip, row.moved, row.grip_moved = impulse, grip, moved, grip_moved
-        apply(atoms, row, moved, grip_moved)
+        apply(bodies, row, moved, grip_moved)
         square += (moved * moved + grip_moved * grip_moved) * row.weight
         largest = max(largest, (abs(moved) + abs(grip_moved)) * row.weight)
     return square, largest
 
 
 @inline
-def _carry(atoms: Table, rows: Table, plain: int, share: float) -> None:
+def _carry(bodies: Table, rows: Table, plain: int, share: float) -> None:
     for row in rows[:plain]:
         more = share * row.carried
         row.impulse, row.carried = row.impulse + more, more + row.moved
-        _apply_normal(atoms, row, more)
+        _apply_normal(bodies, row, more)
     for row in rows[plain:]:
         more, more_grip = share * row.carried, share * row.grip_carried
         row.impulse, row.carried = row.impulse + more, more + row.moved
         row.grip, row.grip_carried = row.grip + more_grip, more_grip + row.grip_moved
-        apply(atoms, row, more, more_grip)
+        apply(bodies, row, more, more_grip)
 
 
 @outline
-def solve(atoms: Table, rows: Table, plain: int, sweeps: int, tolerance: float) -> int:
+def solve(bodies: Table, rows: Table, plain: int, sweeps: int, tolerance: float) -> int:
     """Sweeps until no speed moves by `tolerance`, and returns how many it took.
 
-    The first `plain` rows have no friction. The atoms must already have the rows' impulses.
+    The first `plain` rows have no friction. The bodies must already have the rows' impulses.
     """
     for row in rows:
         row.carried = row.grip_carried = 0.0
     last = INF
     for sweep in range(sweeps):
-        square, largest = _sweep_plain(atoms, rows[:plain])
-        rough_square, rough_largest = _sweep_rough(atoms, rows[plain:])
+        square, largest = _sweep_plain(bodies, rows[:plain])
+        rough_square, rough_largest = _sweep_rough(bodies, rows[plain:])
         if max(largest, rough_largest) <= tolerance:
             return sweep + 1
         square += rough_square
         # The last sweeps are plain ones, so that every impulse ends within its bounds.
         if sweep < sweeps - 2:
-            _carry(atoms, rows, plain, square / last if square < last else 0.0)
+            _carry(bodies, rows, plain, square / last if square < last else 0.0)
         last = square
     return sweeps

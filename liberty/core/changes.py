@@ -1,0 +1,85 @@
+"""Changing a disk's path now: each change is logged, applied, and voids the disk's predictions."""
+
+from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.log.entries import CROSS, MODE, PARABOLA, SPIN, apply_entry, starts_segment
+from liberty.core.log.writer import has_room, write_instant, write_numbers, write_vector
+from liberty.core.model.clock import is_same
+from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
+from liberty.core.world import World, now_of
+
+# Room for an instant and a simple event. Larger events ask for more.
+USUAL_ENTRIES = 8
+
+
+@inline
+def open_instant(world: World) -> int:
+    """Readies the log for an event now. A full chapter ends here, before anything happens."""
+    log, now = world.log, now_of(world)
+    is_new = not is_same(log.head.instant, now)
+    if is_new and log.head.count >= log.head.full:
+        return CHAPTER_FULL
+    if not has_room(log, USUAL_ENTRIES):
+        return SHORT_OF_LOG
+    if is_new:
+        write_instant(log, now)
+        world.loop.first_serial = world.loop.serial + 1
+    return GOING
+
+
+@inline
+def mark_dirty(world: World, disk: int) -> None:
+    """Has a disk's next event predicted anew."""
+    if not world.queue.pending[disk].dirty:
+        world.queue.pending[disk].dirty = True
+        world.dirty[world.loop.dirty] = disk
+        world.loop.dirty += 1
+
+
+@inline
+def void_predictions(world: World, disk: int) -> None:
+    """Its own, and those that others have made with it."""
+    pending = world.queue.pending[disk]
+    pending.version += 1
+    pending.resolved = NONE
+    mark_dirty(world, disk)
+
+
+@outline
+def _apply(world: World, entry: Record) -> None:
+    state, now = world.state, now_of(world)
+    if starts_segment(entry.kind):
+        state.clock.segments += not is_same(state.motions[entry.subject].start, now)
+        void_predictions(world, entry.subject)
+    apply_entry(state, entry, now)
+
+
+@inline
+def change_velocity(world: World, kind: int, disk: int, velocity: Vector) -> None:
+    """`kind` is that of the entry, which says why."""
+    _apply(world, write_vector(world.log, kind, disk, velocity))
+
+
+@inline
+def change_mode(world: World, disk: int, mode: int) -> None:
+    _apply(world, write_numbers(world.log, MODE, disk, float(mode), 0.0))
+
+
+@inline
+def change_spin(world: World, disk: int, spin: float, c2: float) -> None:
+    """Amends a segment that has just started. `c2` counts only for a rolling disk."""
+    _apply(world, write_numbers(world.log, SPIN, disk, spin, c2))
+
+
+@inline
+def change_parabola(world: World, disk: int, c2: Vector) -> None:
+    """Amends a rolling segment that has just started."""
+    _apply(world, write_vector(world.log, PARABOLA, disk, c2))
+
+
+@inline
+def cross_seam(world: World, disk: int, image: int) -> None:
+    """Moves a disk that has gone into another image of the periodic region back."""
+    pending = world.queue.pending[disk]
+    resolved = pending.resolved
+    _apply(world, write_vector(world.log, CROSS, disk, world.state.images[image].across))
+    pending.resolved, pending.expired = resolved, True

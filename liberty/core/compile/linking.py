@@ -1,0 +1,91 @@
+"""Compiling a kernel and its helpers as one program.
+
+Left to itself, Numba optimises each function with all that it calls and turns it into machine
+code, so deep helpers are compiled a dozen times over. Here a helper stops at LLVM's text.
+
+This is the one file that depends on how Numba's compiler is put together. It is why only tried
+releases of Numba are allowed.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from llvmlite import binding
+from numba.core import errors
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, Flags, compile_extra
+from numba.core.registry import cpu_target
+
+
+class _HelperLibrary(JITCodeLibrary):
+    """Code that is only ever linked into a kernel."""
+
+    def __init__(self, attribute: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), "helper")
+        self.attribute = attribute
+        self.callees: list[Any] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and not function.linkage:
+                function.attributes.add(self.attribute)
+        self.module = binding.parse_assembly(str(module))
+
+
+class _KernelLibrary(JITCodeLibrary):
+    def __init__(self) -> None:
+        super().__init__(cpu_target.target_context.codegen(), "kernel")
+        self.enable_object_caching()
+        self.helpers: dict[_HelperLibrary, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        if not isinstance(library, _HelperLibrary):
+            super().add_linking_library(library)
+        elif library not in self.helpers:
+            self.helpers[library] = None
+            for callee in library.callees:
+                self.add_linking_library(callee)
+
+    def add_ir_module(self, module: Any) -> None:
+        """The helpers become private to the first module, which holds the kernel itself."""
+        whole = binding.parse_assembly(str(module))
+        own = {value.name for value in _definitions(whole)}
+        for helper in self.helpers:
+            whole.link_in(helper.module, preserve=True)
+        self.helpers.clear()
+        for value in _definitions(whole):
+            if value.name not in own:
+                value.linkage = binding.Linkage.internal
+        self.add_llvm_module(whole)
+
+
+def _definitions(module: Any) -> list[Any]:
+    values = (*module.functions, *module.global_variables)
+    return [value for value in values if not value.is_declaration]
+
+
+class KernelPipeline(Compiler):
+    def __init__(self, typing_context: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing_context, target, _KernelLibrary(), *rest)
+
+
+@cache
+def compile_helper(
+    function: Callable[..., Any], arguments: tuple[Any, ...], result: Any, attribute: str
+) -> Any:
+    """Numba's result for these types. `attribute` tells LLVM whether to inline it."""
+    flags = Flags()
+    flags.error_model, flags.nrt, flags.forceinline = "numpy", False, False
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    try:
+        return compile_extra(
+            *contexts, function, arguments, result, flags, {}, _HelperLibrary(attribute)
+        )
+    except errors.NumbaError as error:
+        # Numba would take its own kind of error as a reason to try again, at each level of calls.
+        raise TypeError(f"cannot compile {function.__qualname__}{arguments}: {error}") from None

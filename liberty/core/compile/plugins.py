@@ -1,0 +1,136 @@
+"""Plugins: parts of the core behind an interface, each compiled and cached by itself.
+
+An interface is a struct with `virtual` methods, whose arguments and results are all annotated.
+Compiled code calls them through a table of addresses, so it is compiled once, whichever plugin
+it meets. A plugin is compiled when the first of its class is made.
+"""
+
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, lower_builtin
+
+from liberty.core.compile.fields import VECTOR
+from liberty.core.compile.functions import INTERPRETED, Function, kernel
+from liberty.core.compile.intrinsics import ADDRESS, LONG, Call, intrinsic, template
+from liberty.core.compile.linking import compile_helper
+from liberty.core.compile.structs import Struct, StructType, load_constant, rows
+from liberty.core.compile.table_types import RecordType
+from liberty.core.compile.tables import Table
+from liberty.core.compile.vectors import Vector
+
+_SIMPLE_TYPES = {
+    bool: types.boolean,
+    int: types.int64,
+    float: types.float64,
+    type(None): types.void,
+    Vector: VECTOR.kind,
+}
+
+
+class Plugin(Struct):
+    methods: Table = rows(np.int64)  # their addresses
+
+    def __init__(self, **values: Any) -> None:
+        own: Any = type(self)
+        methods = np.zeros(0, np.int64) if INTERPRETED else _compiled(own)[0]
+        super().__init__(methods=methods, **values)
+
+
+def virtual(method: Function) -> Function:
+    """A method of an interface. Its own body serves any plugin that does not replace it."""
+
+    @lower_builtin(method, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind, result = signature.args[0], signature.return_type
+        addresses = builder.extract_value(kind.read(context, builder, values[0], "methods"), 0)
+        place = list(_interface_of(kind.struct)).index(method.__name__)
+        code = context.call_conv.get_function_type(result, signature.args).as_pointer()
+        callee = builder.bitcast(load_constant(builder, addresses, place, ADDRESS), code)
+        status, value = context.call_conv.call_function(
+            builder, callee, result, signature.args, values
+        )
+        with builder.if_then(status.is_error, likely=False):
+            context.call_conv.return_status_propagate(builder, status)
+        return value
+
+    method.is_virtual = True  # type: ignore[attr-defined]
+    return method
+
+
+def _interface_of(struct: type) -> dict[str, Any]:
+    return {
+        name: method
+        for base in reversed(struct.__mro__)
+        for name, method in vars(base).items()
+        if hasattr(method, "is_virtual")
+    }
+
+
+def _numba_type(annotation: Any) -> Any:
+    """A record is annotated as `Annotated[Record, its dtype]`."""
+    if annotation in _SIMPLE_TYPES:
+        return _SIMPLE_TYPES[annotation]
+    if get_origin(annotation) is Annotated:
+        return RecordType(get_args(annotation)[1])
+    if get_origin(annotation) is tuple:
+        return types.BaseTuple.from_types([_numba_type(part) for part in get_args(annotation)])
+    if issubclass(annotation, Struct):
+        return StructType(annotation)
+    parts = [_numba_type(part) for part in get_type_hints(annotation).values()]
+    return types.BaseTuple.from_types(parts, annotation)
+
+
+@cache
+def _signature_of(method: Any) -> Any:
+    *arguments, result = map(_numba_type, get_type_hints(method, include_extras=True).values())
+    return result(*arguments)
+
+
+@infer_getattr
+class _Methods(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, kind: StructType, name: str) -> Any:
+        method = _interface_of(kind.struct).get(name)
+        if method is None:
+            return None
+        signature = _signature_of(method).replace(recvr=kind)
+        return types.BoundFunction(template(method, lambda *_: signature), kind)
+
+
+def _list_methods(plugin: Plugin, out: Table) -> None:
+    """Exists only in compiled form."""
+
+
+@intrinsic(_list_methods, StructType, types.Array, result=types.void)
+def _emit_methods(call: Call, _: Any, out: Any) -> None:
+    context, builder, kind = call.context, call.builder, call.arguments[0]
+    start = context.make_array(call.arguments[1])(context, builder, out).data
+    for place, (name, method) in enumerate(_interface_of(kind.struct).items()):
+        signature = _signature_of(method)
+        own = compile_helper(
+            getattr(kind.struct, name), (kind, *signature.args), signature.return_type, "noinline"
+        )
+        context.add_linking_libs([own.library])
+        address = builder.ptrtoint(context.declare_function(builder.module, own.fndesc), LONG)
+        builder.store(address, builder.gep(start, [LONG(place)]))
+
+
+@cache
+def _compiled(struct: Any) -> tuple[Table, Any]:
+    """The addresses of a plugin's methods, and the kernel that keeps their code alive."""
+
+    def methods(plugin: Plugin, out: Table) -> None:
+        _list_methods(plugin, out)
+
+    # A name of its own gives it files of its own in the cache.
+    methods.__module__, methods.__qualname__ = struct.__module__, f"{struct.__name__}_methods"
+    compiled, example = kernel(methods), object.__new__(struct)
+    vars(example)["address"] = 0
+    addresses = np.zeros(len(_interface_of(struct)), np.int64)
+    compiled(example, addresses)
+    return addresses, compiled

@@ -1,0 +1,157 @@
+"""Structs: named tables, records and other structs, which compiled code takes as one pointer.
+
+Python may replace a member between calls of kernels. Compiled code changes only their contents.
+"""
+
+import inspect
+from array import array
+from dataclasses import dataclass
+from typing import Any, ClassVar, get_args, get_origin
+
+import numpy as np
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_getattr_generic,
+    register_model,
+    typeof_impl,
+    unbox,
+)
+
+from liberty.core.compile.intrinsics import ADDRESS, LONG
+from liberty.core.compile.simd import CodeModel
+from liberty.core.compile.table_types import RecordType, TableType
+from liberty.core.compile.tables import Table
+
+
+@dataclass(frozen=True)
+class Rows:
+    stored: np.dtype
+    is_single: bool
+
+
+def rows(kind: Any) -> Any:
+    """Declares a member that is a table of these records or numbers."""
+    return Rows(np.dtype(kind), False)
+
+
+def one(kind: np.dtype) -> Any:
+    """Declares a member that is given as a table of one row, and reads as that record."""
+    return Rows(kind, True)
+
+
+class Struct:
+    """A member is declared with `rows` or `one`, or annotated as a struct or a tuple of them.
+
+    Where a struct is due, None may be given, as long as compiled code does not use it.
+    """
+
+    declared: ClassVar[dict[str, Any]] = {}
+    words: ClassVar[dict[str, int]] = {}  # where each member's slot starts
+    address: int
+
+    def __init_subclass__(cls) -> None:
+        annotated = inspect.get_annotations(cls).items()
+        own = {name: vars(cls).get(name, kind) for name, kind in annotated}
+        cls.declared = cls.declared | {
+            name: own[name] for name, kind in annotated if get_origin(kind) is not ClassVar
+        }
+        cls.words = {name: 2 * place for place, name in enumerate(cls.declared)}
+
+    def __init__(self, **values: Any) -> None:
+        if values.keys() != self.declared.keys():
+            raise TypeError(f"{type(self).__name__} takes {[*self.declared]}, got {[*values]}")
+        words = array("q", bytes(16 * len(values)))  # for each member, an address and a length
+        vars(self).update(address=words.buffer_info()[0], _words=words, _held={})
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        member, own, memory = self.declared[name], vars(self), value
+        if isinstance(member, Rows):
+            _check_fit(member, name, value)
+            slot = value.ctypes.data if len(value) else 0, len(value)
+            value = value[0] if member.is_single else value
+        elif isinstance(value, tuple):
+            memory = array("q", [0 if part is None else part.address for part in value])
+            slot = memory.buffer_info()
+        else:
+            slot = 0 if value is None else value.address, 1
+        word = self.words[name]
+        own["_words"][word], own["_words"][word + 1] = slot
+        own[name], own["_held"][name] = value, memory
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a struct holds addresses, so it cannot be copied or pickled")
+
+
+def _check_fit(member: Rows, name: str, values: Table) -> None:
+    """Compiled code takes the declaration on trust."""
+    is_whole = values.ndim == 1 and values.flags.c_contiguous
+    is_of_kind = values.dtype is member.stored or values.dtype == member.stored
+    if not (is_whole and is_of_kind and (len(values) == 1 or not member.is_single)):
+        raise TypeError(f"{name} must be a table of {member.stored}, got {values.dtype}")
+
+
+# The compiled form
+
+
+class StructType(types.Type):
+    code = ADDRESS
+
+    def __init__(self, struct: type[Struct]) -> None:
+        self.struct = struct
+        super().__init__(f"{struct.__module__}.{struct.__qualname__}")
+
+    def member_type(self, name: str) -> Any:
+        member = self.struct.declared[name]
+        if isinstance(member, Rows):
+            return (RecordType if member.is_single else TableType)(member.stored)
+        if get_origin(member) is tuple:
+            return types.CPointer(StructType(get_args(member)[0]))
+        return StructType(member)
+
+    def read(self, context: Any, builder: Any, struct: Any, name: str) -> Any:
+        kind, slot = self.member_type(name), self.struct.words[name]
+        start = load_constant(builder, struct, slot, ADDRESS)
+        if isinstance(kind, TableType):
+            return kind.make(builder, start, load_constant(builder, struct, slot + 1, LONG))
+        return builder.bitcast(start, context.get_value_type(kind))
+
+
+def load_constant(builder: Any, words: Any, index: int, code: Any) -> Any:
+    """Loads a word that no kernel changes, so the compiler may keep it or load it again."""
+    value = builder.load(builder.gep(builder.bitcast(words, code.as_pointer()), [LONG(index)]))
+    value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
+register_model(StructType)(CodeModel)
+
+
+@typeof_impl.register(Struct)
+def _type_of(struct: Struct, _: Any) -> StructType:
+    return StructType(type(struct))
+
+
+@unbox(StructType)
+def _unbox(kind: StructType, struct: Any, unboxer: Any) -> Any:
+    number = unboxer.pyapi.object_getattr_string(struct, "address")
+    address = unboxer.pyapi.long_as_voidptr(number)
+    unboxer.pyapi.decref(number)
+    return NativeValue(address)
+
+
+@infer_getattr
+class _Members(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, kind: StructType, name: str) -> Any:
+        return kind.member_type(name) if name in kind.struct.declared else None
+
+
+@lower_getattr_generic(StructType)
+def _read_member(context: Any, builder: Any, kind: StructType, struct: Any, name: str) -> Any:
+    return kind.read(context, builder, struct, name)

@@ -1,0 +1,78 @@
+"""What edits need of the core: restarting disks, and finding what new ones overlap."""
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table, inline, kernel
+from liberty.core.compile.vectors import zero
+from liberty.core.model.clock import Time
+from liberty.core.model.geometry import length
+from liberty.core.model.paths import fit_curve, position_at, restart
+from liberty.core.model.state import ABSENT, FIXED, State
+from liberty.core.search.interface import neighbours_within, split_neighbour
+from liberty.core.shapes.obstacles import pieces_near, shape_of
+from liberty.core.world import World
+
+# `depth` is a share of the radius sum; `distance` runs from the centre to a piece, and is negative
+# outside a container. One of `b` and `piece` is NONE.
+OVERLAP = np.dtype(
+    [(name, "i8") for name in ("a", "b", "piece", "image")] + [("depth", "f8"), ("distance", "f8")]
+)
+
+
+@kernel
+def restart_disks(state: State, disks: Table, now: Time) -> None:
+    """Starts new segments with the same motion, and with the forces that apply now."""
+    for disk in disks:
+        restart(state, disk, now)
+        fit_curve(state, disk)
+
+
+@inline
+def _overlaps_with_disks(
+    world: World, disk: int, now: Time, least: float, out: Table, count: int
+) -> int:
+    state, own = world.state, world.state.motions[disk].radius
+    for neighbour in neighbours_within(world.search, disk, 0.0, now):
+        other, image = split_neighbour(neighbour)
+        if other <= disk or state.status[disk].mode == state.status[other].mode == FIXED:
+            continue
+        apart = position_at(state, other, now) - position_at(state, disk, now)
+        distance = length(apart + state.images[image].shift)
+        depth = 1.0 - distance / (own + state.motions[other].radius)
+        if depth > least:
+            row = out[min(count, len(out) - 1)]
+            row["a"], row["b"], row["piece"] = disk, other, NONE
+            row["image"], row["depth"] = image, depth
+            count += 1
+    return count
+
+
+@inline
+def _overlaps_with_pieces(
+    world: World, disk: int, now: Time, least: float, out: Table, count: int
+) -> int:
+    obstacles, own = world.obstacles, world.state.motions[disk].radius
+    position = position_at(world.state, disk, now)
+    for near in pieces_near(obstacles, position, zero(position), own, len(obstacles.pieces)):
+        piece = obstacles.pieces[near]
+        distance = shape_of(obstacles, piece).separation(piece, position, 0.0, now).gap
+        depth = 1.0 if distance == 0.0 else 1.0 - distance / own
+        if depth > least:
+            row = out[min(count, len(out) - 1)]
+            row["a"], row["b"], row["piece"] = disk, NONE, near
+            row["depth"], row["distance"] = depth, distance
+            count += 1
+    return count
+
+
+@kernel
+def find_overlaps(world: World, now: Time, least: float, out: Table) -> int:
+    """Counts the overlaps deeper than `least`, and writes as many as fit into `out`."""
+    count = 0
+    for disk in range(len(world.state.motions)):
+        mode = world.state.status[disk].mode
+        if mode != ABSENT:
+            count = _overlaps_with_disks(world, disk, now, least, out, count)
+        if mode != ABSENT and mode != FIXED and world.queue.pending[disk].near:
+            count = _overlaps_with_pieces(world, disk, now, least, out, count)
+    return count

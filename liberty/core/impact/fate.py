@@ -1,0 +1,65 @@
+"""What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
+
+from liberty.core.compile import Record, Table, inline, outline
+from liberty.core.model.clock import INF, between
+from liberty.core.model.events import OBSTACLE, unpack
+from liberty.core.model.geometry import dot
+from liberty.core.model.paths import path_at
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import CREEP, slack_of
+from liberty.core.response.pair import closing_speed, sliding_speed
+
+# A lossy bounce that would rise by less than this share of the slack is the last one.
+LAST_BOUNCE = 1.0 / 8.0
+# So many cramped impacts are no coincidence.
+LONG_RATTLE = 1000
+
+
+@inline
+def age_of(state: State, members: Table, touch: Record) -> float:
+    """The time since either movable side of a contact started its segment."""
+    age = INF
+    for row in (touch.a, touch.b):
+        if members[row].inverse_mass > 0.0:
+            age = min(age, between(state.motions[members[row].disk].start, state.clock.now))
+    return age
+
+
+@inline
+def is_rattling(state: State, travel: float) -> bool:
+    """Counts an impact that came after this much travel. True once too many were cramped."""
+    clock, settings = state.clock, state.settings
+    clock.rattle = clock.rattle + 1 if travel <= settings.cramped else max(clock.rattle - 1, 0)
+    return clock.rattle > settings.rattle_limit
+
+
+@inline
+def sticking_force(state: State, touch: Record) -> float:
+    """The force that breaks the bond which this contact forms, or 0 if it forms none."""
+    kind, first, second, _ = unpack(touch.key)
+    return 0.0 if kind == OBSTACLE else min(state.bodies[first].sticky, state.bodies[second].sticky)
+
+
+@inline
+def _pressing(state: State, members: Table, touch: Record) -> float:
+    """The acceleration with which a contact's gap closes, on the present segments."""
+    sliding = sliding_speed(members, touch)
+    pressing = -touch.curvature * sliding * sliding
+    for row, sign in ((touch.a, 2.0), (touch.b, -2.0)):
+        if members[row].inverse_mass > 0.0:
+            c2 = path_at(state, members[row].disk, state.clock.now).c2
+            pressing += sign * dot(c2, touch.normal)
+    return pressing
+
+
+@outline
+def will_last(state: State, members: Table, touch: Record) -> bool:
+    """Whether a contact that has had its impulse would part by too little to follow."""
+    pressing, rebound = _pressing(state, members, touch), max(-closing_speed(members, touch), 0.0)
+    settings = state.settings
+    height = LAST_BOUNCE * slack_of(settings)
+    if touch.restitution == 1.0:
+        # An elastic bounce is kept unless it is far too low to see, or would end in a stall.
+        is_rattle = state.clock.rattle > LONG_RATTLE
+        height = min(height, settings.cramped) if is_rattle else CREEP * slack_of(settings)
+    return pressing > 0.0 and rebound * rebound <= 2.0 * pressing * height

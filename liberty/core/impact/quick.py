@@ -1,0 +1,95 @@
+"""The usual impact, of two plain disks that touch nothing else."""
+
+from liberty.core.compile import inline
+from liberty.core.log.entries import HIT, STRUCK
+from liberty.core.log.writer import write_vector
+from liberty.core.model.clock import INF, Time, between
+from liberty.core.model.events import NO_EVENT, opposite, unpack
+from liberty.core.model.geometry import dot, norm1
+from liberty.core.model.paths import path_at
+from liberty.core.model.state import FREE
+from liberty.core.model.tolerances import slack_of, travel_roundoff
+from liberty.core.predict.boundaries import piece_time
+from liberty.core.predict.pairs import pair_time
+from liberty.core.predict.schedule import Parting, broad_phase, narrow_phase
+from liberty.core.response.pair import bounce
+from liberty.core.search.interface import neighbour_of
+from liberty.core.world import World, has_solver
+
+# Only rebounds above this share of the speeds are taken here: those surely part.
+CLEAR_REBOUND = 1e-9
+
+
+@inline
+def _are_plain(world: World, first: int, second: int) -> bool:
+    state = world.state
+    if has_solver(world) and not state.status[first].mode == state.status[second].mode == FREE:
+        return False
+    a, b = state.motions[first], state.motions[second]
+    return state.settings.is_plain and a.inverse_mass > 0.0 and b.inverse_mass > 0.0
+
+
+@inline
+def _predict_both(world: World, key: int, parted: float, roundoff: float, now: Time) -> bool:
+    """Posts the next events of two disks that have just met. False if they may not be alone."""
+    _, first, second, image = unpack(key)
+    of_first = Parting(neighbour_of(second, image), parted, roundoff)
+    of_second = Parting(neighbour_of(first, opposite(image)), parted, roundoff)
+    crowded = broad_phase(world, 0, first, NO_EVENT, of_first, now)
+    if broad_phase(world, 1, second, NO_EVENT, of_second, now) | crowded:
+        return False
+    for side in range(2):
+        disk, parting = (second, of_second) if side else (first, of_first)
+        if narrow_phase(world, side, disk, NO_EVENT, parting, now, pair_time, piece_time):
+            return False
+    return True
+
+
+@inline
+def quick_impact(world: World, key: int, now: Time) -> bool:
+    """Handles the impact, to the bits that `impact` would give, or returns False.
+
+    Whether the two are alone shows only in the search for their next events, so it goes ahead,
+    and takes that back if they are not.
+    """
+    state, settings, (_, first, second, image) = world.state, world.state.settings, unpack(key)
+    if not _are_plain(world, first, second):
+        return False
+    a, b = state.motions[first], state.motions[second]
+    of_a, of_b = path_at(state, first, now), path_at(state, second, now)
+    line = (of_b.position - of_a.position) + state.images[image].shift
+    velocity = of_a.velocity - of_b.velocity
+    closing = dot(velocity, line) / (a.radius + b.radius)
+    rebound, pressing = settings.restitution * closing, 2.0 * norm1(of_a.c2 - of_b.c2)
+    age = min(between(a.start, now), between(b.start, now))
+    if not (
+        (rebound > CLEAR_REBOUND * norm1(abs(of_a.velocity) + abs(of_b.velocity)))
+        & (age * closing > 2.0 * settings.cramped)
+        & (rebound * rebound > pressing * slack_of(settings))
+    ):
+        return False
+
+    impulse = bounce(line, velocity, a.inverse_mass + b.inverse_mass, settings.restitution) * line
+    roundoff = travel_roundoff(settings, a, of_a.position)
+    roundoff += travel_roundoff(settings, b, of_b.position)
+    old_a, old_b = (a.position, a.velocity, a.start), (b.position, b.velocity, b.start)
+    a.position, a.velocity, a.start = of_a.position, of_a.velocity - impulse * a.inverse_mass, now
+    b.position, b.velocity, b.start = of_b.position, of_b.velocity + impulse * b.inverse_mass, now
+    world.loop.serial += 1
+    for disk in (first, second):
+        world.queue.pending[disk].version += 1
+        world.queue.pending[disk].resolved = world.loop.serial
+    # They part at the speed `rebound`, and only `pressing` can bring them back.
+    parted = rebound / pressing if pressing > 0.0 else INF
+    if not _predict_both(world, key, parted, roundoff, now):
+        a.position, a.velocity, a.start = old_a
+        b.position, b.velocity, b.start = old_b
+        return False
+
+    write_vector(world.log, HIT, first, a.velocity)
+    write_vector(world.log, STRUCK, second, b.velocity)
+    clock = state.clock
+    clock.impacts += 1
+    clock.segments += 2
+    clock.rattle = max(clock.rattle - 1, 0)
+    return True

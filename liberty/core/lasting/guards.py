@@ -1,0 +1,96 @@
+"""Predicting for disks that may have links.
+
+Between ticks a lasting contact may overlap, and a rod or rope stretch, by the slack. A *guard*
+is the event at which it would go further.
+"""
+
+from liberty.core.compile import Record, inline, outline
+from liberty.core.model.clock import NEVER, Time, after
+from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
+from liberty.core.model.geometry import length
+from liberty.core.model.links import (
+    first_link,
+    link_shift,
+    next_link,
+    other_end,
+    pair_link,
+    piece_link,
+)
+from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
+from liberty.core.model.roots import INSIDE, OUTSIDE, circle_closing
+from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED
+from liberty.core.model.tolerances import CREEP, slack_of
+from liberty.core.predict.boundaries import approach_to, time_at_gap
+from liberty.core.predict.pairs import reach_of, relative_motion, time_within
+from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
+from liberty.core.world import World, is_budget_spent
+
+
+@inline
+def _guard_gap(settings: Record, allowed: float, gap: float, roundoff: float) -> float:
+    """The gap at which a link is guarded: its slack beyond `allowed`, and always beyond `gap`."""
+    slack = slack_of(settings)
+    return min(allowed - slack, gap - max(CREEP * slack, roundoff))
+
+
+@inline
+def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
+    state, reach = world.state, reach_of(world.state, a, b)
+    # One that is dirty is about to predict for itself, as all of an island do at a tick.
+    if reach == 0.0 or world.queue.pending[b].dirty:
+        return NEVER
+    row = pair_link(state, a, b, image)
+    if row >= 0 and state.links[row].kind != CONTACT:
+        return NEVER
+    motion = relative_motion(state, a, b, state.images[image].shift)
+    if row >= 0:
+        gap = length(motion.path.position) - reach
+        reach += _guard_gap(state.settings, state.links[row].length, gap, motion.roundoff)
+    return time_within(world, a, b, motion, reach, now)
+
+
+@inline
+def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
+    state, piece, gap = world.state, world.obstacles.pieces[row], 0.0
+    approach, link = approach_to(world, disk, piece), piece_link(state, disk, row)
+    if link >= 0:
+        gap = _guard_gap(state.settings, state.links[link].length, approach.gap, approach.roundoff)
+    return time_at_gap(world, disk, piece, approach, gap, now)
+
+
+@outline
+def _bond_guard_time(world: World, link: Record) -> Time:
+    state, settings = world.state, world.state.settings
+    start, path, roundoff = relative_motion(state, link.a, link.b, link_shift(state, link))
+    stretch = length(path.position) - link.length
+    outer = link.length - _guard_gap(settings, 0.0, -stretch, roundoff)
+    inner = link.length + _guard_gap(settings, 0.0, stretch, roundoff)
+    wait = circle_closing(world.roots, path, outer, INSIDE)
+    if link.kind == ROD and inner > 0.0:
+        wait = min(wait, circle_closing(world.roots, path, inner, OUTSIDE))
+    return after(start, wait)
+
+
+@inline
+def _own_event(world: World, disk: int) -> Event:
+    """The end of a disk's segment, or an earlier guard of one of its rods and ropes."""
+    state, event = world.state, segment_end(world.state, disk)
+    if state.status[disk].mode != TICKED or state.contact_states[disk].bonds == 0:
+        return event
+    row = first_link(state, disk)
+    while row >= 0:
+        link = state.links[row]
+        if link.kind == ROD or link.kind == ROPE:
+            key = key_of(GUARD, link.a, row, OWN_IMAGE)
+            event = earlier(event, _bond_guard_time(world, link), key, other_end(link, disk))
+        row = next_link(link, disk)
+    return event
+
+
+@outline
+def predict_dirty(world: World) -> int:
+    while world.loop.dirty > 0 and not is_budget_spent(world):
+        own = _own_event(world, last_dirty(world))
+        if not predict_last_dirty(world, own, _pair_time, _piece_time):
+            return SHORT_OF_NEIGHBOURS
+    return GOING

@@ -1,0 +1,79 @@
+"""Taking an island's measure: what its speeds, springs and rods ask of the next tick."""
+
+import numpy as np
+
+from liberty.core.compile import NONE, inline, outline
+from liberty.core.lasting.island import Island, constraints_of
+from liberty.core.lasting.springs import spring_force, spring_stiffness
+from liberty.core.lasting.tick_length import (
+    FEW_SPRINGS,
+    SHORTEST,
+    SMALL_ISLAND,
+    Needs,
+    coasting_tick,
+    turning_tick,
+)
+from liberty.core.model.clock import INF
+from liberty.core.model.geometry import dot
+from liberty.core.model.links import is_bond, is_spring
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import slack_of
+
+
+@inline
+def _sum_bonds(state: State, island: Island) -> None:
+    # Guards bound what a rod can do, so it need not shorten the tick without end.
+    shortest = SHORTEST * state.contact_states[island.scratch[0].disk].natural_tick
+    most = 1.0 / (shortest * shortest)
+    for constraint in constraints_of(island):
+        if constraint.link == NONE or not is_bond(state.links[constraint.link]):
+            continue
+        link, stretch = state.links[constraint.link], constraint.gap
+        stiffness = spring_stiffness(link, stretch) if is_spring(link) else 0.0
+        force = spring_force(link, stretch) if is_spring(link) and link.kick == 0.0 else link.force
+        tautness = abs(force) / max(link.length + stretch, link.length, 1e-300)
+        for end in (constraint.a, constraint.b):
+            scratch, mobility = island.scratch[end], island.bodies[end].mobility
+            scratch.stiffness += stiffness * mobility
+            scratch.damping += link.damping * mobility
+            scratch.tautness += min(tautness * mobility, INF if is_spring(link) else most)
+
+
+@outline
+def needs_of(state: State, island: Island, forced: float) -> Needs:
+    """`forced` is the tick that the applied forces ask for, or infinity."""
+    totals, settings, scratch = island.totals, state.settings, island.scratch
+    _sum_bonds(state, island)
+    speed2 = fastest = vibration2 = tautness = 0.0
+    for row in range(totals.bodies):
+        body = island.bodies[row]
+        speed2 = max(speed2, dot(body.velocity, body.velocity) + body.rim * body.rim)
+        tautness = max(tautness, scratch[row].tautness)
+    acceleration = 0.25 * slack_of(settings) / (forced * forced)
+    is_small = totals.disks <= SMALL_ISLAND
+    springs, turning, totals.slowest, totals.bonds = 0, INF, INF, 0
+    for constraint in constraints_of(island):
+        if constraint.link == NONE:
+            continue
+        link, gap, radius = state.links[constraint.link], constraint.gap, 0.0
+        opening2 = constraint.opening * constraint.opening
+        if is_spring(link) and link.stiffness > 0.0:
+            frequency2 = scratch[constraint.a].stiffness + scratch[constraint.b].stiffness
+            springs, fastest = springs + 1, max(fastest, frequency2)
+            totals.slowest = min(totals.slowest, frequency2)
+            vibration2 = max(vibration2, opening2 + frequency2 * gap * gap)
+        if is_bond(link):
+            totals.bonds += 1
+            radius = max(link.length, link.length + gap, settings.length * is_spring(link))
+        elif constraint.curvature < 0.0:
+            radius = -1.0 / constraint.curvature
+        if radius > 0.0:
+            relative2 = constraint.passing * constraint.passing + opening2
+            longest = turning_tick(settings, radius, relative2, acceleration, is_small)
+            turning = min(turning, longest)
+    speed, vibration = np.sqrt(speed2), np.sqrt(vibration2)
+    totals.is_resting = speed <= acceleration * forced
+    swiftness = max(speed, vibration if springs <= FEW_SPRINGS or speed == 0.0 else 0.0)
+    natural = forced if forced < INF else coasting_tick(settings, swiftness)
+    stable = 1.0 / np.sqrt(tautness)
+    return Needs(natural, forced < INF, is_small, springs, fastest, vibration, turning, stable)

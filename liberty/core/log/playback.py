@@ -1,0 +1,109 @@
+"""Playing a chapter's log onto a copy of its checkpoint."""
+
+import numpy as np
+
+from liberty.core.compile import (
+    NONE,
+    TIME,
+    Record,
+    Struct,
+    Table,
+    inline,
+    kernel,
+    one,
+    record,
+    rows,
+)
+from liberty.core.compile.tables import prefetch
+from liberty.core.log.entries import (
+    BOND_LOAD,
+    BREAK,
+    ENTRY,
+    HIT,
+    INSTANT,
+    STEP,
+    TICK,
+    apply_entry,
+    changes_path,
+)
+from liberty.core.model.clock import Time, between, is_before
+from liberty.core.model.state import State
+
+CURSOR = record(entry="i8", now=TIME, lead="f8")
+
+# While playing lone impacts, the disks of so many entries later are fetched.
+ENTRIES_AHEAD = 36
+
+
+class Playback(Struct):
+    state: State
+    log: Table = rows(ENTRY)
+    cursor: Record = one(CURSOR)
+
+
+@inline
+def is_due(playback: Playback, limit: Time) -> bool:
+    """Whether the next entry belongs to a time up to and at `limit`."""
+    if playback.cursor.entry == len(playback.log):
+        return False
+    entry = playback.log[playback.cursor.entry]
+    return entry.kind != INSTANT or not is_before(limit, entry.time)
+
+
+@inline
+def play_next(playback: Playback) -> None:
+    state, cursor = playback.state, playback.cursor
+    entry = playback.log[cursor.entry]
+    cursor.entry += 1
+    if entry.kind == INSTANT:
+        cursor.now = entry.time
+    elif changes_path(entry.kind):
+        apply_entry(state, entry, cursor.now)
+        if entry.kind == STEP:
+            state.status[entry.subject].lead = cursor.lead
+    elif entry.kind == TICK:
+        cursor.lead = entry.first
+    elif entry.kind == BOND_LOAD:
+        state.loads[entry.subject].force = entry.first
+        state.loads[entry.subject].energy = entry.second
+    elif entry.kind == BREAK and entry.subject != NONE:
+        state.loads[entry.subject].force, state.loads[entry.subject].energy = np.nan, 0.0
+
+
+@inline
+def _play_bare_impacts(playback: Playback, limit: Time) -> bool:
+    """Plays lone impacts between straight paths, as `play_next` would but several times faster.
+
+    Says whether there were any.
+    """
+    log, motions, cursor = playback.log, playback.state.motions, playback.cursor
+    index, end = cursor.entry, len(log) - ENTRIES_AHEAD - 2
+    while index < end and log[index + 1].kind == HIT:
+        now = log[index].time
+        if log[index].kind != INSTANT or not now[0] < limit[0]:
+            break
+        prefetch(log, index + 4 * ENTRIES_AHEAD, 0)
+        for place in (index + 1, index + 2):
+            prefetch(motions, log[place + ENTRIES_AHEAD].subject, 0)
+            motion = motions[log[place].subject]
+            motion.position += between(motion.start, now) * motion.velocity
+            motion.velocity, motion.start = log[place].vector, now
+        index += 3
+    if index == cursor.entry:
+        return False
+    cursor.entry, cursor.now = index, log[index - 3].time
+    return True
+
+
+@inline
+def play_to(playback: Playback, limit: Time) -> None:
+    """Plays all entries up to and at `limit`."""
+    is_bare = len(playback.state.curves) == 0 and len(playback.state.turns) == 0
+    while is_due(playback, limit):
+        if not (is_bare and _play_bare_impacts(playback, limit)):
+            play_next(playback)
+
+
+@kernel
+def seek(playback: Playback, limit: Time) -> None:
+    play_to(playback, limit)

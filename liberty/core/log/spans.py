@@ -1,0 +1,115 @@
+"""The query kernels for what happened in a span: impacts and segments."""
+
+import numpy as np
+
+from liberty.core.compile import DIMENSIONS, NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile.vectors import with_component
+from liberty.core.log.entries import HIT, IMPACT, changes_path
+from liberty.core.log.playback import Playback, is_due, play_next
+from liberty.core.log.states import put
+from liberty.core.model.clock import Time, is_same, rounded_down, rounded_up
+from liberty.core.model.geometry import dot, length
+from liberty.core.model.paths import angle_at, path_at, position_at, wrapped
+from liberty.core.model.state import State
+
+# The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.
+CONTACT_FIELDS = [
+    ("a", "i8"),
+    ("b", "i8"),
+    ("obstacle", "i8"),
+    ("point", "f8", DIMENSIONS),
+    ("normal", "f8", DIMENSIONS),
+]
+IMPACT_ROW = np.dtype([("time", "f8"), *CONTACT_FIELDS, ("impulse", "f8")])
+SEGMENT_ROW = np.dtype([("disk", "i8"), ("mode", "i8"), ("high", "f8"), ("low", "f8")])
+
+
+@inline
+def describe_contact(
+    row: Record, state: State, a: int, b: int, obstacle: int, normal: Vector, now: Time
+) -> None:
+    row["a"], row["b"], row["obstacle"] = a, b, obstacle
+    point = position_at(state, a, now) + state.motions[a].radius * normal
+    put(row["point"], 0, wrapped(point, state.settings.period))
+    put(row["normal"], 0, normal)
+
+
+@inline
+def _nearest(apart: Vector, period: Vector) -> Vector:
+    for axis in range(len(apart)):
+        half = 0.5 * period[axis]
+        across = int(apart[axis] > half) - int(apart[axis] < -half)
+        apart = with_component(apart, axis, apart[axis] - period[axis] * across)
+    return apart
+
+
+@inline
+def _describe_lone_impact(
+    row: Record, state: State, hit: Record, struck: Record, now: Time
+) -> None:
+    """Derives the normal and the impulse from the two entries, before they are played."""
+    a, b = path_at(state, hit.subject, now), path_at(state, struck.subject, now)
+    apart = _nearest(b.position - a.position, state.settings.period)
+    normal = apart / length(apart)
+    describe_contact(row, state, hit.subject, struck.subject, NONE, normal, now)
+    # The lighter disk's velocity keeps more digits of the change.
+    mass_a, mass_b = state.bodies[hit.subject].mass, state.bodies[struck.subject].mass
+    of_a = mass_a * dot(a.velocity - hit.vector, normal)
+    of_b = mass_b * dot(struck.vector - b.velocity, normal)
+    row["impulse"] = abs(of_a if mass_a <= mass_b else of_b)
+
+
+@kernel
+def read_impacts(playback: Playback, limit: Time, backward: bool, out: Table) -> int:
+    """Plays on to `limit`, or until `out` is full, and returns how many impacts it wrote there."""
+    state, cursor, count = playback.state, playback.cursor, 0
+    while count < len(out) and is_due(playback, limit):
+        entry, now = playback.log[cursor.entry], cursor.now
+        if entry.kind == HIT or entry.kind == IMPACT:
+            row, partner = out[count], playback.log[cursor.entry + 1]
+            row["time"] = -rounded_down(now) if backward else rounded_up(now)
+            if entry.kind == HIT:
+                _describe_lone_impact(row, state, entry, partner, now)
+            else:
+                a, b, obstacle = entry.subject, partner.subject, int(partner.second)
+                describe_contact(row, state, a, b, obstacle, entry.vector, now)
+                row["impulse"] = partner.first
+            count += 1
+        play_next(playback)
+    return count
+
+
+@inline
+def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
+    start = state.motions[disk].start
+    row["disk"], row["mode"] = disk, state.status[disk].mode
+    row["high"], row["low"] = start
+    path, angle = path_at(state, disk, start), angle_at(state, disk, start)
+    for power in range(len(terms)):
+        put(terms[power], 0, path[power])
+        terms[power, DIMENSIONS] = angle[power]
+
+
+@kernel
+def read_segments(playback: Playback, limit: Time, latest: Table, rows: Table, terms: Table) -> int:
+    """Writes the present segments and those that start up to `limit`, and returns their number.
+
+    latest[disk] is NONE for the disks that are left out.
+    """
+    state, cursor, count = playback.state, playback.cursor, 0
+    for disk in range(len(state.motions)):
+        if latest[disk] != NONE:
+            _write_segment(state, disk, rows[count], terms[count])
+            latest[disk] = count
+            count += 1
+    while is_due(playback, limit):
+        entry = playback.log[cursor.entry]
+        play_next(playback)
+        disk = entry.subject
+        if changes_path(entry.kind) and latest[disk] != NONE:
+            last = rows[latest[disk]]
+            if not is_same((last["high"], last["low"]), cursor.now):
+                latest[disk] = count
+                count += 1
+            _write_segment(state, disk, rows[latest[disk]], terms[latest[disk]])
+    return count

@@ -1,0 +1,144 @@
+"""When a disk meets an obstacle, or crosses a seam of the periodic region."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.model.clock import EPSILON, INF, Time, after, is_before, later_of
+from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
+from liberty.core.model.geometry import Separation, dot
+from liberty.core.model.paths import is_movable, path_at
+from liberty.core.model.polynomials import Path, bend_within, projection, raised
+from liberty.core.model.roots import gap_closing
+from liberty.core.model.tolerances import (
+    LENIENCE,
+    LENIENT_ROUNDOFFS,
+    TOUCHING,
+    lenient_radius,
+    roundoff_at,
+)
+from liberty.core.shapes.obstacles import pieces_near, shape_of
+from liberty.core.shapes.shape import Shape, piece_roundoff, reach_for
+from liberty.core.world import World
+
+# A disk crosses a seam this share of the period beyond it, so that it cannot cross back at once.
+OVERSHOOT = 4.0 * EPSILON
+# A centre stays at least this share of its distance from a thin piece, so that none gets through.
+THIN_SHARE = 0.75
+
+PieceTime = Callable[[World, int, int, Time], Time]
+
+
+class Approach(NamedTuple):
+    """Of a disk to a piece."""
+
+    start: Time  # the later of theirs
+    path: Path  # the disk's, about that
+    reach: float
+    gap: float
+    roundoff: float
+    deepest: float  # the lowest that the gap may ever be
+
+
+@inline
+def approach_to(world: World, disk: int, piece: Record) -> Approach:
+    state, shape = world.state, shape_of(world.obstacles, piece)
+    start = later_of(state.motions[disk].start, (piece.since, 0.0))
+    path = path_at(state, disk, start)
+    roundoff = roundoff_at(state.settings, path.position)
+    reach = reach_for(shape, piece, state.motions[disk].radius, roundoff)
+    gap = shape.separation(piece, path.position, reach, start).gap
+    deepest = THIN_SHARE * min(reach + gap, reach) - reach if shape.traits.is_thin else -INF
+    return Approach(start, path, reach, gap, roundoff + piece_roundoff(piece), deepest)
+
+
+@inline
+def time_at_gap(
+    world: World, disk: int, piece: Record, approach: Approach, gap: float, now: Time
+) -> Time:
+    """When a disk's gap to a piece closes to a value."""
+    shape, (start, path, reach, first_gap, roundoff, deepest) = (
+        shape_of(world.obstacles, piece),
+        approach,
+    )
+    wait = shape.time_of_impact(piece, world.roots, path, reach + max(gap, deepest), start)
+    is_resolved = world.queue.pending[disk].resolved >= world.loop.first_serial
+    if wait == 0.0 and (is_resolved or is_before(start, now)):
+        gap = min(first_gap, 0.0) - (TOUCHING * max(reach, world.state.settings.length) + roundoff)
+        wait = shape.time_of_impact(piece, world.roots, path, reach + max(gap, deepest), start)
+    return after(start, wait)
+
+
+@inline
+def piece_time(world: World, disk: int, row: int, now: Time) -> Time:
+    piece = world.obstacles.pieces[row]
+    return time_at_gap(world, disk, piece, approach_to(world, disk, piece), 0.0, now)
+
+
+@inline
+def _stays_clear(
+    shape: Shape, piece: Record, apart: Separation, path: Path, bend: float, horizon: float
+) -> bool:
+    """The gap stays above a parabola, so most pieces need no solving."""
+    closing = dot(path.velocity - piece.velocity, apart.normal)
+    if shape.traits.is_concave:
+        speed2 = dot(path.velocity, path.velocity)
+        bend += INF if apart.curvature == 0.0 else -apart.curvature * speed2
+    return apart.gap > max(0.0, horizon * (closing + horizon * bend) * (1.0 + LENIENCE))
+
+
+@outline
+def obstacle_event(
+    world: World, disk: int, roundoff: float, now: Time, event: Event, time_of: PieceTime
+) -> tuple[Event, bool]:
+    """`event`, or an earlier one at an obstacle; and whether one may be within `roundoff` now."""
+    state, obstacles, settings, touching = world.state, world.obstacles, world.state.settings, False
+    if not is_movable(state, disk):
+        return event, touching
+    path, horizon = path_at(state, disk, now), wait_for(event, now)
+    radius = lenient_radius(settings, state.motions[disk], path.position, roundoff)
+    radius += LENIENCE * settings.length
+    bend = bend_within(path, horizon)
+    sweep, width = path.velocity * horizon, radius + bend * horizon * horizon
+    for row in pieces_near(obstacles, path.position, sweep, width, len(obstacles.pieces)):
+        piece = obstacles.pieces[row]
+        shape, reach = (
+            shape_of(obstacles, piece),
+            radius + LENIENT_ROUNDOFFS * piece_roundoff(piece),
+        )
+        apart = shape.separation(piece, path.position, reach, now)
+        touching |= apart.gap <= 0.0
+        if not _stays_clear(shape, piece, apart, path, bend, horizon):
+            key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
+            event = earlier(event, time_of(world, disk, row, now), key, NONE)
+            horizon = wait_for(event, now)
+    return event, touching
+
+
+@inline
+def may_cross_seam(world: World, disk: int, now: Time, horizon: float) -> bool:
+    state, period, crosses = world.state, world.state.settings.period, False
+    path, half = path_at(state, disk, now), 0.5 * period
+    stray = bend_within(path, horizon) * horizon * horizon if len(state.curves) else 0.0
+    at_first = abs(path.position - half)
+    at_last = abs(path.position - half + horizon * path.velocity)
+    for axis in range(len(period)):
+        farthest = max(at_first[axis], at_last[axis]) + stray
+        crosses |= (period[axis] > 0.0) & (farthest > half[axis] * (1.0 - LENIENCE))
+    return crosses
+
+
+@outline
+def seam_event(world: World, disk: int, event: Event) -> Event:
+    """`event`, or an earlier one at a seam."""
+    state, period, start = world.state, world.state.settings.period, world.state.motions[disk].start
+    path, stride = path_at(state, disk, start), 1
+    for axis in range(len(period)):
+        for step in (-stride, stride):
+            if period[axis] > 0.0:
+                inward = projection(path, -state.images[OWN_IMAGE + step].across)
+                gap = raised(inward, period[axis] * (OVERSHOOT + (step > 0)), 0.0)
+                time = after(start, gap_closing(world.roots, gap))
+                event = earlier(event, time, key_of(SEAM, disk, 0, OWN_IMAGE + step), NONE)
+        stride *= 3
+    return event

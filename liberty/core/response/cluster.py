@@ -1,0 +1,76 @@
+"""A *cluster*: the bodies of one impact, and the contacts that touch among them."""
+
+from liberty.core.compile import VECTOR, Record, Struct, Table, inline, one, record, rows, table
+
+# A disk of a cluster. A fixed disk or a piece has a row, of inverse mass 0, for each contact.
+MEMBER = record(
+    disk="i8",  # NONE for a piece
+    position=VECTOR,
+    velocity=VECTOR,
+    spin="f8",
+    radius="f8",
+    inverse_mass="f8",
+    inverse_inertia="f8",
+    before=VECTOR,  # its velocity at the start of a pass
+    plastic=VECTOR,  # and after a plastic impact
+    change=VECTOR,
+    lasting="i8",  # how many of its contacts will last
+)
+
+# A contact's `fate`.
+PASSING = 0
+WILL_LAST = 1
+SETTLED = 2  # it has been made a lasting one
+
+TOUCH = record(
+    key="i8",  # as of its event
+    a="i8",  # members
+    b="i8",
+    line=VECTOR,  # along the normal, but not rounded to unit length
+    normal=VECTOR,
+    gap="f8",
+    curvature="f8",
+    restitution="f8",
+    friction="f8",
+    impulse="f8",  # in all
+    grip="f8",  # the tangential impulse
+    gained="f8",  # the impulse of this pass, and of its plastic part
+    plastic="f8",
+    fate="i8",
+    share="f8",  # the rest serves the projection in `reflections`
+    closing="f8",
+    direction="f8",
+    response="f8",
+    is_active="?",
+)
+
+CLUSTER_HEAD = record(
+    members="i8",
+    touches="i8",
+    is_abandoned="?",  # set from outside, when nobody waits for the answer
+)
+
+
+class Cluster(Struct):
+    head: Record = one(CLUSTER_HEAD)
+    members: Table = rows(MEMBER)
+    touches: Table = rows(TOUCH)
+
+
+def new_cluster(touches: int) -> Cluster:
+    return Cluster(
+        head=table(CLUSTER_HEAD, 1),
+        members=table(MEMBER, 2 * touches),
+        touches=table(TOUCH, touches),
+    )
+
+
+@inline
+def members_of(cluster: Cluster) -> Table:
+    return cluster.members[: cluster.head.members]
+
+
+@inline
+def touches_of(cluster: Cluster) -> Table:
+    """The first is the one that was predicted."""
+    return cluster.touches[: cluster.head.touches]

@@ -1,0 +1,80 @@
+"""The impulse at one contact: restitution, and then friction."""
+
+import numpy as np
+
+from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.model.clock import INF
+from liberty.core.model.geometry import cross, dot, length, perpendicular
+
+# Closing, or slipping, means faster than this share of the speeds about.
+CLOSING = 1e-12
+
+
+@inline
+def bounce(line: Vector, velocity: Vector, inverse_masses: float, restitution: float) -> float:
+    """The impulse on b, in units of `line`, when a moves at `velocity` relative to it."""
+    approach = dot(velocity, line)
+    return max((1.0 + restitution) * approach / (dot(line, line) * inverse_masses), 0.0)
+
+
+@inline
+def combined(first: float, second: float, default: float) -> float:
+    """A contact's restitution or friction from its two sides, each NaN if not stated."""
+    if np.isnan(first):
+        return default if np.isnan(second) else second
+    return first if np.isnan(second) else min(first, second)
+
+
+@inline
+def closing_speed(members: Table, touch: Record) -> float:
+    return dot(members[touch.a].velocity - members[touch.b].velocity, touch.normal)
+
+
+@inline
+def sliding_speed(members: Table, touch: Record) -> float:
+    """Of a's centre past b's, along the normal turned by 90°."""
+    return cross(touch.normal, members[touch.a].velocity - members[touch.b].velocity)
+
+
+@inline
+def mobility_of(members: Table, touch: Record) -> float:
+    return members[touch.a].inverse_mass + members[touch.b].inverse_mass
+
+
+@inline
+def _push_apart(a: Record, b: Record, impulse: Vector) -> None:
+    a.velocity -= impulse * a.inverse_mass
+    b.velocity += impulse * b.inverse_mass
+
+
+@outline
+def rub(members: Table, touch: Record) -> float:
+    """Stops a contact's slip as far as Coulomb's law allows. Returns by how much it changed it."""
+    a, b = members[touch.a], members[touch.b]
+    slip = sliding_speed(members, touch) + (a.spin * a.radius + b.spin * b.radius)
+    turning = a.inverse_inertia * a.radius * a.radius + b.inverse_inertia * b.radius * b.radius
+    mobility, limit = mobility_of(members, touch) + turning, touch.friction * touch.impulse
+    grip = min(max(touch.grip + slip / mobility, -limit), limit) - touch.grip
+    touch.grip += grip
+    _push_apart(a, b, grip * perpendicular(touch.normal))
+    a.spin -= grip * a.radius * a.inverse_inertia
+    b.spin -= grip * b.radius * b.inverse_inertia
+    return abs(grip) * mobility
+
+
+@inline
+def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
+    a, b = members[touch.a], members[touch.b]
+    size = bounce(touch.line, a.velocity - b.velocity, mobility_of(members, touch), restitution)
+    _push_apart(a, b, size * touch.line)
+    touch.impulse = size * length(touch.line)
+    if touch.friction > 0.0:
+        rub(members, touch)
+
+
+@inline
+def is_finite(members: Table) -> bool:
+    total = 0.0
+    for member in members:
+        total += dot(member.velocity, member.velocity) + abs(member.spin)
+    return total < INF

@@ -1,0 +1,105 @@
+"""The search by neighbour lists, and how it sizes each skin."""
+
+from liberty.core.compile import Record, inline, one, record
+from liberty.core.compile.tables import prefetch
+from liberty.core.model.clock import Time
+from liberty.core.model.events import PAIR, unpack
+from liberty.core.model.geometry import is_zero
+from liberty.core.model.paths import path_at
+from liberty.core.model.tolerances import travel_roundoff
+from liberty.core.search.filter import filter_list
+from liberty.core.search.interface import (
+    MANY_BOUNDARIES,
+    ROOM_IN_ROUNDOFFS,
+    Search,
+    count_boundaries,
+    prefetch_disks,
+    split_neighbour,
+    upcoming_disks,
+)
+from liberty.core.search.lists.grid import (
+    ANCHORED,
+    POINT,
+    SOLID,
+    Grid,
+    enter_grid,
+    find_overlapping,
+    leave_grid,
+)
+from liberty.core.search.lists.pool import CHUNK, Pool, list_of, replace_list
+from liberty.core.search.lists.skins import time_in_skin
+
+USUAL = record(margin="f8")  # that every skin starts with
+
+# A skin grows if it has at most FEW neighbours. It shrinks above MANY, or above ENOUGH if grown.
+FEW, ENOUGH, MANY = 1, 12, 24
+# No skin shrinks below this share of its disk's radius: it would be renewed too often.
+LEAST_MARGIN = 0.3
+# The grid's largest cells are about this many usual margins wide.
+LARGEST_MARGIN = 2.0**56
+# Beyond about so many disks, not even the CPU's farther caches hold them.
+FAR_DISKS = 20_000
+
+
+@inline
+def _next_margin(skin: Record, usual: float, boundaries: int) -> float:
+    if skin.level >= 0 and skin.count <= FEW and boundaries < MANY_BOUNDARIES:
+        return min(2.0 * skin.margin, LARGEST_MARGIN * usual)
+    return 0.5 * skin.margin if skin.count > ENOUGH and skin.margin > usual else skin.margin
+
+
+class NeighbourLists(Search):
+    grid: Grid
+    pool: Pool
+    usual: Record = one(USUAL)
+
+    def renew(self, disk: int, now: Time) -> bool:
+        state, grid, pending = self.state, self.grid, self.queue.pending[disk]
+        skin, motion, path = grid.skins[disk], state.motions[disk], path_at(state, disk, now)
+        centre, radius = path.position, motion.radius
+        sort = ANCHORED if motion.inverse_mass == 0.0 else POINT if radius == 0.0 else SOLID
+        least = LEAST_MARGIN * max(radius, state.settings.length)
+        safe = ROOM_IN_ROUNDOFFS * travel_roundoff(state.settings, motion, centre)
+        if sort == ANCHORED and is_zero(path.velocity):
+            margin = 1e-3 * least
+        else:
+            margin = _next_margin(skin, self.usual.margin, pending.near)
+        leave_grid(grid, disk)
+        while True:
+            margin = max(margin, safe)
+            count = find_overlapping(grid, state, sort, centre, radius + margin, self.found)
+            if count <= MANY or 0.5 * margin < max(least, safe):
+                break
+            margin *= 0.5
+        found, skin.margin = self.found[:count], margin
+        for neighbour in found:
+            other, _ = split_neighbour(neighbour)
+            prefetch(state.motions, other, 0)
+            prefetch(self.pool.neighbours, grid.skins[other].first, 0)
+        pending.near = count_boundaries(self, centre, margin, radius + margin, now)
+        if not replace_list(self.pool, state, grid.skins, disk, centre, radius + margin, found):
+            return False
+        enter_grid(grid, disk, sort)
+        return True
+
+    def find(
+        self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
+    ) -> bool:
+        state, skin = self.state, self.grid.skins[disk]
+        path, listed = path_at(state, disk, now), list_of(self.pool, skin)
+        self.candidates[side].stay = stay = time_in_skin(skin, path, state.settings.degree > 2)
+        return filter_list(
+            self, side, disk, path, listed, skin.count, skipped, roundoff, min(horizon, stay), now
+        )
+
+    def prefetch(self, disk: int) -> None:
+        skins = self.grid.skins
+        kind, first, second, _ = unpack(self.queue.pending[disk].key)
+        if kind == PAIR and len(skins) > FAR_DISKS:
+            # All at once, what the two predictions after this impact would read in turn.
+            for end in (first, second):
+                for neighbour in list_of(self.pool, skins[end])[: min(skins[end].count, CHUNK)]:
+                    prefetch(self.state.motions, split_neighbour(neighbour)[0], 0)
+        prefetch_disks(self, skins)
+        for end in upcoming_disks(self.queue, 2):
+            prefetch(self.pool.neighbours, skins[end].first, 0)

@@ -1,0 +1,97 @@
+"""The lists themselves, which share one pool, and keeping them the same from both sides."""
+
+import numpy as np
+
+from liberty.core.compile import NONE, Record, Struct, Table, Vector, inline, one, record, rows
+from liberty.core.compile.f64x4 import WIDTH, matches
+from liberty.core.compile.intrinsics import lowest_bit
+from liberty.core.model.events import opposite
+from liberty.core.model.state import State
+from liberty.core.search.filter import WORD, first_bits, four_neighbours
+from liberty.core.search.interface import neighbour_of, split_neighbour
+from liberty.core.search.lists.skins import overlap_bits
+
+POOL_HEAD = record(used="i8")
+# A list's room is a multiple of this.
+CHUNK = 16
+
+
+class Pool(Struct):
+    head: Record = one(POOL_HEAD)
+    neighbours: Table = rows("i4")
+
+
+@inline
+def list_of(pool: Pool, skin: Record) -> Table:
+    """Its first `count` rows are the list."""
+    return pool.neighbours[skin.first :]
+
+
+@inline
+def _make_room(pool: Pool, skin: Record, wanted: int) -> bool:
+    """Moves a list that is too short for `wanted` neighbours to the end of the pool."""
+    if wanted <= skin.room:
+        return True
+    head, room = pool.head, CHUNK * (1 + (wanted + wanted // 4) // CHUNK)
+    if head.used + room > len(pool.neighbours):
+        return False
+    for index in range(skin.count):
+        pool.neighbours[head.used + index] = pool.neighbours[skin.first + index]
+    skin.first, skin.room = head.used, room
+    head.used += room
+    return True
+
+
+@inline
+def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
+    listed, place, where = list_of(pool, skin), -CHUNK, 0
+    while where == 0:  # the first match is a true one
+        place += CHUNK
+        for step in range(0, CHUNK, WIDTH):
+            where |= matches(listed, place + step, neighbour) << step
+    skin.count -= 1
+    listed[place + lowest_bit(where)] = listed[skin.count]
+
+
+@inline
+def _outside(
+    state: State, skins: Table, listed: Table, count: int, centre: Vector, reach: float
+) -> int:
+    """The bits of those of up to WORD neighbours whose skins do not overlap a circle."""
+    inside = 0
+    for step in range(0, min(count, WORD), WIDTH):
+        disks, shift = four_neighbours(state, listed, step)
+        inside |= overlap_bits(skins, disks, shift, centre, reach) << step
+    return ~inside & first_bits(count)
+
+
+@inline
+def replace_list(
+    pool: Pool, state: State, skins: Table, disk: int, centre: Vector, reach: float, new: Table
+) -> bool:
+    """Gives a disk a new skin and its list, and tells the others. False if the pool ran out."""
+    skin, count = skins[disk], len(new)
+    if not _make_room(pool, skin, count):
+        return False
+    listed = list_of(pool, skin)
+    for word in range(0, skin.count, WORD):
+        lost = _outside(state, skins, listed[word:], skin.count - word, centre, reach)
+        while lost:
+            other, image = split_neighbour(listed[word + lowest_bit(lost)])
+            _strike(pool, skins[other], neighbour_of(disk, opposite(image)))
+            lost &= lost - 1
+    for index in range(count):
+        listed[index] = new[index]
+    old_reach = skin.reach if skin.level != NONE else np.nan
+    for word in range(0, count, WORD):
+        gained = _outside(state, skins, listed[word:], count - word, skin.centre, old_reach)
+        while gained:
+            other, image = split_neighbour(listed[word + lowest_bit(gained)])
+            theirs = skins[other]
+            if not _make_room(pool, theirs, theirs.count + 1):
+                return False
+            list_of(pool, theirs)[theirs.count] = neighbour_of(disk, opposite(image))
+            theirs.count += 1
+            gained &= gained - 1
+    skin.centre, skin.reach, skin.count = centre, reach, count
+    return True

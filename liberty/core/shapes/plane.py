@@ -1,0 +1,28 @@
+"""A half-plane through `origin`, with the disks on the side that `direction` points to."""
+
+from liberty.core.compile import Record, Vector, inline
+from liberty.core.model.clock import Time, between
+from liberty.core.model.geometry import Separation, dot
+from liberty.core.model.polynomials import Path, projection, raised, seen_from
+from liberty.core.model.roots import RootFinder, gap_closing
+from liberty.core.shapes.shape import Piece, Shape
+
+
+@inline
+def _advance(plane: Record, time: Time) -> tuple[float, float]:
+    """How far and how fast it has moved along its normal."""
+    speed = dot(plane.direction, plane.velocity)
+    return speed * between((plane.since, 0.0), time), speed
+
+
+class Plane(Shape):
+    def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
+        height = dot(position - piece.origin, piece.direction) - _advance(piece, time)[0]
+        return Separation(-piece.direction, height - reach, 0.0)
+
+    def time_of_impact(
+        self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
+    ) -> float:
+        moved, speed = _advance(piece, start)
+        height = raised(projection(seen_from(path, piece.origin), piece.direction), -moved, -speed)
+        return gap_closing(finder, raised(height, -reach, 0.0))

@@ -1,0 +1,25 @@
+"""A round container about `origin`, of radius `extent`."""
+
+from liberty.core.compile import Table, Vector
+from liberty.core.model.clock import Time
+from liberty.core.model.geometry import Separation, separation_from
+from liberty.core.model.polynomials import Path, seen_from
+from liberty.core.model.roots import INSIDE, RootFinder, circle_closing
+from liberty.core.shapes.shape import Piece, Shape
+
+
+class Ring(Shape):
+    is_concave = True
+
+    @staticmethod
+    def largest_radius(pieces: Table) -> Table:
+        return pieces["extent"]
+
+    def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
+        outward = separation_from(position - piece.origin, piece.extent - reach)
+        return Separation(outward.normal, -outward.gap, -outward.curvature)
+
+    def time_of_impact(
+        self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
+    ) -> float:
+        return circle_closing(finder, seen_from(path, piece.origin), piece.extent - reach, INSIDE)

@@ -1,0 +1,78 @@
+"""A line segment in the plane, from `origin` to `end`, which is `extent` along `direction`."""
+
+import numpy as np
+
+from liberty.core.compile import Table, Vector
+from liberty.core.model.clock import INF, Time
+from liberty.core.model.geometry import (
+    Separation,
+    cross,
+    dot,
+    norm1,
+    perpendicular,
+    separation_from,
+)
+from liberty.core.model.polynomials import Path, Polynomial, projection, raised, seen_from, value_at
+from liberty.core.model.roots import (
+    MAX_DEGREE,
+    OUTSIDE,
+    RootFinder,
+    circle_closings,
+    gap_closings,
+    parabola_closing,
+)
+from liberty.core.model.tolerances import ROUNDOFF
+from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, piece_roundoff
+
+
+class Wall(Shape):
+    is_thin = True
+
+    @staticmethod
+    def bounds(pieces: Table) -> tuple[Table, Table]:
+        ends = pieces["origin"], pieces["end"]
+        return np.minimum(*ends), np.maximum(*ends)
+
+    def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
+        offset = position - piece.origin
+        along = dot(offset, piece.direction)
+        if along <= 0.0:
+            return separation_from(-offset, reach)
+        if along >= piece.extent:
+            return separation_from(piece.end - position, reach)
+        height = cross(piece.direction, offset)
+        side = 1.0 if height >= 0.0 else -1.0
+        return Separation(-side * perpendicular(piece.direction), side * height - reach, 0.0)
+
+    def time_of_impact(
+        self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
+    ) -> float:
+        """The first closing on either face or either end, each only where it is the nearest."""
+        offset, first = seen_from(path, piece.origin), INF
+        along = projection(offset, piece.direction)
+        # The parts overlap a little, so that rounding leaves no crack between them.
+        lap = CLEARANCE * ROUNDOFF * (norm1(offset.position) + piece.extent)
+        for side in (1.0, -1.0):
+            height = projection(offset, side * perpendicular(piece.direction))
+            count = gap_closings(finder, raised(height, -reach, 0.0), MAX_DEGREE)
+            for t in finder.closings[:count]:
+                in_front = value_at(height, t) >= -lap * (t > 0.0)
+                if in_front and -lap <= value_at(along, t) <= piece.extent + lap:
+                    first = min(first, t)
+            from_tip = offset if side > 0.0 else seen_from(path, piece.end)
+            count = circle_closings(finder, from_tip, reach, OUTSIDE, MAX_DEGREE)
+            for t in finder.closings[:count]:
+                inward = value_at(along, t) if side > 0.0 else piece.extent - value_at(along, t)
+                if inward <= lap:
+                    first = min(first, t)
+        return first
+
+    def time_alongside(
+        self, piece: Piece, position: Vector, tangent: Vector, travel: Polynomial, roundoff: float
+    ) -> float:
+        """Until the centre is just beyond an end, where it no longer counts as on the face."""
+        along, way = dot(position - piece.origin, piece.direction), dot(tangent, piece.direction)
+        speed, c2 = way * travel.slope, way * travel.c2
+        beyond = CLEARANCE * (roundoff + piece_roundoff(piece))
+        to_origin = parabola_closing(along + beyond, speed, c2)
+        return min(to_origin, parabola_closing(piece.extent - along + beyond, -speed, -c2))

@@ -1,0 +1,95 @@
+"""Writing the scene's disks, and the forces on them, into a draft."""
+
+import numpy as np
+
+from liberty.core.compile import Table
+from liberty.core.model.state import FIXED, FREE, TABLES, Size
+from liberty.engine.draft import Draft
+from liberty.errors import SceneError
+from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
+
+
+def describe_bodies(bodies: Table, given: Disks, ids: Ids) -> None:
+    turnable = ids[~given.fixed[ids] & (given.inertia[ids] > 0)]
+    bodies["inverse_inertia"][turnable] = 1.0 / given.inertia[turnable]
+    for field in ("mass", "restitution", "friction", "sticky"):
+        bodies[field][ids] = getattr(given, field)[ids]
+
+
+def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
+    motions["radius"][ids] = given.radius[ids]
+    motions["inverse_mass"][ids] = np.where(given.fixed[ids], 0.0, 1.0 / given.mass[ids])
+
+
+def add_disks(draft: Draft, ids: Ids) -> None:
+    if len(ids) == 0:
+        return
+    given, settings = draft.plan.disks, draft.tables["settings"][0]
+    for name, kind in TABLES.items():
+        if kind.size is Size.DISKS or (kind.size is Size.DISKS_IF_USED and len(draft.tables[name])):
+            draft.change(name, int(ids.max()) + 1)
+    motions, bodies = draft.change("motions"), draft.change("bodies")
+    describe_bodies(bodies, given, ids)
+    describe_sizes(motions, given, ids)
+    put(draft, ids, given.position[ids])
+    motions["velocity"][ids], motions["start"][ids] = given.velocity[ids], draft.now
+    draft.change("status")["mode"][ids] = np.where(given.fixed[ids], FIXED, FREE)
+    draft.change("clock")["segments"] += len(ids)
+
+    rough = settings.friction > 0 or (draft.tables["pieces"]["friction"] > 0).any()
+    if rough or (given.friction[ids] > 0).any() or given.angle[ids].any() or given.spin[ids].any():
+        turns = draft.use("turns")
+        turns["angle"][ids], turns["spin"][ids] = given.angle[ids], given.spin[ids]
+    if any(settings.gravity):
+        raise_degree(draft, 2)
+    if _any_row(given.force, ids):
+        accelerate(draft, ids, given.force[ids] / given.mass[ids, None, None])
+    if _any_row(given.torque, ids):
+        draft.use("turns")
+        drives, angular = (
+            draft.use("drives"),
+            given.torque[ids] * bodies["inverse_inertia"][ids, None],
+        )
+        drives["angular"][ids], drives["born"][ids] = angular, draft.time
+        _allow_for(draft, angular)
+    draft.restart(ids)
+
+
+def _any_row(column: Floats, ids: Ids) -> bool:
+    """Whether these rows are not all 0, without copying a column that is one value throughout."""
+    return bool(column[0].any() if column.strides[0] == 0 else column[ids].any())
+
+
+def put(draft: Draft, ids: Ids, positions: Floats) -> None:
+    """Moves disks to places that may lie outside the periodic region."""
+    for axis, period in enumerate(draft.plan.settings.periodic):
+        values = positions[:, axis]
+        if period:
+            crossings, values = np.divmod(values, period)
+            if np.abs(crossings).max() >= 2**30:
+                label = draft.plan.label(int(ids[np.abs(crossings).argmax()]))
+                raise SceneError(f"{label} lies over a billion periods from the periodic region")
+            draft.use("wraps")["crossings"][ids, axis] = crossings
+        draft.change("motions")["position"][ids, axis] = values
+    draft.placed.append(ids)
+
+
+def accelerate(draft: Draft, ids: Ids, accelerations: Floats) -> None:
+    """Gives each disk the terms of an acceleration, in powers of the time from now."""
+    drives = draft.use("drives")
+    drives["since"][ids] = draft.time
+    for power in range(FORCE_TERMS):
+        drives[f"linear{power}"][ids] = accelerations[:, power]
+    _allow_for(draft, accelerations)
+
+
+def _allow_for(draft: Draft, accelerations: Floats) -> None:
+    for power in range(FORCE_TERMS):
+        if accelerations[:, power].any():
+            raise_degree(draft, power + 2)
+
+
+def raise_degree(draft: Draft, degree: int) -> None:
+    draft.use("curves")
+    settings = draft.change("settings")[0]
+    settings.degree = max(settings.degree, degree)

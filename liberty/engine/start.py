@@ -1,0 +1,59 @@
+"""Applying the edits that are due to a draft, and starting an engine on it."""
+
+import numpy as np
+
+from liberty.core.compile import NONE
+from liberty.core.model.clock import ZERO
+from liberty.core.model.state import Tables
+from liberty.core.shapes.obstacles import Obstacles
+from liberty.engine import edits, linking, placement
+from liberty.engine.draft import Draft, empty_tables
+from liberty.engine.engine import Engine
+from liberty.engine.pieces import add_pieces
+from liberty.errors import SceneError
+from liberty.scene.plan import Plan
+
+
+def first_draft(plan: Plan) -> Draft:
+    """The scene of time 0, before its edits."""
+    draft = Draft(empty_tables(plan), plan, ZERO)
+    add_pieces(draft, [number for number, item in enumerate(plan.obstacles) if item.initial])
+    edits.add_disks(draft, np.flatnonzero(plan.disks.initial))
+    edits.add_bonds(draft, np.flatnonzero(plan.bonds.initial))
+    return draft
+
+
+def _apply_due_edits(draft: Draft) -> None:
+    every = draft.plan.edits
+    while (done := draft.tables["clock"][0].edits) < len(every):
+        edit = every[done]
+        if (edit.time, 0.0) != draft.now:
+            break
+        try:
+            getattr(edits, edit.do)(draft, **edit.values)
+        except SceneError as error:
+            raise SceneError(f"{edit.do} at t = {edit.time!r}: {error}") from None
+        draft.change("clock")["edits"] += 1
+
+
+def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
+    """The checkpoint after the draft's edits, and an engine for it. All they placed is checked."""
+    _apply_due_edits(draft)
+    tables = draft.finish()
+    placed = placement.placed_disks(draft)
+    placement.refuse_shared_centres(draft, placed)
+    engine = Engine(tables, obstacles)
+    if not (draft.placed or draft.bonded or draft.first_new_piece < len(tables["pieces"])):
+        return tables, engine
+    overlaps = engine.overlaps(placement.TYPED_TOUCH)
+    a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
+    labels = linking.solids(draft)
+    in_solid = with_disk & (labels[a] == labels[b])
+    is_new = placed[a] | np.where(with_disk, placed[b], overlaps["piece"] >= draft.first_new_piece)
+    placement.check_containers(draft, overlaps[is_new & ~with_disk])
+    if warn:
+        placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
+    if in_solid.any() and draft.bonded:
+        linking.add_ghosts(draft, a[in_solid], b[in_solid])
+        engine = Engine(draft.tables, engine.world.obstacles)
+    return draft.tables, engine

@@ -1,0 +1,134 @@
+"""Writing and reading the chapters of one direction of time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from liberty.core.compile import Table, table
+from liberty.core.compile.tables import raw, same_bits
+from liberty.core.log.entries import ENTRY
+from liberty.core.model.clock import just_after, just_before
+from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, TABLES, Tables, is_lasting
+from liberty.engine.stored import Blueprint, complete
+from liberty.errors import FileFormatError, SceneError
+from liberty.files.runs import conversion, format1, schema, validation
+from liberty.files.runs.container import ZipReader, ZipWriter, damaged, picked
+from liberty.files.runs.header import ChapterEntry, Direction, Header
+from liberty.scene.plan import Plan
+from liberty.timeline.history.chapter import BEFORE_ALL, Chapter
+
+
+def write_chapters(
+    writer: ZipWriter, folder: str, chapters: Iterable[Chapter]
+) -> Iterator[ChapterEntry]:
+    written: dict[str, tuple[Table, str]] = {}
+
+    def member_for(index: int, name: str, values: Table) -> str:
+        """A table that is the same as in the checkpoint before is not written again."""
+        if name not in written or not same_bits(written[name][0], values):
+            written[name] = values, f"{folder}/{index}/{name}.npy"
+            writer.table(written[name][1], values)
+        return written[name][1]
+
+    for index, chapter in enumerate(chapters):
+        checkpoint, log = chapter.checkpoint, None
+        stored = conversion.checkpoint_to_file(checkpoint)
+        tables = {name: member_for(index, name, values) for name, values in stored.items()}
+        own = SOLVER_TABLES if is_lasting(checkpoint) else ()
+        solver = {name: member_for(index, f"solver/{name}", checkpoint[name]) for name in own}
+        if chapter.log is not None:
+            log, entries = (
+                f"{folder}/{index}/log.npy",
+                chapter.log_within(BEFORE_ALL, just_before(chapter.stop)),
+            )
+            writer.table(log, conversion.log_to_file(entries))
+        yield ChapterEntry(
+            chapter.number, chapter.start, chapter.stop, chapter.closed, chapter.lasting,
+            starts_exact=chapter.resumable and not solver,
+            physics_revision=chapter.revision if chapter.is_archived else None,
+            tables=tables, solver=solver, log=log,
+        )  # fmt: skip
+
+
+def read_chapters(
+    reader: ZipReader, header: Header, direction: Direction, plan: Plan
+) -> Iterator[Chapter]:
+    """One at a time, each checked."""
+    blueprint, before = Blueprint(plan), Tables()
+    for entry in direction.chapters:
+        try:
+            chapter = _read_chapter(reader, header, entry, blueprint)
+        except (FileFormatError, SceneError) as error:
+            problem = error if isinstance(error, FileFormatError) else damaged(str(error))
+            raise FileFormatError(f"{problem}, in the chapter at t = {entry.start[0]!r}") from None
+        for name, values in before.items():  # checkpoints share what has not changed
+            if same_bits(values, chapter.checkpoint[name]):
+                chapter.checkpoint[name] = values
+        before = chapter.checkpoint
+        yield chapter
+
+
+@np.errstate(all="ignore")
+def _read_chapter(
+    reader: ZipReader, header: Header, entry: ChapterEntry, blueprint: Blueprint
+) -> Chapter:
+    plan, tables = blueprint.plan, blueprint.tables_at(entry.start)
+    stored = _read_checkpoint(reader, header, entry, plan)
+    validation.check_stored(stored)
+    conversion.checkpoint_from_file(stored, tables)
+    validation.check_disks(tables, entry, plan)
+    links = stored.get("links", np.empty(0, schema.CHECKPOINT["links"]))
+    validation.check_ends(links, tables)
+    validation.require(not (entry.starts_exact and len(links)), "an exact checkpoint has links")
+    tables["links"] = conversion.links_from_file(links, tables, plan)
+
+    revision = header.physics_revision if entry.physics_revision is None else entry.physics_revision
+    if entry.starts_exact and not (entry.lasting and entry.log):
+        revision = PHYSICS_REVISION  # exact motion is the same in all
+    if revision == PHYSICS_REVISION and not entry.starts_exact:
+        tables |= _solver_tables(reader, entry, tables)
+        is_same = same_bits(conversion.links_to_file(tables["links"]), links)
+        validation.require(is_same, "the solver's links are not the checkpoint's")
+    complete(tables)
+
+    resumable = entry.starts_exact or is_lasting(tables)
+    chapter = Chapter(entry.number, entry.start, entry.start, tables, lasting=entry.lasting)
+    chapter = replace(chapter, resumable=resumable, revision=revision)
+    if entry.log is not None and entry.start < entry.stop:
+        log = conversion.log_from_file(picked(entry.log, reader.table(entry.log), schema.LOG))
+        validation.check_log(log, tables, (entry.start, entry.stop), entry.lasting)
+        closed = entry.closed or chapter.is_archived
+        return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
+    if chapter.is_archived:  # it answers its own instant, and the engine takes over after that
+        return replace(chapter, log=table(ENTRY, 0), stop=just_after(entry.start), closed=True)
+    return chapter
+
+
+def _read_checkpoint(
+    reader: ZipReader, header: Header, entry: ChapterEntry, plan: Plan
+) -> schema.Stored:
+    most_rows = partial(validation.most_rows, plan=plan)
+    if header.format == 1:
+        return format1.migrated_checkpoint(reader, entry.tables, most_rows)
+    return {
+        name: picked(member, reader.table(member, most_rows(name)), schema.CHECKPOINT[name])
+        for name, member in entry.tables.items()
+        if name in schema.CHECKPOINT
+    }
+
+
+def _solver_tables(reader: ZipReader, entry: ChapterEntry, tables: Tables) -> Tables:
+    """None, unless the file has them all just as this release lays them out."""
+    if entry.solver.keys() != set(SOLVER_TABLES):
+        return {}
+    solver = {}
+    for name, member in entry.solver.items():
+        values, kind = reader.table(member), TABLES[name].stored
+        if values.dtype.descr != kind.descr:
+            return {}
+        solver[name] = table(kind, len(values))
+        raw(solver[name])[:] = raw(values)
+    validation.check_solver(tables | solver)
+    return solver

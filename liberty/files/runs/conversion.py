@@ -1,0 +1,154 @@
+"""Between the tables of a saved run and those of the core. A renamed field is mended here."""
+
+from enum import IntEnum
+from types import ModuleType
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table, table
+from liberty.core.log import entries
+from liberty.core.model import state
+from liberty.core.model.state import LINK, TABLES, Size, Tables
+from liberty.engine.draft import blank
+from liberty.engine.linking import bond_links
+from liberty.engine.stored import sticky_rods
+from liberty.files.runs import schema
+from liberty.files.runs.container import damaged
+from liberty.scene.plan import Plan
+
+# For each column of the file, the core's table and field. The links are converted apart.
+COLUMNS = {
+    "globals": {
+        "gravity": "settings.gravity",
+        "degree": "settings.degree",
+        "length": "settings.length",
+        "impacts": "clock.impacts",
+        "segments": "clock.segments",
+        "rattle": "clock.rattle",
+    },
+    "motions": {
+        "start": "motions.start",
+        "position": "motions.position",
+        "velocity": "motions.velocity",
+    },
+    "modes": {"mode": "status.mode", "lead": "status.lead"},
+    "curves": {"t2": "curves.c2", "t3": "curves.c3", "t4": "curves.c4", "t5": "curves.c5"},
+    "turns": {
+        "angle": "turns.angle",
+        "spin": "turns.spin",
+        "t2": "turns.c2",
+        "t3": "turns.c3",
+        "t4": "turns.c4",
+        "t5": "turns.c5",
+    },
+    "wraps": {"periods": "wraps.crossings"},
+    "forces": {
+        "since": "drives.since",
+        "t0": "drives.linear0",
+        "t1": "drives.linear1",
+        "t2": "drives.linear2",
+        "t3": "drives.linear3",
+        "born": "drives.born",
+        "angular": "drives.angular",
+    },
+    "loads": {"force": "loads.force", "energy": "loads.energy"},
+}
+
+
+class _Codes:
+    """The file's numbers for some kinds, against the core's constants of the same names."""
+
+    def __init__(self, stored: type[IntEnum], core: ModuleType) -> None:
+        self._own = np.array([getattr(core, code.name) for code in stored], np.uint8)
+        self._stored = np.zeros(256, np.uint8)
+        self._stored[self._own] = list(stored)
+
+    def to_file(self, own: Table) -> Table:
+        return self._stored[own.astype(np.uint8, copy=False)]
+
+    def from_file(self, codes: Table, what: str) -> Table:
+        wrong = codes[~((codes >= 0) & (codes < len(self._own)))]
+        if len(wrong):
+            raise damaged(f"{what} must be from 0 to {len(self._own) - 1}, got {wrong[0]}")
+        return self._own[codes.astype(np.uint8, copy=False)]
+
+
+MODES = _Codes(schema.Mode, state)
+LINK_KINDS = _Codes(schema.LinkKind, state)
+ENTRY_KINDS = _Codes(schema.EntryKind, entries)
+
+
+def checkpoint_to_file(tables: Tables) -> schema.Stored:
+    stored = {}
+    for name, columns in COLUMNS.items():
+        places = {column: place.split(".") for column, place in columns.items()}
+        values = {column: tables[own][field] for column, (own, field) in places.items()}
+        stored[name] = table(schema.CHECKPOINT[name], len(next(iter(values.values()))), **values)
+    stored["modes"]["mode"] = MODES.to_file(stored["modes"]["mode"])
+    stored["links"] = links_to_file(tables["links"])
+    return {name: values for name, values in stored.items() if len(values)}
+
+
+def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
+    """Fills in tables that have what the scene gives, but for the links."""
+    for name, columns in COLUMNS.items():
+        rows = len(stored.get(name, ()))
+        for own in dict.fromkeys(place.partition(".")[0] for place in columns.values()):
+            _check_rows(name, rows, TABLES[own].size, len(tables["bodies"]))
+            if len(tables[own]) != rows:
+                tables[own] = blank(own, rows)
+        for column, place in columns.items() if rows else ():
+            own, field = place.split(".")
+            tables[own][field] = stored[name][column]
+    tables["status"]["mode"] = MODES.from_file(tables["status"]["mode"], "modes.mode")
+
+
+def _check_rows(name: str, rows: int, size: Size, disks: int) -> None:
+    allowed = {Size.ONE: (1,), Size.DISKS: (disks,), Size.DISKS_IF_USED: (0, disks)}
+    if size in allowed and rows not in allowed[size]:
+        raise damaged(f"{name} has {rows} rows, not {allowed[size][-1]}")
+
+
+def links_to_file(links: Table) -> Table:
+    """Contacts are left out: the engine can find them again."""
+    links = links[(links["a"] != NONE) & (links["kind"] != state.CONTACT)]
+    return table(
+        schema.CHECKPOINT["links"], len(links), kind=LINK_KINDS.to_file(links["kind"]),
+        a=links["a"], b=links["b"], bond=links["bond"], length=links["length"],
+        periods=links["periods"],
+    )  # fmt: skip
+
+
+def links_from_file(stored: Table, tables: Tables, plan: Plan) -> Table:
+    """They are in no chains. Their stiffness and strength come from the scene."""
+    a, b, bond = stored["a"], stored["b"], stored["bond"]
+    kind = LINK_KINDS.from_file(stored["kind"], "links.kind")
+    links = table(LINK, len(stored), a=a, b=b, kind=state.GHOST, piece=NONE, bond=NONE)
+    of_scene, is_sticky = bond != NONE, (bond == NONE) & (kind == state.ROD)
+    links[of_scene] = bond_links(plan.bonds, bond[of_scene])
+    links[is_sticky] = sticky_rods(tables, a[is_sticky], b[is_sticky])
+    if not ((links["a"] == a) & (links["b"] == b) & (links["kind"] == kind)).all():
+        raise damaged("a link is not the scene's")
+    links["length"], links["periods"] = stored["length"], stored["periods"]
+    return links
+
+
+def log_to_file(log: Table) -> Table:
+    stored = np.empty(len(log), schema.LOG)
+    stored["kind"], stored["subject"] = ENTRY_KINDS.to_file(log["kind"]), log["subject"]
+    stored["first"], stored["second"] = log["first"], log["second"]
+    is_mode = log["kind"] == entries.MODE
+    stored["first"][is_mode] = MODES.to_file(log["first"][is_mode])
+    return stored
+
+
+def log_from_file(stored: Table) -> Table:
+    log = table(entries.ENTRY, len(stored), kind=ENTRY_KINDS.from_file(stored["kind"], "log.kind"))
+    log["subject"], log["first"], log["second"] = (
+        stored["subject"],
+        stored["first"],
+        stored["second"],
+    )
+    is_mode = log["kind"] == entries.MODE
+    log["first"][is_mode] = MODES.from_file(stored["first"][is_mode], "the mode of an entry")
+    return log

@@ -1,0 +1,164 @@
+"""Checking a loaded chapter. The core has no bounds checks, and checksums only catch accidents.
+
+These checks make a chapter safe to read and to run on from. `verify` tells if it is true.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table
+from liberty.core.log import entries
+from liberty.core.model.clock import Time
+from liberty.core.model.state import (
+    ABSENT,
+    ASLEEP,
+    CONTACT,
+    FIXED,
+    FREE,
+    ROLLING,
+    TICKED,
+    Tables,
+)
+from liberty.files.runs import schema
+from liberty.files.runs.container import damaged
+from liberty.files.runs.header import ChapterEntry
+from liberty.scene.plan import FORCE_TERMS, Plan
+from liberty.timeline.history.chapter import instants_of
+
+# To play these, a cursor needs its own copy of more of the checkpoint.
+LASTING_ENTRIES = (entries.STEP, entries.MODE, entries.PARABOLA, entries.BOND_LOAD, entries.BREAK)
+
+
+def most_rows(name: str, plan: Plan) -> float:
+    """The longest that a stored table can be in this scene."""
+    return {"globals": 1, "loads": len(plan.bonds.a), "links": np.inf}.get(name, plan.count)
+
+
+def require(holds: Any, problem: str) -> None:
+    if not np.all(holds):
+        raise damaged(problem)
+
+
+def _within(values: Table, least: float, most: float, what: str) -> None:
+    """Both limits are allowed."""
+    wrong = values[~((values >= least) & (values <= most))]
+    if len(wrong):
+        raise damaged(f"{what} must be from {least} to {most}, got {wrong[0]}")
+
+
+def _finite(values: Table, name: str, *but: str) -> None:
+    for field in values.dtype.names or ():
+        require(field in but or np.isfinite(values[field]), f"{name}.{field} is not finite")
+
+
+def check_stored(stored: schema.Stored) -> None:
+    for name, values in stored.items():
+        _finite(values, name, *["force"] * (name == "loads"))
+    for row in stored.get("globals", ()):
+        _within(np.array([row["degree"]]), 1, FORCE_TERMS + 1, "globals.degree")
+        require(row["length"] > 0, "globals.length is not above 0")
+        require(row["impacts"] >= 0 and row["segments"] >= 0, "a count in globals is below 0")
+
+
+def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
+    modes, count, settings = tables["status"]["mode"], len(tables["motions"]), tables["settings"][0]
+    needed = {"wraps": any(settings.period), "curves": settings.degree > 1 or ROLLING in modes}
+    for name, is_needed in needed.items():
+        require(not is_needed or len(tables[name]) == count, f"{name} is missing")
+    disks = np.flatnonzero(modes != ABSENT)
+    require(tables["bodies"]["mass"][disks] > 0, "a disk is there before the scene adds it")
+    require(
+        (modes[disks] == FIXED) == plan.disks.fixed[disks], "the fixed disks are not the scene's"
+    )
+    high, low = tables["motions"]["start"][disks].T
+    _within(high, 0.0, entry.start[0], "motions.start")
+    require(abs(low) <= np.spacing(high), "a time is malformed")
+    for axis, period in enumerate(settings.period):
+        if period:
+            _within(
+                tables["motions"]["position"][disks, axis], -period, 2 * period, "motions.position"
+            )
+    is_held = np.isin(modes, (TICKED, ASLEEP, ROLLING)).any()
+    require(not (entry.starts_exact and is_held), "a disk rests in a checkpoint that is exact")
+    require(entry.lasting or entry.starts_exact, "the chapter is not marked as lasting")
+
+
+def check_ends(links: Table, tables: Tables) -> None:
+    """Of links in use, in the file's form or the core's."""
+    modes, with_disk = tables["status"]["mode"], links["b"] != NONE
+    ends = np.concatenate([links["a"], links["b"][with_disk]])
+    _within(ends, 0, len(modes) - 1, "the disk of a link")
+    _within(links["bond"], NONE, len(tables["loads"]) - 1, "links.bond")
+    require(with_disk | (links["kind"] == CONTACT), "a bond lacks its second disk")
+    require(links["a"] != links["b"], "a link joins a disk to itself")
+    require(modes[ends] != ABSENT, "a link ends on an absent disk")
+
+
+def check_solver(tables: Tables) -> None:
+    """The solver's own tables, but for the chains, which are made anew."""
+    own, modes, pieces = tables["contact_states"], tables["status"]["mode"], tables["pieces"]
+    require(len(own) == len(tables["ends"]) == len(modes), "a solver's table has the wrong rows")
+    require(len(tables["link_pool"]) == 1, "a solver's table has the wrong rows")
+    for name in ("contact_states", "ends"):
+        for field in tables[name].dtype.names or ():
+            require(~np.isnan(tables[name][field]), f"{name}.{field} is NaN")
+    _within(own["leader"], 0, len(own) - 1, "contact_states.leader")
+    _within(own["rows"], 0, 2**30, "contact_states.rows")
+
+    links = tables["links"][tables["links"]["a"] != NONE]
+    _finite(links, "links", "breaks_at")
+    _within(links["kind"], 0, CONTACT, "links.kind")
+    check_ends(links, tables)
+    require((links["b"] == NONE) == (links["piece"] != NONE), "a link has no second end, or two")
+    touched = np.concatenate(
+        [links["piece"][links["piece"] != NONE], own["piece"][modes == ROLLING]]
+    )
+    _within(touched, 0, len(pieces) - 1, "the piece of a contact")
+    require(pieces["form"][touched] != NONE, "a disk rests on an obstacle that is gone")
+
+
+def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool) -> None:
+    if len(log) == 0:
+        return
+    kinds, subjects, modes = log["kind"].copy(), log["subject"].copy(), tables["status"]["mode"]
+    require(kinds[0] == entries.INSTANT, "the log does not start with a time")
+    _, times = instants_of(log)
+    in_order = np.isfinite(times).all() and (times[:-1] <= times[1:]).all()
+    is_inside = complex(*span[0]) <= times[0] and times[-1] < complex(*span[1])
+    require(in_order and is_inside, "the times of the log are out of order")
+    for first, second in ((entries.HIT, entries.STRUCK), (entries.IMPACT, entries.PARTNER)):
+        places = np.flatnonzero(kinds == first)
+        is_paired = np.array_equal(places + 1, np.flatnonzero(kinds == second))
+        require(is_paired, "an impact lacks one of its two entries")
+        require(subjects[places] != subjects[places + 1], "a disk hits itself")
+
+    of_disks = entries.changes_path(kinds) | (kinds == entries.IMPACT)  # type: ignore[arg-type]
+    disks = subjects[of_disks | ((kinds == entries.PARTNER) & (subjects != NONE))]
+    _within(disks, 0, len(modes) - 1, "the disk of an entry")
+    require((modes != ABSENT)[disks], "an entry is of an absent disk")
+    require(modes[subjects[kinds == entries.MODE]] != FIXED, "a fixed disk changes its mode")
+    require(
+        np.isin(log["first"][kinds == entries.MODE], (FREE, TICKED, ASLEEP, ROLLING)),
+        "an entry has no such mode",
+    )
+    last_bond, last_obstacle = (
+        len(tables["loads"]) - 1,
+        tables["pieces"]["obstacle"].max(initial=NONE),
+    )
+    _within(subjects[kinds == entries.BOND_LOAD], 0, last_bond, "the bond of an entry")
+    _within(subjects[kinds == entries.BREAK], NONE, last_bond, "the bond of an entry")
+    _within(
+        log["second"][kinds == entries.PARTNER], NONE, last_obstacle, "the obstacle of an entry"
+    )
+    _within(log["vector"][kinds == entries.CROSS], -1, 1, "the direction of a crossing")
+    for field in ("first", "second"):
+        _within(log[field][kinds == entries.BREAK], 0, len(modes) - 1, "the disk of a break")
+
+    occurs = np.bincount(kinds, minlength=256) > 0
+    needs = {entries.CROSS: "wraps", entries.SPIN: "turns", entries.PARABOLA: "curves"}
+    for kind, name in needs.items():
+        require(len(tables[name]) or not occurs[kind], f"an entry needs {name}, which is empty")
+    require(
+        lasting or not occurs[list(LASTING_ENTRIES)].any(), "the chapter is not marked as lasting"
+    )

@@ -1,0 +1,85 @@
+"""Chapters with lasting contact or bonds that another physics revision computed.
+
+They cannot be computed again, so they are never dropped. Between and after them, the engine
+starts anew from the last state that they give.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table
+from liberty.core.log import entries
+from liberty.core.model.clock import NEVER, Time, just_before
+from liberty.core.model.state import PHYSICS_REVISION
+from liberty.engine.draft import Draft
+from liberty.engine.stored import resumed
+from liberty.errors import RevisionWarning, warn
+from liberty.scene.plan import Edit, Plan
+from liberty.timeline.history.chapter import BEFORE_ALL, Chapter
+from liberty.timeline.history.cursor import Cursor
+
+
+@dataclass
+class Notice:
+    """The one warning of a loaded run, which its copies and its two directions share."""
+
+    is_given: bool = False
+
+    def give(self, revision: int) -> None:
+        if not self.is_given:
+            self.is_given = True
+            warn(
+                f"this run was saved with physics revision {revision}, and this release has "
+                f"revision {PHYSICS_REVISION}. Its stored times keep their bits. Elsewhere, "
+                "lasting contact and bonds go on from the nearest stored state under the present "
+                "physics, and may differ from the original. Simulation(sim.scene) reruns it all",
+                RevisionWarning,
+            )
+
+
+@dataclass(frozen=True)
+class Archive:
+    chapters: tuple[Chapter, ...]  # none if all that the file holds is exact
+    edits: tuple[Edit, ...]  # that they were computed with
+    end: Time  # of what the file's run had computed
+    revision: int
+    notice: Notice
+
+    def valid_for(self, plan: Plan) -> Iterator[Chapter]:
+        """The chapters up to the first edit that differs. So an undo brings them back."""
+        limit = NEVER
+        for pair in zip_longest(self.edits, plan.edits):
+            if pair[0] is not pair[1]:
+                limit = min((edit.time, 0.0) for edit in pair if edit)
+                break
+        for chapter in self.chapters:
+            if chapter.start < limit:
+                yield replace(chapter, stop=min(chapter.stop, limit))
+
+    def warn(self, time: Time) -> None:
+        """Comes when lasting contact is computed at this time."""
+        if self.chapters or time <= self.end:
+            self.notice.give(self.revision)
+
+
+def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
+    """The state of an archived chapter just before `now`, made fit for the present engine."""
+    cursor, log = Cursor(), chapter.log_within(BEFORE_ALL, just_before(now))
+    cursor.at(chapter, just_before(now))
+    clock = cursor.tables["clock"][0]
+    _, clock.impacts, clock.segments = chapter.counted_to(now)
+    return resumed(cursor.tables, plan, now, _breaks_in(log), _meetings_in(log))
+
+
+def _breaks_in(log: Table) -> Table:
+    places = np.flatnonzero(log["kind"] == entries.BREAK)
+    return np.column_stack([places, log["first"][places], log["second"][places]]).astype(np.int64)
+
+
+def _meetings_in(log: Table) -> Table:
+    places = np.flatnonzero(np.isin(log["kind"], (entries.HIT, entries.IMPACT)))
+    meetings = np.column_stack([places, log["subject"][places], log["subject"][places + 1]])
+    return meetings[meetings[:, 2] != NONE]

@@ -1,0 +1,94 @@
+"""What a history keeps: how long a chapter is, which logs stay, and which checkpoints."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import islice
+
+from liberty.core.log.entries import ENTRY
+from liberty.core.model.state import Tables
+from liberty.timeline.history.chapter import Chapter, weight_of
+from liberty.timeline.history.store import ChapterStore
+
+# A chapter's log weighs this many times its checkpoint. More saves memory; less speeds a query.
+LOG_PER_CHECKPOINT = 2.2
+# Shorter chapters than this would show Python's price.
+USUAL_ENTRIES = 32_768
+FEWEST_ENTRIES = 64
+# Shares of the bytes: for one chapter's log, for checkpoints without logs, for computing ahead.
+LOG_SHARE, BARE_SHARE, AHEAD_SHARE = 1 / 8, 1 / 2, 1 / 4
+
+Kept = tuple[Chapter | None, ...]
+
+
+def entries_for(checkpoint: Tables, max_bytes: float) -> int:
+    """After how many entries the chapter of a checkpoint closes."""
+    wanted = max(LOG_PER_CHECKPOINT * weight_of(checkpoint) / ENTRY.itemsize, USUAL_ENTRIES)
+    return int(min(wanted, max(LOG_SHARE * max_bytes / ENTRY.itemsize, FEWEST_ENTRIES)))
+
+
+def least_bytes(checkpoint: Tables) -> int:
+    """Room for the first checkpoint, two more, and the logs of two chapters."""
+    checkpoints = sum(values.nbytes for values in checkpoint.values()) + 3 * weight_of(checkpoint)
+    return math.ceil((checkpoints + 4 * FEWEST_ENTRIES * ENTRY.itemsize) / (1 - 2.5 * LOG_SHARE))
+
+
+@dataclass
+class Retention:
+    """Logs outside the `wanted` spans are dropped; when bytes run short, those far from `focus`.
+
+    Archived chapters are never dropped, and come on top of the budget.
+    """
+
+    budget: float
+    wanted: list[tuple[float, float]] = field(default_factory=lambda: [(0.0, math.inf)])
+    focus: tuple[float, float] = (0.0, 0.0)
+
+    def prune(self, store: ChapterStore, kept: Kept) -> None:
+        low = -math.inf  # of the gap before each wanted span
+        for high, next_low in (*sorted(self.wanted), (math.inf, math.inf)):
+            for start in list(store.logged.irange((low, math.inf), (high, 0.0))):
+                chapter = store.logged[start]
+                if chapter.stop[0] < high and _may_go(chapter, kept):
+                    _drop_log(store, chapter)
+            low = max(low, next_low)
+        self.shrink(store, kept, self.budget + store.archived_bytes)
+
+    def shrink(self, store: ChapterStore, kept: Kept, size: float) -> None:
+        while store.bare_bytes > BARE_SHARE * self.budget and _thin(store):
+            pass
+        while store.bytes > size:
+            if farthest := self._farthest(store, kept):
+                _drop_log(store, farthest)
+            elif not _thin(store):
+                break
+
+    def _farthest(self, store: ChapterStore, kept: Kept) -> Chapter | None:
+        logged, (low, high) = store.logged.values(), self.focus
+        ends = [
+            chapter
+            for order in (logged, reversed(logged))
+            for chapter in islice((each for each in order if _may_go(each, kept)), 1)
+        ]
+        return max(ends, key=lambda c: max(low - c.stop[0], c.start[0] - high), default=None)
+
+
+def _may_go(chapter: Chapter, kept: Kept) -> bool:
+    return not chapter.is_archived and chapter not in kept
+
+
+def _drop_log(store: ChapterStore, chapter: Chapter) -> None:
+    if chapter.number % store.stride:
+        store.remove(chapter)
+    else:
+        store.put(chapter.without_log())
+
+
+def _thin(store: ChapterStore) -> bool:
+    """Keeps only every other checkpoint, from now on too. False if only the first is left."""
+    bare = [chapter for chapter in store if chapter.log is None and chapter.number > 0]
+    if bare:
+        store.stride *= 2
+    for chapter in bare:
+        if chapter.number % store.stride:
+            store.remove(chapter)
+    return bool(bare)
