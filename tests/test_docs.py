@@ -13,7 +13,7 @@ from runs import ROOT
 
 import liberty
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^( *)```python\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:|#)([^)#\s]+)")
 MODULES = [liberty.__name__] + [
@@ -47,6 +47,13 @@ def test_the_examples_of_a_page_run(page, monkeypatch):
 def test_the_links_of_a_page_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
     assert [link for link in LINK.findall(prose) if not (page.parent / link).exists()] == []
+
+
+def test_the_files_that_the_contributors_guide_names_exist():
+    named = re.findall(r"`([\w/]+\.(?:py|js|json)|[\w/]+/)`", PAGES[1].read_text("utf-8"))
+    homes = [ROOT / folder for folder in ("", "liberty", "liberty/core")]
+    assert len(named) > 50
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
 
 
 def test_the_examples_in_docstrings_run():
