@@ -1,7 +1,8 @@
 """A function for each of `scene.editor.EDITS`, of the same name, that applies it to a draft.
 
 Call `draft.disturb` on disks before changing their motion, and write only to tables from
-`draft.change`, since checkpoints share the others.
+`draft.change`, since checkpoints share the others. A table such as `turns` is empty until a
+scene needs it, and `draft.use` turns it on.
 """
 
 import numpy as np
