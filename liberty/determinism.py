@@ -42,7 +42,7 @@ class Difference(NamedTuple):
 
     `disk` is the lowest id whose path differs from `time` on. `event` is what happened to it
     then, in either run: "start", an edit such as "kick", "impact", "seam", "tick", "contact",
-    "stall", or "impossible edit", which has no disk.
+    "series", "stall", or "impossible edit", which has no disk.
     """
 
     time: float

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from liberty.errors import SceneError
 from liberty.files.exports.columns import flattened
 from liberty.files.runs import saved_runs
+from liberty.scene import checks
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids
 from liberty.scene.scene import Scene
@@ -113,11 +114,16 @@ class Simulation:
         return queries.states(self._timeline, times, ids)[..., 5][rows].copy()
 
     @_query
-    def energy(self, t: ArrayLike) -> Any:
-        """Kinetic energy plus that of gravity and the springs: a float, or one for each time."""
-        times, time = self._times(t)
-        result = queries.energy(self._timeline, times)
-        return float(result[0]) if time == 0 else result
+    def energy(self, t: ArrayLike, *, parts: bool = False) -> Any:
+        """The kinetic and potential energy: a float, or one for each time.
+
+        `parts=True` gives a named tuple of such: `kinetic`, `gravity`, `springs` and `fields`. The
+        last counts attractors, attraction and potentials, but no field that is given as a force.
+        """
+        times, time = self._times(t, 12)
+        total, each = queries.energy(self._timeline, times)
+        results = [float(values[0]) if time == 0 else values for values in (total, *each)]
+        return queries.Energy(*results[1:]) if checks.flag(parts, "parts") else results[0]
 
     @_query
     def momentum(self, t: ArrayLike) -> Floats:

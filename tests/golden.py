@@ -116,6 +116,44 @@ def sticky():
     return grid(scene, 3, 3, sticky=50)
 
 
+def fields():
+    """Every function of a formula, in a periodic strip, with fields that come and go."""
+    scene = Scene(gravity=(0, -1), periodic=(6.5, None))
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_wall((1, 4.5), (3, 5))
+    grid(scene, 3, 2, spin=1)
+    scene.add_field(
+        potential="k*mass*(y**2.5 + log(2 + cos(w*x)))", constants={"k": 0.25, "w": 0.96}
+    )
+    scene.add_field(force=("sin(t)*exp(-y)", "radius*speed/sqrt(1 + y*y)"), disks=[0, 3, 4])
+    drag = scene.at(0.25).add_drag(0.125, 0.25, wind=(1, 0))
+    scene.at(0.5).add_attractor((3, -2), 5, disks=[1, 2])
+    scene.at(0.75).remove_field(drag)
+    return scene
+
+
+def huddle():
+    """Charges and masses that come to rest against each other on a table."""
+    scene = Scene(restitution=0.25, friction=0.25)
+    grid(scene, 2, 2)
+    scene.add_disk((2.25, 5), radius=0.5, mass=2, fixed=True)
+    scene.add_attraction(8)
+    scene.add_attraction(-0.5, charges=[1, -1], disks=[0, 3])
+    scene.add_table_friction(0.5)
+    return scene
+
+
+def tumbling():
+    """A braced square of rods, which are redundant, and a ball on a rope."""
+    scene = Scene(gravity=(0, -9.81), friction=0.125)
+    scene.add_box((0, 0), (5, 6))
+    scene.add_disks([(1, 0.5), (2, 0.75), (1.75, 1.75), (0.75, 1.5)], (1, -2), radius=0.25)
+    scene.add_rods([0, 1, 2, 3, 0, 1], [1, 2, 3, 0, 2, 3])
+    scene.add_disks([(3.5, 3), (3.5, 2)], [(0, 0), (-1, -4)], radius=0.25, fixed=[True, False])
+    scene.add_rope(4, 5, length=1.5)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -134,6 +172,12 @@ GOLDEN = {
     "double_pendulum": Case(scenes.double_pendulum, 30, 0.1),
     "snapping": Case(snapping, 12, 0.25),
     "sticky": Case(sticky, 10, 0.4),
+    "fields": Case(fields, 100, 0.875),
+    "huddle": Case(huddle, 30, 1.25),
+    "tumbling": Case(tumbling, 30, 0.25),
+    "planets": Case(scenes.planets, 20, 0.0625),
+    "magnetic_field": Case(scenes.magnetic_field, -500, -1),
+    "pool_shot": Case(scenes.pool_shot, 20, 0.26),
 }
 
 

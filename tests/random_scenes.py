@@ -71,3 +71,44 @@ def settling_scene(seed):
     velocities = rng.normal(size=positions.shape)
     scene.add_disks(positions, velocities, radius=radii, mass=(radii / smallest) ** 2)
     return scene
+
+
+def field_scene(seed):
+    """A `lively_scene` in one or two fields that leave no contact to last."""
+    rng, scene = np.random.default_rng(seed), lively_scene(seed)
+    some = np.flatnonzero(rng.uniform(size=scene.count) < 0.6)
+    adders = [
+        lambda: scene.add_drag(*rng.uniform(0, 0.05, 2), wind=rng.normal(size=2), disks=some),
+        lambda: scene.add_field(potential="mass*((x - 5)**2 + (y - 5)**2)/10"),
+        lambda: scene.add_field(force=("3*mass*vy", "-3*mass*vx"), disks=some),
+        lambda: scene.add_field(force=("sin(2*y + t)", "cos(x)*exp(-vx*vx)")),
+        lambda: scene.add_attractor((5, -4), 30),
+        lambda: scene.add_attraction(0.02, disks=some[scene.radii[some] > 0][:8]),
+    ]
+    for kind in rng.choice(len(adders) - bool(scene.periodic), 2):
+        adders[kind]()
+    return scene
+
+
+def bonded_scene(seed, restitution=1.0, friction=0.0, kinds=("rod", "linear", "inverse")):
+    """Small bodies, some of them hung, fly about in a box among free disks."""
+    rng = np.random.default_rng(seed)
+    scene = Scene((0, -2 * (seed % 2)), restitution=restitution, friction=friction)
+    scene.add_box((0, 0), (8, 8))
+    positions, radii = scatter(rng, rng.uniform(0.15, 0.4, 16), (0, 1), (8, 8))
+    fixed = np.arange(len(radii)) < seed % 3
+    velocities, masses = rng.normal(size=positions.shape) * 2, 10 ** rng.uniform(-1, 1, len(radii))
+    scene.add_disks(positions, velocities * ~fixed[:, None], radius=radii, mass=masses, fixed=fixed)
+    # Each bond joins two that are not yet joined, so no body locks itself.
+    labels = np.where(fixed, 0, np.arange(len(radii)))
+    for a in rng.permutation(len(radii))[:10]:
+        distances = np.hypot(*(positions - positions[a]).T)
+        b, kind = np.argmin(np.where(labels == labels[a], np.inf, distances)), rng.choice(kinds)
+        labels[labels == labels[b]] = labels[a]
+        if kind == "rod":
+            scene.add_rod(a, b)
+        elif kind == "rope":
+            scene.add_rope(a, b, length=1.2 * distances[b])
+        else:
+            scene.add_spring(a, b, stiffness=10 ** rng.uniform(1.5, 3), law=str(kind))
+    return scene

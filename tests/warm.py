@@ -9,4 +9,5 @@ for case in GOLDEN.values():
     sim.fingerprint(case.short)
     sim.impacts(*span)
     sim.segments(0, *span)
+    sim.energy(case.short)
     sim.contacts(case.short)

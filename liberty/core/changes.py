@@ -1,10 +1,23 @@
 """Changing a disk's path now: each change is logged, applied, and voids the disk's predictions."""
 
+from collections.abc import Callable
+
 from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.log.entries import CROSS, MODE, PARABOLA, SPIN, apply_entry, starts_segment
+from liberty.core.log.entries import (
+    BREAK,
+    CROSS,
+    MODE,
+    PARABOLA,
+    SPIN,
+    apply_entry,
+    apply_load,
+    starts_segment,
+)
 from liberty.core.log.writer import has_room, write_instant, write_numbers, write_vector
 from liberty.core.model.clock import is_same
+from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
+from liberty.core.model.state import GHOST
 from liberty.core.world import World, now_of
 
 # Room for an instant and a simple event. Larger events ask for more.
@@ -45,7 +58,7 @@ def void_predictions(world: World, disk: int) -> None:
 
 
 @outline
-def _apply(world: World, entry: Record) -> None:
+def apply(world: World, entry: Record) -> None:
     state, now = world.state, now_of(world)
     if starts_segment(entry.kind):
         state.clock.segments += not is_same(state.motions[entry.subject].start, now)
@@ -56,24 +69,24 @@ def _apply(world: World, entry: Record) -> None:
 @inline
 def change_velocity(world: World, kind: int, disk: int, velocity: Vector) -> None:
     """`kind` is that of the entry, which says why."""
-    _apply(world, write_vector(world.log, kind, disk, velocity))
+    apply(world, write_vector(world.log, kind, disk, velocity))
 
 
 @inline
 def change_mode(world: World, disk: int, mode: int) -> None:
-    _apply(world, write_numbers(world.log, MODE, disk, float(mode), 0.0))
+    apply(world, write_numbers(world.log, MODE, disk, float(mode), 0.0))
 
 
 @inline
 def change_spin(world: World, disk: int, spin: float, c2: float) -> None:
     """Amends a segment that has just started. `c2` counts only for a rolling disk."""
-    _apply(world, write_numbers(world.log, SPIN, disk, spin, c2))
+    apply(world, write_numbers(world.log, SPIN, disk, spin, c2))
 
 
 @inline
 def change_parabola(world: World, disk: int, c2: Vector) -> None:
     """Amends a rolling segment that has just started."""
-    _apply(world, write_vector(world.log, PARABOLA, disk, c2))
+    apply(world, write_vector(world.log, PARABOLA, disk, c2))
 
 
 @inline
@@ -81,5 +94,28 @@ def cross_seam(world: World, disk: int, image: int) -> None:
     """Moves a disk that has gone into another image of the periodic region back."""
     pending = world.queue.pending[disk]
     resolved = pending.resolved
-    _apply(world, write_vector(world.log, CROSS, disk, world.state.images[image].across))
+    apply(world, write_vector(world.log, CROSS, disk, world.state.images[image].across))
     pending.resolved, pending.expired = resolved, True
+
+
+@inline
+def change_load(world: World, kind: int, bond: int, first: float, second: float) -> None:
+    entry = write_numbers(world.log, kind, bond, first, second)
+    if bond != NONE:
+        apply_load(world.state, entry)
+
+
+@outline
+def break_bond(world: World, row: int, end_link: Callable[[World, int], None]) -> None:
+    """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
+    state, link = world.state, world.state.links[row]
+    ends = (link.a, link.b)
+    change_load(world, BREAK, link.bond, float(link.a), float(link.b))
+    end_link(world, row)
+    for disk in ends:
+        row = first_link(state, disk)
+        while row >= 0:
+            following = next_link(state.links[row], disk)
+            if state.links[row].kind == GHOST:
+                end_link(world, row)
+            row = following

@@ -1,33 +1,37 @@
-"""The event loop. What concerns lasting contact or bonds it leaves, as a task, to the solver."""
+"""The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
 from liberty.core.compile import inline, kernel
 from liberty.core.compile.intrinsics import assume
+from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
 from liberty.core.impact.quick import quick_impact
-from liberty.core.model.clock import is_before
-from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, unpack
+from liberty.core.model.clock import between, is_before
+from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, SEGMENT_END, unpack
+from liberty.core.model.geometry import norm1
 from liberty.core.model.outcomes import (
     ARRIVED,
     BUDGET_SPENT,
     GOING,
+    RATTLING,
     SHORT_OF_NEIGHBOURS,
     SHORT_OF_SOLVER,
 )
-from liberty.core.model.paths import in_island, is_movable
-from liberty.core.model.state import FREE, ROLLING, State
+from liberty.core.model.paths import in_island, is_movable, on_series
+from liberty.core.model.state import FIXED, ROLLING, State
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
 from liberty.core.queue.batches import next_disk
 from liberty.core.queue.calendar import is_stale
 from liberty.core.world import (
+    CONTINUE,
     HANDLE,
     NO_TASK,
     PREDICT,
     World,
-    has_solver,
     is_budget_spent,
+    is_lasting,
     now_of,
 )
 
@@ -40,9 +44,9 @@ def run(world: World) -> int:
     """Handles events up to the loop's limit, and returns the outcome that stopped it."""
     if len(world.state.curves) | len(world.state.contact_states):
         return _run(world)
-    # In this second copy the compiler drops the branches for curves and for the solver.
+    # In this second copy the compiler drops the branches for curves and for the solvers.
     assume(len(world.state.curves) == 0)
-    assume(not has_solver(world))
+    assume(not is_lasting(world))
     return _run(world)
 
 
@@ -51,7 +55,7 @@ def _run(world: World) -> int:
     outcome = GOING
     while outcome == GOING:
         if world.loop.task != NO_TASK:
-            outcome = world.solver.take_over(world) if has_solver(world) else SHORT_OF_SOLVER
+            outcome = _hand_over(world)
         elif is_budget_spent(world):
             outcome = BUDGET_SPENT
         elif world.loop.dirty > 0:
@@ -62,10 +66,23 @@ def _run(world: World) -> int:
 
 
 @inline
+def _hand_over(world: World) -> int:
+    if world.loop.task >= CONTINUE:
+        return world.series.take_over(world)
+    return world.solver.take_over(world) if world.loop.has_solver else SHORT_OF_SOLVER
+
+
+@inline
+def _may_have_guards(world: World, disk: int) -> bool:
+    is_anchor = world.state.status[disk].mode == FIXED and world.loop.has_solver
+    return is_anchor or in_island(world.state, disk)
+
+
+@inline
 def _predict(world: World) -> int:
     """Gives one dirty disk its next event."""
     state, disk = world.state, last_dirty(world)
-    if has_solver(world) and state.status[disk].mode not in (FREE, ROLLING):
+    if is_lasting(world) and _may_have_guards(world, disk):
         world.loop.task = PREDICT
         return GOING
     has_room = predict_last_dirty(world, segment_end(state, disk), pair_time, piece_time)
@@ -94,13 +111,16 @@ def _next_event(world: World) -> int:
 def _handle(world: World, disk: int, key: int) -> int:
     kind, first, second, image = unpack(key)
     world.loop.event = key
-    if has_solver(world) and not _is_exact(world.state, key):
+    if kind == SEGMENT_END and on_series(world.state, disk):
+        mark_dirty(world, disk)
+        world.loop.task = CONTINUE
+        return GOING
+    if is_lasting(world) and not _is_exact(world.state, key):
         mark_dirty(world, disk)
         world.loop.task = HANDLE
         return GOING
     if kind == SEAM:
-        cross_seam(world, disk, image)
-        return GOING
+        return _cross(world, disk, image)
     if kind == PAIR and quick_impact(world, key, now_of(world)):
         return GOING
     # The quick path may have left events of its own, and a fixed disk's path does not change.
@@ -111,8 +131,20 @@ def _handle(world: World, disk: int, key: int) -> int:
 
 
 @inline
+def _cross(world: World, disk: int, image: int) -> int:
+    """A field may push toward a seam from both sides, and so make crossings ever faster."""
+    state, motion = world.state, world.state.motions[disk]
+    is_pulled = on_series(state, disk) and state.series[disk].duration > 0.0
+    travel = between(motion.start, now_of(world)) * norm1(motion.velocity)
+    if is_pulled and is_rattling(state, travel):
+        return RATTLING
+    cross_seam(world, disk, image)
+    return GOING
+
+
+@inline
 def _is_exact(state: State, key: int) -> bool:
-    """Whether an event is a seam or an impact that no link has a part in."""
+    """Whether an event is a seam or an impact that no island has a part in."""
     kind, first, second, _ = unpack(key)
     if in_island(state, first):
         return False

@@ -6,6 +6,7 @@ from liberty.core.compile import (
     Record,
     Struct,
     Table,
+    Vector,
     inline,
     one,
     record,
@@ -14,18 +15,21 @@ from liberty.core.compile import (
 )
 from liberty.core.log.writer import Log
 from liberty.core.model.clock import Time
-from liberty.core.model.roots import RootFinder
 from liberty.core.model.state import State
 from liberty.core.queue.calendar import Queue
 from liberty.core.response.cluster import Cluster
+from liberty.core.roots.finder import RootFinder
 from liberty.core.search.interface import Search
 from liberty.core.shapes.obstacles import Obstacles
 
-# The loop's `task`: what it has left to the solver.
+# The loop's `task`: what it has left to a solver.
 NO_TASK = 0
 PREDICT = 1  # the dirty disks
 HANDLE = 2  # the loop's `event`
 SETTLE = 3  # the contacts of the last cluster that will last
+# These are for the solver of series.
+CONTINUE = 4  # the series that ends with the loop's `event`
+RESTART = 5  # those of the last cluster's disks
 
 LOOP_STATE = record(
     limit=TIME,  # events after this time wait
@@ -39,6 +43,7 @@ LOOP_STATE = record(
     tests="i8",  # in predictions
     predictions="i8",
     renewals="i8",
+    has_solver="?",
 )
 
 
@@ -48,6 +53,35 @@ class Solver(Plugin):
     @virtual
     def take_over(self, world: "World") -> int:
         """Does the loop's task, and returns an outcome. Short of room, it keeps the task."""
+        raise NotImplementedError
+
+
+class SeriesSolver(Plugin):
+    """The interface of `series`, which is compiled only for a scene with fields or small bodies.
+
+    The methods that return an outcome change nothing if they are short of room.
+    """
+
+    @virtual
+    def take_over(self, world: "World") -> int:
+        """Does the loop's task, as `Solver.take_over` does."""
+        raise NotImplementedError
+
+    @virtual
+    def resolve(self, world: "World") -> int:
+        """Gives a cluster that has rods its velocities, or returns BROKEN and breaks a rod."""
+        raise NotImplementedError
+
+    @virtual
+    def offer(self, world: "World", disk: int) -> int:
+        """GOING if the ticked body of a disk is fit for series, or else UNFIT."""
+        raise NotImplementedError
+
+    @virtual
+    def pull(
+        self, world: "World", disk: int, position: Vector, velocity: Vector, time: float
+    ) -> Vector:
+        """A disk's acceleration from drags, attractors and formulas, were it there at that time."""
         raise NotImplementedError
 
 
@@ -61,7 +95,9 @@ class World(Struct):
     obstacles: Obstacles
     roots: RootFinder
     cluster: Cluster
-    solver: Solver  # None until the state is lasting
+    solver: Solver  # None until a task needs it
+    series: SeriesSolver  # these two are None unless the state has a table of series
+    series_roots: RootFinder
 
 
 @inline
@@ -70,7 +106,8 @@ def now_of(world: World) -> Time:
 
 
 @inline
-def has_solver(world: World) -> bool:
+def is_lasting(world: World) -> bool:
+    """Whether the run has had a lasting contact or a bond."""
     return len(world.state.contact_states) > 0
 
 

@@ -117,6 +117,10 @@ class Draft:
     def modes(self) -> Table:
         return self.tables["status"]["mode"]
 
+    @property
+    def field_ids(self) -> list[int]:
+        return self.tables["fields"]["id"].tolist()
+
     def change(self, name: str, rows: int = 0) -> Table:
         """A table that may be written to, with at least `rows` rows."""
         if name not in self._own or rows > len(self.tables[name]):
@@ -138,8 +142,8 @@ class Draft:
         self.change("clock")["segments"] += np.count_nonzero(is_old)
         if is_lasting(self.tables):
             self.change("status")["mode"][disks[self.modes[disks] == ROLLING]] = FREE
-        self.change("curves")
-        self.change("turns")
+        for name in ("curves", "series", "turns"):
+            self.change(name)
         restart_disks(State(**self.tables), disks.astype(np.int64), self.now)
 
     def disturb(self, disks: Table) -> None:

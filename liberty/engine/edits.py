@@ -11,12 +11,18 @@ from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, ROLLING, is_lasting
 from liberty.engine import disks, linking
 from liberty.engine.draft import Draft
+from liberty.engine.fields import disks_in
+from liberty.engine.modes import disturb_attractions, set_fields
 from liberty.engine.pieces import add_pieces
 from liberty.errors import SceneError
-from liberty.scene.plan import Floats, Point
+from liberty.scene.plan import Floats, Ids, Point
 
-add_disks = disks.add_disks
 add_bonds = linking.add_bonds
+
+
+def add_disks(draft: Draft, ids: Ids) -> None:
+    disks.add_disks(draft, ids)
+    set_fields(draft, draft.field_ids)
 
 
 def add_obstacle(draft: Draft, id: int) -> None:
@@ -33,6 +39,18 @@ def remove_obstacle(draft: Draft, id: int) -> None:
         is_on_it = np.isin(draft.tables["contact_states"]["piece"], rows)
         draft.disturb(np.flatnonzero((draft.modes == ROLLING) & is_on_it))
         linking.drop_links(draft, np.isin(draft.tables["links"]["piece"], rows))
+
+
+def add_field(draft: Draft, id: int) -> None:
+    set_fields(draft, [*draft.field_ids, id])
+    draft.disturb(disks_in(draft.tables, id))
+
+
+def remove_field(draft: Draft, id: int) -> None:
+    if id not in draft.field_ids:
+        raise SceneError(f"field {id} is not there at that time")
+    draft.disturb(disks_in(draft.tables, id))
+    set_fields(draft, [other for other in draft.field_ids if other != id])
 
 
 def kick(draft: Draft, disk: int, impulse: Point) -> None:
@@ -79,6 +97,10 @@ def remove(draft: Draft, disk: int) -> None:
     draft.restart(ids)
     draft.change("clock")["segments"] = segments  # an end is no segment
     draft.change("status")["mode"][disk] = ABSENT
+    if len(draft.tables["series"]):
+        draft.restart(ids)
+    disturb_attractions(draft)
+    set_fields(draft, draft.field_ids)
     linking.drop_links(draft, linking.links_of(draft, disk))
 
 

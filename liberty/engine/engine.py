@@ -14,13 +14,14 @@ from liberty.core.log.entries import ENTRY
 from liberty.core.log.writer import LOG_HEAD, Log
 from liberty.core.model import outcomes
 from liberty.core.model.clock import HAIR, Time
-from liberty.core.model.roots import new_root_finder
-from liberty.core.model.state import FIXED, State, Tables, is_lasting, live_tables
+from liberty.core.model.state import FIXED, HELD, State, Tables, is_lasting, live_tables
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
+from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
 from liberty.engine.draft import LASTING_TABLES, grown, present_disks
+from liberty.engine.series import add_series_solver, grow_group
 from liberty.engine.tuning import Effort, Tuner
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
@@ -49,10 +50,16 @@ class Engine:
             dirty=np.zeros(count, np.int32),
             search=None,
             obstacles=obstacles,
-            roots=new_root_finder(),
-            cluster=new_cluster(FIRST_CLUSTER),
-            solver=_new_solver() if is_lasting(checkpoint) else None,
+            roots=PolynomialRoots(),
+            cluster=new_cluster(FIRST_CLUSTER, None),
+            solver=None,
+            series=None,
+            series_roots=None,
         )
+        if len(checkpoint["series"]):
+            add_series_solver(self.world)
+        if is_lasting(checkpoint) and np.isin(checkpoint["status"]["mode"], HELD).any():
+            self._add_contact_solver()
         self._build_search()
 
     @property
@@ -125,14 +132,16 @@ class Engine:
             self._tuner.ran_short(self.now[0])
             self._build_search()
         elif outcome == outcomes.SHORT_OF_CLUSTER:
-            world.cluster = new_cluster(4 * len(world.cluster.touches))
+            world.cluster = new_cluster(4 * len(world.cluster.touches), world.cluster.rods)
+        elif outcome == outcomes.SHORT_OF_GROUP:
+            grow_group(world)
         elif outcome == outcomes.SHORT_OF_ISLAND:
             assert isinstance(world.solver, ContactSolver)
             world.solver.island = new_island(2 * len(world.solver.island.constraints))
         elif outcome == outcomes.SHORT_OF_LINKS:
             self._grow("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
         elif outcome == outcomes.SHORT_OF_SOLVER:
-            self._begin_lasting_contact()
+            self._add_contact_solver()
         else:
             return False
         return True
@@ -141,9 +150,10 @@ class Engine:
         self.tables[name] = grown(self.tables[name], name, rows)
         setattr(self.world.state, name, self.tables[name])
 
-    def _begin_lasting_contact(self) -> None:
-        self.world.solver = _new_solver()
-        for name in live_tables(self.tables, lasting=True):
+    def _add_contact_solver(self) -> None:
+        self.world.solver = ContactSolver(island=new_island(FIRST_CLUSTER))
+        self.world.loop.has_solver = True
+        for name in () if is_lasting(self.tables) else live_tables(self.tables, lasting=True):
             self._grow(name, len(self.tables["motions" if name in LASTING_TABLES else name]))
 
     def _build_search(self) -> None:
@@ -156,10 +166,6 @@ class Engine:
         world.dirty[: len(disks)] = disks
         world.queue.pending["dirty"][disks] = world.queue.pending["expired"][disks] = True
         world.loop.dirty = len(disks)
-
-
-def _new_solver() -> ContactSolver:
-    return ContactSolver(island=new_island(FIRST_CLUSTER))
 
 
 def _aligned_copy(source: Table) -> Table:

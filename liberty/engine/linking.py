@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from liberty.core.compile import NONE, Table, table
+from liberty.core.model.clock import NEVER
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD
 from liberty.engine.draft import Draft, blank
@@ -31,6 +32,7 @@ def add_links(draft: Draft, added: Table) -> None:
     old = _in_use(draft)
     links = table(LINK, len(old) + len(added))
     links[: len(old)], links[len(old) :] = old, added
+    links["held"][len(old) :], links["due"][len(old) :] = added["length"], NEVER
     _store(draft, links)
 
 
@@ -107,14 +109,17 @@ def add_bonds(draft: Draft, ids: Ids) -> None:
         raise SceneError(f"bond {ids[pointless][0]} needs a length above 0, but its ends coincide")
     draft.change("loads", int(ids.max()) + 1)["force"][ids] = 0.0
     add_links(draft, added)
-    draft.tick_now(movable_ends(draft, added))
+    draft.disturb(movable_ends(draft, added))
     draft.bonded.append(ends)
 
 
-def solids(draft: Draft) -> Table:
-    """A label for each disk, the same for those that bonds connect."""
+def bonds_in(draft: Draft) -> Table:
     links = _in_use(draft)
-    links = links[links["kind"] < GHOST]
+    return links[links["kind"] < GHOST]
+
+
+def solids(draft: Draft, links: Table) -> Table:
+    """A label for each disk, the same for those that these links connect."""
     labels = np.arange(draft.count)
     while (labels[links["a"]] != labels[links["b"]]).any():
         of_a, of_b = labels[links["a"]], labels[links["b"]]

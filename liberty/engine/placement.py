@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Table
-from liberty.core.model.state import ABSENT, FIXED
+from liberty.core.model.state import ABSENT, FIXED, SERIES
 from liberty.core.shapes.shape import Shape
 from liberty.engine.draft import Draft
 from liberty.errors import OverlapWarning, SceneError, warn
@@ -33,7 +33,7 @@ def refuse_shared_centres(draft: Draft, placed: Table) -> None:
     motions, curves = draft.tables["motions"], draft.tables["curves"]
     # A disk on an older segment has moved off its start, unless it is at rest.
     moves = motions["velocity"].any(axis=1) | (len(curves) > 0 and curves["c2"].any(axis=1))
-    is_there = (motions["start"][:, 0] == draft.time) | ~moves
+    is_there = (motions["start"][:, 0] == draft.time) | ~(moves | (draft.modes == SERIES))
     disks = np.flatnonzero(is_there & (draft.modes != ABSENT))
     disks = disks[np.lexsort(motions["position"][disks].T[::-1])]
     centres = motions["position"][disks]

@@ -8,7 +8,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.f64x4 import WIDTH
 from liberty.core.model.clock import INF
-from liberty.core.model.state import FREE, TICKED, Tables
+from liberty.core.model.state import FREE, SERIES, TICKED, Tables
 from liberty.core.search.all_pairs import AllPairs
 from liberty.core.search.cells.cell_list import FILTERED, CellList
 from liberty.core.search.cells.filter import BOUNDS, USUAL_CELLS
@@ -81,7 +81,7 @@ def crowd_of(tables: Tables) -> Crowd:
     present, length = present_disks(tables), tables["settings"][0].length
     if len(present) < 2:
         return Crowd(length * length, length)
-    active = present[np.isin(tables["status"]["mode"][present], (FREE, TICKED))]
+    active = present[np.isin(tables["status"]["mode"][present], (FREE, SERIES, TICKED))]
     pool = active if len(active) else present
     # An irrational stride avoids falling in step with a lattice.
     samples = pool[(np.arange(SAMPLES) * 0.6180339887 % 1 * len(pool)).astype(int)]
@@ -166,7 +166,7 @@ def _slots(spreads: Table) -> float:
 def layout_for(tables: Tables, crowd: Crowd) -> Table | None:
     """The layout of a lattice, if one suits the scene."""
     settings, modes = tables["settings"][0], tables["status"]["mode"]
-    is_pile = (modes == TICKED).sum() > TICKED_SHARE * (modes == FREE).sum()
+    is_pile = (modes == TICKED).sum() > TICKED_SHARE * np.isin(modes, (FREE, SERIES)).sum()
     # Lists know that points never meet each other.
     if is_pile or crowd.radius == 0 or settings.degree > 2:
         return None

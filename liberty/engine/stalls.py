@@ -1,9 +1,12 @@
 """Putting a stall into words."""
 
+from liberty.core.compile import NONE
 from liberty.core.model import outcomes
-from liberty.core.model.clock import Time, rounded_up
+from liberty.core.model.clock import rounded_up
 from liberty.core.model.events import GUARD, PAIR, unpack
 from liberty.core.response.cluster import members_of
+from liberty.core.series.handover import TaylorSolver
+from liberty.core.world import CONTINUE
 from liberty.engine.engine import Engine
 from liberty.errors import StallError
 from liberty.scene.plan import Plan
@@ -19,11 +22,13 @@ _REASONS = {
 _PULLED_APART = "the rod or rope between them cannot keep its length; give it a `breaks_at`"
 
 
-def stall_of(engine: Engine, outcome: int) -> tuple[list[int], str]:
-    """The disks of the stall that an engine has met, and its reason."""
+def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
+    """The disks of the stall, and its reason."""
     world = engine.world
     kind, first, second, _ = unpack(world.loop.event)
     disks = {first}
+    if outcome == outcomes.SINGULAR:
+        return _singularity(engine, plan, first)
     if outcome == outcomes.JAMMED:
         disks |= {disk for disk in members_of(world.cluster)["disk"].tolist() if disk >= 0}
     elif kind in (PAIR, GUARD):
@@ -32,11 +37,24 @@ def stall_of(engine: Engine, outcome: int) -> tuple[list[int], str]:
     return sorted(disks), _PULLED_APART if is_bond else _REASONS[outcome]
 
 
-def stall_error(plan: Plan, sign: float, now: Time, disks: list[int], reason: str) -> StallError:
-    """`sign` is -1 for the mirrored run, whose `now` is a time before 0."""
+def _singularity(engine: Engine, plan: Plan, disk: int) -> tuple[list[int], str]:
+    world = engine.world
+    assert isinstance(world.series, TaylorSolver)
+    head, exposures = world.series.group.head, engine.tables["exposures"]
+    if world.loop.task >= CONTINUE and head.field != NONE:
+        disk, rows = int(head.disk), [head.field]
+    else:
+        rows = exposures["field"][exposures["disk"] == disk].tolist()
+    names = " or ".join(plan.field_label(int(world.state.fields[row].id)) for row in rows)
+    return [disk], f"its force from {names} is singular there, or beyond floating point"
+
+
+def stall_error(engine: Engine, outcome: int, plan: Plan, sign: float) -> StallError:
+    """`sign` is -1 for the mirrored run, whose times stand for those before 0."""
+    disks, reason = _cause(engine, plan, outcome)
     names = ", ".join(plan.label(disk) for disk in disks[:NAMED_DISKS])
     if len(disks) > NAMED_DISKS:
         names += f" and {len(disks) - NAMED_DISKS} more"
-    time, readable = sign * rounded_up(now), "Earlier" if sign > 0 else "Later"
+    time, readable = sign * rounded_up(engine.now), "Earlier" if sign > 0 else "Later"
     message = f"{names} stalled at t = {time!r}: {reason}. {readable} times can be read."
     return StallError(message, time, disks)

@@ -9,6 +9,7 @@ from liberty.core.shapes.obstacles import Obstacles
 from liberty.engine import edits, linking, placement
 from liberty.engine.draft import Draft, empty_tables
 from liberty.engine.engine import Engine
+from liberty.engine.modes import assign_modes, set_fields
 from liberty.engine.pieces import add_pieces
 from liberty.errors import SceneError
 from liberty.scene.plan import Plan
@@ -20,6 +21,7 @@ def first_draft(plan: Plan) -> Draft:
     add_pieces(draft, [number for number, item in enumerate(plan.obstacles) if item.initial])
     edits.add_disks(draft, np.flatnonzero(plan.disks.initial))
     edits.add_bonds(draft, np.flatnonzero(plan.bonds.initial))
+    set_fields(draft, [number for number, field in enumerate(plan.fields) if field.initial])
     return draft
 
 
@@ -39,6 +41,7 @@ def _apply_due_edits(draft: Draft) -> None:
 def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
     """The checkpoint after the draft's edits, and an engine for it. All they placed is checked."""
     _apply_due_edits(draft)
+    assign_modes(draft)
     tables = draft.finish()
     placed = placement.placed_disks(draft)
     placement.refuse_shared_centres(draft, placed)
@@ -47,7 +50,7 @@ def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple
         return tables, engine
     overlaps = engine.overlaps(placement.TYPED_TOUCH)
     a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
-    labels = linking.solids(draft)
+    labels = linking.solids(draft, linking.bonds_in(draft))
     in_solid = with_disk & (labels[a] == labels[b])
     is_new = placed[a] | np.where(with_disk, placed[b], overlaps["piece"] >= draft.first_new_piece)
     placement.check_containers(draft, overlaps[is_new & ~with_disk])

@@ -4,16 +4,22 @@ import math
 
 import numpy as np
 
+from liberty.core.compile import NONE, Table
 from liberty.core.log.entries import INSTANT, MODE
 from liberty.core.model.clock import rounded_up
-from liberty.core.model.state import ASLEEP, ROLLING, TICKED
+from liberty.core.model.state import FIXED, GHOST, HELD, SERIES
 from liberty.errors import SceneError
 from liberty.timeline import queries
+from liberty.timeline.queries import probe
 from liberty.timeline.timeline import Timeline
 
-HELD = (TICKED, ASLEEP, ROLLING)
-
 Finding = tuple[float, int]  # the time and the disk
+
+
+def _held(modes: Table, bonds: Table) -> Table:
+    is_held = np.isin(modes, HELD)
+    is_held[bonds["a"]] = is_held[bonds["b"]] = True
+    return np.flatnonzero(is_held & (modes != FIXED))
 
 
 def _in_stretch(stretch: queries.Stretch) -> Finding | None:
@@ -21,7 +27,9 @@ def _in_stretch(stretch: queries.Stretch) -> Finding | None:
     if not chapter.lasting:
         return None
     # An edit changes modes with no entry, but always starts a chapter.
-    held = np.flatnonzero(np.isin(chapter.checkpoint["status"]["mode"], HELD))
+    links = chapter.checkpoint["links"]
+    links = links[(links["a"] != NONE) & (links["kind"] < GHOST)]
+    held = _held(chapter.checkpoint["status"]["mode"], links)
     if len(held) and since < chapter.start:
         return rounded_up(chapter.start), int(held[0])
     log = chapter.log
@@ -40,7 +48,9 @@ def _first_held(timeline: Timeline, near: float, far: float) -> Finding | None:
     last = math.nextafter(far, near)
     if not queries.find_chapter(timeline, last)[1].lasting:
         return None
-    if len(held := np.flatnonzero(np.isin(queries.modes(timeline, near), HELD))):
+    modes = queries.modes(timeline, near)
+    bonds = probe.bonds(timeline, near) if SERIES in modes else np.empty(0, probe.BOND_ROW)
+    if len(held := _held(modes, bonds)):
         return near, int(held[0])
     history = timeline.history_for(min(near, far))
     for stretch in queries.stretches(timeline, history, (abs(near), 0.0), (abs(last), 0.0)):

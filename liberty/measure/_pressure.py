@@ -11,7 +11,7 @@ from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting
 from liberty.measure._temperature import Thermometer
 from liberty.scene import checks
-from liberty.scene.plan import Plan
+from liberty.scene.plan import Attraction, Plan
 from liberty.scene.region import Region, Surroundings
 from liberty.simulation import Simulation
 from liberty.timeline.mirror import why_irreversible
@@ -33,7 +33,7 @@ def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0)
 def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     disks = plan.disks
     driven = any(plan.settings.gravity) or disks.force.any() or disks.velocity[disks.fixed].any()
-    return not (driven or around.has_piston or plan.edits or why_irreversible(plan))
+    return not (driven or plan.fields or around.has_piston or plan.edits or why_irreversible(plan))
 
 
 class _Gauge:
@@ -101,6 +101,8 @@ def pressure(
         by_walls = method == "walls"
         if not (method or area):
             by_walls = closed_region(around, start, "pressure").wall_length > 0
+        if not by_walls and any(isinstance(field, Attraction) for field in plan.fields):
+            raise SceneError('the virial counts only impacts, not attraction; use method="walls"')
         gauge = _Gauge(run, thermometer, area)
         steady = not around.has_piston if by_walls else _keeps_temperature(plan, around)
         for part in _blocks.slices(plan, edges, steady):

@@ -1,1 +1,1 @@
-"""What the user describes: disks, obstacles, bonds and edits."""
+"""What the user describes: disks, obstacles, bonds, fields and edits."""

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
 from liberty.scene import checks, obstacles, shapes
-from liberty.scene.adding import Adding
 from liberty.scene.checks import POSITIVE, SIZE
+from liberty.scene.fields import AddingFields
 from liberty.scene.plan import Ids
 
 ANCHORS = {None: [], "start": [0], "end": [-1], "both": [0, -1]}
@@ -28,7 +28,7 @@ def _atom_size(radius: Any, spacing: Any) -> tuple[float, float]:
     return checks.number(radius, "radius", SIZE), checks.number(spacing, "spacing", POSITIVE)
 
 
-class Building(Adding):
+class Building(AddingFields):
     """Every builder bonds with rods, or with springs if it is given a `stiffness`.
 
     `damping`, `law` and `breaks_at` go to each bond. `velocity` and all other keywords, such as

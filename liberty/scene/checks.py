@@ -191,7 +191,7 @@ def numbers(value: Any, what: str, count: int | None, rules: Rules = ANY) -> flo
     return obey(values, what, rules)
 
 
-def numbers_or(default: float, value: Any, what: str, count: int | None, rules: Rules) -> Any:
+def numbers_or(default: Any, value: Any, what: str, count: int | None, rules: Rules) -> Any:
     return default if value is None else numbers(value, what, count, rules)
 
 

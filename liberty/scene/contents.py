@@ -12,7 +12,7 @@ from liberty.scene import checks
 from liberty.scene.bonds import bond_table
 from liberty.scene.checks import show
 from liberty.scene.disks import disk_table
-from liberty.scene.plan import Bonds, Disks, Edit, Ids, Obstacle, Plan, Settings
+from liberty.scene.plan import Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
 from liberty.scene.table import Texts
 
 # The time of adding of all that no edit adds. It comes before the edits at time 0.
@@ -29,6 +29,7 @@ class Sizes(NamedTuple):
     obstacles: int
     bonds: int
     edits: int
+    fields: int = 0  # the default serves the first release's pickles
 
 
 class Call(NamedTuple):
@@ -46,6 +47,8 @@ class Contents:
         self.bonds = bond_table()
         self.obstacles: list[Obstacle] = []
         self.obstacles_added: list[float] = []
+        self.fields: list[Field] = []
+        self.fields_added: list[float] = []
         self.edits: list[Edit] = []  # in call order
         self.calls: list[Call] = []
         self.ids_by_name: dict[str, int] = {}
@@ -64,6 +67,10 @@ class Contents:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self.copy()), "_frozen": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """What an earlier release did not have stays empty."""
+        vars(self).update(vars(Contents(state["settings"])) | state)
 
     # Changes. Their arguments are already checked.
 
@@ -89,6 +96,11 @@ class Contents:
         self.obstacles.append(obstacle)
         self.obstacles_added.append(time)
 
+    def add_field(self, field: Field, time: float) -> None:
+        self._changed("fields")
+        self.fields.append(field)
+        self.fields_added.append(time)
+
     def add_edit(self, edit: Edit) -> None:
         self._changed("edits")
         self.edits.append(edit)
@@ -100,7 +112,8 @@ class Contents:
     # Going back
 
     def sizes(self) -> Sizes:
-        return Sizes(self.disks.count, len(self.obstacles), self.bonds.count, len(self.edits))
+        counts = self.disks.count, len(self.obstacles), self.bonds.count
+        return Sizes(*counts, len(self.edits), len(self.fields))
 
     def shrink(self, sizes: Sizes) -> None:
         """Drops all that was added since the scene had these sizes."""
@@ -119,6 +132,9 @@ class Contents:
         if len(self.obstacles) > sizes.obstacles:
             self._changed("obstacles")
             del self.obstacles[sizes.obstacles :], self.obstacles_added[sizes.obstacles :]
+        if len(self.fields) > sizes.fields:
+            self._changed("fields")
+            del self.fields[sizes.fields :], self.fields_added[sizes.fields :]
 
     def _drop_last_edit(self) -> None:
         self._changed("edits")
@@ -177,16 +193,13 @@ class Contents:
         return disk
 
     def obstacle_at(self, obstacle: Any, time: float) -> int:
-        obstacle = _checked_id(obstacle, "obstacle", len(self.obstacles))
-        if (added := self.obstacles_added[obstacle]) > time:
-            raise _too_early(f"obstacle {obstacle}", added)
-        return obstacle
+        return _id_at(obstacle, "obstacle", self.obstacles_added, time)
 
     def bond_at(self, bond: Any, time: float) -> int:
-        bond = _checked_id(bond, "bond", self.bonds.count)
-        if (added := self.bonds.columns["added"][bond]) > time:
-            raise _too_early(f"bond {bond}", added)
-        return bond
+        return _id_at(bond, "bond", self.bonds.columns["added"].view(), time)
+
+    def field_at(self, field: Any, time: float) -> int:
+        return _id_at(field, "field", self.fields_added, time)
 
     def bond_ends(self, disks: Any, time: float, many: bool) -> Any:
         """The id, or if `many` the ids, of disks that are present at `time`."""
@@ -217,10 +230,12 @@ class Contents:
             views = self.bonds.views()
             del views["added"]
             frozen["bonds"] = Bonds(**views)
-        if "obstacles" not in frozen:
-            frozen["obstacles"] = tuple(self.obstacles)
-        if "edits" not in frozen:
-            frozen["edits"] = tuple(self._by_time)
+        lists: dict[str, list[Any]] = {
+            "obstacles": self.obstacles,
+            "fields": self.fields,
+            "edits": self._by_time,
+        }
+        frozen |= {name: tuple(items) for name, items in lists.items() if name not in frozen}
         frozen["plan"] = Plan(self.settings, **frozen)
         return frozen["plan"]
 
@@ -236,6 +251,14 @@ def _checked_id(value: Any, noun: str, count: int) -> int:
         known = f"ids run from 0 to {count - 1}" if count else "the scene has none"
         raise SceneError(f"there is no {noun} {show(value)}: {known}")
     return int(value)
+
+
+def _id_at(value: Any, noun: str, added: Any, time: float) -> int:
+    """`added` has the time at which each is added."""
+    number = _checked_id(value, noun, len(added))
+    if added[number] > time:
+        raise _too_early(f"{noun} {number}", added[number])
+    return number
 
 
 def _too_early(label: str, added: float) -> SceneError:

@@ -27,12 +27,14 @@ EDITS = {
     "add_disks": EditKind("disks are added"),  # ids
     "add_obstacle": EditKind("an obstacle is added", bears_on_all=True),  # id
     "add_bonds": EditKind("bonds are added", bears_on_all=True),  # ids
+    "add_field": EditKind("a field is added", bears_on_all=True),  # id
     "kick": EditKind("{disk} is kicked"),  # disk, impulse
     "place": EditKind("{disk} is placed"),  # disk, position or None, velocity or None
     "set_force": EditKind("the force on {disk} is set"),  # disk, force (FORCE_TERMS, 2)
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
     "remove": EditKind("{disk} is removed"),  # disk
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
+    "remove_field": EditKind("a field is removed", bears_on_all=True),  # id
     "cut": EditKind("a bond is cut", bears_on_all=True),  # bond
 }
 
@@ -120,6 +122,12 @@ class Editor(Building):
         with self._naming("remove_obstacle"):
             obstacle = self._contents.obstacle_at(id, self._time)
         self._record("remove_obstacle", id=obstacle)
+
+    def remove_field(self, id: int) -> None:
+        """Removes a drag, an attractor, an attraction, a formula's field or a table's friction."""
+        with self._naming("remove_field"):
+            field = self._contents.field_at(id, self._time)
+        self._record("remove_field", id=field)
 
     def cut(self, bond: int) -> None:
         """Removes a spring, a rod or a rope."""

@@ -6,7 +6,7 @@ Arrays are read-only and may be shared between plans, or be broadcast views of o
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,6 +110,62 @@ class Bonds:
     initial: NDArray[np.bool_]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Field:
+    """What all force fields have."""
+
+    noun: ClassVar[str]  # as in the name of the method that adds it
+
+    disks: Ids | None  # None for all
+    initial: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Drag(Field):
+    noun = "drag"
+
+    linear: float
+    quadratic: float
+    wind: Point | None
+
+
+@dataclass(frozen=True, eq=False)
+class Attractor(Field):
+    noun = "attractor"
+
+    center: Point
+    strength: float
+
+
+@dataclass(frozen=True, eq=False)
+class Attraction(Field):
+    noun = "attraction"
+
+    strength: float
+    charges: float | Floats | None  # one for each of `disks`; None for the masses
+
+
+class Formulas(NamedTuple):
+    force: tuple[str, ...]  # empty if there is a potential
+    potential: str | None
+    constants: tuple[tuple[str, float], ...]
+    is_mirrored: bool = False  # whether the time and the velocity change their signs
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaField(Field):
+    noun = "field"
+
+    formulas: Formulas
+
+
+@dataclass(frozen=True, eq=False)
+class TableFriction(Field):
+    noun = "table_friction"
+
+    deceleration: float
+
+
 @dataclass(frozen=True, eq=False)
 class Edit:
     """One call on an editor. `editor.EDITS` lists each `do`, with its `values`."""
@@ -125,6 +181,7 @@ class Plan:
     disks: Disks
     obstacles: tuple[Obstacle, ...]  # in id order
     bonds: Bonds
+    fields: tuple[Field, ...]  # in id order
     edits: tuple[Edit, ...]  # by time, then in call order
 
     @property
@@ -135,3 +192,10 @@ class Plan:
         """How an error names a disk."""
         name = self.disks.names.get(disk)
         return f"disk {disk}" if name is None else f'disk {disk} ("{name}")'
+
+    def field_label(self, number: int) -> str:
+        return field_label(number, self.fields[number].noun)
+
+
+def field_label(number: int, noun: str) -> str:
+    return f"field {number}" if noun == "field" else f"{noun.replace('_', ' ')} (field {number})"

@@ -35,7 +35,7 @@ def _periods(periodic: Any) -> tuple[float | None, float | None]:
 
 
 class Scene(Building):
-    """Disks, obstacles, bonds and timed edits, in any consistent units.
+    """Disks, obstacles, bonds, fields and timed edits, in any consistent units.
 
     `restitution` and `friction` hold for contacts in which neither side states its own.
     `periodic=(Lx, Ly)` wraps the region from the origin; either length may be None. `max_overlap`,
@@ -69,7 +69,7 @@ class Scene(Building):
         super().__init__(Contents(settings), FROM_THE_START)
 
     def __repr__(self) -> str:
-        sizes = self._contents.sizes()._asdict().items()
+        sizes = [item for item in self._contents.sizes()._asdict().items() if item != ("fields", 0)]
         return (
             f"<Scene: {', '.join(f'{n:,} {kind[: -1 if n == 1 else None]}' for kind, n in sizes)}>"
         )

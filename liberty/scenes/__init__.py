@@ -10,6 +10,7 @@ from liberty.scenes._bonded import (
     ragdoll_on_stairs,
     twisted_block,
 )
+from liberty.scenes._fields import magnetic_field, planets, pool_shot, projectile, three_body
 from liberty.scenes._gas import gas
 from liberty.scenes._impacts import cradle, pi_blocks, pool_break
 from liberty.scenes._piles import galton, hourglass, pour, pyramid
@@ -24,11 +25,16 @@ __all__ = [
     "gas",
     "hourglass",
     "hung_cradle",
+    "magnetic_field",
     "pendulum",
     "pi_blocks",
+    "planets",
     "pool_break",
+    "pool_shot",
     "pour",
+    "projectile",
     "pyramid",
     "ragdoll_on_stairs",
+    "three_body",
     "twisted_block",
 ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from liberty.scene.plan import FORCE_TERMS, Plan, Plane
+from liberty.scene.plan import FORCE_TERMS, Drag, FormulaField, Plan, Plane, TableFriction
 
 
 def why_irreversible(plan: Plan) -> str | None:
@@ -22,11 +22,13 @@ def why_irreversible(plan: Plan) -> str | None:
         return "friction"
     if plan.bonds.initial.any() or disks.sticky[disks.initial].any():
         return "bonds or sticky disks"
+    if any(isinstance(field, Drag | TableFriction) and field.initial for field in plan.fields):
+        return "drag or table friction"
     return None
 
 
 def mirrored(plan: Plan) -> Plan:
-    """Velocities and spins reversed, forces f(-t), and no edits."""
+    """Velocities and spins reversed, forces f(-t, -v), and no edits."""
     disks, signs = plan.disks, (-1.0) ** np.arange(FORCE_TERMS)
     disks = replace(
         disks,
@@ -41,4 +43,10 @@ def mirrored(plan: Plan) -> Plan:
         else item
         for item in plan.obstacles
     )
-    return replace(plan, disks=disks, obstacles=obstacles, edits=())
+    fields = tuple(
+        replace(field, formulas=field.formulas._replace(is_mirrored=True))
+        if isinstance(field, FormulaField)
+        else field
+        for field in plan.fields
+    )
+    return replace(plan, disks=disks, obstacles=obstacles, fields=fields, edits=())

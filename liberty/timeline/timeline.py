@@ -139,7 +139,7 @@ class Timeline:
 
     @property
     def failure(self) -> tuple[float, LibertyError] | None:
-        failure = self.forward.failure
+        failure = self.forward.ending
         return (rounded_up(failure[0]), failure[1]) if failure else None
 
     @property
@@ -268,7 +268,7 @@ class Timeline:
 
     def _warn_of_archive(self) -> None:
         if self.forward.archive:
-            self.forward.archive.warn(ZERO)
+            self.forward.archive.warn_of_edit()
 
     @locked
     def _edited(self, time: float) -> None:

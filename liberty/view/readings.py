@@ -1,14 +1,16 @@
-"""What pictures and the player read from a run besides its motion: activity, contact and bonds."""
+"""What pictures and the player read from a run besides its motion: activity and forces."""
 
 import math
 
 import numpy as np
 
-from liberty.core.model.state import ASLEEP, ROLLING, TICKED
+from liberty.core.model.state import HELD
 from liberty.scene.plan import Floats
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
+from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.timeline import Timeline
+from liberty.view.staging import applied_accelerations
 
 
 class Activity:
@@ -33,8 +35,16 @@ class Activity:
         return abs(float(np.interp(total, self.segments, self.times)) - at)
 
 
+def accelerations_at(timeline: Timeline, time: float) -> Floats:
+    """From gravity, each disk's own force and the fields, shape (n, 2)."""
+    applied, failure = applied_accelerations(timeline.plan, time), timeline.failure
+    if failure and failure[0] <= time:
+        return applied
+    return applied + np.nan_to_num(field_pulls(timeline, np.array([time]))[0])
+
+
 def has_lasting_contact(timeline: Timeline, time: float) -> bool:
-    return bool(np.isin(queries.modes(timeline, time), (TICKED, ASLEEP, ROLLING)).any())
+    return bool(np.isin(queries.modes(timeline, time), HELD).any())
 
 
 def bonds_at(timeline: Timeline, time: float) -> np.ndarray:

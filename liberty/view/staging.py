@@ -7,6 +7,7 @@ import numpy as np
 
 from liberty.scene.plan import (
     FORCE_TERMS,
+    Attractor,
     Box,
     Floats,
     Ids,
@@ -34,6 +35,11 @@ WATCHABLE = (0.1, 300.0)
 
 def is_bonded(plan: Plan) -> bool:
     return bool(len(plan.bonds.a) or plan.disks.sticky.any())
+
+
+def is_loaded(plan: Plan) -> bool:
+    """Whether it has forces that only the run can tell."""
+    return is_bonded(plan) or bool(plan.fields)
 
 
 @dataclass(frozen=True)
@@ -134,7 +140,8 @@ def frame_scene(plan: Plan, time: float, positions: Floats, roam: bool = False) 
     shapes = obstacles_at(plan, time)
     radii = plan.disks.radius
     corners = np.reshape([corner for shape in shapes for corner in _corners(shape)], (-1, 2))
-    points = np.concatenate([corners, _extent(positions[:1], radii)])
+    centers = [field.center for field in plan.fields if isinstance(field, Attractor)]
+    points = np.concatenate([corners, np.reshape(centers, (-1, 2)), _extent(positions[:1], radii)])
     if not len(points):
         points = np.reshape(EMPTY_TABLE, (2, 2))
     center = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -204,10 +211,10 @@ class Scales:
     rate: float  # simulated time for each second of playback
 
 
-def choose_scales(plan: Plan, bounds: Bounds, time: float, state: Floats) -> Scales:
+def choose_scales(plan: Plan, bounds: Bounds, accelerations: Floats, state: Floats) -> Scales:
     size = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
     present = ~np.isnan(state[:, 0]) & ~plan.disks.fixed
-    pulls = np.hypot(*applied_accelerations(plan, time)[present].T)
+    pulls = np.hypot(*accelerations[present].T)
     pull = _root_mean_square(pulls[pulls > 0])
     speeds = np.hypot(state[present, 3], state[present, 4])
     speed = max(_root_mean_square(speeds[speeds > 0]), math.sqrt(pull * size) / 2) or size / 4

@@ -1,4 +1,4 @@
-"""Small scenes against answers computed at 50 digits, in every equivalent form."""
+"""Small scenes against answers computed to high precision, in every equivalent form."""
 
 import copy
 import json
@@ -9,9 +9,23 @@ import pytest
 
 from liberty import Scene, Simulation
 
-CASES = json.loads((Path(__file__).parents[1] / "data" / "exact.json").read_text())
+DATA = Path(__file__).parents[1] / "data"
+CASES = [
+    case for name in ("exact", "forces") for case in json.loads((DATA / f"{name}.json").read_text())
+]
 
 POINTS = {"position", "start", "end", "point", "center", "lower", "upper"}
+VECTORS = {"velocity": 1, "wind": 1, "normal": 0}  # each with its power of 1 / time
+# The powers of length and of time in a number's unit.
+UNITS = {
+    "radius": (1, 0),
+    "length": (1, 0),
+    "stiffness": (0, -2),
+    "damping": (0, -1),
+    "linear": (0, -1),
+    "quadratic": (-1, 0),
+    "strength": (3, -2),
+}
 
 
 def transformed(case, matrix=((1, 0), (0, 1)), length=1.0, time=1.0, reverse=False):
@@ -27,18 +41,19 @@ def transformed(case, matrix=((1, 0), (0, 1)), length=1.0, time=1.0, reverse=Fal
         scene["periodic"], shift = np.abs(corner).tolist(), np.maximum(-corner, 0)
     if "gravity" in scene:
         scene["gravity"] = mapped(scene["gravity"], 2).tolist()
-    for item in [
-        item
-        for kind in ("disks", "walls", "planes", "boxes", "rings")
-        for item in scene.get(kind, [])
-    ]:
+    lists = [items for items in scene.values() if isinstance(items, list)]
+    for item in [item for items in lists for item in items if isinstance(item, dict)]:
         for key in POINTS & set(item):
             item[key] = (mapped(item[key], 0) + shift).tolist()
-        for key, per_time in (("velocity", 1), ("normal", 0)):
+        for key, per_time in VECTORS.items():
             if key in item:
                 item[key] = mapped(item[key], per_time).tolist()
-        if "radius" in item:
-            item["radius"] *= length
+        for key in UNITS.keys() & set(item):
+            item[key] *= length ** UNITS[key][0] * time ** UNITS[key][1]
+        if reverse and "a" in item:
+            item["a"], item["b"] = (len(scene["disks"]) - 1 - item[end] for end in "ab")
+        if reverse and "charges" in item:
+            item["charges"].reverse()
         if "force" in item:
             terms = np.reshape(item["force"], (-1, 2))
             item["force"] = [mapped(term, 2 + power).tolist() for power, term in enumerate(terms)]
@@ -67,10 +82,17 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_agrees_with_fifty_digits(case, form):
-    case = transformed(case, **FORMS[form])
+@pytest.mark.parametrize(
+    ("case", "form"),
+    [
+        pytest.param(case, form, id=f"{case['name']}-{form}")
+        for case in CASES
+        for form in FORMS
+        if form == "as given" or "fields" not in case["scene"]
+    ],
+)
+def test_agrees_with_the_reference(case, form):
+    case = transformed(case, **FORMS[form]) if FORMS[form] else case
     sim = Simulation(Scene.from_dict(case["scene"]))
     for quantity in ("positions", "velocities"):
         error = np.abs(getattr(sim, quantity)(case["time"]) - case[quantity]).max()

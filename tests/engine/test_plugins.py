@@ -13,14 +13,15 @@ from liberty.core.compile import plugins
         (bouncer(), {"AllPairs", "Plane"}),
         (scenes.gas(200), {"CellList"}),
         (scenes.gas(30), {"NeighbourLists"}),
-        (scenes.double_pendulum(), {"AllPairs", "ContactSolver"}),
+        (scenes.double_pendulum(), {"AllPairs", "TaylorSolver", "SeriesRoots", "GroupRods"}),
+        (scenes.pyramid(2), {"AllPairs", "Plane", "ContactSolver"}),
     ],
 )
 def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):
     loaded, compiled = set(), plugins._compiled
     monkeypatch.setattr(plugins, "_compiled", lambda own: loaded.add(own.__name__) or compiled(own))
     Simulation(scene).advance(2)
-    assert loaded == parts
+    assert loaded == {"PolynomialRoots", *parts}
 
 
 # It stands in for the scene's rings, so that the scene needs no new method.
@@ -29,7 +30,7 @@ import numpy as np
 from liberty import Scene, Simulation
 from liberty.core.model.geometry import separation_from
 from liberty.core.model.polynomials import seen_from
-from liberty.core.model.roots import OUTSIDE, circle_closing
+from liberty.core.roots.finder import OUTSIDE, circle_closing
 from liberty.core.shapes import ring
 from liberty.core.shapes.shape import Shape
 

@@ -8,7 +8,8 @@ from numpy.polynomial.polynomial import polyval
 from liberty.core.compile import kernel
 from liberty.core.compile.vectors import vector
 from liberty.core.model.polynomials import Path, Polynomial
-from liberty.core.model.roots import circle_closing, gap_closing, new_root_finder
+from liberty.core.roots.finder import circle_closing, gap_closing
+from liberty.core.roots.polynomial import PolynomialRoots
 
 
 @kernel
@@ -22,15 +23,15 @@ def _circle(finder, x, y, radius, side):
 
 @kernel
 def _line(finder, gap):
-    return gap_closing(finder, Polynomial(*gap))
+    return gap_closing(finder, Polynomial(*gap), vector(1.0, 0.0))
 
 
 def circle(x, y, radius, side):
-    return _circle(new_root_finder(), padded(x), padded(y), radius, side)
+    return _circle(PolynomialRoots(), padded(x), padded(y), radius, side)
 
 
 def line(gap):
-    return _line(new_root_finder(), padded(gap))
+    return _line(PolynomialRoots(), padded(gap))
 
 
 def padded(coefficients):

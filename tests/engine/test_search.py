@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from engine_checks import deepest_overlap, scatter
-from random_scenes import lively_scene, settling_scene
+from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
 
 from liberty import Scene, Simulation, scenes
 from liberty.engine import engine, searches, tuning
@@ -70,7 +70,31 @@ def test_piles_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert_search_changes_nothing(settling_scene(seed), 2, monkeypatch)
 
 
-@pytest.mark.parametrize("name", ["pool_break", "cradle", "hung_cradle", "bridge", "galton"])
+@pytest.mark.parametrize("seed", range(20))
+def test_fields_give_the_bits_of_all_pairs(seed, monkeypatch):
+    assert_search_changes_nothing(field_scene(seed), 3, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_bodies_give_the_bits_of_all_pairs(seed, monkeypatch):
+    scene = bonded_scene(seed, 0.6, 0.3, ("rod", "rope", "linear"))
+    assert_search_changes_nothing(scene, 6, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("field", ["drag", "trap", "table"])
+def test_a_lattice_in_a_field_gives_the_bits_of_all_pairs(field, seed, monkeypatch):
+    scene = varied_gas(seed)
+    if field == "trap":
+        scene.add_field(potential="(x - 20)**2/8 + cos(y)")
+    else:
+        scene.add_drag(0.3, 0.1) if field == "drag" else scene.add_table_friction(0.4)
+    assert "any lattice" in assert_search_changes_nothing(scene, 1, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "name", ["pool_break", "pool_shot", "cradle", "hung_cradle", "bridge", "galton"]
+)
 def test_ready_scenes_give_the_bits_of_all_pairs(name, monkeypatch):
     assert_search_changes_nothing(getattr(scenes, name)(), 2.5, monkeypatch)
 

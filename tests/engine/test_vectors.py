@@ -7,8 +7,8 @@ from liberty.core.compile import inline, kernel
 from liberty.core.compile.vectors import vector
 from liberty.core.model.geometry import separation_from, squared_area
 from liberty.core.model.polynomials import Path, bend_within, parabola, projection, shifted
-from liberty.core.model.roots import straight_entry
 from liberty.core.response.pair import bounce
+from liberty.core.roots.closed_forms import straight_entry
 
 
 @inline
@@ -21,7 +21,7 @@ def physics(position, velocity, c2):
         bounce(-position, velocity, 1.5, 0.5),
         apart.gap,
         projection(later, apart.normal).value,
-        bend_within(later, 2.0),
+        bend_within(later, 0.0, 2.0),
     )
 
 

@@ -28,7 +28,7 @@ OTHER_RECORDS = [
 OTHER_PHYSICS = [
     ([STATE], r"PHYSICS_REVISION = (\d+)", r"PHYSICS_REVISION = \1 + 1"),
     (
-        ["core/lasting/tick_length.py"],
+        ["core/model/time_scales.py"],
         r"slack_of\(state.settings\) / 8.0",
         "slack_of(state.settings) / 9.0",
     ),

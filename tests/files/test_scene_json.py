@@ -60,7 +60,7 @@ def test_arguments_replace_the_files_settings():
         ({"disks": [DISK | {"id": 0}] * 2}, r"id 0 is also that of disks\[0\]"),
         ({"disks": [DISK | {"id": 1}]}, "must run from 0 to 0, got 1"),
         ({"disks": DISK}, "disks must be a list"),
-        ({"format": 2, "novelty": 1}, "format 2.*upgrade"),
+        ({"format": 3, "novelty": 1}, "format 3.*upgrade"),
         ({"edits": [{"time": 1, "do": "kik"}]}, 'did you mean "kick"'),
         ({"edits": [{"time": 1, "do": "__init__"}]}, "must name an edit"),
         ({"edits": [{"time": -1, "do": "set_gravity", "gravity": [0, 0]}]}, "at least 0"),

@@ -20,6 +20,7 @@ from liberty.timeline.history import retention
 
 SCENES = {"bouncer": bouncer, "gas": gas}
 SCENES |= {name: GOLDEN[name].build for name in ("rolling", "pyramid", "snapping", "sticky")}
+SCENES |= {name: GOLDEN[name].build for name in ("fields", "huddle", "tumbling", "magnetic_field")}
 SCENES |= {
     name: GOLDEN[name].build for name in ("past", "cradle", "falling", "edited", "obstacles")
 }
@@ -33,6 +34,7 @@ INDEX = st.integers(0, 999)
 EDITS = st.one_of(
     st.tuples(st.sampled_from(["kick", "set_force", "aim"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["remove", "set_gravity", "add_disk", "add_wall"]), INDEX, PAIRS),
+    st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field"]), INDEX, PAIRS),
 )
 
 
@@ -132,9 +134,12 @@ class Timelines(RuleBasedStateMachine):
                     pair,
                 ),
                 "add_wall": (editor.add_wall, point, (point[0] + 0.5, point[1] + 0.1)),
+                "add_drag": (editor.add_drag, *np.abs(pair) / 4),
+                "add_attractor": (editor.add_attractor, (pair[0], -20), 100 * pair[1]),
+                "remove_field": (editor.remove_field, index % 3),
             }
             call, *arguments = calls.get(do) or (getattr(editor, do), disk, pair)
-            with contextlib.suppress(SceneError):  # the disk is added only later
+            with contextlib.suppress(SceneError):  # the disk or field is added only later
                 call(*arguments)
                 self.undoable.append(before)
         self.refresh()

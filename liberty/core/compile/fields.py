@@ -1,7 +1,8 @@
 """The kinds of field that a record can have: how each is stored, and what reading it gives.
 
 A NumPy code such as "f8", "i4" or "?" is a field too. Whatever its size, it reads as a double,
-a 64-bit integer or a truth value. One with a count, such as "8i4", reads as a table.
+a 64-bit integer or a truth value. One with a count, such as "8i4", reads as a table, and so
+does a NumPy type of several records.
 """
 
 from collections.abc import Callable

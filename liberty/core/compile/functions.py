@@ -86,7 +86,7 @@ def _kernel_of(compiling: Any) -> Any:
 
 
 class _Announcer(event.Listener):
-    """Explains each of the two long waits, once."""
+    """Explains each of the long waits, once."""
 
     def __init__(self) -> None:
         self.announced: set[str] = set()
@@ -95,7 +95,9 @@ class _Announcer(event.Listener):
         function = _kernel_of(compiling)
         module = function.__module__ if function else ""
         if module.startswith("liberty.core.lasting.handover"):
-            self._announce("solver for lasting contact and bonds")
+            self._announce("solver for lasting contact")
+        elif module.startswith("liberty.core.series.handover"):
+            self._announce("solver for fields and bonds")
         elif module.startswith(("liberty.core.loop", "liberty.core.search")):
             self._announce("engine")
 

@@ -20,7 +20,10 @@ NONE = -1  # in place of a row number
 
 
 def record(
-    *, padded: bool = False, also: Mapping[str, tuple[str, Field]] = {}, **given: Field | str
+    *,
+    padded: bool = False,
+    also: Mapping[str, tuple[str, Field]] = {},
+    **given: Field | str | np.dtype,
 ) -> np.dtype:
     """A record type. A padded one fills whole cache lines; any other has no gaps.
 

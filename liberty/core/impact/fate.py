@@ -3,11 +3,12 @@
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.model.clock import INF, between
 from liberty.core.model.events import OBSTACLE, unpack
-from liberty.core.model.geometry import dot
-from liberty.core.model.paths import path_at
+from liberty.core.model.geometry import dot, norm1
+from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.pair import closing_speed, sliding_speed
+from liberty.core.response.cluster import WILL_LAST
+from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
 
 # A lossy bounce that would rise by less than this share of the slack is the last one.
 LAST_BOUNCE = 1.0 / 8.0
@@ -44,12 +45,14 @@ def sticking_force(state: State, touch: Record) -> float:
 def _pressing(state: State, members: Table, touch: Record) -> float:
     """The acceleration with which a contact's gap closes, on the present segments."""
     sliding = sliding_speed(members, touch)
-    pressing = -touch.curvature * sliding * sliding
+    pressing, noise = -touch.curvature * sliding * sliding, 0.0
     for row, sign in ((touch.a, 2.0), (touch.b, -2.0)):
         if members[row].inverse_mass > 0.0:
             c2 = path_at(state, members[row].disk, state.clock.now).c2
             pressing += sign * dot(c2, touch.normal)
-    return pressing
+            if on_series(state, members[row].disk):  # whose forces cancel only to rounding
+                noise += CLOSING * (norm1(c2) + norm1(state.settings.gravity))
+    return pressing if pressing > noise else 0.0
 
 
 @outline
@@ -63,3 +66,13 @@ def will_last(state: State, members: Table, touch: Record) -> bool:
         is_rattle = state.clock.rattle > LONG_RATTLE
         height = min(height, settings.cramped) if is_rattle else CREEP * slack_of(settings)
     return pressing > 0.0 and rebound * rebound <= 2.0 * pressing * height
+
+
+@inline
+def judge_contacts(state: State, members: Table, touches: Table) -> bool:
+    """Marks the contacts that will last, once the new paths are known, and says if any will."""
+    lasts = False
+    for touch in touches:
+        if touch.fate == WILL_LAST or will_last(state, members, touch):
+            touch.fate, lasts = WILL_LAST, True
+    return lasts

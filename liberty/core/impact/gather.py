@@ -5,7 +5,22 @@ from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import Time
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
 from liberty.core.model.geometry import dot, separation_from
-from liberty.core.model.paths import angle_at, in_island, is_movable, path_at, position_at
+from liberty.core.model.links import (
+    first_link,
+    is_bonded,
+    is_rigid,
+    next_link,
+    other_end,
+    pair_link,
+)
+from liberty.core.model.paths import (
+    angle_at,
+    in_island,
+    is_movable,
+    on_series,
+    path_at,
+    position_at,
+)
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import (
     LENIENCE,
@@ -29,6 +44,8 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
     member.spin = angle_at(state, disk, now).slope
     member.radius, member.inverse_mass = motion.radius, motion.inverse_mass
     member.inverse_inertia = state.bodies[disk].inverse_inertia
+    if is_bonded(state, disk):  # or a solid would roll on its own disks
+        member.spin = member.inverse_inertia = 0.0
 
 
 @inline
@@ -90,7 +107,23 @@ def gather_pair(world: World, key: int) -> None:
     """Makes the cluster one contact and its two sides."""
     cluster = world.cluster
     cluster.head.members, cluster.head.touches, cluster.touches[0].key = 0, 1, key
+    cluster.head.has_rods = False
     _fill_touch(world, cluster.touches[0])
+
+
+@outline
+def gather_rods(world: World, disk: int) -> bool:
+    """Enrols the other ends of a series disk's rods and ropes. False if there is no room."""
+    state, head, row = world.state, world.cluster.head, first_link(world.state, disk)
+    while row >= 0:
+        link = state.links[row]
+        head.has_rods |= is_rigid(link)
+        if is_rigid(link) and is_movable(state, other_end(link, disk)):
+            if head.members - head.touches >= len(world.cluster.touches):
+                return False
+            _enrol_disk(world, other_end(link, disk))
+        row = next_link(link, disk)
+    return True
 
 
 @inline
@@ -120,7 +153,10 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
         reach = radii * (1.0 + TOUCHING) + roundoff
         touches = dot(line, line) <= reach * reach and radii > 0.0
         if touches and not in_island(state, other) and not 0 <= _row_of(world, other) <= row:
-            has_room &= _insert(world.cluster, pair_key(member.disk, other, image), start)
+            is_linked = pair_link(state, member.disk, other, image) != NONE
+            has_room &= is_linked or _insert(
+                world.cluster, pair_key(member.disk, other, image), start
+            )
     return has_room
 
 
@@ -139,7 +175,7 @@ def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> b
 
 @inline
 def gather_cluster(world: World, key: int) -> bool:
-    """Takes in all that connects to a contact through free disks. False if there is no room."""
+    """Takes in all that free disks and rods connect to a contact. False if there is no room."""
     state, cluster, head = world.state, world.cluster, world.cluster.head
     gather_pair(world, key)
     first_roundoff, row = 0.0, 0
@@ -158,5 +194,7 @@ def gather_cluster(world: World, key: int) -> bool:
                 return False
         for touch in cluster.touches[start : head.touches]:
             _fill_touch(world, touch)
+        if on_series(state, member.disk) and not gather_rods(world, member.disk):
+            return False
         row += 1
     return True

@@ -1,13 +1,14 @@
-"""Any impact of free, rolling and fixed disks."""
+"""Any impact of disks that are in no island."""
 
 from liberty.core.changes import change_mode, change_spin, change_velocity, void_predictions
 from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
+from liberty.core.impact.fate import age_of, is_rattling, judge_contacts, sticking_force
 from liberty.core.impact.gather import gather_cluster
 from liberty.core.log.entries import HIT, VELOCITY
 from liberty.core.log.writer import has_room, write_impact
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.outcomes import (
+    BROKEN,
     GOING,
     JAMMED,
     OVERFLOWED,
@@ -15,13 +16,13 @@ from liberty.core.model.outcomes import (
     SHORT_OF_CLUSTER,
     SHORT_OF_LOG,
 )
-from liberty.core.model.paths import angle_at, velocity_at
-from liberty.core.model.state import FREE, ROLLING, State
+from liberty.core.model.paths import angle_at, free_mode, on_series, velocity_at
+from liberty.core.model.state import FREE, ROLLING, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import WILL_LAST, members_of, touches_of
+from liberty.core.response.cluster import WILL_LAST, Cluster, members_of, touches_of
 from liberty.core.response.pair import closing_speed, is_finite, resolve_pair
 from liberty.core.response.reflections import resolve_cluster
-from liberty.core.world import SETTLE, World, now_of
+from liberty.core.world import RESTART, SETTLE, World, now_of
 
 # The cost of a contact, in pair tests.
 IMPACT_WORK = 100
@@ -42,14 +43,15 @@ def _is_lone(state: State, members: Table, touches: Table) -> bool:
     """Whether the two new velocities tell the normal and the impulse, so the log needs no more."""
     lone = len(touches) == 1 and touches[0].impulse > 0.0 and touches[0].friction == 0.0
     for member in members:
-        lone = lone and member.inverse_mass > 0.0 and state.status[member.disk].mode == FREE
+        lone = lone and member.inverse_mass > 0.0
+        lone = lone and state.status[member.disk].mode in (FREE, SERIES)
     return lone
 
 
 @inline
 def _commit(world: World, members: Table, touches: Table) -> None:
     state, now = world.state, now_of(world)
-    is_lone = _is_lone(state, members, touches)
+    is_lone = not world.cluster.head.has_rods and _is_lone(state, members, touches)
     state.clock.impacts += is_lone
     world.loop.serial += 1
     for row in range(len(members)):
@@ -57,8 +59,8 @@ def _commit(world: World, members: Table, touches: Table) -> None:
         if member.inverse_mass == 0.0:
             continue
         if state.status[disk].mode == ROLLING:
-            change_mode(world, disk, FREE)
-        turned = member.spin != angle_at(state, disk, now).slope
+            change_mode(world, disk, free_mode(state, disk))
+        turned = member.inverse_inertia > 0.0 and member.spin != angle_at(state, disk, now).slope
         # The predicted pair always starts anew, or the same prediction would come again.
         if row < 2 or turned or member.velocity != velocity_at(state, disk, now):
             change_velocity(world, HIT + row if is_lone else VELOCITY, disk, member.velocity)
@@ -69,6 +71,14 @@ def _commit(world: World, members: Table, touches: Table) -> None:
     for touch in touches:
         if touch.impulse > 0.0 and not is_lone:
             log_impact(world, touch)
+
+
+@inline
+def _resolve(cluster: Cluster, is_periodic: bool) -> bool:
+    if cluster.head.touches > 1:
+        return resolve_cluster(cluster, is_periodic)
+    resolve_pair(members_of(cluster), cluster.touches[0], cluster.touches[0].restitution)
+    return True
 
 
 @outline
@@ -84,24 +94,28 @@ def impact(world: World, key: int) -> int:
     predicted = touches[0]
     age = age_of(state, members, predicted)
     travel = age * closing_speed(members, predicted)
-    if is_rattling(state, travel):
-        return RATTLING
-
     for touch in touches:
         if sticking_force(state, touch) > 0.0:
             touch.fate, touch.restitution = WILL_LAST, 0.0
-    if len(touches) == 1:
-        resolve_pair(members, predicted, predicted.restitution)
-    elif not resolve_cluster(world.cluster, len(state.wraps) > 0):
+    has_rods = world.cluster.head.has_rods
+    outcome = world.series.resolve(world) if has_rods else GOING
+    if outcome != GOING:
+        return GOING if outcome == BROKEN else outcome
+    if is_rattling(state, travel):
+        return RATTLING
+    if not (has_rods or _resolve(world.cluster, len(state.wraps) > 0)):
         return JAMMED
     if not is_finite(members):
         return OVERFLOWED
+    world.cluster.head.age, world.cluster.head.restarted = age, 0
     _commit(world, members, touches)
 
     # Lossy impacts that follow each other with no room between are a collapse.
     if predicted.restitution < 1.0 and age > 0.0 and travel <= CREEP * slack_of(state.settings):
         predicted.fate = WILL_LAST
-    for touch in touches:
-        if touch.fate == WILL_LAST or will_last(state, members, touch):
-            touch.fate, world.loop.task = WILL_LAST, SETTLE
+    for member in members:
+        if on_series(state, member.disk):
+            world.loop.task = RESTART
+    if world.loop.task != RESTART and judge_contacts(state, members, touches):
+        world.loop.task = SETTLE
     return GOING

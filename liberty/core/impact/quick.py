@@ -6,7 +6,7 @@ from liberty.core.log.writer import write_vector
 from liberty.core.model.clock import INF, Time, between
 from liberty.core.model.events import NO_EVENT, opposite, unpack
 from liberty.core.model.geometry import dot, norm1
-from liberty.core.model.paths import path_at
+from liberty.core.model.paths import has_series, path_at
 from liberty.core.model.state import FREE
 from liberty.core.model.tolerances import slack_of, travel_roundoff
 from liberty.core.predict.boundaries import piece_time
@@ -14,7 +14,7 @@ from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import Parting, broad_phase, narrow_phase
 from liberty.core.response.pair import bounce
 from liberty.core.search.interface import neighbour_of
-from liberty.core.world import World, has_solver
+from liberty.core.world import World, is_lasting
 
 # Only rebounds above this share of the speeds are taken here: those surely part.
 CLEAR_REBOUND = 1e-9
@@ -23,7 +23,8 @@ CLEAR_REBOUND = 1e-9
 @inline
 def _are_plain(world: World, first: int, second: int) -> bool:
     state = world.state
-    if has_solver(world) and not state.status[first].mode == state.status[second].mode == FREE:
+    has_modes = is_lasting(world) or has_series(state)
+    if has_modes and not state.status[first].mode == state.status[second].mode == FREE:
         return False
     a, b = state.motions[first], state.motions[second]
     return state.settings.is_plain and a.inverse_mass > 0.0 and b.inverse_mass > 0.0

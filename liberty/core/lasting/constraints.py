@@ -11,16 +11,16 @@ from liberty.core.lasting.gauss_seidel import (
     passing_speed,
     solve,
 )
-from liberty.core.lasting.island import Island
-from liberty.core.lasting.springs import (
+from liberty.core.lasting.island import Island, grips_of
+from liberty.core.model.clock import INF
+from liberty.core.model.geometry import cross, dot
+from liberty.core.model.links import is_spring
+from liberty.core.model.springs import (
     energy_from_force,
     spring_energy,
     spring_force,
     spring_stiffness,
 )
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import cross, dot
-from liberty.core.model.links import is_spring
 from liberty.core.model.state import CONTACT, GHOST, ROD, ROPE
 
 # A solve takes at most this many sweeps, or more if that is within ROW_VISITS.
@@ -177,6 +177,8 @@ def _refuse_energy(island: Island, spare: float) -> None:
         velocity = b.velocity - a.velocity
         work += row.impulse * (max(row.aim, 0.0) - dot(velocity, row.normal))
         work += row.grip * (cross(velocity, row.normal) + a.rim + b.rim)
+    for grip in grips_of(island):
+        work -= dot(grip.impulse, scratch[grip.body].velocity)
     if square > 2.0 * (work + spare):
         share = (work + np.sqrt(work * work + 2.0 * spare * square)) / square if square > 0 else 0.0
         for row in rows:
@@ -202,7 +204,7 @@ def solve_velocities(
     sweeps = _sweeps(SWEEPS, len(rows))
     if totals.is_resting and 2 * totals.cold > len(rows) > 0:
         sweeps = max(sweeps, min(FIRST_VISITS // len(rows), FIRST_SWEEPS))
-    sweeps = solve(island.bodies, rows, totals.plain, sweeps, tolerance)
+    sweeps = solve(island.bodies, rows, totals.plain, grips_of(island), sweeps, tolerance)
     spare = _spare_energy(island, links, 0.25 * slack / tick) if totals.bonds else 0.0
     if spare < INF:
         _refuse_energy(island, spare)
@@ -250,4 +252,5 @@ def solve_push(island: Island, links: Table, tick: float, slack: float, toleranc
         scratch.velocity, scratch.rim, body.velocity = body.velocity, body.rim, zero(body.velocity)
     if worst <= tolerance * tick:
         return 0
-    return count * solve(bodies, island.rows[:count], count, _sweeps(PUSH_SWEEPS, count), tolerance)
+    sweeps = _sweeps(PUSH_SWEEPS, count)
+    return count * solve(bodies, island.rows[:count], count, island.grips[:0], sweeps, tolerance)

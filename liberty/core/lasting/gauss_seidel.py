@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
 from liberty.core.model.clock import INF
-from liberty.core.model.geometry import cross, dot, perpendicular
+from liberty.core.model.geometry import cross, dot, length, perpendicular
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
 SOLVER_BODY = record(
@@ -40,6 +40,9 @@ ROW = record(
     most="f8",
     swing="f8",  # a rigid bond's length over the tick, or 0
 )
+
+# A table's hold on a body: an impulse of at most `most`, in any direction.
+GRIP = record(body="i8", impulse=VECTOR, most="f8")
 
 
 @inline
@@ -116,6 +119,20 @@ def _sweep_rough(bodies: Table, rows: Table) -> tuple[float, float]:
 
 
 @inline
+def _sweep_grips(bodies: Table, grips: Table) -> float:
+    largest = 0.0
+    for grip in grips:
+        body = bodies[grip.body]
+        impulse = grip.impulse - body.velocity / body.mobility
+        size = length(impulse)
+        impulse = impulse * (grip.most / size) if size > grip.most else impulse
+        change, grip.impulse = (impulse - grip.impulse) * body.mobility, impulse
+        body.velocity += change
+        largest = max(largest, length(change))
+    return largest
+
+
+@inline
 def _carry(bodies: Table, rows: Table, plain: int, share: float) -> None:
     for row in rows[:plain]:
         more = share * row.carried
@@ -129,7 +146,9 @@ def _carry(bodies: Table, rows: Table, plain: int, share: float) -> None:
 
 
 @outline
-def solve(bodies: Table, rows: Table, plain: int, sweeps: int, tolerance: float) -> int:
+def solve(
+    bodies: Table, rows: Table, plain: int, grips: Table, sweeps: int, tolerance: float
+) -> int:
     """Sweeps until no speed moves by `tolerance`, and returns how many it took.
 
     The first `plain` rows have no friction. The bodies must already have the rows' impulses.
@@ -138,9 +157,10 @@ def solve(bodies: Table, rows: Table, plain: int, sweeps: int, tolerance: float)
         row.carried = row.grip_carried = 0.0
     last = INF
     for sweep in range(sweeps):
+        gripped = _sweep_grips(bodies, grips)
         square, largest = _sweep_plain(bodies, rows[:plain])
         rough_square, rough_largest = _sweep_rough(bodies, rows[plain:])
-        if max(largest, rough_largest) <= tolerance:
+        if max(gripped, largest, rough_largest) <= tolerance:
             return sweep + 1
         square += rough_square
         # The last sweeps are plain ones, so that every impulse ends within its bounds.

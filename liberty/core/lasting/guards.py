@@ -17,12 +17,12 @@ from liberty.core.model.links import (
     piece_link,
 )
 from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
-from liberty.core.model.roots import INSIDE, OUTSIDE, circle_closing
 from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED
 from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.predict.boundaries import approach_to, time_at_gap
 from liberty.core.predict.pairs import reach_of, relative_motion, time_within
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
+from liberty.core.roots.finder import INSIDE, OUTSIDE, circle_closing
 from liberty.core.world import World, is_budget_spent
 
 

@@ -1,11 +1,11 @@
 """Doing the tasks that the event loop hands over."""
 
 from liberty.core.changes import change_mode, cross_seam
-from liberty.core.compile import inline
+from liberty.core.compile import NONE, inline
 from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
 from liberty.core.lasting.island import Island
-from liberty.core.lasting.linking import end_link
+from liberty.core.lasting.linking import activate, end_link
 from liberty.core.lasting.rolling import roll_as_it_moves
 from liberty.core.lasting.settling import settle
 from liberty.core.lasting.tick import tick
@@ -13,7 +13,7 @@ from liberty.core.log.writer import has_room
 from liberty.core.model.events import SEAM, SEGMENT_END, unpack
 from liberty.core.model.links import count_links, first_link, next_link
 from liberty.core.model.outcomes import GOING, SHORT_OF_LOG
-from liberty.core.model.state import FREE, ROLLING
+from liberty.core.model.state import FREE, ROLLING, SERIES
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import NO_TASK, PREDICT, SETTLE, Solver, World
 
@@ -41,6 +41,9 @@ def _handle(world: World, island: Island, key: int) -> int:
         return _cross_with_links(world, disk, image)
     if kind != SEGMENT_END:
         return hit(world, key)
+    if world.state.status[disk].mode == SERIES:  # its group is not fit for that
+        activate(world, disk, NONE)
+        return GOING
     if world.state.status[disk].mode != ROLLING:
         return tick(world, island, disk)
     if not roll_as_it_moves(world, disk, world.state.contact_states[disk].piece):

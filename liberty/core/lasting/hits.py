@@ -3,14 +3,14 @@
 Each is a two-body impulse. The island is not solved again, so a shock travels as guard events.
 """
 
-from liberty.core.changes import change_spin, change_velocity
+from liberty.core.changes import break_bond, change_spin, change_velocity
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
-from liberty.core.impact.gather import describe_disk, gather_pair
+from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
 from liberty.core.impact.general import IMPACT_WORK, log_impact
 from liberty.core.lasting.island import link_separation
-from liberty.core.lasting.linking import break_bond, end_link, tick_now
+from liberty.core.lasting.linking import end_link, tick_now
 from liberty.core.lasting.settling import make_lasting, take_in
 from liberty.core.lasting.tick_length import is_stormy, slow_speed
 from liberty.core.log.entries import VELOCITY
@@ -23,6 +23,7 @@ from liberty.core.model.links import (
     first_link,
     has_unused_rows,
     is_bond,
+    is_bonded,
     is_spring,
     link_shift,
     next_link,
@@ -30,16 +31,19 @@ from liberty.core.model.links import (
     piece_link,
 )
 from liberty.core.model.outcomes import (
+    BROKEN,
     CRUSHED,
     GOING,
     OVERFLOWED,
     RATTLING,
+    SHORT_OF_CLUSTER,
     SHORT_OF_LINKS,
     SHORT_OF_LOG,
 )
-from liberty.core.model.paths import angle_at, in_island, is_movable
-from liberty.core.model.state import CONTACT, FREE, State
+from liberty.core.model.paths import angle_at, in_island, is_movable, on_series
+from liberty.core.model.state import CONTACT, FREE, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
+from liberty.core.response.cluster import members_of
 from liberty.core.response.pair import closing_speed, is_finite, mobility_of, resolve_pair
 from liberty.core.world import World, now_of
 
@@ -47,11 +51,6 @@ from liberty.core.world import World, now_of
 CRUSHING = 2.0
 # A contact is unloaded if its last impulse gave less than this share of a slow speed.
 UNLOADED = 0.01
-
-
-@inline
-def _is_bonded(state: State, disk: int) -> bool:
-    return is_movable(state, disk) and state.contact_states[disk].bonds > 0
 
 
 @inline
@@ -65,6 +64,7 @@ def _describe_guard(world: World, link: Record, key: int) -> None:
     touch.key, touch.a, touch.b = key, 0, 1
     touch.line = touch.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
     touch.restitution = touch.friction = touch.grip = 0.0
+    world.cluster.head.members, world.cluster.head.has_rods = 2, False
 
 
 @inline
@@ -78,6 +78,18 @@ def _find_link(world: World, key: int) -> int:
     if kind == OBSTACLE:
         return piece_link(world.state, first, second)
     return pair_link(world.state, first, second, image)
+
+
+@inline
+def _gather_body(world: World) -> bool:
+    """Enrols all that rods join to a side that is on series. False if there is no room."""
+    row = 0
+    while row < world.cluster.head.members:
+        disk = world.cluster.members[row].disk
+        if on_series(world.state, disk) and not gather_rods(world, disk):
+            return False
+        row += 1
+    return True
 
 
 @outline
@@ -100,21 +112,19 @@ def _take_push_out(state: State, members: Table) -> int:
     insider = NONE
     for member in members:
         if member.disk >= 0 and in_island(state, member.disk):
-            own, insider = state.contact_states[member.disk], member.disk
-            member.velocity -= own.push
-            if own.bonds > 0:
-                member.spin = member.inverse_inertia = 0.0
+            insider = member.disk
+            member.velocity -= state.contact_states[insider].push
     return insider
 
 
 @inline
 def _commit(world: World, members: Table) -> None:
     state = world.state
-    for side in range(2):
+    for side in range(len(members)):
         member, disk = members[side], members[side].disk
         if not is_movable(state, disk):
             continue
-        if state.status[disk].mode != FREE:
+        if state.status[disk].mode not in (FREE, SERIES):
             take_in(world, disk, members[1 - side].disk)
         state.contact_states[disk].push = zero(member.velocity)
         change_velocity(world, VELOCITY, disk, member.velocity)
@@ -164,7 +174,7 @@ def _after_impact(world: World, members: Table, closing: float, travel: float, s
     state, touch, slack = world.state, world.cluster.touches[0], slack_of(world.state.settings)
     bonded = sticking_force(state, touch) > 0.0
     for member in members:
-        if _is_bonded(state, member.disk):
+        if is_bonded(state, member.disk) and in_island(state, member.disk):
             bonded = True
             if closing > slow:
                 _let_go_of_idle_contacts(world, member.disk, slow)
@@ -174,19 +184,32 @@ def _after_impact(world: World, members: Table, closing: float, travel: float, s
     if bonded or is_slow or travel <= CREEP * slack:
         make_lasting(world, touch)
     for member in members:
-        if bonded and is_movable(state, member.disk):
+        if bonded and is_movable(state, member.disk) and in_island(state, member.disk):
             is_far = closing * between(now_of(world), state.ends[member.disk].time) > slack
             if is_far and _is_held_stiffly(state, member.disk):
                 tick_now(world, member.disk)
+
+
+@inline
+def _bounce(world: World, members: Table, touch: Record) -> int:
+    restitution = touch.restitution
+    touch.restitution = 0.0 if sticking_force(world.state, touch) > 0.0 else restitution
+    outcome = world.series.resolve(world) if world.cluster.head.has_rods else GOING
+    if not world.cluster.head.has_rods:
+        resolve_pair(members, touch, touch.restitution)
+    touch.restitution = restitution
+    return outcome
 
 
 @outline
 def hit(world: World, key: int) -> int:
     """Handles the event, or returns why it cannot before any path has changed."""
     state, settings, row = world.state, world.state.settings, _find_link(world, key)
-    members, touch = world.cluster.members[:2], world.cluster.touches[0]
+    if not _gather_body(world):
+        return SHORT_OF_CLUSTER
+    members, touch = members_of(world.cluster), world.cluster.touches[0]
     links = count_links(state, members[0].disk) + count_links(state, members[1].disk)
-    if not has_room(world.log, 24 + 4 * links):
+    if not has_room(world.log, 24 + 4 * links + len(members)):
         return SHORT_OF_LOG
     if not has_unused_rows(state, 2):
         return SHORT_OF_LINKS
@@ -195,25 +218,25 @@ def hit(world: World, key: int) -> int:
     if is_contact and touch.gap < state.links[row].length - CRUSHING * slack_of(settings):
         return CRUSHED
     travel = age_of(state, members, touch) * closing_speed(members, touch)
-    if is_rattling(state, travel):
-        return RATTLING
-
     insider = _take_push_out(state, members)
     own, closing, breaks = state.contact_states[insider], closing_speed(members, touch), False
     slow = slow_speed(settings, own.natural_tick)
     if row >= 0:
         breaks = _turn_back(members, touch, state.links[row], own.tick, slow)
     else:
-        sticks = sticking_force(state, touch) > 0.0
-        resolve_pair(members, touch, 0.0 if sticks else touch.restitution)
+        outcome = _bounce(world, members, touch)
+        if outcome != GOING:
+            return GOING if outcome == BROKEN else outcome
+    if is_rattling(state, travel):
+        return RATTLING
     if not is_finite(members):
         return OVERFLOWED
     _commit(world, members)
 
     if row == NONE:
-        _after_impact(world, members, closing, travel, slow)
+        _after_impact(world, members[:2], closing, travel, slow)
     elif breaks:
-        break_bond(world, row)
+        break_bond(world, row, end_link)
     else:
         _count_guard(world, insider)
     return GOING

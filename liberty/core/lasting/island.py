@@ -1,4 +1,4 @@
-"""Finding an island, the disks that links join, and loading it into the solver's tables."""
+"""Finding an island, the disks that links and attraction join, and loading it for a solve."""
 
 import numpy as np
 
@@ -15,15 +15,23 @@ from liberty.core.compile import (
     rows,
     table,
 )
-from liberty.core.lasting.gauss_seidel import ROW, SOLVER_BODY
+from liberty.core.compile.vectors import zero
+from liberty.core.lasting.gauss_seidel import GRIP, ROW, SOLVER_BODY
 from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
-from liberty.core.lasting.tick_length import forced_tick
 from liberty.core.model.clock import INF, between
 from liberty.core.model.geometry import Separation, cross, dot, is_zero, separation_from
 from liberty.core.model.links import first_link, is_bond, link_shift, next_link, other_end
-from liberty.core.model.paths import angle_at, is_movable, path_at, position_at
-from liberty.core.model.state import CONTACT, CONTACT_STATE, GHOST, TICKED, State
+from liberty.core.model.paths import (
+    angle_at,
+    charges_of,
+    exposures_of,
+    is_movable,
+    path_at,
+    position_at,
+)
+from liberty.core.model.state import ASLEEP, CONTACT, CONTACT_STATE, GHOST, SERIES, State
+from liberty.core.model.time_scales import forced_tick
 from liberty.core.model.tolerances import slack_of
 from liberty.core.world import World, now_of
 
@@ -35,6 +43,7 @@ BODY_SCRATCH = record(
     spin="f8",
     velocity=VECTOR,  # before a solve
     rim="f8",
+    pull=VECTOR,  # its acceleration from fields
     lead="f8",
     kick="f8",  # for how long the forces act at this tick
     stiffness="f8",  # the sums over its bonds, each over its mass
@@ -65,12 +74,15 @@ ISLAND_TOTALS = record(
     constraints="i8",
     rows="i8",
     plain="i8",  # the rows with no friction, which come first
+    grips="i8",
     bonds="i8",
     guards="i8",
     cold="i8",  # rigid rows that are at their first tick
     slowest="f8",  # the lowest of the springs' squared angular frequencies
     is_anchored="?",  # whether it is linked to something immovable
     is_stirred="?",  # whether that moves, or a force varies, or a link has just ended
+    has_fields="?",  # but for attraction among its own disks
+    is_drawn_together="?",  # by attraction, and by no other force
     is_jolted="?",  # whether this tick of a large island is early, or of a new length
     is_resting="?",  # whether no disk is faster than the forces make it in a tick
 )
@@ -86,6 +98,7 @@ class Island(Struct):
     scratch: Table = rows(BODY_SCRATCH)
     constraints: Table = rows(CONSTRAINT)
     sources: Table = rows("i8")  # each row's constraint
+    grips: Table = rows(GRIP)
     rows: Table = rows(ROW)
 
 
@@ -98,6 +111,7 @@ def new_island(size: int) -> Island:
         scratch=table(BODY_SCRATCH, 2 * size),
         constraints=table(CONSTRAINT, size),
         sources=np.zeros(size, np.int64),
+        grips=table(GRIP, size),
         rows=table(ROW, size),
     )
 
@@ -105,6 +119,11 @@ def new_island(size: int) -> Island:
 @inline
 def constraints_of(island: Island) -> Table:
     return island.constraints[: island.totals.constraints]
+
+
+@inline
+def grips_of(island: Island) -> Table:
+    return island.grips[: island.totals.grips]
 
 
 @inline
@@ -121,11 +140,23 @@ def _enrol(world: World, island: Island, disk: int) -> None:
     totals.disks += 1
 
 
+@outline
+def _enrol_attracted(world: World, island: Island, disk: int) -> bool:
+    state = world.state
+    for own in exposures_of(state, disk):
+        for other in charges_of(state, own):
+            if is_movable(state, other.disk) and _row_of(world, island, other.disk) == NONE:
+                if island.totals.disks == len(island.constraints):
+                    return False
+                _enrol(world, island, other.disk)
+    return True
+
+
 @inline
 def find_island(world: World, island: Island, disk: int) -> bool:
     """Lists the disks and links that connect to a disk. False if there is no room for them."""
     state, totals, done = world.state, island.totals, 0
-    totals.disks = totals.constraints = 0
+    totals.disks = totals.constraints = totals.grips = 0
     _enrol(world, island, disk)
     while done < totals.disks:
         disk = island.scratch[done].disk
@@ -141,6 +172,8 @@ def find_island(world: World, island: Island, disk: int) -> bool:
                 island.constraints[totals.constraints].link = row
                 totals.constraints += 1
             row = next_link(state.links[row], disk)
+        if len(state.charges) and not _enrol_attracted(world, island, disk):
+            return False
         done += 1
     return True
 
@@ -150,7 +183,7 @@ def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
     now, motion = state.clock.now, state.motions[disk]
     path, angle = path_at(state, disk, now), angle_at(state, disk, now)
     scratch.disk, scratch.position, scratch.must_queue = disk, path.position, False
-    scratch.angle, scratch.spin = angle.value, angle.slope
+    scratch.angle, scratch.spin, scratch.pull = angle.value, angle.slope, zero(path.position)
     scratch.stiffness = scratch.damping = scratch.tautness = 0.0
     scratch.lead = state.status[disk].lead - between(motion.start, now)
     body.velocity, body.rim = path.velocity, angle.slope * motion.radius
@@ -172,12 +205,8 @@ def _merge(shared: Record, own: Record) -> None:
 def load_disks(state: State, island: Island) -> float:
     """Fills the bodies of the island's disks, and what they share. Returns the forced tick."""
     totals, shared = island.totals, island.shared
-    totals.bodies, totals.guards, totals.is_anchored, totals.is_stirred = (
-        totals.disks,
-        0,
-        False,
-        False,
-    )
+    totals.bodies, totals.guards = totals.disks, 0
+    totals.is_anchored = totals.is_stirred = totals.has_fields = totals.is_drawn_together = False
     shared.calm_tick = shared.fine_tick = shared.tick = tick = INF
     shared.calm = shared.coarse = shared.rows = 0
     for row in range(totals.disks):
@@ -187,8 +216,10 @@ def load_disks(state: State, island: Island) -> float:
         body.velocity -= own.push
         if own.bonds > 0:  # or a solid would roll on its own disks
             body.rim = body.rim_mobility = 0.0
-        if state.status[disk].mode != TICKED:  # it wakes with the disk whose tick this is
+        if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
             scratch.lead = min(island.scratch[0].lead, 0.0)
+        elif state.status[disk].mode == SERIES:  # it joins with the rest of its group
+            scratch.lead = 0.0
         if row == 0 or len(state.drives):
             tick = min(tick, forced_tick(state, disk, state.clock.now))
         totals.guards += own.guards

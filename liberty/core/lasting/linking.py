@@ -1,25 +1,21 @@
 """Making and ending links, and taking disks into islands."""
 
-import numpy as np
-
 from liberty.core.changes import change_mode, change_velocity, mark_dirty
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.lasting.tick_length import natural_tick
-from liberty.core.log.entries import BREAK, VELOCITY
-from liberty.core.log.writer import write_numbers
-from liberty.core.model.clock import after, is_before, is_same
+from liberty.core.log.entries import VELOCITY
+from liberty.core.model.clock import NEVER, after, is_before, is_same
 from liberty.core.model.geometry import length
 from liberty.core.model.links import (
-    first_link,
-    next_link,
+    is_bonded,
     periods_for,
     take_unused_row,
     thread,
     unthread,
 )
-from liberty.core.model.paths import is_movable, velocity_at
-from liberty.core.model.state import ASLEEP, CONTACT, GHOST, TICKED, State
+from liberty.core.model.paths import is_attracted, is_movable, velocity_at
+from liberty.core.model.state import ASLEEP, CONTACT, SERIES, TICKED, State
+from liberty.core.model.time_scales import natural_tick
 from liberty.core.model.tolerances import slack_of
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import World, now_of
@@ -35,7 +31,8 @@ def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) ->
     link.kind, link.a, link.b, link.piece, link.bond = kind, a, b, piece, NONE
     link.periods = periods_for(state, a, b, image)
     link.length = link.force = link.friction_force = link.kick = link.idle = 0.0
-    link.friction = link.stiffness = link.damping = link.breaks_at = 0.0
+    link.friction = link.stiffness = link.damping = link.breaks_at = link.held = 0.0
+    link.due = NEVER
     thread(state, row)
     return link
 
@@ -75,7 +72,7 @@ def activate(world: World, disk: int, partner: int) -> None:
     """Makes a movable disk a ticked one, in step with `partner` if that is a ticked disk.
 
     One that wakes first ticks half a tick later, so that a shock can pass. The rest of its island
-    wakes then, or when it is hit.
+    wakes then, or when it is hit. The rest of a group on series joins it at once.
     """
     state, now = world.state, now_of(world)
     own, mode = state.contact_states[disk], state.status[disk].mode
@@ -85,6 +82,7 @@ def activate(world: World, disk: int, partner: int) -> None:
         own.natural_tick = natural_tick(state, disk, now, length(velocity_at(state, disk, now)))
         own.tick = min(own.natural_tick, state.settings.max_tick)
         own.calm_tick, own.fine_tick, own.push = 0.0, 0.0, zero(own.push)
+        own.acceleration = own.table_force = own.push
         own.leader, own.rows, own.guards, own.calm, own.coarse = disk, 0, 0, 0, 0
     due = after(now, 0.5 * own.tick)
     in_step = partner >= 0 and state.status[partner].mode == TICKED
@@ -95,7 +93,8 @@ def activate(world: World, disk: int, partner: int) -> None:
         own.leader, own.natural_tick = theirs.leader, min(own.natural_tick, theirs.natural_tick)
     state.ends[disk].time, state.ends[disk].is_queued, own.still = due, True, 0.0
     change_mode(world, disk, TICKED)
-    if mode != ASLEEP and not in_step:
+    is_grouped = mode == SERIES and (is_bonded(state, disk) or is_attracted(state, disk))
+    if is_grouped or (mode != ASLEEP and not in_step):
         tick_now(world, disk)
 
 
@@ -114,21 +113,3 @@ def end_link(world: World, row: int) -> None:
     remove_link(world.state, row)
     relink(world, a)
     relink(world, b)
-
-
-@outline
-def break_bond(world: World, row: int) -> None:
-    """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
-    state, link = world.state, world.state.links[row]
-    ends = (link.a, link.b)
-    write_numbers(world.log, BREAK, link.bond, float(link.a), float(link.b))
-    if link.bond >= 0:
-        state.loads[link.bond].force, state.loads[link.bond].energy = np.nan, 0.0
-    end_link(world, row)
-    for disk in ends:
-        row = first_link(state, disk)
-        while row >= 0:
-            following = next_link(state.links[row], disk)
-            if state.links[row].kind == GHOST:
-                end_link(world, row)
-            row = following

@@ -4,19 +4,19 @@ import numpy as np
 
 from liberty.core.compile import NONE, inline, outline
 from liberty.core.lasting.island import Island, constraints_of
-from liberty.core.lasting.springs import spring_force, spring_stiffness
 from liberty.core.lasting.tick_length import (
     FEW_SPRINGS,
     SHORTEST,
     SMALL_ISLAND,
     Needs,
-    coasting_tick,
     turning_tick,
 )
 from liberty.core.model.clock import INF
 from liberty.core.model.geometry import dot
 from liberty.core.model.links import is_bond, is_spring
+from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import State
+from liberty.core.model.time_scales import coasting_tick
 from liberty.core.model.tolerances import slack_of
 
 

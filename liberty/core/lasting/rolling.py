@@ -11,7 +11,15 @@ from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import VELOCITY
 from liberty.core.model.clock import INF, after
 from liberty.core.model.geometry import Separation, dot, norm1, perpendicular
-from liberty.core.model.paths import angle_at, applied_motion, is_steady, position_at, velocity_at
+from liberty.core.model.links import is_bonded
+from liberty.core.model.paths import (
+    angle_at,
+    applied_motion,
+    exposures_of,
+    is_steady,
+    position_at,
+    velocity_at,
+)
 from liberty.core.model.polynomials import Polynomial
 from liberty.core.model.state import ROLLING, State
 from liberty.core.model.tolerances import roundoff_at, slack_of
@@ -39,7 +47,8 @@ def roll(world: World, disk: int, row: int, velocity: Vector, spin: float) -> bo
     apart, (applied, twist) = separation_now(world, disk, piece), applied_motion(state, disk, now)
     pressing = 2.0 * dot(applied.c2, apart.normal)
     is_flat = apart.curvature == 0.0 and not shape.traits.is_concave
-    if not (is_flat and is_steady(applied, twist) and pressing > 0.0):
+    is_alone = len(exposures_of(state, disk)) == 0 and not is_bonded(state, disk)
+    if not (is_flat and is_alone and is_steady(applied, twist) and pressing > 0.0):
         return False
 
     # Accelerations along the tangent. Friction's, `rubbing`, speeds the rim `lever` times as much.

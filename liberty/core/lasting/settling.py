@@ -5,7 +5,8 @@ from liberty.core.impact.fate import sticking_force, will_last
 from liberty.core.lasting.linking import activate, add_contact, add_link, relink
 from liberty.core.lasting.rolling import friction_with, roll_as_it_moves, separation_now
 from liberty.core.lasting.tick_length import slow_speed
-from liberty.core.log.writer import has_room
+from liberty.core.log.entries import JOIN
+from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, unpack
 from liberty.core.model.geometry import length
 from liberty.core.model.links import has_unused_rows, piece_link
@@ -40,7 +41,9 @@ def make_lasting(world: World, touch: Record) -> None:
     strength = sticking_force(state, touch)
     if strength > 0.0:
         rod = add_link(state, ROD, first, other, piece, image)
-        rod.length, rod.breaks_at = length(touch.line), strength
+        rod.length = rod.held = length(touch.line)
+        rod.breaks_at = strength
+        write_numbers(world.log, JOIN, NONE, float(first), float(other))
     elif kind != OBSTACLE or piece_link(state, first, piece) == NONE:
         add_contact(world, first, other, piece, image, touch.gap, touch.friction)
     relink(world, first)
@@ -80,7 +83,7 @@ def settle(world: World) -> int:
     state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
     if not has_unused_rows(state, 2 * len(touches)):
         return SHORT_OF_LINKS
-    if not has_room(world.log, 10 * len(touches)):
+    if not has_room(world.log, 11 * len(touches)):
         return SHORT_OF_LOG
     _start_rolling(world, members, touches)
     is_done = False

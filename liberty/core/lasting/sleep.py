@@ -7,7 +7,7 @@ from liberty.core.compile.vectors import zero
 from liberty.core.lasting.island import Island
 from liberty.core.lasting.tick_length import Needs
 from liberty.core.model.clock import INF, between
-from liberty.core.model.geometry import dot, norm1
+from liberty.core.model.geometry import dot, is_zero, norm1
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import roundoff_at, slack_of
 
@@ -21,7 +21,7 @@ STILL_PHASE = 4.0
 def drift_of(island: Island) -> Vector:
     """The velocity that an island keeps in its sleep: that of its centre of mass, unless held."""
     mass, momentum = 0.0, zero(island.scratch[0].velocity)
-    if island.totals.is_anchored:
+    if island.totals.is_anchored or island.totals.has_fields:
         return momentum
     for row in range(island.totals.disks):
         own = 1.0 / island.bodies[row].mobility
@@ -38,6 +38,8 @@ def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> boo
     for row in range(totals.disks):
         scratch, push = island.scratch[row], island.bodies[row].velocity
         own, radius = state.contact_states[scratch.disk], state.motions[scratch.disk].radius
+        if not is_zero(drift) and own.still > 0.0:
+            own.pose += drift * between(own.ticked, state.clock.now)
         moved, turn = scratch.position - own.pose, scratch.angle - own.pose_angle
         speed = norm1(scratch.velocity - drift) + abs(scratch.spin * radius)
         is_near = max(dot(moved, moved), turn * turn * radius * radius) <= reach * reach
@@ -48,4 +50,5 @@ def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> boo
         still = min(still, own.still)
         motionless &= (speed + norm1(push)) * tick <= roundoff_at(settings, scratch.position)
     wait = max(STILL_TICKS * needs.natural, STILL_PHASE / np.sqrt(totals.slowest))
-    return not totals.is_stirred and (motionless or (totals.is_anchored and still >= wait))
+    is_held = totals.is_anchored or totals.has_fields or totals.is_drawn_together
+    return not totals.is_stirred and (motionless or (is_held and still >= wait))

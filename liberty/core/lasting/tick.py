@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from liberty.core.changes import change_mode, change_spin, change_velocity
+from liberty.core.changes import break_bond, change_load, change_mode, change_spin, change_velocity
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import total, zero
 from liberty.core.lasting.constraints import solve_push, solve_velocities
+from liberty.core.lasting.fields import keep_grips, load_fields, load_grips
 from liberty.core.lasting.gauss_seidel import opening_speed
 from liberty.core.lasting.island import (
     Island,
@@ -14,20 +15,28 @@ from liberty.core.lasting.island import (
     load_constraints,
     load_disks,
 )
-from liberty.core.lasting.linking import break_bond, remove_link
+from liberty.core.lasting.linking import end_link, remove_link
 from liberty.core.lasting.needs import needs_of
+from liberty.core.lasting.release import release
 from liberty.core.lasting.rolling import roll
 from liberty.core.lasting.sleep import drift_of, falls_asleep
-from liberty.core.lasting.springs import energy_from_force, spring_energy
 from liberty.core.lasting.tick_length import Needs, choose_tick, is_stormy, slow_speed
 from liberty.core.log.entries import BOND_LOAD, STEP, TICK, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.model.clock import INF, after, between, is_before
 from liberty.core.model.geometry import cross, dot, perpendicular
 from liberty.core.model.links import is_spring
-from liberty.core.model.outcomes import GOING, OVERFLOWED, SHORT_OF_ISLAND, SHORT_OF_LOG
-from liberty.core.model.paths import applied_motion, is_steady
-from liberty.core.model.state import ASLEEP, CONTACT, FREE, TICKED, State
+from liberty.core.model.outcomes import (
+    GOING,
+    OVERFLOWED,
+    SHORT_OF_ISLAND,
+    SHORT_OF_LOG,
+    SINGULAR,
+    UNFIT,
+)
+from liberty.core.model.paths import applied_motion, free_mode, is_attracted, is_steady
+from liberty.core.model.springs import energy_from_force, spring_energy
+from liberty.core.model.state import ASLEEP, CONTACT, TICKED, State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at, slack_of
 from liberty.core.world import World, now_of
 
@@ -50,7 +59,14 @@ def tick(world: World, island: Island, disk: int) -> int:
     if not has_room(world.log, 4 * totals.disks + 6 * totals.constraints + 8):
         return SHORT_OF_LOG
     forced = load_disks(state, island)
+    outcome = release(world, island) if len(state.series) else UNFIT
+    if outcome != UNFIT:
+        return outcome
     load_constraints(world, island)
+    if len(state.exposures):
+        forced = load_fields(world, island, forced)
+    if np.isnan(forced):
+        return SINGULAR
     if _starts_rolling(world, island, slow_speed(state.settings, own.natural_tick)):
         return GOING
 
@@ -59,7 +75,9 @@ def tick(world: World, island: Island, disk: int) -> int:
     if not is_before(now, after(now, shared.tick)):
         return OVERFLOWED
     _kick(state, island, shared.tick)
+    load_grips(state, island)
     _solve(world, island, needs, shared.tick)
+    keep_grips(state, island)
     if not _is_finite(island):
         return OVERFLOWED
 
@@ -67,7 +85,7 @@ def tick(world: World, island: Island, disk: int) -> int:
     _step_disks(world, island, falls_asleep(state, island, needs, shared.tick))
     for constraint in constraints_of(island):
         if constraint.breaks:
-            break_bond(world, constraint.link)
+            break_bond(world, constraint.link, end_link)
     return GOING
 
 
@@ -117,11 +135,18 @@ def _accelerate(state: State, island: Island, row: int, duration: float) -> None
     body, scratch = island.bodies[row], island.scratch[row]
     applied, twist = applied_motion(state, scratch.disk, state.clock.now)
     body.velocity += 2.0 * applied.c2 * duration
+    if len(state.exposures):
+        body.velocity += scratch.pull * duration
     scratch.spin += 2.0 * twist.c2 * duration
     if body.rim_mobility > 0.0:
         body.rim = scratch.spin * state.motions[scratch.disk].radius
     island.totals.is_stirred |= not is_steady(applied, twist)
     scratch.velocity, scratch.rim = body.velocity, body.rim
+
+
+@inline
+def _is_loose(state: State, disk: int) -> bool:
+    return state.contact_states[disk].first_link == NONE and not is_attracted(state, disk)
 
 
 @inline
@@ -132,7 +157,7 @@ def _kick(state: State, island: Island, tick: float) -> None:
         own, lead = state.contact_states[scratch.disk], scratch.lead
         waited = between(own.ticked, state.clock.now)
         least = min(LEAST_KICK * tick, max(0.5 * waited, NO_KICK * tick))
-        scratch.kick = -lead if own.first_link == NONE else max(0.5 * tick - lead, least)
+        scratch.kick = -lead if _is_loose(state, scratch.disk) else max(0.5 * tick - lead, least)
         _accelerate(state, island, row, scratch.kick)
         scratch.lead += scratch.kick
 
@@ -167,14 +192,13 @@ def _keep_forces(world: World, island: Island, tick: float, tolerance: float) ->
         constraint.breaks = row.impulse <= row.least or row.impulse >= row.most > 0.0
         island.totals.is_stirred |= constraint.breaks
         if link.bond != NONE:
-            load, energy = world.state.loads[link.bond], 0.0
+            energy = 0.0
             if is_spring(link) and constraint.is_stiff:
                 energy = energy_from_force(link)
             elif is_spring(link):
                 stretch = constraint.gap + 0.5 * tick * opening_speed(island.bodies, row)
                 energy = spring_energy(link, stretch)
-            load.force, load.energy = 0.0 - link.force, energy
-            write_numbers(world.log, BOND_LOAD, link.bond, load.force, energy)
+            change_load(world, BOND_LOAD, link.bond, 0.0 - link.force, energy)
 
 
 @inline
@@ -201,7 +225,11 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
     for row in range(island.totals.disks):
         body, scratch, disk = island.bodies[row], island.scratch[row], island.scratch[row].disk
         own, spin, radius = state.contact_states[disk], scratch.spin, state.motions[disk].radius
-        mode = FREE if own.first_link == NONE else ASLEEP if sleeps else TICKED
+        is_loose = _is_loose(state, disk)
+        mode = free_mode(state, disk) if is_loose else ASLEEP if sleeps else TICKED
+        change = scratch.velocity - (state.motions[disk].velocity - own.push)
+        is_regular = mode == state.status[disk].mode == TICKED and scratch.kick > 0.25 * own.tick
+        own.acceleration = change / scratch.kick if is_regular else zero(change)
         if body.rim_mobility > 0.0 and scratch.rim != spin * radius:
             spin = scratch.rim / radius
         if mode != state.status[disk].mode:
@@ -214,8 +242,8 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
             change_velocity(world, STEP, disk, scratch.velocity + own.push)
             state.status[disk].lead = scratch.lead
         else:
-            change_velocity(world, VELOCITY, disk, scratch.velocity if mode == FREE else drift)
-            spin = spin if mode == FREE else 0.0
+            change_velocity(world, VELOCITY, disk, scratch.velocity if is_loose else drift)
+            spin = spin if is_loose else 0.0
         if len(state.turns) and spin != state.turns[disk].spin:
             change_spin(world, disk, spin, 0.0)
         _share(own, island.shared, island.scratch[0].disk)

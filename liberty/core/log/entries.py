@@ -4,9 +4,12 @@ An entry that starts a segment gives only the new velocity. Its position follows
 before, by the arithmetic of `paths`. A lone impact between two disks takes three entries.
 """
 
+import numpy as np
+
 from liberty.core.compile import TIME, VECTOR, Record, inline, record
 from liberty.core.model.clock import Time
 from liberty.core.model.paths import fit_curve, restart
+from liberty.core.model.series import append_term
 from liberty.core.model.state import ROLLING, State
 
 # Its numbers are two of their own, or a vector, or a time.
@@ -28,26 +31,31 @@ STEP = 3  # the velocity from a tick
 VELOCITY = 4  # any other velocity
 CROSS = 5  # the periods that the disk has gone across, along each axis
 MODE = 6  # its mode
+EXPANSION = 7  # the duration of its series, whose terms follow
 
 # These amend the new segment.
-SPIN = 7  # the spin, and when rolling the angle's term in t²
-PARABOLA = 8  # a rolling path's term in t²
+SPIN = 8  # the spin, and when rolling the angle's term in t²
+PARABOLA = 9  # a rolling path's term in t²
+POSITION = 10  # its position, moved by some roundings so that its rods keep their lengths
+SERIES_TERM = 11  # the next term of its series
 
-TICK = 9  # -; the lead of the steps that follow
-IMPACT = 10  # a; the normal
-PARTNER = 11  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-BOND_LOAD = 12  # a bond; its force and energy
-BREAK = 13  # a bond, or NONE for one that sticky disks formed; its two disks
+TICK = 12  # -; the lead of the steps that follow
+IMPACT = 13  # a; the normal
+PARTNER = 14  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+BOND_LOAD = 15  # a bond; its force and energy
+TENSION_TERMS = 16  # a rod or rope; the next two terms of the series of that force
+BREAK = 17  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 18  # NONE; two sticky disks that have formed a bond
 
 
 @inline
 def starts_segment(kind: int) -> bool:
-    return (kind >= HIT) & (kind <= MODE)
+    return (kind >= HIT) & (kind <= EXPANSION)
 
 
 @inline
 def changes_path(kind: int) -> bool:
-    return (kind >= HIT) & (kind <= PARABOLA)
+    return (kind >= HIT) & (kind <= SERIES_TERM)
 
 
 @inline
@@ -59,6 +67,12 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
         restart(state, disk, now)
     if kind <= VELOCITY:
         motion.velocity = entry.vector
+    elif kind == SERIES_TERM:
+        append_term(state.series[disk], state.curves[disk], entry.vector)
+    elif kind == EXPANSION:
+        state.series[disk].duration = entry.first
+    elif kind == POSITION:
+        motion.position = entry.vector
     elif kind == CROSS:
         motion.position -= entry.vector * state.settings.period
         state.wraps[disk].crossings += entry.vector
@@ -71,3 +85,17 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
             state.turns[disk].c2 = entry.second
     else:
         state.curves[disk].c2 = entry.vector
+
+
+@inline
+def apply_load(state: State, entry: Record) -> None:
+    """Does what an entry from `BOND_LOAD` on says of one of the scene's bonds."""
+    load = state.loads[entry.subject]
+    if entry.kind == TENSION_TERMS:
+        tension = state.tensions[entry.subject]
+        used = tension.terms_used = min(tension.terms_used + 2, len(tension.terms))
+        tension.terms[used - 2], tension.terms[used - 1] = entry.first, entry.second
+        return
+    load.force, load.energy = (np.nan, 0.0) if entry.kind == BREAK else (entry.first, entry.second)
+    if len(state.tensions):
+        state.tensions[entry.subject].terms_used = 0

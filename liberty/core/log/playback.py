@@ -1,7 +1,5 @@
 """Playing a chapter's log onto a copy of its checkpoint."""
 
-import numpy as np
-
 from liberty.core.compile import (
     NONE,
     TIME,
@@ -17,13 +15,13 @@ from liberty.core.compile import (
 from liberty.core.compile.tables import prefetch
 from liberty.core.log.entries import (
     BOND_LOAD,
-    BREAK,
     ENTRY,
     HIT,
     INSTANT,
     STEP,
     TICK,
     apply_entry,
+    apply_load,
     changes_path,
 )
 from liberty.core.model.clock import Time, between, is_before
@@ -63,11 +61,8 @@ def play_next(playback: Playback) -> None:
             state.status[entry.subject].lead = cursor.lead
     elif entry.kind == TICK:
         cursor.lead = entry.first
-    elif entry.kind == BOND_LOAD:
-        state.loads[entry.subject].force = entry.first
-        state.loads[entry.subject].energy = entry.second
-    elif entry.kind == BREAK and entry.subject != NONE:
-        state.loads[entry.subject].force, state.loads[entry.subject].energy = np.nan, 0.0
+    elif entry.kind >= BOND_LOAD and entry.subject != NONE:
+        apply_load(state, entry)
 
 
 @inline

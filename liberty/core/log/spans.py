@@ -3,13 +3,14 @@
 import numpy as np
 
 from liberty.core.compile import DIMENSIONS, NONE, Record, Table, Vector, inline, kernel
-from liberty.core.compile.vectors import with_component
-from liberty.core.log.entries import HIT, IMPACT, changes_path
+from liberty.core.compile.vectors import with_component, zero
+from liberty.core.log.entries import HIT, IMPACT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put
 from liberty.core.model.clock import Time, is_same, rounded_down, rounded_up
 from liberty.core.model.geometry import dot, length
-from liberty.core.model.paths import angle_at, path_at, position_at, wrapped
+from liberty.core.model.paths import angle_at, is_curving, path_at, position_at, wrapped
+from liberty.core.model.polynomials import ORDER, TERMS
 from liberty.core.model.state import State
 
 # The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.
@@ -21,6 +22,7 @@ CONTACT_FIELDS = [
     ("normal", "f8", DIMENSIONS),
 ]
 IMPACT_ROW = np.dtype([("time", "f8"), *CONTACT_FIELDS, ("impulse", "f8")])
+# A segment's terms are by powers of the time since (high, low).
 SEGMENT_ROW = np.dtype([("disk", "i8"), ("mode", "i8"), ("high", "f8"), ("low", "f8")])
 
 
@@ -85,9 +87,26 @@ def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
     row["disk"], row["mode"] = disk, state.status[disk].mode
     row["high"], row["low"] = start
     path, angle = path_at(state, disk, start), angle_at(state, disk, start)
+    order = state.series[disk].order if is_curving(state, disk) else 1
     for power in range(len(terms)):
-        put(terms[power], 0, path[power])
-        terms[power, DIMENSIONS] = angle[power]
+        term = path[power] if power < TERMS else zero(path.position)
+        if 2 <= power <= order:
+            term = state.series[disk].terms[power - 2].term
+            for _ in range(power):  # one by one, so that no power of the duration overflows
+                term = term / state.series[disk].duration
+        put(terms[power], 0, term)
+        terms[power, DIMENSIONS] = angle[power] if power < TERMS else 0.0
+
+
+def terms_in(state: State) -> int:
+    """The most that a segment may have."""
+    return ORDER + 1 if len(state.series) else state.settings.degree + 1
+
+
+@inline
+def _more_terms_follow(playback: Playback) -> bool:
+    place = playback.cursor.entry
+    return place < len(playback.log) and playback.log[place].kind == SERIES_TERM
 
 
 @kernel
@@ -106,7 +125,7 @@ def read_segments(playback: Playback, limit: Time, latest: Table, rows: Table, t
         entry = playback.log[cursor.entry]
         play_next(playback)
         disk = entry.subject
-        if changes_path(entry.kind) and latest[disk] != NONE:
+        if changes_path(entry.kind) and latest[disk] != NONE and not _more_terms_follow(playback):
             last = rows[latest[disk]]
             if not is_same((last["high"], last["low"]), cursor.now):
                 latest[disk] = count

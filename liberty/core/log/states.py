@@ -4,19 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, Table, Vector, inline, kernel
-from liberty.core.compile.vectors import zero
+from liberty.core.compile import DIMENSIONS, NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.model.clock import Time, after, between
-from liberty.core.model.geometry import dot
-from liberty.core.model.paths import angle_at, path_at, wrapped
-from liberty.core.model.state import ABSENT, FIXED, TICKED, State
+from liberty.core.model.geometry import dot, separation_from
+from liberty.core.model.links import is_spring, link_shift
+from liberty.core.model.paths import angle_at, on_series, path_at, wrapped
+from liberty.core.model.series import tension_at
+from liberty.core.model.springs import spring_energy, spring_force
+from liberty.core.model.state import ABSENT, FIXED, ROPE, TICKED, State
 
 # What `read_states` writes for each time. The first three have a row for each disk.
 POSITIONS, VELOCITIES = 0, 1
 EVERYTHING = 2  # the position, the angle, the velocity and the spin
-TOTALS = 3  # one row: the energy and the momentum
+TOTALS = 3  # one row: the energy; its kinetic part, gravity's and the springs'; the momentum
 BOND_FORCES = 4  # a row for each bond
+
+ENERGIES = 4  # so many columns of the totals
 
 
 @inline
@@ -70,37 +75,80 @@ def _write_disks(
 
 
 @inline
-def _add(total: tuple[Any, Any], term: Any) -> tuple[Any, Any]:
+def add_to(sum: tuple[Any, Any], term: Any) -> tuple[Any, Any]:
     """A sum with the roundings that it has lost so far."""
-    rough = total[0] + term
-    share = rough - total[0]
-    return rough, total[1] + ((total[0] - (rough - share)) + (term - share))
+    rough = sum[0] + term
+    share = rough - sum[0]
+    return rough, sum[1] + ((sum[0] - (rough - share)) + (term - share))
+
+
+@inline
+def time_of_energy(state: State, disk: int, time: Time) -> Time:
+    """A ticked disk's velocity belongs to the middle of its tick, so its place is taken there."""
+    status = state.status[disk]
+    return after(state.motions[disk].start, status.lead) if status.mode == TICKED else time
+
+
+@inline
+def _is_on_series(state: State, link: Record) -> bool:
+    """Whether a link is one of the scene's bonds that is whole, in a body on series."""
+    if link.a == NONE or link.bond == NONE or np.isnan(state.loads[link.bond].force):
+        return False
+    return on_series(state, link.a) or on_series(state, link.b)
+
+
+@inline
+def _load_on_series(state: State, link: Record, time: Time) -> tuple[float, float]:
+    """A bond's force and energy."""
+    if not is_spring(link):
+        disk = link.a if on_series(state, link.a) else link.b
+        share = between(state.motions[disk].start, time) / state.series[disk].duration
+        force = state.loads[link.bond].force + tension_at(state.tensions[link.bond], share)
+        return max(force, 0.0) if link.kind == ROPE else force, 0.0
+    a, b = path_at(state, link.a, time), path_at(state, link.b, time)
+    apart = separation_from((b.position - a.position) + link_shift(state, link), link.length)
+    damping = link.damping * dot(b.velocity - a.velocity, apart.normal)
+    return spring_force(link, apart.gap) + damping, spring_energy(link, apart.gap)
 
 
 @inline
 def _write_totals(state: State, time: Time, out: Table) -> None:
     gravity = state.settings.gravity
-    energy, momentum = (0.0, 0.0), (zero(gravity), zero(gravity))
+    energy = kinetic = lifted = stored = (0.0, 0.0)
+    momentum = (zero(gravity), zero(gravity))
     for disk in range(len(state.motions)):
         body, status = state.bodies[disk], state.status[disk]
         if status.mode == ABSENT or status.mode == FIXED:
             continue
-        # A ticked disk's velocity belongs to the middle of its tick, so its height is taken there.
-        when = after(state.motions[disk].start, status.lead) if status.mode == TICKED else time
-        path = path_at(state, disk, when)
+        path = path_at(state, disk, time_of_energy(state, disk, time))
         fallen = gravity * _unwrapped(state, disk, path.position)
-        own = 0.5 * dot(path.velocity, path.velocity)
+        own = moving = 0.5 * dot(path.velocity, path.velocity)
         for axis in range(len(fallen)):
             own -= fallen[axis]
-        own *= body.mass
-        if body.inverse_inertia > 0.0:
-            spin = angle_at(state, disk, time).slope
-            own += 0.5 * spin * spin / body.inverse_inertia
-        energy, momentum = _add(energy, own), _add(momentum, body.mass * path.velocity)
+        spin = angle_at(state, disk, time).slope
+        turning = 0.5 * spin * spin / body.inverse_inertia if body.inverse_inertia > 0.0 else 0.0
+        energy = add_to(energy, own * body.mass + turning)
+        kinetic = add_to(kinetic, moving * body.mass + turning)
+        lifted = add_to(lifted, -total(fallen) * body.mass)
+        momentum = add_to(momentum, body.mass * path.velocity)
     for load in state.loads:
-        energy = _add(energy, load.energy)
-    out[0] = energy[0] + energy[1]
-    put(out, 1, momentum[0] + momentum[1])
+        energy, stored = add_to(energy, load.energy), add_to(stored, load.energy)
+    for link in state.links:
+        if _is_on_series(state, link):
+            own = _load_on_series(state, link, time)[1]
+            energy, stored = add_to(energy, own), add_to(stored, own)
+    for column, part in enumerate((energy, kinetic, lifted, stored)):
+        out[column] = part[0] + part[1]
+    put(out, ENERGIES, momentum[0] + momentum[1])
+
+
+@inline
+def _write_bond_forces(state: State, time: Time, out: Table) -> None:
+    for bond in range(len(out)):
+        out[bond, 0] = state.loads[bond].force if bond < len(state.loads) else np.nan
+    for link in state.links:
+        if _is_on_series(state, link):
+            out[link.bond, 0] = _load_on_series(state, link, time)[0]
 
 
 @inline
@@ -111,8 +159,7 @@ def _write_frame(
     if what == TOTALS:
         _write_totals(state, time, out[0])
     elif what == BOND_FORCES:
-        for bond in range(len(out)):
-            out[bond, 0] = state.loads[bond].force if bond < len(state.loads) else np.nan
+        _write_bond_forces(state, time, out)
     elif is_whole and what == POSITIONS and not unwrapped and len(state.curves) == 0:
         _write_straight_positions(state, time, out)
     else:

@@ -11,7 +11,7 @@ from liberty.core.model.clock import FOREVER, NEVER, Time, between
 # The kinds. Their order is part of the physics.
 RENEWAL = 0  # the neighbour search must place a disk anew; the motion does not change
 SEAM = 1  # a disk leaves the periodic region
-SEGMENT_END = 2  # a disk's segment ends by itself, at the time in the table `ends`
+SEGMENT_END = 2  # a disk's segment ends by itself, as a series, a tick or a roll does
 PAIR = 3
 OBSTACLE = 4
 GUARD = 5  # a rod or rope at the end of its slack

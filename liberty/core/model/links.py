@@ -9,7 +9,7 @@ import numpy as np
 from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
 from liberty.core.compile.vectors import zero
 from liberty.core.model.paths import is_movable
-from liberty.core.model.state import CONTACT, GHOST, INVERSE, State, Tables
+from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables
 
 
 @inline
@@ -18,8 +18,20 @@ def is_spring(link: Record) -> bool:
 
 
 @inline
+def is_rigid(link: Record) -> bool:
+    return link.kind == ROD or link.kind == ROPE
+
+
+@inline
 def is_bond(link: Record) -> bool:
     return link.kind < GHOST
+
+
+@inline
+def is_bonded(state: State, disk: int) -> bool:
+    if len(state.contact_states) == 0 or not is_movable(state, disk):
+        return False
+    return state.contact_states[disk].bonds > 0
 
 
 @inline
@@ -53,7 +65,7 @@ def link_shift(state: State, link: Record) -> Vector:
 
 @inline
 def first_link(state: State, disk: int) -> int:
-    return state.contact_states[disk].first_link
+    return state.contact_states[disk].first_link if len(state.contact_states) else NONE
 
 
 @inline

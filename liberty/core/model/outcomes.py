@@ -1,6 +1,5 @@
 """Why the event loop returned."""
 
-GOING = 0  # only between its own functions
 ARRIVED = 1
 BUDGET_SPENT = 2
 CHAPTER_FULL = 3
@@ -12,12 +11,19 @@ SHORT_OF_NEIGHBOURS = 6
 SHORT_OF_CLUSTER = 7
 SHORT_OF_LINKS = 8
 SHORT_OF_ISLAND = 9
+SHORT_OF_GROUP = 10
+
+# Only between the core's own functions.
+GOING = 0
+BROKEN = -1  # a rod has broken, and the event must be predicted again
+UNFIT = -2  # for series
 
 # Stalls.
-JAMMED = 10
-RATTLING = 11
-CRUSHED = 12
-OVERFLOWED = 13
+JAMMED = 11
+RATTLING = 12
+CRUSHED = 13
+OVERFLOWED = 14
+SINGULAR = 15
 
 
 def is_stall(outcome: int) -> bool:

@@ -6,12 +6,14 @@ The arithmetic is part of the format of saved runs.
 
 from typing import Any
 
-from liberty.core.compile import Vector, inline, outline
+from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
-from liberty.core.model.clock import Time, between
+from liberty.core.model.clock import INF, Time, after, between
+from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.geometry import largest, norm1
 from liberty.core.model.polynomials import Path, Polynomial, line, parabola, shifted
-from liberty.core.model.state import ASLEEP, FREE, TICKED, State
+from liberty.core.model.series import series_path
+from liberty.core.model.state import ASLEEP, FREE, SERIES, TICKED, State
 
 NO_TURN = Polynomial(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
@@ -28,12 +30,73 @@ def in_island(state: State, disk: int) -> bool:
 
 
 @inline
+def has_series(state: State) -> bool:
+    """Asking for the curves first lets a compiler that knows of none drop the rest."""
+    return len(state.curves) > 0 and len(state.series) > 0
+
+
+@inline
+def on_series(state: State, disk: int) -> bool:
+    return has_series(state) and disk >= 0 and state.status[disk].mode == SERIES
+
+
+@inline
+def is_curving(state: State, disk: int) -> bool:
+    """Whether a disk is on a series that ends. One that never does is a straight line."""
+    return has_series(state) and disk >= 0 and state.series[disk].duration < INF
+
+
+@inline
+def series_end(state: State, disk: int) -> Time:
+    return after(state.motions[disk].start, state.series[disk].duration)
+
+
+@inline
+def jerk_of(state: State, disk: int) -> float:
+    """A disk strays from what `path_at` gives by at most this times t³, until its segment ends."""
+    return state.series[disk].jerk if has_series(state) else 0.0
+
+
+@inline
+def exposures_of(state: State, disk: int) -> Table:
+    """A row for each field that acts on a disk."""
+    if len(state.exposed) == 0:
+        return state.exposures
+    first = state.exposed[disk].first
+    return state.exposures[first : first + state.exposed[disk].count]
+
+
+@inline
+def charges_of(state: State, exposure: Record) -> Table:
+    """A row for each disk that takes part in the exposure's field, if that is an attraction."""
+    field = state.fields[exposure.field]
+    count = field.count if field.kind == ATTRACTION else 0
+    return state.charges[field.first : field.first + count] if count else state.charges[:0]
+
+
+@inline
+def is_attracted(state: State, disk: int) -> bool:
+    attracted = False
+    for exposure in exposures_of(state, disk):
+        attracted |= state.fields[exposure.field].kind == ATTRACTION
+    return attracted
+
+
+@inline
+def free_mode(state: State, disk: int) -> int:
+    """The mode of a movable disk that has no links."""
+    return SERIES if len(exposures_of(state, disk)) else FREE
+
+
+@inline
 def path_at(state: State, disk: int, time: Time) -> Path:
-    """The disk's path, expanded about `time`."""
+    """The disk's path, expanded about `time`. Of a series, it gives the first three terms."""
     motion = state.motions[disk]
     position, velocity, t = motion.position, motion.velocity, between(motion.start, time)
     if len(state.curves) == 0:
         return line(position + t * velocity, velocity)
+    if len(state.series) and state.series[disk].order > 1:
+        return series_path(motion, state.series[disk], t)
     curve = state.curves[disk]
     if state.settings.degree <= 2:
         c2 = curve.c2
@@ -92,11 +155,18 @@ def is_steady(path: Path, angle: Polynomial) -> bool:
 
 @outline
 def fit_curve(state: State, disk: int) -> None:
-    """Sets the segment's higher terms: those of the applied forces if it is free, or else 0."""
-    none = zero(state.settings.gravity)
+    """Sets the segment's higher terms: those of the applied forces if it is free, or else 0.
+
+    A series is left to be computed, and ends at once if that is not done.
+    """
+    none, mode = zero(state.settings.gravity), state.status[disk].mode
     path, angle = line(none, none), NO_TURN
-    if state.status[disk].mode == FREE:
+    if mode in (FREE, SERIES):
         path, angle = applied_motion(state, disk, state.motions[disk].start)
+    if len(state.series):
+        series = state.series[disk]
+        series.duration, series.order, series.jerk = 0.0 if mode == SERIES else INF, 1, 0.0
+        path = line(none, none) if mode == SERIES else path
     if len(state.curves):
         curve = state.curves[disk]
         curve.c2, curve.c3, curve.c4, curve.c5 = path.c2, path.c3, path.c4, path.c5
@@ -116,7 +186,7 @@ def restart(state: State, disk: int, now: Time) -> None:
         status.lead -= between(motion.start, now)
     path = path_at(state, disk, now)
     motion.position, motion.velocity, motion.start = path.position, path.velocity, now
-    if state.settings.degree > 2 and status.mode == FREE:
+    if on_series(state, disk) or (state.settings.degree > 2 and status.mode == FREE):
         fit_curve(state, disk)
 
 

@@ -2,11 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from liberty.core.compile import Vector, inline, outline
+from liberty.core.compile import VECTOR, Vector, inline, outline, record
 from liberty.core.compile.vectors import zero
 from liberty.core.model.geometry import dot, norm1
 
 TERMS = 6
+# The highest power of t in a series segment.
+ORDER = 20
+
+# A row in a table of a path's terms.
+TERM = record(term=VECTOR)
 
 
 class Polynomial(NamedTuple):
@@ -88,10 +93,13 @@ def projection(path: Path, direction: Vector) -> Polynomial:
 
 
 @inline
-def bend_within(path: Path, horizon: float) -> float:
-    """A number B such that the path stays within B·t² of its tangent up to `horizon`."""
+def bend_within(path: Path, jerk: float, horizon: float) -> float:
+    """A number B such that a disk stays within B·t² of its tangent up to `horizon`.
+
+    It may stray from `path` by `jerk`·t³, as one on a series does.
+    """
     higher = norm1(path.c4) + horizon * norm1(path.c5)
-    return norm1(path.c2) + horizon * (norm1(path.c3) + horizon * higher)
+    return norm1(path.c2) + horizon * (jerk + norm1(path.c3) + horizon * higher)
 
 
 @inline

@@ -13,17 +13,21 @@ import numpy as np
 
 from liberty.core.compile import COUNTS, NONE, TIME, VECTOR, Record, Struct, Table, record
 from liberty.core.compile.structs import Rows
+from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
+from liberty.core.model.polynomials import ORDER, TERM
 
 # Raised by any change that moves a fingerprint, once for each release.
-PHYSICS_REVISION = 1
+PHYSICS_REVISION = 2
 
 # A disk's mode.
 ABSENT = 0
 FREE = 1  # on its exact path under the applied forces
-TICKED = 2  # in lasting contact or bonded: straight from tick to tick
+TICKED = 2  # in lasting contact, or in a large or stiff body: straight from tick to tick
 ASLEEP = 3  # its island is at rest, or drifts as one with no force on it
 ROLLING = 4  # alone on a straight obstacle, sliding or rolling, on an exact path
 FIXED = 5
+SERIES = 6  # in a field or a small body: on its Taylor series, for as long as that is exact
+HELD = (TICKED, ASLEEP, ROLLING)  # by the solver of lasting contact
 
 SETTINGS = record(
     gravity=VECTOR,
@@ -35,7 +39,7 @@ SETTINGS = record(
     length="f8",  # the smallest radius above 0, or a stand-in for it
     cramped="f8",  # impacts after less travel than this count as rattling
     rattle_limit="i8",
-    degree="i8",  # the highest power of t in any path or angle
+    degree="i8",  # the highest power of t in any path or angle, but for series
     is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
 )
 
@@ -61,6 +65,14 @@ MOTION = record(
 
 # Its terms in t² to t⁵.
 CURVE = record(c2=VECTOR, c3=VECTOR, c4=VECTOR, c5=VECTOR)
+
+# The rest of a series segment, whose curve has only the term in t².
+SERIES_TERMS = record(
+    duration="f8",  # 0 until the series has been computed; infinite for any other segment
+    order="i8",
+    jerk="f8",  # it stays within jerk·t³ of the parabola that fits it at any time
+    terms=np.dtype((TERM, ORDER - 1)),  # in (t / duration)² and the higher powers
+)
 
 # The terms of its angle.
 TURN = record(angle="f8", spin="f8", c2="f8", c3="f8", c4="f8", c5="f8")
@@ -99,6 +111,9 @@ DRIVE = record(
 # What each of the scene's bonds carries. The force is NaN while it is absent.
 LOAD = record(force="f8", energy="f8")
 
+# How the force in a rod or rope varies on a series segment, by powers of t / duration from 1 on.
+TENSION = record(terms_used="i8", terms=f"{ORDER - 2}f8")
+
 # A part of an obstacle. A box is four planes, and a wall has a piece in each periodic image.
 # Its form, one of `shapes`, says what the first four fields mean.
 PIECE = record(
@@ -132,6 +147,8 @@ LINK = record(
     next_b="i4",
     periods=COUNTS,  # to add to b's unwrapped position to bring it beside a's
     length="f8",  # of a bond; for a contact, the gap (below 0 if it came deep) that counts as 0
+    held="f8",  # the length that a rod or rope keeps on series, which ticks may have left it with
+    due=TIME,  # when it will reach `breaks_at` on a series
     force="f8",  # pushing the ends apart, at the last tick
     friction_force="f8",
     kick="f8",  # the time for which those forces acted
@@ -154,6 +171,8 @@ LINK_POOL = record(
 CONTACT_STATE = record(
     push=VECTOR,  # the part of its velocity that only removes overlap
     ticked=TIME,  # its last tick
+    acceleration=VECTOR,  # at that tick
+    table_force=VECTOR,  # of table friction, likewise
     natural_tick="f8",  # from the forces or speeds, whatever `max_tick` is
     calm_tick="f8",  # the longest that gives few guard events; 0 before the first tick
     fine_tick="f8",  # the longest that follows bonds and rings closely
@@ -167,6 +186,8 @@ CONTACT_STATE = record(
     piece="i4",  # what it rolls on
     leader="i4",  # the disk that counts the island's guard events
     guards="i4",
+    wait="i2",  # ticks until its body is offered to series again
+    patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
     coarse="i2",  # ticks in a row at which `fine_tick` could have been twice as long
 )
@@ -186,7 +207,7 @@ class Changes(Enum):
 
     NOTHING = auto()
     RUNNING = auto()
-    VARYING_FORCES = auto()  # or lasting contact
+    VARYING_FORCES = auto()  # or series, or lasting contact
     LASTING_CONTACT = auto()
     SOLVER = auto()  # lasting contact, with no trace in the log
 
@@ -210,11 +231,20 @@ class State(Struct):
     status: Table = _table(STATUS, Size.DISKS, Changes.LASTING_CONTACT)
     bodies: Table = _table(BODY, Size.DISKS, Changes.NOTHING)
     curves: Table = _table(CURVE, Size.DISKS_IF_USED, Changes.VARYING_FORCES)
+    series: Table = _table(
+        SERIES_TERMS, Size.DISKS_IF_USED, Changes.RUNNING, duration=math.inf, order=1
+    )
     turns: Table = _table(TURN, Size.DISKS_IF_USED, Changes.RUNNING)
     wraps: Table = _table(WRAP, Size.DISKS_IF_USED, Changes.RUNNING)
     drives: Table = _table(DRIVE, Size.DISKS_IF_USED, Changes.NOTHING)
     loads: Table = _table(LOAD, Size.ANY, Changes.LASTING_CONTACT, force=math.nan)
+    tensions: Table = _table(TENSION, Size.ANY, Changes.LASTING_CONTACT)  # by bond, or none
     pieces: Table = _table(PIECE, Size.ANY, Changes.NOTHING)
+    fields: Table = _table(FORCE_FIELD, Size.ANY, Changes.NOTHING)
+    operations: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)
+    exposures: Table = _table(EXPOSURE, Size.ANY, Changes.NOTHING)  # by disk, then field
+    exposed: Table = _table(EXPOSED, Size.DISKS_IF_USED, Changes.NOTHING)
+    charges: Table = _table(EXPOSURE, Size.ANY, Changes.NOTHING)  # those of attractions, by field
     ends: Table = _table(END, Size.DISKS_IF_USED, Changes.SOLVER)
     links: Table = _table(LINK, Size.ANY, Changes.SOLVER)
     link_pool: Record = _table(LINK_POOL, Size.ONE, Changes.SOLVER, free=NONE)
@@ -239,6 +269,6 @@ def live_tables(tables: Tables, lasting: bool) -> list[str]:
     """The tables that running can change, with or without lasting contact."""
     if lasting:
         return [name for name, kind in TABLES.items() if kind.changes is not Changes.NOTHING]
-    varying = tables["settings"]["degree"][0] > 2
+    varying = tables["settings"]["degree"][0] > 2 or len(tables["series"]) > 0
     live = (Changes.RUNNING, Changes.VARYING_FORCES) if varying else (Changes.RUNNING,)
     return [name for name, kind in TABLES.items() if kind.changes in live]

@@ -7,9 +7,8 @@ from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.model.clock import EPSILON, INF, Time, after, is_before, later_of
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
 from liberty.core.model.geometry import Separation, dot
-from liberty.core.model.paths import is_movable, path_at
+from liberty.core.model.paths import is_movable, jerk_of, path_at
 from liberty.core.model.polynomials import Path, bend_within, projection, raised
-from liberty.core.model.roots import gap_closing
 from liberty.core.model.tolerances import (
     LENIENCE,
     LENIENT_ROUNDOFFS,
@@ -17,6 +16,8 @@ from liberty.core.model.tolerances import (
     lenient_radius,
     roundoff_at,
 )
+from liberty.core.predict.pairs import finder_for
+from liberty.core.roots.finder import gap_closing
 from liberty.core.shapes.obstacles import pieces_near, shape_of
 from liberty.core.shapes.shape import Shape, piece_roundoff, reach_for
 from liberty.core.world import World
@@ -61,11 +62,12 @@ def time_at_gap(
         shape_of(world.obstacles, piece),
         approach,
     )
-    wait = shape.time_of_impact(piece, world.roots, path, reach + max(gap, deepest), start)
+    finder = finder_for(world, NONE, disk, start)
+    wait = shape.time_of_impact(piece, finder, path, reach + max(gap, deepest), start)
     is_resolved = world.queue.pending[disk].resolved >= world.loop.first_serial
     if wait == 0.0 and (is_resolved or is_before(start, now)):
         gap = min(first_gap, 0.0) - (TOUCHING * max(reach, world.state.settings.length) + roundoff)
-        wait = shape.time_of_impact(piece, world.roots, path, reach + max(gap, deepest), start)
+        wait = shape.time_of_impact(piece, finder, path, reach + max(gap, deepest), start)
     return after(start, wait)
 
 
@@ -98,7 +100,7 @@ def obstacle_event(
     path, horizon = path_at(state, disk, now), wait_for(event, now)
     radius = lenient_radius(settings, state.motions[disk], path.position, roundoff)
     radius += LENIENCE * settings.length
-    bend = bend_within(path, horizon)
+    bend = bend_within(path, jerk_of(state, disk), horizon)
     sweep, width = path.velocity * horizon, radius + bend * horizon * horizon
     for row in pieces_near(obstacles, path.position, sweep, width, len(obstacles.pieces)):
         piece = obstacles.pieces[row]
@@ -119,7 +121,8 @@ def obstacle_event(
 def may_cross_seam(world: World, disk: int, now: Time, horizon: float) -> bool:
     state, period, crosses = world.state, world.state.settings.period, False
     path, half = path_at(state, disk, now), 0.5 * period
-    stray = bend_within(path, horizon) * horizon * horizon if len(state.curves) else 0.0
+    bend = bend_within(path, jerk_of(state, disk), horizon) if len(state.curves) else 0.0
+    stray = bend * horizon * horizon
     at_first = abs(path.position - half)
     at_last = abs(path.position - half + horizon * path.velocity)
     for axis in range(len(period)):
@@ -132,13 +135,13 @@ def may_cross_seam(world: World, disk: int, now: Time, horizon: float) -> bool:
 def seam_event(world: World, disk: int, event: Event) -> Event:
     """`event`, or an earlier one at a seam."""
     state, period, start = world.state, world.state.settings.period, world.state.motions[disk].start
-    path, stride = path_at(state, disk, start), 1
+    path, finder, stride = path_at(state, disk, start), finder_for(world, NONE, disk, start), 1
     for axis in range(len(period)):
         for step in (-stride, stride):
             if period[axis] > 0.0:
-                inward = projection(path, -state.images[OWN_IMAGE + step].across)
-                gap = raised(inward, period[axis] * (OVERSHOOT + (step > 0)), 0.0)
-                time = after(start, gap_closing(world.roots, gap))
+                inward = -state.images[OWN_IMAGE + step].across
+                gap = raised(projection(path, inward), period[axis] * (OVERSHOOT + (step > 0)), 0.0)
+                time = after(start, gap_closing(finder, gap, inward))
                 event = earlier(event, time, key_of(SEAM, disk, 0, OWN_IMAGE + step), NONE)
         stride *= 3
     return event

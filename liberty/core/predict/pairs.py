@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from liberty.core.compile import Vector, inline
+from liberty.core.compile import NONE, Vector, inline
 from liberty.core.model.clock import INF, NEVER, Time, after, is_before, later_of
 from liberty.core.model.geometry import length
-from liberty.core.model.paths import is_movable, path_at
-from liberty.core.model.polynomials import Path, difference
-from liberty.core.model.roots import OUTSIDE, circle_closing
+from liberty.core.model.links import pair_link
+from liberty.core.model.paths import is_curving, is_movable, path_at
+from liberty.core.model.polynomials import Path, difference, is_straight
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at
-from liberty.core.world import World
+from liberty.core.roots.closed_forms import straight_entry
+from liberty.core.roots.finder import OUTSIDE, RootFinder, circle_closing
+from liberty.core.world import World, is_lasting
 
 
 class RelativeMotion(NamedTuple):
@@ -25,6 +27,23 @@ def relative_motion(state: State, a: int, b: int, shift: Vector) -> RelativeMoti
     of_a, of_b, settings = path_at(state, a, start), path_at(state, b, start), state.settings
     roundoff = roundoff_at(settings, of_a.position) + roundoff_at(settings, of_b.position)
     return RelativeMotion(start, difference(of_b, of_a, shift), roundoff)
+
+
+@inline
+def finder_for(world: World, a: int, b: int, start: Time) -> RootFinder:
+    """The root finder for the path of b from `start` on, seen from a unless that is NONE."""
+    if not (is_curving(world.state, a) or is_curving(world.state, b)):
+        return world.roots
+    world.series_roots.follow(world.state, a, b, start)
+    return world.series_roots
+
+
+@inline
+def _entry(world: World, a: int, b: int, motion: RelativeMotion, reach: float) -> float:
+    path = motion.path
+    if is_straight(path) and not (is_curving(world.state, a) or is_curving(world.state, b)):
+        return straight_entry(path.position, path.velocity, reach)
+    return circle_closing(finder_for(world, a, b, motion.start), path, reach, OUTSIDE)
 
 
 @inline
@@ -46,10 +65,10 @@ def time_within(
     world: World, a: int, b: int, motion: RelativeMotion, reach: float, now: Time
 ) -> Time:
     """When two disks close to a distance."""
-    wait = circle_closing(world.roots, motion.path, reach, OUTSIDE)
+    wait = _entry(world, a, b, motion, reach)
     if wait == 0.0 and _is_resolved(world, a, b, motion.start, now):
         deeper = length(motion.path.position) - (TOUCHING * reach + motion.roundoff)
-        wait = circle_closing(world.roots, motion.path, deeper, OUTSIDE) if deeper > 0.0 else INF
+        wait = _entry(world, a, b, motion, deeper) if deeper > 0.0 else INF
     return after(motion.start, wait)
 
 
@@ -57,7 +76,7 @@ def time_within(
 def pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     state = world.state
     reach = reach_of(state, a, b)
-    if reach == 0.0:
+    if reach == 0.0 or (is_lasting(world) and pair_link(state, a, b, image) != NONE):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
     return time_within(world, a, b, motion, reach, now)

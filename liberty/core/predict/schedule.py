@@ -20,6 +20,7 @@ from liberty.core.model.events import (
     unpack,
     wait_for,
 )
+from liberty.core.model.paths import is_curving, series_end
 from liberty.core.model.state import ROLLING, TICKED, State
 from liberty.core.predict.boundaries import PieceTime, may_cross_seam, obstacle_event, seam_event
 from liberty.core.queue.calendar import post
@@ -46,10 +47,11 @@ NO_PARTING = Parting(NONE, INF, 0.0)
 @inline
 def segment_end(state: State, disk: int) -> Event:
     """The event at which a disk's segment ends by itself, if it does."""
+    key = key_of(SEGMENT_END, disk, 0, OWN_IMAGE)
+    if is_curving(state, disk):
+        return earlier(NO_EVENT, series_end(state, disk), key, NONE)
     if len(state.ends) and state.status[disk].mode in (TICKED, ROLLING):
-        return earlier(
-            NO_EVENT, state.ends[disk].time, key_of(SEGMENT_END, disk, 0, OWN_IMAGE), NONE
-        )
+        return earlier(NO_EVENT, state.ends[disk].time, key, NONE)
     return NO_EVENT
 
 
@@ -113,7 +115,8 @@ def narrow_phase(
         if len(world.obstacles.pieces):
             event, touching = obstacle_event(world, disk, parting.roundoff, now, event, piece_time)
             world.loop.work += 4 * PREDICTION_WORK
-    if len(state.ends) and unpack(event.key)[0] == SEGMENT_END and not state.ends[disk].is_queued:
+    is_tick = len(state.ends) > 0 and unpack(event.key)[0] == SEGMENT_END
+    if is_tick and not (state.ends[disk].is_queued or is_curving(state, disk)):
         event = NO_EVENT
     if is_before(event.time, now):
         event = Event(now, event.key, event.partner)

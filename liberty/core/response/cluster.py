@@ -1,6 +1,18 @@
 """A *cluster*: the bodies of one impact, and the contacts that touch among them."""
 
-from liberty.core.compile import VECTOR, Record, Struct, Table, inline, one, record, rows, table
+from liberty.core.compile import (
+    VECTOR,
+    Plugin,
+    Record,
+    Struct,
+    Table,
+    inline,
+    one,
+    record,
+    rows,
+    table,
+    virtual,
+)
 
 # A disk of a cluster. A fixed disk or a piece has a row, of inverse mass 0, for each contact.
 MEMBER = record(
@@ -14,6 +26,8 @@ MEMBER = record(
     before=VECTOR,  # its velocity at the start of a pass
     plastic=VECTOR,  # and after a plastic impact
     change=VECTOR,
+    unstruck=VECTOR,  # its velocity and spin before the impact, kept only if there are rods
+    unstruck_spin="f8",
     lasting="i8",  # how many of its contacts will last
 )
 
@@ -47,21 +61,35 @@ TOUCH = record(
 CLUSTER_HEAD = record(
     members="i8",
     touches="i8",
+    age="f8",  # of the younger of the two segments that met
+    restarted="i8",  # members whose series have been seen to since
+    has_rods="?",  # or ropes, on series
     is_abandoned="?",  # set from outside, when nobody waits for the answer
 )
+
+
+class Rods(Plugin):
+    """The rods that hold a cluster's members."""
+
+    @virtual
+    def constrain(self, cluster: "Cluster") -> None:
+        """Takes out of the members' `change` whatever would change the length of a rod."""
+        raise NotImplementedError
 
 
 class Cluster(Struct):
     head: Record = one(CLUSTER_HEAD)
     members: Table = rows(MEMBER)
     touches: Table = rows(TOUCH)
+    rods: Rods  # None unless the state has a table of series
 
 
-def new_cluster(touches: int) -> Cluster:
+def new_cluster(touches: int, rods: Rods | None) -> Cluster:
     return Cluster(
         head=table(CLUSTER_HEAD, 1),
         members=table(MEMBER, 2 * touches),
         touches=table(TOUCH, touches),
+        rods=rods,
     )
 
 

@@ -47,18 +47,31 @@ def _push_apart(a: Record, b: Record, impulse: Vector) -> None:
     b.velocity += impulse * b.inverse_mass
 
 
-@outline
-def rub(members: Table, touch: Record) -> float:
-    """Stops a contact's slip as far as Coulomb's law allows. Returns by how much it changed it."""
-    a, b = members[touch.a], members[touch.b]
+@inline
+def turning_of(a: Record, b: Record) -> float:
+    """By how much a tangential impulse of 1 changes the slip, through the two spins."""
+    return a.inverse_inertia * a.radius * a.radius + b.inverse_inertia * b.radius * b.radius
+
+
+@inline
+def grip_for(members: Table, touch: Record, mobility: float) -> float:
+    """The further impulse that stops the slip, as far as Coulomb's law allows. The spins get it."""
+    a, b, limit = members[touch.a], members[touch.b], touch.friction * touch.impulse
     slip = sliding_speed(members, touch) + (a.spin * a.radius + b.spin * b.radius)
-    turning = a.inverse_inertia * a.radius * a.radius + b.inverse_inertia * b.radius * b.radius
-    mobility, limit = mobility_of(members, touch) + turning, touch.friction * touch.impulse
     grip = min(max(touch.grip + slip / mobility, -limit), limit) - touch.grip
     touch.grip += grip
-    _push_apart(a, b, grip * perpendicular(touch.normal))
     a.spin -= grip * a.radius * a.inverse_inertia
     b.spin -= grip * b.radius * b.inverse_inertia
+    return grip
+
+
+@outline
+def rub(members: Table, touch: Record) -> float:
+    """Gives a contact its friction, and returns by how much that changed the slip."""
+    a, b = members[touch.a], members[touch.b]
+    mobility = mobility_of(members, touch) + turning_of(a, b)
+    grip = grip_for(members, touch, mobility)
+    _push_apart(a, b, grip * perpendicular(touch.normal))
     return abs(grip) * mobility
 
 

@@ -6,9 +6,16 @@
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, largest
+from liberty.core.model.geometry import dot, largest, perpendicular
 from liberty.core.response.cluster import Cluster, members_of, touches_of
-from liberty.core.response.pair import CLOSING, closing_speed, mobility_of, rub
+from liberty.core.response.pair import (
+    CLOSING,
+    closing_speed,
+    grip_for,
+    mobility_of,
+    rub,
+    turning_of,
+)
 
 # Projections are solved to this share of the cluster's top speed: a few roundings.
 SOLVED = 4e-15
@@ -21,9 +28,21 @@ ROUND_VISITS = 50  # the overhead of a round
 FRICTION_SWEEPS = 200
 
 
+@inline
+def _constrained(cluster: Cluster) -> float:
+    """Leaves in the members' `change` what their rods allow, and returns its square."""
+    cluster.rods.constrain(cluster)
+    square = 0.0
+    for member in members_of(cluster):
+        if member.inverse_mass > 0.0:
+            square += dot(member.change, member.change) / member.inverse_mass
+    return square
+
+
 @outline
-def _respond(members: Table, touches: Table) -> float:
+def _respond(cluster: Cluster) -> float:
     """What impulses `direction` do to the members and to the closing speeds; and its square."""
+    members, touches = members_of(cluster), touches_of(cluster)
     for member in members:
         member.change = zero(member.change)
     for touch in touches:
@@ -36,6 +55,8 @@ def _respond(members: Table, touches: Table) -> float:
         impulse = member.change
         member.change = impulse * member.inverse_mass
         square += dot(impulse, member.change)
+    if cluster.head.has_rods:
+        square = _constrained(cluster)
     for touch in touches:
         touch.response = dot(members[touch.b].change - members[touch.a].change, touch.normal)
     return square
@@ -47,12 +68,13 @@ def _is_free(touch: Record, tolerance: float, widen: bool) -> bool:
 
 
 @outline
-def _project(members: Table, touches: Table, tolerance: float) -> int:
+def _project(cluster: Cluster, tolerance: float) -> int:
     """Finds the least impulses, `share`, after which no active contact closes.
 
     Conjugate gradients, kept at or above 0, treat all contacts alike and bear redundant ones.
     Returns the steps taken, or -1 if there are no such impulses.
     """
+    members, touches = members_of(cluster), touches_of(cluster)
     for touch in touches:
         touch.share, touch.direction, touch.closing = 0.0, 0.0, closing_speed(members, touch)
     last, widen, steps = INF, True, 0
@@ -73,7 +95,7 @@ def _project(members: Table, touches: Table, tolerance: float) -> int:
             free = _is_free(touch, tolerance, widen)
             touch.direction = touch.closing / mobility + carried if free else 0.0
             scale += touch.direction * touch.direction * mobility
-        square = _respond(members, touches)
+        square = _respond(cluster)
         best = length = size / square if square > LOCKED * scale else INF
         for touch in touches:
             if touch.direction < 0.0:
@@ -89,13 +111,13 @@ def _project(members: Table, touches: Table, tolerance: float) -> int:
 
 
 @inline
-def _apply_shares(members: Table, touches: Table, factor: float) -> None:
+def _apply_shares(cluster: Cluster, factor: float) -> None:
     """Factor 1 stops the closing and 2 reflects it. The energy is right even if `share` is not."""
-    work = 0.0
+    members, touches, work = members_of(cluster), touches_of(cluster), 0.0
     for touch in touches:
         touch.direction = touch.share
         work += touch.share * closing_speed(members, touch)
-    square = _respond(members, touches)
+    square = _respond(cluster)
     if square > 0.0 and work > 0.0:
         factor *= work / square
         for touch in touches:
@@ -123,10 +145,10 @@ def _part(cluster: Cluster, elastic: bool, visits: int) -> bool:
         if not closing:
             return True
         touches[0].is_active |= forced
-        steps = _project(members, touches, SOLVED * top_speed)
+        steps = _project(cluster, SOLVED * top_speed)
         if steps < 0:
             return False
-        _apply_shares(members, touches, 2.0 if elastic else 1.0)
+        _apply_shares(cluster, 2.0 if elastic else 1.0)
         visits -= ROUND_VISITS + (2 + 2 * steps) * len(touches)
         forced = False
     return False
@@ -172,12 +194,29 @@ def _resolve_normals(cluster: Cluster, visits: int) -> bool:
 
 
 @outline
+def _rub_with_rods(cluster: Cluster, touch: Record) -> float:
+    """As `rub`, where the impulse moves whole bodies."""
+    members, tangent = members_of(cluster), perpendicular(touch.normal)
+    a, b = members[touch.a], members[touch.b]
+    for member in members:
+        member.change = zero(member.change)
+    a.change, b.change = -a.inverse_mass * tangent, b.inverse_mass * tangent
+    mobility = _constrained(cluster) + turning_of(a, b)
+    if not mobility > LOCKED * mobility_of(members, touch):
+        return 0.0
+    grip = grip_for(members, touch, mobility)
+    for member in members:
+        member.velocity += grip * member.change
+    return abs(grip) * mobility
+
+
+@outline
 def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
     """Gives the members their velocities after the impact. False if they are jammed."""
     members, touches, immovable = members_of(cluster), touches_of(cluster), 0
     for member in members:
         immovable += member.inverse_mass == 0.0
-    can_jam = is_periodic or immovable > 1
+    can_jam = is_periodic or immovable > 1 or cluster.head.has_rods
     visits = MAX_VISITS + VISITS_PER_TOUCH * len(touches) if can_jam else ENDLESS
     if not _resolve_normals(cluster, visits):
         return False
@@ -185,7 +224,9 @@ def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
     for _ in range(FRICTION_SWEEPS):
         changed = 0.0
         for touch in touches:
-            if touch.friction > 0.0:
+            if touch.friction > 0.0 and cluster.head.has_rods:
+                changed = max(changed, _rub_with_rods(cluster, touch))
+            elif touch.friction > 0.0:
                 changed = max(changed, rub(members, touch))
         first = max(first, changed)
         if changed <= SOLVED * first:

@@ -8,6 +8,7 @@ from liberty.core.compile.tables import prefetch
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.geometry import dot, norm1
+from liberty.core.model.paths import has_series, jerk_of
 from liberty.core.model.polynomials import Path
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import LENIENCE, lenient_radius
@@ -59,6 +60,9 @@ def _test_four(
     apart = (gather(motions, disks, "position") + t * velocity - own.position) + shift
     velocity -= own.velocity
     reach = radius + gather(motions, disks, "radius") * (1.0 + LENIENCE)
+    if has_series(state):
+        last = t + horizon
+        reach = reach + gather(state.series, disks, "jerk") * last * last * last
     if len(state.curves):
         further, faster, bend = _curved_part(state, disks, t, own, horizon)
         apart, velocity = apart + further, velocity + faster
@@ -82,6 +86,8 @@ def filter_list(
     """Does the rest of `Search.find` for a list of `size`, after which there is room to read on."""
     state, found, count, crowded = search.state, found_for(search, side), 0, 0
     radius = lenient_radius(state.settings, state.motions[disk], path.position, roundoff)
+    if has_series(state):
+        radius += jerk_of(state, disk) * horizon * horizon * horizon
     for word in range(0, size, WORD):
         touching = chosen = 0
         for step in range(0, min(size - word, WORD), WIDTH):

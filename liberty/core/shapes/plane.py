@@ -4,7 +4,7 @@ from liberty.core.compile import Record, Vector, inline
 from liberty.core.model.clock import Time, between
 from liberty.core.model.geometry import Separation, dot
 from liberty.core.model.polynomials import Path, projection, raised, seen_from
-from liberty.core.model.roots import RootFinder, gap_closing
+from liberty.core.roots.finder import RootFinder, gap_closing
 from liberty.core.shapes.shape import Piece, Shape
 
 
@@ -25,4 +25,4 @@ class Plane(Shape):
     ) -> float:
         moved, speed = _advance(piece, start)
         height = raised(projection(seen_from(path, piece.origin), piece.direction), -moved, -speed)
-        return gap_closing(finder, raised(height, -reach, 0.0))
+        return gap_closing(finder, raised(height, -reach, 0.0), piece.direction)

@@ -8,9 +8,9 @@ from liberty.core.compile import Plugin, Record, Table, Vector, inline, one, rec
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.geometry import Separation, norm1
 from liberty.core.model.polynomials import Path, Polynomial
-from liberty.core.model.roots import RootFinder
 from liberty.core.model.state import PIECE
 from liberty.core.model.tolerances import ROUNDOFF
+from liberty.core.roots.finder import RootFinder
 
 Piece = Annotated[Record, PIECE]
 

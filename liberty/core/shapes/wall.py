@@ -12,16 +12,10 @@ from liberty.core.model.geometry import (
     perpendicular,
     separation_from,
 )
-from liberty.core.model.polynomials import Path, Polynomial, projection, raised, seen_from, value_at
-from liberty.core.model.roots import (
-    MAX_DEGREE,
-    OUTSIDE,
-    RootFinder,
-    circle_closings,
-    gap_closings,
-    parabola_closing,
-)
+from liberty.core.model.polynomials import Path, Polynomial, projection, raised, seen_from
 from liberty.core.model.tolerances import ROUNDOFF
+from liberty.core.roots.closed_forms import parabola_closing
+from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder
 from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, piece_roundoff
 
 
@@ -53,17 +47,19 @@ class Wall(Shape):
         # The parts overlap a little, so that rounding leaves no crack between them.
         lap = CLEARANCE * ROUNDOFF * (norm1(offset.position) + piece.extent)
         for side in (1.0, -1.0):
-            height = projection(offset, side * perpendicular(piece.direction))
-            count = gap_closings(finder, raised(height, -reach, 0.0), MAX_DEGREE)
+            normal = side * perpendicular(piece.direction)
+            height = projection(offset, normal)
+            count = finder.gap_closings(raised(height, -reach, 0.0), normal, MOST_CLOSINGS)
             for t in finder.closings[:count]:
-                in_front = value_at(height, t) >= -lap * (t > 0.0)
-                if in_front and -lap <= value_at(along, t) <= piece.extent + lap:
+                in_front = finder.gap_at(height, normal, t) >= -lap * (t > 0.0)
+                place = finder.gap_at(along, piece.direction, t)
+                if in_front and -lap <= place <= piece.extent + lap:
                     first = min(first, t)
             from_tip = offset if side > 0.0 else seen_from(path, piece.end)
-            count = circle_closings(finder, from_tip, reach, OUTSIDE, MAX_DEGREE)
+            count = finder.circle_closings(from_tip, reach, OUTSIDE, MOST_CLOSINGS)
             for t in finder.closings[:count]:
-                inward = value_at(along, t) if side > 0.0 else piece.extent - value_at(along, t)
-                if inward <= lap:
+                place = finder.gap_at(along, piece.direction, t)
+                if (place if side > 0.0 else piece.extent - place) <= lap:
                     first = min(first, t)
         return first
 

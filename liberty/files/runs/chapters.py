@@ -11,7 +11,7 @@ from liberty.core.compile.tables import raw, same_bits
 from liberty.core.log.entries import ENTRY
 from liberty.core.model.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, TABLES, Tables, is_lasting
-from liberty.engine.stored import Blueprint, complete
+from liberty.engine.stored import Blueprint
 from liberty.errors import FileFormatError, SceneError
 from liberty.files.runs import conversion, format1, schema, validation
 from liberty.files.runs.container import ZipReader, ZipWriter, damaged, picked
@@ -91,7 +91,8 @@ def _read_chapter(
         tables |= _solver_tables(reader, entry, tables)
         is_same = same_bits(conversion.links_to_file(tables["links"]), links)
         validation.require(is_same, "the solver's links are not the checkpoint's")
-    complete(tables)
+    blueprint.complete(tables)
+    validation.check_series(tables)
 
     resumable = entry.starts_exact or is_lasting(tables)
     chapter = Chapter(entry.number, entry.start, entry.start, tables, lasting=entry.lasting)
@@ -120,7 +121,7 @@ def _read_checkpoint(
 
 
 def _solver_tables(reader: ZipReader, entry: ChapterEntry, tables: Tables) -> Tables:
-    """None, unless the file has them all just as this release lays them out."""
+    """The solver's tables, or none unless the file has them all as this release lays them out."""
     if entry.solver.keys() != set(SOLVER_TABLES):
         return {}
     solver = {}

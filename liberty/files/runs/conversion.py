@@ -1,6 +1,8 @@
 """Between the tables of a saved run and those of the core. A renamed field is mended here."""
 
 from enum import IntEnum
+from functools import reduce
+from operator import getitem
 from types import ModuleType
 
 import numpy as np
@@ -33,6 +35,12 @@ COLUMNS = {
     },
     "modes": {"mode": "status.mode", "lead": "status.lead"},
     "curves": {"t2": "curves.c2", "t3": "curves.c3", "t4": "curves.c4", "t5": "curves.c5"},
+    "series": {
+        "duration": "series.duration",
+        "order": "series.order",
+        "jerk": "series.jerk",
+        "terms": "series.terms.term",
+    },
     "turns": {
         "angle": "turns.angle",
         "spin": "turns.spin",
@@ -52,6 +60,7 @@ COLUMNS = {
         "angular": "drives.angular",
     },
     "loads": {"force": "loads.force", "energy": "loads.energy"},
+    "tensions": {"count": "tensions.terms_used", "terms": "tensions.terms"},
 }
 
 
@@ -78,11 +87,15 @@ LINK_KINDS = _Codes(schema.LinkKind, state)
 ENTRY_KINDS = _Codes(schema.EntryKind, entries)
 
 
+def _column(tables: Tables, place: str) -> Table:
+    name, *fields = place.split(".")
+    return reduce(getitem, fields, tables[name])  # type: ignore[arg-type]
+
+
 def checkpoint_to_file(tables: Tables) -> schema.Stored:
     stored = {}
     for name, columns in COLUMNS.items():
-        places = {column: place.split(".") for column, place in columns.items()}
-        values = {column: tables[own][field] for column, (own, field) in places.items()}
+        values = {column: _column(tables, place) for column, place in columns.items()}
         stored[name] = table(schema.CHECKPOINT[name], len(next(iter(values.values()))), **values)
     stored["modes"]["mode"] = MODES.to_file(stored["modes"]["mode"])
     stored["links"] = links_to_file(tables["links"])
@@ -98,8 +111,7 @@ def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
             if len(tables[own]) != rows:
                 tables[own] = blank(own, rows)
         for column, place in columns.items() if rows else ():
-            own, field = place.split(".")
-            tables[own][field] = stored[name][column]
+            _column(tables, place)[:] = stored[name][column]
     tables["status"]["mode"] = MODES.from_file(tables["status"]["mode"], "modes.mode")
 
 

@@ -104,16 +104,20 @@ def _replayed(history: History) -> Iterator[Chapter]:
     """Every chapter up to the end of what is computed. The window lets each go again."""
     time, end = ZERO, history.end
     while time < end:
+        history.reach(time, math.inf, just_before(end))
+        if history.fails_by(time):
+            time = history.store.next_archived(time)
+            continue
         chapter = history.chapter_at(time, just_before(end))
         yield chapter
         time = chapter.stop
 
 
 def _failure_of(history: History) -> Failure | None:
-    # One in a gap between archived chapters is not the run's end, and is found again.
-    if history.failure is None or history.failure[0] < history.frontier.stop:
+    # One before the end of what other physics computed is found again.
+    if history.ending is None or history.ending[0] < history.frontier.stop:
         return None
-    time, error = history.failure
+    time, error = history.ending
     disks = list(error.disks) if isinstance(error, StallError) else []
     return Failure(time, isinstance(error, StallError), str(error), disks)
 
@@ -154,7 +158,7 @@ class SavedRun:
             history, revision = timeline.history_for(sign), self.other_revision(direction)
             if revision is not None:
                 require_memory(self._reader.unpacked_bytes, "a run of other physics, whole,")
-            chapters, history.frontier, history.failure = self._stored(
+            chapters, history.frontier, history.failure, _ = self._stored(
                 direction, sign, history.plan
             )
             history.store.stride = direction.stride
@@ -187,15 +191,14 @@ class SavedRun:
     def _stored(self, direction: Direction, sign: float, plan: Plan) -> StoredRun:
         chapters = read_chapters(self._reader, self.header, direction, plan)
         frontier = Frontier(direction.end, direction.impacts, direction.segments)
-        if self.header.physics_revision != PHYSICS_REVISION and not direction.is_exact:
-            # The present physics finds its own ending, and its own counts beyond what is stored.
-            is_stored = any(entry.stop == direction.end for entry in direction.chapters)
-            return StoredRun(chapters, frontier if is_stored else Frontier(ZERO, 0, 0), None)
-        if (failure := direction.failure) is None:
-            return StoredRun(chapters, frontier, None)
+        is_repeatable = self.other_revision(direction) is None
+        # The present physics finds its own ending.
+        is_ours = direction.is_exact or self.header.physics_revision == PHYSICS_REVISION
+        if (failure := direction.failure) is None or not is_ours:
+            return StoredRun(chapters, frontier, None, is_repeatable)
         stall = StallError(failure.message, sign * rounded_up(failure.time), failure.disks)
         error = stall if failure.is_stall else SceneError(failure.message)
-        return StoredRun(chapters, frontier, (failure.time, error))
+        return StoredRun(chapters, frontier, (failure.time, error), is_repeatable)
 
 
 def _header_from(data: Any) -> Header:

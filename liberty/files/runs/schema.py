@@ -25,12 +25,14 @@ CHECKPOINT = {
     "motions": _table(start=_PAIR, position=_PAIR, velocity=_PAIR),
     "modes": _table(mode="i1", lead="<f8"),
     "curves": _table(t2=_PAIR, t3=_PAIR, t4=_PAIR, t5=_PAIR),
+    "series": _table(duration="<f8", order="<i8", jerk="<f8", terms=("<f8", (19, 2))),
     "turns": _table(angle="<f8", spin="<f8", t2="<f8", t3="<f8", t4="<f8", t5="<f8"),
     "wraps": _table(periods=("<i4", (2,))),
     "forces": _table(
         since="<f8", t0=_PAIR, t1=_PAIR, t2=_PAIR, t3=_PAIR, born="<f8", angular=("<f8", (4,))
     ),
     "loads": _table(force="<f8", energy="<f8"),
+    "tensions": _table(count="<i8", terms=("<f8", (18,))),
     "links": _table(kind="i1", a="<i4", b="<i4", bond="<i8", length="<f8", periods=("<i4", (2,))),
 }
 LOG = _table(kind="u1", subject="<i4", first="<f8", second="<f8")
@@ -43,6 +45,7 @@ class Mode(IntEnum):
     ASLEEP = 3
     ROLLING = 4
     FIXED = 5
+    SERIES = 6
 
 
 class LinkKind(IntEnum):
@@ -68,3 +71,8 @@ class EntryKind(IntEnum):
     PARTNER = 11
     BOND_LOAD = 12
     BREAK = 13
+    EXPANSION = 14
+    POSITION = 15
+    SERIES_TERM = 16
+    TENSION_TERMS = 17
+    JOIN = 18

@@ -10,16 +10,8 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.log import entries
 from liberty.core.model.clock import Time
-from liberty.core.model.state import (
-    ABSENT,
-    ASLEEP,
-    CONTACT,
-    FIXED,
-    FREE,
-    ROLLING,
-    TICKED,
-    Tables,
-)
+from liberty.core.model.polynomials import ORDER
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, HELD, ROLLING, SERIES, Tables
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged
 from liberty.files.runs.header import ChapterEntry
@@ -27,12 +19,25 @@ from liberty.scene.plan import FORCE_TERMS, Plan
 from liberty.timeline.history.chapter import instants_of
 
 # To play these, a cursor needs its own copy of more of the checkpoint.
-LASTING_ENTRIES = (entries.STEP, entries.MODE, entries.PARABOLA, entries.BOND_LOAD, entries.BREAK)
+LASTING_ENTRIES = (
+    *(entries.STEP, entries.MODE, entries.PARABOLA),
+    *(entries.BOND_LOAD, entries.TENSION_TERMS, entries.BREAK, entries.JOIN),
+)
+# The table that an entry writes to, if that may be empty.
+NEEDS = {
+    entries.CROSS: "wraps",
+    entries.SPIN: "turns",
+    entries.PARABOLA: "curves",
+    entries.EXPANSION: "series",
+    entries.SERIES_TERM: "series",
+    entries.TENSION_TERMS: "tensions",
+}
 
 
 def most_rows(name: str, plan: Plan) -> float:
     """The longest that a stored table can be in this scene."""
-    return {"globals": 1, "loads": len(plan.bonds.a), "links": np.inf}.get(name, plan.count)
+    bonds = len(plan.bonds.a)
+    return {"globals": 1, "loads": bonds, "tensions": bonds, "links": np.inf}.get(name, plan.count)
 
 
 def require(holds: Any, problem: str) -> None:
@@ -54,7 +59,7 @@ def _finite(values: Table, name: str, *but: str) -> None:
 
 def check_stored(stored: schema.Stored) -> None:
     for name, values in stored.items():
-        _finite(values, name, *["force"] * (name == "loads"))
+        _finite(values, name, *{"loads": ["force"], "series": ["duration"]}.get(name, []))
     for row in stored.get("globals", ()):
         _within(np.array([row["degree"]]), 1, FORCE_TERMS + 1, "globals.degree")
         require(row["length"] > 0, "globals.length is not above 0")
@@ -79,9 +84,23 @@ def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
             _within(
                 tables["motions"]["position"][disks, axis], -period, 2 * period, "motions.position"
             )
-    is_held = np.isin(modes, (TICKED, ASLEEP, ROLLING)).any()
+    is_held = np.isin(modes, HELD).any()
     require(not (entry.starts_exact and is_held), "a disk rests in a checkpoint that is exact")
     require(entry.lasting or entry.starts_exact, "the chapter is not marked as lasting")
+
+
+def check_series(tables: Tables) -> None:
+    series, tensions, modes = tables["series"], tables["tensions"], tables["status"]["mode"]
+    if len(series) == 0:
+        require(SERIES not in modes and len(tables["exposures"]) == 0, "series is missing")
+        require(len(tensions) == 0, "series is missing")
+        return
+    require(len(tables["curves"]), "curves is missing")
+    require(len(tensions) == len(tables["loads"]), "tensions has the wrong rows")
+    _within(series["order"], 1, ORDER, "series.order")
+    _within(series["duration"], 0, np.inf, "series.duration")
+    require((modes == SERIES) | (series["duration"] == np.inf), "a series is out of place")
+    require(np.isin(tensions["terms_used"], range(0, ORDER - 1, 2)), "tensions.count is wrong")
 
 
 def check_ends(links: Table, tables: Tables) -> None:
@@ -107,7 +126,7 @@ def check_solver(tables: Tables) -> None:
     _within(own["rows"], 0, 2**30, "contact_states.rows")
 
     links = tables["links"][tables["links"]["a"] != NONE]
-    _finite(links, "links", "breaks_at")
+    _finite(links, "links", "breaks_at", "due")
     _within(links["kind"], 0, CONTACT, "links.kind")
     check_ends(links, tables)
     require((links["b"] == NONE) == (links["piece"] != NONE), "a link has no second end, or two")
@@ -139,25 +158,29 @@ def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool
     require((modes != ABSENT)[disks], "an entry is of an absent disk")
     require(modes[subjects[kinds == entries.MODE]] != FIXED, "a fixed disk changes its mode")
     require(
-        np.isin(log["first"][kinds == entries.MODE], (FREE, TICKED, ASLEEP, ROLLING)),
+        np.isin(log["first"][kinds == entries.MODE], (FREE, SERIES, *HELD)),
         "an entry has no such mode",
     )
     last_bond, last_obstacle = (
         len(tables["loads"]) - 1,
         tables["pieces"]["obstacle"].max(initial=NONE),
     )
-    _within(subjects[kinds == entries.BOND_LOAD], 0, last_bond, "the bond of an entry")
+    of_bonds = (kinds == entries.BOND_LOAD) | (kinds == entries.TENSION_TERMS)
+    _within(subjects[of_bonds], 0, last_bond, "the bond of an entry")
+    _within(subjects[kinds == entries.JOIN], NONE, NONE, "the bond of an entry")
+    _within(log["first"][kinds == entries.EXPANSION], 0, np.inf, "the duration of a series")
     _within(subjects[kinds == entries.BREAK], NONE, last_bond, "the bond of an entry")
     _within(
         log["second"][kinds == entries.PARTNER], NONE, last_obstacle, "the obstacle of an entry"
     )
     _within(log["vector"][kinds == entries.CROSS], -1, 1, "the direction of a crossing")
     for field in ("first", "second"):
-        _within(log[field][kinds == entries.BREAK], 0, len(modes) - 1, "the disk of a break")
+        _within(log[field][kinds >= entries.BREAK], 0, len(modes) - 1, "the disk of a bond")
 
     occurs = np.bincount(kinds, minlength=256) > 0
-    needs = {entries.CROSS: "wraps", entries.SPIN: "turns", entries.PARABOLA: "curves"}
-    for kind, name in needs.items():
+    takes_series = SERIES in log["first"][kinds == entries.MODE]
+    require(len(tables["series"]) or not takes_series, "an entry needs series, which is empty")
+    for kind, name in NEEDS.items():
         require(len(tables[name]) or not occurs[kind], f"an entry needs {name}, which is empty")
     require(
         lasting or not occurs[list(LASTING_ENTRIES)].any(), "the chapter is not marked as lasting"

@@ -14,12 +14,12 @@ from liberty.scene import checks
 from liberty.scene.adding import Adding
 from liberty.scene.checks import show
 from liberty.scene.editor import EDITS, Editor
-from liberty.scene.formats.to_dict import BOND_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
+from liberty.scene.formats.to_dict import BOND_LISTS, FIELD_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
 from liberty.scene.plan import Settings
 
 SETTINGS = tuple(field.name for field in fields(Settings))
-ID_KEYS = frozenset(("id", "a", "b", "disk", "bond"))
-TABLES = ("disks", "obstacles", "bonds")
+ID_KEYS = frozenset(("id", "a", "b", "disk", "disks", "bond"))
+TABLES = ("disks", "obstacles", "bonds", "fields")
 
 # The table to which each method adds.
 ADDS_TO = {
@@ -27,6 +27,7 @@ ADDS_TO = {
     "add_disks": "disks",
     **{f"add_{noun}": "obstacles" for noun in OBSTACLE_LISTS.values()},
     **{f"add_{word}": "bonds" for words in BOND_LISTS.items() for word in words},
+    **{f"add_{noun}": "fields" for noun in FIELD_LISTS.values()},
 }
 ARRAY_FORMS = ("add_disks", *(f"add_{key}" for key in BOND_LISTS))
 # What "do" may name: the editor's methods. Those that add are recorded under other names.
@@ -72,8 +73,8 @@ def settings(data: Any) -> dict[str, Any]:
             f"the scene has format {show(version)}, and this release reads up to format {FORMAT}; "
             "upgrade Liberty"
         )
-    if isinstance(version, bool) or checks.is_many(version) or version != FORMAT:
-        raise SceneError(f"format must be {FORMAT}, got {show(version)}")
+    if isinstance(version, bool) or checks.is_many(version) or version not in (1, FORMAT):
+        raise SceneError(f"format must be 1 or {FORMAT}, got {show(version)}")
     _check_keys(data, ("format", *SETTINGS, *LISTS, "edits"))
     return {key: data[key] for key in SETTINGS if key in data}
 
@@ -157,7 +158,7 @@ def _step(key: str, index: int, entry: Any) -> Step:
     for name in ID_KEYS.intersection(entry):
         value = entry[name]
         step.arguments[name] = [*map(_as_id, value)] if isinstance(value, list) else _as_id(value)
-    if method != "remove_obstacle":
+    if method in ADDS_TO or "id" not in required:
         step.id = step.arguments.pop("id", None)
     if step.id is not None and not (checks.is_whole(step.id) and step.id >= 0):
         raise SceneError(f"id must be a whole number from 0 up, got {show(step.id)}")
@@ -220,13 +221,17 @@ def _add_ready(scene: Adding, waiting: dict[str, deque[Step]]) -> None:
         return not checks.is_whole(disk) or disk < contents.disks.count
 
     def is_ready(step: Step) -> bool:
-        return not waiting["disks"] or all(exists(step.arguments.get(end)) for end in "ab")
+        """A bond or a field waits for its disks."""
+        named = step.arguments.get("disks")
+        disks = [*map(step.arguments.get, "ab"), *(named if isinstance(named, list) else [named])]
+        is_for_all = named is None and checks.is_many(step.arguments.get("charges"))
+        return not waiting["disks"] or (all(map(exists, disks)) and not is_for_all)
 
     for table, steps in waiting.items():
         ready: list[Step] = []
         first = getattr(contents.sizes(), table)
         while steps and steps[0].id == first + len(ready):
-            if table == "bonds" and not is_ready(steps[0]):
+            if table in ("bonds", "fields") and not is_ready(steps[0]):
                 break
             ready.append(steps.popleft())
         for _, group in groupby(ready, key=lambda step: step.arguments.keys()):

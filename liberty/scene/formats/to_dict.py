@@ -7,14 +7,18 @@ import numpy as np
 
 from liberty.scene.contents import Contents
 from liberty.scene.disks import default_inertia
-from liberty.scene.plan import BondKind, Bonds, Edit, Ids, Obstacle
+from liberty.scene.plan import BondKind, Bonds, Edit, Field, Formulas, Ids, Obstacle
 
-FORMAT = 1
+# A scene that has nothing which format 1 lacks is written as that.
+FORMAT = 2
 
 # The lists of a scene, in the order in which entries without ids are numbered, and their nouns.
 OBSTACLE_LISTS = {"walls": "wall", "planes": "plane", "boxes": "box", "rings": "ring"}
 BOND_LISTS = {"springs": "spring", "rods": "rod", "ropes": "rope"}
-LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS}
+FIELD_LISTS = {
+    f"{noun}s": noun for noun in ("drag", "attractor", "attraction", "field", "table_friction")
+}
+LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS, **FIELD_LISTS}
 
 BOND_NOUNS = {
     BondKind.LINEAR: "spring",
@@ -30,7 +34,7 @@ Fields = dict[str, tuple[np.ndarray, Any]]
 
 def describe(contents: Contents) -> Entry:
     plan, disks = contents.plan(), contents.disks.views()
-    data: Entry = {"format": FORMAT, **_plain(asdict(plan.settings))}
+    data: Entry = {"format": FORMAT if plan.fields else 1, **_plain(asdict(plan.settings))}
     if data["periodic"] == [None, None]:
         data["periodic"] = None
 
@@ -44,7 +48,12 @@ def describe(contents: Contents) -> Entry:
     entries = _entries(ids, _bond_fields(plan.bonds, ids))
     for kind, entry in zip(plan.bonds.kind[ids].tolist(), entries, strict=True):
         lists[BOND_NOUNS[kind]].append(entry)
-    data |= {key: lists[noun] for key, noun in LISTS.items()}
+    for index, field in enumerate(plan.fields):
+        if field.initial:
+            lists[field.noun].append(_field_entry(index, field))
+    data |= {
+        key: lists[noun] for key, noun in LISTS.items() if plan.fields or key not in FIELD_LISTS
+    }
 
     first_of_call = {call.before.edits for call in contents.calls}
     data["edits"] = [
@@ -138,6 +147,18 @@ def _obstacle_entry(index: int, obstacle: Obstacle) -> Entry:
     return {"id": index, **values, **{k: v for k, v in material.items() if v is not None}}
 
 
+def _field_entry(index: int, field: Field) -> Entry:
+    values = {key: value for key, value in vars(field).items() if key not in ("disks", "initial")}
+    if isinstance(formulas := values.pop("formulas", None), Formulas):
+        constants = dict(formulas.constants) or None
+        values = dict(
+            force=formulas.force or None, potential=formulas.potential, constants=constants
+        )
+    values = {"id": index, **_plain(values), "disks": field.disks}
+    given = {key: value for key, value in values.items() if value is not None}
+    return {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in given.items()}
+
+
 def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) -> Entry:
     values = dict(edit.values)
     if edit.do == "add_disks":
@@ -148,6 +169,9 @@ def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) ->
     if edit.do == "add_obstacle":
         obstacle = contents.obstacles[values["id"]]
         return {"do": f"add_{_noun(obstacle)}", **_obstacle_entry(values["id"], obstacle)}
+    if edit.do == "add_field":
+        field = contents.fields[values["id"]]
+        return {"do": f"add_{field.noun}", **_field_entry(values["id"], field)}
     if edit.do == "set_force":
         values["force"] = _as_lists("force", values["force"][None])[0]
     return {"do": edit.do, **{k: v for k, v in _plain(values).items() if v is not None}}

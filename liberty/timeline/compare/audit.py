@@ -24,11 +24,14 @@ class StoredRun(NamedTuple):
     chapters: Iterable[Chapter]
     frontier: Frontier
     failure: Failure | None
+    is_repeatable: bool  # whether the present physics should come to the same end
 
     @staticmethod
     def of(history: History) -> "StoredRun":
         history.count_to_end()
-        return StoredRun(list(history.store), history.frontier, history.failure)
+        return StoredRun(
+            list(history.store), history.frontier, history.failure, not history.archive
+        )
 
 
 class Audit(NamedTuple):
@@ -45,7 +48,7 @@ def audit(run: StoredRun, fresh: History, until: Time) -> Audit:
             return Audit(None, chapter)
         if mismatch := _of_checkpoint(chapter, fresh) or _of_log(chapter, fresh, until):
             return Audit(mismatch, None)
-    return Audit(_of_ending(run, fresh, until), None)
+    return Audit(_of_ending(run, fresh, until) if run.is_repeatable else None, None)
 
 
 def _of_ending(run: StoredRun, fresh: History, until: Time) -> Mismatch | None:

@@ -7,9 +7,8 @@ import numpy as np
 from liberty.core.compile import DIMENSIONS, NONE, Table
 from liberty.core.compile.tables import raw
 from liberty.core.log import entries
-from liberty.core.log.spans import SEGMENT_ROW, read_segments
+from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.model.clock import ZERO, Time, just_before
-from liberty.core.model.polynomials import TERMS
 from liberty.core.model.state import ABSENT
 from liberty.errors import SceneError, StallError
 from liberty.scene.editor import EDITS
@@ -28,6 +27,7 @@ _EVENTS = {
     entries.MODE: "contact",
     entries.VELOCITY: "contact",
     entries.CROSS: "seam",
+    entries.EXPANSION: "series",
 }
 
 
@@ -55,17 +55,18 @@ def first_other_instant(first: Table, second: Table) -> Time | None:
 def paths_at(cursor: Cursor, chapter: Chapter, time: Time, count: int) -> Floats:
     """A row for each disk that settles its path from `time` on, however it came to be there.
 
-    The row holds its segment's terms and start, and its crossings of the seams. A disk at
+    The row holds its segment's start, its crossings of the seams, and its terms. A disk at
     rest gets no start, since that changes no later bit. An absent disk is NaN.
     """
     playback = cursor.at(chapter, time)
     known, wraps = len(playback.state.motions), playback.state.wraps
-    rows, terms = np.empty(known, SEGMENT_ROW), np.empty((known, TERMS, DIMENSIONS + 1))
+    width = terms_in(playback.state)
+    rows, terms = np.empty(known, SEGMENT_ROW), np.empty((known, width, DIMENSIONS + 1))
     read_segments(playback, time, np.zeros(known, np.int64), rows, terms)
     moves = terms[:, 1:].any(axis=(1, 2))
     crossings = wraps["crossings"] if len(wraps) else np.zeros((known, DIMENSIONS))
     starts = rows["high"] * moves, rows["low"] * moves
-    columns = np.column_stack([terms.reshape(known, TERMS * (DIMENSIONS + 1)), *starts, crossings])
+    columns = np.column_stack([*starts, crossings, terms.reshape(known, width * (DIMENSIONS + 1))])
     result = np.full((count, columns.shape[1]), np.nan)
     present = np.flatnonzero(rows["mode"] != ABSENT)
     result[present] = columns[present]
@@ -74,7 +75,11 @@ def paths_at(cursor: Cursor, chapter: Chapter, time: Time, count: int) -> Floats
 
 
 def unequal_disks(first: Floats, second: Floats) -> Table:
-    return np.flatnonzero(~((first == second) | (np.isnan(first) & np.isnan(second))).all(axis=1))
+    """The terms that only one side has must be 0."""
+    narrow, wide = sorted((first, second), key=lambda paths: paths.shape[1])
+    wide, rest = np.split(wide, [narrow.shape[1]], axis=1)
+    is_equal = (narrow == wide).all(axis=1) & ~rest.any(axis=1)
+    return np.flatnonzero(~(is_equal | (np.isnan(narrow[:, 0]) & np.isnan(wide[:, 0]))))
 
 
 def first_divergence(first: History, second: History, until: Time) -> Divergence | None:

@@ -15,7 +15,7 @@ from liberty.core.log import entries
 from liberty.core.model.clock import NEVER, Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.engine.draft import Draft
-from liberty.engine.stored import resumed
+from liberty.engine.resuming import resumed
 from liberty.errors import RevisionWarning, warn
 from liberty.scene.plan import Edit, Plan
 from liberty.timeline.history.chapter import BEFORE_ALL, Chapter
@@ -64,6 +64,10 @@ class Archive:
         if self.chapters or time <= self.end:
             self.notice.give(self.revision)
 
+    def warn_of_edit(self) -> None:
+        if self.chapters:
+            self.notice.give(self.revision)
+
 
 def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
     """The state of an archived chapter just before `now`, made fit for the present engine."""
@@ -71,15 +75,16 @@ def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
     cursor.at(chapter, just_before(now))
     clock = cursor.tables["clock"][0]
     _, clock.impacts, clock.segments = chapter.counted_to(now)
-    return resumed(cursor.tables, plan, now, _breaks_in(log), _meetings_in(log))
+    meetings = np.vstack([_impacts_in(log), _bonds_in(log, entries.JOIN)])
+    return resumed(cursor.tables, plan, now, _bonds_in(log, entries.BREAK), meetings)
 
 
-def _breaks_in(log: Table) -> Table:
-    places = np.flatnonzero(log["kind"] == entries.BREAK)
+def _bonds_in(log: Table, kind: int) -> Table:
+    places = np.flatnonzero(log["kind"] == kind)
     return np.column_stack([places, log["first"][places], log["second"][places]]).astype(np.int64)
 
 
-def _meetings_in(log: Table) -> Table:
+def _impacts_in(log: Table) -> Table:
     places = np.flatnonzero(np.isin(log["kind"], (entries.HIT, entries.IMPACT)))
     meetings = np.column_stack([places, log["subject"][places], log["subject"][places + 1]])
     return meetings[meetings[:, 2] != NONE]

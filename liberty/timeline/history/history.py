@@ -9,12 +9,21 @@ from time import perf_counter
 
 from liberty.core.compile.tables import resized
 from liberty.core.model import outcomes
-from liberty.core.model.clock import HAIR, NEVER, ZERO, Time, just_after, just_before
+from liberty.core.model.clock import (
+    FOREVER,
+    HAIR,
+    NEVER,
+    ZERO,
+    Time,
+    just_after,
+    just_before,
+    rounded_up,
+)
 from liberty.core.model.state import Tables, is_lasting
 from liberty.core.shapes.obstacles import Obstacles
 from liberty.engine.draft import Draft
 from liberty.engine.engine import Engine
-from liberty.engine.stalls import stall_error, stall_of
+from liberty.engine.stalls import stall_error
 from liberty.engine.start import first_draft, start_engine
 from liberty.errors import SceneError, StallError
 from liberty.scene.plan import Plan
@@ -63,6 +72,11 @@ class History:
         return max(self.frontier.stop, logged.peekitem()[1].stop if logged else ZERO)
 
     @property
+    def ending(self) -> Failure | None:
+        """The failure, unless it lies in a gap before an archived chapter."""
+        return self.failure if self.fails_by((FOREVER, 0.0)) else None
+
+    @property
     def working_at(self) -> float:
         return self._open.stop[0] if self._open else 0.0
 
@@ -95,6 +109,13 @@ class History:
         if self.failure is None:
             return False
         return self.failure[0] <= time < self.store.next_archived(self.failure[0])
+
+    def past_sliver(self, time: Time, limit: Time) -> Time:
+        """`time`, unless it lies in a gap that an archived chapter ends before the next double."""
+        start = self.store.next_archived(time)
+        if start > min(limit, (rounded_up(time), 0.0)) or self.covered_from(time, time)[0] > time:
+            return time
+        return start
 
     # Computing
 
@@ -281,7 +302,7 @@ class History:
         elif outcome == outcomes.CHAPTER_FULL:
             self._begin(chapter.number + 1, engine, engine.checkpoint())
         elif outcomes.is_stall(outcome):
-            self._fail(stop, stall_error(self.plan, self.sign, stop, *stall_of(engine, outcome)))
+            self._fail(stop, stall_error(engine, outcome, self.plan, self.sign))
         self.simulated += max(stop[0] - chapter.stop[0], 0.0)
         self.seconds += perf_counter() - began
 

@@ -1,10 +1,13 @@
 """Running the engine through a chapter again, for what the log does not hold: the links."""
 
+import numpy as np
+
+from liberty.core.compile import NONE, Table
 from liberty.core.model import outcomes
 from liberty.core.model.clock import Time, just_after
-from liberty.core.model.state import Tables
+from liberty.core.model.state import GHOST, ROD, SERIES, Tables
+from liberty.engine.draft import Draft
 from liberty.engine.engine import Engine
-from liberty.engine.stalls import stall_error, stall_of
 from liberty.timeline.history.archive import draft_from
 from liberty.timeline.history.history import History
 from liberty.timeline.history.retention import USUAL_ENTRIES
@@ -22,21 +25,49 @@ class Rerun:
             return None
         chapter, last, self._last = history.resumable_chapter_at(time), self._last, None
         if chapter.is_archived:
-            assert history.archive
-            history.archive.warn(time)
-            engine = Engine(draft_from(chapter, history.plan, just_after(time)).finish())
-            _run(engine, history, engine.now)
-            return engine
+            return _tried(_resumed(history, time))
         goes_on = last and last[0] is chapter.checkpoint and last[1] <= time
         engine = last[2] if last and goes_on else Engine(chapter.checkpoint)
-        _run(engine, history, time)
+        _run(engine, time)
         self._last = chapter.checkpoint, time, engine
         return engine
 
+    def bonds_at(self, history: History, time: Time) -> Table | None:
+        """Their links. Only those that sticky disks formed are sure to have their forces."""
+        if history.chapter_at(time).is_archived:
+            draft = _resumed(history, time)
+            links = draft.tables["links"]
+        elif engine := self.engine_at(history, time):
+            draft = Draft(engine.checkpoint(), history.plan, time)
+            links = draft.tables["links"]
+        else:
+            return None
+        links = links[(links["a"] != NONE) & (links["kind"] < GHOST)]
+        formed = links[(links["bond"] == NONE) & (links["kind"] == ROD)]
+        ends = np.unique(np.concatenate([formed["a"], formed["b"]]))
+        if SERIES in draft.modes[ends] or (len(ends) and history.chapter_at(time).is_archived):
+            draft.restart(ends[draft.modes[ends] == SERIES])
+            tried = _tried(draft).checkpoint()["links"]
+            forces = dict(zip(tried[["a", "b"]].tolist(), tried["force"].tolist(), strict=True))
+            links["force"] = [forces.get((a, b), old) for a, b, old in links[["a", "b", "force"]]]
+        return links
 
-def _run(engine: Engine, history: History, time: Time) -> None:
+
+def _resumed(history: History, time: Time) -> Draft:
+    assert history.archive
+    history.archive.warn(time)
+    return draft_from(history.chapter_at(time), history.plan, just_after(time))
+
+
+def _tried(draft: Draft) -> Engine:
+    """An engine that has handled a draft's own instant, and so has found its forces."""
+    engine = Engine(draft.finish())
+    _run(engine, engine.now)
+    return engine
+
+
+def _run(engine: Engine, time: Time) -> None:
+    """Only a trial can stall, and it then has all the forces that can be had."""
     engine.new_log(USUAL_ENTRIES)
-    while (outcome := engine.run(time)) != outcomes.ARRIVED:
-        if outcomes.is_stall(outcome):
-            raise stall_error(history.plan, history.sign, engine.now, *stall_of(engine, outcome))
+    while (outcome := engine.run(time)) != outcomes.ARRIVED and not outcomes.is_stall(outcome):
         engine.new_log(USUAL_ENTRIES)

@@ -1,10 +1,11 @@
 """Answers from a timeline.
 
 The names here give states and events, and never move the playhead. `segments` gives whole paths,
-`probe` the contacts and bonds, and `streams` a span of any length in batches.
+`probe` the contacts and bonds, `fields` their pulls, and `streams` a span of any length in batches.
 """
 
 from liberty.timeline.queries.answers import (
+    Energy,
     Stretch,
     bond_forces,
     breaks,
@@ -22,6 +23,7 @@ from liberty.timeline.queries.answers import (
 )
 
 __all__ = [
+    "Energy",
     "Stretch",
     "bond_forces",
     "breaks",

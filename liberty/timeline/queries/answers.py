@@ -2,14 +2,23 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from liberty.core.compile import DIMENSIONS, Table
 from liberty.core.log.entries import BREAK
+from liberty.core.log.playback import Playback
 from liberty.core.log.spans import IMPACT_ROW, read_impacts
-from liberty.core.log.states import BOND_FORCES, EVERYTHING, POSITIONS, TOTALS, VELOCITIES
+from liberty.core.log.states import (
+    BOND_FORCES,
+    ENERGIES,
+    EVERYTHING,
+    POSITIONS,
+    TOTALS,
+    VELOCITIES,
+    read_states,
+)
 from liberty.core.model.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
@@ -17,12 +26,31 @@ from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
 from liberty.timeline.history.chapter import BEFORE_ALL, Chapter, instants_of
 from liberty.timeline.history.history import History
-from liberty.timeline.queries.frames import read_frames
+from liberty.timeline.queries.fields import field_energy
+from liberty.timeline.queries.frames import Reading, read_frames
 from liberty.timeline.timeline import Timeline, locked
 
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
 IMPACT_BATCH = 16_384
 EVERY_DISK = np.arange(0)
+
+
+class Energy(NamedTuple):
+    """The parts of the energy. `fields` has that of attractors, attraction and potentials."""
+
+    kinetic: Any
+    gravity: Any
+    springs: Any
+    fields: Any
+
+
+def _reading(
+    what: int, shape: tuple[int, int], work: int, disks: Ids = EVERY_DISK, unwrapped: bool = False
+) -> Reading:
+    def read(playback: Playback, times: Floats, low: float, rows: Ids, out: Floats) -> None:
+        read_states(playback, times, low, rows, disks, what, unwrapped, out)
+
+    return Reading(read, shape, work)
 
 
 def _of_disks(
@@ -31,7 +59,7 @@ def _of_disks(
     ids = EVERY_DISK if disks is None else np.array(disks, np.int64)
     columns = 2 * DIMENSIONS + 2 if what == EVERYTHING else DIMENSIONS
     shape = (timeline.plan.count if disks is None else len(ids), columns)
-    return read_frames(timeline, times, ids, what, bool(unwrapped), shape)
+    return read_frames(timeline, times, _reading(what, shape, shape[0], ids, bool(unwrapped)))
 
 
 def _reverse(values: Floats, times: Floats) -> None:
@@ -62,22 +90,26 @@ def states(
 
 
 def _totals(timeline: Timeline, times: Floats) -> Floats:
-    return read_frames(timeline, times, EVERY_DISK, TOTALS, True, (1, 1 + DIMENSIONS))[:, 0]
+    reading = _reading(TOTALS, (1, ENERGIES + DIMENSIONS), timeline.plan.count)
+    return read_frames(timeline, times, reading)[:, 0]
 
 
-def energy(timeline: Timeline, times: Floats) -> Floats:
-    return _totals(timeline, times)[:, 0].copy()
+def energy(timeline: Timeline, times: Floats) -> tuple[Floats, Energy]:
+    """The total, and its parts."""
+    total, *parts = _totals(timeline, times)[:, :ENERGIES].T.copy()
+    fields = field_energy(timeline, times)
+    return total + fields, Energy(*parts, fields)  # type: ignore[call-arg]
 
 
 def momentum(timeline: Timeline, times: Floats) -> Floats:
-    result = _totals(timeline, times)[:, 1:].copy()
+    result = _totals(timeline, times)[:, ENERGIES:].copy()
     _reverse(result, times)
     return result
 
 
 def bond_forces(timeline: Timeline, times: Floats) -> Floats:
-    shape = (len(timeline.plan.bonds.a), 1)
-    return read_frames(timeline, times, EVERY_DISK, BOND_FORCES, False, shape)[..., 0]
+    count = len(timeline.plan.bonds.a)
+    return read_frames(timeline, times, _reading(BOND_FORCES, (count, 1), count))[..., 0]
 
 
 @locked
@@ -110,6 +142,7 @@ def stretches(timeline: Timeline, history: History, since: Time, until: Time) ->
     time = max(just_after(since), ZERO)
     while time <= until:
         with timeline.lock:
+            time = history.past_sliver(time, until)
             chapter = history.chapter_at(time, until)
         last = min(until, just_before(chapter.stop))
         yield Stretch(chapter, since, last)

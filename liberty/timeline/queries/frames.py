@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.log.states import TOTALS, read_states
+from liberty.core.log.playback import Playback
 from liberty.errors import TimeError
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.arguments import require_room
@@ -35,12 +35,17 @@ THREADS = min(os.cpu_count() or 1, 4)
 Task = Callable[[Cursor], None]
 
 
-class _Request(NamedTuple):
-    """The last arguments of `read_states`."""
+class Reading(NamedTuple):
+    """What is read at each time."""
 
-    disks: Ids
-    what: int
-    unwrapped: bool
+    # Takes what `read_states` does, but for the arguments that say what to read.
+    kernel: Callable[[Playback, Floats, float, Ids, Floats], None]
+    shape: tuple[int, int]  # of a frame
+    work: int  # for a frame, in rows
+
+
+class _Request(NamedTuple):
+    reading: Reading
     out: Floats
 
 
@@ -62,7 +67,7 @@ def _read_part(
 ) -> None:
     """Reads ascending times of one chapter into their rows."""
     playback = cursor.open(chapter, (times.item(0), low))
-    read_states(playback, times, low, rows, *request)
+    request.reading.kernel(playback, times, low, rows, request.out)
     cursor.keep()
 
 
@@ -90,7 +95,7 @@ def _read_one(timeline: Timeline, times: Floats, request: _Request) -> None:
 def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
     order = np.argsort(times, kind="stable")
     zero = int(np.searchsorted(times[order], 0.0))
-    rows_each = timeline.plan.count if request.what == TOTALS else request.out.shape[1]
+    rows_each = request.reading.work
     most = 1 + ROWS_PER_CALL // (1 + rows_each)
     for rows in (order[:zero][::-1].copy(), order[zero:]):
         if len(rows) == 0:
@@ -105,14 +110,8 @@ def _read_many(timeline: Timeline, times: Floats, request: _Request) -> None:
 
 
 @locked
-def read_frames(
-    timeline: Timeline,
-    times: Floats,
-    disks: Ids,
-    what: int,
-    unwrapped: bool,
-    shape: tuple[int, int],
-) -> Floats:
+def read_frames(timeline: Timeline, times: Floats, reading: Reading) -> Floats:
+    shape = reading.shape
     if len(times) == 1:
         read, latest = _read_one, abs(times.item())
     else:
@@ -120,7 +119,7 @@ def read_frames(
         size = 8 * len(times) * math.prod(shape)
         require_room(size, f"{len(times):,} times of {shape[0]:,} rows")
     out = np.empty((len(times), *shape))
-    read(timeline, times, _Request(disks, what, unwrapped, out))
+    read(timeline, times, _Request(reading, out))
     if latest > FAR_TIME and np.isinf(out).any():
         raise TimeError(f"by |t| = {latest!r} the motion is beyond the range of floating point")
     return out

@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.lasting.contacts import CONTACT_ROW, list_contacts
-from liberty.core.model.state import GHOST
+from liberty.timeline.queries.answers import bond_forces
 from liberty.timeline.timeline import Timeline, locked
 
 BOND_ROW = np.dtype([("bond", "i8"), ("a", "i8"), ("b", "i8"), ("force", "f8")])
@@ -22,13 +22,13 @@ def contacts(timeline: Timeline, t: float) -> Table:
 
 @locked
 def bonds(timeline: Timeline, t: float) -> Table:
-    engine = timeline.rerun.engine_at(*timeline.locate(t))
-    if engine is None:
+    links = timeline.rerun.bonds_at(*timeline.locate(t))
+    if links is None:
         return np.empty(0, BOND_ROW)
-    links = engine.tables["links"][: engine.world.state.link_pool.used]
-    links = links[(links["a"] != NONE) & (links["kind"] < GHOST)]
     found = np.empty(len(links), BOND_ROW)
     for field in ("bond", "a", "b"):
         found[field] = links[field]
     found["force"] = 0.0 - links["force"]
+    of_scene = links["bond"] != NONE
+    found["force"][of_scene] = bond_forces(timeline, np.array([t]))[0, links["bond"][of_scene]]
     return found[np.lexsort([found["b"], found["a"], found["bond"], found["bond"] == NONE])]

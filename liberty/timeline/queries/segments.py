@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.compile import DIMENSIONS, NONE, Table
-from liberty.core.log.spans import SEGMENT_ROW, read_segments
+from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.model.clock import HAIR, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
@@ -42,7 +42,7 @@ def _stored_segments(
         latest[disks if disks is not None else []] = 0
         room = len(latest) + len(playback.log) - playback.cursor.entry
         rows = np.empty(room, SEGMENT_ROW)
-        terms = np.empty((room, chapter.checkpoint["settings"]["degree"][0] + 1, DIMENSIONS + 1))
+        terms = np.empty((room, terms_in(playback.state), DIMENSIONS + 1))
         count = read_segments(playback, last, latest, rows, terms)
         timeline.cursor.keep()
         rows, terms = rows[:count], terms[:count]

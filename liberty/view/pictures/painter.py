@@ -18,7 +18,7 @@ from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
 from liberty.view.look import Look
 from liberty.view.pictures import shapes
-from liberty.view.readings import bonds_at, has_lasting_contact
+from liberty.view.readings import accelerations_at, bonds_at, has_lasting_contact
 
 # Shares of the picture's size: its margin, the least radius drawn, and the least with a mark.
 MARGIN = 0.025
@@ -47,7 +47,8 @@ class Painter:
         plan = self.plan
         self.theme = palette.THEMES["dark" if look.theme == "dark" else "light"]
         bounds = look.bounds or staging.frame_scene(plan, times[0], states[..., :2], roam)
-        self.scales = staging.choose_scales(plan, bounds, times[0], states[0])
+        pulls = accelerations_at(timeline, times[0])
+        self.scales = staging.choose_scales(plan, bounds, pulls, states[0])
         self.size = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
         margins = [
             (IMAGE_MARGIN * length if look.images and length else MARGIN * self.size)
@@ -133,7 +134,7 @@ class Painter:
         if look.velocities:
             self._draw_arrows(centers, state[disks, 3:5] / self.scales.speed, "text")
         if look.forces:
-            pulls = staging.applied_accelerations(self.plan, time)[disks]
+            pulls = accelerations_at(self.timeline, time)[disks]
             self._draw_arrows(centers, pulls / self.scales.acceleration, "force")
         if look.impacts:
             self._draw_impacts(time)

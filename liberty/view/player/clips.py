@@ -11,16 +11,19 @@ import numpy as np
 from liberty.scene.plan import Floats
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
+from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.wire import Message
 from liberty.view.readings import Activity, bonds_at, has_lasting_contact
-from liberty.view.staging import is_bonded
+from liberty.view.staging import is_bonded, is_loaded
 
 # A disk's bytes in a frame: its position in doubles, four floats, and its mode.
 FRAME_BYTES = 33
 # About the bytes of a segment with its share of the impacts.
 SEGMENT_BYTES = 70
+# A series in a field weighs as much as so many such segments.
+SERIES_WEIGHT = 5
 # The segments in a clip, unless its disks alone need more. This bounds the kernel's time for one.
 CLIP_SEGMENTS = 40_000
 # Frames are taken from a stretch of this many times as many segments, which are not sent.
@@ -38,8 +41,8 @@ SHORT_OF_A_STALL = 1 - 1e-12
 class Wish:
     """A clip from `at` onward or backward, of any length up to `reach`.
 
-    It may have frames `step` apart in place of segments, unless that is 0. The forces in bonds and
-    contacts are sampled every `load_step`, or only at the start if that is 0.
+    It may have frames `step` apart in place of segments, unless that is 0. The forces of bonds,
+    contacts and fields are sampled every `load_step`, or only at the start if that is 0.
     """
 
     at: float
@@ -75,14 +78,17 @@ class Cutter:
         if not known > 0:
             return None
         activity = Activity(timeline)
-        segments = max(self.effort * CLIP_SEGMENTS, 4 * plan.count)
+        weight = SERIES_WEIGHT if plan.fields else 1
+        segments = max(self.effort * CLIP_SEGMENTS / weight, 4 * plan.count)
         length = min(known, activity.length_of(segments, wish.at, wish.direction))
         start, stop = wish.cut_to(length)
         per_frame = activity.between(activity.segments, start, stop) * wish.step / (stop - start)
-        sampled = per_frame * SEGMENT_BYTES > self.frame_worth * FRAME_BYTES * max(plan.count, 8)
+        sampled = per_frame * weight * SEGMENT_BYTES > self.frame_worth * FRAME_BYTES * max(
+            plan.count, 8
+        )
         step = wish.step if sampled else 0.0
         load_step = max(wish.load_step, step)
-        loaded = wish.contacts or is_bonded(plan)
+        loaded = wish.contacts or is_loaded(plan)
         if sampled:
             length = activity.length_of(FRAME_STRIDE * segments, wish.at, wish.direction)
             length = min(length, known, step * self._samples(plan.count / 2))
@@ -145,7 +151,7 @@ class Cutter:
 
     def _energy(self, times: Floats) -> Message:
         timeline = self.timeline
-        value = queries.energy(timeline, times)
+        value = queries.energy(timeline, times)[0]
         origins = np.array([0.0, *(edit.time for edit in timeline.plan.edits)])
         since = origins[np.maximum(np.searchsorted(origins, times, side="right") - 1, 0)]
         base = np.array([self._baseline(time) for time in since.tolist()])
@@ -157,7 +163,7 @@ class Cutter:
         if key not in self._baselines:
             known = {other: e for other, e in self._baselines.items() if other[0] == key[0]}
             ready = timeline.prepare(time, time, BASELINE_BUDGET)
-            energy = float(queries.energy(timeline, np.array([time]))[0]) if ready else math.nan
+            energy = float(queries.energy(timeline, np.array([time]))[0][0]) if ready else math.nan
             self._baselines = known | {key: energy}
         return self._baselines[key]
 
@@ -178,14 +184,17 @@ def _segments(timeline: Timeline, start: float, stop: float) -> Message:
     removed = last[table.end[last] < stop]
     until[table.disk[removed]] = table.end[removed] - start
     width = 3 if table.coefficients[:, :, 2].any() else 2
+    # A segment is sent up to its last term that is not 0.
+    is_sent = np.logical_or.accumulate(table.coefficients.any(axis=2)[:, ::-1], axis=1)[:, ::-1]
+    is_sent[:, 0] = True
     impacts = queries.impacts(timeline, start, stop)
     motion = {
         "offsets": offsets,
         "starts": table.start - start,
         "until": until,
         "modes": table.mode.astype(np.uint8),
-        "coefficients": np.ascontiguousarray(table.coefficients[:, :, :width]),
-        "terms": table.coefficients.shape[1],
+        "coefficients": table.coefficients[:, :, :width][is_sent],
+        "firsts": width * np.append(0, np.cumsum(is_sent.sum(axis=1))),
         "width": width,
     }
     return {"motion": motion, "impacts": {key: impacts[key].copy() for key in ("time", "point")}}
@@ -224,6 +233,7 @@ def _loads(timeline: Timeline, times: Floats, with_contacts: bool) -> Message:
         contacts.append(probe.contacts(timeline, time) if touching else None)
     return {
         "times": times,
+        "pulls": _single(field_pulls(timeline, times)) if timeline.plan.fields else None,
         "bonds": _stack(bonds, ("bond", "a", "b", "force")) if bonded else None,
         "contacts": _stack(contacts, ("a", "b", "normal", "force")) if with_contacts else None,
     }

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from liberty.scene.editor import label_of
-from liberty.scene.plan import Floats, Plan, Plane
+from liberty.scene.plan import Floats, Plane
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
 from liberty.view.look import Look, option, playback_rate
 from liberty.view.player.clips import SHORT_OF_A_STALL
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity
+from liberty.view.readings import Activity, accelerations_at
 
 PALETTE = {
     "themes": palette.THEMES,
@@ -28,11 +28,12 @@ ACTIVITY_KNOTS = 400
 
 
 def describe_setup(
-    plan: Plan, look: Look, options: Mapping[str, Any], time: float, preview: Floats
+    timeline: Timeline, look: Look, options: Mapping[str, Any], time: float, preview: Floats
 ) -> Message:
     """`preview` holds the states at `time` and at some times after it, shape (T, n, 6)."""
+    plan = timeline.plan
     bounds = look.bounds or staging.frame_scene(plan, time, preview[..., :2])
-    scales = staging.choose_scales(plan, bounds, time, preview[0])
+    scales = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), preview[0])
     masses = plan.disks.mass[~plan.disks.fixed]
     return {
         "look": asdict(look),
@@ -87,6 +88,7 @@ def describe_scene(timeline: Timeline) -> Message:
         "gravity": [{"since": t, "value": value} for t, value in staging.gravity_changes(plan)],
         "forces": {"disk": forced, "since": since, "terms": terms},
         "bonded": staging.is_bonded(plan),
+        "loaded": staging.is_loaded(plan),
         "breakable": bool(np.isfinite(bonds.breaks_at).any()),
         "bonds": {
             "kind": bonds.kind,

@@ -21,7 +21,7 @@ from liberty.view.player.bundle import bundle, static_text, style
 from liberty.view.player.clips import FRAME_BYTES, Cutter, Wish
 from liberty.view.player.wire import Message
 from liberty.view.readings import Activity
-from liberty.view.staging import is_bonded
+from liberty.view.staging import is_loaded
 
 USUAL_BYTES = 48 * 2**20
 # As base64 this is within the longest string that browsers allow, 512 MiB.
@@ -55,7 +55,9 @@ def write_page(
         warnings.warn(f"the page ends early: {timeline.failure[1]}", stacklevel=5)  # type: ignore[index]
     if notice:
         warnings.warn(f"{notice} Export a shorter span, or raise max_bytes.", stacklevel=5)
-    setup = describe.describe_setup(plan, look, options, start, np.concatenate([first, *states]))
+    setup = describe.describe_setup(
+        timeline, look, options, start, np.concatenate([first, *states])
+    )
     recording = {
         "setup": setup | {"span": (start, end), "play": play, "notice": notice},
         "scene": describe.describe_scene(timeline),
@@ -121,7 +123,7 @@ def _cut_clips(
             states += [queries.states(timeline, times)] if len(times) else []
             bar.update(min(clip["stop"], stop) - at)
             at = clip["stop"]
-            if not is_bonded(plan) and not len(clip["loads"]["contacts"]["a"]):
+            if not is_loaded(plan) and not len(clip["loads"]["contacts"]["a"]):
                 clip["loads"] |= {"times": np.empty(0), "contacts": None}
     return clips, states
 

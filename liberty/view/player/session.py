@@ -60,14 +60,14 @@ class Session:
             preview[0, :, :2], preview[0, :, 2:] = plan.disks.position, 0.0
         else:
             preview = queries.states(timeline, np.array([now]))
-        rate = describe.describe_setup(plan, self.look, options, now, preview)["rate"]
+        rate = describe.describe_setup(timeline, self.look, options, now, preview)["rate"]
         end = wanted = now + PREVIEW_SECONDS * abs(rate)
         if not timeline.prepare(now, end, PREVIEW_BUDGET) or timeline.failure:
             end = min(end, timeline.window[1], timeline.failure[0] if timeline.failure else end)
         if end > now:
             samples = min(PREVIEW_SAMPLES, 1 + 10**6 // (plan.count + 1))
             preview = queries.states(timeline, np.linspace(now, end, samples, endpoint=False))
-        setup = describe.describe_setup(plan, self.look, options, now, preview)
+        setup = describe.describe_setup(timeline, self.look, options, now, preview)
         length = SPAN_SECONDS * abs(setup["rate"])
         start = 0.0 if 0 <= now < 0.8 * length else now - length / 4
         play = checks.flag(option(options, "play", False), "play")

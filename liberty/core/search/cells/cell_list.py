@@ -1,12 +1,14 @@
 """The search by cells."""
 
+import numpy as np
+
 from liberty.core.compile import Table, inline, outline, record, rows
 from liberty.core.compile.intrinsics import assume, lowest_bit
 from liberty.core.compile.tables import CACHE_LINE, prefetch
 from liberty.core.model.clock import FOREVER, INF, Time
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.geometry import largest
-from liberty.core.model.paths import path_at, position_at
+from liberty.core.model.paths import jerk_of, path_at, position_at
 from liberty.core.model.tolerances import lenient_radius, travel_roundoff
 from liberty.core.search.cells.filter import (
     BOUNDS,
@@ -29,6 +31,7 @@ from liberty.core.search.cells.proxies import (
     error_at,
     keep_epoch_near,
     proxy_of,
+    stray_of,
     time_since_epoch,
 )
 from liberty.core.search.cells.slots import CELL, Lattice
@@ -110,16 +113,19 @@ def _find(
     state, lattice, layout = search.state, search.lattice, search.lattice.layout
     motion, home, path = state.motions[disk], lattice.homes[disk], path_at(state, disk, now)
     keep_epoch_near(state, lattice, path, now)
+    stray = stray_of(state, disk)
     if layout.flows:
         stay = time_at_flowing_home(layout, home, path, now)
     else:
-        stay = time_at_home(layout, home, path, len(lattice.curves) > 0)
+        stay = time_at_home(layout, home, path, len(lattice.curves) > 0, stray)
+    if stray > 0.0:
+        stay = min(stay, 0.99 * np.cbrt(stray * layout.side / jerk_of(state, disk)))
     horizon = min(horizon, stay)
 
-    proxy, t = proxy_of(lattice, disk, path, motion.radius), time_since_epoch(layout, now)
+    proxy, t = proxy_of(state, lattice, disk, path), time_since_epoch(layout, now)
     ahead = min(horizon * layout.per_time_unit, RANGE)
     radius = lenient_radius(state.settings, motion, path.position, roundoff) * layout.per_side
-    radius += error_at(layout, proxy, t, ahead)
+    radius += stray + error_at(layout, proxy, t, ahead)
     other = split_neighbour(skipped)[0] if skipped >= 0 else disk
     query = Query(disk, other, proxy, radius, t, ahead)
     count, earliest = filter_cells(lattice, _bounds_for(search, side), query)

@@ -59,9 +59,9 @@ def move_home(lattice: Lattice, period: Vector, disk: int, position: Vector, now
 
 
 @inline
-def time_at_home(layout: Record, home: Record, path: Path, is_curved: bool) -> float:
-    """For how long a disk on a line or parabola surely stays within its leeway."""
-    leeway, time = USED_LEEWAY * (home.leeway * layout.side), INF
+def time_at_home(layout: Record, home: Record, path: Path, is_curved: bool, stray: float) -> float:
+    """For how long a disk within `stray` sides of a line or parabola stays within its leeway."""
+    leeway, time = USED_LEEWAY * ((home.leeway - stray) * layout.side), INF
     if is_curved:  # a third of the leeway is for straying from the tangent
         time = np.sqrt((1.0 / 3.0) * leeway / largest(abs(path.c2)))
         leeway *= 2.0 / 3.0

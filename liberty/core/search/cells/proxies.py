@@ -13,7 +13,7 @@ from liberty.core.compile.f32x8 import set_lane
 from liberty.core.compile.vectors import vector
 from liberty.core.model.clock import Time, between
 from liberty.core.model.geometry import norm1
-from liberty.core.model.paths import path_at
+from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.polynomials import Path
 from liberty.core.model.state import ABSENT, State
 from liberty.core.search.cells.slots import Lattice, cell_at, slot_of
@@ -26,6 +26,8 @@ MOST_DRIFT, WRITINGS = 50.0, 16
 # Speeds and times beyond this many units could leave the range of single precision.
 RANGE = 1e9
 LONGEST_TIME_UNIT = 1e100
+# A disk on a series may stray from its proxy by this share of a side. Then it gets a new one.
+STRAY = 0.005
 
 
 class Proxy(NamedTuple):
@@ -41,14 +43,18 @@ def time_since_epoch(layout: Record, now: Time) -> float:
 
 
 @inline
-def proxy_of(lattice: Lattice, disk: int, path: Path, radius: float) -> Proxy:
+def stray_of(state: State, disk: int) -> float:
+    return STRAY if on_series(state, disk) else 0.0
+
+
+@inline
+def proxy_of(state: State, lattice: Lattice, disk: int, path: Path) -> Proxy:
     """A path in the lattice's units, but still about the time that it is given for."""
     layout = lattice.layout
     length, speed = layout.per_side, layout.per_side * layout.time_unit
     position = (path.position - lattice.homes[disk].centre) * length
-    return Proxy(
-        position, path.velocity * speed, path.c2 * speed * layout.time_unit, radius * length
-    )
+    radius = state.motions[disk].radius * length + stray_of(state, disk)
+    return Proxy(position, path.velocity * speed, path.c2 * speed * layout.time_unit, radius)
 
 
 @inline
@@ -103,7 +109,7 @@ def _begin_epoch(state: State, lattice: Lattice, now: Time) -> None:
     layout.fastest, layout.sharpest = 1.0, 0.0
     for disk in range(len(state.motions)):
         if lattice.homes[disk].column != NONE:
-            own = proxy_of(lattice, disk, path_at(state, disk, now), state.motions[disk].radius)
+            own = proxy_of(state, lattice, disk, path_at(state, disk, now))
             write_slots(lattice, disk, about_epoch(lattice, own, 0.0))
     layout.written = 0
 

@@ -5,7 +5,7 @@ from liberty.core.compile.tables import prefetch
 from liberty.core.model.clock import Time
 from liberty.core.model.events import PAIR, unpack
 from liberty.core.model.geometry import is_zero
-from liberty.core.model.paths import path_at
+from liberty.core.model.paths import jerk_of, path_at
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.search.filter import filter_list
 from liberty.core.search.interface import (
@@ -87,7 +87,8 @@ class NeighbourLists(Search):
     ) -> bool:
         state, skin = self.state, self.grid.skins[disk]
         path, listed = path_at(state, disk, now), list_of(self.pool, skin)
-        self.candidates[side].stay = stay = time_in_skin(skin, path, state.settings.degree > 2)
+        stay = time_in_skin(skin, path, jerk_of(state, disk), state.settings.degree)
+        self.candidates[side].stay = stay
         return filter_list(
             self, side, disk, path, listed, skin.count, skipped, roundoff, min(horizon, stay), now
         )

@@ -8,7 +8,7 @@ from liberty.core.compile.simd import bits
 from liberty.core.model.clock import FOREVER
 from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.polynomials import Path, bend_within
-from liberty.core.model.roots import quadratic_exit
+from liberty.core.roots.closed_forms import quadratic_exit
 
 SKIN = record(
     centre=VECTOR,
@@ -46,11 +46,11 @@ def _exit_with(skin: Record, path: Path, bend: float) -> float:
 
 
 @outline
-def _exit_of_higher_path(skin: Record, path: Path, longest: float) -> float:
+def _exit_of_higher_path(skin: Record, path: Path, jerk: float, longest: float) -> float:
     """The bend depends on how far one looks, so this seeks a horizon that agrees with its exit."""
     horizon, safe = longest, 0.0
     for _ in range(40):
-        leaving = _exit_with(skin, path, bend_within(path, horizon))
+        leaving = _exit_with(skin, path, bend_within(path, jerk, horizon))
         safe = max(safe, min(leaving, horizon))
         if 0.5 * horizon <= leaving and (leaving <= 2.0 * horizon or horizon == longest):
             break
@@ -59,7 +59,7 @@ def _exit_of_higher_path(skin: Record, path: Path, longest: float) -> float:
 
 
 @inline
-def time_in_skin(skin: Record, path: Path, has_jerk: bool) -> float:
+def time_in_skin(skin: Record, path: Path, jerk: float, degree: int) -> float:
     """For how long a disk on this path surely stays in its skin."""
     leaving = min(_exit_with(skin, path, norm1(path.c2)), FOREVER)
-    return _exit_of_higher_path(skin, path, leaving) if has_jerk else leaving
+    return _exit_of_higher_path(skin, path, jerk, leaving) if degree > 2 or jerk > 0.0 else leaving

@@ -60,7 +60,7 @@ export class Card {
 const LAYERS = {
   trails: ["Trails", "The path that each disk has just taken"],
   velocities: ["Velocities", "An arrow for each disk's velocity"],
-  forces: ["Forces", "An arrow for gravity and the applied force, per unit mass"],
+  forces: ["Forces", "An arrow for gravity, the applied force and fields, per unit mass"],
   spin: ["Spin", "A spoke that turns with each disk"],
   impacts: ["Impact points", "A ring at each recent impact"],
   contacts: ["Force chains", "The forces between disks in lasting contact"],
@@ -186,8 +186,10 @@ export class StatisticsCard extends Card {
 
 const POWERS = ["", " τ", " τ²", " τ³", " τ⁴", " τ⁵"];
 
+/** A series is cut after as many terms as there are `POWERS`. */
 function formatPolynomial(coefficients) {
-  const terms = coefficients.flatMap((value, power) =>
+  const rest = coefficients.slice(POWERS.length).some(Boolean) ? ["+\u00a0…"] : [];
+  const terms = coefficients.slice(0, POWERS.length).flatMap((value, power) =>
     value
       ? [
           `${value < 0 ? "− " : "+ "}${formatNumber(Math.abs(value), 5)}${POWERS[power]}`.replaceAll(
@@ -198,7 +200,7 @@ function formatPolynomial(coefficients) {
       : [],
   );
   return (
-    terms
+    [...terms, ...rest]
       .join(" ")
       .replace(/^\+\u00a0/, "")
       .replace(/^−\u00a0/, "−") || "0"

@@ -4,9 +4,18 @@
 import { lastAtMost } from "../common/numbers.js";
 import { byteSize } from "./wire.js";
 
-export const MODE_NAMES = ["absent", "free", "in contact", "asleep", "sliding or rolling", "fixed"];
+export const MODE_NAMES = [
+  "absent",
+  "free",
+  "in contact",
+  "asleep",
+  "sliding or rolling",
+  "fixed",
+  "on a series",
+];
 export const ABSENT = 0;
 export const ASLEEP = 3;
+const SERIES = 6;
 
 // Samples a little further apart than asked for are not worth loading again.
 const STEP_SLACK = 1.6;
@@ -40,7 +49,7 @@ class Clip {
   /** Whether it is fine enough: `need` has the longest steps between frames and between loads. */
   suits(need, time) {
     if (this.step > need.step * STEP_SLACK && this.shownTime(time) !== time) return false;
-    if (!need.contacts && !this.scene.bonded) return true;
+    if (!need.contacts && !this.scene.loaded) return true;
     if (need.contacts && !this.loads.contacts) return false;
     const { step, times } = this.loads;
     return step <= need.loadStep * STEP_SLACK || times[lastAtMost(times, time)] === time;
@@ -52,6 +61,13 @@ class Clip {
     const sample = lastAtMost(this.loads.times, time);
     if (!table || sample < 0) return { first: 0, last: 0 };
     return { ...table, first: table.offsets[sample], last: table.offsets[sample + 1] };
+  }
+
+  /** The acceleration that fields give a disk, as it was sampled last before `time`. */
+  pull(disk, time) {
+    const sample = lastAtMost(this.loads.times, time);
+    const at = 2 * (sample * this.scene.count + disk);
+    return this.loads.pulls && sample >= 0 ? this.loads.pulls.subarray(at, at + 2) : [0, 0];
   }
 
   /** The energy, and what it was at the last edit or at time 0. */
@@ -76,7 +92,7 @@ class SegmentClip extends Clip {
   }
 
   evaluate(time, frame) {
-    const { starts, coefficients, modes, terms, width } = this.motion;
+    const { starts, coefficients, modes, firsts, width } = this.motion;
     const { x, y, angle, vx, vy, spin, mode } = frame;
     const local = time - this.start;
     for (let disk = 0; disk < mode.length; disk++) {
@@ -93,7 +109,7 @@ class SegmentClip extends Clip {
         dx = 0,
         dy = 0,
         dturn = 0;
-      for (let k = terms - 1, at = (row * terms + k) * width; k >= 0; k--, at -= width) {
+      for (let at = firsts[row + 1] - width; at >= firsts[row]; at -= width) {
         dx = dx * age + px;
         dy = dy * age + py;
         px = px * age + coefficients[at];
@@ -117,17 +133,26 @@ class SegmentClip extends Clip {
 
   /** A disk's segment at `time`: its start, and the coefficients of x, y and perhaps the angle. */
   polynomial(disk, time) {
-    const { starts, coefficients, terms, width } = this.motion;
+    const { starts, coefficients, firsts, width } = this.motion;
     const row = this.row(disk, time - this.start);
     if (row < 0) return null;
-    const axis = (_, j) =>
-      Array.from({ length: terms }, (_, k) => coefficients[(row * terms + k) * width + j]);
+    const own = [...coefficients.subarray(firsts[row], firsts[row + 1])];
+    const axis = (_, j) => own.filter((_, at) => at % width === j);
     return { start: this.start + starts[row], axes: Array.from({ length: width }, axis) };
+  }
+
+  /** A disk's exact acceleration, if that is due to its fields and applied forces alone. */
+  freeAcceleration(disk, time) {
+    const row = this.row(disk, time - this.start);
+    if (this.scene.bonded || this.motion.modes[row] !== SERIES) return null;
+    const { start, axes } = this.polynomial(disk, time);
+    const bend = (sum, term, k) => (k < 2 ? sum : sum * (time - start) + k * (k - 1) * term);
+    return axes.slice(0, 2).map((terms) => terms.reduceRight(bend, 0));
   }
 
   /** Calls `visit(x, y)` along a disk's path, at every corner and along every curve. */
   trace(disk, from, to, visit) {
-    const { offsets, starts, until, coefficients, terms, width } = this.motion;
+    const { offsets, starts, until, coefficients, firsts, width } = this.motion;
     const begin = from - this.start;
     const end = Math.min(to - this.start, until[disk]);
     const last = offsets[disk + 1];
@@ -135,12 +160,14 @@ class SegmentClip extends Clip {
     for (; row < last && starts[row] < end && begin < end; row++) {
       const a = Math.max(begin, starts[row]);
       const b = row + 1 < last ? Math.min(end, starts[row + 1]) : end;
-      const pieces = terms > 2 ? Math.ceil((CURVE_PIECES * (b - a)) / (to - from)) || 1 : 1;
+      const degree = (firsts[row + 1] - firsts[row]) / width - 1;
+      const share = (b - a) / (to - from);
+      const pieces = degree > 1 ? Math.max(Math.ceil(CURVE_PIECES * share), degree >> 1) : 1;
       for (let piece = 0; piece <= pieces; piece++) {
         const age = a + ((b - a) * piece) / pieces - starts[row];
         let x = 0,
           y = 0;
-        for (let k = terms - 1, at = (row * terms + k) * width; k >= 0; k--, at -= width) {
+        for (let at = firsts[row + 1] - width; at >= firsts[row]; at -= width) {
           x = x * age + coefficients[at];
           y = y * age + coefficients[at + 1];
         }
@@ -178,6 +205,10 @@ class FrameClip extends Clip {
   }
 
   polynomial() {
+    return null;
+  }
+
+  freeAcceleration() {
     return null;
   }
 

@@ -166,7 +166,7 @@ export class KernelSource {
     if (!this.library.find(time, need)) {
       // Where a coarser clip is there already, only this moment is missing.
       const brief =
-        !playing && (this.scene.bonded || this.library.find(time, this.#overviewNeed()));
+        !playing && (this.scene.loaded || this.library.find(time, this.#overviewNeed()));
       const reach = playing
         ? Math.abs(rate) / 2
         : brief

@@ -92,11 +92,12 @@ export function drawArrows({ context, camera, frame, look, theme, scales }, circ
   if (!look.forces) return;
   const forces = appliedForces(scene, time);
   const gravity = gravityAt(scene, time);
-  drawAll(theme.force, scales.acceleration, (disk) =>
-    gravity.map((g, axis) =>
-      scene.fixed[disk] ? 0 : g + forces[2 * disk + axis] / scene.mass[disk],
-    ),
-  );
+  drawAll(theme.force, scales.acceleration, (disk) => {
+    if (scene.fixed[disk]) return [0, 0];
+    const pull = frame.clip.pull(disk, time);
+    const sum = (g, axis) => g + forces[2 * disk + axis] / scene.mass[disk] + pull[axis];
+    return frame.clip.freeAcceleration(disk, time) ?? gravity.map(sum);
+  });
 }
 
 /** A ring that spreads from each recent impact. It depends on the time alone, so it scrubs too. */

@@ -1,8 +1,7 @@
 """The two spring laws. With d the distance and L the length, the stretch is d - L."""
 
-import numpy as np
-
 from liberty.core.compile import Record, inline
+from liberty.core.model.elementary import log
 from liberty.core.model.state import LINEAR
 
 # The inverse law is cut off at this share of the length, where it has grown 10⁸-fold.
@@ -33,23 +32,11 @@ def spring_stiffness(link: Record, stretch: float) -> float:
 
 
 @inline
-def _logarithm(value: float) -> float:
-    """From square roots and a series, which round alike on every CPU."""
-    factor = 2.0
-    while not 0.9 <= value <= 1.1 and factor < 1e6:
-        value, factor = np.sqrt(value), 2.0 * factor
-    z, total = (value - 1.0) / (value + 1.0), 0.0
-    for odd in range(13, 0, -2):
-        total = total * (z * z) + 1.0 / odd
-    return factor * z * total
-
-
-@inline
 def spring_energy(link: Record, stretch: float) -> float:
     if link.kind == LINEAR:
         return 0.5 * link.stiffness * stretch * stretch
     ratio = _ratio(link, stretch)
-    return link.stiffness * link.length * link.length * (_logarithm(ratio) - (ratio - 1.0) / ratio)
+    return link.stiffness * link.length * link.length * (log(ratio) - (ratio - 1.0) / ratio)
 
 
 @inline

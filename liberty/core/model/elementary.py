@@ -1,0 +1,88 @@
+"""exp, log, sin, cos and powers from + - * /, so that they round alike on every CPU.
+
+Each is right to a rounding or two, and gives infinity or NaN where NumPy's does.
+"""
+
+import math
+
+import numpy as np
+
+from liberty.core.compile import inline, outline
+from liberty.core.model.clock import INF
+
+# Each is a sum of parts so short that whole multiples of all but the last are exact.
+LN_2 = (0.6931471805601177, -1.7239444525614835e-13)
+QUARTER_TURN = (1.5707963407039642, -1.3909067675399456e-08, 6.123233995736766e-17)
+
+# Beyond this, exp is 0 or infinite.
+EXPONENT_RANGE = 750.0
+# Multiplying by this and subtracting again leaves the first 26 bits of a number.
+SPLITTER = 2.0**27 + 1.0
+
+
+@inline
+def _scaled_exp(x: float, twos: float) -> float:
+    """exp(x) times 2 to a whole power."""
+    more = np.floor(x / LN_2[0] + 0.5)
+    if not abs(more + twos) < 2.0 * EXPONENT_RANGE:
+        return INF if more + twos > 0.0 else 0.0 if more + twos < 0.0 else np.nan
+    rest, series = (x - more * LN_2[0]) - more * LN_2[1], 0.0
+    for power in range(14, 1, -1):
+        series = (series + 1.0) * rest / power
+    return np.ldexp(1.0 + (rest + rest * series), int(more + twos))
+
+
+@outline
+def exp(x: float) -> float:
+    return _scaled_exp(x, 0.0)
+
+
+@inline
+def _log_parts(x: float) -> tuple[float, float]:
+    """(l, n) such that a finite x above 0 is exp(l)·2ⁿ, with |l| below 0.35."""
+    mantissa, twos = math.frexp(x)
+    if mantissa * mantissa < 0.5:
+        mantissa, twos = 2.0 * mantissa, twos - 1
+    excess = mantissa - 1.0
+    z, series = excess / (mantissa + 1.0), 0.0
+    for odd in range(25, 1, -2):
+        series = (series + 2.0 / odd) * (z * z)
+    return excess - z * (excess - series), float(twos)  # since 2z is excess - z·excess
+
+
+@outline
+def log(x: float) -> float:
+    if not 0.0 < x < INF:
+        return -INF if x == 0.0 else x if x > 0.0 else np.nan
+    small, twos = _log_parts(x)
+    return twos * LN_2[0] + (small + twos * LN_2[1])
+
+
+@outline
+def power(x: float, exponent: float) -> float:
+    """For an exponent that is not whole, so NaN for an x below 0."""
+    if not 0.0 < x < INF:
+        return exp(exponent * log(x))
+    small, twos = _log_parts(x)
+    short = SPLITTER * exponent - (SPLITTER * exponent - exponent)
+    whole = np.floor(short * twos + 0.5)
+    fraction = (short * twos - whole) + (exponent - short) * twos
+    return _scaled_exp(exponent * small + fraction * (LN_2[0] + LN_2[1]), whole)
+
+
+@outline
+def sin_cos(x: float) -> tuple[float, float]:
+    """Beyond 1e8 they are those of an angle within a rounding of x."""
+    quarters = 0.0
+    while INF > abs(x) > 0.79:
+        more = np.floor(x / QUARTER_TURN[0] + 0.5)
+        x = ((x - more * QUARTER_TURN[0]) - more * QUARTER_TURN[1]) - more * QUARTER_TURN[2]
+        quarters += more - 4.0 * np.floor(0.25 * more)
+    square, odd, even = x * x, 0.0, 0.0
+    for order in range(18, 0, -2):
+        odd = (odd + 1.0) * -square / (order * (order + 1))
+        even = (even + 1.0) * -square / (order * (order - 1))
+    sine, cosine = x + x * odd, 1.0 + even
+    for _ in range(int(quarters) % 4):
+        sine, cosine = cosine, -sine
+    return sine, cosine

@@ -1,0 +1,59 @@
+"""The records that describe force fields: what each is, whom it acts on, and its formulas."""
+
+from liberty.core.compile import DIMENSIONS, VECTOR, record
+
+# A field's kind.
+DRAG = 0
+ATTRACTOR = 1
+ATTRACTION = 2
+FORMULA = 3
+TABLE_FRICTION = 4
+
+FORCE_FIELD = record(
+    kind="i4",
+    id="i4",  # the scene's
+    strength="f8",  # or a drag's linear coefficient, or a table's deceleration
+    quadratic="f8",
+    vector=VECTOR,  # a drag's wind, or an attractor's centre
+    first="i4",  # an attraction's rows in `charges`, or a force's in `operations`
+    count="i4",
+    force=f"{DIMENSIONS}i4",  # which of those operations give it
+    first_of_potential="i4",  # the last of these operations gives the potential
+    count_of_potential="i4",
+    varies="?",  # whether it depends on the time
+)
+
+# That a field acts on a disk. Only an attraction has a use for the charge.
+EXPOSURE = record(field="i4", disk="i4", charge="f8")
+
+# A disk's rows in `exposures`.
+EXPOSED = record(first="i4", count="i4")
+
+# What an operation of a formula does. The first few have no operand.
+NUMBER = 0
+POSITION = 1  # along the axis `a`
+VELOCITY = 2
+SPEED = 3
+CLOCK_TIME = 4
+MASS = 5
+RADIUS = 6
+ADD = 7
+SUBTRACT = 8
+MULTIPLY = 9
+SCALE = 10  # multiplies by an `a` that is steady
+DIVIDE = 11
+SQRT = 12
+POWER = 13  # to the exponent `number`
+LOG = 14
+EXP = 15
+SIN = 16  # `b` is the cosine of the same operand
+COS = 17  # and here the sine
+
+# Its operands `a` and `b` are operations of the same formula.
+OPERATION = record(
+    code="i4",
+    a="i4",
+    b="i4",
+    is_steady="?",  # whether its value stays the same as the disk moves
+    number="f8",
+)

@@ -1,0 +1,45 @@
+"""Evaluating a series segment. The arithmetic is part of the format of saved runs."""
+
+from liberty.core.compile import Record, Vector, inline, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.model.geometry import norm1
+from liberty.core.model.polynomials import Path, parabola
+
+# A bound that is larger than this says nothing, and must not overflow.
+HUGE = 1e300
+
+
+@outline
+def series_path(motion: Record, series: Record, t: float) -> Path:
+    """The parabola that fits the series at `t` after its start."""
+    share, curve = t / series.duration, zero(motion.position)
+    slope = bend = curve
+    for power in range(series.order, 1, -1):
+        term = series.terms[power - 2].term
+        curve = curve * share + term
+        slope = slope * share + float(power) * term
+        bend = bend * share + float(power * (power - 1) // 2) * term
+    position = motion.position + (t * motion.velocity + curve * (share * share))
+    velocity = motion.velocity + slope * share / series.duration
+    return parabola(position, velocity, bend / series.duration / series.duration)
+
+
+@inline
+def append_term(series: Record, curve: Record, term: Vector) -> None:
+    power = series.order = min(series.order + 1, len(series.terms) + 1)
+    series.terms[power - 2].term = term
+    rate = 1.0 / series.duration
+    if power == 2:
+        curve.c2 = term * rate * rate
+    else:
+        choices = float(power * (power - 1) * (power - 2) // 6)
+        series.jerk = min(series.jerk + choices * norm1(term) * rate * rate * rate, HUGE)
+
+
+@inline
+def tension_at(load: Record, share: float) -> float:
+    """Of a rod or rope, at a share of its disks' segments."""
+    total = 0.0
+    for term in range(load.terms_used - 1, -1, -1):
+        total = (total + load.terms[term]) * share
+    return total

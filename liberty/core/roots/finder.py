@@ -1,0 +1,85 @@
+"""The interface of a root finder, and its scratch space."""
+
+import numpy as np
+
+from liberty.core.compile import (
+    Plugin,
+    Record,
+    Table,
+    Vector,
+    inline,
+    one,
+    record,
+    rows,
+    table,
+    virtual,
+)
+from liberty.core.model.clock import INF, Time
+from liberty.core.model.polynomials import ORDER, TERM, Path, Polynomial
+from liberty.core.model.state import State
+
+OUTSIDE, INSIDE = 1.0, -1.0  # the side of a circle on which the gap is above 0
+
+# As many as a path of degree 5 can have on a circle.
+MOST_CLOSINGS = 10
+
+DERIVATIVE = record(terms=f"{2 * ORDER + 1}f8", roots=f"{MOST_CLOSINGS}f8")
+PROBLEM = record(
+    side="f8",  # 0 for a gap that is not the distance from a circle
+    radius2="f8",
+    span="f8",  # for how long the series that is followed holds
+    order="i8",
+)
+
+
+class RootFinder(Plugin):
+    """A method that lists closings puts the first `wanted` in `closings`, and returns their number.
+
+    A series has more terms than a `Path` holds. Its finder takes those from t² on from `follow`,
+    and only the position and the velocity from the path that it is given.
+    """
+
+    derivatives: Table = rows(DERIVATIVE)  # the first is the gap itself
+    path: Table = rows(TERM)
+    shifted: Table = rows(TERM)
+    problem: Record = one(PROBLEM)
+    closings: Table = rows("f8")
+
+    def __init__(self) -> None:
+        super().__init__(
+            derivatives=table(DERIVATIVE, MOST_CLOSINGS + 1),
+            path=table(TERM, ORDER + 1),
+            shifted=table(TERM, ORDER + 1),
+            problem=table(PROBLEM, 1),
+            closings=np.zeros(MOST_CLOSINGS + 1),
+        )
+
+    @virtual
+    def follow(self, state: State, a: int, b: int, start: Time) -> None:
+        """Says whose path comes next: that of b from `start` on, less that of a unless NONE."""
+
+    @virtual
+    def gap_closings(self, gap: Polynomial, direction: Vector, wanted: int) -> int:
+        """For a gap that is the path's projection on `direction`, with any line added."""
+        raise NotImplementedError
+
+    @virtual
+    def gap_at(self, gap: Polynomial, direction: Vector, t: float) -> float:
+        """The value of such a gap."""
+        raise NotImplementedError
+
+    @virtual
+    def circle_closings(self, path: Path, radius: float, side: float, wanted: int) -> int:
+        """For the path and a circle, or a sphere, about the origin."""
+        raise NotImplementedError
+
+
+@inline
+def gap_closing(finder: RootFinder, gap: Polynomial, direction: Vector) -> float:
+    """The first closing, or infinity."""
+    return finder.closings[0] if finder.gap_closings(gap, direction, 1) else INF
+
+
+@inline
+def circle_closing(finder: RootFinder, path: Path, radius: float, side: float) -> float:
+    return finder.closings[0] if finder.circle_closings(path, radius, side, 1) else INF

@@ -1,0 +1,136 @@
+"""Term k of the pulls of drags, formulas, attractors and attraction."""
+
+import numpy as np
+
+from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.compile.vectors import with_component, zero
+from liberty.core.model.clock import EPSILON, INF
+from liberty.core.model.forces import DRAG, FORMULA
+from liberty.core.model.geometry import dot, norm1
+from liberty.core.model.paths import exposures_of
+from liberty.core.model.state import State
+from liberty.core.series.formulas import LOST, first_terms, next_terms
+from liberty.core.series.group import (
+    Group,
+    add_fields,
+    add_pull,
+    clear_group,
+    enrol,
+    members_in,
+    pairs_in,
+    scratch_rows,
+)
+from liberty.core.series.recurrences import norm, power_of
+
+
+@inline
+def program_of(state: State, field: Record) -> Table:
+    return state.operations[field.first : field.first + field.count]
+
+
+@inline
+def blame(head: Record, disk: int, field: int, strength: float, is_regular: bool) -> None:
+    """Keeps the pull that is singular, or else the strongest, for the words of a stall."""
+    is_singular = not (is_regular and strength < INF)
+    if (is_singular or strength >= head.strongest) and not head.is_singular:
+        head.strongest, head.disk, head.field, head.is_singular = strength, disk, field, is_singular
+
+
+@inline
+def _drag(field: Record, member: Record, scratch: Table, k: int) -> Vector:
+    velocities = member.velocities
+    first = velocities[0].term - field.vector
+    force = field.strength * (velocities[k].term if k else first)
+    if field.quadratic > 0.0:
+        speeds = scratch[0].terms
+        speeds[k] = norm(velocities, field.vector, speeds, k)
+        total = speeds[k] * first
+        for j in range(k):
+            total += speeds[j] * velocities[k - j].term
+        force += field.quadratic * total
+    return -force
+
+
+@inline
+def _force_of(field: Record, scratch: Table, k: int) -> Vector:
+    force = zero(field.vector)
+    for axis in range(len(force)):
+        force = with_component(force, axis, scratch[field.force[axis]].terms[k])
+    return force
+
+
+@outline
+def add_own_fields(state: State, group: Group, member: Record, k: int) -> None:
+    head, scratch = group.head, group.scratch[member.scratch :]
+    for exposure in exposures_of(state, member.disk):
+        field, is_regular = state.fields[exposure.field], True
+        if field.kind == DRAG:
+            force = _drag(field, member, scratch, k)
+        elif field.kind != FORMULA:
+            continue
+        elif k > 0:
+            next_terms(program_of(state, field), scratch, member, head.unit, k)
+            force = _force_of(field, scratch, k)
+        else:
+            is_regular = first_terms(state, program_of(state, field), scratch, member, head.time)
+            force = _force_of(field, scratch, 0)
+            for row in field.force:
+                member.noise += EPSILON * scratch[row].roundoff * member.inverse_mass
+        add_pull(member, k, force * member.inverse_mass)
+        if k == 0:
+            blame(head, member.disk, exposure.field, norm1(force) * member.inverse_mass, is_regular)
+        scratch = scratch[scratch_rows(field) :]
+
+
+@inline
+def _first_attraction(head: Record, pair: Record, a: Record, b: Record) -> Vector:
+    apart = b.positions[0].term - a.positions[0].term
+    square = pair.squares[0] = dot(apart, apart)
+    distance = np.sqrt(square)
+    pair.inverse_cubes[0] = 1.0 / (square * distance)
+    is_regular = distance > LOST * norm1(a.positions[0].term) and pair.inverse_cubes[0] < INF
+    blame(head, a.disk, pair.field, abs(pair.on_a) / square, is_regular)
+    return pair.inverse_cubes[0] * apart
+
+
+@inline
+def _next_attraction(pair: Record, a: Table, b: Table, k: int) -> Vector:
+    """There are too many pairs to keep the terms of the line between each two."""
+    square, pull, cubes = 0.0, zero(a[0].term), pair.inverse_cubes
+    for j in range((k + 1) >> 1):
+        square += dot(b[j].term - a[j].term, b[k - j].term - a[k - j].term)
+    middle = b[k >> 1].term - a[k >> 1].term
+    pair.squares[k] = 2.0 * square + (0.0 if k & 1 else dot(middle, middle))
+    cubes[k] = power_of(pair.squares, -1.5, cubes, k)
+    for j in range(k + 1):
+        pull += cubes[j] * (b[k - j].term - a[k - j].term)
+    return pull
+
+
+@outline
+def add_attractions(group: Group, k: int) -> None:
+    for pair in pairs_in(group):
+        a, b = group.members[pair.a], group.members[pair.b]
+        if k == 0:
+            pull = _first_attraction(group.head, pair, a, b)
+        else:
+            pull = _next_attraction(pair, a.positions, b.positions, k)
+        add_pull(a, k, pair.on_a * pull)
+        add_pull(b, k, -pair.on_b * pull)
+
+
+@inline
+def own_pull(
+    state: State, group: Group, disk: int, position: Vector, velocity: Vector, time: float
+) -> Vector:
+    """A disk's acceleration from drags, attractors and formulas, were it there at that time."""
+    clear_group(state, group)
+    own = group.members[enrol(state, group, disk)]
+    own.position, own.velocity, group.head.time = position, velocity, time
+    add_fields(state, group, 0, disk)
+    for member in members_in(group):
+        member.positions[0].term, member.velocities[0].term = member.position, member.velocity
+        member.pulls[0].term = zero(position)
+    add_own_fields(state, group, own, 0)
+    add_attractions(group, 0)
+    return own.pulls[0].term

@@ -1,0 +1,137 @@
+"""Running a formula's operations, to get one more term of the series of each."""
+
+import numpy as np
+
+from liberty.core.compile import Record, Table, inline, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.model import forces
+from liberty.core.model.elementary import exp, log, power, sin_cos
+from liberty.core.model.state import State
+from liberty.core.series.recurrences import (
+    chained,
+    logarithm,
+    norm,
+    power_of,
+    product,
+    quotient,
+    square_root,
+)
+
+# An operand that is within this share of what it was worked out from is lost in their rounding.
+LOST = 2.0**-36
+
+
+@inline
+def is_singular_at_0(operation: Record) -> bool:
+    """Whether it has no series where `critical_operand` is 0."""
+    return forces.DIVIDE <= operation.code <= forces.LOG
+
+
+@inline
+def critical_operand(operation: Record) -> int:
+    return operation.b if operation.code == forces.DIVIDE else operation.a
+
+
+@inline
+def _input(state: State, operation: Record, member: Record, speeds: Table, time: float) -> float:
+    code = operation.code
+    if code == forces.POSITION:
+        return member.positions[0].term[operation.a]
+    if code == forces.VELOCITY:
+        return member.velocities[0].term[operation.a]
+    if code == forces.SPEED:
+        speeds[0] = norm(member.velocities, zero(member.velocity), speeds, 0)
+        return speeds[0]
+    if code == forces.MASS:
+        return state.bodies[member.disk].mass
+    if code == forces.RADIUS:
+        return state.motions[member.disk].radius
+    return time if code == forces.CLOCK_TIME else operation.number
+
+
+@inline
+def _value(operation: Record, a: float, b: float) -> tuple[float, float, float]:
+    """An operation's value, and the sizes of its slopes in its two operands."""
+    code = operation.code
+    if code <= forces.SUBTRACT:
+        return a + b if code == forces.ADD else a - b, 1.0, 1.0
+    if code <= forces.SCALE:
+        return a * b, abs(b), abs(a)
+    if code == forces.DIVIDE:
+        return a / b, 1.0 / abs(b), abs(a / b / b)
+    if code <= forces.POWER:
+        value = np.sqrt(a) if code == forces.SQRT else power(a, operation.number)
+        return value, abs(value / a) if a != 0.0 else 0.0, 0.0
+    if code == forces.LOG:
+        return log(a), 1.0 / abs(a), 0.0
+    if code == forces.EXP:
+        value = exp(a)
+        return value, value, 0.0
+    sine, cosine = sin_cos(a)
+    return sine if code == forces.SIN else cosine, 1.0, 0.0
+
+
+@outline
+def first_terms(state: State, program: Table, scratch: Table, member: Record, time: float) -> bool:
+    """The values, each with its `roundoff` in roundings. False if one is as good as singular."""
+    is_regular = True
+    for index in range(len(program)):
+        operation, own = program[index], scratch[index]
+        if operation.code < forces.ADD:
+            own.terms[0] = _input(state, operation, member, scratch[len(program)].terms, time)
+            own.roundoff = 0.0 if operation.is_steady else abs(own.terms[0])
+            continue
+        a = scratch[operation.a]
+        b = scratch[operation.b if operation.code <= forces.DIVIDE else operation.a]
+        value, in_a, in_b = _value(operation, a.terms[0], b.terms[0])
+        own.terms[0] = value
+        own.roundoff = 0.0 if operation.is_steady else in_a * a.roundoff + in_b * b.roundoff
+        if is_singular_at_0(operation) and not program[critical_operand(operation)].is_steady:
+            is_regular &= abs(b.terms[0]) > LOST * b.roundoff
+    return is_regular
+
+
+@inline
+def _next_input(operation: Record, member: Record, speeds: Table, unit: float, k: int) -> float:
+    if operation.code == forces.POSITION:
+        return member.positions[k].term[operation.a]
+    if operation.code == forces.VELOCITY:
+        return member.velocities[k].term[operation.a]
+    if operation.code == forces.SPEED:
+        speeds[k] = norm(member.velocities, zero(member.velocity), speeds, k)
+        return speeds[k]
+    return unit if k == 1 else 0.0
+
+
+@inline
+def _next_term(operation: Record, scratch: Table, own: Table, k: int) -> float:
+    code, a, b = operation.code, scratch[operation.a].terms, scratch[operation.b].terms
+    if code == forces.SCALE:
+        return a[0] * b[k]
+    if code <= forces.SUBTRACT:
+        return a[k] + b[k] if code == forces.ADD else a[k] - b[k]
+    if code == forces.MULTIPLY:
+        return product(a, b, k)
+    if code == forces.DIVIDE:
+        return quotient(a[k], b, own, k)
+    if code == forces.SQRT:
+        return square_root(a[k], own, k)
+    if code == forces.POWER:
+        return power_of(a, operation.number, own, k)
+    if code == forces.LOG:
+        return logarithm(a, own, k)
+    if code == forces.EXP:
+        return chained(own, a, k)
+    return chained(b, a, k) if code == forces.SIN else -chained(b, a, k)
+
+
+@inline
+def next_terms(program: Table, scratch: Table, member: Record, unit: float, k: int) -> None:
+    for index in range(len(program)):
+        operation, own = program[index], scratch[index].terms
+        if operation.is_steady:
+            own[k] = 0.0
+        elif operation.code < forces.ADD:
+            own[k] = _next_input(operation, member, scratch[len(program)].terms, unit, k)
+        else:
+            own[k] = _next_term(operation, scratch, own, k)

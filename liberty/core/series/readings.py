@@ -1,0 +1,108 @@
+"""The query kernel for what fields do: their potential energy, and their pull on each disk."""
+
+import numpy as np
+
+from liberty.core.compile import Record, Struct, Table, Vector, inline, kernel, rows, table
+from liberty.core.compile.vectors import zero
+from liberty.core.log.playback import Playback, play_to
+from liberty.core.log.states import add_to, put, time_of_energy
+from liberty.core.model.clock import Time
+from liberty.core.model.forces import ATTRACTOR
+from liberty.core.model.geometry import is_zero, length
+from liberty.core.model.paths import (
+    applied_motion,
+    charges_of,
+    exposures_of,
+    is_movable,
+    path_at,
+    position_at,
+)
+from liberty.core.model.polynomials import TERM
+from liberty.core.model.state import ABSENT, State
+from liberty.core.series.fields import own_pull
+from liberty.core.series.formulas import first_terms
+from liberty.core.series.group import Group, new_group
+
+
+class Workspace(Struct):
+    group: Group
+    places: Table = rows(TERM)  # each disk's position
+
+
+def new_workspace(state: State) -> Workspace:
+    return Workspace(group=new_group(state, {}), places=table(TERM, len(state.motions)))
+
+
+@inline
+def _energy_of(state: State, group: Group, places: Table, own: Record, time: Time) -> float:
+    """Of an attraction: with the fixed disks, and with the movable ones of lower ids."""
+    field, member, position = state.fields[own.field], group.members[0], places[own.disk].term
+    first, count, total = field.first_of_potential, field.count_of_potential, 0.0
+    if field.kind == ATTRACTOR:
+        return -field.strength * state.bodies[own.disk].mass / length(position - field.vector)
+    if count > 0:
+        member.disk, member.positions[0].term = own.disk, position
+        when = time_of_energy(state, own.disk, time)[0]
+        first_terms(state, state.operations[first : first + count], group.scratch, member, when)
+        return group.scratch[count - 1].terms[0]
+    for other in charges_of(state, own):
+        if other.disk < own.disk or not is_movable(state, other.disk):
+            total -= other.charge / length(places[other.disk].term - position)
+    return field.strength * own.charge * total
+
+
+@inline
+def _write_energy(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
+    total = (0.0, 0.0)
+    for own in state.exposures:
+        places[own.disk].term = position_at(state, own.disk, time_of_energy(state, own.disk, time))
+    for own in state.exposures:
+        if is_movable(state, own.disk):
+            total = add_to(total, _energy_of(state, group, places, own, time))
+    out[0, 0] = total[0] + total[1]
+
+
+@inline
+def _pull_on(state: State, group: Group, places: Table, disk: int, time: Time) -> Vector:
+    path, mobility = path_at(state, disk, time), state.motions[disk].inverse_mass
+    pull = own_pull(state, group, disk, path.position, path.velocity, time[0])
+    for own in exposures_of(state, disk):
+        for other in charges_of(state, own):
+            if other.disk != disk:
+                apart = places[other.disk].term - path.position
+                force = state.fields[own.field].strength * own.charge * other.charge
+                pull += apart * (force * mobility / length(apart) ** 3)
+    deceleration = group.members[0].deceleration
+    if not is_zero(path.velocity):
+        return pull - path.velocity * (deceleration / length(path.velocity))
+    held = pull + 2.0 * applied_motion(state, disk, time)[0].c2
+    return pull if is_zero(held) else pull - held * min(deceleration / length(held), 1.0)
+
+
+@inline
+def _write_pulls(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
+    for own in state.exposures:
+        places[own.disk].term = position_at(state, own.disk, time)
+    for disk in range(len(out)):
+        pull = zero(state.settings.gravity)
+        if disk >= len(state.motions) or state.status[disk].mode == ABSENT:
+            pull = pull * np.nan
+        elif len(exposures_of(state, disk)) and is_movable(state, disk):
+            pull = _pull_on(state, group, places, disk, time)
+        put(out[disk], 0, pull)
+
+
+@kernel
+def read_fields(
+    playback: Playback, times: Table, low: float, frames: Table, space: Workspace,
+    is_energy: bool, out: Table,
+) -> None:  # fmt: skip
+    """As `read_states` does. A frame has the energy, or each disk's acceleration."""
+    group, places = space.group, space.places
+    for index in range(len(times)):
+        play_to(playback, (times[index], low))
+        time, frame = (times[index], 0.0), out[frames[index]]
+        if is_energy:
+            _write_energy(playback.state, group, places, time, frame)
+        else:
+            _write_pulls(playback.state, group, places, time, frame)

@@ -1,0 +1,155 @@
+"""For how long a series is exact, in units.
+
+Small last terms are not enough. A force may be far too weak to show in them and yet lie just ahead,
+so no operand may move far toward a singular point. And terms may vanish by chance, as those of x⁹
+do at 0, so the pulls at the step's end are worked out afresh and compared.
+"""
+
+from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.model.clock import EPSILON, after
+from liberty.core.model.forces import DIVIDE, EXP, FORMULA
+from liberty.core.model.geometry import norm1
+from liberty.core.model.links import is_spring
+from liberty.core.model.paths import exposures_of
+from liberty.core.model.state import State
+from liberty.core.series.bonds import add_rods, is_harmonic
+from liberty.core.series.expansion import add_tables, first_forces, is_converged, lead_of
+from liberty.core.series.fields import program_of
+from liberty.core.series.formulas import critical_operand, is_singular_at_0
+from liberty.core.series.group import Group, bonds_in, members_in, pairs_in, scratch_rows
+from liberty.core.series.recurrences import size_within
+from liberty.core.series.rods import UNMET, factor, worst_stretch
+from liberty.core.series.table import ON_RAIL, rail_room, sideways
+
+# No step is longer than this, so that terms which have underflowed cannot matter.
+LONGEST = 2.0**20
+# In a step, an operand goes at most this share of the way to a singular point.
+APPROACH = 0.75
+# And that of exp, sin or cos changes by at most this; or for exp, by half its way up to 0.
+SWING = 4.0
+# The pulls at the end may differ by this share of their parts.
+AGREEMENT = 2.0**-44
+
+
+@outline
+def converged_step(state: State, head: Record) -> float:
+    """Its mantissa is short, so its powers are exact."""
+    step = 1.0
+    while step < LONGEST and is_converged(state, head, 2.0 * step):
+        step *= 2.0
+    while not is_converged(state, head, step):
+        step *= 0.5
+    for share in (1.75, 1.5, 1.25):
+        if step < LONGEST and is_converged(state, head, share * step):
+            return share * step
+    return step
+
+
+@inline
+def _within(terms: Table, last: int, room: float, step: float) -> float:
+    while size_within(terms, 1, last, step) > room and step > 0.0:
+        step *= 0.75
+    return step
+
+
+@inline
+def _formula_step(program: Table, scratch: Table, last: int, step: float) -> float:
+    for operation in program:
+        if operation.code >= DIVIDE and not program[critical_operand(operation)].is_steady:
+            terms = scratch[critical_operand(operation)].terms
+            room = max(SWING, -0.5 * terms[0]) if operation.code == EXP else SWING
+            room = APPROACH * abs(terms[0]) if is_singular_at_0(operation) else room
+            step = _within(terms, last, room, step)
+    return step
+
+
+@inline
+def _own_fields_step(state: State, group: Group, member: Record, step: float) -> float:
+    head, scratch = group.head, group.scratch[member.scratch :]
+    for exposure in exposures_of(state, member.disk):
+        field = state.fields[exposure.field]
+        if field.kind == FORMULA:
+            own = _formula_step(program_of(state, field), scratch, head.order - 2, step)
+            if own < step:
+                step, head.disk, head.field = own, member.disk, exposure.field
+        scratch = scratch[scratch_rows(field) :]
+    return step
+
+
+@outline
+def regular_step(state: State, group: Group, step: float) -> float:
+    """`step`, or a shorter one that stays clear of all singular points."""
+    last = group.head.order - 2
+    for member in members_in(group):
+        if group.head.has_fields and member.inverse_mass > 0.0:
+            step = _own_fields_step(state, group, member, step)
+    for pair in pairs_in(group):
+        step = _within(pair.squares, last, APPROACH * pair.squares[0], step)
+    for bond in bonds_in(group):
+        link = state.links[bond.link]
+        if is_spring(link) and not is_harmonic(link):
+            step = _within(bond.distances, last, APPROACH * bond.distances[0], step)
+    return step
+
+
+@outline
+def rail_step(state: State, group: Group, step: float) -> float:
+    """A sideways pull f would turn a disk's heading by at most f over the deceleration."""
+    head = group.head
+    for member in members_in(group):
+        while member.grip == ON_RAIL:
+            across = speed = 0.0
+            for k in range(head.order - 2, -1, -1):
+                across = across * step + sideways(member, k)
+                speed = speed * step + norm1(member.velocities[k].term)
+            strayed = across / member.deceleration * speed * (step * head.unit)
+            if not strayed > rail_room(member, state.settings.length):
+                break
+            step *= 0.5
+    return step
+
+
+@inline
+def _move_to_end(head: Record, member: Record, step: float) -> None:
+    """Sets the first terms to the values at the end, and `last_pull` to what the series says.
+
+    No later term is touched, but that in t of the position.
+    """
+    position = velocity = pull = zero(member.position)
+    for power in range(head.order, 1, -1):
+        position = position * step + member.positions[power].term
+        velocity = velocity * step + member.velocities[power - 1].term
+        pull = pull * step + (member.pulls[power - 2].term if power > 2 else member.first_pull)
+    travel = (member.velocity * head.unit + position * step) * step
+    member.positions[0].term = member.position + travel
+    member.velocities[0].term = member.velocity + velocity * step
+    member.last_pull = pull
+
+
+@inline
+def _agrees(state: State, head: Record, member: Record, step: float) -> bool:
+    """A pull that is off by e at the end has moved the disk by about e·(duration / order)²."""
+    error: Vector = member.pulls[0].term - member.last_pull
+    excess = norm1(error) - (AGREEMENT * member.strain + 16.0 * member.noise)
+    lever = step * head.unit / head.order
+    room = 4.0 * EPSILON * (lead_of(state, head, step) + norm1(member.position))
+    return excess * lever * lever <= room
+
+
+@outline
+def holds_to_end(state: State, group: Group, step: float) -> bool:
+    """This spoils term 0 of all series."""
+    head, holds = group.head, True
+    for member in members_in(group):
+        _move_to_end(head, member, step)
+    first_forces(state, group, after(state.clock.now, step * head.unit))
+    if head.taut:
+        holds = worst_stretch(state, group) <= UNMET
+        factor(group)
+        add_rods(group, 0)
+    if head.has_table:
+        add_tables(group, 0)
+    for member in members_in(group):
+        holds &= member.inverse_mass == 0.0 or _agrees(state, head, member, step)
+    return holds

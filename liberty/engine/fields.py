@@ -1,0 +1,119 @@
+"""Turning the scene's fields into the core's tables, and finding whom each acts on."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from liberty.core.compile import Table, table
+from liberty.core.model import forces
+from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
+from liberty.core.model.state import ABSENT, FIXED, Tables
+from liberty.errors import SceneError
+from liberty.scene.formulas.programs import programs_of
+from liberty.scene.plan import (
+    Attraction,
+    Attractor,
+    Drag,
+    Field,
+    FormulaField,
+    Ids,
+    Plan,
+    TableFriction,
+)
+
+# A step takes time and memory as the square of this: a tenth of a second, and 50 MB.
+MOST_ATTRACTING = 500
+
+
+def field_tables(plan: Plan, ids: Iterable[int], modes: Table) -> Tables:
+    """All that the state says of these fields, for the disks that are present."""
+    ids = list(ids)
+    fields, operations = table(FORCE_FIELD, len(ids), id=ids), list[Any]()
+    exposures, charges = [table(EXPOSURE, 0)], [table(EXPOSURE, 0)]
+    for row, number in enumerate(ids):
+        field = plan.fields[number]
+        for name, value in _description(field, operations).items():
+            fields[name][row] = value
+        exposures.append(_exposures(plan, number, modes))
+        exposures[-1]["field"] = row
+        if isinstance(field, Attraction):
+            fields["first"][row], fields["count"][row] = sum(map(len, charges)), len(exposures[-1])
+            charges.append(exposures[-1])
+    by_disk = _joined(exposures)
+    by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])
+    counts = np.bincount(by_disk["disk"], minlength=len(modes) if ids else 0)
+    program = table(OPERATION, len(operations))
+    program[:] = [tuple(operation) for operation in operations]
+    return {
+        "fields": fields,
+        "operations": program,
+        "exposures": by_disk,
+        "exposed": table(EXPOSED, len(counts), first=np.cumsum(counts) - counts, count=counts),
+        "charges": _joined(charges),
+    }
+
+
+def disks_in(tables: Tables, number: int) -> Ids:
+    """Those that a field acts on, by its id."""
+    exposures = tables["exposures"]
+    return exposures["disk"][tables["fields"]["id"][exposures["field"]] == number]
+
+
+def _joined(parts: list[Table]) -> Table:
+    columns = {
+        name: np.concatenate([part[name] for part in parts]) for name in EXPOSURE.names or ()
+    }
+    return table(EXPOSURE, sum(map(len, parts)), **columns)
+
+
+def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
+    """Its row of `fields`. Its formulas go to the end of `operations`."""
+    match field:
+        case Drag(linear, quadratic, wind):
+            return dict(kind=forces.DRAG, strength=linear, quadratic=quadratic, vector=wind or 0.0)
+        case Attractor(center, strength):
+            return dict(kind=forces.ATTRACTOR, strength=strength, vector=center)
+        case Attraction(strength):
+            return dict(kind=forces.ATTRACTION, strength=strength)
+        case TableFriction(deceleration):
+            return dict(kind=forces.TABLE_FRICTION, strength=deceleration)
+    assert isinstance(field, FormulaField)
+    (force, potential), first = programs_of(field.formulas), len(operations)
+    operations += force.operations + potential.operations
+    return dict(
+        kind=forces.FORMULA,
+        first=first,
+        count=len(force.operations),
+        force=force.results,
+        first_of_potential=first + len(force.operations),
+        count_of_potential=len(potential.operations),
+        varies=any(operation.code == forces.CLOCK_TIME for operation in force.operations),
+    )
+
+
+def _exposures(plan: Plan, number: int, modes: Table) -> Table:
+    """In the order of the disks. One that a field could not move, nor be moved by, is left out."""
+    field = plan.fields[number]
+    disks = np.arange(len(modes)) if field.disks is None else field.disks
+    charges = np.zeros(len(disks))
+    if isinstance(field, Attraction):
+        charges += plan.disks.mass[disks] if field.charges is None else field.charges
+    takes_part = charges != 0 if isinstance(field, Attraction) else modes[disks] != FIXED
+    rows = np.flatnonzero(takes_part & (modes[disks] != ABSENT) & _has_strength(field))
+    rows = rows[np.argsort(disks[rows])]
+    if isinstance(field, Attraction) and len(rows) > MOST_ATTRACTING:
+        raise SceneError(
+            f"{plan.field_label(number)} has {len(rows):,} disks, and the limit is "
+            f"{MOST_ATTRACTING}, since its cost grows as their square; name fewer in `disks`"
+        )
+    return table(EXPOSURE, len(rows), disk=disks[rows], charge=charges[rows])
+
+
+def _has_strength(field: Field) -> bool:
+    match field:
+        case Drag(linear, quadratic):
+            return linear + quadratic > 0
+        case Attractor(_, strength) | Attraction(strength) | TableFriction(strength):
+            return strength != 0
+    return True

@@ -1,0 +1,104 @@
+"""Going on from a state that other physics computed, of which only the paths are known."""
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table, table
+from liberty.core.model.clock import Time
+from liberty.core.model.state import CONTACT, GHOST, HELD, LINK, SERIES, SOLVER_TABLES, Tables
+from liberty.core.model.tolerances import LENIENCE
+from liberty.engine import linking
+from liberty.engine.draft import Draft, blank
+from liberty.engine.engine import Engine
+from liberty.engine.stored import sticky_rods
+from liberty.scene.plan import Plan
+
+
+def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Table) -> Draft:
+    """Starts anew from paths that a log has been played onto.
+
+    The bonds are the checkpoint's, less those that have broken since and with those that sticky
+    disks have formed. Lasting contacts are wherever the disks that had them touch.
+
+    `breaks` and `meetings` have a row for each break and each meeting of two disks: its place in
+    the log, and the two disks.
+    """
+    draft = Draft(tables | {name: blank(name) for name in SOLVER_TABLES}, plan, now)
+    draft.make_lasting()
+    held = np.flatnonzero(np.isin(draft.modes, HELD))
+    draft.restart(held)  # on the old paths, before their modes change
+    draft.tick_now(held)
+
+    links = tables["links"][tables["links"]["a"] != NONE]
+    linking.add_links(draft, _unbroken(tables, links[links["kind"] <= GHOST], breaks))
+    contacts = _touching(draft)
+    is_sticky = _are_sticky(tables, contacts["a"], contacts["b"]) & (contacts["b"] != NONE)
+    # Sticky disks that came together with no impulse left no entry in format 1.
+    unlogged = np.column_stack([np.full(len(contacts), NONE), contacts["a"], contacts["b"]])
+    meetings = np.vstack([unlogged[is_sticky], meetings])
+    rods = sticky_rods(tables, *_stuck(tables, breaks, meetings).T)
+    added = table(LINK, len(rods) + np.count_nonzero(~is_sticky))
+    added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
+    linking.add_links(draft, _tied(draft, added))
+    ends = linking.movable_ends(draft, draft.tables["links"])
+    draft.tick_now(ends[draft.modes[ends] != SERIES])
+    return draft
+
+
+def _pairs(a: Table, b: Table) -> Table:
+    """One number for each pair of disks, whichever comes first."""
+    return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+
+
+def _are_sticky(tables: Tables, a: Table, b: Table) -> Table:
+    return (tables["bodies"]["sticky"][a] > 0) & (tables["bodies"]["sticky"][b] > 0)
+
+
+def _unbroken(tables: Tables, links: Table, breaks: Table) -> Table:
+    """A break also ends the ghosts of its two disks."""
+    is_gone = np.isin(_pairs(links["a"], links["b"]), _pairs(breaks[:, 1], breaks[:, 2]))
+    of_scene = links["bond"] != NONE
+    is_gone[of_scene] = np.isnan(tables["loads"]["force"][links["bond"][of_scene]])
+    is_at_break = np.isin(links["a"], breaks[:, 1:]) | np.isin(links["b"], breaks[:, 1:])
+    return links[~(is_gone | (is_at_break & (links["kind"] == GHOST)))]
+
+
+def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
+    """The pairs of sticky disks that have met, and not broken apart since."""
+    is_sticky = _are_sticky(tables, meetings[:, 1], meetings[:, 2])
+    events = [(place, a, b, True) for place, a, b in meetings[is_sticky].tolist()]
+    events += [(place, a, b, False) for place, a, b in breaks.tolist()]
+    last = {(min(a, b), max(a, b)): sticks for _, a, b, sticks in sorted(events)}
+    return np.array([pair for pair, sticks in last.items() if sticks], np.int64).reshape(-1, 2)
+
+
+def _touching(draft: Draft) -> Table:
+    """A contact for each pair that touches, and has no link yet and no free disk."""
+    tables = draft.finish()
+    found = Engine(tables).overlaps(-LENIENCE)
+    links, radii = tables["links"], tables["motions"]["radius"]
+    is_free = np.append(
+        ~np.isin(draft.modes, HELD) & (tables["motions"]["inverse_mass"] > 0), False
+    )
+    is_linked = np.isin(_pairs(found["a"], found["b"]), _pairs(links["a"], links["b"]))
+    found = found[~(is_free[found["a"]] | is_free[found["b"]] | is_linked)]
+    a, b, piece = found["a"], found["b"], found["piece"]
+    # The last row of each stands for NONE.
+    of_disks = np.append(tables["bodies"]["friction"], np.nan)
+    of_pieces = np.append(tables["pieces"]["friction"], np.nan)
+    friction = np.fmin(of_disks[a], np.fmin(of_disks[b], of_pieces[piece]))
+    friction[np.isnan(friction)] = tables["settings"][0].friction
+    gaps = -found["depth"] * (radii[a] + np.append(radii, 0.0)[b])
+    return table(
+        LINK, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE, friction=friction,
+        length=np.minimum(gaps, 0.0),
+    )  # fmt: skip
+
+
+def _tied(draft: Draft, links: Table) -> Table:
+    """Gives those between two disks their periods, and the rods their lengths."""
+    with_disk = links["b"] != NONE
+    pairs = links[with_disk]
+    draft.restart(np.unique(np.concatenate([pairs["a"], pairs["b"]])))
+    pairs["length"] = np.where(pairs["kind"] == CONTACT, pairs["length"], linking.tie(draft, pairs))
+    links[with_disk] = pairs
+    return links

@@ -1,0 +1,25 @@
+"""Giving the core its solver of series, and room for larger groups."""
+
+from liberty.core.roots.series import SeriesRoots
+from liberty.core.series.group import GROWING_TABLES, Group, new_group
+from liberty.core.series.handover import TaylorSolver
+from liberty.core.series.impacts import GroupRods
+from liberty.core.world import World
+
+
+def add_series_solver(world: World) -> None:
+    _equip(world, new_group(world.state, {}))
+    world.series_roots = SeriesRoots()
+
+
+def grow_group(world: World) -> None:
+    assert isinstance(world.series, TaylorSolver)
+    group, sizes = world.series.group, {}
+    for name in GROWING_TABLES:
+        rows, needed = len(getattr(group, name)), int(group.head[name])
+        sizes[name] = max(needed, 2 * rows) if needed > rows else rows
+    _equip(world, new_group(world.state, sizes))
+
+
+def _equip(world: World, group: Group) -> None:
+    world.series, world.cluster.rods = TaylorSolver(group=group), GroupRods(group=group)

@@ -1,0 +1,82 @@
+"""A field's formulas as the lists of operations that the core runs."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from liberty.core.compile import DIMENSIONS
+from liberty.core.model import forces as codes
+from liberty.errors import SceneError
+from liberty.scene.checks import naming
+from liberty.scene.formulas.algebra import Algebra, Operation
+from liberty.scene.formulas.parser import FUNCTIONS, parse
+from liberty.scene.plan import Formulas
+
+AXES = "xyz"
+_OF_VELOCITY = (*(f"v{axis}" for axis in AXES), "speed")
+RESERVED = (*AXES, *_OF_VELOCITY, "t", "mass", "radius", "pi", *FUNCTIONS)
+
+
+class Program(NamedTuple):
+    operations: list[Operation]
+    results: list[int]
+
+
+@lru_cache(maxsize=256)
+def programs_of(formulas: Formulas) -> tuple[Program, Program]:
+    """That of the force, and that of the potential, which is empty if there is none."""
+    algebra = Algebra()
+    names = _names(algebra, formulas)
+    if formulas.potential is None:
+        force = []
+        for axis, text in zip(AXES, formulas.force, strict=False):
+            with naming(f"force {axis}"):
+                force.append(parse(text, algebra, names))
+        return _program(algebra, force), Program([], [])
+    names |= dict.fromkeys(_OF_VELOCITY, "a potential cannot depend on the velocity (give a force)")
+    with naming("potential"):
+        potential = parse(formulas.potential, algebra, names)
+        places = [algebra.variable(codes.POSITION, axis) for axis in range(DIMENSIONS)]
+        try:
+            force = [algebra.negate(algebra.derivative(potential, place)) for place in places]
+        except ArithmeticError:
+            raise SceneError("its slope is beyond the range of floating point") from None
+    return _program(algebra, force), _program(algebra, [potential])
+
+
+def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:
+    def timed(value: int) -> int:
+        return algebra.negate(value) if formulas.is_mirrored else value
+
+    names: dict[str, int | str] = {}
+    for axis, letter in enumerate(AXES):
+        if axis < DIMENSIONS:
+            names[letter] = algebra.variable(codes.POSITION, axis)
+            names[f"v{letter}"] = timed(algebra.variable(codes.VELOCITY, axis))
+        else:
+            names[letter] = names[f"v{letter}"] = f"a plane has no {letter} axis"
+    for name, code in {"speed": codes.SPEED, "mass": codes.MASS, "radius": codes.RADIUS}.items():
+        names[name] = algebra.variable(code)
+    names["t"] = timed(algebra.variable(codes.CLOCK_TIME))
+    numbers = {"pi": math.pi, **dict(formulas.constants)}
+    return names | {name: algebra.number(value) for name, value in numbers.items()}
+
+
+def _program(algebra: Algebra, values: list[int]) -> Program:
+    """The series of a sine needs that of the cosine, and the other way round."""
+    twins: dict[int, int] = {}
+    for index in algebra.needed_for(values):
+        code, operand = algebra.operations[index][:2]
+        if code in (codes.SIN, codes.COS):
+            twins[index] = algebra.call(codes.SIN + codes.COS - code, operand)
+            twins[twins[index]] = index
+    order = sorted(algebra.needed_for([*values, *twins]), key=lambda i: min(i, twins.get(i, i)))
+    places = {index: place for place, index in enumerate(order)}
+    operations = []
+    for index in order:
+        operation = algebra.operations[index]
+        if operation.code >= codes.ADD:
+            a, b = places[operation.a], places[twins.get(index, operation.b)]
+            operation = operation._replace(a=a, b=b)
+        operations.append(operation)
+    return Program(operations, [places[value] for value in values])
