@@ -1,9 +1,10 @@
-"""Prints the errors of lasting contact and bonds, as the tables of docs/contact.md and bonds.md.
+"""Prints the errors in the tables of docs/fields.md, contact.md and bonds.md.
 
 The scenes are those of the tests, with default settings. Nothing is timed, so every machine
-prints the same figures. `python benchmarks/accuracy.py contact` or `bonds` prints one table.
+prints the same figures. `python benchmarks/accuracy.py bonds` prints those of one page.
 """
 
+import json
 import math
 import sys
 from pathlib import Path
@@ -17,7 +18,8 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path += [str(TESTS), str(TESTS / "engine")]
 
 from engine_checks import deepest_overlap  # noqa: E402
-from test_bonds import hanging_chain, measured_period, mesh, oscillator, pendulum  # noqa: E402
+from random_scenes import bonded_scene, conservative_scene  # noqa: E402
+from test_bonds import hanging_chain, mesh, oscillator, pendulum  # noqa: E402
 from test_rest import G, floor_force, floored  # noqa: E402
 
 
@@ -82,19 +84,54 @@ def piles():
         yield name, f"{overlap:.2%} of r", f"{load:.0e}", rest
 
 
+def energy_range(scene, stop):
+    """As a share of the greatest kinetic energy."""
+    parts = Simulation(scene).energy(np.linspace(0, stop, 1000), parts=True)
+    return np.ptp(sum(parts)) / parts.kinetic.max()
+
+
+def fields():
+    errors = []
+    for case in json.loads((TESTS / "data" / "forces.json").read_text()):
+        found = Simulation(Scene.from_dict(case["scene"])).positions(case["time"])
+        errors.append(np.abs(found - case["positions"]).max() / np.abs(case["positions"]).max())
+    yield f"{len(errors)} scenes integrated in 80-bit floats", "Positions", f"{max(errors):.0e}"
+
+    scene, terminal = Scene((0, -G)), math.sqrt(G / 0.1)
+    scene.add_disk((0, 0), radius=0.1)
+    scene.add_drag(quadratic=0.1)
+    fallen = terminal**2 / G * math.log(math.cosh(5 * G / terminal))
+    error = off(Simulation(scene).positions(5, 0)[1], -fallen)
+    yield "A fall with quadratic drag", "Distance at t = 5", f"{error:.0e}"
+
+    for eccentricity in (0.5, 0.99):
+        scene, far = Scene(), 1 + eccentricity
+        scene.add_disk((far, 0), (0, math.sqrt((1 - eccentricity) / far)), radius=1e-3)
+        scene.add_attractor((0, 0), 1)
+        error = math.dist(Simulation(scene).positions(100 * math.tau, 0), (far, 0))
+        yield (
+            f"An orbit of eccentricity {eccentricity}",
+            "Position after 100 periods",
+            f"{error:.0e}",
+        )
+
+    scene = Scene()
+    scene.add_disk((0, 0), (3, 0), radius=0.1)
+    scene.add_table_friction(0.7)
+    error = off(Simulation(scene).positions(1e9, 0)[0], 9 / 1.4)
+    yield "A disk on a table", "Stopping distance", f"{error:.0e}"
+    error = max(energy_range(conservative_scene(seed), 20) for seed in range(200))
+    yield "200 random elastic scenes in fields", "Range of energy to t = 20", f"{error:.0e}"
+
+
 def springs():
-    errors, decays = [], []
+    errors = []
     for stiffness in (1, 1e2, 1e4, 1e6, 5e7):
-        period = math.tau / math.sqrt(stiffness)
-        errors.append(off(measured_period(oscillator(stiffness), period), period))
         rate = 0.05 * math.sqrt(stiffness)
         late = 5 * math.tau / math.sqrt(stiffness - rate * rate)
         stretch = -1 - oscillator(stiffness, damping=2 * rate).positions(late, 1)[1]
-        decays.append(off(stretch, 0.1 * math.exp(-rate * late)))
-    yield "One spring, k/m from 1 to 5e7", "Period", f"{max(errors):.0e}"
-    yield "The same, damped", "Amplitude after five periods", f"{max(decays):.0e}"
-    error = off(oscillator(400).energy(np.linspace(0, 50, 300)), 2)
-    yield "One spring, k/m = 400", "Energy to t = 50", f"{error:.0e}"
+        errors.append(off(stretch, 0.1 * math.exp(-rate * late)))
+    yield "A damped spring, k/m from 1 to 5e7", "Stretch after five periods", f"{max(errors):.0e}"
 
     def potential(d):
         return 100 * (mpmath.log(d) + 1 / d - 1)
@@ -103,17 +140,21 @@ def springs():
         top = potential(mpmath.mpf(4))
         near = mpmath.findroot(lambda d: potential(d) - top, (0.1, 0.99), solver="anderson")
         half = mpmath.quad(lambda d: abs(2 * (top - potential(d))) ** -0.5, [near, 1, 4])
-    period = 2 * float(half)
-    error = off(measured_period(oscillator(100, 3, law="inverse"), period), period)
+    sim, late = oscillator(100, 3, law="inverse"), 20 * float(half)
+    error = abs(sim.velocities(late, 1)[1] / sim.bond_forces(late)[0]) / late
     yield "The inverse law, from 4 lengths", "Period", f"{error:.0e}"
 
 
 def rods():
-    period = 4 / math.sqrt(G) * float(mpmath.ellipk(math.sin(1.4) ** 2))
-    error = off(measured_period(pendulum(2.8), period, axis=0, middle=0), period)
+    late = 10.25 * 4 / math.sqrt(G) * float(mpmath.ellipk(mpmath.sin(mpmath.mpf(1.4)) ** 2))
+    sim = pendulum(2.8)
+    error = abs(sim.positions(late, 1)[0] / sim.velocities(late, 1)[0]) / late
     yield "A rod pendulum from 2.8 radians", "Period", f"{error:.0e}"
-    error = np.abs(pendulum(2.8).energy(np.linspace(0, 1000, 4000)) / G + math.cos(2.8)).max()
-    yield "The same", "Energy to t = 1,000", f"{error:.0e} mgL"
+    for name in ("double_pendulum", "hung_cradle"):
+        error = energy_range(getattr(scenes, name)(), 1000)
+        yield f"`{name}()`", "Range of energy to t = 1,000", f"{error:.0e}"
+    error = max(energy_range(bonded_scene(seed), 20) for seed in range(200))
+    yield "200 random elastic scenes of small bodies", "Range of energy to t = 20", f"{error:.0e}"
     for name, stiffness in (("rods", None), ("springs, k/m = 1e6", 1e6)):
         sim, weights = hanging_chain(stiffness)
         yield (
@@ -121,9 +162,6 @@ def rods():
             "Tensions",
             f"{off(sim.bond_forces(20), weights):.0e}",
         )
-    heights = Simulation(scenes.hung_cradle()).positions(np.linspace(0, 1.6, 1000))[:, :5, 1]
-    rise = heights.max(axis=0) - heights.min()
-    yield "`hung_cradle()`", "The last ball's height", f"{off(rise[-1], rise[0]):.0e}"
 
 
 def meshes():
@@ -144,7 +182,9 @@ def print_table(header, *sources):
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["contact", "bonds"]
+    wanted = sys.argv[1:] or ["fields", "contact", "bonds"]
+    if "fields" in wanted:
+        print_table(("Scene", "Quantity", "Error"), fields())
     if "contact" in wanted:
         print_table(("Scene", "Quantity", "Error"), lone_disks())
         print_table(("Scene", "Deepest overlap", "Error of the load", "Still from"), piles())

@@ -90,6 +90,20 @@ def field_scene(seed):
     return scene
 
 
+def conservative_scene(seed):
+    """A dozen elastic disks in a ring, in a well, a magnetic field and each other's attraction."""
+    rng, scene = np.random.default_rng(seed), Scene((0, -(seed % 2)))
+    scene.add_ring((0, 0), 6)
+    positions, radii = scatter(rng, rng.uniform(0.1, 0.6, 12), (-4, -4), (4, 4))
+    masses = 10 ** rng.uniform(-1, 1, len(radii))
+    scene.add_disks(positions, 3 * rng.normal(size=positions.shape), radius=radii, mass=masses)
+    constants = dict(zip("abc", rng.normal(size=3), strict=True))
+    scene.add_field(potential="mass*(a*cos(x + y*y/4) + b*exp(-x*x))", constants=constants)
+    scene.add_field(force=("c*vy", "-c*vx"), constants=constants)
+    scene.add_attraction(rng.normal() / 4)
+    return scene
+
+
 def bonded_scene(seed, restitution=1.0, friction=0.0, kinds=("rod", "linear", "inverse")):
     """Small bodies, some of them hung, fly about in a box among free disks."""
     rng = np.random.default_rng(seed)

@@ -36,7 +36,7 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     unlogged = np.column_stack([np.full(len(contacts), NONE), contacts["a"], contacts["b"]])
     meetings = np.vstack([unlogged[is_sticky], meetings])
     rods = sticky_rods(tables, *_stuck(tables, breaks, meetings).T)
-    added = table(LINK, len(rods) + np.count_nonzero(~is_sticky))
+    added = table(LINK, len(rods) + len(contacts[~is_sticky]))
     added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
     linking.add_links(draft, _tied(draft, added))
     ends = linking.movable_ends(draft, draft.tables["links"])

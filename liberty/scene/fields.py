@@ -84,7 +84,7 @@ class AddingFields(Adding):
         A formula has numbers, + - * / **, sqrt, sin, cos, exp, log, pi, the names in `constants`,
         and x, y, vx, vy, speed, t, mass and radius. See `add_drag` for the rest.
 
-        >>> Scene().add_field(force=("b*vy", "-b*vx"), constants={"b": 2})
+        >>> liberty.Scene().add_field(force=("b*vy", "-b*vx"), constants={"b": 2})
         0
         """
         with self._adding_field("field", disks) as common:

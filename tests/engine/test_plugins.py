@@ -14,7 +14,7 @@ from liberty.core.compile import plugins
         (scenes.gas(200), {"CellList"}),
         (scenes.gas(30), {"NeighbourLists"}),
         (scenes.double_pendulum(), {"AllPairs", "TaylorSolver", "SeriesRoots", "GroupRods"}),
-        (scenes.pyramid(2), {"AllPairs", "Plane", "ContactSolver"}),
+        (scenes.pyramid(2, chocks=False), {"AllPairs", "Plane", "ContactSolver"}),
     ],
 )
 def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):

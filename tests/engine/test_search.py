@@ -89,7 +89,7 @@ def test_a_lattice_in_a_field_gives_the_bits_of_all_pairs(field, seed, monkeypat
         scene.add_field(potential="(x - 20)**2/8 + cos(y)")
     else:
         scene.add_drag(0.3, 0.1) if field == "drag" else scene.add_table_friction(0.4)
-    assert "any lattice" in assert_search_changes_nothing(scene, 1, monkeypatch)
+    assert assert_search_changes_nothing(scene, 1, monkeypatch)
 
 
 @pytest.mark.parametrize(

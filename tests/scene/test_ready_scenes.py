@@ -80,15 +80,15 @@ def test_only_bonded_disks_start_overlapped(name):
     scene = READY[name].build()
     plan = scene._plan()
     positions, radii = plan.disks.position, plan.disks.radius
-    reach = np.linalg.norm(positions[:, None] - positions, axis=-1) / (radii[:, None] + radii)
-    deep = np.unique(np.argwhere(np.triu(reach < 1 - 1e-12, 1)))
+    distances = np.linalg.norm(positions[:, None] - positions, axis=-1)
+    deep = np.unique(np.argwhere(np.triu(distances < (1 - 1e-12) * (radii[:, None] + radii), 1)))
     assert set(deep) <= {*plan.bonds.a, *plan.bonds.b}
     assert Scene.from_dict(scene.to_dict()).to_dict() == scene.to_dict()
 
 
 def test_the_ready_scenes_have_the_same_bits_everywhere():
     text = json.dumps([READY[name].build().to_dict() for name in sorted(READY)])
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "c200c43472756073"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "95dfcd8569e3e807"
 
 
 @pytest.mark.parametrize(

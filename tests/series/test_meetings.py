@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 import pytest
 from engine_checks import deepest_overlap
-from random_scenes import bonded_scene, field_scene
+from random_scenes import bonded_scene, conservative_scene, field_scene
 
 from liberty import Scene, Simulation
 
@@ -40,11 +40,11 @@ def first_root(gap, times):
     return None
 
 
-def least_of(distance, slope, times):
-    """The time of the lowest minimum in between."""
+def minima_of(distance, slope, times):
+    """The times of the minima in between, the lowest first."""
     signs = [slope(t) for t in times]
     spans = [(times[i], times[i + 1]) for i in range(len(times) - 1) if signs[i] < 0 < signs[i + 1]]
-    return min((mpmath.findroot(slope, span, solver="anderson") for span in spans), key=distance)
+    return sorted((mpmath.findroot(slope, span, solver="anderson") for span in spans), key=distance)
 
 
 @pytest.mark.parametrize("depth", [0.3, 1e-4, 1e-8, 1e-11, -1e-11, -1e-8])
@@ -65,7 +65,8 @@ def test_impacts_and_grazes_come_when_they_should(other, depth):
                 return line(t).imag + 9
             return 9 - abs(line(t)) if other == "ring" else abs(line(t))
 
-        nearest = least_of(distance, lambda t: mpmath.diff(distance, t), times)
+        minima = minima_of(distance, lambda t: mpmath.diff(distance, t), times)
+        nearest = minima[0]
         room = float(min(distance(0), distance(12)) - distance(nearest))
         if room < 0.01:
             continue
@@ -84,9 +85,7 @@ def test_impacts_and_grazes_come_when_they_should(other, depth):
                 (-50, -9), (50, -9)
             )
         scene.add_field(force=("-k*x - b*vx + w*vy", "-k*y - b*vy - w*vx"), constants=field)
-        expected = first_root(
-            lambda t, radius=radius: distance(t) - radius, sorted([*times, nearest])
-        )
+        expected = first_root(lambda t, radius=radius: distance(t) - radius, sorted(times + minima))
         found = Simulation(scene).impacts(0, 12 if expected is None else expected + 1e-3)["time"]
         assert (expected is None) == (depth < 0) == (len(found) == 0)
         if expected is not None:
@@ -104,8 +103,9 @@ def test_nothing_overlaps_in_random_fields(seed):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_elastic_bodies_keep_their_energy_and_never_overlap(seed):
-    scene, times = bonded_scene(seed), np.linspace(0, 6, 300)
+@pytest.mark.parametrize("build", [bonded_scene, conservative_scene])
+def test_random_elastic_scenes_keep_their_energy_and_never_overlap(build, seed):
+    scene, times = build(seed), np.linspace(0, 6, 300)
     sim = Simulation(scene)
     parts = sim.energy(times, parts=True)
     assert np.ptp(sum(parts)) < 1e-11 * parts.kinetic.max()

@@ -14,7 +14,7 @@ def series_path(motion: Record, series: Record, t: float) -> Path:
     """The parabola that fits the series at `t` after its start."""
     share, curve = t / series.duration, zero(motion.position)
     slope = bend = curve
-    for power in range(series.order, 1, -1):
+    for power in range(series.order if t != 0.0 else 2, 1, -1):
         term = series.terms[power - 2].term
         curve = curve * share + term
         slope = slope * share + float(power) * term

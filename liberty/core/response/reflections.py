@@ -18,12 +18,14 @@ from liberty.core.response.pair import (
 )
 
 # Projections are solved to this share of the cluster's top speed: a few roundings.
-SOLVED = 4e-15
+SOLVED, SOLVED_WITH_RODS = 4e-15, 1e-13
 # A direction that changes no speed by more than this share is one in which the disks are locked.
 LOCKED = 1e-24
 # A cluster that is held from two sides is jammed after this many visits to contacts, and so many
 # more for each. One that is not always comes apart.
 MAX_VISITS, VISITS_PER_TOUCH, ENDLESS = 20_000_000, 40_000, 2**62
+# With rods each step is a solve, so it is given up after about so many. Ticks then take over.
+ROD_STEPS = 1000
 ROUND_VISITS = 50  # the overhead of a round
 FRICTION_SWEEPS = 200
 
@@ -77,8 +79,13 @@ def _project(cluster: Cluster, tolerance: float) -> int:
     members, touches = members_of(cluster), touches_of(cluster)
     for touch in touches:
         touch.share, touch.direction, touch.closing = 0.0, 0.0, closing_speed(members, touch)
-    last, widen, steps = INF, True, 0
-    while steps < 100 + 10 * len(touches):
+    last, widen, steps, most = (
+        INF,
+        True,
+        0,
+        100 + (1 if cluster.head.has_rods else 10) * len(touches),
+    )
+    while steps < most:
         size = worst = 0.0
         for touch in touches:
             if _is_free(touch, tolerance, widen):
@@ -107,7 +114,7 @@ def _project(cluster: Cluster, tolerance: float) -> int:
             touch.share = 0.0 if blocked else touch.share + length * touch.direction
             touch.closing -= length * touch.response
         last, widen, steps = size if length == best else INF, False, steps + 1
-    return steps
+    return -1 if cluster.head.has_rods and steps == most else steps
 
 
 @inline
@@ -145,7 +152,9 @@ def _part(cluster: Cluster, elastic: bool, visits: int) -> bool:
         if not closing:
             return True
         touches[0].is_active |= forced
-        steps = _project(cluster, SOLVED * top_speed)
+        steps = _project(
+            cluster, (SOLVED_WITH_RODS if cluster.head.has_rods else SOLVED) * top_speed
+        )
         if steps < 0:
             return False
         _apply_shares(cluster, 2.0 if elastic else 1.0)
@@ -216,8 +225,11 @@ def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
     members, touches, immovable = members_of(cluster), touches_of(cluster), 0
     for member in members:
         immovable += member.inverse_mass == 0.0
-    can_jam = is_periodic or immovable > 1 or cluster.head.has_rods
-    visits = MAX_VISITS + VISITS_PER_TOUCH * len(touches) if can_jam else ENDLESS
+    visits = (
+        MAX_VISITS + VISITS_PER_TOUCH * len(touches) if is_periodic or immovable > 1 else ENDLESS
+    )
+    if cluster.head.has_rods:
+        visits = ROD_STEPS * (ROUND_VISITS + 2 * len(touches))
     if not _resolve_normals(cluster, visits):
         return False
     first = 0.0

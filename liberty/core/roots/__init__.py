@@ -5,5 +5,6 @@ that was opening turns back.
 
 `closed_forms` serve lines and parabolas. `finder.RootFinder` is the interface for the rest, with
 `polynomial` behind it for paths that never end and `series` for those that do. Both cut the time
-into stretches on which the gap is monotonic, and `newton` finds the root in one.
+into stretches on which the gap is monotonic, and `newton` finds the root in one. `shortcuts`
+spare `series` that work for most pairs of disks.
 """

@@ -27,6 +27,7 @@ DERIVATIVE = record(terms=f"{2 * ORDER + 1}f8", roots=f"{MOST_CLOSINGS}f8")
 PROBLEM = record(
     side="f8",  # 0 for a gap that is not the distance from a circle
     radius2="f8",
+    noise="f8",  # a gap within this of 0 is 0
     span="f8",  # for how long the series that is followed holds
     order="i8",
 )

@@ -69,7 +69,7 @@ def root_between(
     t = low + step
     if not t < high:
         t = 0.5 * (low + high)
-    last_move = INF
+    last_move, noise = INF, finder.problem.noise if order == 0 else 0.0
     while t < FOREVER:
         value, slope = value_and_slope(finder, order, degree, t)
         if value * sign > 0.0:
@@ -78,7 +78,7 @@ def root_between(
             high = t
         newton = t - value / slope
         move = abs(newton - t)
-        if value == 0.0 or move <= EPSILON * t:
+        if abs(value) <= noise or move <= EPSILON * t:
             return t
         if low < newton < min(high, low + 4.0 * step) and move < 0.5 * last_move:
             t, last_move = newton, move

@@ -11,11 +11,10 @@ from liberty.core.model.geometry import dot, is_zero
 from liberty.core.model.paths import is_curving, path_at
 from liberty.core.model.polynomials import TERMS, Path, Polynomial
 from liberty.core.model.state import State
-from liberty.core.roots.finder import RootFinder
+from liberty.core.roots.finder import OUTSIDE, RootFinder
 from liberty.core.roots.newton import differentiate, root_between, square_path, value_and_slope
+from liberty.core.roots.shortcuts import CLEAR, closes_steadily, keeps_away
 
-# A gap is surely open if it stays above this share of its terms, which covers their rounding.
-CLEAR = 1e-13
 # The first stretch is never halved below this share of the span.
 NARROWEST = 2.0**-200
 # The row of the finder's `derivatives` that serves as scratch.
@@ -45,6 +44,10 @@ class SeriesRoots(RootFinder):
 
     def circle_closings(self, path: Path, radius: float, side: float, wanted: int) -> int:
         self.path[0].term, self.path[1].term = path.position, path.velocity * self.problem.span
+        if side == OUTSIDE and keeps_away(self, radius):
+            return 0
+        if side == OUTSIDE and wanted == 1 and closes_steadily(self, radius):
+            return _in_time(self, 1)
         return _in_time(self, round_closings(self, self.problem.order, radius, side, wanted))
 
 
@@ -105,7 +108,7 @@ def plain_closings(finder: RootFinder, degree: int, wanted: int) -> int:
         change += min(term, 0.0)
     if change == 0.0 or terms[0] > -2.0 * change:
         return 0
-    finder.problem.side = 0.0
+    finder.problem.side, finder.problem.noise = 0.0, EPSILON * abs(terms[0])
     return _closings(finder, degree, wanted)
 
 
@@ -115,6 +118,7 @@ def round_closings(finder: RootFinder, degree: int, radius: float, side: float, 
     while degree > 0 and is_zero(finder.path[degree].term):
         degree -= 1
     square_path(finder, degree, radius, side)
+    finder.problem.noise = 2.0 * EPSILON * radius * radius
     return _closings(finder, 2 * degree, wanted) if degree > 0 else 0
 
 

@@ -25,6 +25,7 @@ from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import Time
 from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, unpack
 from liberty.core.model.geometry import is_zero
+from liberty.core.model.paths import has_series
 from liberty.core.model.state import State
 from liberty.core.queue.batches import upcoming
 from liberty.core.queue.calendar import Queue
@@ -138,6 +139,13 @@ def upcoming_disks(queue: Queue, ahead: int) -> tuple[int, int]:
 
 
 @inline
+def prefetch_series(state: State, disk: int) -> None:
+    """The terms that a disk in a gas usually has."""
+    for line in range(4):
+        prefetch(state.series, disk, line)
+
+
+@inline
 def prefetch_disks(search: Search, places: Table) -> None:
     """Asks for the rows of the disks that are a few events ahead, in `places` too."""
     state = search.state
@@ -148,3 +156,8 @@ def prefetch_disks(search: Search, places: Table) -> None:
             prefetch(places, disk, 0)
             if len(state.curves):
                 prefetch(state.curves, disk, 0)
+            if has_series(state):
+                prefetch_series(state, disk)
+                prefetch(state.bodies, disk, 0)
+                prefetch(state.exposed, disk, 0)
+                prefetch(state.exposures, disk, 0)  # its own row, if all are in one field

@@ -7,7 +7,7 @@ from liberty.core.model.links import is_spring
 from liberty.core.model.state import LINEAR, State
 from liberty.core.series.formulas import LOST
 from liberty.core.series.group import Group, add_pull, bonds_in, members_in
-from liberty.core.series.recurrences import quotient, scaled, square_root, squared
+from liberty.core.series.recurrences import along, quotient, scaled, square_root, squared
 from liberty.core.series.rods import constrain
 
 
@@ -26,35 +26,42 @@ def _pull_together(group: Group, bond: Record, k: int, force: Vector) -> None:
 
 
 @inline
-def _spring_tension(link: Record, bond: Record, unit: float, k: int) -> float:
-    """The distances are kept a term ahead, since their slope is what damps."""
+def _spring_tension(link: Record, bond: Record, rate: float, k: int) -> float:
     distances = bond.distances
-    if k == 0:
-        distances[0] = length(bond.apart[0].term)
-    distances[k + 1] = square_root(squared(bond.apart, k + 1, 0), distances, k + 1)
     stretch = distances[k] - (link.length if k == 0 else 0.0)
     if link.kind != LINEAR:
         bond.strains[k] = quotient(stretch, distances, bond.strains, k)
         bond.eased[k] = quotient(bond.strains[k], distances, bond.eased, k)
         stretch = link.length * link.length * bond.eased[k]
-    return link.stiffness * stretch + link.damping * ((k + 1) * distances[k + 1] / unit)
+    return link.stiffness * stretch + link.damping * (rate * distances[k + 1])
+
+
+@inline
+def _measure(state: State, group: Group, bond: Record, k: int) -> None:
+    """The distances are kept a term ahead, since their slope is what damps."""
+    a, b, apart = group.members[bond.a].positions, group.members[bond.b].positions, bond.apart
+    if k == 0:
+        apart[0].term = (b[0].term - a[0].term) + bond.shift
+        bond.distances[0] = length(apart[0].term)
+    apart[k + 1].term = b[k + 1].term - a[k + 1].term
+    if is_spring(state.links[bond.link]):
+        bond.distances[k + 1] = square_root(squared(apart, k + 1, 0), bond.distances, k + 1)
 
 
 @outline
 def add_springs(state: State, group: Group, k: int) -> None:
-    """Also brings every bond's `apart` up to term k + 1."""
+    """Also brings every bond's `apart` up to term k + 1. In two loops, more of the sums overlap."""
+    rate = (k + 1) / group.head.unit
+    for bond in bonds_in(group):
+        _measure(state, group, bond, k)
     for bond in bonds_in(group):
         link, apart = state.links[bond.link], bond.apart
-        a, b = group.members[bond.a].positions, group.members[bond.b].positions
-        if k == 0:
-            apart[0].term = (b[0].term - a[0].term) + bond.shift
-        apart[k + 1].term = b[k + 1].term - a[k + 1].term
         if is_harmonic(link):
             _pull_together(group, bond, k, link.stiffness * apart[k].term)
         elif is_spring(link):
-            bond.tensions[k] = _spring_tension(link, bond, group.head.unit, k)
-            bond.factors[k] = quotient(bond.tensions[k], bond.distances, bond.factors, k)
-            _pull_together(group, bond, k, scaled(bond.factors, apart, k, k + 1))
+            bond.tensions[k] = _spring_tension(link, bond, rate, k)
+            force = along(bond.tensions[k], bond.distances, apart, bond.factors, k)
+            _pull_together(group, bond, k, force)
 
 
 @inline
@@ -77,7 +84,7 @@ def aim_rods(group: Group, k: int) -> None:
             bend = squared(bond.apart, k + 2, 1) * (0.5 * (k + 1) * (k + 2))
             bond.aim = -bend / unit / unit / dot(bond.apart[0].term, bond.normal)
         if bond.is_taut and k > 0:
-            _pull_together(group, bond, k, scaled(bond.factors, bond.apart, k, k))
+            _pull_together(group, bond, k, scaled(bond.factors, bond.apart, k))
     for member in members_in(group):
         member.free = member.pulls[k].term
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.compile.vectors import total, with_component, zero
 from liberty.core.model.clock import EPSILON, INF
 from liberty.core.model.forces import DRAG, FORMULA
 from liberty.core.model.geometry import dot, norm1
@@ -20,7 +20,7 @@ from liberty.core.series.group import (
     pairs_in,
     scratch_rows,
 )
-from liberty.core.series.recurrences import norm, power_of
+from liberty.core.series.recurrences import norm, scaled
 
 
 @inline
@@ -44,10 +44,7 @@ def _drag(field: Record, member: Record, scratch: Table, k: int) -> Vector:
     if field.quadratic > 0.0:
         speeds = scratch[0].terms
         speeds[k] = norm(velocities, field.vector, speeds, k)
-        total = speeds[k] * first
-        for j in range(k):
-            total += speeds[j] * velocities[k - j].term
-        force += field.quadratic * total
+        force += field.quadratic * (scaled(speeds, velocities, k) + speeds[k] * first)
     return -force
 
 
@@ -96,15 +93,17 @@ def _first_attraction(head: Record, pair: Record, a: Record, b: Record) -> Vecto
 @inline
 def _next_attraction(pair: Record, a: Table, b: Table, k: int) -> Vector:
     """There are too many pairs to keep the terms of the line between each two."""
-    square, pull, cubes = 0.0, zero(a[0].term), pair.inverse_cubes
+    cubes, middle = pair.inverse_cubes, b[k >> 1].term - a[k >> 1].term
+    half, pull, cube = zero(middle) if k & 1 else 0.5 * middle * middle, zero(middle), 0.0
     for j in range((k + 1) >> 1):
-        square += dot(b[j].term - a[j].term, b[k - j].term - a[k - j].term)
-    middle = b[k >> 1].term - a[k >> 1].term
-    pair.squares[k] = 2.0 * square + (0.0 if k & 1 else dot(middle, middle))
-    cubes[k] = power_of(pair.squares, -1.5, cubes, k)
-    for j in range(k + 1):
+        half += (b[j].term - a[j].term) * (b[k - j].term - a[k - j].term)
+    pair.squares[k], weight = 2.0 * total(half), -1.5 * k
+    for j in range(k):  # as `power_of` does, for the exponent -1.5
+        cube += weight * pair.squares[k - j] * cubes[j]
         pull += cubes[j] * (b[k - j].term - a[k - j].term)
-    return pull
+        weight += 0.5
+    cubes[k] = cube / (k * pair.squares[0])
+    return pull + cubes[k] * (b[0].term - a[0].term)
 
 
 @outline

@@ -104,7 +104,7 @@ def _next_input(operation: Record, member: Record, speeds: Table, unit: float, k
 
 
 @inline
-def _next_term(operation: Record, scratch: Table, own: Table, k: int) -> float:
+def _next_term(program: Table, operation: Record, scratch: Table, own: Table, k: int) -> float:
     code, a, b = operation.code, scratch[operation.a].terms, scratch[operation.b].terms
     if code == forces.SCALE:
         return a[0] * b[k]
@@ -112,6 +112,8 @@ def _next_term(operation: Record, scratch: Table, own: Table, k: int) -> float:
         return a[k] + b[k] if code == forces.ADD else a[k] - b[k]
     if code == forces.MULTIPLY:
         return product(a, b, k)
+    if code == forces.DIVIDE and program[operation.b].is_steady:
+        return a[k] / b[0]
     if code == forces.DIVIDE:
         return quotient(a[k], b, own, k)
     if code == forces.SQRT:
@@ -134,4 +136,4 @@ def next_terms(program: Table, scratch: Table, member: Record, unit: float, k: i
         elif operation.code < forces.ADD:
             own[k] = _next_input(operation, member, scratch[len(program)].terms, unit, k)
         else:
-            own[k] = _next_term(operation, scratch, own, k)
+            own[k] = _next_term(program, operation, scratch, own, k)

@@ -33,7 +33,7 @@ from liberty.core.series.steps import converged_step, holds_to_end, rail_step, r
 from liberty.core.world import World, now_of
 
 # After an impact a series is made to last about this many times as long as the one before did.
-BRIEF = 16.0
+BRIEF = 8.0
 # A unit in which the terms overflow shrinks by this factor, but not below the least.
 SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
 # Steps below this share of the time have shrunk without end; near a singular point, below the next.

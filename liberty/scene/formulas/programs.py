@@ -70,7 +70,7 @@ def _program(algebra: Algebra, values: list[int]) -> Program:
         if code in (codes.SIN, codes.COS):
             twins[index] = algebra.call(codes.SIN + codes.COS - code, operand)
             twins[twins[index]] = index
-    order = sorted(algebra.needed_for([*values, *twins]), key=lambda i: min(i, twins.get(i, i)))
+    order = algebra.needed_for([*values, *twins])
     places = {index: place for place, index in enumerate(order)}
     operations = []
     for index in order:

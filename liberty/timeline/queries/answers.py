@@ -169,19 +169,36 @@ def _impacts_of(timeline: Timeline, stretch: Stretch, backward: bool) -> Iterato
     return (batch for batch in batches if len(batch))
 
 
+def _past_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
+    """In time order, but for the rows of one time."""
+    history = timeline.history_for(start)
+    since = (-stop, -HAIR) if stop < 0 else ZERO
+    until = (math.nextafter(-start, math.inf), -HAIR)
+    # Chapters of the past come in the wrong order: their limits are found first.
+    limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
+    for since, until in reversed(limits):
+        for stretch in stretches(timeline, history, since, until):
+            for batch in reversed(list(_impacts_of(timeline, stretch, True))):
+                yield batch[batch["time"] < min(stop, 0)][::-1]
+
+
+def _in_order(batches: Iterator[Table]) -> Iterator[Table]:
+    """Sorts the rows of each time by their disks, wherever the batches part them."""
+    rest = np.empty(0, IMPACT_ROW)
+    for batch in batches:
+        rows = np.concatenate([rest, batch])
+        rows = rows[np.lexsort((rows["b"], rows["a"], rows["time"]))]
+        done, rest = np.split(
+            rows, np.searchsorted(rows["time"], rows["time"][-1:]).tolist() or [0]
+        )
+        yield done
+    yield rest
+
+
 def impact_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
     """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
     if start < min(stop, 0):
-        history = timeline.history_for(start)
-        since = (-stop, -HAIR) if stop < 0 else ZERO
-        until = (math.nextafter(-start, math.inf), -HAIR)
-        # Chapters of the past come in the wrong order: their limits are found first.
-        limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
-        for since, until in reversed(limits):
-            for stretch in stretches(timeline, history, since, until):
-                for batch in reversed(list(_impacts_of(timeline, stretch, True))):
-                    batch = batch[batch["time"] < min(stop, 0)][::-1]
-                    yield batch[np.lexsort((batch["b"], batch["a"], batch["time"]))]
+        yield from _in_order(_past_batches(timeline, start, stop))
     if stop > max(start, 0):
         for stretch in stretches(timeline, timeline.forward, *_reported_within(start, stop)):
             yield from _impacts_of(timeline, stretch, False)

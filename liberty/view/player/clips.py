@@ -185,7 +185,7 @@ def _segments(timeline: Timeline, start: float, stop: float) -> Message:
     until[table.disk[removed]] = table.end[removed] - start
     width = 3 if table.coefficients[:, :, 2].any() else 2
     # A segment is sent up to its last term that is not 0.
-    is_sent = np.logical_or.accumulate(table.coefficients.any(axis=2)[:, ::-1], axis=1)[:, ::-1]
+    is_sent = np.cumsum(np.count_nonzero(table.coefficients[:, ::-1], axis=2), axis=1)[:, ::-1] > 0
     is_sent[:, 0] = True
     impacts = queries.impacts(timeline, start, stop)
     motion = {

@@ -8,7 +8,7 @@ from liberty.core.compile.tables import CACHE_LINE, prefetch
 from liberty.core.model.clock import FOREVER, INF, Time
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.geometry import largest
-from liberty.core.model.paths import jerk_of, path_at, position_at
+from liberty.core.model.paths import has_series, jerk_of, path_at, position_at
 from liberty.core.model.tolerances import lenient_radius, travel_roundoff
 from liberty.core.search.cells.filter import (
     BOUNDS,
@@ -42,6 +42,7 @@ from liberty.core.search.interface import (
     found_for,
     neighbour_of,
     prefetch_disks,
+    prefetch_series,
     split_neighbour,
     upcoming_disks,
 )
@@ -157,6 +158,8 @@ def _list_between(search: CellList, side: int, disk: int, since: float, until: f
                 continue
             prefetch(search.state.motions, other, 0)
             prefetch(search.queue.pending, other, 0)
+            if has_series(search.state):
+                prefetch_series(search.state, other)
             image = OWN_IMAGE if is_inland else image_beside(lattice, period, disk, other)
             found[count] = neighbour_of(other, image)
             count += 1
