@@ -132,10 +132,18 @@ def _extent(positions: Floats, radii: Floats) -> Floats:
     return points[np.isfinite(points).all(axis=1)]
 
 
+def _longest_throw(plan: Plan) -> float:
+    """A little more than the range of the fastest disk on level ground."""
+    gravity = math.hypot(*plan.settings.gravity)
+    squares = np.square(plan.disks.velocity[plan.disks.initial]).sum(axis=1)
+    return 1.2 * float(squares.max(initial=0.0)) / gravity if gravity else 0.0
+
+
 def frame_scene(plan: Plan, time: float, positions: Floats, roam: bool = False) -> Bounds:
     """A frame around the obstacles at `time` and the disks at `positions`, shape (T, n, 2).
 
-    Unless they may `roam`, it does not follow disks far from where they are at first.
+    Unless they may `roam`, it does not follow disks far from where they are at first, but
+    for a throw onto a plane.
     """
     shapes = obstacles_at(plan, time)
     radii = plan.disks.radius
@@ -151,6 +159,7 @@ def frame_scene(plan: Plan, time: float, positions: Floats, roam: bool = False) 
             points = np.vstack([points, center - normal * ((center - shape.point) @ normal)])
     low, high = points.min(axis=0), points.max(axis=0)
     reach = np.inf if roam else STRAY * max((high - low).max(), 4 * radii.max(initial=0.0))
+    reach = max(reach, _longest_throw(plan) * any(isinstance(shape, Plane) for shape in shapes))
     later = _extent(positions[1:], radii)
     later = later[((later >= low - reach) & (later <= high + reach)).all(axis=1)]
     points = np.concatenate([points, later])

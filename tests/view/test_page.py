@@ -40,6 +40,28 @@ def test_the_pixels_show_the_disk_where_it_is(new_tab, table, tmp_path):
     assert tab.get("p.stage.canvas.width / p.stage.canvas.clientWidth") == 2
 
 
+def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
+    scene = liberty.Scene((0, -1))
+    scene.add_disks([(1, 0), (9, 1)], [(0, 1), (0, 0)], radius=0.1)
+    scene.add_wall((8, 0.9), (10, 0.9))
+    scene.add_field(force=("-2*x", "1"), disks=0)
+    scene.add_field(force=(0, "-y"), disks=1)
+    sim = liberty.Simulation(scene)
+    tab = page_of(sim, 0, 9, forces=True)
+    tab.type_time(7.3)
+    tab.settle()
+    x, y = sim.positions(7.3, 0)
+    assert tab.get("[p.frame.x[0], p.frame.y[0]]") == pytest.approx([x, y], abs=1e-13)
+    assert tab.get("p.frame.clip.freeAcceleration(0, 7.3)") == pytest.approx([-2 * x, 0], abs=1e-12)
+    assert tab.get("[...p.frame.clip.pull(1, 7.3)]") == pytest.approx([0, -1], abs=1e-3)
+
+
+def test_a_throw_is_framed_whole(page_of):
+    tab = page_of(liberty.Simulation(liberty.scenes.projectile()), 0, 4)
+    assert tab.get("p.source.setup.bounds")[2] > 60
+    assert tab.get("p.rate") == 1
+
+
 def test_it_plays_both_ways_and_stops_at_the_ends(page_of, table):
     tab = page_of(liberty.Simulation(table), 1, 3, rate=4)
     tab.press("Space")
