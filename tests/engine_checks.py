@@ -31,12 +31,14 @@ def obstacle_gaps(positions, radii, obstacle, time=0.0):
 
 
 def deepest_overlap(sim, times):
-    """Among disks that are not both fixed nor bonded, and of movable disks with obstacles."""
+    """Among disks that are not both fixed nor in one solid, and of movable disks with obstacles."""
     plan = sim.scene._plan()
     radii, fixed = plan.disks.radius, plan.disks.fixed
     a, b = np.triu_indices(len(radii), 1)
     bonded = np.zeros((len(radii),) * 2, bool)
     bonded[plan.bonds.a, plan.bonds.b] = bonded[plan.bonds.b, plan.bonds.a] = True
+    solid = pair_gaps(plan.disks.position, (1 - 1e-9) * radii)[0] < 0
+    bonded[a, b] |= solid & bonded.any(axis=0)[a] & bonded.any(axis=0)[b]
     can_meet, deepest = ~(fixed[a] & fixed[b] | bonded[a, b]), 0.0
     for time, positions in zip(times, sim.positions(times), strict=True):
         gaps = [pair_gaps(positions, radii, plan.settings.periodic)[0][can_meet]]

@@ -6,10 +6,10 @@ from engine_checks import obstacle_gaps, scatter
 from liberty import Scene
 
 
-def is_clear_of(scene):
+def is_clear_of(scene, margin=1e-3):
     obstacles = scene._plan().obstacles
     return lambda point, radius: all(
-        obstacle_gaps(point[None], radius, item)[0] > 1e-3 for item in obstacles
+        obstacle_gaps(point[None], radius, item)[0] > margin for item in obstacles
     )
 
 

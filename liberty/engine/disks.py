@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.core.compile import Table
-from liberty.core.model.state import FIXED, FREE, TABLES, Size
+from liberty.core.model.state import FIXED, FREE, MATERIAL, TABLES, Size
 from liberty.engine.draft import Draft
 from liberty.errors import SceneError
 from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
@@ -12,7 +12,7 @@ from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
 def describe_bodies(bodies: Table, given: Disks, ids: Ids) -> None:
     turnable = ids[~given.fixed[ids] & (given.inertia[ids] > 0)]
     bodies["inverse_inertia"][turnable] = 1.0 / given.inertia[turnable]
-    for field in ("mass", "restitution", "friction", "sticky"):
+    for field in ("mass", "sticky", "wheel", *MATERIAL):
         bodies[field][ids] = getattr(given, field)[ids]
 
 

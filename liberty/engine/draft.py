@@ -17,6 +17,7 @@ from liberty.core.model.state import (
     FIXED,
     FREE,
     IMAGE,
+    MATERIAL,
     ROLLING,
     TABLES,
     TICKED,
@@ -65,7 +66,8 @@ def empty_tables(plan: Plan) -> Tables:
     tables, given = {name: blank(name) for name in TABLES}, plan.settings
     settings = tables["settings"][0]
     settings.gravity, settings.period = given.gravity, [length or 0.0 for length in given.periodic]
-    settings.restitution, settings.friction = given.restitution, given.friction
+    for name in MATERIAL:
+        settings[name] = getattr(given, name)
     settings.max_overlap, settings.max_tick = given.max_overlap, given.max_tick or math.inf
     across = np.array(list(itertools.product((-1, 0, 1), repeat=DIMENSIONS)))[:, ::-1]
     return tables | {

@@ -9,7 +9,7 @@ from liberty.core.compile import Table, table
 from liberty.core.compile.tables import copied, resized
 from liberty.core.editing import OVERLAP, find_overlaps
 from liberty.core.lasting.handover import ContactSolver
-from liberty.core.lasting.island import new_island
+from liberty.core.lasting.ticks.island import new_island
 from liberty.core.log.entries import ENTRY
 from liberty.core.log.writer import LOG_HEAD, Log
 from liberty.core.model import outcomes

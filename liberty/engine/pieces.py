@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from liberty.core.compile import Table
-from liberty.core.model.state import PIECE
+from liberty.core.model.state import MATERIAL, PIECE
 from liberty.core.shapes import plane, ring, wall
 from liberty.engine.draft import Draft
 from liberty.scene.plan import Box, Obstacle, Plan, Plane, Point, Ring, Wall
@@ -55,12 +55,9 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
     rows, shifts = [], _shifts(draft.plan)
     for number in obstacles:
         obstacle = draft.plan.obstacles[number]
-        common = dict(
-            obstacle=number,
-            since=draft.time,
-            restitution=math.nan if obstacle.restitution is None else obstacle.restitution,
-            friction=math.nan if obstacle.friction is None else obstacle.friction,
-        )
+        stated = {name: getattr(obstacle, name) for name in MATERIAL}
+        common = {name: math.nan if value is None else value for name, value in stated.items()}
+        common |= dict(obstacle=number, since=draft.time)
         rows += [piece | common for piece in _pieces_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
     added = draft.change("pieces", start + len(rows))[start:]

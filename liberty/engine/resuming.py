@@ -82,16 +82,19 @@ def _touching(draft: Draft) -> Table:
     is_linked = np.isin(_pairs(found["a"], found["b"]), _pairs(links["a"], links["b"]))
     found = found[~(is_free[found["a"]] | is_free[found["b"]] | is_linked)]
     a, b, piece = found["a"], found["b"], found["piece"]
-    # The last row of each stands for NONE.
-    of_disks = np.append(tables["bodies"]["friction"], np.nan)
-    of_pieces = np.append(tables["pieces"]["friction"], np.nan)
-    friction = np.fmin(of_disks[a], np.fmin(of_disks[b], of_pieces[piece]))
-    friction[np.isnan(friction)] = tables["settings"][0].friction
     gaps = -found["depth"] * (radii[a] + np.append(radii, 0.0)[b])
     return table(
-        LINK, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE, friction=friction,
+        LINK, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
         length=np.minimum(gaps, 0.0),
+        **{name: _combined(tables, name, found) for name in ("friction", "rolling_resistance")},
     )  # fmt: skip
+
+
+def _combined(tables: Tables, material: str, contacts: Table) -> Table:
+    # The last row of each stands for NONE.
+    disks, pieces = (np.append(tables[name][material], np.nan) for name in ("bodies", "pieces"))
+    stated = np.fmin(disks[contacts["a"]], np.fmin(disks[contacts["b"]], pieces[contacts["piece"]]))
+    return np.where(np.isnan(stated), tables["settings"][material], stated)
 
 
 def _tied(draft: Draft, links: Table) -> Table:

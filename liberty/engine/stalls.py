@@ -3,7 +3,7 @@
 from liberty.core.compile import NONE
 from liberty.core.model import outcomes
 from liberty.core.model.clock import rounded_up
-from liberty.core.model.events import GUARD, PAIR, unpack
+from liberty.core.model.events import GUARD, PAIR, SEAM, unpack
 from liberty.core.response.cluster import members_of
 from liberty.core.series.handover import TaylorSolver
 from liberty.core.world import CONTINUE
@@ -20,6 +20,7 @@ _REASONS = {
     outcomes.OVERFLOWED: "a speed or a position has grown beyond the range of floating point",
 }
 _PULLED_APART = "the rod or rope between them cannot keep its length; give it a `breaks_at`"
+_ON_SEAM = "it crosses the seam ever faster, as where a force jumps there; make the field periodic"
 
 
 def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
@@ -33,8 +34,9 @@ def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
         disks |= {disk for disk in members_of(world.cluster)["disk"].tolist() if disk >= 0}
     elif kind in (PAIR, GUARD):
         disks.add(second if kind == PAIR else world.state.links[second].b)
-    is_bond = kind == GUARD and outcome == outcomes.RATTLING
-    return sorted(disks), _PULLED_APART if is_bond else _REASONS[outcome]
+    if outcome == outcomes.RATTLING and kind in (GUARD, SEAM):
+        return sorted(disks), _PULLED_APART if kind == GUARD else _ON_SEAM
+    return sorted(disks), _REASONS[outcome]
 
 
 def _singularity(engine: Engine, plan: Plan, disk: int) -> tuple[list[int], str]:

@@ -69,13 +69,15 @@ class Adding:
         angle: float = 0.0, spin: float = 0.0, inertia: float | None = None,
         restitution: float | None = None, friction: float | None = None, fixed: bool = False,
         sticky: bool | float = False, name: str | None = None, color: Color | None = None,
+        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
+        wheel: bool = False,
     ) -> int:  # fmt: skip
         """Adds a disk and returns its id. Radius 0 is a point particle, which doesn't spin.
 
         `force` is (fx, fy), or up to four such pairs: the coefficients of 1, t, t² and t³. `torque`
         is a number or a list likewise. `inertia` defaults to ½mr². A `fixed` disk keeps its
         velocity whatever happens. Two `sticky` disks that meet are joined by a rod; a number in
-        place of True is the force that breaks it.
+        place of True is the pull that breaks it. A `wheel` turns by friction even if it is bonded.
         """
         return self._add_disks(locals(), None)
 
@@ -86,6 +88,8 @@ class Adding:
         restitution: ArrayLike | None = None, friction: ArrayLike | None = None,
         fixed: ArrayLike = False, sticky: ArrayLike = False,
         name: Sequence[str | None] | None = None, color: Any = None,
+        rolling_resistance: ArrayLike | None = None,
+        tangential_restitution: ArrayLike | None = None, wheel: ArrayLike = False,
     ) -> Ids:  # fmt: skip
         """Adds a disk for each row of `positions`, of shape (n, 2), and returns their ids.
 
@@ -127,44 +131,46 @@ class Adding:
     def add_wall(
         self, start: ArrayLike, end: ArrayLike, *,
         restitution: float | None = None, friction: float | None = None,
+        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
     ) -> int:  # fmt: skip
         """Adds a two-sided line segment with no thickness, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.wall, (start, end), restitution, friction)
+        return self._add_obstacle(obstacles.wall, (start, end), locals())
 
     def add_plane(
         self, point: ArrayLike, normal: ArrayLike, *, velocity: ArrayLike = (0, 0),
         restitution: float | None = None, friction: float | None = None,
+        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
     ) -> int:  # fmt: skip
         """Adds a half-plane, with the disks on its normal's side. A velocity makes it a piston."""
-        return self._add_obstacle(obstacles.plane, (point, normal, velocity), restitution, friction)
+        return self._add_obstacle(obstacles.plane, (point, normal, velocity), locals())
 
     def add_box(
         self, lower: ArrayLike, upper: ArrayLike, *,
         restitution: float | None = None, friction: float | None = None,
+        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
     ) -> int:  # fmt: skip
         """Adds a rectangular container between two corners, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.box, (lower, upper), restitution, friction)
+        return self._add_obstacle(obstacles.box, (lower, upper), locals())
 
     def add_ring(
         self, center: ArrayLike, radius: float, *,
         restitution: float | None = None, friction: float | None = None,
+        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
     ) -> int:  # fmt: skip
         """Adds a round container, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.ring, (center, radius), restitution, friction)
+        return self._add_obstacle(obstacles.ring, (center, radius), locals())
 
     def _add_obstacle(
-        self, make: Callable[..., Obstacle], geometry: tuple, restitution: Any, friction: Any
+        self, make: Callable[..., Obstacle], geometry: tuple, given: dict[str, Any]
     ) -> int:
         contents = self._contents
         new, initial = len(contents.obstacles), self._time == FROM_THE_START
         with checks.naming(f"{make.__name__} (obstacle {new})"):
-            obstacle = make(
-                contents.settings,
-                *geometry,
-                restitution=checks.optional(restitution, "restitution", checks.SHARE),
-                friction=checks.optional(friction, "friction", checks.AT_LEAST_0),
-                initial=initial,
-            )
+            material = {
+                name: checks.optional(given[name], name, rules)
+                for name, rules in checks.MATERIALS.items()
+            }
+            obstacle = make(contents.settings, *geometry, **material, initial=initial)
         with self._call():
             contents.add_obstacle(obstacle, self._time)
             if not initial:

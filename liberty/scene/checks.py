@@ -48,6 +48,14 @@ SIZE: Rules = (*AT_LEAST_0, NOT_TINY)
 POSITIVE: Rules = (*ANY, Rule(lambda x: x > 0, "above 0"), NOT_TINY)
 SHARE: Rules = (Rule(lambda x: (x >= 0) & (x <= 1), "between 0 and 1"),)
 
+# What a scene, a disk and an obstacle may each state for their contacts.
+MATERIALS: dict[str, Rules] = {
+    "restitution": SHARE,
+    "friction": AT_LEAST_0,
+    "rolling_resistance": AT_LEAST_0,
+    "tangential_restitution": SHARE,
+}
+
 
 def show(value: object) -> str:
     """A value as an error quotes it: short, and on one line."""

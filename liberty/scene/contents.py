@@ -11,7 +11,7 @@ from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.bonds import bond_table
 from liberty.scene.checks import show
-from liberty.scene.disks import disk_table
+from liberty.scene.disks import LATER_COLUMNS, disk_table
 from liberty.scene.plan import Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
 from liberty.scene.table import Texts
 
@@ -71,6 +71,9 @@ class Contents:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """What an earlier release did not have stays empty."""
         vars(self).update(vars(Contents(state["settings"])) | state)
+        for name in LATER_COLUMNS.keys() - self.disks.columns.keys():
+            self.disks.columns[name] = disk_table().columns[name]
+            self.disks.columns[name].append(LATER_COLUMNS[name], self.disks.count)
 
     # Changes. Their arguments are already checked.
 

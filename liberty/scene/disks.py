@@ -10,16 +10,18 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.checks import AT_LEAST_0, LARGEST, POSITIVE, SHARE, SIZE, refuse, show
+from liberty.scene.checks import LARGEST, MATERIALS, POSITIVE, SHARE, SIZE, refuse, show
 from liberty.scene.plan import FORCE_TERMS, Settings
 from liberty.scene.table import Column, ColumnStore
 
 NO_FORCE = ((0.0, 0.0),) * FORCE_TERMS
 NO_TORQUE = (0.0,) * FORCE_TERMS
+# What a disk has if it says nothing, of all that the first release lacked.
+LATER_COLUMNS = {"rolling_resistance": np.nan, "tangential_restitution": np.nan, "wheel": False}
 
 
 def disk_table() -> ColumnStore:
-    scalars = ("radius", "mass", "inertia", "angle", "spin", "restitution", "friction", "sticky")
+    scalars = ("radius", "mass", "inertia", "angle", "spin", "sticky", *MATERIALS)
     return ColumnStore(
         {
             "position": Column(shape=(2,)),
@@ -28,6 +30,7 @@ def disk_table() -> ColumnStore:
             "force": Column(shape=(FORCE_TERMS, 2)),
             "torque": Column(shape=(FORCE_TERMS,)),
             "fixed": Column(np.bool_),
+            "wheel": Column(np.bool_),
             "initial": Column(np.bool_),
             "added": Column(),
             "name": Column(object),
@@ -56,7 +59,7 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
         inertia = checks.numbers(given["inertia"], "inertia", count, SIZE)
         refuse((inertia == 0) & (radius > 0), "inertia must be above 0", inertia)
 
-    fixed = _flags(given["fixed"], count)
+    fixed = _flags(given["fixed"], "fixed", count)
     force, torque = NO_FORCE, NO_TORQUE
     if given["force"] is not None:
         force = _clear(force_terms(given["force"], count), fixed, NO_FORCE)
@@ -75,8 +78,11 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
         "spin": _clear(checks.numbers(given["spin"], "spin", count), point, 0.0),
         "force": force,
         "torque": torque,
-        "restitution": checks.numbers_or(np.nan, given["restitution"], "restitution", count, SHARE),
-        "friction": checks.numbers_or(np.nan, given["friction"], "friction", count, AT_LEAST_0),
+        **{
+            name: checks.numbers_or(np.nan, given[name], name, count, rules)
+            for name, rules in MATERIALS.items()
+        },
+        "wheel": _flags(given["wheel"], "wheel", count),
         "fixed": fixed,
         "sticky": _stickiness(given["sticky"], count),
         "color": _colors(given["color"], count),
@@ -154,12 +160,12 @@ def _each(value: Any, what: str, count: int, check: Any, dtype: Any) -> np.ndarr
     return values
 
 
-def _flags(value: Any, count: int | None) -> Any:
+def _flags(value: Any, what: str, count: int | None) -> Any:
     if count is None or not checks.is_many(value):
-        return checks.flag(value, "fixed")
+        return checks.flag(value, what)
     if getattr(value, "dtype", None) == np.bool_ and value.shape == (count,):
         return np.array(value)
-    return _each(value, "fixed", count, lambda item: checks.flag(item, "fixed"), np.bool_)
+    return _each(value, what, count, lambda item: checks.flag(item, what), np.bool_)
 
 
 def _stickiness(value: Any, count: int | None) -> Any:

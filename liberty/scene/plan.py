@@ -29,6 +29,8 @@ class Settings:
     periodic: tuple[float | None, float | None]
     max_overlap: float
     max_tick: float | None
+    rolling_resistance: float = 0.0
+    tangential_restitution: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,11 @@ class Disks:
     spin: Floats
     force: Floats  # (n, FORCE_TERMS, 2)
     torque: Floats  # (n, FORCE_TERMS)
-    restitution: Floats  # NaN where not stated
-    friction: Floats  # NaN where not stated
+    restitution: Floats  # each material is NaN where not stated
+    friction: Floats
+    rolling_resistance: Floats
+    tangential_restitution: Floats
+    wheel: NDArray[np.bool_]
     fixed: NDArray[np.bool_]
     sticky: Floats  # the force that breaks the bonds it forms: 0 if not sticky, inf for never
     initial: NDArray[np.bool_]  # False for a disk that an edit adds
@@ -59,6 +64,8 @@ class Obstacle:
 
     restitution: float | None = None
     friction: float | None = None
+    rolling_resistance: float | None = None
+    tangential_restitution: float | None = None
     initial: bool = True
 
 

@@ -37,7 +37,8 @@ def _periods(periodic: Any) -> tuple[float | None, float | None]:
 class Scene(Building):
     """Disks, obstacles, bonds, fields and timed edits, in any consistent units.
 
-    `restitution` and `friction` hold for contacts in which neither side states its own.
+    `restitution`, `friction`, `rolling_resistance` and `tangential_restitution` hold for contacts
+    in which neither side states its own.
     `periodic=(Lx, Ly)` wraps the region from the origin; either length may be None. `max_overlap`,
     a share of the smallest radius, and `max_tick`, a time, bound the error of lasting contact.
 
@@ -57,11 +58,16 @@ class Scene(Building):
         periodic: Sequence[float | None] | None = None,
         max_overlap: float = 0.008,
         max_tick: float | None = None,
+        rolling_resistance: float = 0.0,
+        tangential_restitution: float = 0.0,
     ) -> None:
+        given = locals()
         settings = Settings(
             gravity=checks.pair(gravity, "gravity"),
-            restitution=checks.number(restitution, "restitution", checks.SHARE),
-            friction=checks.number(friction, "friction", checks.AT_LEAST_0),
+            **{
+                name: checks.number(given[name], name, rules)
+                for name, rules in checks.MATERIALS.items()
+            },
             periodic=_periods(periodic),
             max_overlap=checks.number(max_overlap, "max_overlap", OVERLAP_SHARE),
             max_tick=checks.optional(max_tick, "max_tick", checks.POSITIVE),
@@ -115,6 +121,14 @@ class Scene(Building):
     @property
     def friction(self) -> float:
         return self._contents.settings.friction
+
+    @property
+    def rolling_resistance(self) -> float:
+        return self._contents.settings.rolling_resistance
+
+    @property
+    def tangential_restitution(self) -> float:
+        return self._contents.settings.tangential_restitution
 
     @property
     def periodic(self) -> tuple[float | None, float | None] | None:

@@ -12,14 +12,15 @@ def why_irreversible(plan: Plan) -> str | None:
     disks, settings = plan.disks, plan.settings
     obstacles = [obstacle for obstacle in plan.obstacles if obstacle.initial]
     restitutions = [settings.restitution, *(item.restitution for item in obstacles)]
-    frictions = [settings.friction, *(item.friction for item in obstacles)]
     if (
         any(e is not None and e < 1 for e in restitutions)
         or (disks.restitution < 1)[disks.initial].any()
     ):
         return "a restitution below 1"
-    if any(frictions) or (disks.friction > 0)[disks.initial].any():
-        return "friction"
+    for name in ("friction", "rolling_resistance"):
+        is_stated = any(getattr(item, name) for item in (settings, *obstacles))
+        if is_stated or (getattr(disks, name) > 0)[disks.initial].any():
+            return name.replace("_", " ")
     if plan.bonds.initial.any() or disks.sticky[disks.initial].any():
         return "bonds or sticky disks"
     if any(isinstance(field, Drag | TableFriction) and field.initial for field in plan.fields):

@@ -34,8 +34,8 @@ OTHER_PHYSICS = [
     ),
     # The solver's record loses a field.
     ([STATE], r'pose_angle="f8",', ""),
-    (["core/lasting/sleep.py"], r"scratch.angle - own.pose_angle", "0.0"),
-    (["core/lasting/sleep.py"], r"own.pose_angle", "_"),
+    (["core/lasting/ticks/sleep.py"], r"scratch.angle - own.pose_angle", "0.0"),
+    (["core/lasting/ticks/sleep.py"], r"own.pose_angle", "_"),
 ]
 
 

@@ -7,11 +7,11 @@ from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unp
 from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import (
     first_link,
-    is_bonded,
     is_rigid,
     next_link,
     other_end,
     pair_link,
+    turns_freely,
 )
 from liberty.core.model.paths import (
     angle_at,
@@ -30,7 +30,7 @@ from liberty.core.model.tolerances import (
     travel_roundoff,
 )
 from liberty.core.response.cluster import PASSING, Cluster
-from liberty.core.response.pair import combined
+from liberty.core.response.pair import set_material
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import pieces_near, separation_of
 from liberty.core.shapes.shape import piece_roundoff
@@ -44,7 +44,7 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
     member.spin = angle_at(state, disk, now).slope
     member.radius, member.inverse_mass = motion.radius, motion.inverse_mass
     member.inverse_inertia = state.bodies[disk].inverse_inertia
-    if is_bonded(state, disk):  # or a solid would roll on its own disks
+    if not turns_freely(state, disk):
         member.spin = member.inverse_inertia = 0.0
 
 
@@ -86,18 +86,15 @@ def _fill_touch(world: World, touch: Record) -> None:
         touch.b = _enrol_piece(world.cluster, piece)
         apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
         touch.line = apart.normal
-        restitution, friction = piece.restitution, piece.friction
+        set_material(touch, state.bodies[first], piece, state.settings)
     else:
         touch.b = _enrol_disk(world, second)
         b = world.cluster.members[touch.b]
         line = (b.position - a.position) + state.images[image].shift
         apart = separation_from(line, a.radius + b.radius)
         touch.line = apart.normal if apart.curvature == 0.0 else line
-        restitution, friction = state.bodies[second].restitution, state.bodies[second].friction
-    body, settings = state.bodies[first], state.settings
+        set_material(touch, state.bodies[first], state.bodies[second], state.settings)
     touch.normal, touch.gap, touch.curvature = apart
-    touch.restitution = combined(body.restitution, restitution, settings.restitution)
-    touch.friction = combined(body.friction, friction, settings.friction)
     touch.impulse = touch.grip = 0.0
     touch.fate = PASSING
 

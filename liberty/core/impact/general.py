@@ -41,7 +41,8 @@ def log_impact(world: World, touch: Record) -> None:
 @inline
 def _is_lone(state: State, members: Table, touches: Table) -> bool:
     """Whether the two new velocities tell the normal and the impulse, so the log needs no more."""
-    lone = len(touches) == 1 and touches[0].impulse > 0.0 and touches[0].friction == 0.0
+    lone = len(touches) == 1 and touches[0].impulse > 0.0
+    lone = lone and touches[0].friction == touches[0].rolling_resistance == 0.0
     for member in members:
         lone = lone and member.inverse_mass > 0.0
         lone = lone and state.status[member.disk].mode in (FREE, SERIES)

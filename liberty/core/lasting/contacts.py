@@ -3,8 +3,8 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
-from liberty.core.lasting.island import link_separation
 from liberty.core.lasting.rolling import separation_now
+from liberty.core.lasting.ticks.island import link_separation
 from liberty.core.log.spans import CONTACT_FIELDS, describe_contact
 from liberty.core.model.clock import Time
 from liberty.core.model.geometry import cross, dot

@@ -4,11 +4,11 @@ from liberty.core.changes import change_mode, cross_seam
 from liberty.core.compile import NONE, inline
 from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
-from liberty.core.lasting.island import Island
 from liberty.core.lasting.linking import activate, end_link
 from liberty.core.lasting.rolling import roll_as_it_moves
 from liberty.core.lasting.settling import settle
-from liberty.core.lasting.tick import tick
+from liberty.core.lasting.ticks.island import Island
+from liberty.core.lasting.ticks.tick import tick
 from liberty.core.log.writer import has_room
 from liberty.core.model.events import SEAM, SEGMENT_END, unpack
 from liberty.core.model.links import count_links, first_link, next_link

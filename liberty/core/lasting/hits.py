@@ -5,30 +5,32 @@ Each is a two-body impulse. The island is not solved again, so a shock travels a
 
 from liberty.core.changes import break_bond, change_spin, change_velocity
 from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.compile.vectors import zero
 from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
 from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
 from liberty.core.impact.general import IMPACT_WORK, log_impact
-from liberty.core.lasting.island import link_separation
 from liberty.core.lasting.linking import end_link, tick_now
 from liberty.core.lasting.settling import make_lasting, take_in
-from liberty.core.lasting.tick_length import is_stormy, slow_speed
+from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed
+from liberty.core.lasting.yielding import (
+    adjusted_restitution,
+    is_held_stiffly,
+    is_yielding,
+    lead_now,
+    recount_springs,
+)
 from liberty.core.log.entries import VELOCITY
 from liberty.core.log.writer import has_room
-from liberty.core.model.clock import INF, between
+from liberty.core.model.clock import between
 from liberty.core.model.events import GUARD, OBSTACLE, unpack
-from liberty.core.model.geometry import separation_from
+from liberty.core.model.geometry import dot, perpendicular, separation_from
 from liberty.core.model.links import (
     count_links,
-    first_link,
     has_unused_rows,
-    is_bond,
     is_bonded,
-    is_spring,
     link_shift,
-    next_link,
     pair_link,
     piece_link,
+    strength_in_compression,
 )
 from liberty.core.model.outcomes import (
     BROKEN,
@@ -40,7 +42,7 @@ from liberty.core.model.outcomes import (
     SHORT_OF_LINKS,
     SHORT_OF_LOG,
 )
-from liberty.core.model.paths import angle_at, in_island, is_movable, on_series
+from liberty.core.model.paths import angle_at, applied_motion, in_island, is_movable, on_series
 from liberty.core.model.state import CONTACT, FREE, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.response.cluster import members_of
@@ -49,8 +51,6 @@ from liberty.core.world import World, now_of
 
 # A lasting contact that is forced this many slacks deep is being crushed.
 CRUSHING = 2.0
-# A contact is unloaded if its last impulse gave less than this share of a slow speed.
-UNLOADED = 0.01
 
 
 @inline
@@ -61,9 +61,9 @@ def _describe_guard(world: World, link: Record, key: int) -> None:
     describe_disk(state, members[1], link.b, now_of(world))
     line = (members[1].position - members[0].position) + link_shift(state, link)
     apart = separation_from(line, link.length)
-    touch.key, touch.a, touch.b = key, 0, 1
+    touch.key, touch.a, touch.b, touch.gap = key, 0, 1, apart.gap
     touch.line = touch.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
-    touch.restitution = touch.friction = touch.grip = 0.0
+    touch.restitution = touch.friction = touch.grip = touch.rolling_resistance = 0.0
     world.cluster.head.members, world.cluster.head.has_rods = 2, False
 
 
@@ -92,29 +92,33 @@ def _gather_body(world: World) -> bool:
     return True
 
 
-@outline
-def _let_go_of_idle_contacts(world: World, disk: int, slow: float) -> None:
-    """So that a hung cradle passes an impact on from ball to ball, not through the solver."""
-    state, row = world.state, first_link(world.state, disk)
-    while row >= 0:
-        link = state.links[row]
-        following = next_link(link, disk)
-        load = link.force * link.kick * state.motions[disk].inverse_mass
-        is_idle = link.kind == CONTACT and load <= UNLOADED * slow and link.length == 0.0
-        if is_idle and link_separation(world, link).gap > -0.5 * slack_of(state.settings):
-            end_link(world, row)
-        row = following
+@inline
+def _gain_of(state: State, member: Record) -> float:
+    """Of a movable disk's energy, as the books of islands count it: without the push."""
+    disk, change = member.disk, member.velocity - member.unstruck
+    mean = 0.5 * (member.velocity + member.unstruck)
+    if in_island(state, disk):
+        pull = 2.0 * applied_motion(state, disk, state.clock.now)[0].c2
+        mean -= state.contact_states[disk].push + lead_now(state, disk) * pull
+    gain = dot(change, mean) / member.inverse_mass
+    if member.inverse_inertia > 0.0:
+        spin, old = member.spin, member.unstruck_spin
+        gain += 0.5 * (spin - old) * (spin + old) / member.inverse_inertia
+    return gain
 
 
 @inline
-def _take_push_out(state: State, members: Table) -> int:
-    """Leaves the two members their true velocities. Returns a disk of theirs in an island."""
-    insider = NONE
-    for member in members:
-        if member.disk >= 0 and in_island(state, member.disk):
-            insider = member.disk
-            member.velocity -= state.contact_states[insider].push
-    return insider
+def _gain(state: State, members: Table, touch: Record) -> float:
+    """What the hit has made, beyond the work of a side that cannot be moved."""
+    impulse, gain = touch.impulse * touch.normal + touch.grip * perpendicular(touch.normal), 0.0
+    for side in range(len(members)):
+        member = members[side]
+        if member.inverse_mass > 0.0:
+            gain += _gain_of(state, member)
+        else:
+            gain += dot(impulse, member.velocity) * (1.0 if side == touch.b else -1.0)
+            gain -= touch.grip * member.spin * member.radius
+    return gain
 
 
 @inline
@@ -126,7 +130,6 @@ def _commit(world: World, members: Table) -> None:
             continue
         if state.status[disk].mode not in (FREE, SERIES):
             take_in(world, disk, members[1 - side].disk)
-        state.contact_states[disk].push = zero(member.velocity)
         change_velocity(world, VELOCITY, disk, member.velocity)
         if (
             member.inverse_inertia > 0.0
@@ -141,8 +144,10 @@ def _turn_back(members: Table, touch: Record, link: Record, tick: float, slow: f
     closing = closing_speed(members, touch)
     rebound = max(touch.restitution * closing, min(closing, 4.0 * slow))
     share, breaks = rebound / closing if closing > 0.0 else 0.0, False
+    touch.tangential_restitution = 0.0
     if link.kind != CONTACT:
-        most = link.breaks_at * tick * mobility_of(members, touch)
+        strength = strength_in_compression(link) if touch.gap < 0.0 else link.breaks_at
+        most = strength * tick * mobility_of(members, touch)
         breaks = closing > most
         share = most / closing - 1.0 if breaks else share
     resolve_pair(members, touch, share)
@@ -158,42 +163,32 @@ def _count_guard(world: World, disk: int) -> None:
 
 
 @inline
-def _is_held_stiffly(state: State, disk: int) -> bool:
-    """Whether its bonds answer a blow within a tick: a rod, a rope, or springs that stiff."""
-    stiffness, tick, row = 0.0, state.contact_states[disk].tick, first_link(state, disk)
-    while row >= 0:
-        link = state.links[row]
-        if is_bond(link):
-            stiffness += link.stiffness if is_spring(link) else INF
-        row = next_link(link, disk)
-    return 2.0 * stiffness * state.motions[disk].inverse_mass * tick * tick > 1.0
+def _is_stiff_side(state: State, disk: int) -> bool:
+    """Such a disk cannot rebound alone. Its contact lasts, so that a tick moves its whole body."""
+    return is_bonded(state, disk) and in_island(state, disk) and is_held_stiffly(state, disk)
 
 
 @inline
 def _after_impact(world: World, members: Table, closing: float, travel: float, slow: float) -> None:
     state, touch, slack = world.state, world.cluster.touches[0], slack_of(world.state.settings)
-    bonded = sticking_force(state, touch) > 0.0
+    is_held = sticking_force(state, touch) > 0.0
     for member in members:
-        if is_bonded(state, member.disk) and in_island(state, member.disk):
-            bonded = True
-            if closing > slow:
-                _let_go_of_idle_contacts(world, member.disk, slow)
+        is_held |= _is_stiff_side(state, member.disk)
     if touch.impulse > 0.0:
         log_impact(world, touch)
     is_slow = -closing_speed(members, touch) < slow or will_last(state, members, touch)
-    if bonded or is_slow or travel <= CREEP * slack:
+    if is_held or is_slow or travel <= CREEP * slack:
         make_lasting(world, touch)
     for member in members:
-        if bonded and is_movable(state, member.disk) and in_island(state, member.disk):
-            is_far = closing * between(now_of(world), state.ends[member.disk].time) > slack
-            if is_far and _is_held_stiffly(state, member.disk):
+        if _is_stiff_side(state, member.disk):
+            if closing * between(now_of(world), state.ends[member.disk].time) > slack:
                 tick_now(world, member.disk)
 
 
 @inline
 def _bounce(world: World, members: Table, touch: Record) -> int:
-    restitution = touch.restitution
-    touch.restitution = 0.0 if sticking_force(world.state, touch) > 0.0 else restitution
+    restitution, sticks = touch.restitution, sticking_force(world.state, touch) > 0.0
+    touch.restitution = 0.0 if sticks else adjusted_restitution(world.state, members, touch)
     outcome = world.series.resolve(world) if world.cluster.head.has_rods else GOING
     if not world.cluster.head.has_rods:
         resolve_pair(members, touch, touch.restitution)
@@ -209,7 +204,7 @@ def hit(world: World, key: int) -> int:
         return SHORT_OF_CLUSTER
     members, touch = members_of(world.cluster), world.cluster.touches[0]
     links = count_links(state, members[0].disk) + count_links(state, members[1].disk)
-    if not has_room(world.log, 24 + 4 * links + len(members)):
+    if not has_room(world.log, 24 + 5 * links + len(members)):
         return SHORT_OF_LOG
     if not has_unused_rows(state, 2):
         return SHORT_OF_LINKS
@@ -218,7 +213,10 @@ def hit(world: World, key: int) -> int:
     if is_contact and touch.gap < state.links[row].length - CRUSHING * slack_of(settings):
         return CRUSHED
     travel = age_of(state, members, touch) * closing_speed(members, touch)
-    insider = _take_push_out(state, members)
+    is_first = is_movable(state, members[0].disk) and in_island(state, members[0].disk)
+    insider = members[0 if is_first else 1].disk
+    for member in members:
+        member.unstruck, member.unstruck_spin = member.velocity, member.spin
     own, closing, breaks = state.contact_states[insider], closing_speed(members, touch), False
     slow = slow_speed(settings, own.natural_tick)
     if row >= 0:
@@ -231,7 +229,11 @@ def hit(world: World, key: int) -> int:
         return RATTLING
     if not is_finite(members):
         return OVERFLOWED
+    gain = _gain(state, members, touch)
     _commit(world, members)
+    for member in members[:2]:
+        gain += recount_springs(world, member.disk) if is_yielding(state, member.disk) else 0.0
+    own.surplus += gain
 
     if row == NONE:
         _after_impact(world, members[:2], closing, travel, slow)

@@ -17,6 +17,7 @@ from liberty.core.model.paths import is_attracted, is_movable, velocity_at
 from liberty.core.model.state import ASLEEP, CONTACT, SERIES, TICKED, State
 from liberty.core.model.time_scales import natural_tick
 from liberty.core.model.tolerances import slack_of
+from liberty.core.response.pair import combined
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import World, now_of
 
@@ -32,18 +33,31 @@ def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) ->
     link.periods = periods_for(state, a, b, image)
     link.length = link.force = link.friction_force = link.kick = link.idle = 0.0
     link.friction = link.stiffness = link.damping = link.breaks_at = link.held = 0.0
-    link.due = NEVER
+    link.give = link.energy = link.rolling_force = link.rolling_resistance = 0.0
+    link.due, link.is_stiff = NEVER, False
     thread(state, row)
     return link
 
 
 @inline
-def add_contact(
-    world: World, a: int, b: int, piece: int, image: int, gap: float, friction: float
-) -> None:
+def roughness(state: State, disk: int, other: Record) -> tuple[float, float]:
+    """The friction and the rolling resistance of a disk on a body or a piece."""
+    own, scene = state.bodies[disk], state.settings
+    resistance = combined(
+        own.rolling_resistance, other.rolling_resistance, scene.rolling_resistance
+    )
+    return combined(own.friction, other.friction, scene.friction), resistance
+
+
+@inline
+def add_contact(world: World, a: int, b: int, piece: int, image: int, gap: float) -> None:
     state, obstacles, slack = world.state, world.obstacles, slack_of(world.state.settings)
     link = add_link(state, CONTACT, a, b, piece, image)
-    link.friction, link.length = friction, gap if gap < -DEEP * slack else 0.0
+    link.length = gap if gap < -DEEP * slack else 0.0
+    if piece >= 0:
+        link.friction, link.rolling_resistance = roughness(state, a, obstacles.pieces[piece])
+    else:
+        link.friction, link.rolling_resistance = roughness(state, a, state.bodies[b])
     if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
         # A point has no depth to sink in, so it is held a little off.
         link.length += slack * (state.motions[a].radius == 0.0)
@@ -81,9 +95,9 @@ def activate(world: World, disk: int, partner: int) -> None:
     if mode != ASLEEP:
         own.natural_tick = natural_tick(state, disk, now, length(velocity_at(state, disk, now)))
         own.tick = min(own.natural_tick, state.settings.max_tick)
-        own.calm_tick, own.fine_tick, own.push = 0.0, 0.0, zero(own.push)
+        own.calm_tick, own.surplus, own.push = 0.0, 0.0, zero(own.push)
         own.acceleration = own.table_force = own.push
-        own.leader, own.rows, own.guards, own.calm, own.coarse = disk, 0, 0, 0, 0
+        own.leader, own.rows, own.guards, own.calm = disk, 0, 0, 0
     due = after(now, 0.5 * own.tick)
     in_step = partner >= 0 and state.status[partner].mode == TICKED
     if in_step and is_before(state.ends[partner].time, after(now, own.tick)):
@@ -111,5 +125,7 @@ def end_link(world: World, row: int) -> None:
     """Removes a link between ticks. That takes up to four entries of the log."""
     a, b = world.state.links[row].a, world.state.links[row].b
     remove_link(world.state, row)
-    relink(world, a)
-    relink(world, b)
+    for disk in (a, b):
+        relink(world, disk)
+        if is_movable(world.state, disk):  # the pieces' pushes cancel only while they tick together
+            tick_now(world, disk)

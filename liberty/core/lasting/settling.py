@@ -2,9 +2,9 @@
 
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.fate import sticking_force, will_last
-from liberty.core.lasting.linking import activate, add_contact, add_link, relink
-from liberty.core.lasting.rolling import friction_with, roll_as_it_moves, separation_now
-from liberty.core.lasting.tick_length import slow_speed
+from liberty.core.lasting.linking import DEEP, activate, add_contact, add_link, relink
+from liberty.core.lasting.rolling import roll_as_it_moves, separation_now
+from liberty.core.lasting.ticks.tick_length import slow_speed
 from liberty.core.log.entries import JOIN
 from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, unpack
@@ -13,6 +13,7 @@ from liberty.core.model.links import has_unused_rows, piece_link
 from liberty.core.model.outcomes import GOING, SHORT_OF_LINKS, SHORT_OF_LOG
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import ROD, ROLLING, TICKED, State
+from liberty.core.model.tolerances import slack_of
 from liberty.core.response.cluster import PASSING, SETTLED, WILL_LAST, members_of, touches_of
 from liberty.core.response.pair import closing_speed
 from liberty.core.world import World
@@ -26,9 +27,8 @@ def take_in(world: World, disk: int, partner: int) -> None:
         return
     if state.status[disk].mode == ROLLING:
         row = state.contact_states[disk].piece
-        piece = world.obstacles.pieces[row]
-        gap = separation_now(world, disk, piece).gap
-        add_contact(world, disk, NONE, row, OWN_IMAGE, gap, friction_with(state, disk, piece))
+        gap = separation_now(world, disk, world.obstacles.pieces[row]).gap
+        add_contact(world, disk, NONE, row, OWN_IMAGE, gap)
     activate(world, disk, partner)
 
 
@@ -41,11 +41,12 @@ def make_lasting(world: World, touch: Record) -> None:
     strength = sticking_force(state, touch)
     if strength > 0.0:
         rod = add_link(state, ROD, first, other, piece, image)
-        rod.length = rod.held = length(touch.line)
-        rod.breaks_at = strength
+        rod.held, rod.breaks_at = length(touch.line), strength
+        is_deep = touch.gap < -DEEP * slack_of(state.settings)
+        rod.length = rod.held if is_deep else rod.held - touch.gap
         write_numbers(world.log, JOIN, NONE, float(first), float(other))
     elif kind != OBSTACLE or piece_link(state, first, piece) == NONE:
-        add_contact(world, first, other, piece, image, touch.gap, touch.friction)
+        add_contact(world, first, other, piece, image, touch.gap)
     relink(world, first)
     relink(world, other)
 

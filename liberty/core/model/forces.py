@@ -48,6 +48,7 @@ LOG = 14
 EXP = 15
 SIN = 16  # `b` is the cosine of the same operand
 COS = 17  # and here the sine
+LOGISTIC = 18  # 1 / (1 + exp(-a)), and `b` is its derivative
 
 # Its operands `a` and `b` are operations of the same formula.
 OPERATION = record(

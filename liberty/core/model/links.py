@@ -8,6 +8,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
 from liberty.core.compile.vectors import zero
+from liberty.core.model.clock import INF
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables
 
@@ -32,6 +33,18 @@ def is_bonded(state: State, disk: int) -> bool:
     if len(state.contact_states) == 0 or not is_movable(state, disk):
         return False
     return state.contact_states[disk].bonds > 0
+
+
+@inline
+def turns_freely(state: State, disk: int) -> bool:
+    """Whether its spin takes part in friction. A solid would otherwise roll on its own disks."""
+    return state.bodies[disk].wheel or not is_bonded(state, disk)
+
+
+@inline
+def strength_in_compression(link: Record) -> float:
+    """Sticky disks part only when they are pulled: pushed, they would rest on each other anyway."""
+    return INF if link.bond == NONE else link.breaks_at
 
 
 @inline

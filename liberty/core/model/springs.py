@@ -37,9 +37,3 @@ def spring_energy(link: Record, stretch: float) -> float:
         return 0.5 * link.stiffness * stretch * stretch
     ratio = _ratio(link, stretch)
     return link.stiffness * link.length * link.length * (log(ratio) - (ratio - 1.0) / ratio)
-
-
-@inline
-def energy_from_force(link: Record) -> float:
-    """For a stiff spring, whose stretch is partly the solver's error: what its last force tells."""
-    return 0.5 * link.force * link.force / link.stiffness

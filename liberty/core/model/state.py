@@ -29,11 +29,15 @@ FIXED = 5
 SERIES = 6  # in a field or a small body: on its Taylor series, for as long as that is exact
 HELD = (TICKED, ASLEEP, ROLLING)  # by the solver of lasting contact
 
+# A disk or a piece has NaN for each of these that it does not state.
+MATERIAL: dict[str, Any] = dict.fromkeys(
+    ("restitution", "friction", "rolling_resistance", "tangential_restitution"), "f8"
+)
+
 SETTINGS = record(
     gravity=VECTOR,
     period=VECTOR,  # 0 along an axis that does not wrap
-    restitution="f8",
-    friction="f8",
+    **MATERIAL,
     max_overlap="f8",
     max_tick="f8",
     length="f8",  # the smallest radius above 0, or a stand-in for it
@@ -92,9 +96,9 @@ END = record(time=TIME, is_queued="?")
 BODY = record(
     mass="f8",
     inverse_inertia="f8",  # 0 if it cannot be turned
-    restitution="f8",  # NaN where not stated
-    friction="f8",
+    **MATERIAL,
     sticky="f8",
+    wheel="?",
 )
 
 # Force over mass by powers of (t - since), and torque over inertia by powers of (t - born).
@@ -123,8 +127,7 @@ PIECE = record(
     extent="f8",
     velocity=VECTOR,
     since="f8",  # when it was at `origin`
-    restitution="f8",
-    friction="f8",
+    **MATERIAL,
     obstacle="i4",
     form="i4",  # NONE once it is removed
 )
@@ -147,18 +150,23 @@ LINK = record(
     next_b="i4",
     periods=COUNTS,  # to add to b's unwrapped position to bring it beside a's
     length="f8",  # of a bond; for a contact, the gap (below 0 if it came deep) that counts as 0
-    held="f8",  # the length that a rod or rope keeps on series, which ticks may have left it with
+    held="f8",  # the length that a rod keeps on series, or a spring on ticks: `length`, nearly
+    give="f8",  # the speed at which a spring's changes until the next tick
+    energy="f8",  # a spring's, as it was last counted
     due=TIME,  # when it will reach `breaks_at` on a series
     force="f8",  # pushing the ends apart, at the last tick
     friction_force="f8",
+    rolling_force="f8",  # the torque against rolling, over the radius
     kick="f8",  # the time for which those forces acted
     idle="f8",  # for how long it has carried nothing
     friction="f8",
+    rolling_resistance="f8",
     stiffness="f8",
     damping="f8",
     breaks_at="f8",
     stamp="i8",  # the order in which rows joined their chains
     kind="i1",
+    is_stiff="?",  # whether it is a spring that its last tick could not follow
 )
 
 LINK_POOL = record(
@@ -175,8 +183,8 @@ CONTACT_STATE = record(
     table_force=VECTOR,  # of table friction, likewise
     natural_tick="f8",  # from the forces or speeds, whatever `max_tick` is
     calm_tick="f8",  # the longest that gives few guard events; 0 before the first tick
-    fine_tick="f8",  # the longest that follows bonds and rings closely
-    tick="f8",  # the length of its last tick
+    tick="f8",  # the stretch of time whose forces its next tick applies
+    surplus="f8",  # its share of the energy that the island has made; below 0 after losses
     pose=VECTOR,  # where it has stayed, and for how long
     pose_angle="f8",
     still="f8",
@@ -189,7 +197,6 @@ CONTACT_STATE = record(
     wait="i2",  # ticks until its body is offered to series again
     patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
-    coarse="i2",  # ticks in a row at which `fine_tick` could have been twice as long
 )
 
 

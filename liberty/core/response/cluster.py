@@ -13,6 +13,7 @@ from liberty.core.compile import (
     table,
     virtual,
 )
+from liberty.core.model.state import MATERIAL
 
 # A disk of a cluster. A fixed disk or a piece has a row, of inverse mass 0, for each contact.
 MEMBER = record(
@@ -26,7 +27,7 @@ MEMBER = record(
     before=VECTOR,  # its velocity at the start of a pass
     plastic=VECTOR,  # and after a plastic impact
     change=VECTOR,
-    unstruck=VECTOR,  # its velocity and spin before the impact, kept only if there are rods
+    unstruck=VECTOR,  # its velocity and spin before the impact, where they are needed
     unstruck_spin="f8",
     lasting="i8",  # how many of its contacts will last
 )
@@ -44,8 +45,7 @@ TOUCH = record(
     normal=VECTOR,
     gap="f8",
     curvature="f8",
-    restitution="f8",
-    friction="f8",
+    **MATERIAL,
     impulse="f8",  # in all
     grip="f8",  # the tangential impulse
     gained="f8",  # the impulse of this pass, and of its plastic part

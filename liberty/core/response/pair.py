@@ -1,8 +1,8 @@
-"""The impulse at one contact: restitution, and then friction."""
+"""The impulse at one contact: restitution, then friction, then rolling resistance."""
 
 import numpy as np
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
 from liberty.core.model.clock import INF
 from liberty.core.model.geometry import cross, dot, length, perpendicular
 
@@ -19,10 +19,28 @@ def bounce(line: Vector, velocity: Vector, inverse_masses: float, restitution: f
 
 @inline
 def combined(first: float, second: float, default: float) -> float:
-    """A contact's restitution or friction from its two sides, each NaN if not stated."""
+    """A contact's friction or the like from its two sides, each NaN if not stated."""
     if np.isnan(first):
         return default if np.isnan(second) else second
     return first if np.isnan(second) else min(first, second)
+
+
+@inline
+def set_material(contact: Record, a: Record, b: Record, scene: Record) -> None:
+    contact.restitution = combined(a.restitution, b.restitution, scene.restitution)
+    contact.friction = combined(a.friction, b.friction, scene.friction)
+    contact.rolling_resistance = combined(
+        a.rolling_resistance, b.rolling_resistance, scene.rolling_resistance
+    )
+    contact.tangential_restitution = combined(
+        a.tangential_restitution, b.tangential_restitution, scene.tangential_restitution
+    )
+
+
+@inline
+def rolling_radius(first: float, second: float) -> float:
+    """Of two disks on each other. An obstacle's radius is infinite."""
+    return first if second == INF else first * second / (first + second)
 
 
 @inline
@@ -54,14 +72,40 @@ def turning_of(a: Record, b: Record) -> float:
 
 
 @inline
+def add_grip(a: Record, b: Record, touch: Record, grip: float) -> None:
+    """To the spins. The velocities are the caller's to change."""
+    touch.grip += grip
+    a.spin -= grip * a.radius * a.inverse_inertia
+    b.spin -= grip * b.radius * b.inverse_inertia
+
+
+@inline
+def rebound_share(touch: Record) -> float:
+    """By what share a grip that has stopped the slip goes on, to turn it back."""
+    room = touch.friction * touch.impulse / abs(touch.grip) - 1.0 if touch.grip != 0.0 else INF
+    return max(min(touch.tangential_restitution, room), 0.0)
+
+
+@outline
+def resist_rolling(members: Table, touch: Record) -> None:
+    a, b = members[touch.a], members[touch.b]
+    radius = rolling_radius(a.radius, INF if b.disk == NONE else b.radius)
+    limit, mobility = (
+        touch.rolling_resistance * touch.impulse * radius,
+        a.inverse_inertia + b.inverse_inertia,
+    )
+    if mobility > 0.0:
+        twist = min(max((a.spin - b.spin) / mobility, -limit), limit)
+        a.spin, b.spin = a.spin - twist * a.inverse_inertia, b.spin + twist * b.inverse_inertia
+
+
+@inline
 def grip_for(members: Table, touch: Record, mobility: float) -> float:
     """The further impulse that stops the slip, as far as Coulomb's law allows. The spins get it."""
     a, b, limit = members[touch.a], members[touch.b], touch.friction * touch.impulse
     slip = sliding_speed(members, touch) + (a.spin * a.radius + b.spin * b.radius)
     grip = min(max(touch.grip + slip / mobility, -limit), limit) - touch.grip
-    touch.grip += grip
-    a.spin -= grip * a.radius * a.inverse_inertia
-    b.spin -= grip * b.radius * b.inverse_inertia
+    add_grip(a, b, touch, grip)
     return grip
 
 
@@ -83,6 +127,12 @@ def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
     touch.impulse = size * length(touch.line)
     if touch.friction > 0.0:
         rub(members, touch)
+    if touch.tangential_restitution > 0.0:
+        grip = rebound_share(touch) * touch.grip
+        add_grip(a, b, touch, grip)
+        _push_apart(a, b, grip * perpendicular(touch.normal))
+    if touch.rolling_resistance > 0.0:
+        resist_rolling(members, touch)
 
 
 @inline

@@ -10,9 +10,12 @@ from liberty.core.model.geometry import dot, largest, perpendicular
 from liberty.core.response.cluster import Cluster, members_of, touches_of
 from liberty.core.response.pair import (
     CLOSING,
+    add_grip,
     closing_speed,
     grip_for,
     mobility_of,
+    rebound_share,
+    resist_rolling,
     rub,
     turning_of,
 )
@@ -220,6 +223,27 @@ def _rub_with_rods(cluster: Cluster, touch: Record) -> float:
 
 
 @outline
+def _turn_slips_back(cluster: Cluster) -> None:
+    """All by the least share that any allows, since only a common share is sure to add nothing."""
+    members, touches, share = members_of(cluster), touches_of(cluster), INF
+    for touch in touches:
+        share = min(share, rebound_share(touch)) if touch.grip != 0.0 else share
+    if not 0.0 < share < INF:
+        return
+    for member in members:
+        member.change = zero(member.change)
+    for touch in touches:
+        a, b, grip = members[touch.a], members[touch.b], share * touch.grip
+        add_grip(a, b, touch, grip)
+        a.change -= (grip * a.inverse_mass) * perpendicular(touch.normal)
+        b.change += (grip * b.inverse_mass) * perpendicular(touch.normal)
+    if cluster.head.has_rods:
+        cluster.rods.constrain(cluster)
+    for member in members:
+        member.velocity += member.change
+
+
+@outline
 def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
     """Gives the members their velocities after the impact. False if they are jammed."""
     members, touches, immovable = members_of(cluster), touches_of(cluster), 0
@@ -243,5 +267,9 @@ def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
         first = max(first, changed)
         if changed <= SOLVED * first:
             break
+    _turn_slips_back(cluster)
+    for touch in touches:
+        if touch.rolling_resistance > 0.0:
+            resist_rolling(members, touch)
     # Friction at one contact can close another.
     return first == 0.0 or _resolve_normals(cluster, visits)

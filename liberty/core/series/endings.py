@@ -7,7 +7,7 @@ from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.model.clock import INF
 from liberty.core.model.forces import DRAG, FORMULA, SPEED
 from liberty.core.model.geometry import dot, length
-from liberty.core.model.links import is_spring
+from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.paths import exposures_of
 from liberty.core.model.state import ROPE, State
 from liberty.core.model.tolerances import ROUNDOFF, TOUCHING
@@ -92,7 +92,8 @@ def _break(finder: RootFinder, link: Record, tensions: Table, last: int, step: f
     if link.breaks_at == INF:
         return INF
     pulled = _closing(finder, tensions, last, step, -1.0, link.breaks_at - tensions[0])
-    return min(pulled, _closing(finder, tensions, last, step, 1.0, link.breaks_at + tensions[0]))
+    room = strength_in_compression(link) + tensions[0]
+    return min(pulled, _closing(finder, tensions, last, step, 1.0, room))
 
 
 @inline

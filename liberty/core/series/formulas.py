@@ -19,6 +19,8 @@ from liberty.core.series.recurrences import (
 
 # An operand that is within this share of what it was worked out from is lost in their rounding.
 LOST = 2.0**-36
+# A larger value leaves no room for the terms of its series.
+HUGE = 2.0**960
 
 
 @inline
@@ -67,6 +69,9 @@ def _value(operation: Record, a: float, b: float) -> tuple[float, float, float]:
     if code == forces.EXP:
         value = exp(a)
         return value, value, 0.0
+    if code == forces.LOGISTIC:
+        value = 1.0 / (1.0 + exp(-a))
+        return value, value * (1.0 - value), 0.0
     sine, cosine = sin_cos(a)
     return sine if code == forces.SIN else cosine, 1.0, 0.0
 
@@ -84,7 +89,7 @@ def first_terms(state: State, program: Table, scratch: Table, member: Record, ti
         a = scratch[operation.a]
         b = scratch[operation.b if operation.code <= forces.DIVIDE else operation.a]
         value, in_a, in_b = _value(operation, a.terms[0], b.terms[0])
-        own.terms[0] = value
+        own.terms[0], is_regular = value, is_regular and abs(value) < HUGE
         own.roundoff = 0.0 if operation.is_steady else in_a * a.roundoff + in_b * b.roundoff
         if is_singular_at_0(operation) and not program[critical_operand(operation)].is_steady:
             is_regular &= abs(b.terms[0]) > LOST * b.roundoff
@@ -124,7 +129,7 @@ def _next_term(program: Table, operation: Record, scratch: Table, own: Table, k:
         return logarithm(a, own, k)
     if code == forces.EXP:
         return chained(own, a, k)
-    return chained(b, a, k) if code == forces.SIN else -chained(b, a, k)
+    return -chained(b, a, k) if code == forces.COS else chained(b, a, k)
 
 
 @inline

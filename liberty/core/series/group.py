@@ -85,8 +85,9 @@ ATTRACTING_PAIR = record(
     a="i4", b="i4", field="i8", on_a="f8", on_b="f8", squares=NUMBERS, inverse_cubes=NUMBERS
 )
 
-# The series of one operation of a formula, or of a speed.
-SCRATCH = record(terms=NUMBERS, roundoff="f8")
+# The series of one operation of a formula, or of a speed. In a step, its critical operand may move
+# by `room` from where it was `first`.
+SCRATCH = record(terms=NUMBERS, roundoff="f8", first="f8", room="f8")
 
 # A row of the matrix of the taut rods, which has entries from column `first` to the diagonal.
 MATRIX_ROW = record(bond="i8", first="i8", start="i8", value="f8")

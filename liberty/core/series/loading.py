@@ -5,8 +5,8 @@ import numpy as np
 from liberty.core.compile import Record, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import INF, is_same
-from liberty.core.model.geometry import length, norm1
-from liberty.core.model.links import is_spring
+from liberty.core.model.geometry import dot, is_zero, length, norm1
+from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_GROUP, SINGULAR, UNFIT
 from liberty.core.model.paths import is_curving
 from liberty.core.model.springs import spring_stiffness
@@ -15,6 +15,7 @@ from liberty.core.model.time_scales import natural_tick
 from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.series.bonds import aim_rods, has_coincident_ends, is_harmonic, keep_rods
 from liberty.core.series.expansion import first_forces, round_off_balance
+from liberty.core.series.formulas import LOST
 from liberty.core.series.group import Group, bonds_in, members_in
 from liberty.core.series.rods import (
     CLEARLY,
@@ -37,6 +38,8 @@ FAR_OFF = 2.0**16
 STIFFEST = 1024.0
 # Its pace is the time in which a disk of it moves by this many slacks, if its pulls are not faster.
 PACE_SLACKS = 16.0
+# Rods lock if one carries this many times what the whole body's motion and forces account for.
+LOCKED = 1024.0
 
 
 @inline
@@ -50,6 +53,11 @@ def _round_off_stop(state: State, member: Record) -> None:
         size += power * norm1(series.terms[power - 2].term)
     if norm1(member.velocity) * series.duration <= STOPPED * size:
         member.velocity = zero(member.velocity)
+
+
+@inline
+def _share_of_strength(link: Record, tension: float) -> float:
+    return max(tension / link.breaks_at, -tension / strength_in_compression(link))
 
 
 @outline
@@ -68,7 +76,7 @@ def mark_broken_by_blow(state: State, group: Group) -> bool:
             )
             disk = a.disk if a.inverse_mass > 0.0 else b.disk
             tick = min(natural_tick(state, disk, state.clock.now, speed), state.settings.max_tick)
-            bond.aim = abs(bond.pull) / (link.breaks_at * tick)
+            bond.aim = _share_of_strength(link, bond.pull / tick)
             worst = max(worst, bond.aim)
     for bond in bonds_in(group):
         if worst > 1.0 and bond.is_taut and state.links[bond.link].breaks_at < INF:
@@ -106,8 +114,24 @@ def _put_on_rods(state: State, group: Group, lasted: float) -> int:
     if mark_broken_by_blow(state, group):
         return BROKEN
     for member in members_in(group):
-        member.velocity = member.change
+        if not (is_zero(member.velocity) and norm1(member.change) <= LOST * size):
+            member.velocity = member.change
     return GOING
+
+
+@inline
+def _is_locked(state: State, group: Group) -> bool:
+    """As a chain is that is pulled straight. It would quiver ever faster, on ever shorter steps."""
+    forces = motion = 0.0
+    for member in members_in(group):
+        if member.inverse_mass > 0.0:
+            forces += length(member.free) / member.inverse_mass
+            motion += dot(member.velocity, member.velocity) / member.inverse_mass
+    for bond in bonds_in(group):
+        accounted = forces + motion / state.links[bond.link].held
+        if bond.is_taut and abs(bond.pull) > LOCKED * accounted:
+            return True
+    return False
 
 
 @outline
@@ -121,7 +145,7 @@ def first_pulls(state: State, group: Group) -> int:
         return SINGULAR if head.is_singular else UNFIT
     if head.rigid:
         aim_rods(group, 0)
-        if np.isnan(hold(state, group)):
+        if np.isnan(hold(state, group)) or _is_locked(state, group):
             return UNFIT
         keep_rods(group, 0)
     round_off_balance(group)
@@ -137,7 +161,9 @@ def _mark_broken_by_force(state: State, group: Group) -> bool:
         link = state.links[bond.link]
         carries = bond.is_taut or (is_spring(link) and not is_harmonic(link))
         bond.first_tension = bond.tensions[0] if carries else 0.0
-        is_due = abs(bond.first_tension) >= link.breaks_at or is_same(link.due, state.clock.now)
+        is_due = _share_of_strength(link, bond.first_tension) >= 1.0 or is_same(
+            link.due, state.clock.now
+        )
         bond.ending = 0.0 if is_due and link.breaks_at < INF else INF
         breaks |= bond.ending == 0.0
     return breaks

@@ -40,6 +40,8 @@ SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
 NO_PROGRESS, AT_SINGULARITY = 2.0**-96, 2.0**-64
 # A group is at rest if a whole step moves no disk by more than so many roundings, or slacks.
 AT_REST, AT_REST_IN_SLACKS = 16.0 * EPSILON, 2.0**-30
+# Coordinates count as at least this share of the scene's length, above the floor of `lead_of`.
+NEAR_ORIGIN = 2.0**-36
 # Costs of a term, in pair tests: for a disk, an operation, a pair and a bond.
 DISK_WORK, OPERATION_WORK, PAIR_WORK, BOND_WORK = 6, 1, 8, 12
 
@@ -81,7 +83,7 @@ def _comes_to_rest(state: State, group: Group, step: float) -> bool:
                 (max(steady, bend), varying) if power == 2 else (steady, max(varying, bend))
             )
         size, travel = max(size, norm1(member.position)), max(travel, own)
-    room = AT_REST * (size + EPSILON * state.settings.length)
+    room = AT_REST * (size + NEAR_ORIGIN * state.settings.length)
     if travel > min(room, AT_REST_IN_SLACKS * slack_of(state.settings)) or varying < 0.25 * steady:
         return False
     for member in members_in(group):

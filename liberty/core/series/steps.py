@@ -2,13 +2,13 @@
 
 Small last terms are not enough. A force may be far too weak to show in them and yet lie just ahead,
 so no operand may move far toward a singular point. And terms may vanish by chance, as those of x⁹
-do at 0, so the pulls at the step's end are worked out afresh and compared.
+do at 0, so the operands and pulls at the step's end are worked out afresh and compared.
 """
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import EPSILON, after
-from liberty.core.model.forces import DIVIDE, EXP, FORMULA
+from liberty.core.model.clock import EPSILON, INF, after
+from liberty.core.model.forces import DIVIDE, EXP, FORMULA, LOGISTIC
 from liberty.core.model.geometry import norm1
 from liberty.core.model.links import is_spring
 from liberty.core.model.paths import exposures_of
@@ -27,6 +27,7 @@ LONGEST = 2.0**20
 # In a step, an operand goes at most this share of the way to a singular point.
 APPROACH = 0.75
 # And that of exp, sin or cos changes by at most this; or for exp, by half its way up to 0.
+# A logistic function is as flat as that on both sides.
 SWING = 4.0
 # The pulls at the end may differ by this share of their parts.
 AGREEMENT = 2.0**-44
@@ -54,14 +55,39 @@ def _within(terms: Table, last: int, room: float, step: float) -> float:
 
 
 @inline
+def _room_of(operation: Record, operand: float) -> float:
+    if is_singular_at_0(operation):
+        return APPROACH * abs(operand)
+    if operation.code == LOGISTIC:
+        return max(SWING, 0.5 * abs(operand))
+    return max(SWING, -0.5 * operand) if operation.code == EXP else SWING
+
+
+@inline
 def _formula_step(program: Table, scratch: Table, last: int, step: float) -> float:
-    for operation in program:
+    for index in range(len(program)):
+        operation, own = program[index], scratch[index]
+        own.room = INF
         if operation.code >= DIVIDE and not program[critical_operand(operation)].is_steady:
             terms = scratch[critical_operand(operation)].terms
-            room = max(SWING, -0.5 * terms[0]) if operation.code == EXP else SWING
-            room = APPROACH * abs(terms[0]) if is_singular_at_0(operation) else room
-            step = _within(terms, last, room, step)
+            own.first, own.room = terms[0], _room_of(operation, terms[0])
+            step = _within(terms, last, own.room, step)
     return step
+
+
+@inline
+def _stayed_in_room(state: State, group: Group, member: Record) -> bool:
+    """Of its formulas' operands, once they have been worked out at the step's end."""
+    scratch, stayed = group.scratch[member.scratch :], True
+    for exposure in exposures_of(state, member.disk):
+        field = state.fields[exposure.field]
+        for index in range(field.count if field.kind == FORMULA else 0):
+            own, operation = scratch[index], program_of(state, field)[index]
+            if own.room < INF:
+                moved = scratch[critical_operand(operation)].terms[0] - own.first
+                stayed &= abs(moved) <= 1.25 * own.room
+        scratch = scratch[scratch_rows(field) :]
+    return stayed
 
 
 @inline
@@ -151,5 +177,7 @@ def holds_to_end(state: State, group: Group, step: float) -> bool:
     if head.has_table:
         add_tables(group, 0)
     for member in members_in(group):
-        holds &= member.inverse_mass == 0.0 or _agrees(state, head, member, step)
+        if member.inverse_mass > 0.0:
+            holds &= _agrees(state, head, member, step)
+            holds &= not head.has_fields or _stayed_in_room(state, group, member)
     return holds

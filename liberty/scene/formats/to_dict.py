@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from liberty.scene.checks import MATERIALS
 from liberty.scene.contents import Contents
-from liberty.scene.disks import default_inertia
-from liberty.scene.plan import BondKind, Bonds, Edit, Field, Formulas, Ids, Obstacle
+from liberty.scene.disks import LATER_COLUMNS, default_inertia
+from liberty.scene.plan import BondKind, Bonds, Edit, Field, Formulas, Ids, Obstacle, Plan
 
 # A scene that has nothing which format 1 lacks is written as that.
 FORMAT = 2
@@ -34,7 +35,9 @@ Fields = dict[str, tuple[np.ndarray, Any]]
 
 def describe(contents: Contents) -> Entry:
     plan, disks = contents.plan(), contents.disks.views()
-    data: Entry = {"format": FORMAT if plan.fields else 1, **_plain(asdict(plan.settings))}
+    data: Entry = {"format": FORMAT if _is_beyond_format_1(plan) else 1}
+    settings = _plain(asdict(plan.settings)).items()
+    data |= {key: value for key, value in settings if value or key not in LATER_COLUMNS}
     if data["periodic"] == [None, None]:
         data["periodic"] = None
 
@@ -64,6 +67,16 @@ def describe(contents: Contents) -> Entry:
     return data
 
 
+def _is_beyond_format_1(plan: Plan) -> bool:
+    materials = [name for name in MATERIALS if name in LATER_COLUMNS]
+    return bool(plan.fields or plan.disks.wheel.any()) or any(
+        getattr(plan.settings, name)
+        or not np.isnan(getattr(plan.disks, name)).all()
+        or any(getattr(obstacle, name) is not None for obstacle in plan.obstacles)
+        for name in materials
+    )
+
+
 def _plain(values: Entry) -> Entry:
     return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()}
 
@@ -81,9 +94,10 @@ def _disk_fields(disks: dict[str, np.ndarray], ids: Ids) -> Fields:
         fields[key] = values, _not_zero(values)
     inertia = disks["inertia"][ids]
     fields["inertia"] = inertia, inertia != default_inertia(fields["mass"][0], fields["radius"][0])
-    for key in ("restitution", "friction"):
+    for key in MATERIALS:
         fields[key] = disks[key][ids], ~np.isnan(disks[key][ids])
-    fields["fixed"] = disks["fixed"][ids], disks["fixed"][ids]
+    for key in ("fixed", "wheel"):
+        fields[key] = disks[key][ids], disks[key][ids]
     sticky = disks["sticky"][ids]
     fields["sticky"] = sticky, _not_zero(sticky)
     for key in ("name", "color"):
@@ -143,7 +157,7 @@ def _noun(obstacle: Obstacle) -> str:
 def _obstacle_entry(index: int, obstacle: Obstacle) -> Entry:
     values = _plain(vars(obstacle))
     del values["initial"]
-    material = {key: values.pop(key) for key in ("restitution", "friction")}
+    material = {key: values.pop(key) for key in MATERIALS}
     return {"id": index, **values, **{k: v for k, v in material.items() if v is not None}}
 
 

@@ -81,7 +81,7 @@ class Algebra:
         return a if self.number_in(b) == 0 else self._apply(codes.SUBTRACT, a, b)
 
     def negate(self, a: int) -> int:
-        return self.multiply(self.number(-1.0), a)
+        return self.operations[a].b if self._is_negation(a) else self.multiply(self.number(-1.0), a)
 
     def multiply(self, a: int, b: int) -> int:
         if a == b and self._is_negation(a):
@@ -101,7 +101,26 @@ class Algebra:
     def divide(self, a: int, b: int) -> int:
         if self.number_in(b) == 0:
             raise ArithmeticError
+        if (step := self._soft_step(b)) is not None:
+            return self.multiply(a, step)
         return a if self.number_in(a) == 0 else self._apply(codes.DIVIDE, a, b)
+
+    def _soft_step(self, divisor: int) -> int | None:
+        """1 / (c + exp(u)) as a logistic function, which cannot overflow far from its edge."""
+        code, a, b = self.operations[divisor][:3]
+        for constant, other in ((a, b), (b, a)) if code == codes.ADD else ():
+            size, operation = self.number_in(constant) or 0.0, self.operations[other]
+            if size > 0 and operation.code == codes.EXP:
+                exponent = self.subtract(self.call(codes.LOG, constant), operation.a)
+                return self.multiply(self.number(1 / size), self.call(codes.LOGISTIC, exponent))
+        return None
+
+    def twin(self, value: int) -> int:
+        """What a sine, cosine or logistic needs for its series: its derivative, up to the sign."""
+        code, operand = self.operations[value][:2]
+        if code == codes.LOGISTIC:
+            return self.multiply(value, self.call(code, self.negate(operand)))
+        return self.call(codes.SIN + codes.COS - code, operand)
 
     def power(self, base: int, exponent: float) -> int:
         """A whole power is a product, so that its base may pass through 0."""
@@ -159,9 +178,7 @@ class Algebra:
                 return self.divide(of_a, a)
             case codes.EXP:
                 return self.multiply(of_a, value)
-            case codes.SIN:
-                return self.multiply(of_a, self.call(codes.COS, a))
-        return self.multiply(self.negate(of_a), self.call(codes.SIN, a))
+        return self.multiply(self.negate(of_a) if code == codes.COS else of_a, self.twin(value))
 
     def needed_for(self, values: list[int]) -> list[int]:
         """The operations that these values need, in order."""

@@ -14,6 +14,7 @@ from liberty.scene.plan import Formulas
 
 AXES = "xyz"
 _OF_VELOCITY = (*(f"v{axis}" for axis in AXES), "speed")
+_PAIRED = (codes.SIN, codes.COS, codes.LOGISTIC)
 RESERVED = (*AXES, *_OF_VELOCITY, "t", "mass", "radius", "pi", *FUNCTIONS)
 
 
@@ -32,7 +33,7 @@ def programs_of(formulas: Formulas) -> tuple[Program, Program]:
         for axis, text in zip(AXES, formulas.force, strict=False):
             with naming(f"force {axis}"):
                 force.append(parse(text, algebra, names))
-        return _program(algebra, force), Program([], [])
+        return _with_twins(algebra, force, []), Program([], [])
     names |= dict.fromkeys(_OF_VELOCITY, "a potential cannot depend on the velocity (give a force)")
     with naming("potential"):
         potential = parse(formulas.potential, algebra, names)
@@ -41,7 +42,9 @@ def programs_of(formulas: Formulas) -> tuple[Program, Program]:
             force = [algebra.negate(algebra.derivative(potential, place)) for place in places]
         except ArithmeticError:
             raise SceneError("its slope is beyond the range of floating point") from None
-    return _program(algebra, force), _program(algebra, [potential])
+    # The slope of a logarithm or a root may go on where the potential has no value.
+    partial = _having(algebra, [potential], (codes.SQRT, codes.POWER, codes.LOG))
+    return _with_twins(algebra, force, partial), _program(algebra, [potential], [], {})
 
 
 def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:
@@ -62,15 +65,22 @@ def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:
     return names | {name: algebra.number(value) for name, value in numbers.items()}
 
 
-def _program(algebra: Algebra, values: list[int]) -> Program:
-    """The series of a sine needs that of the cosine, and the other way round."""
+def _having(algebra: Algebra, values: list[int], wanted: tuple[int, ...]) -> list[int]:
+    return [row for row in algebra.needed_for(values) if algebra.operations[row].code in wanted]
+
+
+def _with_twins(algebra: Algebra, values: list[int], checked: list[int]) -> Program:
     twins: dict[int, int] = {}
-    for index in algebra.needed_for(values):
-        code, operand = algebra.operations[index][:2]
-        if code in (codes.SIN, codes.COS):
-            twins[index] = algebra.call(codes.SIN + codes.COS - code, operand)
-            twins[twins[index]] = index
-    order = algebra.needed_for([*values, *twins])
+    for _ in range(2):  # a twin has one too
+        paired = _having(algebra, [*values, *checked, *twins.values()], _PAIRED)
+        twins = {index: algebra.twin(index) for index in paired}
+    return _program(algebra, values, [*checked, *twins.values()], twins)
+
+
+def _program(
+    algebra: Algebra, values: list[int], others: list[int], twins: dict[int, int]
+) -> Program:
+    order = algebra.needed_for([*values, *others])
     places = {index: place for place, index in enumerate(order)}
     operations = []
     for index in order:

@@ -228,7 +228,9 @@ class Painter:
 
     def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
         radii = self.plan.disks.radius[disks]
-        least = LEAST_RADIUS * self.size * (0.35 if len(disks) > 500 else 1 if len(disks) > 4 else 2.5)
+        least = (
+            LEAST_RADIUS * self.size * (0.35 if len(disks) > 500 else 1 if len(disks) > 4 else 2.5)
+        )
         widths = 2 * np.maximum(radii, least if len(disks) < 20_000 else 0)
         table = np.array(to_rgb(self.theme["table"]))
         faint = np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13

@@ -44,6 +44,18 @@ ROW = record(
 # A table's hold on a body: an impulse of at most `most`, in any direction.
 GRIP = record(body="i8", impulse=VECTOR, most="f8")
 
+# A contact's resistance to rolling: a torque over its rolling radius, as an impulse on the rims.
+ROLLER = record(
+    row="i8",
+    of_a="f8",  # the rolling radius over each disk's own
+    of_b="f8",
+    mass="f8",
+    resistance="f8",
+    impulse="f8",
+    moved="f8",
+    carried="f8",
+)
+
 
 @inline
 def opening_speed(bodies: Table, row: Record) -> float:
@@ -67,6 +79,13 @@ def apply(bodies: Table, row: Record, impulse: float, grip: float) -> None:
     a, b = bodies[row.a], bodies[row.b]
     _push_apart(a, b, impulse * row.normal + grip * perpendicular(row.normal))
     a.rim, b.rim = a.rim - grip * a.rim_mobility, b.rim - grip * b.rim_mobility
+
+
+@inline
+def apply_torque(bodies: Table, row: Record, roller: Record, impulse: float) -> None:
+    a, b = bodies[row.a], bodies[row.b]
+    a.rim -= impulse * roller.of_a * a.rim_mobility
+    b.rim += impulse * roller.of_b * b.rim_mobility
 
 
 @inline
@@ -119,6 +138,24 @@ def _sweep_rough(bodies: Table, rows: Table) -> tuple[float, float]:
 
 
 @inline
+def _sweep_rollers(bodies: Table, rows: Table, rollers: Table) -> tuple[float, float]:
+    square = largest = 0.0
+    for roller in rollers:
+        row = rows[roller.row]
+        rolling = roller.of_a * bodies[row.a].rim - roller.of_b * bodies[row.b].rim
+        limit = roller.resistance * row.impulse
+        impulse = min(max(roller.impulse + roller.mass * rolling, -limit), limit)
+        moved = roller.moved = impulse - roller.impulse
+        roller.impulse = impulse
+        apply_torque(bodies, row, roller, moved)
+        square, largest = (
+            square + moved * moved / roller.mass,
+            max(largest, abs(moved) / roller.mass),
+        )
+    return square, largest
+
+
+@inline
 def _sweep_grips(bodies: Table, grips: Table) -> float:
     largest = 0.0
     for grip in grips:
@@ -133,7 +170,11 @@ def _sweep_grips(bodies: Table, grips: Table) -> float:
 
 
 @inline
-def _carry(bodies: Table, rows: Table, plain: int, share: float) -> None:
+def _carry(bodies: Table, rows: Table, plain: int, rollers: Table, share: float) -> None:
+    for roller in rollers:
+        more = share * roller.carried
+        roller.impulse, roller.carried = roller.impulse + more, more + roller.moved
+        apply_torque(bodies, rows[roller.row], roller, more)
     for row in rows[:plain]:
         more = share * row.carried
         row.impulse, row.carried = row.impulse + more, more + row.moved
@@ -147,7 +188,13 @@ def _carry(bodies: Table, rows: Table, plain: int, share: float) -> None:
 
 @outline
 def solve(
-    bodies: Table, rows: Table, plain: int, grips: Table, sweeps: int, tolerance: float
+    bodies: Table,
+    rows: Table,
+    plain: int,
+    grips: Table,
+    rollers: Table,
+    sweeps: int,
+    tolerance: float,
 ) -> int:
     """Sweeps until no speed moves by `tolerance`, and returns how many it took.
 
@@ -155,16 +202,19 @@ def solve(
     """
     for row in rows:
         row.carried = row.grip_carried = 0.0
+    for roller in rollers:
+        roller.carried = 0.0
     last = INF
     for sweep in range(sweeps):
         gripped = _sweep_grips(bodies, grips)
         square, largest = _sweep_plain(bodies, rows[:plain])
         rough_square, rough_largest = _sweep_rough(bodies, rows[plain:])
-        if max(gripped, largest, rough_largest) <= tolerance:
+        rolling_square, rolling_largest = _sweep_rollers(bodies, rows, rollers)
+        if max(gripped, largest, rough_largest, rolling_largest) <= tolerance:
             return sweep + 1
-        square += rough_square
+        square += rough_square + rolling_square
         # The last sweeps are plain ones, so that every impulse ends within its bounds.
         if sweep < sweeps - 2:
-            _carry(bodies, rows, plain, square / last if square < last else 0.0)
+            _carry(bodies, rows, plain, rollers, square / last if square < last else 0.0)
         last = square
     return sweeps

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.compile import Record, inline, outline
+from liberty.core.lasting.ticks.springs import FOLLOWED_PHASE
 from liberty.core.model.clock import INF
 from liberty.core.model.tolerances import slack_of
 
@@ -15,16 +16,12 @@ CALM_TICKS = 8
 # In a tick a spring goes through this many radians, and a bond or ring contact turns by these.
 SPRING_PHASE = 0.03
 TURN = 0.03
-# An island of more disks than this loses energy anyway, and may turn by more.
+# In an island of more disks than this, that would cost too much. They may turn by more.
 SMALL_ISLAND, ROUGH_TURN = 16, 0.25
-# An island with this many springs is no longer shortened for them: they go implicit instead.
-MANY_SPRINGS = 1024
-# So few springs are followed unless that needs a tick below this share of the natural one.
-FEW_SPRINGS, AFFORDABLE = 4, 2.0**-13
-# A fine tick is kept through so many ticks at which it could double, since each change of
-# length shifts a pendulum's energy a little. It is let go at once if it is far too short.
-STEADY_TICKS = 2048
-FAR_TOO_SHORT = 16.0
+# An island of n links may shorten its tick to n over this many of it, to follow its springs.
+MANY_LINKS = 1024
+# It goes down to this share at any size, if that follows them roughly, which keeps their energy.
+ROUGH_PHASE, ROUGHLY_AFFORDABLE = 0.8 * FOLLOWED_PHASE, 1.0 / 8.0
 
 
 class Needs(NamedTuple):
@@ -32,8 +29,7 @@ class Needs(NamedTuple):
 
     natural: float
     forced: bool  # whether any force or torque is applied
-    is_small: bool
-    springs: int
+    links: int
     fastest: float  # the highest of the springs' squared angular frequencies
     vibration: float  # the highest speed that a spring's energy amounts to
     turning: float  # the longest tick that follows bonds and rings round
@@ -53,26 +49,22 @@ def is_stormy(guards: int, rows: int) -> bool:
 
 @inline
 def turning_tick(
-    settings: Record, radius: float, speed2: float, acceleration: float, is_small: bool
+    sag: float, radius: float, speed2: float, acceleration: float, is_small: bool
 ) -> float:
-    """For going round at this radius: a small angle, and a chord that stays within the slack."""
-    if not is_small:
-        return ROUGH_TURN * radius / np.sqrt(speed2)
-    # With the speed that a fall by the radius gives, a pendulum keeps one tick length.
-    speed = np.sqrt(speed2 + acceleration * radius)
-    return min(TURN * radius, 2.0 * np.sqrt(slack_of(settings) * radius)) / speed
+    """For going round at this radius: a small angle, and a chord that stays within half `sag`."""
+    # With the speed that a fall by the radius gives, a pendulum's tick varies little.
+    speed = np.sqrt(speed2 + acceleration * radius * is_small)
+    return min((TURN if is_small else ROUGH_TURN) * radius, 2.0 * np.sqrt(sag * radius)) / speed
 
 
 @inline
 def _spring_tick(settings: Record, needs: Needs, longest: float) -> float:
-    """A few springs are followed closely, and a big mesh stays cheap."""
-    if needs.springs == 0:
+    """A small island follows its springs closely, and a big mesh stays cheap."""
+    scale, period = min(longest, settings.length / needs.vibration), 1.0 / np.sqrt(needs.fastest)
+    share = needs.links / MANY_LINKS
+    if ROUGH_PHASE * period < min(share, ROUGHLY_AFFORDABLE) * scale:
         return INF
-    resolved = SPRING_PHASE / np.sqrt(needs.fastest)
-    scale = min(longest, settings.length / needs.vibration)
-    if needs.springs <= FEW_SPRINGS and resolved >= AFFORDABLE * scale:
-        return resolved
-    return max(resolved, longest * needs.springs / MANY_SPRINGS)
+    return min(max(share * scale, SPRING_PHASE * period), ROUGH_PHASE * period)
 
 
 @outline
@@ -87,14 +79,5 @@ def choose_tick(settings: Record, shared: Record, needs: Needs, guards: int) -> 
         calm_tick, shared.calm = 2.0 * calm_tick, 0
     shared.calm_tick = min(max(calm_tick, SHORTEST * longest), longest)
 
-    allowed = min(_spring_tick(settings, needs, longest), needs.turning)
-    shared.coarse = shared.coarse + 1 if allowed >= 2.0 * shared.fine_tick else 0
-    if allowed < shared.fine_tick:
-        shared.fine_tick = 0.75 * allowed
-    elif (
-        shared.coarse >= (STEADY_TICKS if needs.is_small else CALM_TICKS)
-        or allowed >= FAR_TOO_SHORT * shared.fine_tick
-    ):
-        shared.fine_tick, shared.coarse = 0.75 * allowed, 0
-    shared.natural_tick = needs.natural
-    shared.tick = min(shared.calm_tick, shared.fine_tick, needs.stable)
+    fine = min(_spring_tick(settings, needs, longest), needs.turning, needs.stable)
+    shared.natural_tick, shared.tick = needs.natural, min(shared.calm_tick, fine)

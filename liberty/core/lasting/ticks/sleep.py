@@ -4,8 +4,8 @@ import numpy as np
 
 from liberty.core.compile import Vector, inline
 from liberty.core.compile.vectors import zero
-from liberty.core.lasting.island import Island
-from liberty.core.lasting.tick_length import Needs
+from liberty.core.lasting.ticks.island import Island
+from liberty.core.lasting.ticks.tick_length import Needs
 from liberty.core.model.clock import INF, between
 from liberty.core.model.geometry import dot, is_zero, norm1
 from liberty.core.model.state import State

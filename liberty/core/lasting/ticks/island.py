@@ -16,12 +16,20 @@ from liberty.core.compile import (
     table,
 )
 from liberty.core.compile.vectors import zero
-from liberty.core.lasting.gauss_seidel import GRIP, ROW, SOLVER_BODY
 from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
+from liberty.core.lasting.ticks.gauss_seidel import GRIP, ROLLER, ROW, SOLVER_BODY
+from liberty.core.lasting.yielding import lead_now
 from liberty.core.model.clock import INF, between
 from liberty.core.model.geometry import Separation, cross, dot, is_zero, separation_from
-from liberty.core.model.links import first_link, is_bond, link_shift, next_link, other_end
+from liberty.core.model.links import (
+    first_link,
+    is_bond,
+    is_spring,
+    link_shift,
+    next_link,
+    other_end,
+)
 from liberty.core.model.paths import (
     angle_at,
     charges_of,
@@ -30,6 +38,7 @@ from liberty.core.model.paths import (
     path_at,
     position_at,
 )
+from liberty.core.model.springs import spring_energy
 from liberty.core.model.state import ASLEEP, CONTACT, CONTACT_STATE, GHOST, SERIES, State
 from liberty.core.model.time_scales import forced_tick
 from liberty.core.model.tolerances import slack_of
@@ -41,9 +50,12 @@ BODY_SCRATCH = record(
     position=VECTOR,
     angle="f8",
     spin="f8",
-    velocity=VECTOR,  # before a solve
+    velocity=VECTOR,  # before the tick; after the push, the true one
     rim="f8",
-    pull=VECTOR,  # its acceleration from fields
+    pull=VECTOR,  # its acceleration from fields, and from the kick on from all its own forces
+    twist="f8",  # that of its rim
+    surplus_velocity=VECTOR,  # the part of its motion that the balance may slow
+    surplus_rim="f8",
     lead="f8",
     kick="f8",  # for how long the forces act at this tick
     stiffness="f8",  # the sums over its bonds, each over its mass
@@ -63,8 +75,7 @@ CONSTRAINT = record(
     opening="f8",  # the speeds before the tick
     passing="f8",
     kick="f8",
-    implicit="f8",  # the share of a spring that is solved implicitly
-    is_stiff="?",  # whether the tick is too long to follow it
+    energy="f8",  # a spring's, after the tick
     breaks="?",
 )
 
@@ -75,15 +86,21 @@ ISLAND_TOTALS = record(
     rows="i8",
     plain="i8",  # the rows with no friction, which come first
     grips="i8",
+    rollers="i8",
     bonds="i8",
     guards="i8",
     cold="i8",  # rigid rows that are at their first tick
     slowest="f8",  # the lowest of the springs' squared angular frequencies
+    tautness="f8",  # the highest of the rods', in sideways vibration
+    mass="f8",
+    duration="f8",  # until the next tick
+    surplus="f8",  # of energy, as `balance` counts it
+    allowance="f8",
     is_anchored="?",  # whether it is linked to something immovable
     is_stirred="?",  # whether that moves, or a force varies, or a link has just ended
     has_fields="?",  # but for attraction among its own disks
     is_drawn_together="?",  # by attraction, and by no other force
-    is_jolted="?",  # whether this tick of a large island is early, or of a new length
+    is_leaving="?",  # whether this is its last tick
     is_resting="?",  # whether no disk is faster than the forces make it in a tick
 )
 
@@ -99,6 +116,7 @@ class Island(Struct):
     constraints: Table = rows(CONSTRAINT)
     sources: Table = rows("i8")  # each row's constraint
     grips: Table = rows(GRIP)
+    rollers: Table = rows(ROLLER)
     rows: Table = rows(ROW)
 
 
@@ -112,6 +130,7 @@ def new_island(size: int) -> Island:
         constraints=table(CONSTRAINT, size),
         sources=np.zeros(size, np.int64),
         grips=table(GRIP, size),
+        rollers=table(ROLLER, size),
         rows=table(ROW, size),
     )
 
@@ -122,8 +141,25 @@ def constraints_of(island: Island) -> Table:
 
 
 @inline
+def constraints_if_bonded(island: Island) -> Table:
+    return island.constraints[: island.totals.constraints if island.totals.bonds else 0]
+
+
+@inline
 def grips_of(island: Island) -> Table:
     return island.grips[: island.totals.grips]
+
+
+@inline
+def rollers_of(island: Island) -> Table:
+    return island.rollers[: island.totals.rollers]
+
+
+@inline
+def span_of(island: Island, link: Record, kick: float) -> float:
+    """After a short kick, a jolt is spread over a whole tick, or it would pass for a huge force."""
+    duration, yields = island.totals.duration, is_spring(link) and not link.is_stiff
+    return kick if yields or kick >= 0.5 * duration else duration
 
 
 @inline
@@ -184,8 +220,8 @@ def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
     path, angle = path_at(state, disk, now), angle_at(state, disk, now)
     scratch.disk, scratch.position, scratch.must_queue = disk, path.position, False
     scratch.angle, scratch.spin, scratch.pull = angle.value, angle.slope, zero(path.position)
-    scratch.stiffness = scratch.damping = scratch.tautness = 0.0
-    scratch.lead = state.status[disk].lead - between(motion.start, now)
+    scratch.stiffness = scratch.damping = scratch.tautness = scratch.twist = 0.0
+    scratch.lead = lead_now(state, disk)
     body.velocity, body.rim = path.velocity, angle.slope * motion.radius
     body.mobility = motion.inverse_mass
     body.rim_mobility = state.bodies[disk].inverse_inertia * motion.radius * motion.radius
@@ -195,10 +231,9 @@ def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
 def _merge(shared: Record, own: Record) -> None:
     """An island takes the shortest ticks that its disks have had, and the largest one's counts."""
     shared.calm_tick = min(shared.calm_tick, own.calm_tick)
-    shared.fine_tick = min(shared.fine_tick, own.fine_tick)
     shared.tick = min(shared.tick, own.tick)
     if own.rows >= shared.rows:
-        shared.rows, shared.calm, shared.coarse = own.rows, own.calm, own.coarse
+        shared.rows, shared.calm = own.rows, own.calm
 
 
 @inline
@@ -207,22 +242,25 @@ def load_disks(state: State, island: Island) -> float:
     totals, shared = island.totals, island.shared
     totals.bodies, totals.guards = totals.disks, 0
     totals.is_anchored = totals.is_stirred = totals.has_fields = totals.is_drawn_together = False
-    shared.calm_tick = shared.fine_tick = shared.tick = tick = INF
-    shared.calm = shared.coarse = shared.rows = 0
+    shared.calm_tick = shared.tick = tick = INF
+    shared.calm = shared.rows = 0
+    totals.mass = totals.surplus = 0.0
     for row in range(totals.disks):
         body, scratch, disk = island.bodies[row], island.scratch[row], island.scratch[row].disk
         own = state.contact_states[disk]
         _load_disk(state, body, scratch, disk)
         body.velocity -= own.push
-        if own.bonds > 0:  # or a solid would roll on its own disks
+        if own.bonds > 0 and not state.bodies[disk].wheel:
             body.rim = body.rim_mobility = 0.0
         if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
             scratch.lead = min(island.scratch[0].lead, 0.0)
         elif state.status[disk].mode == SERIES:  # it joins with the rest of its group
-            scratch.lead = 0.0
+            own.calm_tick = own.surplus = 0.0
         if row == 0 or len(state.drives):
             tick = min(tick, forced_tick(state, disk, state.clock.now))
         totals.guards += own.guards
+        totals.mass += 1.0 / body.mobility
+        totals.surplus += own.surplus
         if own.calm_tick > 0.0:
             _merge(shared, own)
     return tick
@@ -230,11 +268,9 @@ def load_disks(state: State, island: Island) -> float:
 
 @inline
 def _reach_of(state: State, link: Record) -> float:
-    return (
-        link.length
-        if is_bond(link)
-        else state.motions[link.a].radius + state.motions[link.b].radius
-    )
+    if is_bond(link):
+        return link.length
+    return state.motions[link.a].radius + state.motions[link.b].radius
 
 
 @outline
@@ -260,6 +296,7 @@ def _body_for(world: World, island: Island, disk: int, piece: int) -> int:
         body.velocity = world.obstacles.pieces[piece].velocity
         body.rim = body.mobility = body.rim_mobility = 0.0
         scratch.disk, scratch.stiffness, scratch.damping, scratch.tautness = NONE, 0.0, 0.0, 0.0
+    scratch.lead = 0.0
     scratch.kick, scratch.velocity, scratch.rim = 0.0, body.velocity, body.rim
     totals.bodies += 1
     totals.is_anchored = True
@@ -274,6 +311,23 @@ def _has_ended(settings: Record, link: Record, gap: float, natural: float) -> bo
     slack = slack_of(settings)
     is_idle = link.idle > IDLE_TICKS * min(natural, settings.max_tick) and gap > -0.5 * slack
     return link.kind == CONTACT and (gap - max(link.length, 0.0) > slack or is_idle)
+
+
+@inline
+def held_now(state: State, link: Record) -> float:
+    if link.give == 0.0:
+        return link.held
+    disk = link.a if is_movable(state, link.a) else link.b
+    return link.held + link.give * between(state.contact_states[disk].ticked, state.clock.now)
+
+
+@inline
+def _load_spring(state: State, island: Island, constraint: Record, link: Record) -> None:
+    """Its gap counts from the length that it is held at."""
+    link.held = link.length if island.totals.is_leaving else held_now(state, link)
+    link.give, constraint.gap = 0.0, constraint.gap + (link.length - link.held)
+    if link.kick == 0.0:
+        link.energy = spring_energy(link, constraint.gap)
 
 
 @inline
@@ -304,3 +358,5 @@ def load_constraints(world: World, island: Island) -> None:
             if link.length < 0.0:  # a deep contact that has risen may not sink back
                 link.length = min(max(link.length, apart.gap), 0.0)
             constraint.gap -= link.length
+        elif is_spring(link):
+            _load_spring(state, island, constraint, link)

@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.compile import Record, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
-from liberty.core.lasting.island import Island, grips_of
+from liberty.core.lasting.ticks.island import Island, grips_of
 from liberty.core.model.clock import INF
 from liberty.core.model.events import OWN_IMAGE, SEGMENT_END, key_of
 from liberty.core.model.forces import ATTRACTION, TABLE_FRICTION

@@ -3,9 +3,8 @@
 import numpy as np
 
 from liberty.core.compile import NONE, inline, outline
-from liberty.core.lasting.island import Island, constraints_of
-from liberty.core.lasting.tick_length import (
-    FEW_SPRINGS,
+from liberty.core.lasting.ticks.island import Island, constraints_of
+from liberty.core.lasting.ticks.tick_length import (
     SHORTEST,
     SMALL_ISLAND,
     Needs,
@@ -24,7 +23,7 @@ from liberty.core.model.tolerances import slack_of
 def _sum_bonds(state: State, island: Island) -> None:
     # Guards bound what a rod can do, so it need not shorten the tick without end.
     shortest = SHORTEST * state.contact_states[island.scratch[0].disk].natural_tick
-    most = 1.0 / (shortest * shortest)
+    most, island.totals.tautness = 1.0 / (shortest * shortest), 0.0
     for constraint in constraints_of(island):
         if constraint.link == NONE or not is_bond(state.links[constraint.link]):
             continue
@@ -37,6 +36,8 @@ def _sum_bonds(state: State, island: Island) -> None:
             scratch.stiffness += stiffness * mobility
             scratch.damping += link.damping * mobility
             scratch.tautness += min(tautness * mobility, INF if is_spring(link) else most)
+            if not is_spring(link):
+                island.totals.tautness = max(island.totals.tautness, tautness * mobility)
 
 
 @outline
@@ -51,7 +52,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
         tautness = max(tautness, scratch[row].tautness)
     acceleration = 0.25 * slack_of(settings) / (forced * forced)
     is_small = totals.disks <= SMALL_ISLAND
-    springs, turning, totals.slowest, totals.bonds = 0, INF, INF, 0
+    turning, totals.slowest, totals.bonds = INF, INF, 0
     for constraint in constraints_of(island):
         if constraint.link == NONE:
             continue
@@ -59,7 +60,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
         opening2 = constraint.opening * constraint.opening
         if is_spring(link) and link.stiffness > 0.0:
             frequency2 = scratch[constraint.a].stiffness + scratch[constraint.b].stiffness
-            springs, fastest = springs + 1, max(fastest, frequency2)
+            fastest = max(fastest, frequency2)
             totals.slowest = min(totals.slowest, frequency2)
             vibration2 = max(vibration2, opening2 + frequency2 * gap * gap)
         if is_bond(link):
@@ -69,11 +70,12 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
             radius = -1.0 / constraint.curvature
         if radius > 0.0:
             relative2 = constraint.passing * constraint.passing + opening2
-            longest = turning_tick(settings, radius, relative2, acceleration, is_small)
+            sag = INF if is_spring(link) else slack_of(settings)
+            longest = turning_tick(sag, radius, relative2, acceleration, is_small)
             turning = min(turning, longest)
     speed, vibration = np.sqrt(speed2), np.sqrt(vibration2)
     totals.is_resting = speed <= acceleration * forced
-    swiftness = max(speed, vibration if springs <= FEW_SPRINGS or speed == 0.0 else 0.0)
+    swiftness = max(speed, vibration if is_small or speed == 0.0 else 0.0)
     natural = forced if forced < INF else coasting_tick(settings, swiftness)
     stable = 1.0 / np.sqrt(tautness)
-    return Needs(natural, forced < INF, is_small, springs, fastest, vibration, turning, stable)
+    return Needs(natural, forced < INF, totals.constraints, fastest, vibration, turning, stable)

@@ -1,0 +1,244 @@
+"""Random scenes that mix all features of lasting contact, and an audit of each run."""
+
+from typing import NamedTuple
+
+import numpy as np
+from engine_checks import deepest_overlap, scatter
+from random_scenes import is_clear_of
+
+from liberty import Scene, Simulation, StallError
+from liberty.scene.plan import BondKind
+
+ROOM, DURATION, LOOKS = 10.0, 4.0, 201
+REGIONS = ("box", "wedge", "ring", "ledges", "lift", "piston", "strip", "periodic", "open")
+
+# What `audit` measures, and the most that each may be.
+BOUNDS = {
+    "energy": 0.01,  # gained beyond the lift, over the peak kinetic energy
+    "momentum": 1e-12,  # changed, over Σm|v|
+    "overlap": 1.01,  # in slacks, with the containers too
+    "stretch": 1.01,  # of rods and ropes, likewise
+    "segments": 200_000,  # for each disk
+    "stalls": 0,
+}
+
+
+class Trial(NamedTuple):
+    scene: Scene
+    duration: float
+    frame: np.ndarray | None  # the velocity of a frame in which nothing does work, if there is one
+    is_isolated: bool
+    acceleration: float  # the most that gravity and fields give
+    words: list[str]
+
+
+class Mixer:
+    """Builds one scene, in random units of length, time and mass."""
+
+    def __init__(self, seed):
+        rng = self.rng = np.random.default_rng(seed)
+        is_scaled = rng.uniform() < 0.5
+        self.length, self.time, self.mass = 10 ** (rng.uniform(-6, 6, 3) * is_scaled)
+        self.speed = self.length / self.time
+        self.force = self.mass * self.speed / self.time
+        self.region, self.ratio = REGIONS[seed % len(REGIONS)], self.pick(1, 10, 10, 100, 1e4)
+        self.is_isolated = self.region in ("periodic", "open")
+        self.g = 0.0 if self.is_isolated else self.pick(0.0, 9.81, 9.81, 9.81)
+        self.frame, self.acceleration = np.zeros(2), self.g
+        periodic = {"periodic": (ROOM, ROOM), "strip": (ROOM, None)}.get(self.region)
+        # With more friction a disk locks between the piston and the floor, which is a true jam.
+        roughest = 0.6 if self.region == "piston" else 1.2
+        self.scene = Scene(
+            (0, -self.g * self.speed / self.time),
+            restitution=self.pick(0.0, 1.0, 0.99, *rng.uniform(0, 1, 3)),
+            friction=self.pick(0.0, 0.0, *rng.uniform(0, roughest, 3)),
+            rolling_resistance=self.pick(0.0, 0.0, 0.0, rng.uniform(0, 0.3)),
+            tangential_restitution=self.pick(0.0, 0.0, 0.0, 1.0, rng.uniform()),
+            periodic=periodic and tuple(side and side * self.length for side in periodic),
+        )
+        self.words = [self.region]
+
+    def pick(self, *choices):
+        return choices[self.rng.integers(len(choices))]
+
+    def at(self, *point):
+        return np.array(point) * self.length
+
+    def masses(self, count=None):
+        return self.mass * self.ratio ** self.rng.uniform(0, 1, count)
+
+    def velocity(self, *shape):
+        return self.rng.normal(size=(*shape, 2)) * self.pick(0.3, 2, 10) * self.speed
+
+    def add_region(self):
+        scene, rng, at = self.scene, self.rng, self.at
+        if self.region in ("box", "wedge", "ledges", "piston"):
+            scene.add_box(at(0, 0), at(ROOM, ROOM))
+        if self.region in ("wedge", "lift"):
+            self.frame = self.velocity() * (self.region == "lift") / 4
+            for side in (-1, 1):
+                scene.add_plane(at(5, 0), (side, rng.uniform(0.7, 3)), velocity=self.frame)
+        elif self.region == "ring":
+            scene.add_ring(at(5, 5), 5 * self.length)
+        elif self.region == "ledges":
+            for start in rng.uniform((0, 0), (ROOM, 4), (4, 2)):
+                scene.add_wall(at(*start), at(*start + rng.normal(size=2) * (2, 0.7)))
+        elif self.region == "piston":
+            scene.add_plane(at(0, 0), (1, 0), velocity=(0.3 * self.speed, 0))
+            self.frame = None
+        elif self.region == "strip":
+            scene.add_plane(at(0, 0), (0, 1))
+
+    def bond_law(self):
+        stiffness = self.pick(None, None, 1e2, 1e4, 1e6, 1e9)
+        law = {"breaks_at": self.pick(None, None, None, 300 * self.force)}
+        self.words.append(f"k={stiffness}")
+        if stiffness:
+            law["stiffness"] = stiffness * self.force / self.length
+            law["damping"] = self.pick(0, 0, 0.2 * stiffness**0.5) * self.force / self.speed
+        return law
+
+    def add_chain(self, centre, reach):
+        """Straight, and so taut if both of its ends are fixed."""
+        angle, count = self.pick(0.0, self.rng.uniform(0, np.pi)), self.rng.integers(3, 9)
+        radius, can_anchor = min(0.2 * self.length, reach / count), self.region in REGIONS[:4]
+        half = (reach - radius) * np.array([np.cos(angle), np.sin(angle)])
+        fixed = np.isin(range(count), self.pick([], [0], [0, count - 1]) if can_anchor else [])
+        points, velocity = np.linspace(centre - half, centre + half, count), self.velocity()
+        disks = self.scene.add_disks(
+            points, np.outer(~fixed, velocity), radius=radius, mass=self.masses(count), fixed=fixed
+        )
+        kind = self.pick("rods", "rods", "ropes", "springs")
+        self.words.append(f"{kind}×{count}, {fixed.sum()} fixed")
+        if kind == "ropes":
+            length = self.pick(1.0, 1.3) * np.hypot(*(points[1] - points[0]))
+            self.scene.add_ropes(disks[:-1], disks[1:], length=length)
+        elif kind == "springs":
+            stiffness = self.pick(1e2, 1e4, 1e7) * self.force / self.length
+            self.scene.add_springs(disks[:-1], disks[1:], stiffness=stiffness)
+        else:
+            self.scene.add_rods(disks[:-1], disks[1:])
+
+    def add_block(self, centre, reach):
+        half = 0.7 * reach * self.rng.uniform(0.5, 1, 2)
+        self.words.append("block")
+        self.scene.add_block(
+            centre - half,
+            centre + half,
+            radius=0.3 * self.length,
+            mass=self.masses(),
+            velocity=self.velocity(),
+            **self.bond_law(),
+        )
+
+    def add_things(self):
+        rng, bodies = self.rng, self.pick(0, 0, 1, 1, 2)
+        radii = rng.uniform(0.15, 0.5, self.pick(1, 3, 8, 20)) * (rng.uniform() > 0.05)
+        radii[1:] *= rng.uniform(size=len(radii) - 1) > self.pick(0, 0, 0.3)
+        reaches = np.concatenate([rng.uniform(1, 1.6, bodies), radii]) * self.length
+        corner, is_clear = self.at(ROOM, self.pick(4.5, ROOM)), is_clear_of(self.scene, 0.0)
+        centres, reaches = scatter(rng, reaches, (0, 0), corner, is_clear)
+        is_body = reaches >= self.length
+        for centre, reach in zip(centres[is_body], reaches[is_body], strict=True):
+            self.pick(self.add_chain, self.add_block)(centre, reach)
+        count, sticky = int((~is_body).sum()), self.pick(*[False] * 6, True, 3.0, 100.0)
+        self.words.append(f"{count} disks" + f", sticky={sticky}" * bool(sticky))
+        self.free = self.scene.add_disks(
+            centres[~is_body],
+            self.velocity(count),
+            radius=reaches[~is_body],
+            mass=self.masses(count),
+            sticky=sticky * self.force if isinstance(sticky, float) else sticky,
+        )
+
+    def add_field(self):
+        scene, rate = self.scene, 1 / self.time
+        kind = self.pick("drag", "table", "trap", "magnet", "attraction")
+        if kind == "drag":
+            scene.add_drag(0.5 * self.mass * rate, 0.1 * self.mass / self.length)
+        elif kind == "table":
+            scene.add_table_friction(self.speed * rate)
+        elif kind == "magnet":
+            scene.add_field(force=("w*mass*vy", "-w*mass*vx"), constants={"w": 2 * rate})
+        elif scene.periodic:
+            return
+        elif kind == "trap":
+            constants = {"w": rate, "c": 5 * self.length}
+            scene.add_field(potential="mass*w*w*((x - c)**2 + (y - c)**2)", constants=constants)
+            self.acceleration += 2 * ROOM
+        else:
+            # Disks of one solid pass through each other, where attraction is singular.
+            solid = self.free[scene.radii[self.free] > 0.25 * self.length][:6]
+            strength = self.length * self.speed**2 / scene.masses.max()
+            scene.add_attraction(strength, disks=solid)
+            self.acceleration += 10
+        self.is_isolated &= kind == "attraction"
+        self.words.append(kind)
+
+
+def trial_of(seed):
+    mixer = Mixer(seed)
+    mixer.add_region()
+    mixer.add_things()
+    if mixer.region != "lift" and mixer.rng.uniform() < 0.25:
+        mixer.add_field()
+    acceleration = mixer.acceleration * mixer.speed / mixer.time
+    duration = DURATION * mixer.time
+    return Trial(mixer.scene, duration, mixer.frame, mixer.is_isolated, acceleration, mixer.words)
+
+
+def slack_of(scene):
+    """Where all disks are points, the manual's stand-in is at most this."""
+    radii, plan = scene.radii, scene._plan()
+    extent = np.ptp(np.vstack([plan.disks.position, np.zeros(2)]), axis=0).max()
+    return scene.max_overlap * (radii[radii > 0].min() if radii.any() else extent)
+
+
+def energy_gained(sim, trial, times):
+    """The greatest rise in the trial's frame, less the lift, over the peak kinetic energy."""
+    scene, parts = trial.scene, sim.energy(times, parts=True)
+    mass = scene.masses[~scene._plan().disks.fixed].sum()
+    carried = 0.5 * mass * trial.frame @ trial.frame - sim.momentum(times) @ trial.frame
+    energy = sum(parts) + carried + mass * (trial.frame @ scene.gravity) * times
+    lift = mass * trial.acceleration * slack_of(scene)
+    # A ticked disk's energy is that of up to a natural tick ahead, when the frame has moved on.
+    lift += mass * np.hypot(*trial.frame) * np.sqrt(trial.acceleration * slack_of(scene))
+    rise = (energy - np.minimum.accumulate(energy)).max()
+    return (rise - lift) / (parts.kinetic + carried).max()
+
+
+def worst_stretch(sim, times):
+    plan, places = sim.scene._plan(), sim.positions(times, unwrapped=True)
+    bonds, start = plan.bonds, plan.disks.position
+    lengths = np.where(np.isnan(bonds.length), np.hypot(*(start[bonds.a] - start[bonds.b]).T), 0)
+    lengths += np.nan_to_num(bonds.length)
+    stretch = np.linalg.norm(places[:, bonds.a] - places[:, bonds.b], axis=2) - lengths
+    stretch = np.where(bonds.kind == BondKind.ROD, abs(stretch), stretch)
+    return stretch[(bonds.kind >= BondKind.ROD) & ~np.isnan(sim.bond_forces(times))].max(initial=0)
+
+
+def audit(trial):
+    """The figures that `BOUNDS` names. A run that stalls or works too hard is audited that far."""
+    scene, sim = trial.scene, Simulation(trial.scene, memory=np.inf, max_bytes=2**31)
+    figures, reached = dict.fromkeys(BOUNDS, 0.0), 0.0
+    try:
+        for time in np.linspace(0, trial.duration, LOOKS):
+            sim.advance(time, progress=False)
+            reached, figures["segments"] = time, sim.stats.segments / scene.count
+            if figures["segments"] > BOUNDS["segments"]:
+                break
+    except StallError:
+        figures["stalls"] = 1
+    times, slack = np.linspace(0, reached, LOOKS), slack_of(scene)
+    if trial.frame is not None:
+        figures["energy"] = energy_gained(sim, trial, times)
+    if trial.is_isolated:
+        total = scene.masses @ np.hypot(*sim.velocities(times).T).max(axis=1)
+        figures["momentum"] = np.ptp(sim.momentum(times), axis=0).max() / total
+    figures["overlap"] = deepest_overlap(sim, times) / slack
+    figures["stretch"] = worst_stretch(sim, times) / slack
+    return figures
+
+
+def faults_in(figures):
+    return {name: value for name, value in figures.items() if not value <= BOUNDS[name]}
