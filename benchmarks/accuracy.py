@@ -15,12 +15,11 @@ import numpy as np
 from liberty import Scene, Simulation, scenes
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
-sys.path += [str(TESTS), str(TESTS / "engine")]
+sys.path.append(str(TESTS))
 
 from engine_checks import deepest_overlap  # noqa: E402
 from random_scenes import bonded_scene, conservative_scene  # noqa: E402
-from test_bonds import hanging_chain, mesh, oscillator, pendulum  # noqa: E402
-from test_rest import G, floor_force, floored  # noqa: E402
+from small_scenes import G, floor_force, floored, hanging_chain, mesh, oscillator, pendulum  # noqa: E402  # noqa: E402
 
 
 def off(found, expected):

@@ -15,10 +15,10 @@ REGIONS = ("box", "wedge", "ring", "ledges", "lift", "piston", "strip", "periodi
 # What `audit` measures, and the most that each may be.
 BOUNDS = {
     "energy": 0.01,  # gained beyond the lift, over the peak kinetic energy
-    "momentum": 1e-12,  # changed, over Σm|v|
+    "momentum": 1e-12,  # changed, over Σm|v| and the largest impulse, which rods can make huge
     "overlap": 1.01,  # in slacks, with the containers too
     "stretch": 1.01,  # of rods and ropes, likewise
-    "segments": 200_000,  # for each disk
+    "segments": 500_000,  # for each disk. One that rattles elastically in a notch takes half of that.
     "stalls": 0,
 }
 
@@ -29,6 +29,7 @@ class Trial(NamedTuple):
     frame: np.ndarray | None  # the velocity of a frame in which nothing does work, if there is one
     is_isolated: bool
     acceleration: float  # the most that gravity and fields give
+    span: float  # of a chain that is fixed at both ends, or 0
     words: list[str]
 
 
@@ -44,7 +45,7 @@ class Mixer:
         self.region, self.ratio = REGIONS[seed % len(REGIONS)], self.pick(1, 10, 10, 100, 1e4)
         self.is_isolated = self.region in ("periodic", "open")
         self.g = 0.0 if self.is_isolated else self.pick(0.0, 9.81, 9.81, 9.81)
-        self.frame, self.acceleration = np.zeros(2), self.g
+        self.frame, self.acceleration, self.span = np.zeros(2), self.g, 0.0
         periodic = {"periodic": (ROOM, ROOM), "strip": (ROOM, None)}.get(self.region)
         # With more friction a disk locks between the piston and the floor, which is a true jam.
         roughest = 0.6 if self.region == "piston" else 1.2
@@ -108,6 +109,7 @@ class Mixer:
         disks = self.scene.add_disks(
             points, np.outer(~fixed, velocity), radius=radius, mass=self.masses(count), fixed=fixed
         )
+        self.span = max(self.span, 2 * reach * (fixed.sum() == 2))
         kind = self.pick("rods", "rods", "ropes", "springs")
         self.words.append(f"{kind}×{count}, {fixed.sum()} fixed")
         if kind == "ropes":
@@ -183,8 +185,8 @@ def trial_of(seed):
     if mixer.region != "lift" and mixer.rng.uniform() < 0.25:
         mixer.add_field()
     acceleration = mixer.acceleration * mixer.speed / mixer.time
-    duration = DURATION * mixer.time
-    return Trial(mixer.scene, duration, mixer.frame, mixer.is_isolated, acceleration, mixer.words)
+    facts = (mixer.frame, mixer.is_isolated, acceleration, mixer.span, mixer.words)
+    return Trial(mixer.scene, DURATION * mixer.time, *facts)
 
 
 def slack_of(scene):
@@ -203,7 +205,9 @@ def energy_gained(sim, trial, times):
     lift = mass * trial.acceleration * slack_of(scene)
     # A ticked disk's energy is that of up to a natural tick ahead, when the frame has moved on.
     lift += mass * np.hypot(*trial.frame) * np.sqrt(trial.acceleration * slack_of(scene))
-    rise = (energy - np.minimum.accumulate(energy)).max()
+    # A taut chain of up to 8 rods sags by this within its slack, and is then lifted back.
+    sag = mass * trial.acceleration * np.sqrt(4 * trial.span * slack_of(scene))
+    rise = max((energy - np.minimum.accumulate(energy)).max() - sag, energy.max() - energy[0])
     return (rise - lift) / (parts.kinetic + carried).max()
 
 
@@ -234,6 +238,7 @@ def audit(trial):
         figures["energy"] = energy_gained(sim, trial, times)
     if trial.is_isolated:
         total = scene.masses @ np.hypot(*sim.velocities(times).T).max(axis=1)
+        total += sim.impacts(0, reached)["impulse"].max(initial=0)
         figures["momentum"] = np.ptp(sim.momentum(times), axis=0).max() / total
     figures["overlap"] = deepest_overlap(sim, times) / slack
     figures["stretch"] = worst_stretch(sim, times) / slack

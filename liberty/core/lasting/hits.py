@@ -180,9 +180,10 @@ def _after_impact(world: World, members: Table, closing: float, travel: float, s
     if is_held or is_slow or travel <= CREEP * slack:
         make_lasting(world, touch)
     for member in members:
-        if _is_stiff_side(state, member.disk):
-            if closing * between(now_of(world), state.ends[member.disk].time) > slack:
-                tick_now(world, member.disk)
+        if not _is_stiff_side(state, member.disk):
+            continue
+        if closing * between(now_of(world), state.ends[member.disk].time) > slack:
+            tick_now(world, member.disk)
 
 
 @inline

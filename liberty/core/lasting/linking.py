@@ -107,8 +107,9 @@ def activate(world: World, disk: int, partner: int) -> None:
         own.leader, own.natural_tick = theirs.leader, min(own.natural_tick, theirs.natural_tick)
     state.ends[disk].time, state.ends[disk].is_queued, own.still = due, True, 0.0
     change_mode(world, disk, TICKED)
-    is_grouped = mode == SERIES and (is_bonded(state, disk) or is_attracted(state, disk))
-    if is_grouped or (mode != ASLEEP and not in_step):
+    if mode == SERIES and (is_bonded(state, disk) or is_attracted(state, disk)):
+        state.ends[disk].time = now
+    elif mode != ASLEEP and not in_step:
         tick_now(world, disk)
 
 

@@ -108,17 +108,6 @@ def _take_out(island: Island, links: Table, excess: float, is_whole: bool) -> No
 
 
 @inline
-def _keep_momentum(island: Island) -> None:
-    """Large impulses that cancel leave their rounding behind."""
-    disks, stray = island.totals.disks, zero(island.scratch[0].velocity)
-    for row in range(disks):
-        body, scratch = island.bodies[row], island.scratch[row]
-        stray += ((body.velocity - scratch.velocity) - scratch.kick * scratch.pull) / body.mobility
-    for body in island.bodies[:disks]:
-        body.velocity -= stray / island.totals.mass
-
-
-@inline
 def _allowance(state: State, island: Island) -> float:
     weight = motion = 0.0
     for row in range(island.totals.disks):
@@ -132,8 +121,6 @@ def _allowance(state: State, island: Island) -> float:
 def balance(state: State, island: Island) -> None:
     """Comes after the solve, while the scratch has the velocities from before the tick."""
     totals, links = island.totals, state.links
-    if not (totals.is_anchored or totals.has_fields or totals.rows == 0):
-        _keep_momentum(island)
     owed = totals.surplus - (_work_of_anchors(island) if totals.is_stirred else 0.0)
     surplus = owed + _gain(island, links)
     for is_whole in (False, True):

@@ -6,15 +6,16 @@ Its last tick then applies its forces only up to now, and is balanced as any oth
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.lasting.rolling import can_roll
 from liberty.core.lasting.ticks.island import Island, constraints_of, held_now, link_separation
-from liberty.core.model.clock import NEVER
+from liberty.core.model.clock import NEVER, is_same
 from liberty.core.model.links import is_rigid, is_spring
 from liberty.core.model.outcomes import GOING, UNFIT
 from liberty.core.model.paths import is_attracted
-from liberty.core.model.state import CONTACT, ROPE
+from liberty.core.model.springs import spring_energy
+from liberty.core.model.state import CONTACT, ROPE, State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at, slack_of
-from liberty.core.world import World
+from liberty.core.world import World, now_of
 
-# Bonds must be within this many slacks of their lengths. Series keep rods as they are then.
+# Rods must be within this many slacks of their lengths. Series keep them as they are then.
 NEAR_LENGTH = 0.05
 # After each offer an island waits twice as many ticks until the next, up to so many.
 MOST_PATIENCE = 64
@@ -28,20 +29,33 @@ def _is_bare(world: World, island: Island) -> bool:
         if state.links[constraint.link].kind == CONTACT:
             return False
     for scratch in island.scratch[: island.totals.disks]:
-        if scratch.lead > 0.0:
+        if scratch.lead > 0.0 or is_same(state.contact_states[scratch.disk].ticked, now_of(world)):
             return False
     return island.totals.constraints > 0 or is_attracted(state, island.scratch[0].disk)
 
 
 @inline
-def _holds_length(world: World, link: Record) -> bool:
-    near, link.due = NEAR_LENGTH * slack_of(world.state.settings), NEVER
-    if is_spring(link):
-        return abs(held_now(world.state, link) - link.length) <= near
-    if is_rigid(link):
-        stretch = link_separation(world, link).gap
-        link.held = link.length + (max(stretch, 0.0) if link.kind == ROPE else stretch)
-    return not is_rigid(link) or abs(link.held - link.length) <= near
+def _unpaid_energy(state: State, link: Record, stretch: float) -> float:
+    """What a spring gains once it counts its stretch from its true length again."""
+    counted = spring_energy(link, stretch - (held_now(state, link) - link.length))
+    return spring_energy(link, stretch) - counted
+
+
+@inline
+def _are_bonds_ready(world: World, island: Island) -> bool:
+    state, near, unpaid = world.state, NEAR_LENGTH * slack_of(world.state.settings), 0.0
+    for constraint in constraints_of(island):
+        link = state.links[constraint.link]
+        link.due, stretch = NEVER, link_separation(world, link).gap
+        if link.is_stiff:
+            return False
+        if is_spring(link):
+            unpaid += _unpaid_energy(state, link, stretch)
+        elif is_rigid(link):
+            link.held = link.length + (max(stretch, 0.0) if link.kind == ROPE else stretch)
+            if abs(link.held - link.length) > near:
+                return False
+    return unpaid <= max(-island.totals.surplus, 0.0)
 
 
 @outline
@@ -53,10 +67,8 @@ def offer_to_series(world: World, island: Island) -> int:
     for scratch in island.scratch[: island.totals.disks]:
         own = state.contact_states[scratch.disk]
         wait, patience = max(wait, min(own.wait, own.patience)), max(patience, own.patience)
-    outcome, is_ready = UNFIT, wait == 0
-    for constraint in constraints_of(island):
-        is_ready = is_ready and _holds_length(world, state.links[constraint.link])
-    if is_ready:
+    outcome = UNFIT
+    if wait == 0 and _are_bonds_ready(world, island):
         outcome = world.series.offer(world, island.scratch[0].disk)
         if outcome != GOING and outcome != UNFIT:
             return outcome

@@ -328,6 +328,11 @@ def _load_spring(state: State, island: Island, constraint: Record, link: Record)
     link.give, constraint.gap = 0.0, constraint.gap + (link.length - link.held)
     if link.kick == 0.0:
         link.energy = spring_energy(link, constraint.gap)
+    elif link.is_stiff:
+        # What hits have stretched it by since would be energy that nothing paid for.
+        most = abs(link.force) / link.stiffness
+        paid = min(max(constraint.gap, -most), most)
+        link.held, constraint.gap = link.held + (constraint.gap - paid), paid
 
 
 @inline

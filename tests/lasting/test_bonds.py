@@ -6,18 +6,9 @@ import mpmath
 import numpy as np
 import pytest
 from engine_checks import upward_crossings
+from small_scenes import G, hanging_chain, mesh, oscillator, pendulum
 
 from liberty import Scene, Simulation, StallError, scenes
-
-G = 9.81
-
-
-def oscillator(stiffness, stretch=0.1, gravity=(0, 0), **spring):
-    scene = Scene(gravity)
-    scene.add_disk((0, 0), radius=0.1, fixed=True)
-    scene.add_disk((0, -1 - stretch), radius=0.1)
-    scene.add_spring(0, 1, stiffness=stiffness, length=1, **spring)
-    return Simulation(scene)
 
 
 def measured_period(sim, guess, disk=1, axis=1, middle=-1.0):
@@ -64,14 +55,6 @@ def test_the_inverse_law_has_the_right_period_at_large_amplitude(far):
     assert sim.energy([0, 3, 7]) == pytest.approx(float(top), rel=2e-3)
 
 
-def pendulum(angle, radius=0.1, bond="add_rod", speed=0.0):
-    scene = Scene((0, -G))
-    scene.add_disk((0, 0), radius=radius, fixed=True)
-    scene.add_disk((math.sin(angle), -math.cos(angle)), (speed, 0), radius=radius)
-    getattr(scene, bond)(0, 1)
-    return Simulation(scene)
-
-
 @pytest.mark.parametrize("radius", [0.0, 0.02, 0.4])
 @pytest.mark.parametrize("angle", [1.0, 2.8])
 def test_a_pendulum_has_the_period_of_the_elliptic_integral(angle, radius):
@@ -101,24 +84,6 @@ def test_a_rope_goes_slack_and_taut_at_the_right_times():
     assert times[is_slack][[0, -1]] == pytest.approx([slack, taut], abs=0.006)
 
 
-def hanging_chain(stiffness, breaks_at=None, force=None):
-    scene = Scene((0, -G) if force is None else (0, 0))
-    scene.add_disk((0, 0), radius=0.05, fixed=True)
-    below = np.arange(50, 0, -1)
-    sag = np.cumsum(below * G / stiffness) if stiffness and stiffness < 1e5 else 0
-    heights = -0.2 * np.arange(1, 51) - 0.9 * sag
-    scene.add_disks(np.column_stack([np.zeros(50), heights]), radius=0.05, force=force)
-    for link in range(50):
-        bond = {"length": 0.2, "breaks_at": breaks_at if link == 10 else None}
-        if stiffness:
-            scene.add_spring(
-                link, link + 1, stiffness=stiffness, damping=20 * stiffness**0.5, **bond
-            )
-        else:
-            scene.add_rod(link, link + 1, **bond)
-    return Simulation(scene), below * G
-
-
 @pytest.mark.parametrize("stiffness", [None, 1e3, 1e4, 1e6])
 def test_each_link_of_a_chain_carries_the_weight_below_it(stiffness):
     sim, weights = hanging_chain(stiffness)
@@ -135,24 +100,6 @@ def test_a_link_breaks_under_its_load_and_holds_over_it(stiffness, margin, break
         sim.at(2).set_force(disk, (0, -G))
     assert sim.breaks(0, 4)["bond"].tolist() == ([10] if breaks else [])
     assert np.isnan(sim.bond_forces(4)[10]) == breaks
-
-
-def mesh(stiffness, side=20, seed=None, gravity=G, velocities=None, lossy=True, **bond):
-    scene = Scene((0, -gravity), restitution=0.5 if lossy else 1, friction=0.3 * lossy)
-    if gravity:
-        scene.add_plane((0, 0), (0, 1))
-    ids = np.arange(side * side).reshape(side, side)
-    grid = np.column_stack([ids.ravel() % side, ids.ravel() // side])
-    scene.add_disks(0.2 * grid + (0, 1.1), velocities, radius=0.1)
-    pairs = [(ids[:, :-1], ids[:, 1:]), (ids[:-1], ids[1:])]
-    pairs += [(ids[:-1, :-1], ids[1:, 1:]), (ids[:-1, 1:], ids[1:, :-1])]
-    a, b = (np.concatenate([pair[end].ravel() for pair in pairs]) for end in (0, 1))
-    order = np.arange(len(a)) if seed is None else np.random.default_rng(seed).permutation(len(a))
-    if stiffness:
-        scene.add_springs(a[order], b[order], stiffness=stiffness, **bond)
-    else:
-        scene.add_rods(a[order], b[order], **bond)
-    return scene
 
 
 @pytest.mark.parametrize("seed", [None, 1])

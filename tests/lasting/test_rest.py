@@ -5,29 +5,9 @@ import math
 import numpy as np
 import pytest
 from engine_checks import deepest_overlap
+from small_scenes import G, floor_force, floored, is_still
 
 from liberty import Scene, Simulation, scenes
-
-G = 9.81
-
-
-def floored(**settings):
-    scene = Scene((0, -G), **settings)
-    scene.add_plane((0, 0), (0, 1))
-    return scene
-
-
-def is_still(sim, start, stop):
-    return (
-        np.array_equal(sim.positions(start), sim.positions(stop)) and not sim.velocities(stop).any()
-    )
-
-
-def floor_force(sim, t):
-    contacts = sim.contacts(t)
-    on_obstacles = contacts[contacts["b"] == -1]
-    normal, rubbing = on_obstacles["normal"], on_obstacles["friction"]
-    return -(on_obstacles["force"] * normal[:, 1] + rubbing * normal[:, 0]).sum()
 
 
 def test_a_dropped_ball_bounces_at_the_closed_form_times_and_then_costs_nothing():

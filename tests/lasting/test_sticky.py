@@ -1,0 +1,43 @@
+"""Sticky disks under load."""
+
+import numpy as np
+import pytest
+from engine_checks import deepest_overlap
+from small_scenes import G, floor_force, floored, is_still
+
+from liberty import Scene, Simulation, scenes
+
+
+@pytest.mark.parametrize("weights", [0.1, 0.5, 1, 3, 10, 100])
+def test_a_sticky_pour_keeps_the_overlap_bound_and_comes_to_rest(weights):
+    description = scenes.pour(50).to_dict()
+    for disk in description["disks"]:
+        disk["sticky"] = weights * G * disk.get("mass", 1)
+    scene = Scene.from_dict(description)
+    sim, slack = Simulation(scene), scene.max_overlap * scene.radii.min()
+    assert deepest_overlap(sim, np.linspace(0, 8, 800)) <= 1.01 * slack
+    assert is_still(sim, 60, 1e6)
+    assert len(sim.bonds(60)) > 25
+    assert len(sim.breaks(0, 60)) < 100 * 50
+
+
+def test_a_load_above_the_breaking_force_rests_on_the_disk_below():
+    scene = floored(restitution=0.3)
+    scene.add_disks([(0, 0.1), (0, 0.5)], radius=0.1, mass=[1, 10], sticky=G)
+    sim = Simulation(scene)
+    assert sim.positions(20)[:, 1] == pytest.approx([0.1, 0.3], abs=1e-3)
+    assert floor_force(sim, 20) == pytest.approx(11 * G, rel=0.01)
+    assert len(sim.breaks(0, 20)) == 0
+
+
+@pytest.mark.parametrize(("strength", "holds"), [(1.05 * G, True), (0.95 * G, False)])
+def test_a_sticky_disk_hangs_only_if_its_rod_bears_its_weight(strength, holds):
+    scene = Scene((0, -G))
+    scene.add_disks(
+        [(0, 0), (0, -0.2001)],
+        [(0, 0), (0, 0.05)],
+        radius=0.1,
+        sticky=strength,
+        fixed=[True, False],
+    )
+    assert (Simulation(scene).positions(1, 1)[1] > -0.21) == holds
