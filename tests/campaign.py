@@ -18,7 +18,7 @@ BOUNDS = {
     "momentum": 1e-12,  # changed, over Σm|v| and the largest impulse, which rods can make huge
     "overlap": 1.01,  # in slacks, with the containers too
     "stretch": 1.01,  # of rods and ropes, likewise
-    "segments": 500_000,  # for each disk. One that rattles elastically in a notch takes half of that.
+    "segments": 500_000,  # for each disk; one that rattles in a notch takes half of that
     "stalls": 0,
 }
 

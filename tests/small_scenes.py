@@ -62,6 +62,18 @@ def hanging_chain(stiffness, breaks_at=None, force=None):
     return Simulation(scene), below * G
 
 
+def flywheel(rim, is_fixed=True):
+    """A hub with a spoke to each disk of the rim, and rods round that, at 10 radians a second."""
+    angles = np.arange(rim) * math.tau / rim
+    out = np.column_stack([np.cos(angles), np.sin(angles)]) * rim / 17
+    scene = Scene()
+    hub = scene.add_disk((0, 0), radius=0.1, fixed=is_fixed)
+    disks = scene.add_disks(out, 10 * out[:, ::-1] * (-1, 1), radius=0.1)
+    scene.add_rods(np.full(rim, hub), disks)
+    scene.add_rods(disks, np.roll(disks, 1))
+    return scene
+
+
 def mesh(stiffness, side=20, seed=None, gravity=G, velocities=None, lossy=True, **bond):
     scene = Scene((0, -gravity), restitution=0.5 if lossy else 1, friction=0.3 * lossy)
     if gravity:

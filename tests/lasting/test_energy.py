@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from campaign import audit, faults_in, trial_of
 from engine_checks import upward_crossings
-from small_scenes import G, is_still, mesh
+from small_scenes import G, flywheel, is_still, mesh
 
 from liberty import Scene, Simulation, scenes
 from liberty.core.model.state import ASLEEP, SERIES
@@ -58,21 +58,11 @@ def test_a_large_elastic_block_keeps_its_energy_through_five_bounces():
     assert np.abs(changes(sim, 6)).max() < 0.02
 
 
-def flywheel(rim):
-    """A hub with a spoke to each disk of the rim, and rods round that. It turns once a second."""
-    angles = np.arange(rim) * math.tau / rim
-    out = np.column_stack([np.cos(angles), np.sin(angles)])
-    scene = Scene()
-    disks = scene.add_disks(out, math.tau * out[:, ::-1] * (-1, 1), radius=2 / rim)
-    scene.add_rods(np.full(rim, scene.add_disk((0, 0), radius=2 / rim)), disks)
-    scene.add_rods(disks, np.roll(disks, 1))
-    return scene
-
-
-def test_a_large_flywheel_keeps_its_energy_through_a_hundred_turns():
-    sim = Simulation(flywheel(999))
-    assert np.abs(changes(sim, 100)).max() < 0.01
-    assert sim.positions(100.25, 0) == pytest.approx([0, 1], abs=0.1)
+@pytest.mark.parametrize("is_fixed", [True, False])
+def test_a_large_flywheel_keeps_its_energy_and_its_pace(is_fixed):
+    sim, turn = Simulation(flywheel(250, is_fixed)), math.tau / 10
+    assert np.abs(changes(sim, 10 * turn)).max() < 1e-4
+    assert sim.positions(10.25 * turn, 1) == pytest.approx([0, 250 / 17], abs=0.1)
 
 
 @pytest.mark.parametrize(

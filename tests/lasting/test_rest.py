@@ -222,3 +222,11 @@ def test_a_pile_rests_across_a_periodic_seam():
     sim = Simulation(scene)
     assert deepest_overlap(sim, np.linspace(0, 20, 500)) <= 0.01 * 0.0999
     assert sim.positions(20)[:, 1] == pytest.approx([0.1, 0.1, 0.273], abs=2e-3)
+
+
+def test_a_pile_sleeps_while_a_smooth_disk_in_it_spins_on():
+    scene = floored()
+    scene.add_disks([(0, 0.1), (0, 0.3)], radius=0.1, spin=[5, 0])
+    sim = Simulation(scene)
+    assert len(sim.segments(0, 5, 1e6)) == 1
+    assert sim.angles(1e6) == pytest.approx([5e6, 0], rel=1e-12)

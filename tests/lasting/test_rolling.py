@@ -40,7 +40,8 @@ def test_a_disk_stands_on_a_slope_up_to_its_resistance(angle):
     scene, normal, down = slope(angle, friction=0.6, rolling_resistance=0.1)
     scene.add_disk(0.1 * normal, radius=0.1)
     expected = max(2 / 3 * G * (math.sin(angle) - 0.1 * math.cos(angle)), 0)
-    assert Simulation(scene).velocities(2, 0) == pytest.approx(2 * expected * down, abs=1e-12)
+    gained = np.diff(Simulation(scene).velocities([1, 3], 0), axis=0)[0]
+    assert gained == pytest.approx(2 * expected * down, abs=1e-12)
 
 
 def test_an_obstacle_may_have_a_resistance_of_its_own():
@@ -50,14 +51,14 @@ def test_an_obstacle_may_have_a_resistance_of_its_own():
     assert Simulation(scene).positions(99, 0)[0] == pytest.approx(3 / (0.4 * G), rel=1e-12)
 
 
-@pytest.mark.parametrize(("resistance", "stands"), [(0.3, True), (0, False)])
+@pytest.mark.parametrize(("resistance", "stands"), [(0.1, True), (0, False)])
 def test_a_heap_stands_on_an_open_floor_only_with_resistance(resistance, stands):
     scene = floored(restitution=0.2, friction=0.8, rolling_resistance=resistance)
     for k, x in enumerate(np.random.default_rng(0).uniform(-0.1, 0.1, 60)):
-        scene.at(0.3 * k).add_disk((x, 1.5), radius=0.1)
+        scene.at(0.5 * k).add_disk((x, 2), radius=0.1)
     sim = Simulation(scene)
-    assert is_still(sim, 40, 41) == stands
-    assert sim.positions(40)[:, 1].max() > 0.6 or not stands
+    assert is_still(sim, 50, 51) == stands
+    assert sim.positions(50)[:, 1].max() > 0.6 or not stands
 
 
 def superball(friction, **materials):

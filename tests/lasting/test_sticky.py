@@ -27,7 +27,7 @@ def test_a_load_above_the_breaking_force_rests_on_the_disk_below():
     sim = Simulation(scene)
     assert sim.positions(20)[:, 1] == pytest.approx([0.1, 0.3], abs=1e-3)
     assert floor_force(sim, 20) == pytest.approx(11 * G, rel=0.01)
-    assert len(sim.breaks(0, 20)) == 0
+    assert len(sim.breaks(1, 20)) == 0
 
 
 @pytest.mark.parametrize(("strength", "holds"), [(1.05 * G, True), (0.95 * G, False)])

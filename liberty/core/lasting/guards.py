@@ -5,6 +5,7 @@ is the event at which it would go further.
 """
 
 from liberty.core.compile import Record, inline, outline
+from liberty.core.lasting.linking import DEEP
 from liberty.core.model.clock import NEVER, Time, after
 from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
 from liberty.core.model.geometry import length
@@ -60,11 +61,14 @@ def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 
 @outline
 def _bond_guard_time(world: World, link: Record) -> Time:
+    """One that was made far off its length has its slack from where the push has brought it."""
     state, settings = world.state, world.state.settings
     start, path, roundoff = relative_motion(state, link.a, link.b, link_shift(state, link))
     stretch = length(path.position) - link.length
-    outer = link.length - _guard_gap(settings, 0.0, -stretch, roundoff)
-    inner = link.length + _guard_gap(settings, 0.0, stretch, roundoff)
+    off = link.held - link.length
+    off = off if abs(off) > DEEP * slack_of(settings) else 0.0
+    outer = link.length - _guard_gap(settings, min(-off, 0.0), -stretch, roundoff)
+    inner = link.length + _guard_gap(settings, min(off, 0.0), stretch, roundoff)
     wait = circle_closing(world.roots, path, outer, INSIDE)
     if link.kind == ROD and inner > 0.0:
         wait = min(wait, circle_closing(world.roots, path, inner, OUTSIDE))

@@ -129,6 +129,8 @@ def _fill_rows(state: State, island: Island) -> None:
             spring_row(island, row, constraint, link)
         else:
             _rod_row(island.totals, row, constraint, link)
+        if link.friction > 0.0 or link.rolling_resistance > 0.0:
+            scratch[row.a].is_rubbed = scratch[row.b].is_rubbed = True
         if link.rolling_resistance > 0.0:
             _add_roller(state, island, index, link, kick)
     for row in rows:
@@ -154,4 +156,5 @@ def solve_velocities(state: State, island: Island, tolerance: float) -> int:
     if totals.is_resting and 2 * totals.cold > len(rows) > 0:
         sweeps = max(sweeps, min(FIRST_VISITS // len(rows), FIRST_SWEEPS))
     grips, rollers = grips_of(island), rollers_of(island)
-    return len(rows) * solve(island.bodies, rows, totals.plain, grips, rollers, sweeps, tolerance)
+    bodies, plain = island.bodies, totals.plain
+    return len(rows) * solve(bodies, rows, plain, grips, rollers, sweeps, tolerance, totals.has_hub)

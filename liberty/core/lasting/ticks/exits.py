@@ -52,9 +52,10 @@ def _are_bonds_ready(world: World, island: Island) -> bool:
         if is_spring(link):
             unpaid += _unpaid_energy(state, link, stretch)
         elif is_rigid(link):
-            link.held = link.length + (max(stretch, 0.0) if link.kind == ROPE else stretch)
-            if abs(link.held - link.length) > near:
+            stretch = max(stretch, 0.0) if link.kind == ROPE else stretch
+            if abs(stretch) > near:
                 return False
+            link.held = link.length + stretch
     return unpaid <= max(-island.totals.surplus, 0.0)
 
 

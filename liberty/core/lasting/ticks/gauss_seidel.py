@@ -100,17 +100,19 @@ def chord_speed(swing: float, passing: float) -> float:
 
 
 @inline
-def _sweep_plain(bodies: Table, rows: Table) -> tuple[float, float]:
+def _sweep_plain(bodies: Table, rows: Table, is_symmetric: bool) -> tuple[float, float]:
     """Rows without friction. Returns the weighted square of the moves, and the largest in speed."""
     square = largest = 0.0
-    for row in rows:
+    for visit in range(len(rows) * (1 + is_symmetric)):
+        is_back = visit >= len(rows)
+        row = rows[2 * len(rows) - 1 - visit if is_back else visit]
         aim = row.aim
         if row.swing > 0.0:
             aim += chord_speed(row.swing, passing_speed(bodies, row))
         impulse = row.impulse + row.mass * (aim - opening_speed(bodies, row))
         impulse = min(max(impulse + (row.bias - row.softness * row.impulse), row.least), row.most)
         moved = impulse - row.impulse
-        row.impulse, row.moved = impulse, moved
+        row.impulse, row.moved = impulse, row.moved + moved if is_back else moved
         _apply_normal(bodies, row, moved)
         square += moved * moved * row.weight
         largest = max(largest, abs(moved) * row.weight)
@@ -195,10 +197,12 @@ def solve(
     rollers: Table,
     sweeps: int,
     tolerance: float,
+    is_symmetric: bool,
 ) -> int:
     """Sweeps until no speed moves by `tolerance`, and returns how many it took.
 
     The first `plain` rows have no friction. The bodies must already have the rows' impulses.
+    Symmetric sweeps go there and back. Round a hub, one-way ones let errors grow at each tick.
     """
     for row in rows:
         row.carried = row.grip_carried = 0.0
@@ -207,7 +211,7 @@ def solve(
     last = INF
     for sweep in range(sweeps):
         gripped = _sweep_grips(bodies, grips)
-        square, largest = _sweep_plain(bodies, rows[:plain])
+        square, largest = _sweep_plain(bodies, rows[:plain], is_symmetric)
         rough_square, rough_largest = _sweep_rough(bodies, rows[plain:])
         rolling_square, rolling_largest = _sweep_rollers(bodies, rows, rollers)
         if max(gripped, largest, rough_largest, rolling_largest) <= tolerance:

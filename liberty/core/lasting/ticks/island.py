@@ -61,6 +61,7 @@ BODY_SCRATCH = record(
     stiffness="f8",  # the sums over its bonds, each over its mass
     damping="f8",
     tautness="f8",
+    is_rubbed="?",  # whether a contact holds its spin back
     must_queue="?",  # whether it must have the next tick in the queue itself
 )
 
@@ -100,12 +101,15 @@ ISLAND_TOTALS = record(
     is_stirred="?",  # whether that moves, or a force varies, or a link has just ended
     has_fields="?",  # but for attraction among its own disks
     is_drawn_together="?",  # by attraction, and by no other force
+    has_hub="?",  # a disk with a great many bonds
     is_leaving="?",  # whether this is its last tick
     is_resting="?",  # whether no disk is faster than the forces make it in a tick
 )
 
 # A lasting contact ends after it has carried nothing for this many natural ticks.
 IDLE_TICKS = 8.0
+# A disk with more bonds than this is a hub.
+HUB_BONDS = 12
 
 
 class Island(Struct):
@@ -218,7 +222,8 @@ def find_island(world: World, island: Island, disk: int) -> bool:
 def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
     now, motion = state.clock.now, state.motions[disk]
     path, angle = path_at(state, disk, now), angle_at(state, disk, now)
-    scratch.disk, scratch.position, scratch.must_queue = disk, path.position, False
+    scratch.disk, scratch.position = disk, path.position
+    scratch.must_queue = scratch.is_rubbed = False
     scratch.angle, scratch.spin, scratch.pull = angle.value, angle.slope, zero(path.position)
     scratch.stiffness = scratch.damping = scratch.tautness = scratch.twist = 0.0
     scratch.lead = lead_now(state, disk)
@@ -240,7 +245,7 @@ def _merge(shared: Record, own: Record) -> None:
 def load_disks(state: State, island: Island) -> float:
     """Fills the bodies of the island's disks, and what they share. Returns the forced tick."""
     totals, shared = island.totals, island.shared
-    totals.bodies, totals.guards = totals.disks, 0
+    totals.bodies, totals.guards, totals.has_hub = totals.disks, 0, False
     totals.is_anchored = totals.is_stirred = totals.has_fields = totals.is_drawn_together = False
     shared.calm_tick = shared.tick = tick = INF
     shared.calm = shared.rows = 0
@@ -259,6 +264,7 @@ def load_disks(state: State, island: Island) -> float:
         if row == 0 or len(state.drives):
             tick = min(tick, forced_tick(state, disk, state.clock.now))
         totals.guards += own.guards
+        totals.has_hub |= own.bonds > HUB_BONDS
         totals.mass += 1.0 / body.mobility
         totals.surplus += own.surplus
         if own.calm_tick > 0.0:
@@ -365,3 +371,5 @@ def load_constraints(world: World, island: Island) -> None:
             constraint.gap -= link.length
         elif is_spring(link):
             _load_spring(state, island, constraint, link)
+        elif link.kick == 0.0 or abs(apart.gap) < abs(link.held - link.length):
+            link.held = link.length + apart.gap  # the nearest that it has come to its length

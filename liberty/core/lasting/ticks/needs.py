@@ -12,7 +12,7 @@ from liberty.core.lasting.ticks.tick_length import (
 )
 from liberty.core.model.clock import INF
 from liberty.core.model.geometry import dot
-from liberty.core.model.links import is_bond, is_spring
+from liberty.core.model.links import is_bond, is_rigid, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import coasting_tick
@@ -52,7 +52,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
         tautness = max(tautness, scratch[row].tautness)
     acceleration = 0.25 * slack_of(settings) / (forced * forced)
     is_small = totals.disks <= SMALL_ISLAND
-    turning, totals.slowest, totals.bonds = INF, INF, 0
+    turning, totals.slowest, totals.bonds, rigid = INF, INF, 0, 0
     for constraint in constraints_of(island):
         if constraint.link == NONE:
             continue
@@ -64,7 +64,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
             totals.slowest = min(totals.slowest, frequency2)
             vibration2 = max(vibration2, opening2 + frequency2 * gap * gap)
         if is_bond(link):
-            totals.bonds += 1
+            totals.bonds, rigid = totals.bonds + 1, rigid + is_rigid(link)
             radius = max(link.length, link.length + gap, settings.length * is_spring(link))
         elif constraint.curvature < 0.0:
             radius = -1.0 / constraint.curvature
@@ -77,5 +77,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
     totals.is_resting = speed <= acceleration * forced
     swiftness = max(speed, vibration if is_small or speed == 0.0 else 0.0)
     natural = forced if forced < INF else coasting_tick(settings, swiftness)
+    if forced == INF and rigid == totals.constraints and turning < INF:
+        natural = max(natural, turning)  # nothing in it can happen sooner
     stable = 1.0 / np.sqrt(tautness)
     return Needs(natural, forced < INF, totals.constraints, fastest, vibration, turning, stable)

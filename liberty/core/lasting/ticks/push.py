@@ -90,7 +90,8 @@ def solve_push(island: Island, links: Table, slack: float, natural: float, toler
     if worst <= tolerance * totals.duration or totals.is_leaving:
         return 0
     rows, sweeps = island.rows[:count], sweeps_for(PUSH_SWEEPS, count)
-    sweeps = solve(bodies, rows, count, island.grips[:0], island.rollers[:0], sweeps, tolerance)
+    grips, rollers = island.grips[:0], island.rollers[:0]
+    sweeps = solve(bodies, rows, count, grips, rollers, sweeps, tolerance, totals.has_hub)
     _limit(island, totals.allowance)
     for index in range(count if totals.bonds else 0):
         link = links[island.constraints[island.sources[index]].link]

@@ -30,6 +30,15 @@ def drift_of(island: Island) -> Vector:
 
 
 @inline
+def spins_idly(island: Island, row: int) -> bool:
+    """Whether nothing acts on a disk's spin. It then keeps that in its sleep."""
+    scratch = island.scratch[row]
+    return scratch.twist == 0.0 and not (
+        scratch.is_rubbed and island.bodies[row].rim_mobility > 0.0
+    )
+
+
+@inline
 def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> bool:
     """Also keeps each disk's time of standing still. The bodies hold the push by now."""
     totals, settings = island.totals, state.settings
@@ -37,7 +46,8 @@ def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> boo
     still, motionless = INF, not needs.forced
     for row in range(totals.disks):
         scratch, push = island.scratch[row], island.bodies[row].velocity
-        own, radius = state.contact_states[scratch.disk], state.motions[scratch.disk].radius
+        own = state.contact_states[scratch.disk]
+        radius = 0.0 if spins_idly(island, row) else state.motions[scratch.disk].radius
         if not is_zero(drift) and own.still > 0.0:
             own.pose += drift * between(own.ticked, state.clock.now)
         moved, turn = scratch.position - own.pose, scratch.angle - own.pose_angle

@@ -22,7 +22,7 @@ from liberty.core.lasting.ticks.island import (
 )
 from liberty.core.lasting.ticks.needs import needs_of
 from liberty.core.lasting.ticks.push import solve_push
-from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep
+from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep, spins_idly
 from liberty.core.lasting.ticks.springs import undone_speed
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, slow_speed
 from liberty.core.log.entries import BOND_LOAD, STEP, TICK, VELOCITY
@@ -132,9 +132,9 @@ def _kick(state: State, island: Island, lead: float) -> None:
         scratch.lead, scratch.pull = scratch.lead + kick, scratch.pull + 2.0 * applied.c2
         body.velocity += kick * scratch.pull
         scratch.spin += kick * (2.0 * twist.c2)
+        scratch.twist = 2.0 * twist.c2 * state.motions[disk].radius
         if body.rim_mobility > 0.0:
-            radius = state.motions[disk].radius
-            body.rim, scratch.twist = scratch.spin * radius, 2.0 * twist.c2 * radius
+            body.rim = scratch.spin * state.motions[disk].radius
 
 
 @inline
@@ -242,7 +242,7 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
             state.status[disk].lead = scratch.lead
         else:
             change_velocity(world, VELOCITY, disk, drift if mode == ASLEEP else scratch.velocity)
-        spin = 0.0 if mode == ASLEEP else spin
+        spin = 0.0 if mode == ASLEEP and not spins_idly(island, row) else spin
         if len(state.turns) and spin != state.turns[disk].spin:
             change_spin(world, disk, spin, 0.0)
         _share(own, island, body.mobility)
