@@ -19,7 +19,16 @@ sys.path.append(str(TESTS))
 
 from engine_checks import deepest_overlap  # noqa: E402
 from random_scenes import bonded_scene, conservative_scene  # noqa: E402
-from small_scenes import G, floor_force, floored, hanging_chain, mesh, oscillator, pendulum  # noqa: E402  # noqa: E402
+from small_scenes import (  # noqa: E402
+    G,
+    floor_force,
+    floored,
+    flywheel,
+    hanging_chain,
+    mesh,
+    oscillator,
+    pendulum,
+)
 
 
 def off(found, expected):
@@ -50,6 +59,18 @@ def lone_disks():
         expected = G * max(2 / 3 * sin, sin - friction * cos)
         errors.append(off(np.hypot(*Simulation(scene).velocities(3, 0)), 3 * expected))
     yield "Rolling, and sliding, down a slope", "Acceleration", f"{max(errors):.1g}"
+
+    scene = floored(friction=0.5, rolling_resistance=0.05)
+    scene.add_disk((0, 0.1), (2, 0), radius=0.1, spin=-20)
+    error = off(Simulation(scene).positions(1e9, 0)[0], 3 / (0.05 * G))
+    yield "Rolling against resistance", "Stopping distance", f"{error:.1g}"
+
+    scene, (sin, cos) = Scene((0, -G), friction=0.8), (math.sin(0.3), math.cos(0.3))
+    scene.add_plane((0, 0), (sin, cos))
+    axles = 0.1 * np.array([sin, cos]) + np.outer([0, 0.6], [cos, -sin])
+    scene.add_rod(*scene.add_disks(axles, radius=0.1, wheel=True))
+    error = off(np.hypot(*Simulation(scene).velocities(3, 0)), 2 * G * sin)
+    yield "Two wheels on a rod, down a slope", "Speed at t = 3", f"{error:.0e}"
 
     scene = Scene((0, -G), restitution=0)
     scene.add_disk((0, 0), radius=1, fixed=True)
@@ -163,6 +184,17 @@ def rods():
         )
 
 
+def large_bodies():
+    error = energy_range(mesh(1e4, lossy=False), 6)
+    yield (
+        "An elastic block of 400 disks, k/m = 1e4",
+        "Range of energy in five bounces",
+        f"{error:.0e}",
+    )
+    error = energy_range(flywheel(1000), 10 * math.tau)
+    yield "A flywheel of 1,000 disks and rods", "Range of energy in 100 turns", f"{error:.0e}"
+
+
 def meshes():
     for stiffness in (1e2, 1e4, 1e6, 1e12, None):
         energy = Simulation(mesh(stiffness, seed=1)).energy(np.linspace(0, 2, 400))
@@ -188,5 +220,5 @@ if __name__ == "__main__":
         print_table(("Scene", "Quantity", "Error"), lone_disks())
         print_table(("Scene", "Deepest overlap", "Error of the load", "Still from"), piles())
     if "bonds" in wanted:
-        print_table(("Scene", "Quantity", "Error"), springs(), rods())
+        print_table(("Scene", "Quantity", "Error"), springs(), rods(), large_bodies())
         print_table(("k/m", "Dropped: most energy gained", "Free: energy kept"), meshes())

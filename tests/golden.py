@@ -154,6 +154,18 @@ def tumbling():
     return scene
 
 
+def cart():
+    """A cart runs into a superball, and a third ball rolls to a stop."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.75, friction=0.75, rolling_resistance=0.0625)
+    scene.add_box((0, 0), (8, 4))
+    wheels = scene.add_disks([(1, 0.25), (2, 0.25)], (3, 0), radius=0.25, spin=-8, wheel=True)
+    load = scene.add_disk((1.5, 0.75), (3, 0), radius=0.125, mass=4)
+    scene.add_rods([wheels[0], load, load], [wheels[1], *wheels])
+    scene.add_disk((3, 0.375), (-2, -1), radius=0.25, spin=9, tangential_restitution=1)
+    scene.add_disk((7, 0.25), (-1, 0), radius=0.25, rolling_resistance=0.25)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -175,6 +187,7 @@ GOLDEN = {
     "fields": Case(fields, 100, 0.875),
     "huddle": Case(huddle, 30, 1.25),
     "tumbling": Case(tumbling, 30, 0.25),
+    "cart": Case(cart, 20, 0.125),
     "planets": Case(scenes.planets, 20, 0.0625),
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),

@@ -49,7 +49,9 @@ def choose_look(
     given = {name: value for name, value in options.items() if value is not None}
     disks = plan.disks
     few = (~disks.fixed).sum() <= FEW_DISKS
-    rough = plan.settings.friction > 0 or (disks.friction > 0).any()
+    rough = (disks.friction > 0).any() or any(
+        item.friction for item in (plan.settings, *plan.obstacles)
+    )
     switches = {
         "velocities": False,
         "forces": False,

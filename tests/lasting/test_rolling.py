@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from small_scenes import G, floored, is_still
 
-from liberty import Scene, SceneError, Simulation
+from liberty import Scene, SceneError, Simulation, TimeError
 
 
 def slope(angle, **materials):
@@ -119,3 +119,23 @@ def test_a_cart_whose_disks_are_no_wheels_stands():
 def test_a_bad_value_is_refused_by_name(name, value):
     with pytest.raises(SceneError, match=name):
         Scene().add_disk((0, 0), radius=1, **{name: value})
+
+
+@pytest.mark.parametrize("where", ["scene", "disk", "plane", "later"])
+@pytest.mark.parametrize("name", ["rolling_resistance", "tangential_restitution"])
+def test_a_material_goes_through_a_file_of_format_2(where, name, tmp_path):
+    given = {where: {name: 0.25}}
+    scene = Scene(**given.get("scene", {}))
+    scene.add_plane((0, 0), (0, 1), **given.get("plane", {}))
+    scene.add_disk((0, 1), radius=0.1, **given.get("disk", {}))
+    scene.at(1).add_disks([(1, 1), (2, 1)], radius=0.1, **given.get("later", {}))
+    scene.save(tmp_path / "scene.json")
+    assert name in (tmp_path / "scene.json").read_text()
+    assert Scene.load(tmp_path / "scene.json").to_dict() == scene.to_dict() | {"format": 2}
+
+
+def test_rolling_resistance_has_no_past():
+    scene = floored(rolling_resistance=0.1)
+    scene.add_disk((0, 1), radius=0.1)
+    with pytest.raises(TimeError, match="rolling resistance"):
+        Simulation(scene).positions(-1)

@@ -114,6 +114,37 @@ def test_a_force_that_is_at_first_too_weak_to_see_is_not_missed(potential):
     assert parts.kinetic + parts.fields == pytest.approx(0.5, abs=1e-12)
 
 
+@pytest.mark.parametrize("potential", ["1/(1 + x**20)", "1/(1 + exp(50*(x - 30)))"])
+def test_a_disk_that_leaves_a_flat_top_gains_its_height(potential):
+    scene = lone(velocity=(2, 0))
+    scene.add_field(potential=potential)
+    speed = Simulation(scene).velocities(100, 0)[0]
+    assert speed == pytest.approx(math.sqrt(6), rel=1e-13)
+
+
+def test_a_potential_with_a_cosine_counts_in_the_energy():
+    scene = lone((1, 0))
+    scene.add_field(potential="1 - cos(x)")
+    assert Simulation(scene).energy([0, 9]) == pytest.approx(1 - math.cos(1), rel=1e-13)
+
+
+def test_an_overdamped_trap_brings_a_disk_to_rest_for_good():
+    scene = lone((1, 0.5))
+    scene.add_field(potential="(x*x + y*y)/2")
+    scene.add_drag(3)
+    sim = Simulation(scene)
+    assert sim.positions(1e9, 0) == pytest.approx([0, 0], abs=1e-15)
+
+
+def test_a_force_that_jumps_at_a_seam_stalls_by_name():
+    scene = Scene(periodic=(4, None))
+    scene.add_disk((1, 0), radius=0.1)
+    scene.add_field(force=("x - 2", 0))
+    scene.add_drag(1)
+    with pytest.raises(StallError, match=r"disk 0 .* seam"):
+        Simulation(scene).positions(1e3)
+
+
 def test_the_parts_of_the_energy_are_named_and_add_up():
     scene = Scene((0, -2))
     scene.add_disks(
@@ -262,6 +293,8 @@ SINGULAR = {
     "1/y": 0.0,
     "log(y - 1)": 0.0,
     "1/(mass - 1)": 0.0,
+    "log(x - 3)": 0.0,
+    "sqrt(mass - 5)": 0.0,
     "exp(exp(exp(t)))": None,
 }
 

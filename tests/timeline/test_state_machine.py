@@ -19,10 +19,13 @@ from liberty import LibertyError, SceneError, Simulation
 from liberty.timeline.history import retention
 
 SCENES = {"bouncer": bouncer, "gas": gas}
-SCENES |= {name: GOLDEN[name].build for name in ("rolling", "pyramid", "snapping", "sticky")}
-SCENES |= {name: GOLDEN[name].build for name in ("fields", "huddle", "tumbling", "magnetic_field")}
 SCENES |= {
-    name: GOLDEN[name].build for name in ("past", "cradle", "falling", "edited", "obstacles")
+    name: GOLDEN[name].build
+    for name in (
+        *("past", "cradle", "falling", "edited", "obstacles"),
+        *("rolling", "pyramid", "snapping", "sticky", "cart"),
+        *("fields", "huddle", "tumbling", "magnetic_field"),
+    )
 }
 
 LATEST = 12
