@@ -27,7 +27,10 @@ Disks = int | str | Sequence[int | str] | NDArray[Any] | slice | None
 
 
 class Segment(NamedTuple):
-    """One piece of a disk's path. Row k of `coefficients` is (x, y, angle) for (t - start)^k."""
+    """One piece of a disk's path. Row k of `coefficients` is (x, y, angle) for (t - start)^k.
+
+    In three dimensions it is (x, y, z).
+    """
 
     start: float
     end: float
@@ -104,14 +107,16 @@ class Simulation:
     @_query
     def angles(self, t: ArrayLike, disks: Disks = None) -> Floats:
         """Angles in radians, anticlockwise and not wrapped: `(n,)` or `(len(t), n)`."""
+        with checks.naming("angles"):
+            checks.require_plane(self._timeline.plan.dimensions, "only a sphere's spin is kept")
         times, ids, rows = self._rows(t, disks)
-        return queries.states(self._timeline, times, ids)[..., 2][rows].copy()
+        return queries.state_parts(queries.states(self._timeline, times, ids))[2][rows].copy()
 
     @_query
     def spins(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Angular velocities, shaped as `angles` are."""
+        """Angular velocities, shaped as `angles` are; in three dimensions, as `positions` are."""
         times, ids, rows = self._rows(t, disks)
-        return queries.states(self._timeline, times, ids)[..., 5][rows].copy()
+        return queries.state_parts(queries.states(self._timeline, times, ids))[3][rows].copy()
 
     @_query
     def energy(self, t: ArrayLike, *, parts: bool = False) -> Any:
@@ -141,7 +146,8 @@ class Simulation:
     def contacts(self, t: float) -> NDArray[Any]:
         """The lasting contacts: `a`, `b`, `obstacle`, `point` and `normal` as in `impacts`.
 
-        `force` pushes the two apart. `friction` acts on `b`, along the normal turned by 90°.
+        `force` pushes the two apart. `friction` acts on `b`: along the normal turned by 90°, or in
+        three dimensions as a vector.
         """
         return probe.contacts(self._timeline, self._time(t))
 
@@ -152,7 +158,7 @@ class Simulation:
 
     @_query
     def fingerprint(self, t: float) -> str:
-        """SHA-256 of each present disk's x, y, angle, vx, vy and spin, as little-endian doubles."""
+        """SHA-256 of each present disk's pose, velocity and spin, as little-endian doubles."""
         state = queries.states(self._timeline, np.array([self._time(t)]))[0]
         present = state[~np.isnan(state[:, 0])]
         return hashlib.sha256((present + 0.0).astype("<f8").tobytes()).hexdigest()
@@ -359,7 +365,8 @@ class Simulation:
     def _rows(self, t: ArrayLike, disks: Disks) -> tuple[Floats, Ids | None, Any]:
         """The times, the ids, and the index that drops the axis of a single one of either."""
         ids, disk = self._disks(disks)
-        times, time = self._times(t, 2 * (self._timeline.plan.count if ids is None else len(ids)))
+        plan = self._timeline.plan
+        times, time = self._times(t, plan.dimensions * (plan.count if ids is None else len(ids)))
         return times, ids, (time, disk)
 
     def _times(self, t: ArrayLike, numbers_each: int = 3) -> tuple[Floats, int | slice]:

@@ -10,7 +10,7 @@ import numpy as np
 from liberty.core.compile import table
 from liberty.core.editing import restart_disks
 from liberty.core.model.state import TABLES, State
-state = State(**{name: table(kind.stored, 1) for name, kind in TABLES.items()})
+state = State(2, **{name: table(kind.stored(2), 1) for name, kind in TABLES.items()})
 state.motions["velocity"] = 2
 restart_disks(state, np.arange(1), (3.0, 0.0))
 print(state.motions["position"][0, 0], sum(restart_disks.stats.cache_hits.values()))

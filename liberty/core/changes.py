@@ -9,11 +9,19 @@ from liberty.core.log.entries import (
     MODE,
     PARABOLA,
     SPIN,
+    TURNING,
     apply_entry,
     apply_load,
     starts_segment,
 )
-from liberty.core.log.writer import has_room, write_instant, write_numbers, write_vector
+from liberty.core.log.writer import (
+    has_room,
+    write_axial,
+    write_instant,
+    write_numbers,
+    write_vector,
+)
+from liberty.core.model.axial import Axial, size_of
 from liberty.core.model.clock import is_same
 from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
@@ -78,15 +86,17 @@ def change_mode(world: World, disk: int, mode: int) -> None:
 
 
 @inline
-def change_spin(world: World, disk: int, spin: float, c2: float) -> None:
-    """Amends a segment that has just started. `c2` counts only for a rolling disk."""
-    apply(world, write_numbers(world.log, SPIN, disk, spin, c2))
+def change_spin(world: World, disk: int, spin: Axial) -> None:
+    """Amends a segment that has just started."""
+    apply(world, write_axial(world.log, SPIN, disk, spin))
 
 
 @inline
-def change_parabola(world: World, disk: int, c2: Vector) -> None:
-    """Amends a rolling segment that has just started."""
+def change_parabola(world: World, disk: int, c2: Vector, turning: Axial) -> None:
+    """Gives a rolling segment that has just started its terms in t², the angle's too."""
     apply(world, write_vector(world.log, PARABOLA, disk, c2))
+    if size_of(turning) > 0.0:
+        apply(world, write_axial(world.log, TURNING, disk, turning))
 
 
 @inline

@@ -39,18 +39,18 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     rough = settings.friction > 0 or (draft.tables["pieces"]["friction"] > 0).any()
     if rough or (given.friction[ids] > 0).any() or given.angle[ids].any() or given.spin[ids].any():
         turns = draft.use("turns")
-        turns["angle"][ids], turns["spin"][ids] = given.angle[ids], given.spin[ids]
+        turns["spin"][ids] = given.spin[ids]
+        if draft.plan.dimensions == 2:
+            turns["angle"][ids] = given.angle[ids]
     if any(settings.gravity):
         raise_degree(draft, 2)
     if _any_row(given.force, ids):
         accelerate(draft, ids, given.force[ids] / given.mass[ids, None, None])
     if _any_row(given.torque, ids):
         draft.use("turns")
-        drives, angular = (
-            draft.use("drives"),
-            given.torque[ids] * bodies["inverse_inertia"][ids, None],
-        )
-        drives["angular"][ids], drives["born"][ids] = angular, draft.time
+        drives = draft.use("drives")
+        angular = (given.torque[ids].T * bodies["inverse_inertia"][ids]).T
+        drives["angular"]["term"][ids], drives["born"][ids] = angular, draft.time
         _allow_for(draft, angular)
     draft.restart(ids)
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, NONE, Table, table
+from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.tables import resized
 from liberty.core.editing import restart_disks
 from liberty.core.model.clock import Time
@@ -23,9 +23,9 @@ from liberty.core.model.state import (
     TICKED,
     Changes,
     Size,
-    State,
     Tables,
     is_lasting,
+    state_of,
 )
 from liberty.core.model.tolerances import CREEP
 from liberty.errors import SceneError
@@ -46,9 +46,9 @@ LASTING_TABLES = tuple(
 )
 
 
-def blank(name: str, rows: int = 0) -> Table:
+def blank(name: str, dimensions: int, rows: int = 0) -> Table:
     kind = TABLES[name]
-    return table(kind.stored, 1 if kind.size is Size.ONE else rows, **kind.blank)
+    return table(kind.stored(dimensions), 1 if kind.size is Size.ONE else rows, **kind.blank)
 
 
 def grown(source: Table, name: str, rows: int) -> Table:
@@ -63,17 +63,16 @@ def present_disks(tables: Tables) -> Table:
 
 
 def empty_tables(plan: Plan) -> Tables:
-    tables, given = {name: blank(name) for name in TABLES}, plan.settings
+    tables, given = {name: blank(name, plan.dimensions) for name in TABLES}, plan.settings
     settings = tables["settings"][0]
     settings.gravity, settings.period = given.gravity, [length or 0.0 for length in given.periodic]
     for name in MATERIAL:
         settings[name] = getattr(given, name)
     settings.max_overlap, settings.max_tick = given.max_overlap, given.max_tick or math.inf
-    across = np.array(list(itertools.product((-1, 0, 1), repeat=DIMENSIONS)))[:, ::-1]
+    across = np.array(list(itertools.product((-1, 0, 1), repeat=3)))[:, ::-1][:, : plan.dimensions]
+    shift = across * tables["settings"]["period"]
     return tables | {
-        "images": table(
-            IMAGE, len(across), across=across, shift=across * tables["settings"]["period"]
-        )
+        "images": table(IMAGE[plan.dimensions], len(across), across=across, shift=shift)
     }
 
 
@@ -146,7 +145,7 @@ class Draft:
             self.change("status")["mode"][disks[self.modes[disks] == ROLLING]] = FREE
         for name in ("curves", "series", "turns"):
             self.change(name)
-        restart_disks(State(**self.tables), disks.astype(np.int64), self.now)
+        restart_disks(state_of(self.tables), disks.astype(np.int64), self.now)
 
     def disturb(self, disks: Table) -> None:
         """Restarts disks, and makes those in islands tick now."""

@@ -14,7 +14,7 @@ from liberty.core.log.entries import ENTRY
 from liberty.core.log.writer import LOG_HEAD, Log
 from liberty.core.model import outcomes
 from liberty.core.model.clock import HAIR, Time
-from liberty.core.model.state import FIXED, HELD, State, Tables, is_lasting, live_tables
+from liberty.core.model.state import FIXED, HELD, Tables, is_lasting, live_tables, state_of
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
 from liberty.core.roots.polynomial import PolynomialRoots
@@ -39,19 +39,21 @@ class Engine:
         self.tables = checkpoint | {name: _aligned_copy(checkpoint[name]) for name in own}
         if obstacles is None or obstacles.pieces is not checkpoint["pieces"]:
             obstacles = index_obstacles(checkpoint["pieces"])
-        count = len(checkpoint["motions"])
+        state = state_of(self.tables)
+        count, dimensions = len(state.motions), state.dimensions
         head = table(LOG_HEAD, 1, instant=(-np.inf, 0.0))
         self._tuner = Tuner(self.tables)
         self.world = World(
-            state=State(**self.tables),
+            dimensions,
+            state=state,
             loop=table(LOOP_STATE, 1),
-            log=Log(head=head, entries=table(ENTRY, SPARE_ENTRIES)),
-            queue=new_queue(count),
+            log=Log(dimensions, head=head, entries=table(ENTRY[dimensions], SPARE_ENTRIES)),
+            queue=new_queue(dimensions, count),
             dirty=np.zeros(count, np.int32),
             search=None,
             obstacles=obstacles,
-            roots=PolynomialRoots(),
-            cluster=new_cluster(FIRST_CLUSTER, None),
+            roots=PolynomialRoots(dimensions),
+            cluster=new_cluster(dimensions, FIRST_CLUSTER, None),
             solver=None,
             series=None,
             series_roots=None,
@@ -85,7 +87,7 @@ class Engine:
         """Starts a chapter that ends after about so many entries."""
         log = self.world.log
         log.head.count, log.head.full = 0, entries
-        log.entries = np.empty(entries + SPARE_ENTRIES, ENTRY)
+        log.entries = np.empty(entries + SPARE_ENTRIES, ENTRY[log.dimensions])
 
     def run(self, limit: Time) -> int:
         """Works a little toward the events at `limit`, and returns one of the `outcomes`."""
@@ -132,12 +134,15 @@ class Engine:
             self._tuner.ran_short(self.now[0])
             self._build_search()
         elif outcome == outcomes.SHORT_OF_CLUSTER:
-            world.cluster = new_cluster(4 * len(world.cluster.touches), world.cluster.rods)
+            touches = 4 * len(world.cluster.touches)
+            world.cluster = new_cluster(world.dimensions, touches, world.cluster.rods)
         elif outcome == outcomes.SHORT_OF_GROUP:
             grow_group(world)
         elif outcome == outcomes.SHORT_OF_ISLAND:
             assert isinstance(world.solver, ContactSolver)
-            world.solver.island = new_island(2 * len(world.solver.island.constraints))
+            world.solver.island = new_island(
+                world.dimensions, 2 * len(world.solver.island.constraints)
+            )
         elif outcome == outcomes.SHORT_OF_LINKS:
             self._grow("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
         elif outcome == outcomes.SHORT_OF_SOLVER:
@@ -151,7 +156,8 @@ class Engine:
         setattr(self.world.state, name, self.tables[name])
 
     def _add_contact_solver(self) -> None:
-        self.world.solver = ContactSolver(island=new_island(FIRST_CLUSTER))
+        dimensions = self.world.dimensions
+        self.world.solver = ContactSolver(dimensions, island=new_island(dimensions, FIRST_CLUSTER))
         self.world.loop.has_solver = True
         for name in () if is_lasting(self.tables) else live_tables(self.tables, lasting=True):
             self._grow(name, len(self.tables["motions" if name in LASTING_TABLES else name]))

@@ -29,7 +29,7 @@ MOST_ATTRACTING = 500
 def field_tables(plan: Plan, ids: Iterable[int], modes: Table) -> Tables:
     """All that the state says of these fields, for the disks that are present."""
     ids = list(ids)
-    fields, operations = table(FORCE_FIELD, len(ids), id=ids), list[Any]()
+    fields, operations = table(FORCE_FIELD[plan.dimensions], len(ids), id=ids), list[Any]()
     exposures, charges = [table(EXPOSURE, 0)], [table(EXPOSURE, 0)]
     for row, number in enumerate(ids):
         field = plan.fields[number]

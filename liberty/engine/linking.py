@@ -10,7 +10,7 @@ from liberty.core.model.links import thread_all
 from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD
 from liberty.engine.draft import Draft, blank
 from liberty.errors import SceneError
-from liberty.scene.plan import Bonds, Ids
+from liberty.scene.plan import Ids, Plan
 
 
 def _in_use(draft: Draft) -> Table:
@@ -22,7 +22,7 @@ def _store(draft: Draft, links: Table) -> None:
     """Makes these the state's links, with each disk's chain in the order of the rows."""
     draft.make_lasting()
     draft.change("link_pool")["stamps"] = len(links)
-    draft.tables["links"] = blank("links")
+    draft.tables["links"] = blank("links", draft.plan.dimensions)
     draft.change("links", len(links))[:] = links
     draft.tables["links"]["stamp"] = np.arange(len(links))[::-1]
     thread_all(draft.tables)
@@ -30,7 +30,7 @@ def _store(draft: Draft, links: Table) -> None:
 
 def add_links(draft: Draft, added: Table) -> None:
     old = _in_use(draft)
-    links = table(LINK, len(old) + len(added))
+    links = table(old.dtype, len(old) + len(added))
     links[: len(old)], links[len(old) :] = old, added
     links["held"][len(old) :], links["due"][len(old) :] = added["length"], NEVER
     _store(draft, links)
@@ -85,18 +85,18 @@ def retie(draft: Draft, disk: int) -> None:
     links[own] = tied
 
 
-def bond_links(given: Bonds, ids: Ids) -> Table:
+def bond_links(plan: Plan, ids: Ids) -> Table:
     """Rows for some of the scene's bonds, as it gives them."""
-    links = table(LINK, len(ids), piece=NONE, bond=ids)
+    links = table(LINK[plan.dimensions], len(ids), piece=NONE, bond=ids)
     for field in ("a", "b", "kind", "length", "stiffness", "damping", "breaks_at"):
-        links[field] = getattr(given, field)[ids]
+        links[field] = getattr(plan.bonds, field)[ids]
     return links
 
 
 def add_bonds(draft: Draft, ids: Ids) -> None:
     if len(ids) == 0:
         return
-    added = bond_links(draft.plan.bonds, ids)
+    added = bond_links(draft.plan, ids)
     ends = np.unique(np.concatenate([added["a"], added["b"]]))
     gone = ends[(ends >= draft.count) | (draft.modes[np.minimum(ends, draft.count - 1)] == ABSENT)]
     if len(gone):
@@ -135,7 +135,7 @@ def add_ghosts(draft: Draft, a: Table, b: Table) -> None:
     links = links[links["kind"] <= GHOST]
     low, high = np.minimum(links["a"], links["b"]), np.maximum(links["a"], links["b"])
     keys = np.setdiff1d(a * draft.count + b, low.astype(np.int64) * draft.count + high)
-    added = table(LINK, len(keys), piece=NONE, bond=NONE, kind=GHOST)
+    added = table(links.dtype, len(keys), piece=NONE, bond=NONE, kind=GHOST)
     added["a"], added["b"] = np.divmod(keys, draft.count)
     added["length"] = tie(draft, added)
     add_links(draft, added)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from liberty.core.compile import Table
-from liberty.core.model.state import MATERIAL, PIECE
+from liberty.core.model.state import MATERIAL
 from liberty.core.shapes import plane, ring, wall
 from liberty.engine.draft import Draft
 from liberty.scene.plan import Box, Obstacle, Plan, Plane, Point, Ring, Wall
@@ -61,8 +61,8 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
         rows += [piece | common for piece in _pieces_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
     added = draft.change("pieces", start + len(rows))[start:]
-    for field in PIECE.names or () if rows else ():
-        none = np.zeros(PIECE[field].shape)
+    for field in added.dtype.names or () if rows else ():
+        none = np.zeros(added.dtype[field].shape)
         added[field] = [row.get(field, none) for row in rows]
     if (added["friction"] > 0).any():
         draft.use("turns")

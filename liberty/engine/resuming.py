@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table, table
 from liberty.core.model.clock import Time
-from liberty.core.model.state import CONTACT, GHOST, HELD, LINK, SERIES, SOLVER_TABLES, Tables
+from liberty.core.model.state import CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
 from liberty.core.model.tolerances import LENIENCE
 from liberty.engine import linking
 from liberty.engine.draft import Draft, blank
@@ -22,7 +22,8 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     `breaks` and `meetings` have a row for each break and each meeting of two disks: its place in
     the log, and the two disks.
     """
-    draft = Draft(tables | {name: blank(name) for name in SOLVER_TABLES}, plan, now)
+    blanks = {name: blank(name, plan.dimensions) for name in SOLVER_TABLES}
+    draft = Draft(tables | blanks, plan, now)
     draft.make_lasting()
     held = np.flatnonzero(np.isin(draft.modes, HELD))
     draft.restart(held)  # on the old paths, before their modes change
@@ -36,7 +37,7 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     unlogged = np.column_stack([np.full(len(contacts), NONE), contacts["a"], contacts["b"]])
     meetings = np.vstack([unlogged[is_sticky], meetings])
     rods = sticky_rods(tables, *_stuck(tables, breaks, meetings).T)
-    added = table(LINK, len(rods) + len(contacts[~is_sticky]))
+    added = table(rods.dtype, len(rods) + len(contacts[~is_sticky]))
     added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
     linking.add_links(draft, _tied(draft, added))
     ends = linking.movable_ends(draft, draft.tables["links"])
@@ -84,7 +85,7 @@ def _touching(draft: Draft) -> Table:
     a, b, piece = found["a"], found["b"], found["piece"]
     gaps = -found["depth"] * (radii[a] + np.append(radii, 0.0)[b])
     return table(
-        LINK, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
+        links.dtype, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
         length=np.minimum(gaps, 0.0),
         **{name: _combined(tables, name, found) for name in ("friction", "rolling_resistance")},
     )  # fmt: skip

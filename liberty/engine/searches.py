@@ -8,7 +8,8 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.f64x4 import WIDTH
 from liberty.core.model.clock import INF
-from liberty.core.model.state import FREE, SERIES, TICKED, Tables
+from liberty.core.model.events import IMAGES, OWN_IMAGE
+from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.all_pairs import AllPairs
 from liberty.core.search.cells.cell_list import FILTERED, CellList
 from liberty.core.search.cells.filter import BOUNDS, USUAL_CELLS
@@ -27,7 +28,9 @@ from liberty.engine.draft import present_disks
 SAMPLES, SAMPLE_SIZE = 15, 24
 
 # A typical skin is made to hold about this many neighbours: the measured best for a gas.
-NEIGHBOURS = 11
+NEIGHBOURS = {2: 11, 3: 20}
+# The volume of a ball of radius 1.
+BALL = {2: math.pi, 3: 4 / 3 * math.pi}
 # The typical skin is this share of its level's limit, so that similar disks share the level.
 LEVEL_FILL = 0.8
 # Each level's limit is this many times the one before. Every level in use costs every search.
@@ -50,7 +53,7 @@ STRAYS = 0.02
 class Crowd(NamedTuple):
     """How a typical moving disk lives."""
 
-    area: float  # that it has to itself
+    volume: float  # that it has to itself; in the plane, an area
     radius: float
 
 
@@ -65,7 +68,8 @@ class Flow(NamedTuple):
 def images_of(tables: Tables) -> Table:
     """The numbers of the periodic images that the scene has."""
     is_open = tables["settings"]["period"] == 0
-    return np.flatnonzero(~((tables["images"]["across"] != 0) & is_open).any(axis=1))
+    exists = abs(np.arange(IMAGES) - OWN_IMAGE) <= 3 ** dimensions_of(tables) // 2
+    return np.flatnonzero(exists & ~((tables["images"]["across"] != 0) & is_open).any(axis=1))
 
 
 def _places_of(tables: Tables, disks: Table) -> Table:
@@ -79,8 +83,9 @@ def _places_of(tables: Tables, disks: Table) -> Table:
 @np.errstate(all="ignore")
 def crowd_of(tables: Tables) -> Crowd:
     present, length = present_disks(tables), tables["settings"][0].length
+    dimensions = dimensions_of(tables)
     if len(present) < 2:
-        return Crowd(length * length, length)
+        return Crowd(length**dimensions, length)
     active = present[np.isin(tables["status"]["mode"][present], (FREE, SERIES, TICKED))]
     pool = active if len(active) else present
     # An irrational stride avoids falling in step with a lattice.
@@ -90,8 +95,8 @@ def crowd_of(tables: Tables) -> Crowd:
         np.partition(np.square(places - own[:, None]).sum(axis=0), rank)[rank]
         for own in _places_of(tables, samples).T
     ]
-    area = math.pi * sorted(squares)[SAMPLES // 3] / rank
-    return Crowd(float(area), float(np.sort(tables["motions"]["radius"][samples])[SAMPLES // 2]))
+    volume = BALL[dimensions] * sorted(squares)[SAMPLES // 3] ** (dimensions / 2) / rank
+    return Crowd(float(volume), float(np.sort(tables["motions"]["radius"][samples])[SAMPLES // 2]))
 
 
 def _shared(world: World) -> dict[str, Any]:
@@ -107,23 +112,26 @@ def all_pairs(tables: Tables, world: World) -> AllPairs:
 def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> NeighbourLists:
     """With a pool of `room` neighbours."""
     count, least = len(tables["motions"]), max(crowd.radius, tables["settings"][0].length)
-    reach = 0.5 * math.sqrt(NEIGHBOURS * crowd.area / math.pi)
+    dimensions = world.dimensions
+    reach = 0.5 * (NEIGHBOURS[dimensions] * crowd.volume / BALL[dimensions]) ** (1 / dimensions)
     margin = max(reach - crowd.radius, LEAST_MARGIN * least)
     limits = (crowd.radius + margin) / LEVEL_FILL * LEVEL_STEP ** (np.arange(SIZES) - SIZES // 3)
     limits = np.tile(limits, len(SORTS))
-    levels = table(LEVEL, len(limits), limit=limits, first=NONE, lower=INF, upper=-INF)
+    levels = table(LEVEL[dimensions], len(limits), limit=limits, first=NONE, lower=INF, upper=-INF)
     levels["cells_per_length"] = 1.0 / limits
     # No query spans more cells than there are disks, so none meets a cell twice in this table.
-    side = 1 << math.isqrt(2 * count + 16).bit_length()
+    side = 1 << int((2 * count + 16) ** (1 / dimensions)).bit_length()
     grid = Grid(
-        skins=table(SKIN, count, margin=margin, level=NONE),
-        heads=np.full(side * side, NONE, np.int32),
+        dimensions,
+        skins=table(SKIN[dimensions], count, margin=margin, level=NONE),
+        heads=np.full(side**dimensions, NONE, np.int32),
         levels=levels,
         hashing=table(HASHING, 1, stride=side + 1),
         visits=np.zeros(count + WIDTH, np.int32),
     )
-    pool = Pool(head=table(POOL_HEAD, 1), neighbours=table(np.int32, room))
-    most_found, usual = count * len(images_of(tables)), table(USUAL, 1, margin=margin)
+    pool = Pool(dimensions, head=table(POOL_HEAD, 1), neighbours=table(np.int32, room))
+    most_found = count * len(images_of(tables))
+    usual = table(USUAL, 1, margin=margin, enough=NEIGHBOURS[dimensions] + 1)
     return NeighbourLists(most_found, grid=grid, pool=pool, usual=usual, **_shared(world))
 
 
@@ -168,12 +176,12 @@ def layout_for(tables: Tables, crowd: Crowd) -> Table | None:
     settings, modes = tables["settings"][0], tables["status"]["mode"]
     is_pile = (modes == TICKED).sum() > TICKED_SHARE * np.isin(modes, (FREE, SERIES)).sum()
     # Lists know that points never meet each other.
-    if is_pile or crowd.radius == 0 or settings.degree > 2:
+    if is_pile or crowd.radius == 0 or settings.degree > 2 or dimensions_of(tables) != 2:
         return None
     disks = present_disks(tables)
     radii = tables["motions"]["radius"][disks]
     largest = float(np.quantile(radii, 1 - LARGE_SHARE))
-    side = max(math.sqrt(OCCUPANCY * crowd.area), largest / (0.5 - 1.01 * LEAST_LEEWAY))
+    side = max(math.sqrt(OCCUPANCY * crowd.volume), largest / (0.5 - 1.01 * LEAST_LEEWAY))
     if not 1e-100 < side < 1e100:
         return None
     places = _places_of(tables, disks)
@@ -218,7 +226,7 @@ def cell_list(tables: Tables, world: World, layout: Table) -> CellList:
     curves = table(CELL_CURVE, rows if len(tables["curves"]) else 0)
     return CellList(
         SLOTS * rows,
-        lattice=Lattice(layout=layout, cells=cells, curves=curves, homes=homes),
+        lattice=Lattice(2, layout=layout, cells=cells, curves=curves, homes=homes),
         filtered=table(FILTERED, 2),
         bounds=table(BOUNDS, 2 * (rows + USUAL_CELLS)),
         marks=np.zeros(len(homes), np.int8),

@@ -9,7 +9,7 @@ from liberty.core.world import World
 
 def add_series_solver(world: World) -> None:
     _equip(world, new_group(world.state, {}))
-    world.series_roots = SeriesRoots()
+    world.series_roots = SeriesRoots(world.dimensions)
 
 
 def grow_group(world: World) -> None:
@@ -22,4 +22,5 @@ def grow_group(world: World) -> None:
 
 
 def _equip(world: World, group: Group) -> None:
-    world.series, world.cluster.rods = TaylorSolver(group=group), GroupRods(group=group)
+    world.series = TaylorSolver(world.dimensions, group=group)
+    world.cluster.rods = GroupRods(world.dimensions, group=group)

@@ -9,7 +9,6 @@ from liberty.core.compile.tables import copied
 from liberty.core.model.clock import ZERO, Time
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import (
-    LINK,
     ROD,
     SOLVER_TABLES,
     Tables,
@@ -49,10 +48,11 @@ class Blueprint:
             elif edit.do == "remove_field":
                 self._fields = [number for number in self._fields if number != edit.values["id"]]
         self._done = due
-        tables = self._tables | {name: blank(name) for name in ("clock", *SOLVER_TABLES)}
+        dimensions, fresh = self.plan.dimensions, ("clock", *SOLVER_TABLES)
+        tables = self._tables | {name: blank(name, dimensions) for name in fresh}
         tables["clock"]["now"], tables["clock"]["edits"] = start, due
         tables["settings"] = copied(tables["settings"])
-        tables["motions"] = blank("motions", len(tables["bodies"]))
+        tables["motions"] = blank("motions", dimensions, len(tables["bodies"]))
         describe_sizes(tables["motions"], self.plan.disks, np.flatnonzero(self._is_added))
         return tables
 
@@ -72,4 +72,5 @@ class Blueprint:
 def sticky_rods(tables: Tables, a: Ids, b: Ids) -> Table:
     sticky = tables["bodies"]["sticky"]
     breaks_at = np.minimum(sticky[a], sticky[b])
-    return table(LINK, len(a), a=a, b=b, kind=ROD, piece=NONE, bond=NONE, breaks_at=breaks_at)
+    kind = tables["links"].dtype
+    return table(kind, len(a), a=a, b=b, kind=ROD, piece=NONE, bond=NONE, breaks_at=breaks_at)

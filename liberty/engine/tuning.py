@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from liberty.core.compile import Table
-from liberty.core.model.state import Tables
+from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.search.cells.homes import MOST_GROWTH
 from liberty.core.search.interface import Search
 from liberty.core.world import World
@@ -62,8 +62,8 @@ class Tuner:
         self.candidates = self.disks * len(images_of(tables)) + len(tables["pieces"])
         self.searches = self.candidates > FEW_CANDIDATES
         self._kind = _kind_of(None)
-        self._room = 24 * self.disks + 1024
-        self._area = 0.0  # of the crowd that the search was built for
+        self._room = 24 * (dimensions_of(tables) - 1) * self.disks + 1024
+        self._volume = 0.0  # of the crowd that the search was built for
         self._barred = 0  # for so many reviews, no lattice is tried
         self._failures = 0
         self._calm = 1
@@ -81,7 +81,7 @@ class Tuner:
             return all_pairs(tables, world)
         crowd = crowd_of(tables)
         layout = self._layout_for(tables, crowd)
-        self._area, self._kind = crowd.area, _kind_of(layout)
+        self._volume, self._kind = crowd.volume, _kind_of(layout)
         if layout is None:
             return neighbour_lists(tables, world, crowd, self._room)
         growth = float(layout["growth"][0])
@@ -148,7 +148,7 @@ class Tuner:
             return False
         self._waited, self._barred = 0.0, max(self._barred - 1, 0)
         crowd = crowd_of(tables)
-        is_as_dense = 0.7 * self._area <= crowd.area <= 1.4 * self._area
+        is_as_dense = 0.7 * self._volume <= crowd.volume <= 1.4 * self._volume
         stays = is_as_dense and _kind_of(self._layout_for(tables, crowd)) == self._kind
         self._calm = min(2 * self._calm, self.CALMEST) if stays else 1
         return not stays

@@ -29,6 +29,10 @@ class Adding:
         self._changed = changed
         self._in_call = False
 
+    @property
+    def _dimensions(self) -> int:
+        return self._contents.settings.dimensions
+
     @contextmanager
     def _call(self) -> Iterator[None]:
         """All inside happens as a whole or not at all, and is one step for undo."""
@@ -64,9 +68,9 @@ class Adding:
     # Disks
 
     def add_disk(
-        self, position: ArrayLike, velocity: ArrayLike = (0, 0), *, radius: float,
+        self, position: ArrayLike, velocity: ArrayLike | None = None, *, radius: float,
         mass: float = 1.0, force: ArrayLike | None = None, torque: ArrayLike | None = None,
-        angle: float = 0.0, spin: float = 0.0, inertia: float | None = None,
+        angle: float = 0.0, spin: ArrayLike = 0.0, inertia: float | None = None,
         restitution: float | None = None, friction: float | None = None, fixed: bool = False,
         sticky: bool | float = False, name: str | None = None, color: Color | None = None,
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
@@ -78,6 +82,8 @@ class Adding:
         is a number or a list likewise. `inertia` defaults to ½mr². A `fixed` disk keeps its
         velocity whatever happens. Two `sticky` disks that meet are joined by a rod; a number in
         place of True is the pull that breaks it. A `wheel` turns by friction even if it is bonded.
+
+        In three dimensions `spin` and `torque` are vectors too, and `inertia` defaults to ⅖mr².
         """
         return self._add_disks(locals(), None)
 
@@ -91,18 +97,18 @@ class Adding:
         rolling_resistance: ArrayLike | None = None,
         tangential_restitution: ArrayLike | None = None, wheel: ArrayLike = False,
     ) -> Ids:  # fmt: skip
-        """Adds a disk for each row of `positions`, of shape (n, 2), and returns their ids.
+        """Adds a disk for each row of `positions`, (n, 2) or (n, 3), and returns their ids.
 
         Every other argument is one value for all, or has the disk as its first axis: `force` is
         (2,), (n, 2) or (n, k, 2), and `torque` a number, (n,) or (n, k). See `add_disk`.
         """
-        given: dict[str, Any] = dict(
-            locals(), velocity=(0, 0) if velocities is None else velocities
-        )
+        given: dict[str, Any] = dict(locals(), velocity=velocities)
         with checks.naming("add_disks"):
-            given["position"] = checks.points(positions, "positions")
+            given["position"] = checks.points(positions, "positions", self._dimensions)
         count = len(given["position"])
         return self._add_disks(given, count) + np.arange(count, dtype=np.int64)
+
+    add_sphere, add_spheres = add_disk, add_disks
 
     def _add_disks(self, given: dict[str, Any], count: int | None) -> int:
         contents = self._contents
@@ -137,7 +143,7 @@ class Adding:
         return self._add_obstacle(obstacles.wall, (start, end), locals())
 
     def add_plane(
-        self, point: ArrayLike, normal: ArrayLike, *, velocity: ArrayLike = (0, 0),
+        self, point: ArrayLike, normal: ArrayLike, *, velocity: ArrayLike | None = None,
         restitution: float | None = None, friction: float | None = None,
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
     ) -> int:  # fmt: skip

@@ -47,8 +47,8 @@ class Building(AddingFields):
         """
         with checks.naming("add_chain"):
             shape = shapes.chain(
-                checks.pair(start, "start"),
-                checks.pair(end, "end"),
+                checks.vector(start, "start", self._dimensions),
+                checks.vector(end, "end", self._dimensions),
                 None if count is None else checks.whole(count, "count", 2, shapes.MOST_ATOMS),
                 checks.number(radius, "radius", SIZE),
             )
@@ -67,13 +67,14 @@ class Building(AddingFields):
         self, lower: ArrayLike, upper: ArrayLike, *, radius: float, spacing: float | None = None,
         stiffness: float | None = None, **options: Any,
     ) -> Body:  # fmt: skip
-        """Fills a rectangle with a cross-braced grid of disks, row by row from the lower left.
+        """Fills a rectangle or a cuboid with a cross-braced grid, row by row from `lower`.
 
         They are at most `spacing` apart; the default, 1.4 radii, leaves no gap. The other
         arguments are those of `add_chain`.
         """
         with checks.naming("add_block"):
-            shape = shapes.block(*obstacles.corners(lower, upper), *_atom_size(radius, spacing))
+            corners = obstacles.corners(lower, upper, self._dimensions)
+            shape = shapes.block(*corners, *_atom_size(radius, spacing))
         return self._add_body(shape, stiffness, **options)
 
     def add_polygon(
@@ -82,7 +83,8 @@ class Building(AddingFields):
     ) -> Body:  # fmt: skip
         """Fills a polygon, convex or not, with triangulated disks. See `add_block`."""
         with checks.naming("add_polygon"):
-            corners = checks.obey(checks.points(vertices, "vertices"), "vertices")
+            checks.require_plane(self._dimensions, "use add_block")
+            corners = checks.obey(checks.points(vertices, "vertices", 2), "vertices")
             shape = shapes.polygon(corners, *_atom_size(radius, spacing))
         return self._add_body(shape, stiffness, **options)
 
@@ -95,7 +97,8 @@ class Building(AddingFields):
         The other arguments are those of `add_chain`.
         """
         with checks.naming("add_ragdoll"):
-            feet = checks.pair(position, "position")
+            checks.require_plane(self._dimensions, "use add_block and add_chain")
+            feet = checks.vector(position, "position", 2)
             shape = shapes.ragdoll(feet, checks.number(height, "height", POSITIVE))
         return self._add_body(shape, stiffness, **options)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from liberty.errors import SceneError, TimeError
-from liberty.scene.plan import Floats, Point
+from liberty.scene.plan import AXES, Floats, Point
 
 # A product of three magnitudes in this range is still a normal double. The range holds an ordinary
 # scene scaled by 2^±40 in length and in time (a t³ force then changes by 2^240, about 1e72).
@@ -147,11 +147,24 @@ def is_many(value: object) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
-def pair(value: Any, what: str, rules: Rules = ANY) -> Point:
-    if not is_many(value) or len(value) != 2:
-        raise SceneError(f"{what} must be a pair of numbers (x, y), got {show(value)}")
-    x, y = value
-    return number(x, f"{what} x", rules), number(y, f"{what} y", rules)
+def vector_words(dimensions: int) -> str:
+    count = "a pair of" if dimensions == 2 else "three"
+    return f"{count} numbers ({', '.join(AXES[:dimensions])}) in {dimensions} dimensions"
+
+
+def vector(value: Any, what: str, dimensions: int) -> Point:
+    if not is_many(value) or len(value) != dimensions:
+        raise SceneError(f"{what} must be {vector_words(dimensions)}, got {show(value)}")
+    return tuple(number(part, f"{what} {axis}") for part, axis in zip(value, AXES, strict=False))
+
+
+def vector_or_0(value: Any, what: str, dimensions: int) -> Point:
+    return (0.0,) * dimensions if value is None else vector(value, what, dimensions)
+
+
+def require_plane(dimensions: int, way_out: str) -> None:
+    if dimensions != 2:
+        raise SceneError(f"it has no meaning in {dimensions} dimensions; {way_out}")
 
 
 def cells(value: Any, what: str) -> np.ndarray:
@@ -203,27 +216,29 @@ def numbers_or(default: Any, value: Any, what: str, count: int | None, rules: Ru
     return default if value is None else numbers(value, what, count, rules)
 
 
-def pairs(value: Any, what: str, count: int | None) -> Point | Floats:
-    """One pair, or one for each of `count` rows."""
+def vectors(value: Any, what: str, count: int | None, dimensions: int) -> Point | Floats:
+    """One vector, or one for each of `count` rows."""
     if count is None:
-        return pair(value, what)
+        return vector(value, what, dimensions)
     values = array(value, what)
-    if values.shape == (2,):
-        return pair(value, what)
+    if values.shape == (dimensions,):
+        return vector(value, what, dimensions)
     if values.size == count == 0:
-        return values.reshape(0, 2)
-    if values.shape != (count, 2):
-        raise wrong_shape(what, f"one pair or have shape ({count}, 2)", values.shape)
+        return values.reshape(0, dimensions)
+    if values.shape != (count, dimensions):
+        allowed = f"{vector_words(dimensions)}, or have shape ({count}, {dimensions})"
+        raise wrong_shape(what, allowed, values.shape)
     return obey(values, what)
 
 
-def points(value: Any, what: str) -> Floats:
-    """Any number of pairs. Follow it with `obey`."""
+def points(value: Any, what: str, dimensions: int) -> Floats:
+    """Any number of vectors. Follow it with `obey`."""
     values = array(value, what)
     if values.shape == (0,):
-        return values.reshape(0, 2)
-    if values.ndim != 2 or values.shape[1] != 2:
-        raise wrong_shape(what, "a list of pairs, of shape (n, 2)", values.shape)
+        return values.reshape(0, dimensions)
+    if values.ndim != 2 or values.shape[1] != dimensions:
+        allowed = f"a list of shape (n, {dimensions}) in {dimensions} dimensions"
+        raise wrong_shape(what, allowed, values.shape)
     return values
 
 

@@ -43,7 +43,7 @@ class Call(NamedTuple):
 class Contents:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.disks = disk_table()
+        self.disks = disk_table(settings.dimensions)
         self.bonds = bond_table()
         self.obstacles: list[Obstacle] = []
         self.obstacles_added: list[float] = []
@@ -72,7 +72,7 @@ class Contents:
         """What an earlier release did not have stays empty."""
         vars(self).update(vars(Contents(state["settings"])) | state)
         for name in LATER_COLUMNS.keys() - self.disks.columns.keys():
-            self.disks.columns[name] = disk_table().columns[name]
+            self.disks.columns[name] = disk_table(2).columns[name]
             self.disks.columns[name].append(LATER_COLUMNS[name], self.disks.count)
 
     # Changes. Their arguments are already checked.

@@ -14,21 +14,25 @@ from liberty.scene.checks import LARGEST, MATERIALS, POSITIVE, SHARE, SIZE, refu
 from liberty.scene.plan import FORCE_TERMS, Settings
 from liberty.scene.table import Column, ColumnStore
 
-NO_FORCE = ((0.0, 0.0),) * FORCE_TERMS
-NO_TORQUE = (0.0,) * FORCE_TERMS
+# Each by the number of dimensions.
+NO_FORCE = {n: ((0.0,) * n,) * FORCE_TERMS for n in (2, 3)}
+NO_SPIN = {2: 0.0, 3: (0.0, 0.0, 0.0)}
+NO_TORQUE = {n: (spin,) * FORCE_TERMS for n, spin in NO_SPIN.items()}
+INERTIA_SHARE = {2: 0.5, 3: 0.4}
 # What a disk has if it says nothing, of all that the first release lacked.
 LATER_COLUMNS = {"rolling_resistance": np.nan, "tangential_restitution": np.nan, "wheel": False}
 
 
-def disk_table() -> ColumnStore:
-    scalars = ("radius", "mass", "inertia", "angle", "spin", "sticky", *MATERIALS)
+def disk_table(dimensions: int) -> ColumnStore:
+    scalars = ("radius", "mass", "inertia", "angle", "sticky", *MATERIALS)
     return ColumnStore(
         {
-            "position": Column(shape=(2,)),
-            "velocity": Column(shape=(2,)),
+            "position": Column(shape=(dimensions,)),
+            "velocity": Column(shape=(dimensions,)),
+            "spin": Column(shape=np.shape(NO_SPIN[dimensions])),
             **{name: Column() for name in scalars},
-            "force": Column(shape=(FORCE_TERMS, 2)),
-            "torque": Column(shape=(FORCE_TERMS,)),
+            "force": Column(shape=(FORCE_TERMS, dimensions)),
+            "torque": Column(shape=np.shape(NO_TORQUE[dimensions])),
             "fixed": Column(np.bool_),
             "wheel": Column(np.bool_),
             "initial": Column(np.bool_),
@@ -39,13 +43,15 @@ def disk_table() -> ColumnStore:
     )
 
 
-def default_inertia(mass: Any, radius: Any) -> Any:
-    return 0.5 * mass * radius * radius
+def default_inertia(mass: Any, radius: Any, dimensions: int) -> Any:
+    return INERTIA_SHARE[dimensions] * mass * radius * radius
 
 
 def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -> dict[str, Any]:
     """All columns but the name and the time of adding."""
-    position = checks.pairs(given["position"], "position", count)
+    dimensions = settings.dimensions
+    velocity = (0.0,) * dimensions if given["velocity"] is None else given["velocity"]
+    position = checks.vectors(given["position"], "position", count, dimensions)
     radius = checks.numbers(given["radius"], "radius", count, SIZE)
     mass = checks.numbers(given["mass"], "mass", count, POSITIVE)
     for period in settings.periodic:
@@ -54,28 +60,28 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
             refuse(2 * radius >= period, message, radius)
 
     point = radius == 0
-    inertia = default_inertia(mass, radius)
+    inertia = default_inertia(mass, radius, dimensions)
     if given["inertia"] is not None:
         inertia = checks.numbers(given["inertia"], "inertia", count, SIZE)
         refuse((inertia == 0) & (radius > 0), "inertia must be above 0", inertia)
 
     fixed = _flags(given["fixed"], "fixed", count)
-    force, torque = NO_FORCE, NO_TORQUE
+    force, torque = NO_FORCE[dimensions], NO_TORQUE[dimensions]
     if given["force"] is not None:
-        force = _clear(force_terms(given["force"], count), fixed, NO_FORCE)
+        force = _clear(force_terms(given["force"], "force", count, dimensions), fixed, force)
         check_acceleration(force, mass, "force / mass")
     if given["torque"] is not None:
-        torque = _clear(_torque_terms(given["torque"], count), fixed | point, NO_TORQUE)
+        torque = _clear(_torque_terms(given["torque"], count, dimensions), fixed | point, torque)
         check_acceleration(torque, inertia, "torque / inertia")
 
     return {
         "position": position,
-        "velocity": checks.pairs(given["velocity"], "velocity", count),
+        "velocity": checks.vectors(velocity, "velocity", count, dimensions),
         "radius": radius,
         "mass": mass,
         "inertia": _clear(inertia, point, 0.0),
-        "angle": checks.numbers(given["angle"], "angle", count),
-        "spin": _clear(checks.numbers(given["spin"], "spin", count), point, 0.0),
+        "angle": _angles(given["angle"], count, dimensions),
+        "spin": _clear(_spins(given["spin"], count, dimensions), point, NO_SPIN[dimensions]),
         "force": force,
         "torque": torque,
         **{
@@ -87,6 +93,21 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
         "sticky": _stickiness(given["sticky"], count),
         "color": _colors(given["color"], count),
     }
+
+
+def _angles(value: Any, count: int | None, dimensions: int) -> Any:
+    angles = checks.numbers(value, "angle", count)
+    if dimensions == 2:
+        return angles
+    refuse(angles != 0, "angle must be 0 in 3 dimensions, where no orientation is kept", angles)
+    return 0.0
+
+
+def _spins(value: Any, count: int | None, dimensions: int) -> Any:
+    if dimensions == 2:
+        return checks.numbers(value, "spin", count)
+    is_default = isinstance(value, int | float) and value == 0
+    return checks.vectors(NO_SPIN[3] if is_default else value, "spin", count, dimensions)
 
 
 def _clear(value: Any, where: Any, zero: Any) -> Any:
@@ -121,19 +142,22 @@ def _padded(terms: np.ndarray, what: str) -> np.ndarray:
     return padded
 
 
-def force_terms(value: Any, count: int | None) -> Any:
-    terms = checks.array(value, "force")
-    shape = terms.shape
-    if shape == (2,) or (count is None and len(shape) == 2 and shape[1] == 2):
-        return tuple(map(tuple, _padded(terms.reshape(1, -1, 2), "force")[0].tolist()))
+def force_terms(value: Any, what: str, count: int | None, dimensions: int) -> Any:
+    terms = checks.array(value, what)
+    shape, one = terms.shape, checks.vector_words(dimensions)
+    if shape == (dimensions,) or (count is None and shape[1:] == (dimensions,)):
+        return tuple(map(tuple, _padded(terms.reshape(1, -1, dimensions), what)[0].tolist()))
     if count is None:
-        raise checks.wrong_shape("force", "a pair (fx, fy) or a list of pairs", shape)
-    if len(shape) not in (2, 3) or shape[0] != count or shape[-1] != 2:
-        raise checks.wrong_shape("force", f"of shape (2,), ({count}, 2) or ({count}, k, 2)", shape)
-    return _padded(terms if len(shape) == 3 else terms[:, None], "force")
+        raise checks.wrong_shape(what, f"{one}, or a list of such", shape)
+    if len(shape) not in (2, 3) or shape[0] != count or shape[-1] != dimensions:
+        shapes = f"({count}, {dimensions}) or ({count}, k, {dimensions})"
+        raise checks.wrong_shape(what, f"{one}, or of shape {shapes}", shape)
+    return _padded(terms if len(shape) == 3 else terms[:, None], what)
 
 
-def _torque_terms(value: Any, count: int | None) -> Any:
+def _torque_terms(value: Any, count: int | None, dimensions: int) -> Any:
+    if dimensions == 3:
+        return force_terms(value, "torque", count, dimensions)
     terms = checks.array(value, "torque")
     shape = terms.shape
     if shape == () or (count is None and len(shape) == 1):

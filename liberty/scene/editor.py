@@ -30,7 +30,7 @@ EDITS = {
     "add_field": EditKind("a field is added", bears_on_all=True),  # id
     "kick": EditKind("{disk} is kicked"),  # disk, impulse
     "place": EditKind("{disk} is placed"),  # disk, position or None, velocity or None
-    "set_force": EditKind("the force on {disk} is set"),  # disk, force (FORCE_TERMS, 2)
+    "set_force": EditKind("the force on {disk} is set"),  # disk, force, with all its terms
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
     "remove": EditKind("{disk} is removed"),  # disk
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
@@ -82,7 +82,7 @@ class Editor(Building):
         """Adds `impulse` / mass to the disk's velocity. A fixed disk feels nothing."""
         disk = self._disk("kick", disk)
         with self._naming("kick", disk):
-            impulse = checks.pair(impulse, "impulse")
+            impulse = checks.vector(impulse, "impulse", self._dimensions)
             mass = self._contents.disks.columns["mass"][disk]
             check_acceleration(impulse, mass, "impulse / mass")
         self._record("kick", disk=disk, impulse=impulse)
@@ -95,22 +95,26 @@ class Editor(Building):
         with self._naming("place", disk):
             if position is None and velocity is None:
                 raise SceneError("give a position, a velocity or both")
-            position = None if position is None else checks.pair(position, "position")
-            velocity = None if velocity is None else checks.pair(velocity, "velocity")
+            position, velocity = (
+                None if value is None else checks.vector(value, what, self._dimensions)
+                for what, value in (("position", position), ("velocity", velocity))
+            )
         self._record("place", disk=disk, position=position, velocity=velocity)
 
     def set_force(self, disk: Disk, force: ArrayLike | None) -> None:
         """Replaces the disk's force, as in `add_disk`. Its t counts from now; None is no force."""
         disk = self._disk("set_force", disk)
         with self._naming("set_force", disk):
-            terms = NO_FORCE if force is None else force_terms(force, None)
+            terms = NO_FORCE[self._dimensions]
+            if force is not None:
+                terms = force_terms(force, "force", None, self._dimensions)
             check_acceleration(terms, self._contents.disks.columns["mass"][disk], "force / mass")
         self._record("set_force", disk=disk, force=np.array(terms))
 
     def set_gravity(self, gravity: ArrayLike) -> None:
         """Replaces the scene's gravity."""
         with self._naming("set_gravity"):
-            gravity = checks.pair(gravity, "gravity")
+            gravity = checks.vector(gravity, "gravity", self._dimensions)
         self._record("set_gravity", gravity=gravity)
 
     def remove(self, disk: Disk) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liberty.core.compile import DIMENSIONS
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.adding import Adding, Disk
@@ -47,13 +46,14 @@ class AddingFields(Adding):
         with self._adding_field("drag", disks) as common:
             linear = checks.number(linear, "linear", AT_LEAST_0)
             quadratic = checks.number(quadratic, "quadratic", AT_LEAST_0)
-            wind = None if wind is None else checks.pair(wind, "wind")
+            wind = None if wind is None else checks.vector(wind, "wind", self._dimensions)
         return self._add_field(Drag(linear, quadratic, wind, **common))
 
     def add_attractor(self, center: ArrayLike, strength: float, *, disks: Disks = None) -> int:
         """Adds an acceleration of strength/d² toward a point. See `add_drag`."""
         with self._adding_field("attractor", disks) as common:
-            center, strength = checks.pair(center, "center"), checks.number(strength, "strength")
+            center = checks.vector(center, "center", self._dimensions)
+            strength = checks.number(strength, "strength")
         return self._add_field(Attractor(center, strength, **common))
 
     def add_attraction(
@@ -82,13 +82,13 @@ class AddingFields(Adding):
         """Adds a `force`, with a formula for each axis, or a `potential`, which counts in `energy`.
 
         A formula has numbers, + - * / **, sqrt, sin, cos, exp, log, pi, the names in `constants`,
-        and x, y, vx, vy, speed, t, mass and radius. See `add_drag` for the rest.
+        and x, y, z, vx, vy, vz, speed, t, mass and radius. See `add_drag` for the rest.
 
         >>> liberty.Scene().add_field(force=("b*vy", "-b*vx"), constants={"b": 2})
         0
         """
         with self._adding_field("field", disks) as common:
-            formulas = _formulas(force, potential, constants)
+            formulas = _formulas(force, potential, constants, self._dimensions)
             programs_of(formulas)
         return self._add_field(FormulaField(formulas, **common))
 
@@ -140,7 +140,7 @@ def _text(formula: Any, what: str) -> str:
     return repr(checks.number(formula, f"{what}, if not text,"))
 
 
-def _formulas(force: Any, potential: Any, constants: Any) -> Formulas:
+def _formulas(force: Any, potential: Any, constants: Any, dimensions: int) -> Formulas:
     if (force is None) == (potential is None):
         raise SceneError("give either a force or a potential; for both, add two fields")
     if not isinstance(constants, Mapping | None):
@@ -155,9 +155,11 @@ def _formulas(force: Any, potential: Any, constants: Any) -> Formulas:
             )
         numbers.append((str(name), checks.number(value, f"the constant {show(name)}")))
     if force is None:
-        return Formulas((), _text(potential, "potential"), tuple(numbers))
-    if not checks.is_many(force) or len(force) != DIMENSIONS:
+        return Formulas((), _text(potential, "potential"), tuple(numbers), dimensions)
+    if not checks.is_many(force) or len(force) != dimensions:
         raise SceneError(
-            f'force must be a formula for each axis, such as ("-k*x", "0"), got {show(force)}'
+            f'force must be a formula for each axis in {dimensions} dimensions, such as "-k*x", '
+            f"got {show(force)}"
         )
-    return Formulas(tuple(_text(part, "each force") for part in force), None, tuple(numbers))
+    texts = tuple(_text(part, "each force") for part in force)
+    return Formulas(texts, None, tuple(numbers), dimensions)

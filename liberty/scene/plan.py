@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
-Point = tuple[float, float]
+Point = tuple[float, ...]  # a number for each axis
+
+AXES = "xyz"
 
 # Forces and torques have at most the coefficients of 1, t, t² and t³.
 FORCE_TERMS = 4
@@ -26,26 +28,27 @@ class Settings:
     gravity: Point
     restitution: float
     friction: float
-    periodic: tuple[float | None, float | None]
+    periodic: tuple[float | None, ...]
     max_overlap: float
     max_tick: float | None
     rolling_resistance: float = 0.0
     tangential_restitution: float = 0.0
+    dimensions: int = 2
 
 
 @dataclass(frozen=True)
 class Disks:
     """A row for every disk ever added, in id order, as it was when added."""
 
-    position: Floats  # (n, 2)
-    velocity: Floats  # (n, 2)
+    position: Floats  # (n, dimensions)
+    velocity: Floats
     radius: Floats
     mass: Floats
     inertia: Floats  # the default is filled in; 0 for a point particle
-    angle: Floats
-    spin: Floats
-    force: Floats  # (n, FORCE_TERMS, 2)
-    torque: Floats  # (n, FORCE_TERMS)
+    angle: Floats  # 0 in space
+    spin: Floats  # (n,), or in space (n, 3)
+    force: Floats  # (n, FORCE_TERMS, dimensions)
+    torque: Floats  # (n, FORCE_TERMS), or in space as the force
     restitution: Floats  # each material is NaN where not stated
     friction: Floats
     rolling_resistance: Floats
@@ -156,6 +159,7 @@ class Formulas(NamedTuple):
     force: tuple[str, ...]  # empty if there is a potential
     potential: str | None
     constants: tuple[tuple[str, float], ...]
+    dimensions: int
     is_mirrored: bool = False  # whether the time and the velocity change their signs
 
 
@@ -194,6 +198,10 @@ class Plan:
     @property
     def count(self) -> int:
         return len(self.disks.radius)
+
+    @property
+    def dimensions(self) -> int:
+        return self.settings.dimensions
 
     def label(self, disk: int) -> str:
         """How an error names a disk."""

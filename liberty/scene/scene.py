@@ -13,24 +13,23 @@ from liberty.scene.building import Building
 from liberty.scene.contents import FROM_THE_START, Contents
 from liberty.scene.editor import Editor
 from liberty.scene.formats import from_dict, scene_files, to_dict
-from liberty.scene.plan import Floats, Plan, Point, Settings
+from liberty.scene.plan import AXES, Floats, Plan, Point, Settings
 
 # Beyond a tenth of a radius, lasting contact no longer looks like contact.
 OVERLAP_SHARE = (*checks.POSITIVE, checks.Rule(lambda x: x <= 0.1, "at most 0.1"))
 
 
-def _periods(periodic: Any) -> tuple[float | None, float | None]:
+def _periods(periodic: Any, dimensions: int) -> tuple[float | None, ...]:
     if periodic is None:
-        return None, None
-    if not checks.is_many(periodic) or len(periodic) != 2:
+        return (None,) * dimensions
+    if not checks.is_many(periodic) or len(periodic) != dimensions:
         raise SceneError(
-            "periodic must be None or a pair of lengths (Lx, Ly), either of which may be None, "
+            f"periodic must be None, or a length or None for each of the {dimensions} dimensions, "
             f"got {checks.show(periodic)}"
         )
-    x, y = periodic
-    return (
-        checks.optional(x, "periodic x", checks.POSITIVE),
-        checks.optional(y, "periodic y", checks.POSITIVE),
+    return tuple(
+        checks.optional(period, f"periodic {axis}", checks.POSITIVE)
+        for period, axis in zip(periodic, AXES, strict=False)
     )
 
 
@@ -41,6 +40,7 @@ class Scene(Building):
     in which neither side states its own.
     `periodic=(Lx, Ly)` wraps the region from the origin; either length may be None. `max_overlap`,
     a share of the smallest radius, and `max_tick`, a time, bound the error of lasting contact.
+    With `dimensions=3` the disks are spheres, and every vector has three numbers.
 
     >>> scene = Scene(gravity=(0, -9.81))
     >>> scene.add_box((0, 0), (10, 10))
@@ -51,7 +51,7 @@ class Scene(Building):
 
     def __init__(
         self,
-        gravity: ArrayLike = (0, 0),
+        gravity: ArrayLike | None = None,
         *,
         restitution: float = 1.0,
         friction: float = 0.0,
@@ -60,15 +60,17 @@ class Scene(Building):
         max_tick: float | None = None,
         rolling_resistance: float = 0.0,
         tangential_restitution: float = 0.0,
+        dimensions: int = 2,
     ) -> None:
-        given = locals()
+        given, dimensions = locals(), checks.whole(dimensions, "dimensions", 2, 3)
         settings = Settings(
-            gravity=checks.pair(gravity, "gravity"),
+            dimensions=dimensions,
+            gravity=checks.vector_or_0(gravity, "gravity", dimensions),
             **{
                 name: checks.number(given[name], name, rules)
                 for name, rules in checks.MATERIALS.items()
             },
-            periodic=_periods(periodic),
+            periodic=_periods(periodic, dimensions),
             max_overlap=checks.number(max_overlap, "max_overlap", OVERLAP_SHARE),
             max_tick=checks.optional(max_tick, "max_tick", checks.POSITIVE),
         )
@@ -110,6 +112,10 @@ class Scene(Building):
         return tuple(self._contents.disks.columns["color"].view().tolist())
 
     @property
+    def dimensions(self) -> int:
+        return self._contents.settings.dimensions
+
+    @property
     def gravity(self) -> Point:
         """Gravity before any edit."""
         return self._contents.settings.gravity
@@ -131,10 +137,10 @@ class Scene(Building):
         return self._contents.settings.tangential_restitution
 
     @property
-    def periodic(self) -> tuple[float | None, float | None] | None:
-        """The two periods, or None if neither axis wraps."""
+    def periodic(self) -> tuple[float | None, ...] | None:
+        """The periods, or None if no axis wraps."""
         periods = self._contents.settings.periodic
-        return None if periods == (None, None) else periods
+        return periods if any(periods) else None
 
     @property
     def max_overlap(self) -> float:

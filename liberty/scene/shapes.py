@@ -24,6 +24,10 @@ NEAREST = 0.4
 REACH = 1.7
 # Keeps rounding from deciding whether an atom fits.
 SLACK = 1e-9
+# The steps (z, y, x) from an atom of a block to those that it is bonded to. Four are planar.
+BRACES = [(0, 0, 1), (0, 1, 0), (0, 1, 1), (0, 1, -1)]
+BRACES += [(1, 0, 0), (1, 0, 1), (1, 0, -1), (1, 1, 0), (1, -1, 0)]
+_ENDS = {0: slice(None), 1: slice(None, -1), -1: slice(1, None)}
 
 
 class Shape(NamedTuple):
@@ -33,8 +37,7 @@ class Shape(NamedTuple):
 
 
 def norm(vectors: Floats) -> Floats:
-    x, y = vectors[..., 0], vectors[..., 1]
-    return np.sqrt(x * x + y * y)
+    return np.sqrt(sum(part * part for part in np.moveaxis(vectors, -1, 0)))
 
 
 def _check_count(atoms: float) -> None:
@@ -73,24 +76,20 @@ def chain(start: Point, end: Point, count: int | None, radius: float) -> Shape:
 
 
 def block(lower: Point, upper: Point, radius: float, spacing: float) -> Shape:
-    """A grid, row by row from the bottom, with both diagonals in every cell."""
+    """A grid, row by row from the bottom, with both diagonals in every square."""
     axes = []
     for low, high in zip(lower, upper, strict=True):
         if high - low < 2 * radius * (1 - SLACK):
             raise SceneError(f"a side of {high - low!r} is too short for a radius of {radius!r}")
         steps = _steps(high - low - 2 * radius, spacing)
         axes.append(_spread(np.array([low + radius]), np.array([high - radius]), steps)[:, 0])
-    _check_count(len(axes[0]) * len(axes[1]))
-    x, y = np.meshgrid(*axes)
-    ids = np.arange(x.size).reshape(x.shape)
-    neighbours = [
-        (ids[:, :-1], ids[:, 1:]),
-        (ids[:-1], ids[1:]),
-        (ids[:-1, :-1], ids[1:, 1:]),
-        (ids[:-1, 1:], ids[1:, :-1]),
-    ]
-    links = np.concatenate([np.column_stack([a.ravel(), b.ravel()]) for a, b in neighbours])
-    return Shape(np.column_stack([x.ravel(), y.ravel()]), radius, links)
+    _check_count(math.prod(map(len, axes)))
+    grid = np.meshgrid(*axes[::-1], indexing="ij")[::-1]
+    ids, links = np.arange(grid[0].size).reshape(grid[0].shape), []
+    for step in BRACES[: len(axes) ** 2]:
+        a, b = (ids[tuple(_ENDS[way * part] for part in step[-ids.ndim :])] for way in (1, -1))
+        links.append(np.column_stack([a.ravel(), b.ravel()]))
+    return Shape(np.column_stack([axis.ravel() for axis in grid]), radius, np.concatenate(links))
 
 
 def polygon(vertices: Floats, radius: float, spacing: float) -> Shape:

@@ -39,7 +39,7 @@ def mirrored(plan: Plan) -> Plan:
         torque=disks.torque * signs if disks.torque.any() else disks.torque,
     )
     obstacles = tuple(
-        replace(item, velocity=(-item.velocity[0], -item.velocity[1]))
+        replace(item, velocity=tuple(-part for part in item.velocity))
         if isinstance(item, Plane)
         else item
         for item in plan.obstacles

@@ -89,8 +89,8 @@ def _trails(value: Any) -> float:
 
 def _bounds(value: Any) -> Bounds:
     if checks.is_many(value) and len(value) == 2:
-        left, bottom = checks.pair(value[0], "the lower corner of bounds")
-        right, top = checks.pair(value[1], "the upper corner of bounds")
+        left, bottom = checks.vector(value[0], "the lower corner of bounds", 2)
+        right, top = checks.vector(value[1], "the upper corner of bounds", 2)
         if left < right and bottom < top:
             return left, bottom, right, top
     raise SceneError(f"bounds must be ((left, bottom), (right, top)), got {checks.show(value)}")

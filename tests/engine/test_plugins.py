@@ -19,7 +19,9 @@ from liberty.core.compile import plugins
 )
 def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):
     loaded, compiled = set(), plugins._compiled
-    monkeypatch.setattr(plugins, "_compiled", lambda own: loaded.add(own.__name__) or compiled(own))
+    monkeypatch.setattr(
+        plugins, "_compiled", lambda own, n: loaded.add(own.__name__) or compiled(own, n)
+    )
     Simulation(scene).advance(2)
     assert loaded == {"PolynomialRoots", *parts}
 

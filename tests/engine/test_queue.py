@@ -27,7 +27,7 @@ WAITS = {
 @pytest.mark.parametrize("disks", [3, 40, 700])
 @pytest.mark.parametrize("waits", WAITS)
 def test_the_first_event_is_the_least(disks, waits):
-    rng, queue = np.random.default_rng(disks), new_queue(disks)
+    rng, queue = np.random.default_rng(disks), new_queue(2, disks)
     events, now, first = [(np.inf, 0.0, 0)] * disks, 0.0, -1
     for step in range(12_000):
         disk = first if first >= 0 and step > disks and step % 3 else int(rng.integers(disks))

@@ -4,19 +4,22 @@ Functions are marked `kernel`, `inline` or `outline`. Data lives in tables of `r
 `Struct`s hold together. A `Plugin` is a struct whose methods are compiled only once one is made.
 `vectors` has the vector type, and `f64x4` and `f32x8` the SIMD types of the searches.
 
+One source serves the plane and space. Records with vectors come in both sizes, a struct knows its
+`dimensions`, and the few helpers that differ are marked `planar`.
+
 All of it also runs as plain Python, to the same bits. No other part of the core imports Numba.
 """
 
-from liberty.core.compile.fields import COUNTS, DIMENSIONS, TIME, VECTOR
-from liberty.core.compile.functions import inline, kernel, outline
+from liberty.core.compile.fields import AXIAL, COUNTS, TIME, VECTOR, for_each_space, several
+from liberty.core.compile.functions import inline, kernel, outline, planar
 from liberty.core.compile.plugins import Plugin, virtual
 from liberty.core.compile.structs import Struct, one, rows
 from liberty.core.compile.tables import NONE, Record, Table, record, table
 from liberty.core.compile.vectors import Vector
 
 __all__ = [
+    "AXIAL",
     "COUNTS",
-    "DIMENSIONS",
     "NONE",
     "TIME",
     "VECTOR",
@@ -25,12 +28,15 @@ __all__ = [
     "Struct",
     "Table",
     "Vector",
+    "for_each_space",
     "inline",
     "kernel",
     "one",
     "outline",
+    "planar",
     "record",
     "rows",
+    "several",
     "table",
     "virtual",
 ]

@@ -11,7 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from liberty.core.compile.fields import DIMENSIONS, Field, field_of, load, store
+from liberty.core.compile.fields import Field, field_of, load, store
 from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic
 from liberty.core.compile.simd import (
     Mask,
@@ -32,11 +32,11 @@ F32x8 = Any
 _F32X8 = SimdType(ir.FloatType(), EIGHT, flags=("contract",))
 _I32X8 = Field(np.dtype(("i4", EIGHT)), SimdType(INT, EIGHT), np.array)
 
-# Fields that hold eight numbers, and eight vectors by their axes.
+# Fields that hold eight numbers, and eight planar vectors by their axes.
 NUMBERS_X8 = Field(np.dtype(("f4", EIGHT)), _F32X8, np.array)
 VECTORS_X8 = Field(
-    np.dtype(("f4", (DIMENSIONS, EIGHT))),
-    VectorType(_F32X8, DIMENSIONS),
+    np.dtype(("f4", (2, EIGHT))),
+    VectorType(_F32X8, 2),
     lambda values: Vector(values.copy()),
 )
 

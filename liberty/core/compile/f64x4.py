@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 
 from liberty.core.compile import Table
-from liberty.core.compile.fields import VECTOR, Field, load
+from liberty.core.compile.fields import Field, load
 from liberty.core.compile.intrinsics import INT, Call, intrinsic
 from liberty.core.compile.simd import SimdType, bits, broadcast, shuffle, to_bits
 from liberty.core.compile.table_types import TableType
@@ -29,7 +29,7 @@ def gather(table: Table, rows: Four, field: str) -> Any:
 
 def _gathered(table: Any, _: Any, name: Any) -> Any:
     field = table.row.fields[name.literal_value]
-    if field.kind == VECTOR.kind:
+    if isinstance(field.kind, VectorType):
         return VectorType(_F64X4, field.kind.count)
     return types.UniTuple(_F64X4, field.kind.count) if field.stored.shape else _F64X4
 

@@ -3,6 +3,8 @@
 A NumPy code such as "f8", "i4" or "?" is a field too. Whatever its size, it reads as a double,
 a 64-bit integer or a truth value. One with a count, such as "8i4", reads as a table, and so
 does a NumPy type of several records.
+
+A field or a record whose size depends on the number of dimensions is a dict by that number.
 """
 
 from collections.abc import Callable
@@ -16,8 +18,6 @@ from liberty.core.compile.intrinsics import BYTE, INT, LONG
 from liberty.core.compile.simd import SimdType
 from liberty.core.compile.vectors import Vector, VectorType
 
-DIMENSIONS = 2
-
 
 class Field(NamedTuple):
     stored: np.dtype
@@ -29,9 +29,29 @@ def _as_it_is(value: Any) -> Any:
     return value
 
 
-VECTOR = Field(np.dtype(("f8", DIMENSIONS)), VectorType(types.float64, DIMENSIONS), Vector)
+def for_each_space(make: Callable[[int], Any]) -> dict[int, Any]:
+    return {dimensions: make(dimensions) for dimensions in (2, 3)}
+
+
+def in_space(kind: Any, dimensions: int) -> Any:
+    """A field or a record, whether or not it depends on the dimensions."""
+    return kind[dimensions] if isinstance(kind, dict) else kind
+
+
+def several(kind: dict[int, np.dtype], count: int) -> dict[int, np.dtype]:
+    """A field of so many records."""
+    return for_each_space(lambda n: np.dtype((kind[n], count)))
+
+
+def _as_vector(whole: Any) -> Vector:
+    return Vector(whole.astype(float))
+
+
+VECTOR = for_each_space(lambda n: Field(np.dtype(("f8", n)), VectorType(types.float64, n), Vector))
 # A vector of whole numbers, in half the room.
-COUNTS = Field(np.dtype(("i4", DIMENSIONS)), VECTOR.kind, lambda whole: Vector(whole.astype(float)))
+COUNTS = for_each_space(lambda n: Field(np.dtype(("i4", n)), VECTOR[n].kind, _as_vector))
+# A spin, a torque or the like: a number in the plane, and a vector in space.
+AXIAL = {2: Field(np.dtype("f8"), types.float64, np.float64), 3: VECTOR[3]}
 TIME = Field(np.dtype(("f8", 2)), types.UniTuple(types.float64, 2), tuple)
 
 

@@ -1,15 +1,17 @@
-"""The three kinds of compiled function, and the cache.
+"""The kinds of compiled function, and the cache.
 
 None of them may allocate. There is no fastmath, so + - * / and sqrt give the same bits on every
 CPU. Arguments go by position. `NUMBA_DISABLE_JIT=1` runs everything as plain Python.
 """
 
 import contextlib
+import functools
 import gc
 import hashlib
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,6 +23,7 @@ from numba.extending import lower_builtin
 
 from liberty.core.compile.intrinsics import template
 from liberty.core.compile.linking import KernelPipeline, compile_helper
+from liberty.core.compile.vectors import Vector, VectorType
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,13 +44,28 @@ def kernel(function: Function) -> Function:
     """A function that Python calls in compiled form. It releases the GIL and is cached on disk."""
     if INTERPRETED:  # compiled arithmetic overflows and divides by 0 in silence
         return np.errstate(all="ignore")(function)
-    # Numba's cache does not notice edits to callees in other files, but it is keyed by this name.
-    function.__qualname__ += f"_{SOURCE_HASH}"
+    compiled = functools.cache(functools.partial(_dispatcher, function))
+
+    @functools.wraps(function)
+    def call(first: Any, *rest: Any) -> Any:
+        return compiled(getattr(first, "dimensions", 0))(first, *rest)
+
+    return cast(Function, call)
+
+
+def _dispatcher(function: Any, dimensions: int) -> Any:
+    """Numba's cache is keyed by a function's name, and notices no edits to callees in other files.
+
+    Each space has a name too, or two processes that compile at once could mix up their files.
+    """
+    own = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    own.__module__ = function.__module__
+    own.__qualname__ = f"{function.__qualname__}_{dimensions}_{SOURCE_HASH}"
     options = {"error_model": "numpy", "nogil": True, "pipeline_class": KernelPipeline}
-    compiled = numba.njit(no_cfunc_wrapper=True, **options)(function)
+    compiled = numba.njit(no_cfunc_wrapper=True, **options)(own)
     with contextlib.suppress(RuntimeError):  # no folder is writable
         compiled.enable_caching()
-    return cast(Function, compiled)
+    return compiled
 
 
 def inline(function: Function) -> Function:
@@ -60,9 +78,28 @@ def outline(function: Function) -> Function:
     return _helper(function, "noinline")
 
 
-def _helper(function: Function, attribute: str) -> Function:
+def planar(in_plane: Callable[..., Any]) -> Any:
+    """An inline helper that has another body, marked `@name.spatial`, for three dimensions.
+
+    Its first argument decides: a vector, or an axial one, which is a number in the plane.
+    """
+    bodies = [in_plane]
+
+    @functools.wraps(in_plane)
+    def either(first: Any, *rest: Any) -> Any:
+        return bodies[isinstance(first, Vector) and len(first) == 3](first, *rest)
+
+    def body_for(kind: Any) -> Any:
+        return bodies[isinstance(kind, VectorType) and kind.count == 3]
+
+    either.spatial = bodies.append  # type: ignore[attr-defined]
+    return _helper(either, "alwaysinline", body_for)
+
+
+def _helper(function: Function, attribute: str, body_for: Any = None) -> Function:
     def compiled(*arguments: Any) -> Any:
-        return compile_helper(function, tuple(map(_widened, arguments)), None, attribute)
+        body = body_for(arguments[0]) if body_for else function
+        return compile_helper(body, tuple(map(_widened, arguments)), None, attribute)
 
     @lower_builtin(function, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:

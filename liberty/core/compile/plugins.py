@@ -13,7 +13,7 @@ from numba import types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, lower_builtin
 
-from liberty.core.compile.fields import VECTOR
+from liberty.core.compile.fields import VECTOR, in_space
 from liberty.core.compile.functions import INTERPRETED, Function, kernel
 from liberty.core.compile.intrinsics import ADDRESS, LONG, Call, intrinsic, template
 from liberty.core.compile.linking import compile_helper
@@ -27,17 +27,16 @@ _SIMPLE_TYPES = {
     int: types.int64,
     float: types.float64,
     type(None): types.void,
-    Vector: VECTOR.kind,
 }
 
 
 class Plugin(Struct):
     methods: Table = rows(np.int64)  # their addresses
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, dimensions: int, /, **values: Any) -> None:
         own: Any = type(self)
-        methods = np.zeros(0, np.int64) if INTERPRETED else _compiled(own)[0]
-        super().__init__(methods=methods, **values)
+        methods = np.zeros(0, np.int64) if INTERPRETED else _compiled(own, dimensions)[0]
+        super().__init__(dimensions, methods=methods, **values)
 
 
 def virtual(method: Function) -> Function:
@@ -70,23 +69,24 @@ def _interface_of(struct: type) -> dict[str, Any]:
     }
 
 
-def _numba_type(annotation: Any) -> Any:
-    """A record is annotated as `Annotated[Record, its dtype]`."""
+def _numba_type(dimensions: int, annotation: Any) -> Any:
+    """A record is annotated as `Annotated[Record, its type]`."""
+    if annotation is Vector:
+        return VECTOR[dimensions].kind
+    if get_origin(annotation) is Annotated:
+        return RecordType(in_space(get_args(annotation)[1], dimensions))
     if annotation in _SIMPLE_TYPES:
         return _SIMPLE_TYPES[annotation]
-    if get_origin(annotation) is Annotated:
-        return RecordType(get_args(annotation)[1])
-    if get_origin(annotation) is tuple:
-        return types.BaseTuple.from_types([_numba_type(part) for part in get_args(annotation)])
     if issubclass(annotation, Struct):
-        return StructType(annotation)
-    parts = [_numba_type(part) for part in get_type_hints(annotation).values()]
+        return StructType(annotation, dimensions)
+    parts = [_numba_type(dimensions, part) for part in get_type_hints(annotation).values()]
     return types.BaseTuple.from_types(parts, annotation)
 
 
 @cache
-def _signature_of(method: Any) -> Any:
-    *arguments, result = map(_numba_type, get_type_hints(method, include_extras=True).values())
+def _signature_of(method: Any, dimensions: int) -> Any:
+    hints = get_type_hints(method, include_extras=True).values()
+    *arguments, result = (_numba_type(dimensions, hint) for hint in hints)
     return result(*arguments)
 
 
@@ -98,7 +98,7 @@ class _Methods(AttributeTemplate):
         method = _interface_of(kind.struct).get(name)
         if method is None:
             return None
-        signature = _signature_of(method).replace(recvr=kind)
+        signature = _signature_of(method, kind.dimensions).replace(recvr=kind)
         return types.BoundFunction(template(method, lambda *_: signature), kind)
 
 
@@ -111,7 +111,7 @@ def _emit_methods(call: Call, _: Any, out: Any) -> None:
     context, builder, kind = call.context, call.builder, call.arguments[0]
     start = context.make_array(call.arguments[1])(context, builder, out).data
     for place, (name, method) in enumerate(_interface_of(kind.struct).items()):
-        signature = _signature_of(method)
+        signature = _signature_of(method, kind.dimensions)
         own = compile_helper(
             getattr(kind.struct, name), (kind, *signature.args), signature.return_type, "noinline"
         )
@@ -121,7 +121,7 @@ def _emit_methods(call: Call, _: Any, out: Any) -> None:
 
 
 @cache
-def _compiled(struct: Any) -> tuple[Table, Any]:
+def _compiled(struct: Any, dimensions: int) -> tuple[Table, Any]:
     """The addresses of a plugin's methods, and the kernel that keeps their code alive."""
 
     def methods(plugin: Plugin, out: Table) -> None:
@@ -130,7 +130,7 @@ def _compiled(struct: Any) -> tuple[Table, Any]:
     # A name of its own gives it files of its own in the cache.
     methods.__module__, methods.__qualname__ = struct.__module__, f"{struct.__name__}_methods"
     compiled, example = kernel(methods), object.__new__(struct)
-    vars(example)["address"] = 0
+    vars(example).update(address=0, dimensions=dimensions)
     addresses = np.zeros(len(_interface_of(struct)), np.int64)
     compiled(example, addresses)
     return addresses, compiled

@@ -20,6 +20,7 @@ from numba.extending import (
     unbox,
 )
 
+from liberty.core.compile.fields import in_space
 from liberty.core.compile.intrinsics import ADDRESS, LONG
 from liberty.core.compile.simd import CodeModel
 from liberty.core.compile.table_types import RecordType, TableType
@@ -28,16 +29,19 @@ from liberty.core.compile.tables import Table
 
 @dataclass(frozen=True)
 class Rows:
-    stored: np.dtype
+    kind: Any
     is_single: bool
+
+    def stored(self, dimensions: int) -> np.dtype:
+        return np.dtype(in_space(self.kind, dimensions))
 
 
 def rows(kind: Any) -> Any:
     """Declares a member that is a table of these records or numbers."""
-    return Rows(np.dtype(kind), False)
+    return Rows(kind, False)
 
 
-def one(kind: np.dtype) -> Any:
+def one(kind: Any) -> Any:
     """Declares a member that is given as a table of one row, and reads as that record."""
     return Rows(kind, True)
 
@@ -45,12 +49,14 @@ def one(kind: np.dtype) -> Any:
 class Struct:
     """A member is declared with `rows` or `one`, or annotated as a struct or a tuple of them.
 
-    Where a struct is due, None may be given, as long as compiled code does not use it.
+    Where a struct is due, None may be given, as long as compiled code does not use it. The number
+    of dimensions is part of a struct's type, so all that takes one is compiled for each space.
     """
 
     declared: ClassVar[dict[str, Any]] = {}
     words: ClassVar[dict[str, int]] = {}  # where each member's slot starts
     address: int
+    dimensions: int
 
     def __init_subclass__(cls) -> None:
         annotated = inspect.get_annotations(cls).items()
@@ -60,24 +66,26 @@ class Struct:
         }
         cls.words = {name: 2 * place for place, name in enumerate(cls.declared)}
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, dimensions: int, /, **values: Any) -> None:
         if values.keys() != self.declared.keys():
             raise TypeError(f"{type(self).__name__} takes {[*self.declared]}, got {[*values]}")
         words = array("q", bytes(16 * len(values)))  # for each member, an address and a length
         vars(self).update(address=words.buffer_info()[0], _words=words, _held={})
+        vars(self)["dimensions"] = dimensions
         for name, value in values.items():
             setattr(self, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
         member, own, memory = self.declared[name], vars(self), value
         if isinstance(member, Rows):
-            _check_fit(member, name, value)
+            _check_fit(member, name, value, self.dimensions)
             slot = value.ctypes.data if len(value) else 0, len(value)
             value = value[0] if member.is_single else value
         elif isinstance(value, tuple):
             memory = array("q", [0 if part is None else part.address for part in value])
             slot = memory.buffer_info()
         else:
+            assert value is None or value.dimensions == self.dimensions
             slot = 0 if value is None else value.address, 1
         word = self.words[name]
         own["_words"][word], own["_words"][word + 1] = slot
@@ -87,12 +95,12 @@ class Struct:
         raise TypeError("a struct holds addresses, so it cannot be copied or pickled")
 
 
-def _check_fit(member: Rows, name: str, values: Table) -> None:
+def _check_fit(member: Rows, name: str, values: Table, dimensions: int) -> None:
     """Compiled code takes the declaration on trust."""
-    is_whole = values.ndim == 1 and values.flags.c_contiguous
-    is_of_kind = values.dtype is member.stored or values.dtype == member.stored
+    is_whole, stored = values.ndim == 1 and values.flags.c_contiguous, member.stored(dimensions)
+    is_of_kind = values.dtype is stored or values.dtype == stored
     if not (is_whole and is_of_kind and (len(values) == 1 or not member.is_single)):
-        raise TypeError(f"{name} must be a table of {member.stored}, got {values.dtype}")
+        raise TypeError(f"{name} must be a table of {stored}, got {values.dtype}")
 
 
 # The compiled form
@@ -101,17 +109,17 @@ def _check_fit(member: Rows, name: str, values: Table) -> None:
 class StructType(types.Type):
     code = ADDRESS
 
-    def __init__(self, struct: type[Struct]) -> None:
-        self.struct = struct
-        super().__init__(f"{struct.__module__}.{struct.__qualname__}")
+    def __init__(self, struct: type[Struct], dimensions: int) -> None:
+        self.struct, self.dimensions = struct, dimensions
+        super().__init__(f"{struct.__module__}.{struct.__qualname__}[{dimensions}]")
 
     def member_type(self, name: str) -> Any:
         member = self.struct.declared[name]
         if isinstance(member, Rows):
-            return (RecordType if member.is_single else TableType)(member.stored)
+            return (RecordType if member.is_single else TableType)(member.stored(self.dimensions))
         if get_origin(member) is tuple:
-            return types.CPointer(StructType(get_args(member)[0]))
-        return StructType(member)
+            return types.CPointer(StructType(get_args(member)[0], self.dimensions))
+        return StructType(member, self.dimensions)
 
     def read(self, context: Any, builder: Any, struct: Any, name: str) -> Any:
         kind, slot = self.member_type(name), self.struct.words[name]
@@ -133,7 +141,7 @@ register_model(StructType)(CodeModel)
 
 @typeof_impl.register(Struct)
 def _type_of(struct: Struct, _: Any) -> StructType:
-    return StructType(type(struct))
+    return StructType(type(struct), struct.dimensions)
 
 
 @unbox(StructType)

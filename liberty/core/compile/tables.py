@@ -1,7 +1,7 @@
 """Tables: NumPy arrays of records, or of plain numbers.
 
-To NumPy a vector field is a further axis, so `motions["position"]` has the shape (n, 2). On one
-row, `motions[disk].position` is a `Vector`.
+To NumPy a vector field is a further axis, so `motions["position"]` has the shape (n, 2) or (n, 3).
+On one row, `motions[disk].position` is a `Vector`.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from liberty.core.compile.fields import Field, field_of
+from liberty.core.compile.fields import Field, field_of, for_each_space, in_space
 
 Table = NDArray[Any]
 Record = Any  # one row of a table; its fields are attributes
@@ -19,21 +19,24 @@ CACHE_LINE = 64
 NONE = -1  # in place of a row number
 
 
-def record(
-    *,
-    padded: bool = False,
-    also: Mapping[str, tuple[str, Field]] = {},
-    **given: Field | str | np.dtype,
-) -> np.dtype:
-    """A record type. A padded one fills whole cache lines; any other has no gaps.
+def record(*, padded: bool = False, also: Mapping[str, tuple[str, Any]] = {}, **given: Any) -> Any:
+    """A record type, or one for each space. A padded one fills whole cache lines.
 
     `also` adds other views of the same bytes: for each name, where it starts and what it is.
     """
-    fields = {name: field_of(field) for name, field in given.items()}
+    kinds = [*given.values(), *(field for _, field in also.values())]
+    if any(isinstance(kind, dict) for kind in kinds):
+        return for_each_space(lambda dimensions: _record(given, also, padded, dimensions))
+    return _record(given, also, padded, NONE)
+
+
+def _record(given: Mapping[str, Any], also: Mapping[str, Any], padded: bool, space: int) -> Any:
+    fields = {name: field_of(in_space(field, space)) for name, field in given.items()}
     ends = np.cumsum([0, *(field.stored.itemsize for field in fields.values())]).tolist()
     offsets, size = dict(zip(fields, ends, strict=False)), ends[-1]
     for name, (start, field) in also.items():
-        fields[name], offsets[name] = field, offsets[start]
+        fields[name], offsets[name] = in_space(field, space), offsets[start]
+        size = max(size, offsets[name] + fields[name].stored.itemsize)
     layout = {
         "names": list(fields),
         "formats": [field.stored for field in fields.values()],

@@ -1,6 +1,7 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
 from liberty.core.compile import Record, Table, inline, outline
+from liberty.core.model.axial import product
 from liberty.core.model.clock import INF, between
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.geometry import dot, norm1
@@ -45,7 +46,7 @@ def sticking_force(state: State, touch: Record) -> float:
 def _pressing(state: State, members: Table, touch: Record) -> float:
     """The acceleration with which a contact's gap closes, on the present segments."""
     sliding = sliding_speed(members, touch)
-    pressing, noise = -touch.curvature * sliding * sliding, 0.0
+    pressing, noise = product(-touch.curvature * sliding, sliding), 0.0
     for row, sign in ((touch.a, 2.0), (touch.b, -2.0)):
         if members[row].inverse_mass > 0.0:
             c2 = path_at(state, members[row].disk, state.clock.now).c2

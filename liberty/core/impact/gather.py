@@ -2,6 +2,7 @@
 
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import zero
+from liberty.core.model.axial import no_spin
 from liberty.core.model.clock import Time
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
 from liberty.core.model.geometry import dot, separation_from
@@ -45,7 +46,7 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
     member.radius, member.inverse_mass = motion.radius, motion.inverse_mass
     member.inverse_inertia = state.bodies[disk].inverse_inertia
     if not turns_freely(state, disk):
-        member.spin = member.inverse_inertia = 0.0
+        member.spin, member.inverse_inertia = no_spin(path.velocity), 0.0
 
 
 @inline
@@ -70,7 +71,8 @@ def _enrol_disk(world: World, disk: int) -> int:
 def _enrol_piece(cluster: Cluster, piece: Record) -> int:
     member = cluster.members[cluster.head.members]
     member.disk, member.velocity = NONE, piece.velocity
-    member.spin = member.radius = member.inverse_mass = member.inverse_inertia = 0.0
+    member.spin = no_spin(piece.velocity)
+    member.radius = member.inverse_mass = member.inverse_inertia = 0.0
     cluster.head.members += 1
     return cluster.head.members - 1
 
@@ -95,8 +97,7 @@ def _fill_touch(world: World, touch: Record) -> None:
         touch.line = apart.normal if apart.curvature == 0.0 else line
         set_material(touch, state.bodies[first], state.bodies[second], state.settings)
     touch.normal, touch.gap, touch.curvature = apart
-    touch.impulse = touch.grip = 0.0
-    touch.fate = PASSING
+    touch.impulse, touch.grip, touch.fate = 0.0, no_spin(apart.normal), PASSING
 
 
 @inline

@@ -66,7 +66,7 @@ def _commit(world: World, members: Table, touches: Table) -> None:
         if row < 2 or turned or member.velocity != velocity_at(state, disk, now):
             change_velocity(world, HIT + row if is_lone else VELOCITY, disk, member.velocity)
         if turned:
-            change_spin(world, disk, member.spin, 0.0)
+            change_spin(world, disk, member.spin)
         void_predictions(world, disk)
         world.queue.pending[disk].resolved = world.loop.serial
     for touch in touches:

@@ -2,17 +2,41 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile import (
+    AXIAL,
+    NONE,
+    Record,
+    Table,
+    Vector,
+    for_each_space,
+    inline,
+    kernel,
+    planar,
+)
 from liberty.core.lasting.rolling import separation_now
 from liberty.core.lasting.ticks.island import link_separation
 from liberty.core.log.spans import CONTACT_FIELDS, describe_contact
+from liberty.core.log.states import put
+from liberty.core.model.axial import Axial, cross, turned
 from liberty.core.model.clock import Time
-from liberty.core.model.geometry import cross, dot
+from liberty.core.model.geometry import dot
 from liberty.core.model.paths import applied_motion
 from liberty.core.model.state import CONTACT, ROLLING
 from liberty.core.world import World, now_of
 
-CONTACT_ROW = np.dtype([*CONTACT_FIELDS, ("force", "f8"), ("friction", "f8")])
+CONTACT_ROW = for_each_space(
+    lambda n: np.dtype([*CONTACT_FIELDS[n], ("force", "f8"), ("friction", AXIAL[n].stored)])
+)
+
+
+@planar
+def _put_friction(friction: Axial, row: Record, normal: Vector) -> None:
+    row["friction"] = friction
+
+
+@_put_friction.spatial
+def _(friction: Axial, row: Record, normal: Vector) -> None:
+    put(row["friction"], 0, turned(friction, normal))
 
 
 @inline
@@ -29,8 +53,9 @@ def list_contacts(world: World, time: Time, out: Table) -> int:
     for link in state.links[: state.link_pool.used]:
         if link.a != NONE and link.kind == CONTACT:
             row = out[count]
-            _describe(row, world, link.a, link.b, link.piece, link_separation(world, link).normal)
-            row["force"], row["friction"] = link.force, link.friction_force
+            normal, row["force"] = link_separation(world, link).normal, link.force
+            _describe(row, world, link.a, link.b, link.piece, normal)
+            _put_friction(link.friction_force, row, normal)
             count += 1
     for disk in range(len(state.contact_states)):
         if state.status[disk].mode == ROLLING:
@@ -40,6 +65,7 @@ def list_contacts(world: World, time: Time, out: Table) -> int:
             # The obstacle takes whatever part of the applied force does not move the disk.
             unmet = applied_motion(state, disk, time)[0].c2 - state.curves[disk].c2
             force = 2.0 * state.bodies[disk].mass * unmet
-            row["force"], row["friction"] = dot(force, normal), cross(normal, force)
+            row["force"] = dot(force, normal)
+            _put_friction(cross(normal, force), row, normal)
             count += 1
     return count

@@ -20,9 +20,10 @@ from liberty.core.lasting.yielding import (
 )
 from liberty.core.log.entries import VELOCITY
 from liberty.core.log.writer import has_room
+from liberty.core.model.axial import no_spin, product
 from liberty.core.model.clock import between
 from liberty.core.model.events import GUARD, OBSTACLE, unpack
-from liberty.core.model.geometry import dot, perpendicular, separation_from
+from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import (
     count_links,
     has_unused_rows,
@@ -46,7 +47,13 @@ from liberty.core.model.paths import angle_at, applied_motion, in_island, is_mov
 from liberty.core.model.state import CONTACT, FREE, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.response.cluster import members_of
-from liberty.core.response.pair import closing_speed, is_finite, mobility_of, resolve_pair
+from liberty.core.response.pair import (
+    closing_speed,
+    impulse_of,
+    is_finite,
+    mobility_of,
+    resolve_pair,
+)
 from liberty.core.world import World, now_of
 
 # A lasting contact that is forced this many slacks deep is being crushed.
@@ -63,7 +70,8 @@ def _describe_guard(world: World, link: Record, key: int) -> None:
     apart = separation_from(line, link.length)
     touch.key, touch.a, touch.b, touch.gap = key, 0, 1, apart.gap
     touch.line = touch.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
-    touch.restitution = touch.friction = touch.grip = touch.rolling_resistance = 0.0
+    touch.restitution = touch.friction = touch.rolling_resistance = 0.0
+    touch.grip = no_spin(line)
     world.cluster.head.members, world.cluster.head.has_rods = 2, False
 
 
@@ -103,21 +111,21 @@ def _gain_of(state: State, member: Record) -> float:
     gain = dot(change, mean) / member.inverse_mass
     if member.inverse_inertia > 0.0:
         spin, old = member.spin, member.unstruck_spin
-        gain += 0.5 * (spin - old) * (spin + old) / member.inverse_inertia
+        gain += 0.5 * product(spin - old, spin + old) / member.inverse_inertia
     return gain
 
 
 @inline
 def _gain(state: State, members: Table, touch: Record) -> float:
     """What the hit has made, beyond the work of a side that cannot be moved."""
-    impulse, gain = touch.impulse * touch.normal + touch.grip * perpendicular(touch.normal), 0.0
+    impulse, gain = impulse_of(touch), 0.0
     for side in range(len(members)):
         member = members[side]
         if member.inverse_mass > 0.0:
             gain += _gain_of(state, member)
         else:
             gain += dot(impulse, member.velocity) * (1.0 if side == touch.b else -1.0)
-            gain -= touch.grip * member.spin * member.radius
+            gain -= product(touch.grip, member.spin) * member.radius
     return gain
 
 
@@ -135,7 +143,7 @@ def _commit(world: World, members: Table) -> None:
             member.inverse_inertia > 0.0
             and member.spin != angle_at(state, disk, now_of(world)).slope
         ):
-            change_spin(world, disk, member.spin, 0.0)
+            change_spin(world, disk, member.spin)
 
 
 @inline

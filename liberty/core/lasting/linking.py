@@ -4,6 +4,7 @@ from liberty.core.changes import change_mode, change_velocity, mark_dirty
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import VELOCITY
+from liberty.core.model.axial import no_spin
 from liberty.core.model.clock import NEVER, after, is_before, is_same
 from liberty.core.model.geometry import length
 from liberty.core.model.links import (
@@ -31,9 +32,10 @@ def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) ->
     link = state.links[row]
     link.kind, link.a, link.b, link.piece, link.bond = kind, a, b, piece, NONE
     link.periods = periods_for(state, a, b, image)
-    link.length = link.force = link.friction_force = link.kick = link.idle = 0.0
+    link.length = link.force = link.kick = link.idle = 0.0
     link.friction = link.stiffness = link.damping = link.breaks_at = link.held = 0.0
-    link.give = link.energy = link.rolling_force = link.rolling_resistance = 0.0
+    link.give = link.energy = link.rolling_resistance = 0.0
+    link.friction_force = link.rolling_force = no_spin(link.periods)
     link.due, link.is_stiff = NEVER, False
     thread(state, row)
     return link

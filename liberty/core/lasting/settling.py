@@ -84,7 +84,7 @@ def settle(world: World) -> int:
     state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
     if not has_unused_rows(state, 2 * len(touches)):
         return SHORT_OF_LINKS
-    if not has_room(world.log, 11 * len(touches)):
+    if not has_room(world.log, 12 * len(touches)):
         return SHORT_OF_LOG
     _start_rolling(world, members, touches)
     is_done = False

@@ -6,19 +6,19 @@ before, by the arithmetic of `paths`. A lone impact between two disks takes thre
 
 import numpy as np
 
-from liberty.core.compile import TIME, VECTOR, Record, inline, record
+from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, record
 from liberty.core.model.clock import Time
 from liberty.core.model.paths import fit_curve, restart
 from liberty.core.model.series import append_term
-from liberty.core.model.state import ROLLING, State
+from liberty.core.model.state import State
 
-# Its numbers are two of their own, or a vector, or a time.
+# Its numbers are two of their own, or a vector, which in space takes a third, or a time.
 ENTRY = record(
     kind="u1",
     subject="i4",
     first="f8",
     second="f8",
-    also={"vector": ("first", VECTOR), "time": ("first", TIME)},
+    also={"vector": ("first", VECTOR), "axial": ("first", AXIAL), "time": ("first", TIME)},
 )
 
 # Each kind, with its subject and its numbers.
@@ -34,18 +34,19 @@ MODE = 6  # its mode
 EXPANSION = 7  # the duration of its series, whose terms follow
 
 # These amend the new segment.
-SPIN = 8  # the spin, and when rolling the angle's term in t²
-PARABOLA = 9  # a rolling path's term in t²
-POSITION = 10  # its position, moved by some roundings so that its rods keep their lengths
-SERIES_TERM = 11  # the next term of its series
+SPIN = 8  # the spin
+TURNING = 9  # a rolling disk's angle's term in t²
+PARABOLA = 10  # a rolling path's term in t²
+POSITION = 11  # its position, moved by some roundings so that its rods keep their lengths
+SERIES_TERM = 12  # the next term of its series
 
-TICK = 12  # -; the lead of the steps that follow
-IMPACT = 13  # a; the normal
-PARTNER = 14  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-BOND_LOAD = 15  # a bond; its force and energy
-TENSION_TERMS = 16  # a rod or rope; the next two terms of the series of that force
-BREAK = 17  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 18  # NONE; two sticky disks that have formed a bond
+TICK = 13  # -; the lead of the steps that follow
+IMPACT = 14  # a; the normal
+PARTNER = 15  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+BOND_LOAD = 16  # a bond; its force and energy
+TENSION_TERMS = 17  # a rod or rope; the next two terms of the series of that force
+BREAK = 18  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 19  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -80,9 +81,9 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
         status.mode, status.lead = int(entry.first), 0.0
         fit_curve(state, disk)
     elif kind == SPIN:
-        state.turns[disk].spin = entry.first
-        if status.mode == ROLLING:
-            state.turns[disk].c2 = entry.second
+        state.turns[disk].spin = entry.axial
+    elif kind == TURNING:
+        state.turns[disk].c2 = entry.axial
     else:
         state.curves[disk].c2 = entry.vector
 

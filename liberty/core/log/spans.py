@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile import NONE, Record, Table, Vector, for_each_space, inline, kernel
 from liberty.core.compile.vectors import with_component, zero
 from liberty.core.log.entries import HIT, IMPACT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
-from liberty.core.log.states import put
+from liberty.core.log.states import put, put_angle
+from liberty.core.model.axial import no_spin
 from liberty.core.model.clock import Time, is_same, rounded_down, rounded_up
 from liberty.core.model.geometry import dot, length
 from liberty.core.model.paths import angle_at, is_curving, path_at, position_at, wrapped
@@ -14,14 +15,18 @@ from liberty.core.model.polynomials import ORDER, TERMS
 from liberty.core.model.state import State
 
 # The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.
-CONTACT_FIELDS = [
-    ("a", "i8"),
-    ("b", "i8"),
-    ("obstacle", "i8"),
-    ("point", "f8", DIMENSIONS),
-    ("normal", "f8", DIMENSIONS),
-]
-IMPACT_ROW = np.dtype([("time", "f8"), *CONTACT_FIELDS, ("impulse", "f8")])
+CONTACT_FIELDS = for_each_space(
+    lambda n: [
+        ("a", "i8"),
+        ("b", "i8"),
+        ("obstacle", "i8"),
+        ("point", "f8", n),
+        ("normal", "f8", n),
+    ]
+)
+IMPACT_ROW = for_each_space(
+    lambda n: np.dtype([("time", "f8"), *CONTACT_FIELDS[n], ("impulse", "f8")])
+)
 # A segment's terms are by powers of the time since (high, low).
 SEGMENT_ROW = np.dtype([("disk", "i8"), ("mode", "i8"), ("high", "f8"), ("low", "f8")])
 
@@ -95,7 +100,7 @@ def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
             for _ in range(power):  # one by one, so that no power of the duration overflows
                 term = term / state.series[disk].duration
         put(terms[power], 0, term)
-        terms[power, DIMENSIONS] = angle[power] if power < TERMS else 0.0
+        put_angle(angle[power] if power < TERMS else no_spin(term), terms[power])
 
 
 def terms_in(state: State) -> int:

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, NONE, Record, Table, Vector, inline, kernel
+from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel, planar
 from liberty.core.compile.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
+from liberty.core.model.axial import Axial, product
 from liberty.core.model.clock import Time, after, between
 from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import is_spring, link_shift
@@ -17,17 +18,38 @@ from liberty.core.model.state import ABSENT, FIXED, ROPE, TICKED, State
 
 # What `read_states` writes for each time. The first three have a row for each disk.
 POSITIONS, VELOCITIES = 0, 1
-EVERYTHING = 2  # the position, the angle, the velocity and the spin
+EVERYTHING = 2  # the pose, the velocity and the spin
 TOTALS = 3  # one row: the energy; its kinetic part, gravity's and the springs'; the momentum
 BOND_FORCES = 4  # a row for each bond
 
 ENERGIES = 4  # so many columns of the totals
+POSE = 3  # the columns x, y and angle; or x, y and z
 
 
 @inline
 def put(row: Table, start: int, vector: Vector) -> None:
     for axis in range(len(vector)):
         row[start + axis] = vector[axis]
+
+
+@planar
+def put_axial(axial: Axial, row: Table, start: int) -> None:
+    row[start] = axial
+
+
+@put_axial.spatial
+def _(axial: Axial, row: Table, start: int) -> None:
+    put(row, start, axial)
+
+
+@planar
+def put_angle(angle: Axial, pose: Table) -> None:
+    pose[2] = angle
+
+
+@put_angle.spatial
+def _(angle: Axial, pose: Table) -> None:
+    """A sphere's orientation is not kept."""
 
 
 @inline
@@ -70,8 +92,9 @@ def _write_disks(
             put(row, 0, wrapped(path.position, state.settings.period))
         if what == EVERYTHING:
             angle = angle_at(state, disk, time)
-            row[DIMENSIONS], row[2 * DIMENSIONS + 1] = angle.value, angle.slope
-            put(row, DIMENSIONS + 1, path.velocity)
+            put_angle(angle.value, row)
+            put(row, POSE, path.velocity)
+            put_axial(angle.slope, row, POSE + len(path.velocity))
 
 
 @inline
@@ -126,7 +149,8 @@ def _write_totals(state: State, time: Time, out: Table) -> None:
         for axis in range(len(fallen)):
             own -= fallen[axis]
         spin = angle_at(state, disk, time).slope
-        turning = 0.5 * spin * spin / body.inverse_inertia if body.inverse_inertia > 0.0 else 0.0
+        turning = product(0.5 * spin, spin)
+        turning = turning / body.inverse_inertia if body.inverse_inertia > 0.0 else 0.0
         energy = add_to(energy, own * body.mass + turning)
         kinetic = add_to(kinetic, moving * body.mass + turning)
         lifted = add_to(lifted, -total(fallen) * body.mass)

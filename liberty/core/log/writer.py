@@ -1,7 +1,9 @@
 """Appending entries to the log of the open chapter."""
 
 from liberty.core.compile import TIME, Record, Struct, Table, Vector, inline, one, record, rows
+from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import ENTRY, IMPACT, INSTANT, PARTNER
+from liberty.core.model.axial import Axial
 from liberty.core.model.clock import Time
 
 LOG_HEAD = record(
@@ -26,7 +28,7 @@ def has_room(log: Log, entries: int) -> bool:
 def _append(log: Log, kind: int, subject: int) -> Record:
     entry = log.entries[log.head.count]
     log.head.count += 1
-    entry.kind, entry.subject = kind, subject
+    entry.kind, entry.subject, entry.vector = kind, subject, zero(entry.vector)
     return entry
 
 
@@ -41,6 +43,13 @@ def write_numbers(log: Log, kind: int, subject: int, first: float, second: float
 def write_vector(log: Log, kind: int, subject: int, vector: Vector) -> Record:
     entry = _append(log, kind, subject)
     entry.vector = vector
+    return entry
+
+
+@inline
+def write_axial(log: Log, kind: int, subject: int, axial: Axial) -> Record:
+    entry = _append(log, kind, subject)
+    entry.axial = axial
     return entry
 
 

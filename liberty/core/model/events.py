@@ -5,7 +5,7 @@ Events sort by time and then by key, so ties go by kind and then by ids.
 
 from typing import NamedTuple
 
-from liberty.core.compile import DIMENSIONS, NONE, inline
+from liberty.core.compile import NONE, inline
 from liberty.core.model.clock import FOREVER, NEVER, Time, between
 
 # The kinds. Their order is part of the physics.
@@ -16,11 +16,12 @@ PAIR = 3
 OBSTACLE = 4
 GUARD = 5  # a rod or rope at the end of its slack
 
-ID_BITS, IMAGE_BITS = 26, 4
+ID_BITS, IMAGE_BITS = 26, 5
 MAX_ID, IMAGE_MASK = 2**ID_BITS - 1, 2**IMAGE_BITS - 1
 
-# An image's number has a digit in base 3 for each axis. The middle one is the region itself.
-IMAGES = 3**DIMENSIONS
+# An image's number has a digit in base 3 for each axis. The middle one is the region itself,
+# and a plane uses only the nine about that.
+IMAGES = 27
 OWN_IMAGE = IMAGES // 2
 
 

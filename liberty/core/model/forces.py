@@ -1,6 +1,6 @@
 """The records that describe force fields: what each is, whom it acts on, and its formulas."""
 
-from liberty.core.compile import DIMENSIONS, VECTOR, record
+from liberty.core.compile import VECTOR, for_each_space, record
 
 # A field's kind.
 DRAG = 0
@@ -17,7 +17,7 @@ FORCE_FIELD = record(
     vector=VECTOR,  # a drag's wind, or an attractor's centre
     first="i4",  # an attraction's rows in `charges`, or a force's in `operations`
     count="i4",
-    force=f"{DIMENSIONS}i4",  # which of those operations give it
+    force=for_each_space("{}i4".format),  # which of those operations give it
     first_of_potential="i4",  # the last of these operations gives the potential
     count_of_potential="i4",
     varies="?",  # whether it depends on the time

@@ -57,12 +57,6 @@ def squared_area(a: Vector, b: Vector) -> float:
 
 
 @inline
-def cross(a: Vector, b: Vector) -> float:
-    """Planar: the part of b along a turned by 90°, times the length of a."""
-    return a[0] * b[1] - a[1] * b[0]
-
-
-@inline
 def perpendicular(a: Vector) -> Vector:
     """Planar: turned anticlockwise by 90°."""
     return vector(-a[1], a[0])

@@ -10,7 +10,7 @@ from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import INF
 from liberty.core.model.paths import is_movable
-from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables
+from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables, state_of
 
 
 @inline
@@ -202,4 +202,4 @@ def _join_all(state: State, order: Table) -> None:
 
 def thread_all(tables: Tables) -> None:
     """Makes all chains anew from the stamps."""
-    _join_all(State(**tables), np.argsort(tables["links"]["stamp"], kind="stable"))
+    _join_all(state_of(tables), np.argsort(tables["links"]["stamp"], kind="stable"))

@@ -8,6 +8,7 @@ from typing import Any
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
+from liberty.core.model.axial import no_spin, size_of
 from liberty.core.model.clock import INF, Time, after, between
 from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.geometry import largest, norm1
@@ -15,7 +16,11 @@ from liberty.core.model.polynomials import Path, Polynomial, line, parabola, shi
 from liberty.core.model.series import series_path
 from liberty.core.model.state import ASLEEP, FREE, SERIES, TICKED, State
 
-NO_TURN = Polynomial(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+@inline
+def _no_turn(state: State) -> Polynomial:
+    none = no_spin(state.settings.gravity)
+    return Polynomial(none, none, none, none, none, none)
 
 
 @inline
@@ -118,7 +123,7 @@ def velocity_at(state: State, disk: int, time: Time) -> Vector:
 def angle_at(state: State, disk: int, time: Time) -> Polynomial:
     """The disk's angle, expanded about `time`. Its slope is the spin."""
     if len(state.turns) == 0:
-        return NO_TURN
+        return _no_turn(state)
     turn, t = state.turns[disk], between(state.motions[disk].start, time)
     return Polynomial(*shifted((turn.angle, turn.spin, turn.c2, turn.c3, turn.c4, turn.c5), t))
 
@@ -136,20 +141,20 @@ def applied_motion(state: State, disk: int, time: Time) -> tuple[Path, Polynomia
     gravity = state.settings.gravity
     none = zero(gravity)
     if len(state.drives) == 0:
-        return parabola(none, none, 0.5 * gravity), NO_TURN
-    drive, angular = state.drives[disk], state.drives[disk].angular
+        return parabola(none, none, 0.5 * gravity), _no_turn(state)
+    drive, angular, still = state.drives[disk], state.drives[disk].angular, no_spin(gravity)
     linear = drive.linear0, drive.linear1, drive.linear2, drive.linear3, none, none
-    turning = angular[0], angular[1], angular[2], angular[3], 0.0, 0.0
+    turning = angular[0].term, angular[1].term, angular[2].term, angular[3].term, still, still
     return (
         Path(*_integrated(linear, gravity, between((drive.since, 0.0), time))),
-        Polynomial(*_integrated(turning, 0.0, between((drive.born, 0.0), time))),
+        Polynomial(*_integrated(turning, still, between((drive.born, 0.0), time))),
     )
 
 
 @inline
 def is_steady(path: Path, angle: Polynomial) -> bool:
     """Whether the accelerations are constant."""
-    turning = abs(angle.c3) + abs(angle.c4) + abs(angle.c5)
+    turning = size_of(angle.c3) + size_of(angle.c4) + size_of(angle.c5)
     return norm1(abs(path.c3) + abs(path.c4) + abs(path.c5)) + turning == 0.0
 
 
@@ -160,7 +165,7 @@ def fit_curve(state: State, disk: int) -> None:
     A series is left to be computed, and ends at once if that is not done.
     """
     none, mode = zero(state.settings.gravity), state.status[disk].mode
-    path, angle = line(none, none), NO_TURN
+    path, angle = line(none, none), _no_turn(state)
     if mode in (FREE, SERIES):
         path, angle = applied_motion(state, disk, state.motions[disk].start)
     if len(state.series):

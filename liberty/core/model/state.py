@@ -9,9 +9,18 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-import numpy as np
-
-from liberty.core.compile import COUNTS, NONE, TIME, VECTOR, Record, Struct, Table, record
+from liberty.core.compile import (
+    AXIAL,
+    COUNTS,
+    NONE,
+    TIME,
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    record,
+    several,
+)
 from liberty.core.compile.structs import Rows
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
 from liberty.core.model.polynomials import ORDER, TERM
@@ -75,11 +84,11 @@ SERIES_TERMS = record(
     duration="f8",  # 0 until the series has been computed; infinite for any other segment
     order="i8",
     jerk="f8",  # it stays within jerk·t³ of the parabola that fits it at any time
-    terms=np.dtype((TERM, ORDER - 1)),  # in (t / duration)² and the higher powers
+    terms=several(TERM, ORDER - 1),  # in (t / duration)² and the higher powers
 )
 
-# The terms of its angle.
-TURN = record(angle="f8", spin="f8", c2="f8", c3="f8", c4="f8", c5="f8")
+# The terms of its angle. In space that is only the integral of the spin, and no orientation.
+TURN = record(angle=AXIAL, spin=AXIAL, c2=AXIAL, c3=AXIAL, c4=AXIAL, c5=AXIAL)
 
 # How often the disk has crossed each seam.
 WRAP = record(crossings=COUNTS)
@@ -109,7 +118,7 @@ DRIVE = record(
     linear1=VECTOR,
     linear2=VECTOR,
     linear3=VECTOR,
-    angular="4f8",
+    angular=several(record(term=AXIAL), 4),
 )
 
 # What each of the scene's bonds carries. The force is NaN while it is absent.
@@ -118,7 +127,7 @@ LOAD = record(force="f8", energy="f8")
 # How the force in a rod or rope varies on a series segment, by powers of t / duration from 1 on.
 TENSION = record(terms_used="i8", terms=f"{ORDER - 2}f8")
 
-# A part of an obstacle. A box is four planes, and a wall has a piece in each periodic image.
+# A part of an obstacle. A box has a plane for each side, and a wall a piece in each image.
 # Its form, one of `shapes`, says what the first four fields mean.
 PIECE = record(
     origin=VECTOR,
@@ -155,8 +164,8 @@ LINK = record(
     energy="f8",  # a spring's, as it was last counted
     due=TIME,  # when it will reach `breaks_at` on a series
     force="f8",  # pushing the ends apart, at the last tick
-    friction_force="f8",
-    rolling_force="f8",  # the torque against rolling, over the radius
+    friction_force=AXIAL,
+    rolling_force=AXIAL,  # the torque against rolling, over the radius
     kick="f8",  # the time for which those forces acted
     idle="f8",  # for how long it has carried nothing
     friction="f8",
@@ -186,7 +195,8 @@ CONTACT_STATE = record(
     tick="f8",  # the stretch of time whose forces its next tick applies
     surplus="f8",  # its share of the energy that the island has made; below 0 after losses
     pose=VECTOR,  # where it has stayed, and for how long
-    pose_angle="f8",
+    pose_angle=AXIAL,
+    pose_spin=AXIAL,  # the steady spin that it has had there, or 0
     still="f8",
     first_link="i4",
     bonds="i4",
@@ -226,7 +236,7 @@ class StateTable(Rows):
     blank: dict[str, Any] = field(default_factory=dict)  # what is not 0 in a new row
 
 
-def _table(kind: np.dtype, size: Size, changes: Changes, **blank: Any) -> Any:
+def _table(kind: Any, size: Size, changes: Changes, **blank: Any) -> Any:
     return StateTable(kind, size is Size.ONE, size, changes, blank)
 
 
@@ -265,6 +275,14 @@ Tables = dict[str, Table]
 
 TABLES: dict[str, StateTable] = State.declared
 SOLVER_TABLES = tuple(name for name, kind in TABLES.items() if kind.changes is Changes.SOLVER)
+
+
+def dimensions_of(tables: Tables) -> int:
+    return tables["settings"].dtype["gravity"].shape[0]
+
+
+def state_of(tables: Tables) -> State:
+    return State(dimensions_of(tables), **tables)
 
 
 def is_lasting(tables: Tables) -> bool:

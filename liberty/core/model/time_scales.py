@@ -3,6 +3,7 @@
 import numpy as np
 
 from liberty.core.compile import Record, inline, outline
+from liberty.core.model.axial import size_of
 from liberty.core.model.clock import FOREVER, INF, Time
 from liberty.core.model.geometry import length, norm1
 from liberty.core.model.paths import applied_motion
@@ -18,10 +19,10 @@ def forced_tick(state: State, disk: int, now: Time) -> float:
     """The time in which the applied forces take a disk an eighth of the slack from its tangent."""
     path, angle = applied_motion(state, disk, now)
     radius, reach = state.motions[disk].radius, slack_of(state.settings) / 8.0
-    tick = np.sqrt(reach / (length(path.c2) + radius * abs(angle.c2)))
-    third = norm1(path.c3) + radius * abs(angle.c3)
-    fourth = norm1(path.c4) + radius * abs(angle.c4)
-    fifth = norm1(path.c5) + radius * abs(angle.c5)
+    tick = np.sqrt(reach / (length(path.c2) + radius * size_of(angle.c2)))
+    third = norm1(path.c3) + radius * size_of(angle.c3)
+    fourth = norm1(path.c4) + radius * size_of(angle.c4)
+    fifth = norm1(path.c5) + radius * size_of(angle.c5)
     if third + fourth + fifth > 0.0:
         tick = min(tick, FOREVER)
         while tick * tick * (tick * (third + tick * (fourth + tick * fifth))) > reach:

@@ -70,9 +70,10 @@ class Queue(Struct):
     calendar: Record = one(CALENDAR)
 
 
-def new_queue(disks: int) -> Queue:
+def new_queue(dimensions: int, disks: int) -> Queue:
     blank = dict.fromkeys(("partner", "bucket", "previous", "next", "resolved", "member"), NONE)
     return Queue(
+        dimensions,
         pending=table(PENDING, disks + 1, **blank),
         buckets=np.full((1 << (2 * disks + 8).bit_length()) - IN_BATCH, NONE, np.int32),
         heap=np.zeros(disks, np.int32),

@@ -1,6 +1,7 @@
 """A *cluster*: the bodies of one impact, and the contacts that touch among them."""
 
 from liberty.core.compile import (
+    AXIAL,
     VECTOR,
     Plugin,
     Record,
@@ -20,7 +21,7 @@ MEMBER = record(
     disk="i8",  # NONE for a piece
     position=VECTOR,
     velocity=VECTOR,
-    spin="f8",
+    spin=AXIAL,
     radius="f8",
     inverse_mass="f8",
     inverse_inertia="f8",
@@ -28,7 +29,7 @@ MEMBER = record(
     plastic=VECTOR,  # and after a plastic impact
     change=VECTOR,
     unstruck=VECTOR,  # its velocity and spin before the impact, where they are needed
-    unstruck_spin="f8",
+    unstruck_spin=AXIAL,
     lasting="i8",  # how many of its contacts will last
 )
 
@@ -47,7 +48,7 @@ TOUCH = record(
     curvature="f8",
     **MATERIAL,
     impulse="f8",  # in all
-    grip="f8",  # the tangential impulse
+    grip=AXIAL,  # the tangential impulse
     gained="f8",  # the impulse of this pass, and of its plastic part
     plastic="f8",
     fate="i8",
@@ -84,11 +85,12 @@ class Cluster(Struct):
     rods: Rods  # None unless the state has a table of series
 
 
-def new_cluster(touches: int, rods: Rods | None) -> Cluster:
+def new_cluster(dimensions: int, touches: int, rods: Rods | None) -> Cluster:
     return Cluster(
+        dimensions,
         head=table(CLUSTER_HEAD, 1),
-        members=table(MEMBER, 2 * touches),
-        touches=table(TOUCH, touches),
+        members=table(MEMBER[dimensions], 2 * touches),
+        touches=table(TOUCH[dimensions], touches),
         rods=rods,
     )
 

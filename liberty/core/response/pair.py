@@ -3,8 +3,9 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
+from liberty.core.model.axial import Axial, across, clipped, cross, size_of, turned
 from liberty.core.model.clock import INF
-from liberty.core.model.geometry import cross, dot, length, perpendicular
+from liberty.core.model.geometry import dot, length
 
 # Closing, or slipping, means faster than this share of the speeds about.
 CLOSING = 1e-12
@@ -49,9 +50,23 @@ def closing_speed(members: Table, touch: Record) -> float:
 
 
 @inline
-def sliding_speed(members: Table, touch: Record) -> float:
-    """Of a's centre past b's, along the normal turned by 90°."""
+def sliding_speed(members: Table, touch: Record) -> Axial:
+    """Of a's centre past b's."""
     return cross(touch.normal, members[touch.a].velocity - members[touch.b].velocity)
+
+
+@inline
+def slip_of(members: Table, touch: Record) -> Axial:
+    """Of a's surface past b's."""
+    a, b = members[touch.a], members[touch.b]
+    rims = across(a.spin * a.radius + b.spin * b.radius, touch.normal)
+    return sliding_speed(members, touch) + rims
+
+
+@inline
+def impulse_of(touch: Record) -> Vector:
+    """On b, with friction."""
+    return touch.impulse * touch.normal + turned(touch.grip, touch.normal)
 
 
 @inline
@@ -72,7 +87,7 @@ def turning_of(a: Record, b: Record) -> float:
 
 
 @inline
-def add_grip(a: Record, b: Record, touch: Record, grip: float) -> None:
+def add_grip(a: Record, b: Record, touch: Record, grip: Axial) -> None:
     """To the spins. The velocities are the caller's to change."""
     touch.grip += grip
     a.spin -= grip * a.radius * a.inverse_inertia
@@ -82,7 +97,8 @@ def add_grip(a: Record, b: Record, touch: Record, grip: float) -> None:
 @inline
 def rebound_share(touch: Record) -> float:
     """By what share a grip that has stopped the slip goes on, to turn it back."""
-    room = touch.friction * touch.impulse / abs(touch.grip) - 1.0 if touch.grip != 0.0 else INF
+    grip = size_of(touch.grip)
+    room = touch.friction * touch.impulse / grip - 1.0 if grip > 0.0 else INF
     return max(min(touch.tangential_restitution, room), 0.0)
 
 
@@ -95,18 +111,14 @@ def resist_rolling(members: Table, touch: Record) -> None:
         a.inverse_inertia + b.inverse_inertia,
     )
     if mobility > 0.0:
-        twist = min(max((a.spin - b.spin) / mobility, -limit), limit)
+        twist = clipped(across(a.spin - b.spin, touch.normal) / mobility, limit)
         a.spin, b.spin = a.spin - twist * a.inverse_inertia, b.spin + twist * b.inverse_inertia
 
 
 @inline
-def grip_for(members: Table, touch: Record, mobility: float) -> float:
-    """The further impulse that stops the slip, as far as Coulomb's law allows. The spins get it."""
-    a, b, limit = members[touch.a], members[touch.b], touch.friction * touch.impulse
-    slip = sliding_speed(members, touch) + (a.spin * a.radius + b.spin * b.radius)
-    grip = min(max(touch.grip + slip / mobility, -limit), limit) - touch.grip
-    add_grip(a, b, touch, grip)
-    return grip
+def grip_for(touch: Record, slip: Axial, mobility: float) -> Axial:
+    """The further impulse that stops a slip, as far as Coulomb's law allows."""
+    return clipped(touch.grip + slip / mobility, touch.friction * touch.impulse) - touch.grip
 
 
 @outline
@@ -114,9 +126,10 @@ def rub(members: Table, touch: Record) -> float:
     """Gives a contact its friction, and returns by how much that changed the slip."""
     a, b = members[touch.a], members[touch.b]
     mobility = mobility_of(members, touch) + turning_of(a, b)
-    grip = grip_for(members, touch, mobility)
-    _push_apart(a, b, grip * perpendicular(touch.normal))
-    return abs(grip) * mobility
+    grip = grip_for(touch, slip_of(members, touch), mobility)
+    add_grip(a, b, touch, grip)
+    _push_apart(a, b, turned(grip, touch.normal))
+    return size_of(grip) * mobility
 
 
 @inline
@@ -130,7 +143,7 @@ def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
     if touch.tangential_restitution > 0.0:
         grip = rebound_share(touch) * touch.grip
         add_grip(a, b, touch, grip)
-        _push_apart(a, b, grip * perpendicular(touch.normal))
+        _push_apart(a, b, turned(grip, touch.normal))
     if touch.rolling_resistance > 0.0:
         resist_rolling(members, touch)
 
@@ -139,5 +152,5 @@ def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
 def is_finite(members: Table) -> bool:
     total = 0.0
     for member in members:
-        total += dot(member.velocity, member.velocity) + abs(member.spin)
+        total += dot(member.velocity, member.velocity) + size_of(member.spin)
     return total < INF

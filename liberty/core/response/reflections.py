@@ -5,8 +5,9 @@
 
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
+from liberty.core.model.axial import Axial, product, size_of, turned
 from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, largest, perpendicular
+from liberty.core.model.geometry import dot, largest
 from liberty.core.response.cluster import Cluster, members_of, touches_of
 from liberty.core.response.pair import (
     CLOSING,
@@ -17,6 +18,7 @@ from liberty.core.response.pair import (
     rebound_share,
     resist_rolling,
     rub,
+    slip_of,
     turning_of,
 )
 
@@ -206,20 +208,33 @@ def _resolve_normals(cluster: Cluster, visits: int) -> bool:
 
 
 @outline
-def _rub_with_rods(cluster: Cluster, touch: Record) -> float:
-    """As `rub`, where the impulse moves whole bodies."""
-    members, tangent = members_of(cluster), perpendicular(touch.normal)
+def _respond_to_grip(cluster: Cluster, touch: Record, grip: Axial) -> float:
+    """Leaves in the members' `change` what it does to them, and returns its square."""
+    members, impulse = members_of(cluster), turned(grip, touch.normal)
     a, b = members[touch.a], members[touch.b]
     for member in members:
         member.change = zero(member.change)
-    a.change, b.change = -a.inverse_mass * tangent, b.inverse_mass * tangent
-    mobility = _constrained(cluster) + turning_of(a, b)
+    a.change, b.change = -a.inverse_mass * impulse, b.inverse_mass * impulse
+    return _constrained(cluster) + turning_of(a, b) * product(grip, grip)
+
+
+@outline
+def _rub_with_rods(cluster: Cluster, touch: Record) -> float:
+    """As `rub`, where the impulse moves whole bodies, and more easily one way than another."""
+    members = members_of(cluster)
+    slip = slip_of(members, touch)
+    if size_of(slip) == 0.0:
+        return 0.0
+    mobility = _respond_to_grip(cluster, touch, slip / size_of(slip))
     if not mobility > LOCKED * mobility_of(members, touch):
         return 0.0
-    grip = grip_for(members, touch, mobility)
+    grip = grip_for(touch, slip, mobility)
+    square, work = _respond_to_grip(cluster, touch, grip), product(slip, grip)
+    share = max(work / square, 0.0) if work < square > 0.0 else 1.0
+    add_grip(members[touch.a], members[touch.b], touch, share * grip)
     for member in members:
-        member.velocity += grip * member.change
-    return abs(grip) * mobility
+        member.velocity += share * member.change
+    return share * size_of(grip) * mobility
 
 
 @outline
@@ -227,7 +242,7 @@ def _turn_slips_back(cluster: Cluster) -> None:
     """All by the least share that any allows, since only a common share is sure to add nothing."""
     members, touches, share = members_of(cluster), touches_of(cluster), INF
     for touch in touches:
-        share = min(share, rebound_share(touch)) if touch.grip != 0.0 else share
+        share = min(share, rebound_share(touch)) if size_of(touch.grip) > 0.0 else share
     if not 0.0 < share < INF:
         return
     for member in members:
@@ -235,8 +250,8 @@ def _turn_slips_back(cluster: Cluster) -> None:
     for touch in touches:
         a, b, grip = members[touch.a], members[touch.b], share * touch.grip
         add_grip(a, b, touch, grip)
-        a.change -= (grip * a.inverse_mass) * perpendicular(touch.normal)
-        b.change += (grip * b.inverse_mass) * perpendicular(touch.normal)
+        a.change -= turned(grip * a.inverse_mass, touch.normal)
+        b.change += turned(grip * b.inverse_mass, touch.normal)
     if cluster.head.has_rods:
         cluster.rods.constrain(cluster)
     for member in members:

@@ -46,11 +46,12 @@ class RootFinder(Plugin):
     problem: Record = one(PROBLEM)
     closings: Table = rows("f8")
 
-    def __init__(self) -> None:
+    def __init__(self, dimensions: int) -> None:
         super().__init__(
+            dimensions,
             derivatives=table(DERIVATIVE, MOST_CLOSINGS + 1),
-            path=table(TERM, ORDER + 1),
-            shifted=table(TERM, ORDER + 1),
+            path=table(TERM[dimensions], ORDER + 1),
+            shifted=table(TERM[dimensions], ORDER + 1),
             problem=table(PROBLEM, 1),
             closings=np.zeros(MOST_CLOSINGS + 1),
         )

@@ -55,9 +55,10 @@ class Search(Plugin):
     candidates: Table = rows(CANDIDATES)
     found: Table = rows("i4")  # neighbours; half of it for each side
 
-    def __init__(self, most_found: int, **members: Any) -> None:
+    def __init__(self, most_found: int, state: State, **members: Any) -> None:
         found = np.zeros(2 * (most_found + 1), np.int32)
-        super().__init__(candidates=table(CANDIDATES, 2), found=found, **members)
+        members |= dict(state=state, candidates=table(CANDIDATES, 2), found=found)
+        super().__init__(state.dimensions, **members)
 
     @virtual
     def renew(self, disk: int, now: Time) -> bool:

@@ -17,6 +17,7 @@ from liberty.core.compile import (
     outline,
     record,
     rows,
+    several,
     table,
 )
 from liberty.core.compile.vectors import zero
@@ -31,7 +32,7 @@ from liberty.core.model.state import State
 # A body with more disks or bonds than these stays on ticks.
 MOST_BONDED, MOST_BONDS = 128, 640
 
-NUMBERS, VECTORS = f"{ORDER + 1}f8", np.dtype((TERM, ORDER + 1))
+NUMBERS, VECTORS = f"{ORDER + 1}f8", several(TERM, ORDER + 1)
 
 # A disk of a group. A fixed disk or an attractor is one too, of inverse mass 0.
 GROUP_MEMBER = record(
@@ -42,7 +43,7 @@ GROUP_MEMBER = record(
     positions=VECTORS,
     velocities=VECTORS,
     pulls=VECTORS,  # its acceleration, but for what a table holds back
-    applied=np.dtype((TERM, 4)),  # the part of that from gravity and its own force
+    applied=several(TERM, 4),  # the part of that from gravity and its own force
     first_pull=VECTOR,  # what the series gives at its two ends
     last_pull=VECTOR,
     strain="f8",  # the sum of the sizes of the parts of its pull
@@ -136,9 +137,11 @@ def new_group(state: State, sizes: dict[str, int]) -> Group:
     """With so many rows in the `GROWING_TABLES`, or else enough for one disk in all the fields."""
     least = dict.fromkeys(GROWING_TABLES, len(state.fields) + 2)
     sizes = least | {"scratch": len(state.operations) + len(state.fields) + 1} | sizes
+    kinds = {name: Group.declared[name].stored(state.dimensions) for name in GROWING_TABLES}
     return Group(
+        state.dimensions,
         head=table(GROUP_HEAD, 1),
-        **{name: table(Group.declared[name].stored, sizes[name]) for name in GROWING_TABLES},
+        **{name: table(kinds[name], sizes[name]) for name in GROWING_TABLES},
         matrix_rows=table(MATRIX_ROW, sizes["bonds"]),
         places=np.zeros(len(state.motions), np.int32),
     )

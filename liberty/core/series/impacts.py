@@ -2,11 +2,12 @@
 
 from liberty.core.compile import NONE, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.geometry import perpendicular
+from liberty.core.model.axial import no_spin
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP
 from liberty.core.model.paths import on_series
 from liberty.core.model.state import ROPE, State
 from liberty.core.response.cluster import WILL_LAST, Cluster, Rods, members_of, touches_of
+from liberty.core.response.pair import impulse_of
 from liberty.core.response.reflections import resolve_cluster
 from liberty.core.series.group import (
     Group,
@@ -63,7 +64,7 @@ def _take_back(cluster: Cluster) -> None:
     for member in members_of(cluster):
         member.velocity, member.spin = member.unstruck, member.unstruck_spin
     for touch in touches_of(cluster):
-        touch.impulse = touch.grip = 0.0
+        touch.impulse, touch.grip = 0.0, no_spin(touch.normal)
 
 
 @inline
@@ -73,7 +74,7 @@ def _lets_go_of_ropes(state: State, group: Group, cluster: Cluster) -> bool:
     for member in members:
         member.change = zero(member.change)
     for touch in touches_of(cluster):
-        impulse = touch.impulse * touch.normal + touch.grip * perpendicular(touch.normal)
+        impulse = impulse_of(touch)
         members[touch.a].change -= impulse * members[touch.a].inverse_mass
         members[touch.b].change += impulse * members[touch.b].inverse_mass
     size = _constrain_cluster(group, cluster)

@@ -30,7 +30,8 @@ class Workspace(Struct):
 
 
 def new_workspace(state: State) -> Workspace:
-    return Workspace(group=new_group(state, {}), places=table(TERM, len(state.motions)))
+    places = table(TERM[state.dimensions], len(state.motions))
+    return Workspace(state.dimensions, group=new_group(state, {}), places=places)
 
 
 @inline

@@ -3,7 +3,6 @@
 import numpy as np
 
 from liberty.core.compile import (
-    DIMENSIONS,
     NONE,
     VECTOR,
     Record,
@@ -12,12 +11,14 @@ from liberty.core.compile import (
     Vector,
     inline,
     outline,
+    planar,
     record,
     rows,
     table,
 )
+from liberty.core.model.axial import cross
 from liberty.core.model.clock import Time
-from liberty.core.model.geometry import Separation, cross, dot, length, perpendicular
+from liberty.core.model.geometry import Separation, dot, length, perpendicular
 from liberty.core.model.state import PIECE, State
 from liberty.core.model.tolerances import roundoff_at
 from liberty.core.shapes.shape import Shape, reach_for
@@ -40,17 +41,19 @@ class Obstacles(Struct):
 
 
 def index_obstacles(pieces: Table) -> Obstacles:
+    dimensions = pieces["origin"].shape[1]
     shapes: list[Shape | None] = [None] * len(Shape.forms)
     # Each piece's lower and upper corner, or NaN.
-    corners = np.full((2, len(pieces), DIMENSIONS), np.nan)
+    corners = np.full((2, len(pieces), dimensions), np.nan)
     for form in np.unique(pieces["form"][pieces["form"] != NONE]).tolist():
-        shapes[form], chosen = Shape.forms[form](), pieces["form"] == form
+        shapes[form], chosen = Shape.forms[form](dimensions), pieces["form"] == form
         corners[:, chosen] = Shape.forms[form].bounds(pieces[chosen]) or np.nan
     has_bounds = ~np.isnan(corners[0, :, 0])
     unbounded = np.flatnonzero(~has_bounds & (pieces["form"] != NONE))
     near = np.zeros(len(pieces), np.int32)
     near[: len(unbounded)] = unbounded
     return Obstacles(
+        dimensions,
         pieces=pieces,
         shapes=tuple(shapes),
         nodes=_build_tree(np.flatnonzero(has_bounds), *corners),
@@ -83,9 +86,20 @@ def _build_tree(every: Table, low: Table, high: Table) -> Table:
         nodes[row] = (0.5 * (lower + upper), 0.5 * (upper - lower), len(nodes), NONE)
 
     add(every, 0)
-    tree = table(NODE, len(nodes))
+    tree = table(NODE[low.shape[1]], len(nodes))
     tree[:] = nodes
     return tree
+
+
+@planar
+def _is_aside(sweep: Vector, offset: Vector, half: Vector, margin: float) -> bool:
+    """Whether a box lies wholly to one side of a line, by `margin` over the line's length."""
+    return abs(cross(offset, sweep)) > WIDER * (dot(half, abs(perpendicular(sweep))) + margin)
+
+
+@_is_aside.spatial
+def _(sweep: Vector, offset: Vector, half: Vector, margin: float) -> bool:
+    return length(cross(offset, sweep)) > WIDER * (length(half) * length(sweep) + margin)
 
 
 @outline
@@ -98,14 +112,12 @@ def pieces_near(
     """
     count, row = len(obstacles.unbounded), 0
     middle, span = start + 0.5 * sweep, (0.5 * WIDER) * abs(sweep)
-    across, margin = abs(perpendicular(sweep)), reach * length(sweep)
+    margin = reach * length(sweep)
     while row < len(obstacles.nodes) and count < len(obstacles.unbounded) + most:
         node = obstacles.nodes[row]
         apart = abs(node.centre - middle) - (node.half + span)
         apart = 0.5 * (apart + abs(apart))  # 0 along an axis on which they overlap
-        is_aside = abs(cross(node.centre - start, sweep)) > WIDER * (
-            dot(node.half, across) + margin
-        )
+        is_aside = _is_aside(sweep, node.centre - start, node.half, margin)
         if (dot(apart, apart) > reach * reach) | is_aside:
             row = node.skip
             continue

@@ -7,7 +7,7 @@ import numpy as np
 from liberty.core.compile import Plugin, Record, Table, Vector, inline, one, record, table, virtual
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.geometry import Separation, norm1
-from liberty.core.model.polynomials import Path, Polynomial
+from liberty.core.model.polynomials import Path
 from liberty.core.model.state import PIECE
 from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.finder import RootFinder
@@ -40,8 +40,9 @@ class Shape(Plugin):
         cls.form = len(Shape.forms)
         Shape.forms.append(cls)
 
-    def __init__(self) -> None:
-        super().__init__(traits=table(TRAITS, 1, is_thin=self.is_thin, is_concave=self.is_concave))
+    def __init__(self, dimensions: int) -> None:
+        traits = table(TRAITS, 1, is_thin=self.is_thin, is_concave=self.is_concave)
+        super().__init__(dimensions, traits=traits)
 
     @staticmethod
     def bounds(pieces: Table) -> tuple[Table, Table] | None:
@@ -66,10 +67,8 @@ class Shape(Plugin):
         raise NotImplementedError
 
     @virtual
-    def time_alongside(
-        self, piece: Piece, position: Vector, tangent: Vector, travel: Polynomial, roundoff: float
-    ) -> float:
-        """For how long a disk that rolls so far along `tangent` stays on this flat part."""
+    def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
+        """For how long a disk that rolls on this parabola stays on this flat part."""
         return INF
 
 

@@ -3,16 +3,16 @@
 import numpy as np
 
 from liberty.core.compile import Table, Vector
+from liberty.core.model.axial import cross
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.geometry import (
     Separation,
-    cross,
     dot,
     norm1,
     perpendicular,
     separation_from,
 )
-from liberty.core.model.polynomials import Path, Polynomial, projection, raised, seen_from
+from liberty.core.model.polynomials import Path, projection, raised, seen_from
 from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.closed_forms import parabola_closing
 from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder
@@ -63,12 +63,9 @@ class Wall(Shape):
                     first = min(first, t)
         return first
 
-    def time_alongside(
-        self, piece: Piece, position: Vector, tangent: Vector, travel: Polynomial, roundoff: float
-    ) -> float:
+    def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
         """Until the centre is just beyond an end, where it no longer counts as on the face."""
-        along, way = dot(position - piece.origin, piece.direction), dot(tangent, piece.direction)
-        speed, c2 = way * travel.slope, way * travel.c2
+        along, speed, c2, _, _, _ = projection(seen_from(path, piece.origin), piece.direction)
         beyond = CLEARANCE * (roundoff + piece_roundoff(piece))
         to_origin = parabola_closing(along + beyond, speed, c2)
         return min(to_origin, parabola_closing(piece.extent - along + beyond, -speed, -c2))

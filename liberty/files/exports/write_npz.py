@@ -54,9 +54,11 @@ def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) ->
         "names": np.array([disks.names.get(disk, "") for disk in ids.tolist()], str),
         "periodic": np.array(plan.settings.periodic, float),
     }
-    _write(file, (batch._asdict() for batch in batches), whole)
+    names = [name for name in Frames._fields if name != "angles" or plan.dimensions == 2]
+    _write(file, ({name: getattr(batch, name) for name in names} for batch in batches), whole)
 
 
 def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
-    batches = chain([np.empty(0, IMPACT_ROW)], batches)
-    _write(file, ({name: batch[name] for name in IMPACT_ROW.names or ()} for batch in batches), {})
+    kind = IMPACT_ROW[plan.dimensions]
+    batches = chain([np.empty(0, kind)], batches)
+    _write(file, ({name: batch[name] for name in kind.names or ()} for batch in batches), {})

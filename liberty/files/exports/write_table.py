@@ -14,7 +14,10 @@ from liberty.files.exports.columns import flattened
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames
 
-MOTION = ("time", "disk", "x", "y", "vx", "vy", "angle", "spin")
+MOTION = {
+    2: ("time", "disk", "x", "y", "vx", "vy", "angle", "spin"),
+    3: ("time", "disk", "x", "y", "z", "vx", "vy", "vz", "spin_x", "spin_y", "spin_z"),
+}
 
 
 def _as_text(text: str) -> str:
@@ -54,18 +57,19 @@ def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) ->
     for title, texts in (("name", disks.names), ("color", disks.colors)):
         if texts:
             traits[title] = _texts(plan.count, texts)
-    with _writer(file, plan, (*MOTION, *traits)) as writer:
+    with _writer(file, plan, (*MOTION[plan.dimensions], *traits)) as writer:
         for batch in batches:
             present = np.nonzero(~np.isnan(batch.angles))
             rows = ids[present[1]]
             motion = [*batch.positions[present].T, *batch.velocities[present].T]
-            motion += [batch.angles[present], batch.spins[present]]
+            spins = batch.spins[present]
+            motion += [batch.angles[present], spins] if plan.dimensions == 2 else [*spins.T]
             own = [column[rows] for column in traits.values()]
             _write_columns(writer, [batch.times[present[0]], rows, *motion, *own])
 
 
 def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
-    fields = flattened(np.empty(0, IMPACT_ROW)).dtype.names or ()
+    fields = flattened(np.empty(0, IMPACT_ROW[plan.dimensions])).dtype.names or ()
     names, named = _texts(plan.count, plan.disks.names), "ab" if plan.disks.names else ""
     with _writer(file, plan, (*fields, *(f"{side}_name" for side in named))) as writer:
         for batch in map(flattened, batches):

@@ -10,7 +10,7 @@ from liberty.core.compile import Table, table
 from liberty.core.compile.tables import raw, same_bits
 from liberty.core.log.entries import ENTRY
 from liberty.core.model.clock import just_after, just_before
-from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, TABLES, Tables, is_lasting
+from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.stored import Blueprint
 from liberty.errors import FileFormatError, SceneError
 from liberty.files.runs import conversion, format1, schema, validation
@@ -79,7 +79,7 @@ def _read_chapter(
     validation.check_stored(stored)
     conversion.checkpoint_from_file(stored, tables)
     validation.check_disks(tables, entry, plan)
-    links = stored.get("links", np.empty(0, schema.CHECKPOINT["links"]))
+    links = stored.get("links", np.empty(0, schema.CHECKPOINT[plan.dimensions]["links"]))
     validation.check_ends(links, tables)
     validation.require(not (entry.starts_exact and len(links)), "an exact checkpoint has links")
     tables["links"] = conversion.links_from_file(links, tables, plan)
@@ -98,25 +98,29 @@ def _read_chapter(
     chapter = Chapter(entry.number, entry.start, entry.start, tables, lasting=entry.lasting)
     chapter = replace(chapter, resumable=resumable, revision=revision)
     if entry.log is not None and entry.start < entry.stop:
-        log = conversion.log_from_file(picked(entry.log, reader.table(entry.log), schema.LOG))
+        log = picked(entry.log, reader.table(entry.log), schema.LOG[plan.dimensions])
+        log = format1.migrated_log(log) if header.format == 1 else log
+        log = conversion.log_from_file(log, plan.dimensions)
         validation.check_log(log, tables, (entry.start, entry.stop), entry.lasting)
         closed = entry.closed or chapter.is_archived
         return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
     if chapter.is_archived:  # it answers its own instant, and the engine takes over after that
-        return replace(chapter, log=table(ENTRY, 0), stop=just_after(entry.start), closed=True)
+        log = table(ENTRY[plan.dimensions], 0)
+        return replace(chapter, log=log, stop=just_after(entry.start), closed=True)
     return chapter
 
 
 def _read_checkpoint(
     reader: ZipReader, header: Header, entry: ChapterEntry, plan: Plan
 ) -> schema.Stored:
-    most_rows = partial(validation.most_rows, plan=plan)
+    most_rows, kinds = partial(validation.most_rows, plan=plan), schema.CHECKPOINT[plan.dimensions]
     if header.format == 1:
+        validation.require(plan.dimensions == 2, "format 1 has only two dimensions")
         return format1.migrated_checkpoint(reader, entry.tables, most_rows)
     return {
-        name: picked(member, reader.table(member, most_rows(name)), schema.CHECKPOINT[name])
+        name: picked(member, reader.table(member, most_rows(name)), kinds[name])
         for name, member in entry.tables.items()
-        if name in schema.CHECKPOINT
+        if name in kinds
     }
 
 
@@ -126,7 +130,7 @@ def _solver_tables(reader: ZipReader, entry: ChapterEntry, tables: Tables) -> Ta
         return {}
     solver = {}
     for name, member in entry.solver.items():
-        values, kind = reader.table(member), TABLES[name].stored
+        values, kind = reader.table(member), tables[name].dtype
         if values.dtype.descr != kind.descr:
             return {}
         solver[name] = table(kind, len(values))

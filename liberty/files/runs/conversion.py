@@ -10,7 +10,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.log import entries
 from liberty.core.model import state
-from liberty.core.model.state import LINK, TABLES, Size, Tables
+from liberty.core.model.state import LINK, TABLES, Size, Tables, dimensions_of
 from liberty.engine.draft import blank
 from liberty.engine.linking import bond_links
 from liberty.engine.stored import sticky_rods
@@ -57,11 +57,12 @@ COLUMNS = {
         "t2": "drives.linear2",
         "t3": "drives.linear3",
         "born": "drives.born",
-        "angular": "drives.angular",
+        "angular": "drives.angular.term",
     },
     "loads": {"force": "loads.force", "energy": "loads.energy"},
     "tensions": {"count": "tensions.terms_used", "terms": "tensions.terms"},
 }
+NUMBERS = ("first", "second", "third")  # of an entry
 
 
 class _Codes:
@@ -93,10 +94,10 @@ def _column(tables: Tables, place: str) -> Table:
 
 
 def checkpoint_to_file(tables: Tables) -> schema.Stored:
-    stored = {}
+    stored, kinds = {}, schema.CHECKPOINT[dimensions_of(tables)]
     for name, columns in COLUMNS.items():
         values = {column: _column(tables, place) for column, place in columns.items()}
-        stored[name] = table(schema.CHECKPOINT[name], len(next(iter(values.values()))), **values)
+        stored[name] = table(kinds[name], len(next(iter(values.values()))), **values)
     stored["modes"]["mode"] = MODES.to_file(stored["modes"]["mode"])
     stored["links"] = links_to_file(tables["links"])
     return {name: values for name, values in stored.items() if len(values)}
@@ -109,7 +110,7 @@ def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
         for own in dict.fromkeys(place.partition(".")[0] for place in columns.values()):
             _check_rows(name, rows, TABLES[own].size, len(tables["bodies"]))
             if len(tables[own]) != rows:
-                tables[own] = blank(own, rows)
+                tables[own] = blank(own, dimensions_of(tables), rows)
         for column, place in columns.items() if rows else ():
             _column(tables, place)[:] = stored[name][column]
     tables["status"]["mode"] = MODES.from_file(tables["status"]["mode"], "modes.mode")
@@ -125,9 +126,9 @@ def links_to_file(links: Table) -> Table:
     """Contacts are left out: the engine can find them again."""
     links = links[(links["a"] != NONE) & (links["kind"] != state.CONTACT)]
     return table(
-        schema.CHECKPOINT["links"], len(links), kind=LINK_KINDS.to_file(links["kind"]),
-        a=links["a"], b=links["b"], bond=links["bond"], length=links["length"],
-        periods=links["periods"],
+        schema.CHECKPOINT[links["periods"].shape[1]]["links"], len(links),
+        kind=LINK_KINDS.to_file(links["kind"]), a=links["a"], b=links["b"], bond=links["bond"],
+        length=links["length"], periods=links["periods"],
     )  # fmt: skip
 
 
@@ -135,9 +136,9 @@ def links_from_file(stored: Table, tables: Tables, plan: Plan) -> Table:
     """They are in no chains. Their stiffness and strength come from the scene."""
     a, b, bond = stored["a"], stored["b"], stored["bond"]
     kind = LINK_KINDS.from_file(stored["kind"], "links.kind")
-    links = table(LINK, len(stored), a=a, b=b, kind=state.GHOST, piece=NONE, bond=NONE)
+    links = table(LINK[plan.dimensions], len(a), a=a, b=b, kind=state.GHOST, piece=NONE, bond=NONE)
     of_scene, is_sticky = bond != NONE, (bond == NONE) & (kind == state.ROD)
-    links[of_scene] = bond_links(plan.bonds, bond[of_scene])
+    links[of_scene] = bond_links(plan, bond[of_scene])
     links[is_sticky] = sticky_rods(tables, a[is_sticky], b[is_sticky])
     if not ((links["a"] == a) & (links["b"] == b) & (links["kind"] == kind)).all():
         raise damaged("a link is not the scene's")
@@ -146,21 +147,20 @@ def links_from_file(stored: Table, tables: Tables, plan: Plan) -> Table:
 
 
 def log_to_file(log: Table) -> Table:
-    stored = np.empty(len(log), schema.LOG)
+    stored = np.empty(len(log), schema.LOG[log["vector"].shape[1]])
     stored["kind"], stored["subject"] = ENTRY_KINDS.to_file(log["kind"]), log["subject"]
-    stored["first"], stored["second"] = log["first"], log["second"]
+    for name, numbers in zip(NUMBERS, log["vector"].T, strict=False):
+        stored[name] = numbers
     is_mode = log["kind"] == entries.MODE
     stored["first"][is_mode] = MODES.to_file(log["first"][is_mode])
     return stored
 
 
-def log_from_file(stored: Table) -> Table:
-    log = table(entries.ENTRY, len(stored), kind=ENTRY_KINDS.from_file(stored["kind"], "log.kind"))
-    log["subject"], log["first"], log["second"] = (
-        stored["subject"],
-        stored["first"],
-        stored["second"],
-    )
+def log_from_file(stored: Table, dimensions: int) -> Table:
+    kinds = ENTRY_KINDS.from_file(stored["kind"], "log.kind")
+    log = table(entries.ENTRY[dimensions], len(stored), kind=kinds, subject=stored["subject"])
+    for axis, name in enumerate(NUMBERS[:dimensions]):
+        log["vector"][:, axis] = stored[name]
     is_mode = log["kind"] == entries.MODE
     log["first"][is_mode] = MODES.from_file(stored["first"][is_mode], "the mode of an entry")
     return log

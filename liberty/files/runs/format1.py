@@ -110,8 +110,18 @@ def migrated_checkpoint(
     return stored
 
 
+def migrated_log(log: NDArray[Any]) -> NDArray[Any]:
+    """A spin's second number, the term in t² of a rolling disk's angle, is an entry of its own."""
+    places = np.flatnonzero((log["kind"] == schema.EntryKind.SPIN) & (log["second"] != 0))
+    added = log[places]
+    added["kind"], added["first"], added["second"] = schema.EntryKind.TURNING, added["second"], 0
+    log = np.insert(log, places + 1, added)
+    log["second"][log["kind"] == schema.EntryKind.SPIN] = 0
+    return log
+
+
 def _joined(name: str, old: dict[str, NDArray[Any]]) -> NDArray[Any]:
-    kind = schema.CHECKPOINT[name]
+    kind = schema.CHECKPOINT[2][name]
     result = np.empty(min(map(len, old.values())), kind)
     for column, source in SOURCES[name].items():
         table, fields = source.split(": ")

@@ -11,31 +11,42 @@ from numpy.typing import NDArray
 
 Stored = dict[str, NDArray[Any]]  # tables by name; one with no rows is left out
 
-_PAIR = ("<f8", (2,))  # a vector, or a time as (high, low)
+_TIME = ("<f8", (2,))  # (high, low)
 
 
 def _table(**columns: Any) -> np.dtype:
     return np.dtype(list(columns.items()))
 
 
-CHECKPOINT = {
-    "globals": _table(
-        gravity=_PAIR, degree="<i8", length="<f8", impacts="<i8", segments="<i8", rattle="<i8"
-    ),
-    "motions": _table(start=_PAIR, position=_PAIR, velocity=_PAIR),
-    "modes": _table(mode="i1", lead="<f8"),
-    "curves": _table(t2=_PAIR, t3=_PAIR, t4=_PAIR, t5=_PAIR),
-    "series": _table(duration="<f8", order="<i8", jerk="<f8", terms=("<f8", (19, 2))),
-    "turns": _table(angle="<f8", spin="<f8", t2="<f8", t3="<f8", t4="<f8", t5="<f8"),
-    "wraps": _table(periods=("<i4", (2,))),
-    "forces": _table(
-        since="<f8", t0=_PAIR, t1=_PAIR, t2=_PAIR, t3=_PAIR, born="<f8", angular=("<f8", (4,))
-    ),
-    "loads": _table(force="<f8", energy="<f8"),
-    "tensions": _table(count="<i8", terms=("<f8", (18,))),
-    "links": _table(kind="i1", a="<i4", b="<i4", bond="<i8", length="<f8", periods=("<i4", (2,))),
+def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
+    vector, periods = ("<f8", (dimensions,)), ("<i4", (dimensions,))
+    spin = ("<f8", () if dimensions == 2 else (3,))
+    return {
+        "globals": _table(
+            gravity=vector, degree="<i8", length="<f8", impacts="<i8", segments="<i8", rattle="<i8"
+        ),
+        "motions": _table(start=_TIME, position=vector, velocity=vector),
+        "modes": _table(mode="i1", lead="<f8"),
+        "curves": _table(t2=vector, t3=vector, t4=vector, t5=vector),
+        "series": _table(duration="<f8", order="<i8", jerk="<f8", terms=("<f8", (19, dimensions))),
+        "turns": _table(angle=spin, spin=spin, t2=spin, t3=spin, t4=spin, t5=spin),
+        "wraps": _table(periods=periods),
+        "forces": _table(
+            since="<f8", t0=vector, t1=vector, t2=vector, t3=vector, born="<f8",
+            angular=("<f8", (4, *spin[1])),
+        ),
+        "loads": _table(force="<f8", energy="<f8"),
+        "tensions": _table(count="<i8", terms=("<f8", (18,))),
+        "links": _table(kind="i1", a="<i4", b="<i4", bond="<i8", length="<f8", periods=periods),
+    }  # fmt: skip
+
+
+# Each by the scene's dimensions.
+CHECKPOINT = {2: _checkpoint(2), 3: _checkpoint(3)}
+LOG = {
+    2: _table(kind="u1", subject="<i4", first="<f8", second="<f8"),
+    3: _table(kind="u1", subject="<i4", first="<f8", second="<f8", third="<f8"),
 }
-LOG = _table(kind="u1", subject="<i4", first="<f8", second="<f8")
 
 
 class Mode(IntEnum):
@@ -76,3 +87,4 @@ class EntryKind(IntEnum):
     SERIES_TERM = 16
     TENSION_TERMS = 17
     JOIN = 18
+    TURNING = 19

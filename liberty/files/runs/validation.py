@@ -20,13 +20,14 @@ from liberty.timeline.history.chapter import instants_of
 
 # To play these, a cursor needs its own copy of more of the checkpoint.
 LASTING_ENTRIES = (
-    *(entries.STEP, entries.MODE, entries.PARABOLA),
+    *(entries.STEP, entries.MODE, entries.PARABOLA, entries.TURNING),
     *(entries.BOND_LOAD, entries.TENSION_TERMS, entries.BREAK, entries.JOIN),
 )
 # The table that an entry writes to, if that may be empty.
 NEEDS = {
     entries.CROSS: "wraps",
     entries.SPIN: "turns",
+    entries.TURNING: "turns",
     entries.PARABOLA: "curves",
     entries.EXPANSION: "series",
     entries.SERIES_TERM: "series",

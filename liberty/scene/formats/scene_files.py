@@ -70,7 +70,10 @@ def _read_gsd(
     own_settings, disks, box = scene_gsd.read(path, frame)
     scene = new_scene(**own_settings | settings)
     scene.add_disks(**disks)
-    return scene, (checks.pair(box[0], "box"), checks.pair(box[1], "box")) if box else None
+    return scene, (
+        checks.vector(box[0], "box", 2),
+        checks.vector(box[1], "box", 2),
+    ) if box else None
 
 
 def _read_text(

@@ -38,8 +38,10 @@ def describe(contents: Contents) -> Entry:
     data: Entry = {"format": FORMAT if _is_beyond_format_1(plan) else 1}
     settings = _plain(asdict(plan.settings)).items()
     data |= {key: value for key, value in settings if value or key not in LATER_COLUMNS}
-    if data["periodic"] == [None, None]:
+    if not any(data["periodic"]):
         data["periodic"] = None
+    if plan.dimensions == 2:
+        del data["dimensions"]
 
     lists: dict[str, list[Entry]] = {noun: [] for noun in LISTS.values()}
     ids = np.flatnonzero(disks["initial"])
@@ -69,7 +71,7 @@ def describe(contents: Contents) -> Entry:
 
 def _is_beyond_format_1(plan: Plan) -> bool:
     materials = [name for name in MATERIALS if name in LATER_COLUMNS]
-    return bool(plan.fields or plan.disks.wheel.any()) or any(
+    return bool(plan.fields or plan.dimensions != 2 or plan.disks.wheel.any()) or any(
         getattr(plan.settings, name)
         or not np.isnan(getattr(plan.disks, name)).all()
         or any(getattr(obstacle, name) is not None for obstacle in plan.obstacles)
@@ -93,7 +95,8 @@ def _disk_fields(disks: dict[str, np.ndarray], ids: Ids) -> Fields:
         values = disks[key][ids]
         fields[key] = values, _not_zero(values)
     inertia = disks["inertia"][ids]
-    fields["inertia"] = inertia, inertia != default_inertia(fields["mass"][0], fields["radius"][0])
+    usual = default_inertia(fields["mass"][0], fields["radius"][0], disks["position"].shape[1])
+    fields["inertia"] = inertia, inertia != usual
     for key in MATERIALS:
         fields[key] = disks[key][ids], ~np.isnan(disks[key][ids])
     for key in ("fixed", "wheel"):

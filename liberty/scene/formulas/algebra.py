@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS
 from liberty.core.model import elementary
 from liberty.core.model import forces as codes
 
@@ -42,7 +41,8 @@ class Operation(NamedTuple):
 class Algebra:
     """Its methods raise `ArithmeticError` if numbers alone give no finite number."""
 
-    def __init__(self) -> None:
+    def __init__(self, dimensions: int) -> None:
+        self.dimensions = dimensions
         self.operations: list[Operation] = []
         self._indices: dict[Operation, int] = {}
 
@@ -142,7 +142,7 @@ class Algebra:
 
     def _squared_speed(self) -> int:
         total = self.number(0.0)
-        for axis in range(DIMENSIONS):
+        for axis in range(self.dimensions):
             part = self.variable(codes.VELOCITY, axis)
             total = self.add(total, self.multiply(part, part))
         return total

@@ -4,15 +4,13 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from liberty.core.compile import DIMENSIONS
 from liberty.core.model import forces as codes
 from liberty.errors import SceneError
 from liberty.scene.checks import naming
 from liberty.scene.formulas.algebra import Algebra, Operation
 from liberty.scene.formulas.parser import FUNCTIONS, parse
-from liberty.scene.plan import Formulas
+from liberty.scene.plan import AXES, Formulas
 
-AXES = "xyz"
 _OF_VELOCITY = (*(f"v{axis}" for axis in AXES), "speed")
 _PAIRED = (codes.SIN, codes.COS, codes.LOGISTIC)
 RESERVED = (*AXES, *_OF_VELOCITY, "t", "mass", "radius", "pi", *FUNCTIONS)
@@ -26,7 +24,7 @@ class Program(NamedTuple):
 @lru_cache(maxsize=256)
 def programs_of(formulas: Formulas) -> tuple[Program, Program]:
     """That of the force, and that of the potential, which is empty if there is none."""
-    algebra = Algebra()
+    algebra = Algebra(formulas.dimensions)
     names = _names(algebra, formulas)
     if formulas.potential is None:
         force = []
@@ -37,7 +35,7 @@ def programs_of(formulas: Formulas) -> tuple[Program, Program]:
     names |= dict.fromkeys(_OF_VELOCITY, "a potential cannot depend on the velocity (give a force)")
     with naming("potential"):
         potential = parse(formulas.potential, algebra, names)
-        places = [algebra.variable(codes.POSITION, axis) for axis in range(DIMENSIONS)]
+        places = [algebra.variable(codes.POSITION, axis) for axis in range(formulas.dimensions)]
         try:
             force = [algebra.negate(algebra.derivative(potential, place)) for place in places]
         except ArithmeticError:
@@ -53,7 +51,7 @@ def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:
 
     names: dict[str, int | str] = {}
     for axis, letter in enumerate(AXES):
-        if axis < DIMENSIONS:
+        if axis < formulas.dimensions:
             names[letter] = algebra.variable(codes.POSITION, axis)
             names[f"v{letter}"] = timed(algebra.variable(codes.VELOCITY, axis))
         else:

@@ -84,7 +84,7 @@ def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
     if chapter is None:
         return fresh.failure[0] if fresh.failure else time, "only one of them ends"
     # A checkpoint is from before the events of its instant, but after its edits.
-    bare, count = replace(stored, log=table(ENTRY, 0)), fresh.plan.count
+    bare, count = replace(stored, log=table(ENTRY[fresh.plan.dimensions], 0)), fresh.plan.count
     paths = (paths_at(Cursor(), c, just_before(time), count) for c in (bare, chapter))
     if len(disks := unequal_disks(*paths)):
         return time, f"{fresh.plan.label(int(disks[0]))} differs in the checkpoint"

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, NONE, Table
+from liberty.core.compile import NONE, Table
 from liberty.core.compile.tables import raw
 from liberty.core.log import entries
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
+from liberty.core.log.states import POSE
 from liberty.core.model.clock import ZERO, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.errors import SceneError, StallError
@@ -43,7 +44,7 @@ def first_other_instant(first: Table, second: Table) -> Time | None:
     unequal = raw(first[:common]) != raw(second[:common])
     if not unequal.any() and len(first) == len(second):
         return None
-    place = int(unequal.argmax()) // entries.ENTRY.itemsize if unequal.any() else common
+    place = int(unequal.argmax()) // first.itemsize if unequal.any() else common
     candidates = []
     for log in (first, second):
         if place < len(log):
@@ -55,18 +56,21 @@ def first_other_instant(first: Table, second: Table) -> Time | None:
 def paths_at(cursor: Cursor, chapter: Chapter, time: Time, count: int) -> Floats:
     """A row for each disk that settles its path from `time` on, however it came to be there.
 
-    The row holds its segment's start, its crossings of the seams, and its terms. A disk at
-    rest gets no start, since that changes no later bit. An absent disk is NaN.
+    The row holds its segment's start, its crossings of the seams, a sphere's spin and its terms. A
+    disk at rest gets no start, since that changes no later bit. An absent disk is NaN.
     """
     playback = cursor.at(chapter, time)
     known, wraps = len(playback.state.motions), playback.state.wraps
     width = terms_in(playback.state)
-    rows, terms = np.empty(known, SEGMENT_ROW), np.empty((known, width, DIMENSIONS + 1))
+    rows, terms = np.empty(known, SEGMENT_ROW), np.empty((known, width, POSE))
     read_segments(playback, time, np.zeros(known, np.int64), rows, terms)
     moves = terms[:, 1:].any(axis=(1, 2))
-    crossings = wraps["crossings"] if len(wraps) else np.zeros((known, DIMENSIONS))
+    turns, spins = playback.state.turns, np.zeros((known, 3))
+    if playback.dimensions == 3 and len(turns):
+        spins = turns["spin"]
+    crossings = wraps["crossings"] if len(wraps) else np.zeros((known, playback.dimensions))
     starts = rows["high"] * moves, rows["low"] * moves
-    columns = np.column_stack([*starts, crossings, terms.reshape(known, width * (DIMENSIONS + 1))])
+    columns = np.column_stack([*starts, crossings, spins, terms.reshape(known, width * POSE)])
     result = np.full((count, columns.shape[1]), np.nan)
     present = np.flatnonzero(rows["mode"] != ABSENT)
     result[present] = columns[present]

@@ -6,7 +6,7 @@ from liberty.core.compile import table
 from liberty.core.compile.tables import raw, resized
 from liberty.core.log.playback import CURSOR, Playback, seek
 from liberty.core.model.clock import Time
-from liberty.core.model.state import SOLVER_TABLES, State, Tables, live_tables
+from liberty.core.model.state import SOLVER_TABLES, Tables, live_tables, state_of
 from liberty.timeline.history.chapter import Chapter
 
 
@@ -49,7 +49,8 @@ class Cursor:
             if name not in SOLVER_TABLES:
                 tables[name] = self._copy_of(name, tables)
         if playback is None:
-            playback = Playback(state=State(**tables), log=chapter.log, cursor=table(CURSOR, 1))
+            state, cursor = state_of(tables), table(CURSOR, 1)
+            playback = Playback(state.dimensions, state=state, log=chapter.log, cursor=cursor)
         else:
             playback.log = chapter.log
             for name, values in tables.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from liberty.core.log.entries import ENTRY
-from liberty.core.model.state import Tables
+from liberty.core.model.state import Tables, dimensions_of
 from liberty.timeline.history.chapter import Chapter, weight_of
 from liberty.timeline.history.store import ChapterStore
 
@@ -20,16 +20,22 @@ LOG_SHARE, BARE_SHARE, AHEAD_SHARE = 1 / 8, 1 / 2, 1 / 4
 Kept = tuple[Chapter | None, ...]
 
 
+def _entry_size(checkpoint: Tables) -> int:
+    return ENTRY[dimensions_of(checkpoint)].itemsize
+
+
 def entries_for(checkpoint: Tables, max_bytes: float) -> int:
     """After how many entries the chapter of a checkpoint closes."""
-    wanted = max(LOG_PER_CHECKPOINT * weight_of(checkpoint) / ENTRY.itemsize, USUAL_ENTRIES)
-    return int(min(wanted, max(LOG_SHARE * max_bytes / ENTRY.itemsize, FEWEST_ENTRIES)))
+    size = _entry_size(checkpoint)
+    wanted = max(LOG_PER_CHECKPOINT * weight_of(checkpoint) / size, USUAL_ENTRIES)
+    return int(min(wanted, max(LOG_SHARE * max_bytes / size, FEWEST_ENTRIES)))
 
 
 def least_bytes(checkpoint: Tables) -> int:
     """Room for the first checkpoint, two more, and the logs of two chapters."""
     checkpoints = sum(values.nbytes for values in checkpoint.values()) + 3 * weight_of(checkpoint)
-    return math.ceil((checkpoints + 4 * FEWEST_ENTRIES * ENTRY.itemsize) / (1 - 2.5 * LOG_SHARE))
+    logs = 4 * FEWEST_ENTRIES * _entry_size(checkpoint)
+    return math.ceil((checkpoints + logs) / (1 - 2.5 * LOG_SHARE))
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, Table
+from liberty.core.compile import Table
 from liberty.core.log.entries import BREAK
 from liberty.core.log.playback import Playback
 from liberty.core.log.spans import IMPACT_ROW, read_impacts
@@ -14,6 +14,7 @@ from liberty.core.log.states import (
     BOND_FORCES,
     ENERGIES,
     EVERYTHING,
+    POSE,
     POSITIONS,
     TOTALS,
     VELOCITIES,
@@ -33,6 +34,7 @@ from liberty.timeline.timeline import Timeline, locked
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
 IMPACT_BATCH = 16_384
 EVERY_DISK = np.arange(0)
+STATE_COLUMNS = {2: 6, 3: 9}
 
 
 class Energy(NamedTuple):
@@ -57,7 +59,8 @@ def _of_disks(
     timeline: Timeline, times: Floats, disks: Ids | None, what: int, unwrapped: bool = False
 ) -> Floats:
     ids = EVERY_DISK if disks is None else np.array(disks, np.int64)
-    columns = 2 * DIMENSIONS + 2 if what == EVERYTHING else DIMENSIONS
+    dimensions = timeline.plan.dimensions
+    columns = STATE_COLUMNS[dimensions] if what == EVERYTHING else dimensions
     shape = (timeline.plan.count if disks is None else len(ids), columns)
     return read_frames(timeline, times, _reading(what, shape, shape[0], ids, bool(unwrapped)))
 
@@ -83,14 +86,21 @@ def velocities(timeline: Timeline, times: Floats, disks: Ids | None = None) -> F
 def states(
     timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
 ) -> Floats:
-    """(times, disks, 6): x, y, angle, vx, vy, spin."""
+    """By time and disk: the pose, the velocity and the spin."""
     result = _of_disks(timeline, times, disks, EVERYTHING, unwrapped)
-    _reverse(result[..., DIMENSIONS + 1 :], times)
+    _reverse(result[..., POSE:], times)
     return result
 
 
+def state_parts(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The positions, velocities, angles and spins among `states`. A sphere's angle is 0."""
+    if values.shape[-1] == STATE_COLUMNS[2]:
+        return values[..., :2], values[..., 3:5], values[..., 2], values[..., 5]
+    return values[..., :3], values[..., 3:6], 0.0 * values[..., 0] + 0.0, values[..., 6:]
+
+
 def _totals(timeline: Timeline, times: Floats) -> Floats:
-    reading = _reading(TOTALS, (1, ENERGIES + DIMENSIONS), timeline.plan.count)
+    reading = _reading(TOTALS, (1, ENERGIES + timeline.plan.dimensions), timeline.plan.count)
     return read_frames(timeline, times, reading)[:, 0]
 
 
@@ -159,8 +169,9 @@ def _reported_within(start: float, stop: float) -> tuple[Time, Time]:
 def _impacts_of(timeline: Timeline, stretch: Stretch, backward: bool) -> Iterator[Table]:
     # The caller may ask other things between batches, so the whole stretch is read at once.
     playback, batches = timeline.cursor.at(stretch.chapter, stretch.since), []
+    kind = IMPACT_ROW[timeline.plan.dimensions]
     while True:
-        batch = np.empty(min(IMPACT_BATCH, len(playback.log) // 2 + 1), IMPACT_ROW)
+        batch = np.empty(min(IMPACT_BATCH, len(playback.log) // 2 + 1), kind)
         count = read_impacts(playback, stretch.until, backward, batch)
         batches.append(batch[:count])
         if count < len(batch):
@@ -182,9 +193,9 @@ def _past_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Tab
                 yield batch[batch["time"] < min(stop, 0)][::-1]
 
 
-def _in_order(batches: Iterator[Table]) -> Iterator[Table]:
+def _in_order(batches: Iterator[Table], kind: np.dtype) -> Iterator[Table]:
     """Sorts the rows of each time by their disks, wherever the batches part them."""
-    rest = np.empty(0, IMPACT_ROW)
+    rest = np.empty(0, kind)
     for batch in batches:
         rows = np.concatenate([rest, batch])
         rows = rows[np.lexsort((rows["b"], rows["a"], rows["time"]))]
@@ -198,7 +209,8 @@ def _in_order(batches: Iterator[Table]) -> Iterator[Table]:
 def impact_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
     """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
     if start < min(stop, 0):
-        yield from _in_order(_past_batches(timeline, start, stop))
+        kind = IMPACT_ROW[timeline.plan.dimensions]
+        yield from _in_order(_past_batches(timeline, start, stop), kind)
     if stop > max(start, 0):
         for stretch in stretches(timeline, timeline.forward, *_reported_within(start, stop)):
             yield from _impacts_of(timeline, stretch, False)
@@ -214,13 +226,14 @@ def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
 
 
 def impacts(timeline: Timeline, start: float, stop: float) -> Table:
-    size = 2 * IMPACT_ROW.itemsize  # in its batch and in the result
+    kind = IMPACT_ROW[timeline.plan.dimensions]
+    size = 2 * kind.itemsize  # in its batch and in the result
     computed = sum(history.frontier.impacts for history, _ in timeline.directions())
     if size * computed > arguments.MAX_RESULT:
         starts, stops, counts, _ = timeline.activity()
         known = int(counts[(starts >= start) & (stops < stop)].sum())
         require_room(size * known, f"{known:,} impacts")
-    return collected(impact_batches(timeline, start, stop), IMPACT_ROW, "these impacts")
+    return collected(impact_batches(timeline, start, stop), kind, "these impacts")
 
 
 def impacts_so_far(timeline: Timeline, t: float) -> int:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS
 from liberty.core.log.playback import Playback
 from liberty.core.series.readings import new_workspace, read_fields
 from liberty.engine.fields import MOST_ATTRACTING
@@ -19,7 +18,7 @@ def _read(timeline: Timeline, times: Floats, is_energy: bool) -> Floats:
         read_fields(playback, times, low, rows, new_workspace(playback.state), is_energy, out)
 
     count, fields = timeline.plan.count, timeline.plan.fields
-    shape = (1, 1) if is_energy else (count, DIMENSIONS)
+    shape = (1, 1) if is_energy else (count, timeline.plan.dimensions)
     if not fields:
         return np.zeros((len(times), *shape))
     partners = min(count, MOST_ATTRACTING)
@@ -32,5 +31,5 @@ def field_energy(timeline: Timeline, times: Floats) -> Floats:
 
 
 def field_pulls(timeline: Timeline, times: Floats) -> Floats:
-    """(times, disks, 2): the accelerations that the fields give."""
+    """(times, disks, axes): the accelerations that the fields give."""
     return _read(timeline, times, False)

@@ -13,9 +13,10 @@ BOND_ROW = np.dtype([("bond", "i8"), ("a", "i8"), ("b", "i8"), ("force", "f8")])
 @locked
 def contacts(timeline: Timeline, t: float) -> Table:
     engine = timeline.rerun.engine_at(*timeline.locate(t))
+    kind = CONTACT_ROW[timeline.plan.dimensions]
     if engine is None:
-        return np.empty(0, CONTACT_ROW)
-    found = np.empty(len(engine.tables["links"]) + len(engine.tables["motions"]), CONTACT_ROW)
+        return np.empty(0, kind)
+    found = np.empty(len(engine.tables["links"]) + len(engine.tables["motions"]), kind)
     found = found[: list_contacts(engine.world, (abs(t), 0.0), found)]
     return found[np.lexsort([*found["normal"].T, found["obstacle"], found["b"], found["a"]])]
 

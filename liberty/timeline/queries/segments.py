@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import DIMENSIONS, NONE, Table
+from liberty.core.compile import NONE, Table
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
+from liberty.core.log.states import POSE
 from liberty.core.model.clock import HAIR, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
@@ -18,7 +19,7 @@ from liberty.timeline.timeline import Timeline, locked
 
 
 class SegmentTable(NamedTuple):
-    """Segments by disk, then time. Row k of `coefficients` is (x, y, angle) for (t - start)^k."""
+    """Segments by disk, then time. Row k of `coefficients` is the pose for (t - start)^k."""
 
     disk: Ids
     start: Floats
@@ -42,7 +43,7 @@ def _stored_segments(
         latest[disks if disks is not None else []] = 0
         room = len(latest) + len(playback.log) - playback.cursor.entry
         rows = np.empty(room, SEGMENT_ROW)
-        terms = np.empty((room, terms_in(playback.state), DIMENSIONS + 1))
+        terms = np.empty((room, terms_in(playback.state), POSE))
         count = read_segments(playback, last, latest, rows, terms)
         timeline.cursor.keep()
         rows, terms = rows[:count], terms[:count]

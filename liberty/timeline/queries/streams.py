@@ -117,7 +117,7 @@ class Passage:
             state = queries.states(self.timeline, part, disks, unwrapped=unwrapped)
             self.reach(float(part[-1]))
             self._finish_chapter(float(part[-1]))
-            yield Frames(part, state[..., :2], state[..., 3:5], state[..., 2], state[..., 5])
+            yield Frames(part, *queries.state_parts(state))
 
 
 @contextmanager

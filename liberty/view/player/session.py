@@ -51,7 +51,7 @@ class Session:
         timeline, plan = self.timeline, self.timeline.plan
         span, now = options.get("span"), timeline.playhead
         if span is not None:
-            span = check_span(*checks.pair(span, "span"))
+            span = check_span(*checks.vector(span, "span", 2))
             now = now if span[0] <= now <= span[1] else span[0]
         now = last_readable(timeline, now)
         timeline.playhead = now

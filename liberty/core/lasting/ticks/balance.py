@@ -11,28 +11,31 @@ from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.ticks.island import Island, constraints_if_bonded
 from liberty.core.lasting.ticks.springs import energy_ahead
-from liberty.core.model.geometry import cross, dot, length, perpendicular
+from liberty.core.model.axial import Axial, cross, no_spin, product, turned
+from liberty.core.model.geometry import dot, length
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import slack_of
 
 # The allowance is the work of the forces over a slack, and this share of the energy of motion.
 RIPPLE = 2e-3
+# An angular momentum is matched to the root of this share. Disks on one line can't do better.
+SOLVED = 1e-20
 
 
 @inline
 def _work_of_anchors(island: Island) -> float:
     bodies, disks, work = island.bodies, island.totals.disks, 0.0
     for row in island.rows[: island.totals.rows]:
-        impulse = row.impulse * row.normal + row.grip * perpendicular(row.normal)
+        impulse = row.impulse * row.normal + turned(row.grip, row.normal)
         if row.a >= disks:
-            work += dot(impulse, bodies[row.a].velocity) + row.grip * bodies[row.a].rim
+            work += dot(impulse, bodies[row.a].velocity) + product(row.grip, bodies[row.a].rim)
         if row.b >= disks:
-            work += row.grip * bodies[row.b].rim - dot(impulse, bodies[row.b].velocity)
+            work += product(row.grip, bodies[row.b].rim) - dot(impulse, bodies[row.b].velocity)
     for roller in island.rollers[: island.totals.rollers]:
         row = island.rows[roller.row]
-        work += roller.impulse * roller.of_a * bodies[row.a].rim * (row.a >= disks)
-        work -= roller.impulse * roller.of_b * bodies[row.b].rim * (row.b >= disks)
+        work += roller.of_a * product(roller.impulse, bodies[row.a].rim) * (row.a >= disks)
+        work -= roller.of_b * product(roller.impulse, bodies[row.b].rim) * (row.b >= disks)
     return work
 
 
@@ -44,7 +47,7 @@ def _gain_of(body: Record, scratch: Record) -> float:
     gain = (0.5 * dot(new - old, new + old) - dot(scratch.pull, moved)) / body.mobility
     if body.rim_mobility > 0.0:
         unforced = body.rim - scratch.rim - scratch.kick * scratch.twist
-        gain += 0.5 * unforced * (body.rim + scratch.rim) / body.rim_mobility
+        gain += 0.5 * product(unforced, body.rim + scratch.rim) / body.rim_mobility
     return gain
 
 
@@ -62,7 +65,26 @@ def _gain(island: Island, links: Table) -> float:
 
 
 @inline
-def _rigid_motion(island: Island) -> tuple[Vector, Vector, float]:
+def _spin_for(island: Island, centre: Vector, wanted: Axial) -> Axial:
+    """The spin with that angular momentum. Conjugate gradients take a step for each of its axes."""
+    spin, direction, first = no_spin(centre), wanted, product(wanted, wanted)
+    square = first
+    for _ in range(2 * len(centre) - 3):
+        response = no_spin(centre)
+        for row in range(island.totals.disks):
+            arm = island.scratch[row].position - centre
+            response += cross(arm, turned(direction, arm)) / island.bodies[row].mobility
+        if not (square > SOLVED * first and product(direction, response) > 0.0):
+            break
+        step, last = square / product(direction, response), square
+        spin, wanted = spin + step * direction, wanted - step * response
+        square = product(wanted, wanted)
+        direction = wanted + (square / last) * direction
+    return spin
+
+
+@inline
+def _rigid_motion(island: Island) -> tuple[Vector, Vector, Axial]:
     """The centre of mass, its velocity, and the spin that has the island's angular momentum."""
     disks, origin = island.totals.disks, island.scratch[0].position
     mass, moment, momentum = 0.0, zero(origin), zero(origin)
@@ -70,12 +92,11 @@ def _rigid_motion(island: Island) -> tuple[Vector, Vector, float]:
         own = 1.0 / island.bodies[row].mobility
         mass, moment = mass + own, moment + own * (island.scratch[row].position - origin)
         momentum += own * island.bodies[row].velocity
-    centre, drift, inertia, turning = origin + moment / mass, momentum / mass, 0.0, 0.0
+    centre, drift, turning = origin + moment / mass, momentum / mass, no_spin(origin)
     for row in range(disks):
         body, arm = island.bodies[row], island.scratch[row].position - centre
-        inertia += dot(arm, arm) / body.mobility
         turning += cross(arm, body.velocity - drift) / body.mobility
-    return centre, drift, turning / inertia if inertia > 0.0 else 0.0
+    return centre, drift, _spin_for(island, centre, turning)
 
 
 @inline
@@ -92,7 +113,7 @@ def _take_out(island: Island, links: Table, excess: float, is_whole: bool) -> No
     centre, drift, spin = _rigid_motion(island)
     for row in range(island.totals.disks):
         body, scratch = island.bodies[row], island.scratch[row]
-        rigid = drift + spin * perpendicular(scratch.position - centre)
+        rigid = drift + turned(spin, scratch.position - centre)
         scratch.surplus_velocity = body.velocity if is_whole else body.velocity - rigid
         scratch.surplus_rim = body.rim
     # The gain is a parabola in the share that is taken out.

@@ -10,6 +10,7 @@ from liberty.core.lasting.ticks.gauss_seidel import (
 )
 from liberty.core.lasting.ticks.island import Island, grips_of, rollers_of
 from liberty.core.lasting.ticks.springs import spring_row
+from liberty.core.model.axial import across
 from liberty.core.model.clock import INF
 from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.state import CONTACT, GHOST, ROD, State
@@ -85,6 +86,7 @@ def _add_roller(state: State, island: Island, index: int, link: Record, kick: fl
     mobility += roller.of_b * roller.of_b * island.bodies[row.b].rim_mobility
     if mobility > 0.0:
         roller.row, roller.mass, roller.resistance = index, 1.0 / mobility, link.rolling_resistance
+        link.rolling_force = across(link.rolling_force, row.normal)
         roller.impulse = kick * link.rolling_force
         island.totals.rollers += 1
 
@@ -120,7 +122,8 @@ def _fill_rows(state: State, island: Island) -> None:
         row.a, row.b, row.normal = constraint.a, constraint.b, constraint.normal
         row.weight = bodies[constraint.a].mobility + bodies[constraint.b].mobility
         kick = constraint.kick = max(scratch[constraint.a].kick, scratch[constraint.b].kick)
-        link.force, link.friction_force = trusted * link.force, trusted * link.friction_force
+        link.force *= trusted
+        link.friction_force = across(trusted * link.friction_force, row.normal)
         row.impulse, row.grip = kick * link.force, kick * link.friction_force  # the first guess
         island.totals.cold += not is_spring(link) and link.kick == 0.0
         if link.kind == CONTACT:
@@ -129,8 +132,6 @@ def _fill_rows(state: State, island: Island) -> None:
             spring_row(island, row, constraint, link)
         else:
             _rod_row(island.totals, row, constraint, link)
-        if link.friction > 0.0 or link.rolling_resistance > 0.0:
-            scratch[row.a].is_rubbed = scratch[row.b].is_rubbed = True
         if link.rolling_resistance > 0.0:
             _add_roller(state, island, index, link, kick)
     for row in rows:

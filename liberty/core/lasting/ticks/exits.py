@@ -3,9 +3,12 @@
 Its last tick then applies its forces only up to now, and is balanced as any other is.
 """
 
-from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.lasting.rolling import can_roll
+import numpy as np
+
+from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.lasting.rolling import Roll, can_roll, roll_of
 from liberty.core.lasting.ticks.island import Island, constraints_of, held_now, link_separation
+from liberty.core.model.axial import Axial
 from liberty.core.model.clock import NEVER, is_same
 from liberty.core.model.links import is_rigid, is_spring
 from liberty.core.model.outcomes import GOING, UNFIT
@@ -19,6 +22,8 @@ from liberty.core.world import World, now_of
 NEAR_LENGTH = 0.05
 # After each offer an island waits twice as many ticks until the next, up to so many.
 MOST_PATIENCE = 64
+# A slip of this share of what the forces give in a tick is only the solver's error.
+UNSOLVED = 1e-3
 
 
 @inline
@@ -82,7 +87,7 @@ def offer_to_series(world: World, island: Island) -> int:
 
 
 @inline
-def starts_rolling(world: World, island: Island, slow: float) -> bool:
+def may_roll(world: World, island: Island, slow: float) -> bool:
     """Whether it is a lone disk that leans on one obstacle, where its path can be exact."""
     totals, scratch, footing = island.totals, island.scratch[0], island.constraints[0]
     if totals.disks != 1 or totals.constraints != 1 or footing.link == NONE or scratch.lead > 0.0:
@@ -93,4 +98,14 @@ def starts_rolling(world: World, island: Island, slow: float) -> bool:
         -0.5 * slack_of(settings) <= footing.gap <= touching and abs(footing.opening) <= slow
     )
     is_leaning = is_seated and link.piece != NONE and link.force > 0.0
-    return is_leaning and can_roll(world, scratch.disk, link.piece)
+    if not (is_leaning and can_roll(world, scratch.disk, link.piece)):
+        return False
+    return not np.isnan(
+        lone_roll(world, island, island.bodies[0].velocity, scratch.spin, slow).duration
+    )
+
+
+@inline
+def lone_roll(world: World, island: Island, velocity: Vector, spin: Axial, slow: float) -> Roll:
+    piece = world.state.links[island.constraints[0].link].piece
+    return roll_of(world, island.scratch[0].disk, piece, velocity, spin, UNSOLVED * slow)

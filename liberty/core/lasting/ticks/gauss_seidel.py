@@ -5,14 +5,24 @@ A row is one contact or bond. Its impulse pushes its two bodies apart along the 
 
 import numpy as np
 
-from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
+from liberty.core.compile import AXIAL, VECTOR, Record, Table, Vector, inline, outline, record
+from liberty.core.model.axial import (
+    Axial,
+    across,
+    clipped,
+    cross,
+    no_spin,
+    product,
+    size_of,
+    turned,
+)
 from liberty.core.model.clock import INF
-from liberty.core.model.geometry import cross, dot, length, perpendicular
+from liberty.core.model.geometry import dot, length
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
 SOLVER_BODY = record(
     velocity=VECTOR,
-    rim="f8",  # the speed of its rim from its spin
+    rim=AXIAL,  # the speed of its rim from its spin
     mobility="f8",  # 1 / mass
     rim_mobility="f8",  # radius² / inertia
 )
@@ -28,9 +38,9 @@ ROW = record(
     moved="f8",  # by the last sweep
     carried="f8",  # the momentum of the sweeps
     weight="f8",  # the two mobilities' sum, which turns an impulse into a speed
-    grip="f8",  # the same for a contact's friction
-    grip_moved="f8",
-    grip_carried="f8",
+    grip=AXIAL,  # the same for a contact's friction
+    grip_moved=AXIAL,
+    grip_carried=AXIAL,
     grip_mass="f8",
     friction="f8",
     bracing="f8",  # the share of a grip beyond Coulomb's limit that is met by pressing harder
@@ -51,9 +61,9 @@ ROLLER = record(
     of_b="f8",
     mass="f8",
     resistance="f8",
-    impulse="f8",
-    moved="f8",
-    carried="f8",
+    impulse=AXIAL,
+    moved=AXIAL,
+    carried=AXIAL,
 )
 
 
@@ -63,8 +73,8 @@ def opening_speed(bodies: Table, row: Record) -> float:
 
 
 @inline
-def passing_speed(bodies: Table, row: Record) -> float:
-    """Of a's centre past b's, along the normal turned by 90°."""
+def passing_speed(bodies: Table, row: Record) -> Axial:
+    """Of a's centre past b's."""
     return cross(row.normal, bodies[row.a].velocity - bodies[row.b].velocity)
 
 
@@ -75,14 +85,14 @@ def _push_apart(a: Record, b: Record, impulse: Vector) -> None:
 
 
 @inline
-def apply(bodies: Table, row: Record, impulse: float, grip: float) -> None:
+def apply(bodies: Table, row: Record, impulse: float, grip: Axial) -> None:
     a, b = bodies[row.a], bodies[row.b]
-    _push_apart(a, b, impulse * row.normal + grip * perpendicular(row.normal))
+    _push_apart(a, b, impulse * row.normal + turned(grip, row.normal))
     a.rim, b.rim = a.rim - grip * a.rim_mobility, b.rim - grip * b.rim_mobility
 
 
 @inline
-def apply_torque(bodies: Table, row: Record, roller: Record, impulse: float) -> None:
+def apply_torque(bodies: Table, row: Record, roller: Record, impulse: Axial) -> None:
     a, b = bodies[row.a], bodies[row.b]
     a.rim -= impulse * roller.of_a * a.rim_mobility
     b.rim += impulse * roller.of_b * b.rim_mobility
@@ -94,9 +104,9 @@ def _apply_normal(bodies: Table, row: Record, impulse: float) -> None:
 
 
 @inline
-def chord_speed(swing: float, passing: float) -> float:
+def chord_speed(swing: float, passing: Axial) -> float:
     """How far out, over the tick, a step ends that lands on a circle of `swing` times the tick."""
-    return np.sqrt(max(swing * swing - passing * passing, 0.25 * swing * swing))
+    return np.sqrt(max(swing * swing - product(passing, passing), 0.25 * swing * swing))
 
 
 @inline
@@ -124,18 +134,19 @@ def _sweep_rough(bodies: Table, rows: Table) -> tuple[float, float]:
     """Contacts with Coulomb friction. On disks the two directions do not affect each other."""
     square = largest = 0.0
     for row in rows:
-        slip = passing_speed(bodies, row) + (bodies[row.a].rim + bodies[row.b].rim)
+        rims = across(bodies[row.a].rim + bodies[row.b].rim, row.normal)
+        slip = passing_speed(bodies, row) + rims
         impulse = row.impulse + row.mass * (row.aim - opening_speed(bodies, row))
         grip = row.grip + row.grip_mass * slip
         if row.bracing > 0.0:
-            impulse += row.bracing * max(abs(grip) - row.friction * impulse, 0.0)
+            impulse += row.bracing * max(size_of(grip) - row.friction * impulse, 0.0)
         impulse = max(impulse, 0.0)
-        grip = min(max(grip, -row.friction * impulse), row.friction * impulse)
+        grip = clipped(grip, row.friction * impulse)
         moved, grip_moved = impulse - row.impulse, grip - row.grip
         row.impulse, row.grip, row.moved, row.grip_moved = impulse, grip, moved, grip_moved
         apply(bodies, row, moved, grip_moved)
-        square += (moved * moved + grip_moved * grip_moved) * row.weight
-        largest = max(largest, (abs(moved) + abs(grip_moved)) * row.weight)
+        square += (moved * moved + product(grip_moved, grip_moved)) * row.weight
+        largest = max(largest, (abs(moved) + size_of(grip_moved)) * row.weight)
     return square, largest
 
 
@@ -145,15 +156,13 @@ def _sweep_rollers(bodies: Table, rows: Table, rollers: Table) -> tuple[float, f
     for roller in rollers:
         row = rows[roller.row]
         rolling = roller.of_a * bodies[row.a].rim - roller.of_b * bodies[row.b].rim
-        limit = roller.resistance * row.impulse
-        impulse = min(max(roller.impulse + roller.mass * rolling, -limit), limit)
+        impulse = roller.impulse + roller.mass * across(rolling, row.normal)
+        impulse = clipped(impulse, roller.resistance * row.impulse)
         moved = roller.moved = impulse - roller.impulse
         roller.impulse = impulse
         apply_torque(bodies, row, roller, moved)
-        square, largest = (
-            square + moved * moved / roller.mass,
-            max(largest, abs(moved) / roller.mass),
-        )
+        square += product(moved, moved) / roller.mass
+        largest = max(largest, size_of(moved) / roller.mass)
     return square, largest
 
 
@@ -205,9 +214,9 @@ def solve(
     Symmetric sweeps go there and back. Round a hub, one-way ones let errors grow at each tick.
     """
     for row in rows:
-        row.carried = row.grip_carried = 0.0
+        row.carried, row.grip_carried = 0.0, no_spin(row.normal)
     for roller in rollers:
-        roller.carried = 0.0
+        roller.carried = no_spin(rows[roller.row].normal)
     last = INF
     for sweep in range(sweeps):
         gripped = _sweep_grips(bodies, grips)

@@ -1,8 +1,7 @@
 """Finding an island, the disks that links and attraction join, and loading it for a solve."""
 
-import numpy as np
-
 from liberty.core.compile import (
+    AXIAL,
     NONE,
     VECTOR,
     Record,
@@ -20,8 +19,9 @@ from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
 from liberty.core.lasting.ticks.gauss_seidel import GRIP, ROLLER, ROW, SOLVER_BODY
 from liberty.core.lasting.yielding import lead_now
+from liberty.core.model.axial import cross, no_spin, product, size_of
 from liberty.core.model.clock import INF, between
-from liberty.core.model.geometry import Separation, cross, dot, is_zero, separation_from
+from liberty.core.model.geometry import Separation, dot, is_zero, separation_from
 from liberty.core.model.links import (
     first_link,
     is_bond,
@@ -48,20 +48,19 @@ from liberty.core.world import World, now_of
 BODY_SCRATCH = record(
     disk="i8",  # NONE for a piece
     position=VECTOR,
-    angle="f8",
-    spin="f8",
+    angle=AXIAL,
+    spin=AXIAL,
     velocity=VECTOR,  # before the tick; after the push, the true one
-    rim="f8",
+    rim=AXIAL,
     pull=VECTOR,  # its acceleration from fields, and from the kick on from all its own forces
-    twist="f8",  # that of its rim
+    twist=AXIAL,  # that of its rim
     surplus_velocity=VECTOR,  # the part of its motion that the balance may slow
-    surplus_rim="f8",
+    surplus_rim=AXIAL,
     lead="f8",
     kick="f8",  # for how long the forces act at this tick
     stiffness="f8",  # the sums over its bonds, each over its mass
     damping="f8",
     tautness="f8",
-    is_rubbed="?",  # whether a contact holds its spin back
     must_queue="?",  # whether it must have the next tick in the queue itself
 )
 
@@ -74,7 +73,7 @@ CONSTRAINT = record(
     gap="f8",  # or a bond's stretch
     curvature="f8",
     opening="f8",  # the speeds before the tick
-    passing="f8",
+    passing2="f8",  # squared
     kick="f8",
     energy="f8",  # a spring's, after the tick
     breaks="?",
@@ -109,7 +108,7 @@ ISLAND_TOTALS = record(
 # A lasting contact ends after it has carried nothing for this many natural ticks.
 IDLE_TICKS = 8.0
 # A disk with more bonds than this is a hub.
-HUB_BONDS = 12
+HUB_BONDS = 18
 
 
 class Island(Struct):
@@ -124,19 +123,14 @@ class Island(Struct):
     rows: Table = rows(ROW)
 
 
-def new_island(size: int) -> Island:
+def new_island(dimensions: int, size: int) -> Island:
     """Room for `size` links, and as many disks."""
-    return Island(
-        totals=table(ISLAND_TOTALS, 1),
-        shared=table(CONTACT_STATE, 1),
-        bodies=table(SOLVER_BODY, 2 * size),
-        scratch=table(BODY_SCRATCH, 2 * size),
-        constraints=table(CONSTRAINT, size),
-        sources=np.zeros(size, np.int64),
-        grips=table(GRIP, size),
-        rollers=table(ROLLER, size),
-        rows=table(ROW, size),
-    )
+    sizes = {"totals": 1, "shared": 1, "bodies": 2 * size, "scratch": 2 * size}
+    tables = {
+        name: table(member.stored(dimensions), sizes.get(name, size))
+        for name, member in Island.declared.items()
+    }
+    return Island(dimensions, **tables)
 
 
 @inline
@@ -222,11 +216,10 @@ def find_island(world: World, island: Island, disk: int) -> bool:
 def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
     now, motion = state.clock.now, state.motions[disk]
     path, angle = path_at(state, disk, now), angle_at(state, disk, now)
-    scratch.disk, scratch.position = disk, path.position
-    scratch.must_queue = scratch.is_rubbed = False
+    scratch.disk, scratch.position, scratch.must_queue = disk, path.position, False
     scratch.angle, scratch.spin, scratch.pull = angle.value, angle.slope, zero(path.position)
-    scratch.stiffness = scratch.damping = scratch.tautness = scratch.twist = 0.0
-    scratch.lead = lead_now(state, disk)
+    scratch.stiffness = scratch.damping = scratch.tautness = 0.0
+    scratch.lead, scratch.twist = lead_now(state, disk), no_spin(path.position)
     body.velocity, body.rim = path.velocity, angle.slope * motion.radius
     body.mobility = motion.inverse_mass
     body.rim_mobility = state.bodies[disk].inverse_inertia * motion.radius * motion.radius
@@ -256,7 +249,7 @@ def load_disks(state: State, island: Island) -> float:
         _load_disk(state, body, scratch, disk)
         body.velocity -= own.push
         if own.bonds > 0 and not state.bodies[disk].wheel:
-            body.rim = body.rim_mobility = 0.0
+            body.rim, body.rim_mobility = no_spin(body.velocity), 0.0
         if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
             scratch.lead = min(island.scratch[0].lead, 0.0)
         elif state.status[disk].mode == SERIES:  # it joins with the rest of its group
@@ -300,13 +293,13 @@ def _body_for(world: World, island: Island, disk: int, piece: int) -> int:
         _load_disk(world.state, body, scratch, disk)
     else:
         body.velocity = world.obstacles.pieces[piece].velocity
-        body.rim = body.mobility = body.rim_mobility = 0.0
+        body.rim, body.mobility, body.rim_mobility = no_spin(body.velocity), 0.0, 0.0
         scratch.disk, scratch.stiffness, scratch.damping, scratch.tautness = NONE, 0.0, 0.0, 0.0
     scratch.lead = 0.0
     scratch.kick, scratch.velocity, scratch.rim = 0.0, body.velocity, body.rim
     totals.bodies += 1
     totals.is_anchored = True
-    totals.is_stirred |= body.rim != 0.0 or not is_zero(body.velocity)
+    totals.is_stirred |= size_of(body.rim) > 0.0 or not is_zero(body.velocity)
     return totals.bodies - 1
 
 
@@ -358,9 +351,8 @@ def load_constraints(world: World, island: Island) -> None:
             apart = separation_from(line, _reach_of(state, link))
         constraint.normal, constraint.gap, constraint.curvature = apart
         velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
-        constraint.opening = dot(velocity, apart.normal)
-        constraint.passing = cross(velocity, apart.normal)
-        constraint.breaks = False
+        constraint.opening, passing = dot(velocity, apart.normal), cross(velocity, apart.normal)
+        constraint.passing2, constraint.breaks = product(passing, passing), False
         if _has_ended(state.settings, link, apart.gap, natural):
             remove_link(state, constraint.link)
             constraint.link = NONE

@@ -10,6 +10,7 @@ from liberty.core.lasting.ticks.tick_length import (
     Needs,
     turning_tick,
 )
+from liberty.core.model.axial import product
 from liberty.core.model.clock import INF
 from liberty.core.model.geometry import dot
 from liberty.core.model.links import is_bond, is_rigid, is_spring
@@ -48,7 +49,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
     speed2 = fastest = vibration2 = tautness = 0.0
     for row in range(totals.bodies):
         body = island.bodies[row]
-        speed2 = max(speed2, dot(body.velocity, body.velocity) + body.rim * body.rim)
+        speed2 = max(speed2, dot(body.velocity, body.velocity) + product(body.rim, body.rim))
         tautness = max(tautness, scratch[row].tautness)
     acceleration = 0.25 * slack_of(settings) / (forced * forced)
     is_small = totals.disks <= SMALL_ISLAND
@@ -69,7 +70,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
         elif constraint.curvature < 0.0:
             radius = -1.0 / constraint.curvature
         if radius > 0.0:
-            relative2 = constraint.passing * constraint.passing + opening2
+            relative2 = constraint.passing2 + opening2
             sag = INF if is_spring(link) else slack_of(settings)
             longest = turning_tick(sag, radius, relative2, acceleration, is_small)
             turning = min(turning, longest)

@@ -25,9 +25,7 @@ def _excess_of(
 ) -> float:
     """How much too deep a contact will be after that time, or how much too long a bond."""
     if link.kind == CONTACT:
-        bulge = (
-            0.5 * min(constraint.curvature, 0.0) * constraint.passing * constraint.passing * time
-        )
+        bulge = 0.5 * min(constraint.curvature, 0.0) * constraint.passing2 * time
         return -(constraint.gap + (opening + bulge) * time) - RESTING_DEPTH * slack
     if is_spring(link):
         return link.held + link.give * time - link.length

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from liberty.core.compile import Vector, inline
+from liberty.core.compile import Record, Vector, inline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.ticks.island import Island
 from liberty.core.lasting.ticks.tick_length import Needs
+from liberty.core.model.axial import no_spin, size_of
 from liberty.core.model.clock import INF, between
-from liberty.core.model.geometry import dot, is_zero, norm1
+from liberty.core.model.geometry import length, norm1
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import roundoff_at, slack_of
 
@@ -15,6 +16,8 @@ from liberty.core.model.tolerances import roundoff_at, slack_of
 STILL, STILL_TICKS = 0.25, 128.0
 # And for so many radians of its slowest spring, which may just be turning.
 STILL_PHASE = 4.0
+# A steady spin is kept in sleep, if it takes a rim this many times as far in that time.
+SPINNING = 4.0
 
 
 @inline
@@ -30,35 +33,35 @@ def drift_of(island: Island) -> Vector:
 
 
 @inline
-def spins_idly(island: Island, row: int) -> bool:
-    """Whether nothing acts on a disk's spin. It then keeps that in its sleep."""
-    scratch = island.scratch[row]
-    return scratch.twist == 0.0 and not (
-        scratch.is_rubbed and island.bodies[row].rim_mobility > 0.0
-    )
+def _time_still(state: State, scratch: Record, drift: Vector, tick: float, wait: float) -> float:
+    """For how long a disk has kept its pose, but for the drift and a steady spin."""
+    own, radius = state.contact_states[scratch.disk], state.motions[scratch.disk].radius
+    reach, waited = STILL * slack_of(state.settings), between(own.ticked, state.clock.now)
+    if own.still > 0.0:
+        own.pose, own.pose_angle = (
+            own.pose + drift * waited,
+            own.pose_angle + own.pose_spin * waited,
+        )
+        moved, turn = scratch.position - own.pose, size_of(scratch.angle - own.pose_angle)
+        speed = norm1(scratch.velocity - drift) + radius * size_of(scratch.spin - own.pose_spin)
+        if max(length(moved), radius * turn, speed * tick) <= reach:
+            own.still += waited
+            return own.still
+    is_spinning = radius * size_of(scratch.spin) * wait > SPINNING * reach
+    own.pose_spin = scratch.spin if is_spinning else no_spin(drift)
+    own.pose, own.pose_angle, own.still = scratch.position, scratch.angle, 1e-300
+    return own.still
 
 
 @inline
 def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> bool:
     """Also keeps each disk's time of standing still. The bodies hold the push by now."""
-    totals, settings = island.totals, state.settings
-    reach, drift = STILL * slack_of(settings), drift_of(island)
-    still, motionless = INF, not needs.forced
+    totals, drift, still, motionless = island.totals, drift_of(island), INF, not needs.forced
+    wait = max(STILL_TICKS * needs.natural, STILL_PHASE / np.sqrt(totals.slowest))
     for row in range(totals.disks):
         scratch, push = island.scratch[row], island.bodies[row].velocity
-        own = state.contact_states[scratch.disk]
-        radius = 0.0 if spins_idly(island, row) else state.motions[scratch.disk].radius
-        if not is_zero(drift) and own.still > 0.0:
-            own.pose += drift * between(own.ticked, state.clock.now)
-        moved, turn = scratch.position - own.pose, scratch.angle - own.pose_angle
-        speed = norm1(scratch.velocity - drift) + abs(scratch.spin * radius)
-        is_near = max(dot(moved, moved), turn * turn * radius * radius) <= reach * reach
-        if is_near and speed * tick <= reach and own.still > 0.0:
-            own.still += between(own.ticked, state.clock.now)
-        else:
-            own.pose, own.pose_angle, own.still = scratch.position, scratch.angle, 1e-300
-        still = min(still, own.still)
-        motionless &= (speed + norm1(push)) * tick <= roundoff_at(settings, scratch.position)
-    wait = max(STILL_TICKS * needs.natural, STILL_PHASE / np.sqrt(totals.slowest))
+        still = min(still, _time_still(state, scratch, drift, tick, wait))
+        speed = norm1(scratch.velocity - drift) + size_of(scratch.rim) + norm1(push)
+        motionless &= speed * tick <= roundoff_at(state.settings, scratch.position)
     is_held = totals.is_anchored or totals.has_fields or totals.is_drawn_together
     return not totals.is_stirred and (motionless or (is_held and still >= wait))

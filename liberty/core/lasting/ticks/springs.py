@@ -29,7 +29,7 @@ def spring_row(island: Island, row: Record, constraint: Record, link: Record) ->
     phase2 = totals.duration * totals.duration * (a.stiffness + b.stiffness)
     link.is_stiff = phase2 > FOLLOWED_PHASE * FOLLOWED_PHASE and not totals.is_leaving
     # Moving sideways for a time t lengthens it by this times t².
-    bulge = 0.5 * constraint.curvature * constraint.passing * constraint.passing
+    bulge = 0.5 * constraint.curvature * constraint.passing2
     if link.is_stiff:
         ahead, stretch = totals.duration, stretch + bulge * totals.duration * totals.duration
     else:

@@ -6,10 +6,10 @@ from liberty.core.changes import break_bond, change_load, change_mode, change_sp
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import total, zero
 from liberty.core.lasting.linking import end_link, remove_link
-from liberty.core.lasting.rolling import roll
+from liberty.core.lasting.rolling import start_rolling
 from liberty.core.lasting.ticks.balance import balance
 from liberty.core.lasting.ticks.constraints import solve_velocities
-from liberty.core.lasting.ticks.exits import offer_to_series, starts_rolling
+from liberty.core.lasting.ticks.exits import lone_roll, may_roll, offer_to_series
 from liberty.core.lasting.ticks.fields import keep_grips, load_fields, load_grips
 from liberty.core.lasting.ticks.island import (
     Island,
@@ -22,11 +22,12 @@ from liberty.core.lasting.ticks.island import (
 )
 from liberty.core.lasting.ticks.needs import needs_of
 from liberty.core.lasting.ticks.push import solve_push
-from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep, spins_idly
+from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep
 from liberty.core.lasting.ticks.springs import undone_speed
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, slow_speed
 from liberty.core.log.entries import BOND_LOAD, STEP, TICK, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
+from liberty.core.model.axial import Axial, no_spin, size_of
 from liberty.core.model.clock import INF, after, between, is_before
 from liberty.core.model.geometry import dot
 from liberty.core.model.links import is_spring
@@ -69,7 +70,7 @@ def tick(world: World, island: Island, disk: int) -> int:
     if np.isnan(forced):
         return SINGULAR
     slow = slow_speed(state.settings, state.contact_states[disk].natural_tick)
-    rolls = starts_rolling(world, island, slow)
+    rolls = may_roll(world, island, slow)
     totals.is_leaving |= rolls
 
     needs = needs_of(state, island, forced)
@@ -84,9 +85,8 @@ def tick(world: World, island: Island, disk: int) -> int:
         return OVERFLOWED
 
     sleeps = not totals.is_leaving and falls_asleep(state, island, needs, totals.duration)
-    if rolls:
-        _start_rolling(world, island)
-    else:
+    if not (rolls and _starts_rolling(world, island, slow)):
+        totals.is_leaving &= not rolls
         _step_disks(world, island, sleeps)
     for constraint in constraints_if_bonded(island):
         if sleeps and constraint.link != NONE:
@@ -192,23 +192,27 @@ def _is_finite(island: Island) -> bool:
     size = abs(island.totals.surplus)
     for row in range(island.totals.disks):
         scratch, push = island.scratch[row], island.bodies[row].velocity
-        size += dot(scratch.velocity, scratch.velocity) + abs(scratch.rim) + abs(total(push))
+        size += dot(scratch.velocity, scratch.velocity) + size_of(scratch.rim) + abs(total(push))
     return size < INF
 
 
 @inline
-def _spin_of(state: State, island: Island, row: int) -> float:
+def _spin_of(state: State, island: Island, row: int) -> Axial:
     scratch, radius = island.scratch[row], state.motions[island.scratch[row].disk].radius
     is_turned = island.bodies[row].rim_mobility > 0.0 and scratch.rim != scratch.spin * radius
     return scratch.rim / radius if is_turned else scratch.spin
 
 
 @inline
-def _start_rolling(world: World, island: Island) -> None:
+def _starts_rolling(world: World, island: Island, slow: float) -> bool:
     scratch, footing = island.scratch[0], island.constraints[0].link
     piece, spin = world.state.links[footing].piece, _spin_of(world.state, island, 0)
-    roll(world, scratch.disk, piece, scratch.velocity, spin)
+    roll = lone_roll(world, island, scratch.velocity, spin, slow)
+    if np.isnan(roll.duration):
+        return False
+    start_rolling(world, scratch.disk, piece, roll, spin)
     remove_link(world.state, footing)
+    return True
 
 
 @inline
@@ -242,9 +246,9 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
             state.status[disk].lead = scratch.lead
         else:
             change_velocity(world, VELOCITY, disk, drift if mode == ASLEEP else scratch.velocity)
-        spin = 0.0 if mode == ASLEEP and not spins_idly(island, row) else spin
+        spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
         if len(state.turns) and spin != state.turns[disk].spin:
-            change_spin(world, disk, spin, 0.0)
+            change_spin(world, disk, spin)
         _share(own, island, body.mobility)
         own.ticked, state.ends[disk].time = now, after(now, totals.duration)
         state.ends[disk].is_queued = row == 0 or scratch.must_queue

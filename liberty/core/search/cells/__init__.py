@@ -1,4 +1,4 @@
-"""A cell list, for disks that are spread evenly and move on lines or parabolas.
+"""A cell list, for disks that are spread evenly in the plane and move on lines or parabolas.
 
 A disk has a *home cell*: the one that its centre was last found in, with some leeway round it.
 It takes a slot there and, if it is large, in `spread` rings of cells about it. Disks can touch
@@ -9,5 +9,5 @@ In open space the lattice may *flow*: drift and grow with a cloud, so that few d
 Places are then given as they were when it was laid.
 
 `cell_list` is the search. `slots` has the tables, `homes` moves disks between cells, `proxies`
-writes their paths into the slots, and `filter` tests those. Cells are numbered in the plane.
+writes their paths into the slots, and `filter` tests those.
 """

@@ -18,6 +18,8 @@ from liberty.core.compile.intrinsics import lowest_bit
 from liberty.core.compile.simd import bits
 from liberty.core.compile.vectors import zero
 
+PLANAR = VECTOR[2]
+
 # A slot holds a proxy of a disk's path. An empty one lies at FAR.
 # The last lane is no slot: its `disk` is ~k if row k holds more of this cell, or else NONE.
 CELL = record(position=VECTORS_X8, velocity=VECTORS_X8, radius=NUMBERS_X8, disk="8i4")
@@ -27,20 +29,20 @@ ALL_SLOTS = 2**SLOTS - 1
 FAR = 1e6
 
 # The centre of its cell, and how many sides beyond that cell the disk's own centre may go.
-HOME = record(centre=VECTOR, leeway="f4", spread="i4", column="i4", row="i4")
+HOME = record(centre=PLANAR, leeway="f4", spread="i4", column="i4", row="i4")
 
 LAYOUT = record(
-    corner=VECTOR,
-    size=VECTOR,  # of a cell
+    corner=PLANAR,
+    size=PLANAR,  # of a cell
     side="f8",  # the least of those
     per_side="f8",
-    sides=VECTOR,  # the size again, in sides
+    sides=PLANAR,  # the size again, in sides
     columns="i8",
     rows="i8",
     widest="i8",  # the largest spread
     spare="i8",  # the first of a chain of unused rows, or 0
     laid=TIME,
-    flow=VECTOR,  # the velocity of its corner
+    flow=PLANAR,  # the velocity of its corner
     growth="f8",  # the share of its first size that it gains in unit time
     epoch=TIME,  # the time that the proxies are expanded about
     time_unit="f8",  # theirs

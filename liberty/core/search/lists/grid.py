@@ -1,4 +1,4 @@
-"""Finding the skins that overlap a circle, through a hierarchy of hashed grids in the plane."""
+"""Finding the skins that overlap a circle, through a hierarchy of hashed grids."""
 
 from liberty.core.compile import (
     NONE,
@@ -57,8 +57,17 @@ def _cell_along(level: Record, coordinate: float) -> int:
 
 
 @inline
-def _cell(grid: Grid, level: int, column: int, row: int) -> int:
-    return (column + row * grid.hashing.stride + level * 7919) & (len(grid.heads) - 1)
+def _cells_along(level: Record, centre: Vector, span: float, axis: int) -> tuple[int, int]:
+    """The first within `span` of a point, and the one after the last."""
+    if axis >= len(centre):
+        return 0, 1
+    return _cell_along(level, centre[axis] - span), _cell_along(level, centre[axis] + span) + 1
+
+
+@inline
+def _cell(grid: Grid, level: int, column: int, row: int, layer: int) -> int:
+    stride = grid.hashing.stride
+    return (column + (row + layer * stride) * stride + level * 7919) & (len(grid.heads) - 1)
 
 
 @inline
@@ -67,10 +76,11 @@ def _visit(grid: Grid, number: int, centre: Vector, span: float) -> int:
     level, visits, count = grid.levels[number], grid.visits, 0
     if max(largest(level.lower - centre), largest(centre - level.upper)) > span:
         return 0
-    left, right = _cell_along(level, centre[0] - span), _cell_along(level, centre[0] + span)
-    bottom, top = _cell_along(level, centre[1] - span), _cell_along(level, centre[1] + span)
-    side = float(max(right - left, top - bottom) + 1)
-    if side * side > level.population:
+    left, right = _cells_along(level, centre, span, 0)
+    bottom, top = _cells_along(level, centre, span, 1)
+    back, front = _cells_along(level, centre, span, 2)
+    side = float(max(right - left, top - bottom, front - back))
+    if side * side * (side if len(centre) == 3 else 1.0) > level.population:
         disk = level.first
         while disk >= 0:
             visits[count] = disk
@@ -78,11 +88,12 @@ def _visit(grid: Grid, number: int, centre: Vector, span: float) -> int:
             disk = grid.skins[disk].next_in_level
         return count
     # All chains are walked together, without branches, so that their loads overlap.
-    for row in range(bottom, top + 1):
-        for column in range(left, right + 1):
-            visits[count] = head = int(grid.heads[_cell(grid, number, column, row)])
-            count += head >= 0
-            prefetch(grid.skins, head, 0)
+    for layer in range(back, front):
+        for row in range(bottom, top):
+            for column in range(left, right):
+                visits[count] = head = int(grid.heads[_cell(grid, number, column, row, layer)])
+                count += head >= 0
+                prefetch(grid.skins, head, 0)
     walked = 0
     while walked < count:
         visits[count] = following = grid.skins[visits[walked]].next_in_cell
@@ -117,7 +128,10 @@ def _list_overlapping(
 
 
 @inline
-def _images_along(coordinate: float, period: float, span: float) -> range:
+def _images_along(centre: Vector, periods: Vector, span: float, axis: int) -> range:
+    if axis >= len(centre):
+        return range(0, 1)
+    coordinate, period = centre[axis], periods[axis]
     wraps = period > 0.0
     return range(-int(wraps & (coordinate < span)), 1 + int(wraps & (coordinate + span > period)))
 
@@ -133,11 +147,12 @@ def find_overlapping(
         if grid.levels[level].population == 0 or (sort != SOLID and level // SIZES == sort):
             continue
         span = (reach + grid.levels[level].reach) * (1.0 + 1e-6)
-        for up in _images_along(centre[1], period[1], span):
-            for right in _images_along(centre[0], period[0], span):
-                image = OWN_IMAGE + 3 * up + right
-                shift = state.images[image].shift
-                count += _list_overlapping(grid, level, image, shift, centre, reach, out[count:])
+        for out_of_plane in _images_along(centre, period, span, 2):
+            for up in _images_along(centre, period, span, 1):
+                for right in _images_along(centre, period, span, 0):
+                    image = OWN_IMAGE + 9 * out_of_plane + 3 * up + right
+                    shift, room = state.images[image].shift, out[count:]
+                    count += _list_overlapping(grid, level, image, shift, centre, reach, room)
     return count
 
 
@@ -190,6 +205,7 @@ def enter_grid(grid: Grid, disk: int, sort: int) -> None:
     if level.first >= 0:
         grid.skins[level.first].previous_in_level = disk
     level.first = disk
-    skin.cell = _cell(grid, number, _cell_along(level, centre[0]), _cell_along(level, centre[1]))
+    column, row = _cell_along(level, centre[0]), _cell_along(level, centre[1])
+    skin.cell = _cell(grid, number, column, row, _cells_along(level, centre, 0.0, 2)[0])
     skin.next_in_cell = grid.heads[skin.cell]
     grid.heads[skin.cell] = disk

@@ -29,10 +29,13 @@ from liberty.core.search.lists.grid import (
 from liberty.core.search.lists.pool import CHUNK, Pool, list_of, replace_list
 from liberty.core.search.lists.skins import time_in_skin
 
-USUAL = record(margin="f8")  # that every skin starts with
+USUAL = record(
+    margin="f8",  # that every skin starts with
+    enough="i8",  # neighbours, above which a grown skin shrinks; at twice as many, any does
+)
 
-# A skin grows if it has at most FEW neighbours. It shrinks above MANY, or above ENOUGH if grown.
-FEW, ENOUGH, MANY = 1, 12, 24
+# A skin grows if it has at most so many neighbours.
+FEW = 1
 # No skin shrinks below this share of its disk's radius: it would be renewed too often.
 LEAST_MARGIN = 0.3
 # The grid's largest cells are about this many usual margins wide.
@@ -42,10 +45,11 @@ FAR_DISKS = 20_000
 
 
 @inline
-def _next_margin(skin: Record, usual: float, boundaries: int) -> float:
+def _next_margin(skin: Record, usual: Record, boundaries: int) -> float:
     if skin.level >= 0 and skin.count <= FEW and boundaries < MANY_BOUNDARIES:
-        return min(2.0 * skin.margin, LARGEST_MARGIN * usual)
-    return 0.5 * skin.margin if skin.count > ENOUGH and skin.margin > usual else skin.margin
+        return min(2.0 * skin.margin, LARGEST_MARGIN * usual.margin)
+    is_too_wide = skin.count > usual.enough and skin.margin > usual.margin
+    return 0.5 * skin.margin if is_too_wide else skin.margin
 
 
 class NeighbourLists(Search):
@@ -63,12 +67,12 @@ class NeighbourLists(Search):
         if sort == ANCHORED and is_zero(path.velocity):
             margin = 1e-3 * least
         else:
-            margin = _next_margin(skin, self.usual.margin, pending.near)
+            margin = _next_margin(skin, self.usual, pending.near)
         leave_grid(grid, disk)
         while True:
             margin = max(margin, safe)
             count = find_overlapping(grid, state, sort, centre, radius + margin, self.found)
-            if count <= MANY or 0.5 * margin < max(least, safe):
+            if count <= 2 * self.usual.enough or 0.5 * margin < max(least, safe):
                 break
             margin *= 0.5
         found, skin.margin = self.found[:count], margin

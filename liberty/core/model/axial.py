@@ -1,0 +1,97 @@
+"""Axial vectors, such as spins and torques. In the plane each is one number, the part along z.
+
+What is tangent to a contact, as a slip or a frictional impulse is, is kept as an axial vector too:
+the normal crossed with it. `turned` about the normal gives it back.
+"""
+
+from typing import Any
+
+from liberty.core.compile import Vector, planar
+from liberty.core.compile.vectors import vector, zero
+from liberty.core.model.geometry import dot, length, perpendicular, squared_area
+
+Axial = Any
+
+
+@planar
+def no_spin(like: Vector) -> Axial:
+    return 0.0
+
+
+@no_spin.spatial
+def _(like: Vector) -> Axial:
+    return zero(like)
+
+
+@planar
+def cross(a: Vector, b: Vector) -> Axial:
+    return a[0] * b[1] - a[1] * b[0]
+
+
+@cross.spatial
+def _(a: Vector, b: Vector) -> Axial:
+    return vector(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+@planar
+def turned(spin: Axial, arm: Vector) -> Vector:
+    """The velocity that a spin gives the end of an arm."""
+    return spin * perpendicular(arm)
+
+
+@turned.spatial
+def _(spin: Axial, arm: Vector) -> Vector:
+    return cross(spin, arm)
+
+
+@planar
+def across(spin: Axial, normal: Vector) -> Axial:
+    """Without its twist about a unit vector."""
+    return spin
+
+
+@across.spatial
+def _(spin: Axial, normal: Vector) -> Axial:
+    return spin - dot(spin, normal) * normal
+
+
+@planar
+def product(a: Axial, b: Axial) -> float:
+    return a * b
+
+
+@product.spatial
+def _(a: Axial, b: Axial) -> float:
+    return dot(a, b)
+
+
+@planar
+def size_of(a: Axial) -> float:
+    return abs(a)
+
+
+@size_of.spatial
+def _(a: Axial) -> float:
+    return length(a)
+
+
+@planar
+def clipped(a: Axial, most: float) -> Axial:
+    """Shortened to that size, if it is longer."""
+    return min(max(a, -most), most)
+
+
+@clipped.spatial
+def _(a: Axial, most: float) -> Axial:
+    return a * (most / length(a)) if dot(a, a) > most * most else a
+
+
+@planar
+def is_along(a: Axial, b: Axial, tolerance: float) -> bool:
+    """Whether b strays from the line of a by at most `tolerance`."""
+    return True
+
+
+@is_along.spatial
+def _(a: Axial, b: Axial, tolerance: float) -> bool:
+    return length(a) == 0.0 or squared_area(a / length(a), b) <= tolerance * tolerance
