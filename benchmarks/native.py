@@ -1,6 +1,6 @@
-"""A periodic gas at several sizes and packings, in turns with a native hard-disk code.
+"""A periodic gas at several sizes and packings, in turns with native hard-disk codes.
 
-The peer is called as `CMD disks packing impacts`. It sets up a periodic gas of equal disks, warms
+A peer is called as `CMD disks packing impacts`. It sets up a periodic gas of equal disks, warms
 it up for five impacts a disk, and then runs that many more. Its last line of output is the number
 of those impacts, each counted once, and the CPU seconds that they took.
 """
@@ -14,7 +14,7 @@ from _common import Run, in_turns, judge, parser_for, run_sections, show
 
 from liberty.scenes import gas
 
-PACKINGS = (0.3, 0.6)
+PACKINGS = {2: (0.3, 0.6), 3: (0.25, 0.45)}
 results = {}  # (packing, disks): {side: CPU seconds an impact, for each round}
 
 
@@ -33,47 +33,49 @@ def own_cost(scene, impacts):
 
 
 def speed_up(samples):
-    return median(samples["peer"]) / median(samples["Liberty"])
+    own, *peers = map(median, samples.values())
+    return min(peers) / own
 
 
 def measure(options, disks):
     impacts = 40_000 if options.quick else 800_000
-    for packing in PACKINGS:
-        sides = {"Liberty": partial(own_cost, gas(disks, packing), impacts)}
-        if options.peer:
-            sides["peer"] = partial(peer_cost, options.peer, disks, packing, impacts)
+    for packing in PACKINGS[options.dimensions]:
+        scene = gas(disks, packing, dimensions=options.dimensions)
+        sides = {"Liberty": partial(own_cost, scene, impacts)}
+        for name, command in options.peer:
+            sides[name] = partial(peer_cost, command, disks, packing, impacts)
         results[packing, disks] = samples = in_turns(sides, options.rounds)
         for name, costs in samples.items():
             show(f"{name}, {disks:,} disks at packing {packing}", costs, "µs an impact", 1e6)
         if options.peer:
-            judge("impacts a second, Liberty / peer", speed_up(samples), least=0.9)
+            judge("impacts a second, Liberty / the fastest peer", speed_up(samples), least=0.9)
 
 
 def small(options):
     """the smallest gas"""
-    measure(options, 1000)
+    measure(options, 1000 if options.dimensions == 2 else 4000)
 
 
 def medium(options):
-    """the middle gas"""
-    measure(options, 2000 if options.quick else 10_000)
+    """the middle gas, in the plane"""
+    if options.dimensions == 2:
+        measure(options, 2000 if options.quick else 10_000)
 
 
 def large(options):
     """the largest gas"""
-    measure(options, 4000 if options.quick else 100_000)
+    measure(options, 4000 if options.quick else 100_000 if options.dimensions == 2 else 108_000)
 
 
-def plot(path, peer_name):
+def plot(path, packings):
     from matplotlib.figure import Figure
 
     picture = Figure(figsize=(8, 3.4), layout="constrained")
-    for axes, packing in zip(picture.subplots(1, 2, sharey=True), PACKINGS, strict=True):
+    for axes, packing in zip(picture.subplots(1, 2, sharey=True), packings, strict=True):
         sizes = sorted(disks for each, disks in results if each == packing)
         for side in results[packing, sizes[0]]:
             costs = [[1e6 * cost for cost in results[packing, n][side]] for n in sizes]
-            name = peer_name if side == "peer" else side
-            (line,) = axes.plot(sizes, [median(each) for each in costs], "o-", label=name)
+            (line,) = axes.plot(sizes, [median(each) for each in costs], "o-", label=side)
             low, high = [min(each) for each in costs], [max(each) for each in costs]
             axes.fill_between(sizes, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
         axes.set(xscale="log", xlabel="disks", title=f"packing {packing}")
@@ -87,13 +89,17 @@ def plot(path, peer_name):
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
-    parser.add_argument("--peer", metavar="CMD", help="without it, Liberty runs alone")
-    parser.add_argument("--peer-name", default="peer", help="for the plot's legend")
+    parser.add_argument("--peer", nargs=2, metavar=("NAME", "CMD"), action="append", default=[])
+    parser.add_argument("--dimensions", type=int, choices=(2, 3), default=2)
     parser.add_argument("--plot", metavar="FILE", help="draws cost against size")
     chosen = run_sections(parser, [small, medium, large], rounds=3)
     if chosen.peer:
         print()
         mean = geometric_mean(map(speed_up, results.values()))
-        judge(f"geometric mean of {len(results)} cases", mean, least=1.2)
+        judge(
+            f"geometric mean of {len(results)} cases",
+            mean,
+            least=1.2 if chosen.dimensions == 2 else 0.9,
+        )
     if chosen.plot:
-        plot(chosen.plot, chosen.peer_name)
+        plot(chosen.plot, PACKINGS[chosen.dimensions])

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from engine_checks import deepest_overlap, scatter
+from numpy.linalg import norm
 from random_scenes import is_clear_of
 
 from liberty import Scene, Simulation, StallError
 from liberty.scene.plan import BondKind
 
-ROOM, DURATION, LOOKS = 10.0, 4.0, 201
+ROOM, DEPTH, DURATION, LOOKS = 10.0, 3.5, 4.0, 201
 REGIONS = ("box", "wedge", "ring", "ledges", "lift", "piston", "strip", "periodic", "open")
 
 # What `audit` measures, and the most that each may be.
@@ -34,9 +35,10 @@ class Trial(NamedTuple):
 
 
 class Mixer:
-    """Builds one scene, in random units of length, time and mass."""
+    """Builds one scene, in random units of length, time and mass. The last axis is up."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, dimensions):
+        self.dimensions = dimensions
         rng = self.rng = np.random.default_rng(seed)
         is_scaled = rng.uniform() < 0.5
         self.length, self.time, self.mass = 10 ** (rng.uniform(-6, 6, 3) * is_scaled)
@@ -45,50 +47,57 @@ class Mixer:
         self.region, self.ratio = REGIONS[seed % len(REGIONS)], self.pick(1, 10, 10, 100, 1e4)
         self.is_isolated = self.region in ("periodic", "open")
         self.g = 0.0 if self.is_isolated else self.pick(0.0, 9.81, 9.81, 9.81)
-        self.frame, self.acceleration, self.span = np.zeros(2), self.g, 0.0
-        periodic = {"periodic": (ROOM, ROOM), "strip": (ROOM, None)}.get(self.region)
+        self.frame, self.acceleration, self.span = np.zeros(dimensions), self.g, 0.0
+        periodic = {"periodic": self.at(ROOM, ROOM, DEPTH), "strip": self.at(ROOM, 0, DEPTH)}.get(
+            self.region
+        )
         # With more friction a disk locks between the piston and the floor, which is a true jam.
         roughest = 0.6 if self.region == "piston" else 1.2
         self.scene = Scene(
-            (0, -self.g * self.speed / self.time),
+            self.way(0, -self.g * self.speed / self.time),
             restitution=self.pick(0.0, 1.0, 0.99, *rng.uniform(0, 1, 3)),
             friction=self.pick(0.0, 0.0, *rng.uniform(0, roughest, 3)),
             rolling_resistance=self.pick(0.0, 0.0, 0.0, rng.uniform(0, 0.3)),
             tangential_restitution=self.pick(0.0, 0.0, 0.0, 1.0, rng.uniform()),
-            periodic=periodic and tuple(side and side * self.length for side in periodic),
+            periodic=None if periodic is None else [side or None for side in periodic],
+            dimensions=dimensions,
         )
         self.words = [self.region]
 
     def pick(self, *choices):
         return choices[self.rng.integers(len(choices))]
 
+    def way(self, across, up, back=0.0):
+        return np.array([across, up] if self.dimensions == 2 else [across, back, up], float)
+
     def at(self, *point):
-        return np.array(point) * self.length
+        return self.way(*point) * self.length
 
     def masses(self, count=None):
         return self.mass * self.ratio ** self.rng.uniform(0, 1, count)
 
     def velocity(self, *shape):
-        return self.rng.normal(size=(*shape, 2)) * self.pick(0.3, 2, 10) * self.speed
+        return self.rng.normal(size=(*shape, self.dimensions)) * self.pick(0.3, 2, 10) * self.speed
 
     def add_region(self):
         scene, rng, at = self.scene, self.rng, self.at
         if self.region in ("box", "wedge", "ledges", "piston"):
-            scene.add_box(at(0, 0), at(ROOM, ROOM))
+            scene.add_box(at(0, 0), at(ROOM, ROOM, DEPTH))
         if self.region in ("wedge", "lift"):
             self.frame = self.velocity() * (self.region == "lift") / 4
-            for side in (-1, 1):
-                scene.add_plane(at(5, 0), (side, rng.uniform(0.7, 3)), velocity=self.frame)
+            for side, back in [(-1, 0), (1, 0), (0, 1), (0, -1)][: 2 * self.dimensions - 2]:
+                normal = self.way(side, rng.uniform(0.7, 3), back)
+                scene.add_plane(at(5, 0, DEPTH / 2), normal, velocity=self.frame)
         elif self.region == "ring":
-            scene.add_ring(at(5, 5), 5 * self.length)
-        elif self.region == "ledges":
+            scene.add_ring(at(5, 5, DEPTH / 2), 5 * self.length)
+        elif self.region == "ledges" and self.dimensions == 2:
             for start in rng.uniform((0, 0), (ROOM, 4), (4, 2)):
                 scene.add_wall(at(*start), at(*start + rng.normal(size=2) * (2, 0.7)))
         elif self.region == "piston":
-            scene.add_plane(at(0, 0), (1, 0), velocity=(0.3 * self.speed, 0))
+            scene.add_plane(at(0, 0), self.way(1, 0), velocity=self.way(0.3 * self.speed, 0))
             self.frame = None
         elif self.region == "strip":
-            scene.add_plane(at(0, 0), (0, 1))
+            scene.add_plane(at(0, 0), self.way(0, 1))
 
     def bond_law(self):
         stiffness = self.pick(None, None, 1e2, 1e4, 1e6, 1e9)
@@ -103,7 +112,7 @@ class Mixer:
         """Straight, and so taut if both of its ends are fixed."""
         angle, count = self.pick(0.0, self.rng.uniform(0, np.pi)), self.rng.integers(3, 9)
         radius, can_anchor = min(0.2 * self.length, reach / count), self.region in REGIONS[:4]
-        half = (reach - radius) * np.array([np.cos(angle), np.sin(angle)])
+        half = (reach - radius) * self.way(np.cos(angle), np.sin(angle))
         fixed = np.isin(range(count), self.pick([], [0], [0, count - 1]) if can_anchor else [])
         points, velocity = np.linspace(centre - half, centre + half, count), self.velocity()
         disks = self.scene.add_disks(
@@ -113,7 +122,7 @@ class Mixer:
         kind = self.pick("rods", "rods", "ropes", "springs")
         self.words.append(f"{kind}×{count}, {fixed.sum()} fixed")
         if kind == "ropes":
-            length = self.pick(1.0, 1.3) * np.hypot(*(points[1] - points[0]))
+            length = self.pick(1.0, 1.3) * norm(points[1] - points[0])
             self.scene.add_ropes(disks[:-1], disks[1:], length=length)
         elif kind == "springs":
             stiffness = self.pick(1e2, 1e4, 1e7) * self.force / self.length
@@ -122,7 +131,12 @@ class Mixer:
             self.scene.add_rods(disks[:-1], disks[1:])
 
     def add_block(self, centre, reach):
-        half = 0.7 * reach * self.rng.uniform(0.5, 1, 2)
+        half = (
+            (0.7 if self.dimensions == 2 else 0.57)
+            * reach
+            * self.rng.uniform(0.5, 1, self.dimensions)
+        )
+        half = np.maximum(half, 0.3 * self.length)
         self.words.append("block")
         self.scene.add_block(
             centre - half,
@@ -138,8 +152,8 @@ class Mixer:
         radii = rng.uniform(0.15, 0.5, self.pick(1, 3, 8, 20)) * (rng.uniform() > 0.05)
         radii[1:] *= rng.uniform(size=len(radii) - 1) > self.pick(0, 0, 0.3)
         reaches = np.concatenate([rng.uniform(1, 1.6, bodies), radii]) * self.length
-        corner, is_clear = self.at(ROOM, self.pick(4.5, ROOM)), is_clear_of(self.scene, 0.0)
-        centres, reaches = scatter(rng, reaches, (0, 0), corner, is_clear)
+        corner, is_clear = self.at(ROOM, self.pick(4.5, ROOM), DEPTH), is_clear_of(self.scene, 0.0)
+        centres, reaches = scatter(rng, reaches, 0 * corner, corner, is_clear)
         is_body = reaches >= self.length
         for centre, reach in zip(centres[is_body], reaches[is_body], strict=True):
             self.pick(self.add_chain, self.add_block)(centre, reach)
@@ -161,7 +175,9 @@ class Mixer:
         elif kind == "table":
             scene.add_table_friction(self.speed * rate)
         elif kind == "magnet":
-            scene.add_field(force=("w*mass*vy", "-w*mass*vx"), constants={"w": 2 * rate})
+            scene.add_field(
+                force=("w*mass*vy", "-w*mass*vx", 0)[: self.dimensions], constants={"w": 2 * rate}
+            )
         elif scene.periodic:
             return
         elif kind == "trap":
@@ -178,8 +194,8 @@ class Mixer:
         self.words.append(kind)
 
 
-def trial_of(seed):
-    mixer = Mixer(seed)
+def trial_of(seed, dimensions=2):
+    mixer = Mixer(seed, dimensions)
     mixer.add_region()
     mixer.add_things()
     if mixer.region != "lift" and mixer.rng.uniform() < 0.25:
@@ -192,7 +208,7 @@ def trial_of(seed):
 def slack_of(scene):
     """Where all disks are points, the manual's stand-in is at most this."""
     radii, plan = scene.radii, scene._plan()
-    extent = np.ptp(np.vstack([plan.disks.position, np.zeros(2)]), axis=0).max()
+    extent = np.ptp(np.vstack([plan.disks.position, np.zeros(scene.dimensions)]), axis=0).max()
     return scene.max_overlap * (radii[radii > 0].min() if radii.any() else extent)
 
 
@@ -204,7 +220,7 @@ def energy_gained(sim, trial, times):
     energy = sum(parts) + carried + mass * (trial.frame @ scene.gravity) * times
     lift = mass * trial.acceleration * slack_of(scene)
     # A ticked disk's energy is that of up to a natural tick ahead, when the frame has moved on.
-    lift += mass * np.hypot(*trial.frame) * np.sqrt(trial.acceleration * slack_of(scene))
+    lift += mass * norm(trial.frame) * np.sqrt(trial.acceleration * slack_of(scene))
     # A taut chain of up to 8 rods sags by this within its slack, and is then lifted back.
     sag = mass * trial.acceleration * np.sqrt(4 * trial.span * slack_of(scene))
     rise = max((energy - np.minimum.accumulate(energy)).max() - sag, energy.max() - energy[0])
@@ -214,9 +230,9 @@ def energy_gained(sim, trial, times):
 def worst_stretch(sim, times):
     plan, places = sim.scene._plan(), sim.positions(times, unwrapped=True)
     bonds, start = plan.bonds, plan.disks.position
-    lengths = np.where(np.isnan(bonds.length), np.hypot(*(start[bonds.a] - start[bonds.b]).T), 0)
+    lengths = np.where(np.isnan(bonds.length), norm(start[bonds.a] - start[bonds.b], axis=1), 0)
     lengths += np.nan_to_num(bonds.length)
-    stretch = np.linalg.norm(places[:, bonds.a] - places[:, bonds.b], axis=2) - lengths
+    stretch = norm(places[:, bonds.a] - places[:, bonds.b], axis=2) - lengths
     stretch = np.where(bonds.kind == BondKind.ROD, abs(stretch), stretch)
     return stretch[(bonds.kind >= BondKind.ROD) & ~np.isnan(sim.bond_forces(times))].max(initial=0)
 
@@ -237,7 +253,7 @@ def audit(trial):
     if trial.frame is not None:
         figures["energy"] = energy_gained(sim, trial, times)
     if trial.is_isolated:
-        total = scene.masses @ np.hypot(*sim.velocities(times).T).max(axis=1)
+        total = scene.masses @ norm(sim.velocities(times), axis=2).max(axis=0)
         total += sim.impacts(0, reached)["impulse"].max(initial=0)
         figures["momentum"] = np.ptp(sim.momentum(times), axis=0).max() / total
     figures["overlap"] = deepest_overlap(sim, times) / slack

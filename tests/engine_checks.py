@@ -1,6 +1,7 @@
 """Measures of a run that use nothing of the engine but its answers."""
 
 import numpy as np
+from numpy.linalg import norm
 
 from liberty.scene.plan import Box, Plane, Ring, Wall
 
@@ -12,7 +13,7 @@ def pair_gaps(positions, radii, periodic=(None, None)):
     for axis, period in enumerate(periodic or ()):
         if period:
             apart[:, axis] -= period * np.rint(apart[:, axis] / period)
-    return np.hypot(*apart.T) - radii[a] - radii[b], radii[a] + radii[b]
+    return norm(apart, axis=1) - radii[a] - radii[b], radii[a] + radii[b]
 
 
 def obstacle_gaps(positions, radii, obstacle, time=0.0):
@@ -20,10 +21,10 @@ def obstacle_gaps(positions, radii, obstacle, time=0.0):
         case Box(lower, upper):
             return np.minimum(positions - lower, upper - positions).min(axis=1) - radii
         case Ring(center, radius):
-            return radius - np.hypot(*(positions - center).T) - radii
+            return radius - norm(positions - center, axis=1) - radii
         case Plane(point, normal, velocity):
             moved = np.add(point, np.multiply(velocity, time))
-            return (positions - moved) @ normal / np.hypot(*normal) - radii
+            return (positions - moved) @ normal / norm(normal) - radii
         case Wall(start, end):
             span = np.subtract(end, start)
             along = np.clip((positions - start) @ span / (span @ span), 0, 1)
@@ -48,14 +49,14 @@ def deepest_overlap(sim, times):
 
 
 def scatter(rng, radii, lower, upper, is_clear=lambda point, radius: True):
-    """Positions in a rectangle at which no two disks overlap. Disks that find none are left out."""
-    points, kept = np.empty((0, 2)), []
+    """Positions in a box at which no two disks overlap. Disks that find none are left out."""
+    points, kept = np.empty((0, len(lower))), []
     for radius in radii:
         for _ in range(200):
             point = rng.uniform(np.add(lower, radius), np.subtract(upper, radius))
             if (
                 is_clear(point, radius)
-                and (np.hypot(*(points - point).T) > np.add(kept, radius)).all()
+                and (norm(points - point, axis=1) > np.add(kept, radius)).all()
             ):
                 points = np.vstack([points, point])
                 kept.append(radius)

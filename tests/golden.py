@@ -166,6 +166,23 @@ def cart():
     return scene
 
 
+def space():
+    """Spheres in a ring, with a torque, a field and edits, about a tumbling tetrahedron of rods."""
+    scene = Scene(
+        (0, 0, -9.81), restitution=0.75, friction=0.25, rolling_resistance=0.125, dimensions=3
+    )
+    scene.add_ring((0, 0, 2), 3)
+    scene.add_plane((0, 0, 0), (0.125, 0, 1))
+    corners = [(0, 0, 0.375), (1, 0, 0.5), (0.5, 1, 0.5), (0.5, 0.375, 1.25)]
+    scene.add_spheres(corners, (0.5, 0, -2), radius=0.25)
+    scene.add_rods([0, 0, 0, 1, 1, 2], [1, 2, 3, 2, 3, 3])
+    scene.add_sphere((-1, 0, 0.5), (5, 1, -1), radius=0.25, spin=(4, -2, 8), torque=(0, 0.01, 0))
+    scene.add_sphere((0, -1, 2), (1, 0, 0), radius=0.125, tangential_restitution=1)
+    scene.add_field(force=("vy", "vz", "-z"), disks=[5])
+    scene.at(0.125).kick(5, (0, 1, -2))
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -188,6 +205,10 @@ GOLDEN = {
     "huddle": Case(huddle, 30, 1.25),
     "tumbling": Case(tumbling, 30, 0.25),
     "cart": Case(cart, 20, 0.125),
+    "gas_in_space": Case(lambda: scenes.gas(108, 0.45, dimensions=3), -100, -0.125),
+    "pour_in_space": Case(lambda: scenes.pour(18, dimensions=3), 6, 0.4),
+    "draw_and_follow": Case(scenes.draw_and_follow, 20, 0.25),
+    "space": Case(space, 10, 0.1875),
     "planets": Case(scenes.planets, 20, 0.0625),
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),

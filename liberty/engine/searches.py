@@ -23,14 +23,13 @@ from liberty.core.search.lists.pool import POOL_HEAD, Pool
 from liberty.core.search.lists.skins import SKIN
 from liberty.core.world import World
 from liberty.engine.draft import present_disks
+from liberty.scene.region import BALL
 
 # The density is judged around this many disks, each out to this many others.
 SAMPLES, SAMPLE_SIZE = 15, 24
 
 # A typical skin is made to hold about this many neighbours: the measured best for a gas.
-NEIGHBOURS = {2: 11, 3: 20}
-# The volume of a ball of radius 1.
-BALL = {2: math.pi, 3: 4 / 3 * math.pi}
+NEIGHBOURS = {2: 11, 3: 18}
 # The typical skin is this share of its level's limit, so that similar disks share the level.
 LEVEL_FILL = 0.8
 # Each level's limit is this many times the one before. Every level in use costs every search.

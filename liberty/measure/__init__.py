@@ -9,14 +9,17 @@
 from liberty.measure._batches import frame_batches, frames, impact_batches
 from liberty.measure._blocks import Estimate
 from liberty.measure._displacement import mean_squared_displacement
+from liberty.measure._order import bond_order
 from liberty.measure._pairs import pair_correlation
 from liberty.measure._pressure import pressure
+from liberty.measure._profile import profile
 from liberty.measure._rates import impact_rate, mean_free_path
 from liberty.measure._speeds import speed_distribution
 from liberty.measure._temperature import temperature
 
 __all__ = [
     "Estimate",
+    "bond_order",
     "frame_batches",
     "frames",
     "impact_batches",
@@ -25,6 +28,7 @@ __all__ = [
     "mean_squared_displacement",
     "pair_correlation",
     "pressure",
+    "profile",
     "speed_distribution",
     "temperature",
 ]

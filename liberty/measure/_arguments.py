@@ -57,8 +57,8 @@ def sample_times(start: Any, stop: Any, samples: Any, blocks: int, error: bool) 
     return times
 
 
-def rising(values: Any, what: str, fewest: int) -> Floats:
-    array = checks.obey(checks.array(values, what), what, checks.AT_LEAST_0)
+def rising(values: Any, what: str, fewest: int, rules: checks.Rules = checks.AT_LEAST_0) -> Floats:
+    array = checks.obey(checks.array(values, what), what, rules)
     if array.ndim != 1 or not fewest <= len(array) <= MOST_BINS or (np.diff(array) <= 0).any():
         raise SceneError(
             f"{what} must be a count, or a list of {fewest} to {MOST_BINS:,} rising numbers, "

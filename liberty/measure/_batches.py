@@ -75,7 +75,7 @@ def frames(
     """The state at each `step`, or at `samples` even times (100), with start <= time < stop.
 
     Each frame has a `time`, and `positions`, `velocities`, `angles` and `spins` as the queries
-    of those names give them.
+    of those names give them. A sphere's angle is 0.
     """
     batches = frame_batches(
         sim, start, stop, step, samples=samples, disks=disks, unwrapped=unwrapped, progress=progress

@@ -10,6 +10,7 @@ from liberty.errors import SceneError, TimeError
 from liberty.measure import _arguments, _blocks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
+from liberty.scene.shapes import norm
 from liberty.simulation import Disks, Simulation
 from liberty.timeline.queries.streams import Passage, passage
 
@@ -49,8 +50,7 @@ def _sums(run: Passage, ids: Ids, times: Floats, fits: np.ndarray) -> tuple[Floa
             origin, column = next(visits)
             if column == 0:
                 held[origin] = positions.T.copy().T
-            dx, dy = positions[:, 0] - held[origin][:, 0], positions[:, 1] - held[origin][:, 1]
-            square = dx * dx + dy * dy
+            square = np.square(norm(positions - held[origin]))
             square = square[~np.isnan(square)]
             squares[origin, column], counts[origin, column] = square.sum(), len(square)
             if column == last_columns[origin]:

@@ -8,20 +8,17 @@ from numpy.typing import ArrayLike
 from liberty.core.compile import kernel
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.measure._neighbours import Cells, with_images
 from liberty.measure._pressure import closed_region
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids, Plan
-from liberty.scene.region import Region, Surroundings
+from liberty.scene.region import BALL, Region, Surroundings
 from liberty.simulation import Disks, Simulation
 from liberty.timeline.queries.streams import passage
 
 # By default the bins reach this many mean spacings, or this share of a container's width.
 USUAL_SPACINGS = 5
 USUAL_WIDTH_SHARE = 0.25
-# One compiled call tests about this many pairs, so that Ctrl-C answers.
-PAIRS_PER_CALL = 4_000_000
-# The grid has at most this many cells a side, so that their numbers fit an integer.
-MOST_CELLS = 2**20
 
 
 @kernel
@@ -30,8 +27,10 @@ def count_pairs(points: Floats, runs: Ids, squared_edges: Floats, counts: Floats
     for run in range(len(runs)):
         centre, bins = runs[run, 0], runs[run, 3]
         for other in range(runs[run, 1], runs[run, 2]):
-            dx, dy = points[other, 0] - points[centre, 0], points[other, 1] - points[centre, 1]
-            square = dx * dx + dy * dy
+            square = 0.0
+            for axis in range(points.shape[1]):
+                apart = points[other, axis] - points[centre, axis]
+                square += apart * apart
             if other != centre and squared_edges[0] <= square < squared_edges[bins]:
                 low, size = 0, bins
                 while size > 1:
@@ -41,34 +40,12 @@ def count_pairs(points: Floats, runs: Ids, squared_edges: Floats, counts: Floats
                 counts[low] += 1.0
 
 
-def _with_images(points: Floats, plan: Plan, reach: float) -> Floats:
-    """The points, and then their periodic images that are within reach of the region."""
-    for axis, period in enumerate(plan.settings.periodic):
-        if period:
-            shift, along = period * np.eye(2)[axis], points[:, axis]
-            images = points[along < reach] + shift, points[along > period - reach] - shift
-            points = np.concatenate([points, *images])
-    return points
-
-
 def _histogram(points: Floats, usable: Ids, edges: Floats) -> Floats:
     """Counts the points around each of the first ones, in as many bins as `usable` gives it."""
-    lower = points.min(axis=0)
-    side = max(edges[-1], float((points.max(axis=0) - lower).max()) / MOST_CELLS)
-    column, row = ((points - lower) / side).astype(np.int64).T
-    stride = 2 * MOST_CELLS
-    cells = row * stride + column
-    order = np.argsort(cells)
-    points, cells, centres = points[order], cells[order], np.flatnonzero(order < len(usable))
-    counts = np.zeros(len(edges) - 1)
-    for rows_up in (-1, 0, 1):
-        # Three cells side by side are one range of the sorted points.
-        middle = cells[centres] + rows_up * stride
-        low, high = np.searchsorted(cells, middle - 1), np.searchsorted(cells, middle + 2)
-        runs = np.column_stack([centres, low, high, usable[order[centres]]])
-        calls = np.cumsum(high - low) // PAIRS_PER_CALL
-        for part in np.split(runs, np.flatnonzero(np.diff(calls)) + 1):
-            count_pairs(points, part, edges * edges, counts)
+    cells, counts = Cells(points, edges[-1]), np.zeros(len(edges) - 1)
+    for centres, low, high in cells.runs(np.flatnonzero(cells.order < len(usable))):
+        runs = np.column_stack([centres, low, high, usable[cells.order[centres]]])
+        count_pairs(cells.points, runs, edges * edges, counts)
     return counts
 
 
@@ -77,7 +54,8 @@ def _edges(bins: int | Floats, reach: float | None, plan: Plan, region: Region, 
     if isinstance(bins, int):
         sizes = zip(region.upper - region.lower, plan.settings.periodic, strict=True)
         widths = [USUAL_WIDTH_SHARE * size for size, period in sizes if not period]
-        usual = min(USUAL_SPACINGS * math.sqrt(region.area / max(n, 1)), limit, *widths)
+        spacing = (region.volume / max(n, 1)) ** (1 / plan.dimensions)
+        usual = min(USUAL_SPACINGS * spacing, limit, *widths)
         bins = np.linspace(0, reach or usual, bins + 1)
     elif reach:
         raise SceneError("give max_distance or the edges of the bins, not both")
@@ -124,8 +102,8 @@ def pair_correlation(
             inset = float(plan.disks.radius[ids[present]].mean())
             region = closed_region(around, float(time), "pair_correlation", inset)
             usable = np.searchsorted(edges[1:], region.clearance(points), "right")
-            found[block] += _histogram(_with_images(points, plan, edges[-1]), usable, edges)
+            found[block] += _histogram(with_images(points, plan, edges[-1]), usable, edges)
             centres = len(points) - np.cumsum(np.bincount(usable, minlength=len(edges)))[:-1]
-            shares = math.pi * np.diff(edges * edges) / region.area
+            shares = BALL[plan.dimensions] * np.diff(edges**plan.dimensions) / region.volume
             expected[block] += centres * (len(points) - 1) * shares
     return _blocks.curve(0.5 * (edges[:-1] + edges[1:]), found, expected, error)

@@ -25,7 +25,7 @@ def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0)
         return region
     way_out = "; give area=... for any other shape" if what == "pressure" else ""
     raise SceneError(
-        f"{what} needs a periodic region, a box, a ring, or a convex polygon of planes and walls "
+        f"{what} needs a periodic region, a box, a ring, or a convex shape of planes and walls "
         f"around the disks, and at t = {t:g} the scene has none{way_out}"
     )
 
@@ -49,16 +49,16 @@ class _Gauge:
 
     def by_virial(self, part: _blocks.Slice) -> float:
         run, around = self.run, self.thermometer.around
-        area = self.area or closed_region(around, part.middle, "pressure").area
+        area = self.area or closed_region(around, part.middle, "pressure").volume
         virial = sum(map(self._virial, run.impacts(part.start, part.middle)))
         heat, count = self.thermometer.read(part.middle, run.velocities(part.middle))
         virial += sum(map(self._virial, run.impacts(part.middle, part.stop)))
         kinetic = 0.0 if math.isnan(heat) else count * heat * part.length
-        return (kinetic + 0.5 * virial) / area
+        return (kinetic + virial / run.timeline.plan.dimensions) / area
 
     def by_walls(self, part: _blocks.Slice) -> float:
         region = closed_region(self.thermometer.around, part.middle, "pressure")
-        if region.wall_length == 0:
+        if region.wall_area == 0:
             raise SceneError(
                 f'at t = {part.middle:g} there are no outer walls; use method="virial"'
             )
@@ -66,7 +66,7 @@ class _Gauge:
         is_wall[region.walls] = True
         batches = self.run.impacts(part.start, part.stop)
         impulse = sum(float(b["impulse"][is_wall.take(b["obstacle"])].sum()) for b in batches)
-        return impulse / region.wall_length
+        return impulse / region.wall_area
 
 
 def pressure(
@@ -85,6 +85,7 @@ def pressure(
     `method="walls"`, the default in a container, is the impulse on it per time and length.
     `"virial"`, the default otherwise, is (N·kT + Σ impulse · (r₁ + r₂) / (2 · time)) / area.
     `area` replaces the region's own. A span with bonds or lasting contact is refused.
+    In three dimensions it is a force per area, the 2 is a 3, and `area` is the volume.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
@@ -100,7 +101,7 @@ def pressure(
         refuse_lasting(timeline, start, math.nextafter(start, math.inf))
         by_walls = method == "walls"
         if not (method or area):
-            by_walls = closed_region(around, start, "pressure").wall_length > 0
+            by_walls = closed_region(around, start, "pressure").wall_area > 0
         if not by_walls and any(isinstance(field, Attraction) for field in plan.fields):
             raise SceneError('the virial counts only impacts, not attraction; use method="walls"')
         gauge = _Gauge(run, thermometer, area)

@@ -7,6 +7,7 @@ import numpy as np
 
 from liberty.measure import _arguments, _blocks
 from liberty.scene import checks
+from liberty.scene.shapes import norm
 from liberty.simulation import Disks, Simulation
 from liberty.timeline.queries.streams import Passage, passage
 
@@ -67,8 +68,7 @@ def mean_free_path(
     with passage(timeline, start, stop, progress) as run:
         for part in _blocks.slices(timeline.plan, _blocks.block_edges(start, stop, blocks)):
             flights[part.block] += _flights_ended(run, part.start, part.middle, chosen)
-            vx, vy = run.velocities(part.middle).T
-            speeds = np.sqrt(vx * vx + vy * vy)[chosen[:-1]]
+            speeds = norm(run.velocities(part.middle))[chosen[:-1]]
             distances[part.block] += np.nansum(speeds) * part.length
             flights[part.block] += _flights_ended(run, part.middle, part.stop, chosen)
     return _blocks.number(distances, flights, error)

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from liberty.measure import _arguments, _blocks
 from liberty.scene.plan import Floats
+from liberty.scene.shapes import norm
 from liberty.simulation import Disks, Simulation
 from liberty.timeline.queries.streams import passage
 
@@ -66,8 +67,7 @@ def speed_distribution(
     seen = np.zeros((blocks, 1))
     with passage(timeline, times[0], times[-1], progress) as run:
         for index, time in enumerate(times.tolist()):
-            vx, vy = run.velocities(time).T
-            speeds, block = np.sqrt(vx * vx + vy * vy)[ids], index * blocks // len(times)
+            speeds, block = norm(run.velocities(time))[ids], index * blocks // len(times)
             speeds = speeds[~np.isnan(speeds)]
             histograms.add(block, speeds)
             seen[block] += len(speeds)

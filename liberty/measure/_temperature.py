@@ -46,7 +46,7 @@ class Thermometer:
         masses = self.plan.disks.mass[movable]
         chosen = slice(None) if self.chosen is None else self.chosen[movable]
         count, twice_energy, freedoms = len(masses[chosen]), 0.0, 0.0
-        for axis in range(2 if count else 0):
+        for axis in range(self.plan.dimensions if count else 0):
             speeds = velocities[:, axis][movable]
             freedoms += count
             if self._conserves(axis, t, velocities):

@@ -16,7 +16,7 @@ from liberty.scene.table import Column, ColumnStore
 
 # Each by the number of dimensions.
 NO_FORCE = {n: ((0.0,) * n,) * FORCE_TERMS for n in (2, 3)}
-NO_SPIN = {2: 0.0, 3: (0.0, 0.0, 0.0)}
+NO_SPIN: dict[int, Any] = {2: 0.0, 3: (0.0, 0.0, 0.0)}
 NO_TORQUE = {n: (spin,) * FORCE_TERMS for n, spin in NO_SPIN.items()}
 INERTIA_SHARE = {2: 0.5, 3: 0.4}
 # What a disk has if it says nothing, of all that the first release lacked.

@@ -1,31 +1,37 @@
-"""The part of the plane that holds a scene's disks: its size, its walls and its bounds."""
+"""The part of space that holds a scene's disks: its size, its walls and its bounds."""
 
 import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plan, Plane, Ring, Wall
+from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plan, Plane, Point, Ring, Wall
+from liberty.scene.shapes import norm
 
 # Stands for the obstacle of a side that is a periodic seam.
 SEAM = -1
 # Sides at a smaller angle are parallel, and lengths that differ by a smaller share are equal.
 ROUNDING = 1e-12
 
-# The obstacle, a point, and a normal toward the disks.
-Side = tuple[int, float, float, float, float]
+# The volume of a ball of radius 1, by the dimensions.
+BALL = {2: math.pi, 3: 4 / 3 * math.pi}
+
+# The obstacle, and then the parts of a point and of a unit normal toward the disks.
+Side = tuple[float, ...]
+Present = dict[int, tuple[Obstacle, float]]  # obstacles by id, with the time at which each came
 
 
 @dataclass(frozen=True)
 class Region:
-    """A circle, or a convex polygon whose sides are walls or periodic seams."""
+    """A ball, or a convex polygon or polyhedron whose sides are walls or periodic seams."""
 
-    area: float
-    wall_length: float
+    volume: float  # in the plane, an area
+    wall_area: float  # and there a length
     walls: Ids  # the obstacles that bound it
-    lower: Floats  # the corners of the least rectangle around it
+    lower: Floats  # the corners of the least box around it
     upper: Floats
     points: Floats  # one on each straight side that is no seam
     normals: Floats
@@ -34,7 +40,7 @@ class Region:
     def clearance(self, positions: Floats) -> Floats:
         """How far each position is from the nearest wall."""
         if self.radius is not None:
-            return self.radius - np.hypot(*(positions - 0.5 * (self.lower + self.upper)).T)
+            return self.radius - norm(positions - 0.5 * (self.lower + self.upper))
         least = np.full(len(positions), math.inf)
         for point, normal in zip(self.points, self.normals, strict=True):
             least = np.minimum(least, ((positions - point) * normal).sum(axis=1))
@@ -48,16 +54,15 @@ class Surroundings:
         self.plan = plan
         self._edits = [edit for edit in plan.edits if edit.do.endswith("_obstacle")]
         self._gravities = [edit for edit in plan.edits if edit.do == "set_gravity"]
-        self._present: tuple[int, dict[int, tuple[Obstacle, float]]] = (-1, {})
+        self._present: tuple[int, Present] = (-1, {})
         self._region: tuple[object, Region | None] = (None, None)
         self.has_piston = any(isinstance(o, Plane) and any(o.velocity) for o in plan.obstacles)
 
-    def gravity(self, t: float) -> tuple[float, float]:
+    def gravity(self, t: float) -> Point:
         done = bisect_right(self._gravities, t, key=lambda edit: edit.time)
         return self._gravities[done - 1].values["gravity"] if done else self.plan.settings.gravity
 
-    def obstacles(self, t: float) -> dict[int, tuple[Obstacle, float]]:
-        """Those that are there, by id, each with the time at which it came."""
+    def obstacles(self, t: float) -> Present:
         done = bisect_right(self._edits, t, key=lambda edit: edit.time)
         if done != self._present[0]:
             every = self.plan.obstacles
@@ -79,12 +84,32 @@ class Surroundings:
             self._region = (key, _find_region(obstacles, self.plan.settings.periodic, t, inset))
         return self._region[1]
 
+    def slab_volume(self, t: float, axis: int, low: float, high: float) -> float | None:
+        """Of the part between two coordinates. None if that is open, or of another shape."""
+        region, dimensions = self.region(t), self.plan.dimensions
+        if region and region.radius:
+            middle = 0.5 * (region.lower + region.upper)[axis]
+            ends = np.clip((np.array([low, high]) - middle) / region.radius, -1, 1)
+            below = (
+                ends - ends**3 / 3
+                if dimensions == 3
+                else np.arcsin(ends) + ends * np.sqrt(1 - ends**2)
+            )
+            return (
+                float(np.diff(below)[0] / (4 / 3 if dimensions == 3 else math.pi)) * region.volume
+            )
+        way, still = np.eye(dimensions)[axis], (0.0,) * dimensions
+        cuts = (
+            Plane(tuple(low * way), tuple(way), still),
+            Plane(tuple(high * way), tuple(-way), still),
+        )
+        obstacles = self.obstacles(t) | {SEAM - 1 - k: (cut, t) for k, cut in enumerate(cuts)}
+        slab = _find_region(obstacles, self.plan.settings.periodic, t, 0.0)
+        return slab.volume if slab else 0.0 if region else None
+
 
 def _find_region(
-    obstacles: dict[int, tuple[Obstacle, float]],
-    periodic: tuple[float | None, float | None],
-    t: float,
-    inset: float,
+    obstacles: Present, periodic: tuple[float | None, ...], t: float, inset: float
 ) -> Region | None:
     sides = [
         side
@@ -98,13 +123,11 @@ def _find_region(
             return _circle(number, rings[number], inset)
     for axis, period in enumerate(periodic):
         if period:
-            x, y = float(axis == 0), float(axis == 1)
-            sides += [(SEAM, 0.0, 0.0, x, y), (SEAM, x * period, y * period, -x, -y)]
-    if found := _polygon(sides, inset):
+            way = np.eye(len(periodic))[axis]
+            sides += [(SEAM, *0 * way, *way), (SEAM, *period * way, *-way)]
+    if found := _polytope(sides, inset):
         region, corners = found
-        inside = (
-            np.hypot(*(corners - ring.center).T).max() <= ring.radius for ring in rings.values()
-        )
+        inside = (norm(corners - ring.center).max() <= ring.radius for ring in rings.values())
         return region if all(inside) else None
     walls = {number: item for number, (item, _) in obstacles.items() if isinstance(item, Wall)}
     return _fenced(sides, walls, inset) if walls and not rings else None
@@ -112,58 +135,82 @@ def _find_region(
 
 def _sides_of(number: int, obstacle: Obstacle, age: float) -> Iterator[Side]:
     match obstacle:
-        case Plane((x, y), (nx, ny), (vx, vy)):
-            size = math.hypot(nx, ny)
-            yield number, x + age * vx, y + age * vy, nx / size, ny / size
+        case Plane(point, normal, velocity):
+            yield (
+                number,
+                *np.add(point, np.multiply(age, velocity)),
+                *np.divide(normal, math.hypot(*normal)),
+            )
         case Box(lower, upper):
-            yield from ((number, *lower, 1.0, 0.0), (number, *lower, 0.0, 1.0))
-            yield from ((number, *upper, -1.0, 0.0), (number, *upper, 0.0, -1.0))
+            yield from ((number, *lower, *way) for way in np.eye(len(lower)))
+            yield from ((number, *upper, *-way) for way in np.eye(len(lower)))
 
 
 def _ring_fits(ring: Ring, sides: list[Side], rings: list[Ring]) -> bool:
-    (cx, cy), reach = ring.center, ring.radius * (1 - ROUNDING)
-    return all((cx - x) * nx + (cy - y) * ny >= reach for _, x, y, nx, ny in sides) and all(
+    reach, parts = ring.radius * (1 - ROUNDING), (np.reshape(side[1:], (2, -1)) for side in sides)
+    return all((ring.center - point) @ normal >= reach for point, normal in parts) and all(
         math.dist(ring.center, other.center) + reach <= other.radius for other in rings
     )
 
 
 def _circle(number: int, ring: Ring, inset: float) -> Region | None:
-    radius, center, none = ring.radius - inset, np.array(ring.center), np.empty((0, 2))
+    radius, center, dimensions = ring.radius - inset, np.array(ring.center), len(ring.center)
     if radius <= 0:
         return None
-    sizes = math.pi * radius * radius, math.tau * radius
+    volume, none = BALL[dimensions] * radius**dimensions, np.empty((0, dimensions))
+    sizes = volume, dimensions * volume / radius
     return Region(*sizes, np.array([number]), center - radius, center + radius, none, none, radius)
 
 
-def _polygon(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
+def _tangents(normal: Floats) -> Floats:
+    """Unit vectors that are square to it and to each other."""
+    if len(normal) == 2:
+        return normal[None, ::-1] * (1, -1)
+    first = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    return np.array([first, np.cross(normal, first)]) / norm(first)
+
+
+def _faces(points: Floats, normals: Floats) -> tuple[Any, Floats, Floats]:
+    """Of what lies within all these sides: the volume, the area of each side, and the corners.
+
+    A face is the same problem in one dimension less. What is open has an infinite volume.
+    """
+    dimensions = points.shape[1]
+    if dimensions == 1:
+        ends = points[normals > 0].max(initial=-math.inf), points[normals < 0].min(initial=math.inf)
+        return np.maximum(ends[1] - ends[0], 0.0), np.ones(len(points)), np.array(ends)[:, None]
+    areas, corners = np.zeros(len(points)), []
+    for side, (point, tangents) in enumerate(zip(points, map(_tangents, normals), strict=True)):
+        # Within this side, each other one asks that height + slope · s is at least 0.
+        height, slope = ((point - points) * normals).sum(axis=1), normals @ tangents.T
+        steep = norm(slope)[:, None]
+        cuts = steep[:, 0] > ROUNDING
+        same = np.abs(height) <= ROUNDING * np.abs(points - point).sum(axis=1)
+        if not (np.where(same, np.arange(len(points)) < side, height < 0) & ~cuts).any():
+            ways = slope[cuts] / steep[cuts]
+            areas[side], _, own = _faces(-height[cuts, None] / steep[cuts] * ways, ways)
+            corners += [point + own @ tangents] if 0 < areas[side] < math.inf else []
+    if not corners or np.isinf(areas).any():
+        return math.inf if areas.any() or not len(areas) else 0.0, areas, points[:0]
+    heights = ((corners[0][0] - points) * normals).sum(axis=1)
+    return areas @ heights / dimensions, areas, np.concatenate(corners)
+
+
+def _polytope(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
     """What lies within all the sides, if that is bounded, and its corners."""
     if not sides:
         return None
     table = np.array(sides)
-    owners, normals = table[:, 0].astype(np.int64), table[:, 3:]
-    points = table[:, 1:3] + inset * normals * (owners != SEAM)[:, None]
-    tangents = normals[:, ::-1] * (1, -1)
-    low, high = np.zeros((2, len(sides)))
-    for side in range(len(sides)):
-        # Along this side, each other one asks that height + slope · s is at least 0.
-        height = ((points[side] - points) * normals).sum(axis=1)
-        slope = (tangents[side] * normals).sum(axis=1)
-        rising, falling = slope > ROUNDING, slope < -ROUNDING
-        same = np.abs(height) <= ROUNDING * np.abs(points - points[side]).sum(axis=1)
-        hides = np.where(same, np.arange(len(sides)) < side, height < 0)
-        if not (hides & ~rising & ~falling).any():
-            low[side] = (-height[rising] / slope[rising]).max(initial=-math.inf)
-            high[side] = (-height[falling] / slope[falling]).min(initial=math.inf)
-    used = high > low
-    lengths = (high - low)[used]
-    if not (used.any() and np.isfinite(lengths).all()):
+    owners, (points, normals) = table[:, 0].astype(np.int64), np.hsplit(table[:, 1:], 2)
+    points = points + inset * normals * (owners != SEAM)[:, None]
+    volume, areas, corners = _faces(points, normals)
+    if not 0 < volume < math.inf:
         return None
-    owners, points, normals = owners[used], points[used], normals[used]
-    corners = points + low[used, None] * tangents[used]
-    area = 0.5 * float((lengths * ((corners[0] - corners) * normals).sum(axis=1)).sum())
-    walls = owners != SEAM
-    bounds = corners.min(axis=0), corners.max(axis=0)
-    sizes = area, float(lengths[walls].sum())
+    walls = (owners != SEAM) & (areas > 0)
+    sizes, bounds = (
+        (float(volume), float(areas[walls].sum())),
+        (corners.min(axis=0), corners.max(axis=0)),
+    )
     return Region(*sizes, owners[walls], *bounds, points[walls], normals[walls]), corners
 
 
@@ -182,7 +229,7 @@ def _fenced(sides: list[Side], walls: dict[int, Wall], inset: float) -> Region |
             (x, y), (nx, ny) = start, normal if above else -normal
             fence.append((number, x, y, nx, ny))
             outermost.append(number)
-    whole, inner = _polygon(sides + fence, 0.0), _polygon(sides + fence, inset)
+    whole, inner = _polytope(sides + fence, 0.0), _polytope(sides + fence, inset)
     if not (whole and inner):
         return None
     region, corners = whole

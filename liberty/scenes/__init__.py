@@ -13,7 +13,7 @@ from liberty.scenes._bonded import (
 from liberty.scenes._fields import magnetic_field, planets, pool_shot, projectile, three_body
 from liberty.scenes._gas import gas
 from liberty.scenes._impacts import cradle, pi_blocks, pool_break
-from liberty.scenes._piles import galton, hourglass, pour, pyramid
+from liberty.scenes._piles import draw_and_follow, galton, hourglass, pour, pyramid
 
 __all__ = [
     "block_on_rope",
@@ -21,6 +21,7 @@ __all__ = [
     "compressed_block",
     "cradle",
     "double_pendulum",
+    "draw_and_follow",
     "galton",
     "gas",
     "hourglass",

@@ -15,7 +15,7 @@ class Ready(NamedTuple):
 
 
 READY = {
-    "gas": Ready(partial(scenes.gas, n=400), 20.0, "hard disks in a periodic square"),
+    "gas": Ready(partial(scenes.gas, n=400), 20.0, "hard disks or spheres in a periodic region"),
     "pool_break": Ready(scenes.pool_break, 3.0, "a cue ball breaks a rack of fifteen"),
     "cradle": Ready(scenes.cradle, 20.0, "Newton's cradle between two walls"),
     "pi_blocks": Ready(scenes.pi_blocks, 8.0, "two blocks whose impacts count π"),
@@ -24,6 +24,9 @@ READY = {
     "three_body": Ready(scenes.three_body, 12.7, "three masses dance a figure of eight"),
     "magnetic_field": Ready(scenes.magnetic_field, 20.0, "charges circle, and skip along a wall"),
     "pool_shot": Ready(scenes.pool_shot, 12.0, "a break whose balls slow down and stop"),
+    "draw_and_follow": Ready(
+        scenes.draw_and_follow, 3.0, "pool shots with spin, in three dimensions"
+    ),
     "galton": Ready(scenes.galton, 20.0, "balls fall through pegs into bins"),
     "pour": Ready(scenes.pour, 8.0, "grains fall into a trough and settle"),
     "pyramid": Ready(scenes.pyramid, 3.0, "a stack of disks stands and falls asleep"),

@@ -1,5 +1,6 @@
-"""A gas of hard disks."""
+"""A gas of hard disks or spheres."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,14 +10,15 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats
+from liberty.scene.region import BALL
 from liberty.scene.scene import Scene
 from liberty.scenes._common import MOST_DISKS
-from liberty.scenes._portable import Random, total
+from liberty.scenes._portable import Random, cube_root, total
 
 # In diameters: the least gap at the start, far above what counts as touching.
 LEAST_GAP = 1e-6
-# Each disk is moved by up to this share of the gap along each axis. Below 1/√8, none can touch.
-JITTER = 0.35
+# Each disk is moved by up to this share of the gap along each axis. Below 1/√(4·axes), none touch.
+JITTER = {2: 0.35, 3: 0.28}
 
 
 class Lattice(NamedTuple):
@@ -54,20 +56,23 @@ def _lattices(n: int, periodic: bool) -> Iterator[tuple[Lattice, int]]:
             yield Lattice(columns, columns - 1, 0.5, columns - 1, rows - 1), sites
 
 
-def _positions(n: int, side: float, periodic: bool, random: Random) -> Floats:
-    lattice, sites = min(_lattices(n, periodic), key=lambda option: option[0].least_span())
-    least_side = lattice.least_span() + (0 if periodic else 1)
-    spacing = side / least_side
-    if spacing < 1 + LEAST_GAP:
+def _spacing(n: int, side: float, least_side: float, dimensions: int) -> float:
+    if side / least_side < 1 + LEAST_GAP:
         tightest = least_side * (1 + 2 * LEAST_GAP)
-        highest = math.floor(1e4 * n * math.pi / 4 / (tightest * tightest)) / 1e4
+        highest = math.floor(1e4 * n * BALL[dimensions] / (2 * tightest) ** dimensions) / 1e4
         raise SceneError(f"the highest packing at which {n:,} disks fit is {highest}")
+    return side / least_side
+
+
+def _in_square(n: int, side: float, periodic: bool, random: Random) -> Floats:
+    lattice, sites = min(_lattices(n, periodic), key=lambda option: option[0].least_span())
+    spacing = _spacing(n, side, lattice.least_span() + (0 if periodic else 1), 2)
 
     # The empty sites are spread evenly.
     both, column = np.divmod(np.arange(n) * sites // n, lattice.columns + lattice.odd_columns)
     odd = column >= lattice.columns
     span, margin = (side, 0.25 * spacing) if periodic else (side - spacing, 0.5 * spacing)
-    positions = random.uniform(n, 2) * (JITTER * (spacing - 1)) + margin
+    positions = random.uniform(n, 2) * (JITTER[2] * (spacing - 1)) + margin
     positions[:, 0] += (column - odd * (lattice.columns - lattice.shift)) * (
         span / (lattice.across or 1)
     )
@@ -78,30 +83,55 @@ def _positions(n: int, side: float, periodic: bool, random: Random) -> Floats:
     return positions
 
 
-def _velocities(n: int, periodic: bool, random: Random) -> Floats:
-    velocities = random.normal_pairs(n)
+def _least_span(steps: tuple[int, ...]) -> float:
+    """Of a face-centred lattice with so many half cells along each axis, for sites 1 apart."""
+    a, b = sorted(steps)[1:]
+    return max(0.5 * b, a * b / math.sqrt(a * a + b * b))
+
+
+def _in_cube(n: int, side: float, periodic: bool, random: Random) -> Floats:
+    near, stride = round((2 * n) ** (1 / 3)), 2 if periodic else 1
+    counts = [k for k in range(max(near - 5, 2), near + 5) if k % stride == 0]
+    shapes = itertools.combinations_with_replacement(counts, 3)
+    fitting = [shape for shape in shapes if (math.prod(shape) + 1) // 2 >= n]
+    steps = min((tuple(k - (not periodic) for k in shape) for shape in fitting), key=_least_span)
+    spacing = _spacing(n, side, _least_span(steps) + (0 if periodic else 1), 3)
+    sites = np.argwhere(sum(np.ix_(*(range(k + (not periodic)) for k in steps))) % 2 == 0)
+    span, margin = (side, 0.25 * spacing) if periodic else (side - spacing, 0.5 * spacing)
+    places = sites[np.arange(n) * len(sites) // n] * np.divide(span, steps) + margin
+    return (places + random.uniform(n, 3) * (JITTER[3] * (spacing - 1)))[:, ::-1] % side
+
+
+def _velocities(n: int, dimensions: int, periodic: bool, random: Random) -> Floats:
+    velocities = random.normal_pairs(-(-n * dimensions // 2)).ravel()[: n * dimensions]
+    velocities = velocities.reshape(n, dimensions)
     if n > 1:  # a lone disk cannot both move and have no momentum
-        velocities -= [total(velocities[:, 0]) / n, total(velocities[:, 1]) / n]
-    freedoms = 2 * n - 2 if periodic else 2 * n
+        velocities -= [total(part) / n for part in velocities.T]
+    freedoms = dimensions * (n - periodic)
     return velocities * math.sqrt(freedoms / total(velocities * velocities))
 
 
-def gas(n: int, packing: float = 0.3, *, seed: int = 0, periodic: bool = True) -> Scene:
-    """`n` disks of diameter 1 and mass 1 in a square, with kT = 1 and no net momentum.
+def gas(
+    n: int, packing: float = 0.3, *, seed: int = 0, periodic: bool = True, dimensions: int = 2
+) -> Scene:
+    """`n` disks or spheres of diameter 1 and mass 1, with kT = 1 and no net momentum.
 
-    `packing` is the share of the area that they cover. They start near the sites of a lattice, row
-    by row, with Maxwell's velocities. The kinetic energy is n in a box, and n - 1 in a periodic
-    square, which conserves momentum.
+    `packing` is the share of a square or a cube that they fill. They start near the sites of a
+    lattice, row by row, with Maxwell's velocities. The kinetic energy is kT/2 for each degree of
+    freedom. A periodic region conserves momentum, which takes one along each axis.
     """
     with checks.naming("gas"):
         n = checks.whole(n, "n", 1, MOST_DISKS)
         packing = checks.number(packing, "packing", checks.POSITIVE)
         periodic, random = checks.flag(periodic, "periodic"), Random(seed)
-    side = math.sqrt(n * math.pi / 4 / packing)
+        dimensions = checks.whole(dimensions, "dimensions", 2, 3)
+    volume = n * math.pi / (2 * dimensions) / packing
+    side = math.sqrt(volume) if dimensions == 2 else cube_root(volume)
     with checks.naming(f"gas at packing {packing!r}"):
-        positions = _positions(n, side, periodic, random)
-    scene = Scene(periodic=(side, side) if periodic else None)
+        positions = (_in_square if dimensions == 2 else _in_cube)(n, side, periodic, random)
+    corner = (side,) * dimensions
+    scene = Scene(periodic=corner if periodic else None, dimensions=dimensions)
     if not periodic:
-        scene.add_box((0, 0), (side, side))
-    scene.add_disks(positions, _velocities(n, periodic, random), radius=0.5)
+        scene.add_box((0,) * dimensions, corner)
+    scene.add_disks(positions, _velocities(n, dimensions, periodic, random), radius=0.5)
     return scene

@@ -1,6 +1,7 @@
 """Scenes in which things come to rest."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,44 +9,60 @@ from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.scene.scene import Scene
 from liberty.scenes._common import (
+    BLUE,
+    GOLD,
     GRAVITY,
     MOST_DISKS,
     RAINBOW,
+    RED,
     SANDS,
     SLATE,
     add_walls,
     stripes,
 )
-from liberty.scenes._portable import Random
+from liberty.scenes._portable import Random, cube_root
 
 # Grains have radii within 10% of this, so that a pile is no crystal, and start PITCH apart.
 GRAIN = 0.1
 PITCH = 0.25
 
 
-def _loose_grid(n: int, columns: int, bottom: float, random: Random) -> tuple[Floats, Ids]:
-    """Places for grains, centred on x = 0, and the row of each."""
-    row, column = np.divmod(np.arange(n), columns)
-    places = np.column_stack([(column - 0.5 * (columns - 1)) * PITCH, bottom + row * PITCH])
-    return places + 0.012 * random.uniform(n, 2), row
+def _loose_grid(
+    n: int, columns: int, bottom: float, random: Random, level: int = 1
+) -> tuple[Floats, Ids]:
+    """Places for grains, centred on 0 along so many level axes, and the row or layer of each."""
+    row, *others = np.unravel_index(np.arange(n), (n, *[columns] * level))
+    across = [(column - 0.5 * (columns - 1)) * PITCH for column in others[::-1]]
+    places = np.column_stack([*across, bottom + row * PITCH])
+    return places + 0.012 * random.uniform(*places.shape), row
 
 
 def _add_grains(scene: Scene, places: Floats, colors: np.ndarray, random: Random) -> None:
-    size = 1 + 0.1 * random.uniform(len(places))
-    velocities = random.uniform(len(places), 2) * (0.5, 0) + 0.0
-    scene.add_disks(places, velocities, radius=GRAIN * size, mass=size * size, color=colors)
+    size, sideways = 1 + 0.1 * random.uniform(len(places)), [0.5] * (scene.dimensions - 1)
+    velocities = random.uniform(*places.shape) * (*sideways, 0) + 0.0
+    masses = size * size * (size if scene.dimensions == 3 else 1)
+    scene.add_disks(places, velocities, radius=GRAIN * size, mass=masses, color=colors)
 
 
-def pour(n: int = 900, *, seed: int = 0, restitution: float = 0.5, friction: float = 0.3) -> Scene:
-    """A loose column of `n` grains falls into a trough of three planes, which widens with `n`."""
+def pour(
+    n: int = 900, *, seed: int = 0, restitution: float = 0.5, friction: float = 0.3,
+    dimensions: int = 2,
+) -> Scene:  # fmt: skip
+    """A loose column of `n` grains falls into a bin of planes, which widens with `n`.
+
+    In three dimensions z is up.
+    """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
-    columns = math.ceil(0.8 * math.sqrt(n))
-    half = 0.5 * columns * PITCH + 0.05
-    scene = Scene(GRAVITY, restitution=restitution, friction=friction)
-    scene.add_plane((0, 0), (0, 1))
-    scene.add_plane((-half, 0), (1, 0))
-    scene.add_plane((half, 0), (-1, 0))
-    places, row = _loose_grid(n, columns, 0.5, random)
+    level = checks.whole(dimensions, "dimensions", 2, 3) - 1
+    columns = math.ceil(0.8 * (math.sqrt(n) if level == 1 else cube_root(n)))
+    half, (*ways, up) = 0.5 * columns * PITCH + 0.05, np.eye(dimensions)
+    gravity = (*[0.0] * level, GRAVITY[1])
+    scene = Scene(gravity, restitution=restitution, friction=friction, dimensions=dimensions)
+    scene.add_plane(0 * up, up)
+    for way in ways:
+        scene.add_plane(0.0 - half * way, way)
+        scene.add_plane(half * way, 0.0 - way)
+    places, row = _loose_grid(n, columns, 0.5, random, level)
     _add_grains(scene, places, stripes(RAINBOW, row * len(RAINBOW) // (row[-1] + 1)), random)
     return scene
 
@@ -94,6 +111,30 @@ def galton(n: int = 200, rows: int = 12, *, seed: int = 0) -> Scene:
     for edge in range(1, bins):
         x_edge = (edge - 0.5 * bins) * pitch
         scene.add_wall((x_edge, 0), (x_edge, depth))
+    return scene
+
+
+def draw_and_follow(speed: float = 1.5, *, spin: float = 2.0) -> Scene:
+    """Three pool shots side by side, in three dimensions with z up, in metres.
+
+    Each cue ball hits a ball full on. "draw" has backspin and comes back, "follow" has topspin and
+    runs on, and "stun" has just lost its spin. `spin` is the rim's speed over the ball's.
+    """
+    speed, spin = checks.number(speed, "speed"), checks.number(spin, "spin")
+    radius, cloth = 0.028575, 0.2
+    scene = Scene((0, 0, GRAVITY[1]), restitution=0.95, friction=0.05, dimensions=3)
+    scene.add_plane((0, 0, 0), (0, 0, 1), restitution=0.3, friction=cloth, rolling_resistance=0.02)
+    for way in (-1, 1):
+        scene.add_plane((-0.8 * way, 0, 0), (way, 0, 0), restitution=0.7)
+        scene.add_plane((0, -0.35 * way, 0), (0, way, 0), restitution=0.7)
+    shots = {"draw": (-spin, BLUE), "stun": (-0.4, GOLD), "follow": (spin, RED)}
+    for lane, (name, (share, color)) in enumerate(shots.items()):
+        common: dict[str, Any] = {"radius": radius, "mass": 0.17}
+        y, turning = 0.2 * (lane - 1), (0, share * speed / radius, 0)
+        scene.add_sphere(
+            (-0.3, y, radius), (speed, 0, 0), spin=turning, name=name, color="#ddd5c0", **common
+        )
+        scene.add_sphere((-0.08, y, radius), color=color, **common)
     return scene
 
 

@@ -58,6 +58,14 @@ def cos_sin(angle: Any) -> tuple[Any, Any]:
     return cos, sin * angle
 
 
+def cube_root(x: float) -> float:
+    """Newton's method, from within a factor of 2."""
+    root = math.ldexp(1.0, math.frexp(x)[1] // 3)
+    for _ in range(10):
+        root -= (root - x / (root * root)) / 3
+    return root
+
+
 def total(values: Floats) -> float:
     """The correctly rounded sum, whatever order NumPy would add in."""
     return math.fsum(values.ravel().tolist())

@@ -37,17 +37,19 @@ def _gathered(table: Any, _: Any, name: Any) -> Any:
 @intrinsic(gather, TableType, types.UniTuple, types.StringLiteral, result=_gathered)
 def _gather(call: Call, table: Any, rows: Any, _: Any) -> Any:
     builder, kind, name = call.builder, call.arguments[0], call.arguments[2].literal_value
-    stored = kind.row.fields[name].stored
+    stored, offset = kind.stored.fields[name][:2]
     count = stored.itemsize // 8
-    field, parts = Field(stored, SimdType(ir.DoubleType(), count), np.array), []
+    # One load of four is quicker than two for three, where the record goes on.
+    width = WIDTH if count == 3 and offset + 8 * WIDTH <= kind.stored.itemsize else count
+    field, parts = Field(stored, SimdType(ir.DoubleType(), width), np.array), []
     for lane in range(WIDTH):
         row = kind.address_of(builder, table, builder.extract_value(rows, lane))
         parts.append(load(builder, kind.row.address_of(builder, row, name), field))
     # In this order, the last shuffles of a planar vector stay within each half of the register.
-    both = list(range(2 * count))
+    both = list(range(2 * width))
     even, odd = (shuffle(builder, parts[side], parts[side + 2], both) for side in (0, 1))
     columns = [
-        shuffle(builder, even, odd, [axis + count * place for place in (0, 2, 1, 3)])
+        shuffle(builder, even, odd, [axis + width * place for place in (0, 2, 1, 3)])
         for axis in range(count)
     ]
     if isinstance(call.result, VectorType):

@@ -75,6 +75,9 @@ def _numba_type(dimensions: int, annotation: Any) -> Any:
         return VECTOR[dimensions].kind
     if get_origin(annotation) is Annotated:
         return RecordType(in_space(get_args(annotation)[1], dimensions))
+    if get_origin(annotation) is tuple:
+        parts = [_numba_type(dimensions, part) for part in get_args(annotation)]
+        return types.BaseTuple.from_types(parts)
     if annotation in _SIMPLE_TYPES:
         return _SIMPLE_TYPES[annotation]
     if issubclass(annotation, Struct):

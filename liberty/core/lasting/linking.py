@@ -24,6 +24,8 @@ from liberty.core.world import World, now_of
 
 # A contact that starts deeper than this many slacks, as input may, is held there, not pushed out.
 DEEP = 1.1
+# The time of standing still of a disk that has a pose, and no more.
+JUST_BEGUN = 1e-300
 
 
 @outline
@@ -107,7 +109,9 @@ def activate(world: World, disk: int, partner: int) -> None:
     if in_step and mode != ASLEEP:
         theirs = state.contact_states[partner]
         own.leader, own.natural_tick = theirs.leader, min(own.natural_tick, theirs.natural_tick)
-    state.ends[disk].time, state.ends[disk].is_queued, own.still = due, True, 0.0
+    own.was_hit = mode == ASLEEP and partner != NONE
+    own.still = JUST_BEGUN if own.was_hit else 0.0
+    state.ends[disk].time, state.ends[disk].is_queued = due, True
     change_mode(world, disk, TICKED)
     if mode == SERIES and (is_bonded(state, disk) or is_attracted(state, disk)):
         state.ends[disk].time = now

@@ -65,7 +65,7 @@ CLOCK = record(
 )
 
 # A periodic image of the region: how many periods away it lies along each axis, and how far.
-IMAGE = record(across=VECTOR, shift=VECTOR)
+IMAGE = record(shift=VECTOR, across=VECTOR)
 
 # The present segment's terms in 1 and t, with all else that an impact reads: one cache line.
 MOTION = record(
@@ -207,6 +207,7 @@ CONTACT_STATE = record(
     wait="i2",  # ticks until its body is offered to series again
     patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
+    was_hit="?",  # in its sleep, and is still in its pose
 )
 
 

@@ -32,12 +32,12 @@ def _rectangle(
     walled = False
     if region:
         lower, upper = region.lower.copy(), region.upper.copy()
-        filled = math.isclose(region.area, float(np.prod(upper - lower)), rel_tol=ROUNDING)
+        filled = math.isclose(region.volume, float(np.prod(upper - lower)), rel_tol=ROUNDING)
         walled = filled and not any(periodic)
     elif len(radii):
         lower, upper = (positions.T - radii).min(axis=1), (positions.T + radii).max(axis=1)
     else:
-        lower, upper = np.zeros((2, 2))
+        lower, upper = np.zeros((2, len(periodic)))
     for axis, period in enumerate(periodic):
         if period:
             lower[axis], upper[axis] = 0.0, period

@@ -4,6 +4,7 @@ import numpy as np
 
 from liberty.core.compile import Record, Vector, inline
 from liberty.core.compile.vectors import zero
+from liberty.core.lasting.linking import JUST_BEGUN
 from liberty.core.lasting.ticks.island import Island
 from liberty.core.lasting.ticks.tick_length import Needs
 from liberty.core.model.axial import no_spin, size_of
@@ -45,11 +46,14 @@ def _time_still(state: State, scratch: Record, drift: Vector, tick: float, wait:
         moved, turn = scratch.position - own.pose, size_of(scratch.angle - own.pose_angle)
         speed = norm1(scratch.velocity - drift) + radius * size_of(scratch.spin - own.pose_spin)
         if max(length(moved), radius * turn, speed * tick) <= reach:
-            own.still += waited
+            # A tap that has left it no more than a creep need not keep its whole pile awake.
+            is_back = own.was_hit and speed * wait <= reach
+            own.still = wait if is_back else own.still + (tick if own.was_hit else waited)
             return own.still
     is_spinning = radius * size_of(scratch.spin) * wait > SPINNING * reach
     own.pose_spin = scratch.spin if is_spinning else no_spin(drift)
-    own.pose, own.pose_angle, own.still = scratch.position, scratch.angle, 1e-300
+    own.pose, own.pose_angle, own.still = scratch.position, scratch.angle, JUST_BEGUN
+    own.was_hit = False
     return own.still
 
 

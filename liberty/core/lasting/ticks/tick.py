@@ -249,6 +249,7 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
         spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
         if len(state.turns) and spin != state.turns[disk].spin:
             change_spin(world, disk, spin)
+        own.was_hit &= mode == TICKED
         _share(own, island, body.mobility)
         own.ticked, state.ends[disk].time = now, after(now, totals.duration)
         state.ends[disk].is_queued = row == 0 or scratch.must_queue

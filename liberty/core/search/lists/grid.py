@@ -58,10 +58,12 @@ def _cell_along(level: Record, coordinate: float) -> int:
 
 @inline
 def _cells_along(level: Record, centre: Vector, span: float, axis: int) -> tuple[int, int]:
-    """The first within `span` of a point, and the one after the last."""
+    """The first in use within `span` of a point, and the one after the last."""
     if axis >= len(centre):
         return 0, 1
-    return _cell_along(level, centre[axis] - span), _cell_along(level, centre[axis] + span) + 1
+    low, high = centre[axis] - span, centre[axis] + span
+    low, high = max(low, level.lower[axis]), min(high, level.upper[axis])
+    return _cell_along(level, low), _cell_along(level, high) + 1
 
 
 @inline

@@ -1,0 +1,109 @@
+"""Density, velocity and temperature along an axis."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from liberty.errors import SceneError
+from liberty.measure import _arguments, _blocks
+from liberty.scene import checks
+from liberty.scene.plan import AXES, Floats
+from liberty.scene.region import Surroundings
+from liberty.simulation import Disks, Simulation
+from liberty.timeline import queries
+from liberty.timeline.queries.streams import passage
+
+QUANTITIES = ("density", "velocity", "temperature")
+
+
+def _axis(axis: Any, dimensions: int) -> int:
+    names = AXES[:dimensions]
+    if isinstance(axis, str) and axis in tuple(names):
+        return names.index(axis)
+    if checks.is_whole(axis) and 0 <= axis < dimensions:
+        return int(axis)
+    raise SceneError(
+        f"axis must be one of {', '.join(names)}, or its number, got {checks.show(axis)}"
+    )
+
+
+def _edges(bins: Any, around: Surroundings, t: float, axis: int, places: Floats) -> Floats:
+    if checks.is_many(bins):
+        return _arguments.rising(bins, "bins", 2, checks.ANY)
+    region, period = around.region(t), around.plan.settings.periodic[axis]
+    if region:
+        low, high = region.lower[axis], region.upper[axis]
+    else:
+        radii, along = around.plan.disks.radius, places[:, axis]
+        low = 0.0 if period else np.nanmin(along - radii, initial=np.inf)
+        high = period or np.nanmax(along + radii, initial=-np.inf)
+    if not low < high:
+        raise SceneError(f"the scene has no extent along {AXES[axis]}; give the edges as bins")
+    return np.linspace(low, high, checks.whole(bins, "bins", 1, _arguments.MOST_BINS) + 1)
+
+
+def _volumes(around: Surroundings, t: float, axis: int, edges: Floats) -> Floats:
+    volumes = [around.slab_volume(t, axis, *ends) for ends in pairwise(edges.tolist())]
+    if not any(volumes):
+        raise SceneError(
+            f"a density needs walls or seams on all sides of the {AXES[axis]} axis, and at "
+            f"t = {t:g} the scene has none"
+        )
+    return np.array([volume or 0.0 for volume in volumes])
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def profile(
+    sim: Simulation,
+    start: float,
+    stop: float | None = None,
+    *,
+    what: str = "density",
+    axis: str | int = "x",
+    bins: int | ArrayLike = 20,
+    samples: int | None = None,
+    disks: Disks = None,
+    error: bool = False,
+    blocks: int = _blocks.BLOCKS,
+    progress: bool | None = None,
+) -> tuple[Floats, ...]:
+    """`(places, values)`: the middles of slabs along an axis, and `what` the disks in each have.
+
+    The "density" is the number of centres in unit area or volume. The "velocity" is that of their
+    centre of mass, as a row. The "temperature" is kT, from their motion beside that. `bins` is a
+    count, or the edges. The other arguments are those of `speed_distribution`.
+    """
+    timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
+    if not (isinstance(what, str) and what in QUANTITIES):
+        raise SceneError(f"what must be one of {', '.join(QUANTITIES)}, got {checks.show(what)}")
+    plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
+    times = _arguments.sample_times(start, stop, samples, blocks, error)
+    around, axis = Surroundings(plan), _axis(axis, plan.dimensions)
+    with passage(timeline, times[0], times[-1], progress) as run:
+        edges = _edges(bins, around, times[0], axis, queries.positions(timeline, times[:1])[0])
+        # For each block and slab: the count, the volume, Σm, Σm·v², and Σm·v along each axis.
+        sums, seen = np.zeros((4 + plan.dimensions, blocks, len(edges) - 1)), None
+        frames = (row for batch in run.frames(times, ids) for row in zip(*batch[:3], strict=True))
+        for index, (time, positions, velocities) in enumerate(frames):
+            masses, own = plan.disks.mass[ids], sums[:, index * blocks // len(times)]
+            weights = [np.ones(len(ids)), masses, masses * np.square(velocities).sum(axis=1)]
+            present = ~np.isnan(positions[:, 0])
+            for row, weight in zip(
+                [own[0], *own[2:]], [*weights, *masses * velocities.T], strict=True
+            ):
+                row += np.histogram(positions[present, axis], edges, weights=weight[present])[0]
+            if what == "density" and (around.has_piston or around.obstacles(time) is not seen):
+                volumes, seen = _volumes(around, time, axis, edges), around.obstacles(time)
+            own[1] += volumes if what == "density" else 0.0
+    places, (count, volume, mass, squares) = 0.5 * (edges[:-1] + edges[1:]), sums[:4]
+    momentum = np.moveaxis(sums[4:], 0, -1)
+    if what == "density":
+        return _blocks.curve(places, count, volume, error)
+    if what == "velocity":
+        return _blocks.curve(places, momentum, mass[..., None], error)
+    flow = momentum.sum(axis=0) / mass.sum(axis=0)[:, None]
+    heat = squares - (flow * (2 * momentum - mass[..., None] * flow)).sum(axis=2)
+    freedoms = plan.dimensions * count * (1 - 1 / count.sum(axis=0))  # the flow takes its share
+    return _blocks.curve(places, np.where(freedoms > 0, heat, 0.0), freedoms, error)
