@@ -309,7 +309,7 @@ class Simulation:
     @_query
     def plot(
         self, t: float, ax: Any = None, *, color: str | None = None, trails: float = 0.0,
-        bounds: ArrayLike | None = None, theme: str = "auto", **layers: bool,
+        bounds: ArrayLike | None = None, theme: str = "auto", **layers: Any,
     ) -> Any:  # fmt: skip
         """Draws the state at `t` on Matplotlib axes, new ones by default, and returns them.
 
@@ -317,6 +317,7 @@ class Simulation:
         ((left, bottom), (right, top)); `theme` is "auto", "light" or "dark". The layers are
         `velocities`, `forces`, `spin`, `impacts`, `contacts` (force chains), `sleep`, `bonds`,
         `solids`, `images` and `legend`. What is left out is chosen to suit the scene.
+        In space, `view` is (azimuth, elevation) in degrees, and `slab` is like ("z", 0, 2).
         """
         from liberty.view.pictures.plot import plot
 

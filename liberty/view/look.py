@@ -1,12 +1,14 @@
 """The options that say how a scene is drawn, in plots, movies and the player alike."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from liberty.errors import SceneError, TimeError
 from liberty.scene import checks
-from liberty.scene.plan import Plan
+from liberty.scene.plan import AXES, Plan
+from liberty.view.space import USUAL_VIEW
 from liberty.view.staging import Bounds, is_bonded
 
 # Up to this many movable disks, each can be followed by its colour and its impacts can be counted.
@@ -29,6 +31,8 @@ class Look:
     images: bool
     legend: bool
     bounds: Bounds | None
+    view: tuple[float, ...]  # these two only in space
+    slab: tuple[int, float, float] | None  # an axis, and between what the centres lie along it
 
 
 LOOK_OPTIONS = tuple(field.name for field in fields(Look))
@@ -49,9 +53,10 @@ def choose_look(
     given = {name: value for name, value in options.items() if value is not None}
     disks = plan.disks
     few = (~disks.fixed).sum() <= FEW_DISKS
-    rough = (disks.friction > 0).any() or any(
-        item.friction for item in (plan.settings, *plan.obstacles)
-    )
+    rough = plan.settings.friction > 0 or (disks.friction > 0).any()
+    rough = rough or any(obstacle.friction for obstacle in plan.obstacles)
+    for name in {"view", "slab"} & given.keys() if plan.dimensions == 2 else ():
+        raise SceneError(f"{name} is for scenes in 3 dimensions, and this one has 2")
     switches = {
         "velocities": False,
         "forces": False,
@@ -69,7 +74,9 @@ def choose_look(
         color=_one_of(given.get("color", color), "color", ("speed", "mass", "own")),
         theme=_one_of(given.get("theme", "auto"), "theme", ("auto", "light", "dark")),
         trails=_trails(given.get("trails", 0.0)),
-        bounds=_bounds(given["bounds"]) if "bounds" in given else None,
+        bounds=_bounds(given["bounds"], plan.dimensions) if "bounds" in given else None,
+        view=_view(given.get("view", USUAL_VIEW)),
+        slab=_slab(given["slab"]) if "slab" in given else None,
         **{name: checks.flag(given.get(name, usual), name) for name, usual in switches.items()},
     )
 
@@ -87,13 +94,29 @@ def _trails(value: Any) -> float:
     return checks.number(value, "trails, the time that a trail covers,", checks.AT_LEAST_0)
 
 
-def _bounds(value: Any) -> Bounds:
+def _bounds(value: Any, dimensions: int) -> Bounds:
     if checks.is_many(value) and len(value) == 2:
-        left, bottom = checks.vector(value[0], "the lower corner of bounds", 2)
-        right, top = checks.vector(value[1], "the upper corner of bounds", 2)
-        if left < right and bottom < top:
-            return left, bottom, right, top
-    raise SceneError(f"bounds must be ((left, bottom), (right, top)), got {checks.show(value)}")
+        lower = checks.vector(value[0], "the lower corner of bounds", dimensions)
+        upper = checks.vector(value[1], "the upper corner of bounds", dimensions)
+        if all(map(operator.lt, lower, upper)):
+            return lower + upper
+    form = "((left, bottom), (right, top))" if dimensions == 2 else "a lower and an upper corner"
+    raise SceneError(f"bounds must be {form}, got {checks.show(value)}")
+
+
+def _view(value: Any) -> tuple[float, ...]:
+    if not checks.is_many(value) or len(value) != 2:
+        raise SceneError(f"view must be (azimuth, elevation) in degrees, got {checks.show(value)}")
+    return tuple(checks.number(angle, "each angle of view") for angle in value)
+
+
+def _slab(value: Any) -> tuple[int, float, float]:
+    if checks.is_many(value) and len(value) == 3:
+        axis = AXES.index(_one_of(value[0], "the axis of slab", tuple(AXES)))
+        low, high = (checks.number(end, "each end of slab") for end in value[1:])
+        if low < high:
+            return axis, low, high
+    raise SceneError(f'slab must be (axis, low, high), as in ("z", 0, 2), got {checks.show(value)}')
 
 
 def option(options: Mapping[str, Any], name: str, usual: Any) -> Any:

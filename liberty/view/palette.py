@@ -8,6 +8,7 @@ from matplotlib.colors import to_hex, to_rgb
 from numpy.typing import NDArray
 
 from liberty.scene.plan import Floats, Ids, Plan
+from liberty.scene.shapes import norm
 
 THEMES = {
     "light": {
@@ -98,7 +99,7 @@ def _bodies(plan: Plan) -> Ids:
 def solid_disks(plan: Plan) -> NDArray[np.bool_]:
     """The disks that touch or overlap one that they are bonded to."""
     bonds, disks = plan.bonds, plan.disks
-    apart = np.hypot(*(disks.position[bonds.a] - disks.position[bonds.b]).T)
+    apart = norm(disks.position[bonds.a] - disks.position[bonds.b])
     length = np.where(np.isnan(bonds.length), apart, bonds.length)
     close = length <= 1.001 * (disks.radius[bonds.a] + disks.radius[bonds.b])
     solid = np.zeros(plan.count, dtype=bool)

@@ -36,7 +36,7 @@ class Activity:
 
 
 def accelerations_at(timeline: Timeline, time: float) -> Floats:
-    """From gravity, each disk's own force and the fields, shape (n, 2)."""
+    """From gravity, each disk's own force and the fields."""
     applied, failure = applied_accelerations(timeline.plan, time), timeline.failure
     if failure and failure[0] <= time:
         return applied

@@ -18,11 +18,13 @@ from liberty.scene.plan import (
     Ring,
     Wall,
 )
+from liberty.scene.shapes import norm
+from liberty.timeline.queries import state_parts
 
-# Left, bottom, right, top.
-Bounds = tuple[float, float, float, float]
+# The lower corner, and then the upper one.
+Bounds = tuple[float, ...]
 
-EMPTY_TABLE: Bounds = (0.0, 0.0, 16.0, 9.0)
+EMPTY_TABLE = (16.0, 9.0, 9.0)
 # Disks that stray further than this many times the scene's size are left out of the frame.
 STRAY = 1.5
 # The top of the speed ramp, in root-mean-square speeds: few disks of a gas go faster.
@@ -71,15 +73,18 @@ def obstacles_at(plan: Plan, time: float) -> list[Obstacle]:
             shape = placed.shape
             if isinstance(shape, Plane):
                 age = time - max(placed.since, 0.0)
-                x, y = (p + v * age for p, v in zip(shape.point, shape.velocity, strict=True))
-                shape = Plane((x, y), unit(shape.normal), shape.velocity)
+                point = tuple(p + v * age for p, v in zip(shape.point, shape.velocity, strict=True))
+                shape = Plane(point, unit(shape.normal), shape.velocity)
             present.append(shape)
     return present
 
 
 def unit(vector: Point) -> Point:
-    length = math.hypot(*vector)
-    return vector[0] / length, vector[1] / length
+    return tuple(part / math.hypot(*vector) for part in vector)
+
+
+def size_of(bounds: Bounds) -> float:
+    return float(np.ptp(np.reshape(bounds, (2, -1)), axis=0).max())
 
 
 def gravity_changes(plan: Plan) -> list[tuple[float, Point]]:
@@ -99,16 +104,16 @@ def force_changes(plan: Plan) -> tuple[Ids, Floats, Floats]:
     times = np.append(since[given], [edit.time for edit in later])
     terms = np.append(plan.disks.force[given], [edit.values["force"] for edit in later])
     order = np.argsort(times, kind="stable")
-    return disks[order], times[order], terms.reshape(-1, FORCE_TERMS, 2)[order]
+    return disks[order], times[order], terms.reshape(-1, FORCE_TERMS, plan.dimensions)[order]
 
 
 def applied_accelerations(plan: Plan, time: float) -> Floats:
-    """Gravity plus each disk's force over its mass, shape (n, 2)."""
+    """Gravity plus each disk's force over its mass."""
     disks, since, terms = force_changes(plan)
     begun = np.flatnonzero(since <= time)[::-1]
     rows = begun[np.unique(disks[begun], return_index=True)[1]]
     powers = (time - np.maximum(since[rows], 0.0))[:, None] ** np.arange(FORCE_TERMS)
-    forces = np.zeros((plan.count, 2))
+    forces = np.zeros((plan.count, plan.dimensions))
     forces[disks[rows]] = np.einsum("rk,rkx->rx", powers, terms[rows])
     gravity = [value for since, value in gravity_changes(plan) if since <= time][-1]
     return np.where(plan.disks.fixed[:, None], 0.0, gravity + forces / plan.disks.mass[:, None])
@@ -120,15 +125,14 @@ def _corners(shape: Obstacle) -> list[Point]:
     if isinstance(shape, Box):
         return [shape.lower, shape.upper]
     if isinstance(shape, Ring):
-        (x, y), radius = shape.center, shape.radius
-        return [(x - radius, y - radius), (x + radius, y + radius)]
+        return [tuple(x + side * shape.radius for x in shape.center) for side in (-1, 1)]
     return []
 
 
 def _extent(positions: Floats, radii: Floats) -> Floats:
-    """Points that span the disks that are present; `positions` has shape (..., n, 2)."""
+    """Points that span the disks that are present; `positions` has shape (..., n, axes)."""
     reach = radii[:, None]
-    points = np.concatenate([positions - reach, positions + reach]).reshape(-1, 2)
+    points = np.concatenate([positions - reach, positions + reach]).reshape(-1, positions.shape[-1])
     return points[np.isfinite(points).all(axis=1)]
 
 
@@ -139,19 +143,19 @@ def _longest_throw(plan: Plan) -> float:
     return 1.2 * float(squares.max(initial=0.0)) / gravity if gravity else 0.0
 
 
-def frame_scene(plan: Plan, time: float, positions: Floats, roam: bool = False) -> Bounds:
-    """A frame around the obstacles at `time` and the disks at `positions`, shape (T, n, 2).
+def frame_scene(plan: Plan, time: float, states: Floats, roam: bool = False) -> Bounds:
+    """A frame around the obstacles at `time` and the disks in `states`, which are by time.
 
     Unless they may `roam`, it does not follow disks far from where they are at first, but
     for a throw onto a plane.
     """
     shapes = obstacles_at(plan, time)
-    radii = plan.disks.radius
-    corners = np.reshape([corner for shape in shapes for corner in _corners(shape)], (-1, 2))
+    radii, positions, rows = plan.disks.radius, state_parts(states)[0], (-1, plan.dimensions)
+    corners = np.reshape([corner for shape in shapes for corner in _corners(shape)], rows)
     centers = [field.center for field in plan.fields if isinstance(field, Attractor)]
-    points = np.concatenate([corners, np.reshape(centers, (-1, 2)), _extent(positions[:1], radii)])
+    points = np.concatenate([corners, np.reshape(centers, rows), _extent(positions[:1], radii)])
     if not len(points):
-        points = np.reshape(EMPTY_TABLE, (2, 2))
+        points = np.outer((0, 1), EMPTY_TABLE[: plan.dimensions])
     center = (points.min(axis=0) + points.max(axis=0)) / 2
     for shape in shapes:
         if isinstance(shape, Plane):
@@ -166,13 +170,13 @@ def frame_scene(plan: Plan, time: float, positions: Floats, roam: bool = False) 
     low, high = points.min(axis=0), points.max(axis=0)
     size = (high - low).max() or max(abs(center).max(), 1.0)
     if not any(isinstance(shape, Box | Ring) for shape in shapes):
-        margin = np.maximum(0.04 * size, (0.2 * size - (high - low)) / 2)
+        margin = np.maximum(0.04 * size, (0.2 * size - (high - low)) / 2 * (plan.dimensions == 2))
         margin = np.maximum(margin, min(2 * typical_radius(plan), 0.5 * size))
         low, high = low - margin, high + margin
     for axis, length in enumerate(plan.settings.periodic):
         if length:
             low[axis], high[axis] = 0.0, length
-    return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+    return (*low.tolist(), *high.tolist())
 
 
 def round_up(value: float) -> float:
@@ -185,10 +189,10 @@ def round_up(value: float) -> float:
 
 
 def top_speed(plan: Plan, states: Floats) -> float:
-    """The speed at the top of the colour ramp, for states of shape (T, n, 6)."""
+    """The speed at the top of the colour ramp, for states by time."""
     top = 0.0
     for state in states[:, ~plan.disks.fixed]:
-        speeds = np.hypot(state[:, 3], state[:, 4])
+        speeds = norm(state_parts(state)[1])
         if len(speeds := speeds[~np.isnan(speeds)]):
             top = max(top, min(TOP_SPEED * _root_mean_square(speeds), speeds.max()))
     return round_up(top)
@@ -221,11 +225,11 @@ class Scales:
 
 
 def choose_scales(plan: Plan, bounds: Bounds, accelerations: Floats, state: Floats) -> Scales:
-    size = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
+    size = size_of(bounds)
     present = ~np.isnan(state[:, 0]) & ~plan.disks.fixed
-    pulls = np.hypot(*accelerations[present].T)
+    pulls = norm(accelerations[present])
     pull = _root_mean_square(pulls[pulls > 0])
-    speeds = np.hypot(state[present, 3], state[present, 4])
+    speeds = norm(state_parts(state[present])[1])
     speed = max(_root_mean_square(speeds[speeds > 0]), math.sqrt(pull * size) / 2) or size / 4
     crossing = size / speed
     watchable = WATCHABLE[0] <= crossing <= WATCHABLE[1]

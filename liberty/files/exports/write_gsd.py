@@ -8,6 +8,7 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.files.exports.snapshots import Snapshot, snapshots
+from liberty.scene.formats.particles import in_space
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import Frames
 
@@ -29,8 +30,8 @@ def _box_chunks(plan: Plan, shot: Snapshot, index: int) -> dict[str, Any]:
     size = shot.upper - shot.lower
     return {
         "configuration/step": np.array([index], np.uint64),
-        "configuration/dimensions": np.array([2], np.uint8),
-        "configuration/box": _single([*size, 0, 0, 0, 0], "box"),
+        "configuration/dimensions": np.array([plan.dimensions], np.uint8),
+        "configuration/box": _single([*in_space(size), 0, 0, 0], "box"),
         "particles/N": np.array([len(shot.disks)], np.uint32),
         "log/liberty/time": np.array([shot.time]),
         "log/liberty/box": size,
@@ -50,20 +51,20 @@ def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
     # The schema wants -L/2 <= x < L/2, also after rounding.
     half = _single(size, "box") / 2
     centred = np.clip(_single(centred, "position"), -half, np.nextafter(half, 0))
-    # Quaternions: the turn about z, and twice that times (0, 0, 0, Iω).
-    cos, sin, twice = (
-        np.cos(0.5 * shot.angles),
-        np.sin(0.5 * shot.angles),
-        2 * inertias * shot.spins,
+    # Quaternions: the turn about z, and twice that times (0, Iω). A sphere is not turned.
+    cos, sin = np.cos(0.5 * shot.angles), np.sin(0.5 * shot.angles)
+    axes = (0, 0, 1) if plan.dimensions == 2 else (1, 1, 1)
+    twice = (
+        2 * inertias[:, None] * (np.outer(shot.spins, axes) if plan.dimensions == 2 else shot.spins)
     )
     standard = {
-        "position": np.column_stack([centred, zero]),
-        "velocity": np.column_stack([shot.velocities, zero]),
+        "position": in_space(centred),
+        "velocity": in_space(shot.velocities),
         "diameter": 2 * radii,
         "mass": masses,
-        "moment_inertia": np.column_stack([zero, zero, inertias]),
+        "moment_inertia": np.outer(inertias, axes),
         "orientation": np.column_stack([cos, zero, zero, sin]),
-        "angmom": np.column_stack([-twice * sin, zero, zero, twice * cos]),
+        "angmom": np.column_stack([-twice[:, 2] * sin, twice[:, :2], twice[:, 2] * cos]),
     }
     exact = {
         "id": shot.disks,
@@ -77,7 +78,7 @@ def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
     }
     return {
         **{f"particles/{name}": _single(values, name) for name, values in standard.items()},
-        "particles/image": np.column_stack([images, zero]).astype(np.int32),
+        "particles/image": in_space(images).astype(np.int32),
         **{f"log/particles/liberty/{name}": values for name, values in exact.items()},
     }
 
@@ -89,9 +90,8 @@ def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) ->
         raise SceneError("writing GSD needs the gsd package: pip install gsd") from None
     with gsd.fl.open(str(file), "w", "liberty", "hoomd", SCHEMA_VERSION) as opened:
         for index, shot in enumerate(snapshots(plan, ids, batches)):
-            chunks = _box_chunks(plan, shot, index)
-            if len(shot.disks):
-                chunks |= _disk_chunks(plan, shot)
+            # An empty frame has all chunks too, since gsd expects each log entry in the first.
+            chunks = _box_chunks(plan, shot, index) | _disk_chunks(plan, shot)
             for name, values in chunks.items():
                 opened.write_chunk(name, np.ascontiguousarray(values))
             opened.end_frame()

@@ -1,38 +1,57 @@
-"""Frames as extended XYZ, in the plane z = 0."""
+"""Frames as extended XYZ. A planar scene lies at z = 0."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from liberty.files.exports.snapshots import snapshots
-from liberty.scene.plan import Ids, Plan
+from liberty.files.exports.snapshots import Snapshot, snapshots
+from liberty.scene.formats.particles import in_space
+from liberty.scene.plan import Floats, Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames
 
 # ASE takes its velocities from `momenta` and `masses`.
-PROPERTIES = (
-    "species:S:1:pos:R:3:velo:R:3:momenta:R:3:radius:R:1:masses:R:1:angle:R:1:spin:R:1:id:I:1"
-)
-# X is the symbol for no element.
-LINE = "X %r %r 0.0 %r %r 0.0 %r %r 0.0 %r %r %r %r %d\n"
+PROPERTIES = "species:S:1:pos:R:3:velo:R:3:momenta:R:3:radius:R:1:masses:R:1:{turns}:id:I:1"
+TURNS = {2: "angle:R:1:spin:R:1", 3: "spin:R:3"}
+
+
+def _quoted(values: Floats) -> str:
+    return '"' + " ".join(map(repr, np.ravel(values).tolist())) + '"'
+
+
+def _comment(plan: Plan, shot: Snapshot) -> str:
+    corner, sides = shot.lower, shot.upper - shot.lower
+    if plan.dimensions == 2:  # the cell needs a third side, and the thickest disk gives it one
+        depth = 2 * plan.disks.radius.max(initial=0.0) or sides.min()
+        corner, sides = np.append(corner, -0.5 * depth), np.append(sides, depth)
+    wraps = " ".join("T" if period else "F" for period in (*plan.settings.periodic, None)[:3])
+    fixed = ":fixed:L:1" if plan.disks.fixed.any() else ""
+    keys = {
+        "Lattice": _quoted(np.diag(sides)),
+        "Origin": _quoted(corner),
+        "Properties": PROPERTIES.format(turns=TURNS[plan.dimensions]) + fixed,
+        "Time": repr(shot.time),
+        "pbc": f'"{wraps}"',
+        "Dimensions": "3" * (plan.dimensions == 3),
+        "Walled": "T" * shot.walled,
+        "Gravity": _quoted(in_space(np.array(shot.gravity))) * any(shot.gravity),
+    }
+    return " ".join(f"{key}={value}" for key, value in keys.items() if value)
 
 
 def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
-    wraps = " ".join("T" if period else "F" for period in plan.settings.periodic)
-    # The cell needs a third side, and the thickest disk gives it one.
-    thickness = 2 * float(plan.disks.radius.max(initial=0.0))
+    # X is the symbol for no element.
+    line = "X" + " %r" * (11 + plan.dimensions) + " %d%s\n"
+    flags = np.where(plan.disks.fixed, " T", " F" * bool(plan.disks.fixed.any()))
     with file.open("w", encoding="ascii", newline="") as opened:
         for shot in snapshots(plan, ids, batches):
-            (x, y), (width, height) = shot.lower.tolist(), (shot.upper - shot.lower).tolist()
-            depth = thickness or min(width, height)
-            opened.write(
-                f'{len(shot.disks)}\nLattice="{width!r} 0.0 0.0 0.0 {height!r} 0.0 0.0 0.0 '
-                f'{depth!r}" Origin="{x!r} {y!r} {-0.5 * depth!r}" Properties={PROPERTIES} '
-                f'Time={shot.time!r} pbc="{wraps} F"\n'
-            )
+            opened.write(f"{len(shot.disks)}\n{_comment(plan, shot)}\n")
             radii, masses = plan.disks.radius[shot.disks], plan.disks.mass[shot.disks]
-            motion = shot.positions, shot.velocities, masses[:, None] * shot.velocities
-            rows = np.column_stack([*motion, radii, masses, shot.angles, shot.spins, shot.disks])
+            motion = map(
+                in_space, (shot.positions, shot.velocities, masses[:, None] * shot.velocities)
+            )
+            turns = (shot.angles, shot.spins)[plan.dimensions - 2 :]
+            rows = np.column_stack([*motion, radii, masses, *turns, shot.disks])
             for first in range(0, len(rows), BATCH_ROWS):
                 part = rows[first : first + BATCH_ROWS].tolist()
-                opened.writelines(LINE % tuple(row) for row in part)
+                opened.writelines(line % (*row, flags[int(row[-1])]) for row in part)

@@ -1,6 +1,6 @@
-"""Scenes as dicts and as files: JSON, tables, particle files and GSD.
+"""Scenes as dicts and as files: JSON, tables, particle files, and frames of other formats.
 
 Start at `scene_files.py`, which tells the kinds of file apart. `to_dict.py` and `from_dict.py` hold
 the layout of the scene file. Nothing here imports `Scene`: a reader fills the scene that it is
-given, or returns plain data.
+given, or returns `particles.Particles`.
 """

@@ -1,40 +1,25 @@
 """A frame of a GSD file in HOOMD's schema.
 
 The schema has single precision and a periodic box about the origin. Liberty's own exports add log
-entries with the doubles and the true region, and those win.
+entries with the doubles and the true region. A frame that another program has appended or edited
+inherits those, so each counts only where it rounds to what the schema's own chunk says.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
+from liberty.scene.formats.particles import Particles, chosen_frame, in_space, reading, refuse_tilt
 from liberty.scene.plan import Floats
 
 # A frame may state a count and no data, so the file's size alone is no bound.
 MOST_DISKS = 10_000_000
-
-
-class Description(NamedTuple):
-    """What a frame says, for the scene to check."""
-
-    settings: dict[str, Any]  # arguments of `Scene`
-    disks: dict[str, Any]  # arguments of `add_disks`
-    box: tuple[Floats, Floats] | None  # the corners of the container, if there is one
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except SceneError:
-        raise
-    except Exception as error:  # gsd answers damage with errors of many kinds
-        raise SceneError(f"it is damaged, or not a GSD file ({type(error).__name__})") from None
+# A few roundings in single precision, and the least number that it holds in full.
+ROUNDING, TINY = 5e-7, 2e-38
 
 
 class Frame:
@@ -44,76 +29,151 @@ class Frame:
             from gsd.pygsd import GSDFile
         except ImportError:
             raise SceneError("reading GSD needs the gsd package: pip install gsd") from None
-        with _reading():
+        with reading("GSD file"):
             self._file = GSDFile(file)
             schema, frames = self._file.schema, self._file.nframes
         if schema != "hoomd":
             raise SceneError(f'the schema must be "hoomd", got {checks.show(schema)}')
-        if frames == 0:
-            raise SceneError("it has no frames")
-        self._index = checks.whole(frame, "frame", -frames, frames - 1) % frames
+        self._index = chosen_frame(frame, frames)
+
+    def chunk(self, name: str) -> tuple[Any, bool]:
+        """As it is stored, or None; and whether it is this frame's own, and not the first's."""
+        for index in (self._index, 0):
+            with reading("GSD file"):
+                if self._file.chunk_exists(index, name):
+                    return self._file.read_chunk(index, name), index == self._index
+        return None, False
 
     def get(self, name: str, shape: tuple[int, ...], default: Any = None) -> Any:
-        """A chunk as doubles. By the schema, one that a frame lacks is that of the first frame."""
-        for index in (self._index, 0):
-            with _reading(), np.errstate(invalid="ignore"):
-                if not self._file.chunk_exists(index, name):
-                    continue
-                values = self._file.read_chunk(index, name).astype(np.float64)
-            if values.shape == shape:
-                return values
-            if index == self._index:
-                raise checks.wrong_shape(name, f"of shape {shape}", values.shape)
+        """A chunk as doubles. One of another count that is inherited, or logged, is left out."""
+        values, is_own = self.chunk(name)
+        if values is not None and values.shape == shape:
+            return values.astype(np.float64)
+        if is_own and not name.startswith("log/") and shape[0]:
+            raise checks.wrong_shape(name, f"of shape {shape}", values.shape)
         return None if default is None else np.broadcast_to(np.array(default, np.float64), shape)
 
-
-def _disks(frame: Frame, origin: Floats) -> dict[str, Any]:
-    count = frame.get("particles/N", (1,), 0)[0]
-    if not 0 <= count <= MOST_DISKS:
-        raise SceneError(f"it claims {count:.0f} disks, and the limit is {MOST_DISKS:,}")
-    n = int(count)
-
-    def exact(name: str, standard: Any, *shape: int) -> Any:
-        values = frame.get(f"log/particles/liberty/{name}", (n, *shape))
-        return standard if values is None else values
-
-    if n > 1 and frame.get("particles/position", (n, 3)) is None:
-        raise SceneError(f"it has {n} disks and no positions")
-    position = frame.get("particles/position", (n, 3), 0)[:, :2] + origin
-    # Both are quaternions: (cos, 0, 0, sin) of half the angle, and twice that times (0, 0, 0, Iω).
-    turn = frame.get("particles/orientation", (n, 4), (1, 0, 0, 0))
-    momentum = frame.get("particles/angmom", (n, 4), 0)
-    inertia = frame.get("particles/moment_inertia", (n, 3), 0)[:, 2]
-    angle = (2 * np.arctan2(turn[:, 3], turn[:, 0])).astype(np.float32)
-    spin = 0.5 * (turn[:, 0] * momentum[:, 3] - turn[:, 3] * momentum[:, 0]) / inertia
-    return {
-        "positions": exact("position", position, 2),
-        "velocities": exact("velocity", frame.get("particles/velocity", (n, 3), 0)[:, :2], 2),
-        "radius": exact("radius", 0.5 * frame.get("particles/diameter", (n,), 1)),
-        "mass": exact("mass", frame.get("particles/mass", (n,), 1)),
-        "angle": exact("angle", angle),
-        "spin": exact("spin", np.where(inertia > 0, spin, 0.0)),
-        "fixed": exact("fixed", np.zeros(n)) != 0,
-    }
+    def shapes(self) -> list[Any]:
+        """What each type of particle looks like, wherever HOOMD or its user has put that."""
+        with reading("GSD file"):
+            names = self._file.find_matching_chunk_names("")
+            for name in sorted(name for name in names if name.endswith("/type_shapes"))[::-1]:
+                if (rows := self.chunk(name)[0]) is not None:
+                    texts = [row.tobytes().rstrip(b"\0") for row in rows.reshape(len(rows), -1)]
+                    if any(shapes := [dict(json.loads(text or "{}")) for text in texts]):
+                        return shapes
+        return []
 
 
-def read(path: Path, index: int) -> Description:
-    # Damage makes NaNs, which the scene's checks refuse by name.
-    with path.open("rb") as file, np.errstate(all="ignore"):
+def _agrees(logged: Floats, standard: Floats, scale: Any = None) -> Any:
+    """For each row. Rounding counts as a share of `scale`, or else of each value."""
+    is_near = abs(logged - standard) <= ROUNDING * abs(standard if scale is None else scale) + TINY
+    return is_near.reshape(len(logged), -1).all(axis=1) if len(logged) else is_near.any(axis=-1)
+
+
+def _radius_of(shape: dict[str, Any]) -> float | None:
+    """NaN for a shape that says nothing, and None for one that is not round."""
+    with reading("GSD file"):
+        if shape.get("type") == "Ellipsoid" and shape["a"] == shape["b"] == shape["c"]:
+            return float(shape["a"])
+        if len(shape.get("vertices", "none")) <= 1 and "rounding_radius" in shape:
+            return float(shape["rounding_radius"])
+        return (
+            0.5 * shape["diameter"] if shape.get("type") == "Sphere" else None if shape else np.nan
+        )
+
+
+def _add_sizes(found: Particles, frame: Frame, count: int) -> None:
+    diameters, radii = frame.get("particles/diameter", (count,)), np.full(count, 0.5)
+    types = frame.get("particles/typeid", (count,), 0)
+    for number, shape in enumerate(frame.shapes()):
+        radius = _radius_of(shape)
+        if radius is None and number in types:
+            found.no_radius = f"its particles have the shape {checks.show(shape.get('type'))}"
+            return
+        radii[types == number] = 0.5 if radius is None or np.isnan(radius) else radius
+    found.radius = radii if diameters is None else 0.5 * diameters
+
+
+def _turned(vectors: Floats, turn: Floats) -> Floats:
+    """By unit quaternions."""
+    twice = 2 * np.cross(turn[:, 1:], vectors)
+    return vectors + turn[:, :1] * twice + np.cross(turn[:, 1:], twice)
+
+
+def _turns(frame: Frame, count: int) -> tuple[Floats, Floats]:
+    """The angles about z, and the spins. `angmom` is twice the turn times Iω in the body's axes."""
+    turn = frame.get("particles/orientation", (count, 4), (1, 0, 0, 0))
+    momentum = frame.get("particles/angmom", (count, 4), 0)
+    inertia = frame.get("particles/moment_inertia", (count, 3), 0)
+    own = turn[:, :1] * momentum[:, 1:] - turn[:, 1:] * momentum[:, :1]
+    own -= np.cross(turn[:, 1:], momentum[:, 1:])
+    angles, stored = 2 * np.arctan2(turn[:, 3], turn[:, 0]), frame.chunk("particles/orientation")[0]
+    is_single = stored is not None and stored.dtype == np.float32
+    spins = _turned(np.where(inertia > 0, 0.5 * own / inertia, 0.0), turn)
+    return angles.astype(np.float32).astype(float) if is_single else angles, spins
+
+
+def _use_log(found: Particles, frame: Frame, axes: int, size: Floats) -> None:
+    count, wraps = len(found.positions), np.array([bool(period) for period in found.periods[:axes]])
+
+    def improve(name: str, standard: Any, scale: Any = None, period: Any = 0.0) -> None:
+        logged = frame.get(f"log/particles/liberty/{name}", standard.shape)
+        if logged is not None:
+            turns = np.where(period, np.rint((logged - standard) / period), 0)
+            agrees = _agrees(logged - turns * period, standard, scale)
+            standard[agrees] = logged[agrees]
+
+    improve(
+        "position", found.positions[:, :axes], size + abs(found.positions[:, :axes]), size * wraps
+    )
+    improve("velocity", found.velocities[:, :axes])
+    improve("mass", found.others["mass"])
+    improve("angle", found.others["angle"], 4 * np.pi, 2 * np.pi)
+    improve("spin", found.spins if axes == 3 else found.spins[:, 2])
+    if found.radius is not None:
+        improve("radius", found.radius)
+    found.others["fixed"] = frame.get("log/particles/liberty/fixed", (count,), 0) != 0
+
+
+def _add_region(found: Particles, frame: Frame, standard: Floats) -> Floats:
+    """Moves the particles into the scene's region, and returns its size."""
+    shape, size = standard.shape, frame.get("log/liberty/box", standard.shape)
+    origin, wraps = 0.5 * standard, np.ones(shape)
+    if size is not None and _agrees(size, standard).all():
+        origin = frame.get("log/liberty/origin", shape, 0.5 * size)
+        wraps = frame.get("log/liberty/periodic", shape, 1)
+        if frame.get("log/liberty/walled", (1,), 0)[0]:
+            found.walls = origin - 0.5 * size, origin + 0.5 * size
+    else:
+        size = standard
+    found.periods = [
+        *(side if wrap else None for side, wrap in zip(size, wraps, strict=True)),
+        None,
+    ]
+    found.gravity = in_space(frame.get("log/liberty/gravity", shape, 0))
+    found.positions += in_space(origin)
+    return size
+
+
+def read(path: Path, index: int) -> Particles:
+    with path.open("rb") as file:
         frame = Frame(file, index)
         box = frame.get("configuration/box", (6,), (1, 1, 1, 0, 0, 0))
-        if frame.get("configuration/dimensions", (1,), 3)[0] != 2 and box[2] != 0:
-            raise SceneError("the frame has three dimensions, and Liberty has two")
-        if box[3] != 0:
-            raise SceneError(f"the box must be a rectangle, got a tilt of {box[3]}")
-        size = frame.get("log/liberty/box", (2,), box[:2])
-        origin = frame.get("log/liberty/origin", (2,), 0.5 * size)
-        wraps = frame.get("log/liberty/periodic", (2,), 1)
-        settings = {
-            "gravity": frame.get("log/liberty/gravity", (2,), 0),
-            "periodic": [side if wrap else None for side, wrap in zip(size, wraps, strict=True)],
-        }
-        disks = _disks(frame, origin)
-        walled = frame.get("log/liberty/walled", (1,), 0)[0]
-        lower, upper = origin - 0.5 * size, origin + 0.5 * size
-    return Description(settings, disks, (lower, upper) if walled else None)
+        axes = 2 if frame.get("configuration/dimensions", (1,), 3)[0] == 2 or box[2] == 0 else 3
+        refuse_tilt(box[3:] if axes == 3 else box[3])
+        count = frame.get("particles/N", (1,), 0)[0]
+        if not 0 <= count <= MOST_DISKS:
+            raise SceneError(f"it claims {count:.0f} disks, and the limit is {MOST_DISKS:,}")
+        n = int(count)
+        if n > 1 and frame.get("particles/position", (n, 3)) is None:
+            raise SceneError(f"it has {n} disks and no positions")
+        positions, velocities = (
+            frame.get(f"particles/{name}", (n, 3), 0).copy() for name in ("position", "velocity")
+        )
+        angles, spins = _turns(frame, n)
+        others = {"mass": frame.get("particles/mass", (n,), 1).copy(), "angle": angles}
+        found = Particles(positions, velocities, spins, None, others, dimensions=axes)
+        _add_sizes(found, frame, n)
+        _use_log(found, frame, axes, _add_region(found, frame, box[:axes]))
+    return found

@@ -1,19 +1,18 @@
 """Tables of disks, as spreadsheets write them."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from liberty.errors import SceneError
+from liberty.errors import SceneError, warn
 from liberty.scene import checks
-from liberty.scene.adding import Adding
 from liberty.scene.checks import show
 from liberty.scene.formats.numerals import decimal_mark, read_number
-from liberty.scene.formats.table_header import NUMBERS, Header, columns, split
-from liberty.scene.plan import Floats
+from liberty.scene.formats.table_header import NUMBERS, SPATIAL, Header, columns, split
+from liberty.scene.plan import AXES, Floats
 
 FLAGS = {
     **dict.fromkeys(("", "0", "false", "no", "n"), False),
@@ -21,6 +20,20 @@ FLAGS = {
 }
 # A spreadsheet would run text that starts with one of these, so exports put ' before it.
 FORMULA_SIGNS = ("'=", "'+", "'-", "'@")
+# A last row with one of these in a cell sums up the others.
+TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "σ", "mean", "average"}
+TOTALS |= {
+    "summe",
+    "gesamt",
+    "ergebnis",
+    "somme",
+    "suma",
+    "totale",
+    "totaal",
+    "итого",
+    "合计",
+    "合計",
+}
 
 Row = tuple[int, list[str]]  # the line number and the cells
 
@@ -53,9 +66,12 @@ class Sheet:
                 raise self.fault(row, column, error) from None
         return values
 
-    def pairs(self, x: str, y: str, default: float | None) -> Floats:
-        values = np.empty((len(self.rows), 2))
-        values[:, 0], values[:, 1] = self.numbers(x, default), self.numbers(y, default)
+    def vectors(self, form: str, axes: int) -> Floats:
+        """From the column of each axis. Only x and y must be there, and only they and z filled."""
+        values = np.empty((len(self.rows), axes))
+        for axis, column in enumerate(form.format(letter) for letter in AXES[:axes]):
+            is_needed = column in AXES and column in self.places
+            values[:, axis] = self.numbers(column, None if is_needed else 0.0)
         return values
 
     def texts(self, column: str) -> list[str | None] | None:
@@ -89,7 +105,7 @@ def _rows(lines: list[str], header: Header, places: dict[str, int]) -> Iterator[
                 continue
             if end > len(lines):
                 raise SceneError(f"line {number}: a quotation mark is never closed")
-            if len(cells) < least or any(cells[width:]):
+            if (len(cells) < least and not _is_total(cells)) or any(cells[width:]):
                 hint = "is a value missing, or the file cut off?"
                 if len(cells) > width:
                     hint = f"quote any cell that holds {show(header.delimiter)}"
@@ -108,6 +124,25 @@ def _is_comment(cells: list[str], least: int) -> bool:
     return cells[0][1:2] in ("", " ") or len(cells) < least or not any(cells[1:])
 
 
+def _is_total(cells: list[str]) -> bool:
+    return any(cell.casefold().rstrip(": ") in TOTALS for cell in cells)
+
+
+def _drop_totals(sheet: Sheet) -> None:
+    while len(sheet.rows) > 1 and _is_total(sheet.rows[-1][1]):
+        warn(f"skipped line {sheet.rows.pop()[0]}, which holds totals and no disk", UserWarning)
+
+
+def _dimensions(sheet: Sheet, wanted: int | None) -> int:
+    """A table whose z and vz are all 0 is planar, unless it has a spin vector."""
+    present = [column for column in SPATIAL if column in sheet.places]
+    if wanted == 2 and present:
+        warn(
+            f"ignored the columns {', '.join(present)}, since the arguments are planar", UserWarning
+        )
+    return wanted or 2 + any(c.startswith("spin") or sheet.numbers(c, 0.0).any() for c in present)
+
+
 def _keep_frame(sheet: Sheet, frame: int) -> None:
     """Keeps the disks that are present at one time of an exported table."""
     times = sheet.cells("time")
@@ -117,10 +152,10 @@ def _keep_frame(sheet: Sheet, frame: int) -> None:
     sheet.rows = [row for row, time, x in rows if time == chosen and x.lower() not in ("", "nan")]
 
 
-def fill(
-    scene: Adding, lines: list[str], header: Header,
+def read(
+    new_scene: Callable[..., Any], settings: dict[str, Any], lines: list[str], header: Header,
     radius: float | None, decimal: str | None, frame: int,
-) -> None:  # fmt: skip
+) -> Any:  # fmt: skip
     places = columns(header)
     if radius is None and not places.keys() & {"radius", "diameter"}:
         raise SceneError(
@@ -131,12 +166,17 @@ def fill(
         _keep_frame(sheet, frame)
     else:
         checks.whole(frame, "frame", -1, 0)
+        _drop_totals(sheet)
     # Semicolons are the sign of a language in which 1.234 may be over a thousand.
     usual = None if header.delimiter == ";" else "."
     numeric = (cell for column in NUMBERS if column in places for cell in sheet.cells(column))
     sheet.mark = decimal or decimal_mark(numeric, usual)
 
-    positions, velocities = sheet.pairs("x", "y", None), sheet.pairs("vx", "vy", 0.0)
+    axes = _dimensions(sheet, settings.get("dimensions"))
+    scene = new_scene(**settings | {"dimensions": axes})
+    positions, velocities = sheet.vectors("{}", axes), sheet.vectors("v{}", axes)
+    if axes == 3 and "spin" in places:
+        raise SceneError("a sphere's spin takes the columns spin_x, spin_y and spin_z")
     if "diameter" in places:
         radii = 0.5 * sheet.numbers("diameter", None if radius is None else 2 * radius)
     else:
@@ -144,10 +184,11 @@ def fill(
     arguments = {
         "mass": sheet.numbers("mass", 1.0),
         "angle": sheet.numbers("angle", 0.0),
-        "spin": sheet.numbers("spin", 0.0),
+        "spin": sheet.numbers("spin", 0.0) if axes == 2 else sheet.vectors("spin_{}", 3),
         "fixed": sheet.flags("fixed"),
         "name": sheet.texts("name"),
         "color": sheet.texts("color"),
     }
     with checks.naming(lambda row: "the table" if row is None else f"line {sheet.rows[row][0]}"):
         scene.add_disks(positions, velocities, radius=radii, **arguments)
+    return scene

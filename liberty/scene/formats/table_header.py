@@ -3,27 +3,29 @@
 import csv
 import difflib
 import re
-import warnings
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from liberty.errors import SceneError
+from liberty.errors import SceneError, warn
 from liberty.scene.checks import show
+from liberty.scene.plan import AXES
 
 # The header must be among this many lines that are not blank.
 MOST_TITLE_LINES = 100
 MOST_COLUMNS = 1000
 DELIMITERS = "\t;,| "
 
-NUMBERS = ("x", "y", "vx", "vy", "radius", "diameter", "mass", "angle", "spin")
+PLANAR = ("x", "y", "vx", "vy", "radius", "diameter", "mass", "angle", "spin")
+SPATIAL = ("z", "vz", "spin_x", "spin_y", "spin_z")
+NUMBERS = PLANAR + SPATIAL
 TEXTS = ("name", "color", "fixed")
 # `time` and `disk` tell the frames of an exported table apart.
 COLUMNS = (*NUMBERS, *TEXTS, "time", "disk")
 ALIASES = {
-    **{column: column for column in COLUMNS},
-    **{form.format(axis): axis for axis in "xy" for form in ("pos{}", "position{}", "{}position")},
-    **{form.format(a): "v" + a for a in "xy" for form in ("vel{}", "velocity{}", "{}velocity")},
+    **{column.replace("_", ""): column for column in COLUMNS},
+    **{form.format(axis): axis for axis in AXES for form in ("pos{}", "position{}", "{}position")},
+    **{form.format(a): "v" + a for a in AXES for form in ("vel{}", "velocity{}", "{}velocity")},
     "colour": "color",
 }
 ROW_NUMBERS = ("", "id", "index", "unnamed:0", "no", "row")
@@ -111,9 +113,9 @@ def _check_units(header: Header, places: dict[str, int]) -> None:
         if not (match := _UNIT.search(title[:200])):
             continue
         unit = match[1].strip().lower()
-        if column in ("angle", "spin") and not unit.startswith(("rad", "1/")):
+        if column.startswith(("angle", "spin")) and not unit.startswith(("rad", "1/")):
             raise SceneError(f"line {header.line + 1}: {show(title)} must be in radians")
-        if column in ("x", "y", "vx", "vy", "radius", "diameter"):
+        if column in ("x", "y", "z", "vx", "vy", "vz", "radius", "diameter"):
             first.setdefault(re.split(r"[/ ·*]", unit)[0], title)
     if len(first) > 1:
         one, other = map(show, islice(first.values(), 2))
@@ -123,7 +125,8 @@ def _check_units(header: Header, places: dict[str, int]) -> None:
 
 
 def _report_unknown(header: Header, unknown: list[tuple[int, str]], places: dict[str, int]) -> None:
-    missing = [column for column in (*NUMBERS, "color") if column not in places]
+    expected = NUMBERS if "z" in places else PLANAR
+    missing = [column for column in (*expected, "color") if column not in places]
     for place, title in unknown:
         key = _key(title)
         close = difflib.get_close_matches(key, missing, n=1, cutoff=0.75)
@@ -138,4 +141,4 @@ def _report_unknown(header: Header, unknown: list[tuple[int, str]], places: dict
     if unknown:
         titles = ", ".join(show(title) for _, title in unknown[:10])
         known = ", ".join(NUMBERS + TEXTS)
-        warnings.warn(f"ignored the columns {titles}; a table may have {known}", stacklevel=7)
+        warn(f"ignored the columns {titles}; a table may have {known}", UserWarning)

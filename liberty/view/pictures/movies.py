@@ -19,8 +19,7 @@ from liberty.timeline import queries
 from liberty.timeline.queries.progress import PATIENCE, wants_bar
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import choose_look, option, playback_rate
-from liberty.view.pictures.painter import Painter
-from liberty.view.pictures.stills import PICTURE_OPTIONS, Sheet
+from liberty.view.pictures.stills import PAINTERS, PICTURE_OPTIONS, Sheet
 
 GIF_PIXELS, MP4_PIXELS = 560, 1080
 # A GIF counts in hundredths of a second, and browsers slow down delays of less than two.
@@ -61,7 +60,8 @@ class Film:
         self.time_format = f".{max(-place, 0)}f" if -7 < place < 7 else f".{digits}e"
         samples = min(PREVIEW_SAMPLES, 2 + 10**6 // (timeline.plan.count + 1))
         previews = np.linspace(start, times[-1], samples)
-        painter = Painter(timeline, look, previews, queries.states(timeline, previews))
+        states = queries.states(timeline, previews)
+        painter = PAINTERS[timeline.plan.dimensions](timeline, look, previews, states)
         self.sheet = Sheet(painter, options, pixels)
 
     def frame(self, time: float) -> Image.Image:

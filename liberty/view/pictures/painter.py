@@ -1,36 +1,47 @@
-"""Draws one moment of a run on Matplotlib axes, as the player would."""
+"""Draws one moment of a run on Matplotlib axes, as the player would: what both spaces share."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import collections, patches
+from matplotlib import collections
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb, to_rgba_array
-from matplotlib.path import Path
 
 from liberty.core.model.state import ASLEEP
-from liberty.scene.plan import BondKind, Box, Floats, Ids, Obstacle, Plane, Ring, Wall
+from liberty.scene.plan import BondKind, Floats, Ids
+from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
 from liberty.timeline.timeline import Timeline
-from liberty.view import palette, staging
+from liberty.view import palette, space, staging
 from liberty.view.look import Look
 from liberty.view.pictures import shapes
 from liberty.view.readings import accelerations_at, bonds_at, has_lasting_contact
 
-# Shares of the picture's size: its margin, the least radius drawn, and the least with a mark.
+# Shares of the picture's size: its margin, and the least radius drawn.
 MARGIN = 0.025
 LEAST_RADIUS = 0.004
-MARK_RADIUS = 0.008
 # With the images shown, this share of the region is added on each side.
 IMAGE_MARGIN = 0.35
 # Impacts are marked for the time in which a typical disk moves this many arrows.
 IMPACT_ARROWS = 2
 # Up to this many bonds, springs are coils and no bond fades.
 FEW_BONDS = 200
-SLEEP_MARK = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1)]) * 0.26
+
+
+class Moment(NamedTuple):
+    """The arrays have a row for each disk, but for `shown`."""
+
+    time: float
+    positions: Floats
+    velocities: Floats
+    angles: Floats
+    shown: Ids
+    asleep: np.ndarray
+    colors: Floats
+    has_chains: bool
 
 
 def _ramp(*stops: str) -> LinearSegmentedColormap:
@@ -38,7 +49,7 @@ def _ramp(*stops: str) -> LinearSegmentedColormap:
 
 
 class Painter:
-    """Scales and the frame are chosen once, from the states (T, n, 6) at `times`."""
+    """Scales and the frame are chosen once, from the states at `times`."""
 
     def __init__(
         self, timeline: Timeline, look: Look, times: Floats, states: Floats, roam: bool = False
@@ -46,15 +57,16 @@ class Painter:
         self.timeline, self.plan, self.look = timeline, timeline.plan, look
         plan = self.plan
         self.theme = palette.THEMES["dark" if look.theme == "dark" else "light"]
-        bounds = look.bounds or staging.frame_scene(plan, times[0], states[..., :2], roam)
+        bounds = self.bounds = look.bounds or staging.frame_scene(plan, times[0], states, roam)
         pulls = accelerations_at(timeline, times[0])
         self.scales = staging.choose_scales(plan, bounds, pulls, states[0])
-        self.size = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
-        margins = [
-            (IMAGE_MARGIN * length if look.images and length else MARGIN * self.size)
-            for length in plan.settings.periodic
-        ]
-        self.limits = np.reshape(bounds, (2, 2)) + np.outer((-1, 1), margins) * (not look.bounds)
+        self.axes = space.view_axes(plan, (look.view[0], look.view[1]))
+        corners = self._flat(space.corners_of(bounds))
+        self.size = float(np.ptp(corners, axis=0).max())
+        periods = plan.settings.periodic if look.images and plan.dimensions == 2 else (None, None)
+        margins = [IMAGE_MARGIN * length if length else MARGIN * self.size for length in periods]
+        self.limits = np.array([corners.min(axis=0), corners.max(axis=0)])
+        self.limits += np.outer((-1, 1), margins) * (not look.bounds or plan.dimensions == 3)
         self.solid = palette.solid_disks(plan)
         self.keys: dict[str, ScalarMappable] = {}
         self._choose_keys(times, states)
@@ -96,6 +108,8 @@ class Painter:
         self.ax = ax
         ax.set(xlim=self.limits[:, 0], ylim=self.limits[:, 1], aspect="equal")
         ax.set_facecolor(self.theme["table"])
+        if self.plan.dimensions == 3:
+            ax.set(xticks=[], yticks=[])
         keys = self.keys if self.look.legend else {}
         thickness = 0.03 * min(1, 1 / self.aspect) ** 0.5 / min(1, self.aspect)
         for row, (name, key) in enumerate(keys.items()):
@@ -111,34 +125,35 @@ class Painter:
         for artist in self._drawn:
             artist.remove()
         self._drawn = []
-        look, radii = self.look, self.plan.disks.radius
-        state = queries.states(self.timeline, np.array([time]))[0]
+        look, state = self.look, queries.states(self.timeline, np.array([time]))[0]
+        positions, velocities, angles, _ = queries.state_parts(state)
         asleep = (queries.modes(self.timeline, time) == ASLEEP) & look.sleep
-        colors = self._colors(state, asleep)
-        present = np.flatnonzero(~np.isnan(state[:, 0]))
-        within = (*self.limits[0], *self.limits[1])
-        rows, centers = shapes.periodic_images(
-            self.plan, state[present, :2], radii[present], within
+        shown, colors = np.flatnonzero(self._is_shown(positions)), self._colors(velocities, asleep)
+        has_chains = look.contacts and has_lasting_contact(self.timeline, time)
+        self._paint(Moment(time, positions, velocities, angles, shown, asleep, colors, has_chains))
+
+    def _paint(self, moment: Moment) -> None:
+        raise NotImplementedError
+
+    def _flat(self, vectors: Floats) -> Floats:
+        """As they lie in the picture."""
+        return vectors @ self.axes[:2].T
+
+    def _is_shown(self, points: Floats) -> np.ndarray:
+        axis, low, high = self.look.slab or (0, -np.inf, np.inf)
+        return (low <= points[:, axis]) & (points[:, axis] <= high)
+
+    def _visible_radii(self, disks: Ids) -> Floats:
+        share = (
+            0
+            if len(disks) >= 20_000
+            else 0.35
+            if len(disks) > 500
+            else 1
+            if len(disks) > 4
+            else 2.5
         )
-        disks = present[rows]
-        self._draw_obstacles(staging.obstacles_at(self.plan, time))
-        if look.trails:
-            self._draw_trails(time, colors)
-        self._draw_disks(disks, centers, colors[disks])
-        if look.contacts and has_lasting_contact(self.timeline, time):
-            self._draw_chains(time, state[:, :2])
-        else:  # marks would be mistaken for chains
-            self._draw_marks(disks, centers, state[disks, 2], asleep[disks])
-        if look.bonds and staging.is_bonded(self.plan):
-            self._draw_bonds(time, state[:, :2])
-        if look.velocities:
-            self._draw_arrows(centers, state[disks, 3:5] / self.scales.speed, "text")
-        if look.forces:
-            pulls = accelerations_at(self.timeline, time)[disks]
-            self._draw_arrows(centers, pulls / self.scales.acceleration, "force")
-        if look.impacts:
-            self._draw_impacts(time)
-        self._draw_seams()
+        return np.maximum(self.plan.disks.radius[disks], LEAST_RADIUS * self.size * share)
 
     def _add(self, artist: Any) -> None:
         """Later artists lie over earlier ones, and all lie under what the user plots."""
@@ -163,113 +178,48 @@ class Painter:
     def _since(self, time: float, length: float) -> float:
         return max(time - length, 0.0) if time >= 0 else time - length
 
-    def _colors(self, state: Floats, asleep: np.ndarray) -> Floats:
+    def _colors(self, velocities: Floats, asleep: np.ndarray) -> Floats:
         disks, by = self.plan.disks, self.look.color
         if by == "own":
             colors = self.own_colors.copy()
         else:
-            values = disks.mass if by == "mass" else np.hypot(state[:, 3], state[:, 4])
+            values = disks.mass if by == "mass" else norm(velocities)
             colors = np.array(self.keys[by].to_rgba(np.nan_to_num(values))).reshape(-1, 4)
             colors[disks.fixed, :3] = to_rgb(self.theme["fixed"])
         colors[asleep, :3] += 0.55 * (to_rgb(self.theme["asleep"]) - colors[asleep, :3])
         return colors
 
-    def _far_corners(self) -> Floats:
-        """A square, clockwise, that stays beyond the edges even if the user widens the limits."""
-        square = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)])
-        return self.limits.mean(axis=0) + 20 * self.size * square
-
-    def _outside(self, inside: Path) -> Path:
-        return Path.make_compound_path(Path(self._far_corners(), closed=True), inside)
-
-    def _draw_obstacles(self, obstacles: list[Obstacle]) -> None:
-        edges, fills = [], []
-        for shape in obstacles:
-            if isinstance(shape, Plane):
-                normal, center = np.array(shape.normal), self.limits.mean(axis=0)
-                foot = center - normal * ((center - shape.point) @ normal)
-                along, back = 20 * self.size * normal[::-1] * (1, -1), -20 * self.size * normal
-                edges.append(Path([foot - along, foot + along]))
-                fills.append(Path(foot + np.array([-along, along, along + back, back - along])))
-            elif isinstance(shape, Box):
-                edges.append(_rectangle(shape.lower, shape.upper))
-                fills.append(self._outside(edges[-1]))
-            elif isinstance(shape, Ring):
-                edges.append(Path.circle(shape.center, shape.radius))
-                fills.append(self._outside(edges[-1]))
-        # The fills cover the outer half of these lines, and what sticks out where planes cross.
-        for edge in edges:
-            self._add(patches.PathPatch(edge, fill=False, color=self.theme["wall"], linewidth=2.6))
-        for fill in fills:
-            self._add(patches.PathPatch(fill, facecolor=self.theme["outside"], linewidth=0))
-        walls = [(shape.start, shape.end) for shape in obstacles if isinstance(shape, Wall)]
-        self._lines(walls, self.theme["wall"], 1.5)
-
-    def _draw_seams(self) -> None:
-        if not any(self.plan.settings.periodic):
-            return
-        low, high = self._far_corners()[[0, 2]]
-        for axis, length in enumerate(self.plan.settings.periodic):
-            if length:
-                low[axis], high[axis] = 0.0, length
-        region = _rectangle(low, high)
-        veil = (self.theme["outside"], 0.62 if self.look.images else 1.0)
-        self._add(patches.PathPatch(self._outside(region), facecolor=veil, linewidth=0))
-        style: dict[str, Any] = {"linestyle": (0, (5, 4)), "linewidth": 0.8}
-        self._add(patches.PathPatch(region, fill=False, color=self.theme["wall"], **style))
-
-    def _draw_trails(self, time: float, colors: Floats) -> None:
-        start = self._since(time, self.look.trails)
+    def _draw_trails(self, moment: Moment) -> None:
+        time, start = moment.time, self._since(moment.time, self.look.trails)
         if start < time:
             disks, times, ends = shapes.trail_pieces(self.timeline, start, time)
-            faded = colors[disks]
+            faded, shown = moment.colors[disks], self._is_shown(ends[:, 1])
             faded[:, 3] = np.clip(0.75 - 0.62 * (time - times) / self.look.trails, 0, 1)
-            self._lines(ends, faded, 1.3, cap="butt")
+            self._lines(self._flat(ends[shown]), faded[shown], 1.3, cap="butt")
 
-    def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
-        radii = self.plan.disks.radius[disks]
-        least = (
-            LEAST_RADIUS * self.size * (0.35 if len(disks) > 500 else 1 if len(disks) > 4 else 2.5)
-        )
-        widths = 2 * np.maximum(radii, least if len(disks) < 20_000 else 0)
-        table = np.array(to_rgb(self.theme["table"]))
-        faint = np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13
-        self._add(
-            collections.EllipseCollection(
-                widths, widths, np.zeros(len(disks)), units="xy", offsets=centers,
-                offset_transform=self.ax.transData, facecolors=colors,
-                edgecolors=self.theme["wall"], linewidths=0.7 * faint if faint.any() else 0,
-            )
-        )  # fmt: skip
-        solid = self.solid[disks] & self.look.solids
-        if solid.any():
-            cells = shapes.nearest_cells(centers[solid], radii[solid])
-            self._add(collections.PolyCollection(list(cells), facecolors=colors[solid], lw=0))
+    def _draw_overlays(self, moment: Moment, disks: Ids, centers: Floats) -> None:
+        if self.look.velocities:
+            self._draw_arrows(centers, moment.velocities[disks] / self.scales.speed, "text")
+        if self.look.forces:
+            pulls = accelerations_at(self.timeline, moment.time)[disks]
+            self._draw_arrows(centers, pulls / self.scales.acceleration, "force")
+        if self.look.impacts:
+            self._draw_impacts(moment.time)
 
-    def _draw_marks(self, disks: Ids, centers: Floats, angles: Floats, asleep: np.ndarray) -> None:
-        radii = self.plan.disks.radius[disks]
-        marked = (radii > MARK_RADIUS * self.size) & ~self.plan.disks.fixed[disks]
-        marked &= ~self.solid[disks]
-        turned = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        spokes = turned[:, None] * np.array([0.3, 0.85])[:, None]
-        for chosen, mark in ((asleep, SLEEP_MARK), (~asleep & self.look.spin, spokes)):
-            if (chosen := chosen & marked).any():
-                lines = (centers[:, None] + radii[:, None, None] * mark)[chosen]
-                widths = np.clip(radii[chosen] * self._points(1) / 9, 0.5, 2)
-                self._lines(lines, [(self.theme["mark"], 0.7)], widths)
-
-    def _draw_bonds(self, time: float, positions: Floats) -> None:
-        held, table, radii = (
-            bonds_at(self.timeline, time),
-            self.plan.bonds,
-            self.plan.disks.radius,
-        )
+    def _draw_bonds(self, moment: Moment) -> None:
+        if not (self.look.bonds and staging.is_bonded(self.plan)):
+            return
+        held, table = bonds_at(self.timeline, moment.time), self.plan.bonds
+        held = held[np.isin(held["a"], moment.shown) & np.isin(held["b"], moment.shown)]
+        positions, radii = self._flat(moment.positions), self.plan.disks.radius
         a, b = held["a"], held["b"]
         # The last row is for the bonds that sticky disks form, whose id is -1.
         limits = np.append(table.breaks_at, np.inf)[held["bond"]]
         stress = held["force"] / np.where(np.isfinite(limits), limits, self.top_force)
         colors = self.stress((np.clip(stress, -1, 1) + 1) / 2)
-        offsets = shapes.nearest_image(self.plan, positions[b] - positions[a])
+        apart = moment.positions[b] - moment.positions[a]
+        nearest = shapes.nearest_image(self.plan, apart)
+        offsets = self._flat(nearest)
         lengths = np.hypot(*offsets.T)
         thin = np.clip(lengths * self._points(1) / 10, 0.3, 1.4)
         inside = self.solid[a] & self.solid[b]
@@ -285,14 +235,14 @@ class Painter:
             gaps = (radii[a[i]] + width, radii[b[i]] + width)
             lines[i] = shapes.coil(positions[a[i]], offsets[i], gaps, width)
         # Across a seam, a bond shows at both sides.
-        split = np.flatnonzero((offsets != positions[b] - positions[a]).any(axis=1))
+        split = np.flatnonzero((nearest != apart).any(axis=1))
         lines += [np.array([positions[b[i]], positions[b[i]] - offsets[i]]) for i in split]
         self._lines(
             lines, np.concatenate([colors, colors[split]]), np.append(widths, widths[split])
         )
 
-    def _draw_chains(self, time: float, positions: Floats) -> None:
-        contacts = probe.contacts(self.timeline, time)
+    def _draw_chains(self, moment: Moment) -> None:
+        contacts, positions = probe.contacts(self.timeline, moment.time), moment.positions
         contacts = contacts[contacts["force"] > 0]
         if not len(contacts):
             return
@@ -300,16 +250,16 @@ class Painter:
         shares = np.minimum(forces / min(forces.max(), 5 * forces.mean()), 1)
         widest = np.clip(0.8 * self._points(staging.typical_radius(self.plan)), 1.5, 6)
         for end, sign in (("a", 1), ("b", -1)):
-            real = contacts[end] >= 0
+            real = np.isin(contacts[end], moment.shown)
             disks = contacts[end][real]
             reach = sign * self.plan.disks.radius[disks, None] * contacts["normal"][real]
-            lines = np.stack([positions[disks], positions[disks] + reach], axis=1)
+            lines = self._flat(np.stack([positions[disks], positions[disks] + reach], axis=1))
             colors = to_rgba_array(self.theme["chain"]).repeat(len(disks), axis=0)
             colors[:, 3] = np.minimum(0.3 + 1.4 * shares[real], 1)
             self._lines(lines, colors, np.maximum(widest * shares[real], 0.4))
 
     def _draw_arrows(self, centers: Floats, vectors: Floats, color: str) -> None:
-        vectors = vectors * self.scales.arrow
+        vectors = self._flat(vectors) * self.scales.arrow
         lengths = np.hypot(*vectors.T)[:, None]
         seen = lengths[:, 0] > 0.003 * self.size
         centers, vectors, lengths = centers[seen], vectors[seen], lengths[seen]
@@ -322,17 +272,12 @@ class Painter:
         recent = self.look.trails or IMPACT_ARROWS * self.scales.arrow / self.scales.speed
         start = self._since(time, recent)
         if start < time and len(impacts := queries.impacts(self.timeline, start, time)):
+            impacts = impacts[self._is_shown(impacts["point"])]
             colors = to_rgba_array(self.theme["text"]).repeat(len(impacts), axis=0)
             colors[:, 3] = np.clip(0.9 - 0.8 * (time - impacts["time"]) / recent, 0, 1)
             self._add(
                 collections.CircleCollection(
-                    [14], offsets=impacts["point"], offset_transform=self.ax.transData,
-                    facecolors="none", edgecolors=colors, linewidths=0.9,
+                    [14], offsets=self._flat(impacts["point"]), facecolors="none",
+                    offset_transform=self.ax.transData, edgecolors=colors, linewidths=0.9,
                 )
             )  # fmt: skip
-
-
-def _rectangle(lower: Any, upper: Any) -> Path:
-    (left, bottom), (right, top) = lower, upper
-    corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
-    return Path(corners, closed=True)

@@ -60,7 +60,7 @@ def nearest_cells(centers: Floats, radii: Floats) -> Floats:
 
 
 def trail_pieces(timeline: Timeline, start: float, stop: float) -> tuple[Ids, Floats, Floats]:
-    """Short straight pieces of the disks' paths: each one's disk, time, and ends (m, 2, 2)."""
+    """Short straight pieces of the disks' paths: each one's disk, time, and ends (m, 2, axes)."""
     table = segments(timeline, start, stop)
     begin = np.maximum(table.start, start)
     each = np.clip(MAX_TRAIL_ROWS // (8 * timeline.plan.count + 1), *TRAIL_PIECES[::-1])
@@ -69,9 +69,9 @@ def trail_pieces(timeline: Timeline, start: float, stop: float) -> tuple[Ids, Fl
     piece = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
     shares = (piece[:, None] + np.array([0, 1])) / counts[rows, None]
     ages = (begin - table.start)[rows, None] + shares * (table.end - begin)[rows, None]
-    ends = np.zeros((len(rows), 2, 2))
+    ends = np.zeros((len(rows), 2, timeline.plan.dimensions))
     for term in range(table.coefficients.shape[1])[::-1]:
-        ends = ends * ages[..., None] + table.coefficients[rows, term, None, :2]
+        ends = ends * ages[..., None] + table.coefficients[rows, term, None, : ends.shape[2]]
     return table.disk[rows], table.start[rows] + ages[:, 1], ends
 
 

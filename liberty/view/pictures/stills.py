@@ -16,8 +16,11 @@ from liberty.scene import checks
 from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import FEW_DISKS, Look, choose_look, option
+from liberty.view.pictures.disks import DiskPainter
 from liberty.view.pictures.painter import Painter
+from liberty.view.pictures.spheres import SpherePainter
 from liberty.view.readings import Activity
+from liberty.view.staging import size_of
 
 PICTURE_OPTIONS = ("width", "height", "title")
 PICTURE_PIXELS = 1000
@@ -29,6 +32,7 @@ LEGEND_WIDTH = 0.95
 # A picture of a span shows the paths through it, unless they would be a tangle of more impacts.
 TRAIL_IMPACTS = 150
 TRAIL_SAMPLES = 40
+PAINTERS = {2: DiskPainter, 3: SpherePainter}
 
 
 def still_painter(timeline: Timeline, look: Look, time: float) -> Painter:
@@ -36,7 +40,8 @@ def still_painter(timeline: Timeline, look: Look, time: float) -> Painter:
     start = time - look.trails if time < 0 else max(time - look.trails, 0.0)
     samples = min(TRAIL_SAMPLES, 2 + 10**5 // (timeline.plan.count + 1)) if start < time else 1
     times = np.linspace(time, start, samples)
-    return Painter(timeline, look, times, queries.states(timeline, times), roam=True)
+    states = queries.states(timeline, times)
+    return PAINTERS[timeline.plan.dimensions](timeline, look, times, states, roam=True)
 
 
 class Sheet:
@@ -111,9 +116,8 @@ def poster(timeline: Timeline, look: Look, height: int) -> bytes:
         image = Image.new("RGB", (height, height), "white")
     else:
         assert look.bounds
-        size = max(look.bounds[2] - look.bounds[0], look.bounds[3] - look.bounds[1])
-        left, bottom, right, top = np.add(look.bounds, 0.03 * size * np.array([-1, -1, 1, 1]))
-        look = replace(look, impacts=False, bounds=(left, bottom, right, top))
+        margin = 0.03 * size_of(look.bounds) * np.repeat([-1, 1], timeline.plan.dimensions)
+        look = replace(look, impacts=False, bounds=tuple(look.bounds + margin))
         painter = still_painter(timeline, look, time)
         sheet = Sheet(painter, {}, round(min(height * max(painter.aspect, 1.1), 800)))
         sheet.draw(time)

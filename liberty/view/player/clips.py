@@ -18,8 +18,8 @@ from liberty.view.player.wire import Message
 from liberty.view.readings import Activity, bonds_at, has_lasting_contact
 from liberty.view.staging import is_bonded, is_loaded
 
-# A disk's bytes in a frame: its position in doubles, four floats, and its mode.
-FRAME_BYTES = 33
+# A disk's bytes in a frame: its position in doubles, the rest in floats, and its mode.
+FRAME_BYTES = {2: 33, 3: 37}
 # About the bytes of a segment with its share of the impacts.
 SEGMENT_BYTES = 70
 # A series in a field weighs as much as so many such segments.
@@ -83,9 +83,8 @@ class Cutter:
         length = min(known, activity.length_of(segments, wish.at, wish.direction))
         start, stop = wish.cut_to(length)
         per_frame = activity.between(activity.segments, start, stop) * wish.step / (stop - start)
-        sampled = per_frame * weight * SEGMENT_BYTES > self.frame_worth * FRAME_BYTES * max(
-            plan.count, 8
-        )
+        frame_bytes = FRAME_BYTES[plan.dimensions] * max(plan.count, 8)
+        sampled = per_frame * weight * SEGMENT_BYTES > self.frame_worth * frame_bytes
         step = wish.step if sampled else 0.0
         load_step = max(wish.load_step, step)
         loaded = wish.contacts or is_loaded(plan)
@@ -201,11 +200,11 @@ def _segments(timeline: Timeline, start: float, stop: float) -> Message:
 
 
 def _frames(timeline: Timeline, times: Floats) -> Message:
-    states = queries.states(timeline, times)
+    states, axes = queries.states(timeline, times), timeline.plan.dimensions
     motion = {
         "times": times,
-        "positions": states[..., :2].copy(),
-        "others": _single(states[..., 2:]),
+        "positions": states[..., :axes].copy(),
+        "others": _single(states[..., axes:6]),
         "modes": np.array([queries.modes(timeline, time) for time in times.tolist()], np.uint8),
     }
     return {"motion": motion, "impacts": {"time": times[:0], "point": times[:0]}}

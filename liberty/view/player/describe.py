@@ -8,8 +8,9 @@ import numpy as np
 
 from liberty.scene.editor import label_of
 from liberty.scene.plan import Floats, Plane
+from liberty.scene.shapes import norm
 from liberty.timeline.timeline import Timeline
-from liberty.view import palette, staging
+from liberty.view import palette, space, staging
 from liberty.view.look import Look, option, playback_rate
 from liberty.view.player.clips import SHORT_OF_A_STALL
 from liberty.view.player.wire import Message
@@ -30,15 +31,16 @@ ACTIVITY_KNOTS = 400
 def describe_setup(
     timeline: Timeline, look: Look, options: Mapping[str, Any], time: float, preview: Floats
 ) -> Message:
-    """`preview` holds the states at `time` and at some times after it, shape (T, n, 6)."""
+    """`preview` holds the states at `time` and at some times after it."""
     plan = timeline.plan
-    bounds = look.bounds or staging.frame_scene(plan, time, preview[..., :2])
+    bounds = look.bounds or staging.frame_scene(plan, time, preview)
     scales = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), preview[0])
     masses = plan.disks.mass[~plan.disks.fixed]
     return {
         "look": asdict(look),
         "palette": PALETTE,
         "bounds": bounds,
+        "upright": space.upright(plan).tolist() if plan.dimensions == 3 else None,
         "time": time,
         "rate": playback_rate(options, scales.rate),
         "title": str(option(options, "title", "Liberty")),
@@ -48,7 +50,8 @@ def describe_setup(
             "arrow": scales.arrow,
             "leastForce": scales.least_force,
             "topSpeed": staging.top_speed(plan, preview),
-            "radius": staging.typical_radius(plan) or (bounds[3] - bounds[1]) / 25,
+            "radius": staging.typical_radius(plan)
+            or (bounds[-1] - bounds[plan.dimensions - 1]) / 25,
             "mass": np.median(masses) if len(masses) else 1.0,
         },
     }
@@ -68,9 +71,10 @@ def describe_scene(timeline: Timeline) -> Message:
     paints = palette.own_paints(plan)
     color_texts, color_index = palette.color_texts(plan)
     forced, since, terms = staging.force_changes(plan)
-    apart = np.hypot(*(disks.position[bonds.a] - disks.position[bonds.b]).T)
+    apart = norm(disks.position[bonds.a] - disks.position[bonds.b])
     return {
         "version": timeline.version,
+        "dimensions": plan.dimensions,
         "count": plan.count,
         "radius": disks.radius,
         "typicalRadius": staging.typical_radius(plan),

@@ -77,8 +77,8 @@ def _record(
     timeline: Timeline, start: float, stop: float, limit: int
 ) -> tuple[list[Message], list[np.ndarray], str]:
     """The exact motion if it fits in `limit` bytes, else frames and a notice that says so."""
-    count = timeline.plan.count
-    frames = min(int(FRAME_SHARE * limit / (FRAME_BYTES * max(count, 8))), MOST_FRAMES)
+    count, each = timeline.plan.count, FRAME_BYTES[timeline.plan.dimensions]
+    frames = min(int(FRAME_SHARE * limit / (each * max(count, 8))), MOST_FRAMES)
     step = 0.0
     while True:
         with time_bar(stop - start, None, "recording") as bar:

@@ -11,6 +11,7 @@ from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
 from liberty.scene.formats.from_dict import EDIT_METHODS
 from liberty.timeline import queries
+from liberty.timeline.queries.answers import STATE_COLUMNS
 from liberty.timeline.timeline import Timeline
 from liberty.view import staging
 from liberty.view.look import check_span, check_time, choose_look, option
@@ -56,8 +57,8 @@ class Session:
         now = last_readable(timeline, now)
         timeline.playhead = now
         if timeline.failure and timeline.failure[0] <= now:
-            preview = np.full((1, plan.count, 6), np.nan)
-            preview[0, :, :2], preview[0, :, 2:] = plan.disks.position, 0.0
+            preview = np.zeros((1, plan.count, STATE_COLUMNS[plan.dimensions]))
+            preview[0, :, : plan.dimensions] = plan.disks.position
         else:
             preview = queries.states(timeline, np.array([now]))
         rate = describe.describe_setup(timeline, self.look, options, now, preview)["rate"]

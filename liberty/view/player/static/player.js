@@ -115,10 +115,10 @@ export class Player {
     this.ready = true;
     this.legend.element.hidden = !this.look.legend;
     this.heading.textContent = setup.title;
-    const [left, bottom, right, top] = setup.bounds;
+    this.stage.begin(setup);
+    const [left, bottom, right, top] = this.stage.camera.outline(setup.bounds);
     this.root.style.setProperty("--lb-tallness", (top - bottom) / (right - left));
-    this.stage.camera.fit(setup.bounds);
-    this.stage.coloring.topSpeed = setup.scales.topSpeed;
+    this.root.dataset.dimensions = scene.dimensions;
     this.transport.begin(setup);
     this.tools?.begin(setup, scene);
     this.timeline.show(setup.span[0], setup.span[1] - setup.span[0]);
@@ -250,7 +250,8 @@ export class Player {
     this.selected = disk;
     const { camera } = this.stage;
     const { disk: card, view, statistics } = this.cards;
-    const left = !view.open && !statistics.open && camera.px(this.frame.x[disk]) > camera.width / 2;
+    const [x] = camera.pixel(this.frame.position(disk));
+    const left = !view.open && !statistics.open && x > camera.width / 2;
     this.root.classList.toggle("lb-disk-at-right", left);
     card.show(disk >= 0);
   }

@@ -4,6 +4,11 @@ export const TAU = 2 * Math.PI;
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** A row of a flat table that is so wide. */
+export const rowOf = (table, row, width) => table.subarray(row * width, (row + 1) * width);
+
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
 /** The last index in [low, high) of a sorted array whose value is at most `value`, or low - 1. */
 export function lastAtMost(sorted, value, low = 0, high = sorted.length) {
   while (low < high) {

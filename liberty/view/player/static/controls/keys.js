@@ -48,7 +48,7 @@ function actionFor(player, event) {
 
 export function handleKey(player, event) {
   const { target, key } = event;
-  const typing = target.matches("input[type=text], select") && key !== "Escape";
+  const typing = target.matches("input[type=text], input[type=range], select") && key !== "Escape";
   const pressing = key === " " && target.matches("button, input");
   const action = player.ready && !typing && !pressing && actionFor(player, event);
   if (action || typing || pressing) event.stopPropagation();
@@ -69,7 +69,9 @@ const HELP = {
     ["[ ] A", "zoom the timeline, or show all"],
   ],
   View: [
-    ["Drag", "pan"],
+    ["Drag", "pan", 2],
+    ["Drag", "orbit", 3],
+    ["Shift Drag", "pan", 3],
     ["Scroll + −", "zoom"],
     ["Click", "inspect a disk"],
     ["F", "fit"],
@@ -83,9 +85,9 @@ const HELP = {
 const EDIT_HELP = [
   ...Object.values(TOOLS)
     .slice(1)
-    .map(({ key, name }) => [key, name.toLowerCase()]),
+    .map(({ key, name }) => [key, name.toLowerCase(), 2]),
   ["Ctrl Z", "undo"],
-  ["V Esc", "stop editing"],
+  ["V Esc", "stop editing", 2],
 ];
 
 const TIMELINE_HELP = [
@@ -106,7 +108,9 @@ export function makeHelpCard(player) {
     card.body.append(
       section(
         title,
-        lines.map(([text, does]) => h("div.line", {}, keys(text), does)),
+        lines.map(([text, does, dimensions = false]) =>
+          h("div.line", { "data-only-in": dimensions }, keys(text), does),
+        ),
       ),
     );
   }

@@ -53,11 +53,11 @@ export class Legend {
       name,
       coloring.colors?.[scene.paint[disk]],
     ]);
-    const grid = short(gridSpacing(camera));
+    const grid = frame.z ? "" : short(gridSpacing(camera));
     const shown = JSON.stringify([ramps, swatches, grid]);
     if (shown === this.#shown) return;
     this.#shown = shown;
-    const gridKey = h("div.key", {}, h("b", {}, "grid"), grid);
+    const gridKey = grid && h("div.key", {}, h("b", {}, "grid"), grid);
     this.element.replaceChildren(...ramps.map(gradientKey), ...swatches.map(swatchKey), gridKey);
   }
 }

@@ -8,8 +8,10 @@ import {
   formatNumber,
   formatTime,
   parseTime,
+  rowOf,
 } from "../common/numbers.js";
 import { appliedForces } from "../drawing/overlays.js";
+import { SlabControls } from "./slab.js";
 
 // Seconds of playback that a trail covers when it is switched on.
 const TRAIL_TIME = 1.5;
@@ -84,6 +86,7 @@ export class ViewCard extends Card {
       own: "each its own",
     });
     this.theme = choice("Theme", "theme", { auto: "automatic", light: "light", dark: "dark" });
+    this.slab = new SlabControls(this);
     this.boxes = Object.entries(LAYERS).map(([layer, [name, title]]) => {
       const box = h("input", {
         type: "checkbox",
@@ -104,15 +107,18 @@ export class ViewCard extends Card {
 
   update() {
     const { look, source } = this.player;
-    const { bonded, periodic } = source.scene;
+    const { bonded, periodic, dimensions } = source.scene;
+    const planar = dimensions === 2;
     const offered = {
       bonds: bonded,
-      solids: bonded,
-      images: periodic.some(Boolean),
+      spin: planar,
+      solids: planar && bonded,
+      images: planar && periodic.some(Boolean),
       contacts: source.hasContacts,
     };
     this.color.value = look.color;
     this.theme.value = look.theme;
+    if (!planar) this.slab.update();
     for (const [layer, box, label] of this.boxes) {
       box.checked = Boolean(look[layer]);
       setShown(label, offered[layer] ?? true);
@@ -230,12 +236,12 @@ export class DiskCard extends Card {
     const name = scene.names[disk];
     const pair = (...values) => values.map((value) => formatNumber(value, 5)).join(", ");
     const present = Boolean(frame.mode[disk]);
-    const force = appliedForces(scene, time).subarray(2 * disk, 2 * disk + 2);
+    const force = rowOf(appliedForces(scene, time), disk, scene.dimensions);
     const texts = {
       State: MODE_NAMES[frame.mode[disk] ?? ABSENT],
-      Position: present && pair(frame.x[disk], frame.y[disk]),
-      Velocity: present && pair(frame.vx[disk], frame.vy[disk]),
-      "Angle, spin": present && pair(frame.angle[disk], frame.spin[disk]),
+      Position: present && pair(...frame.position(disk)),
+      Velocity: present && pair(...frame.velocity(disk)),
+      "Angle, spin": present && !frame.z && pair(frame.angle[disk], frame.spin[disk]),
       "Radius, mass": disk < scene.count && pair(scene.radius[disk], scene.mass[disk]),
       Force: present && force.some(Boolean) && pair(...force),
       Colour: scene.colors[scene.color[disk]],
@@ -248,7 +254,8 @@ export class DiskCard extends Card {
     const segment = present && clip.polynomial(disk, time);
     setShown(this.formula, present);
     if (!segment) return setText(this.formula, "A sampled frame has no polynomial.");
-    const lines = segment.axes.map((axis, i) => `${"xyθ"[i]} = ${formatPolynomial(axis)}`);
+    const letters = frame.z ? "xyz" : "xyθ";
+    const lines = segment.axes.map((axis, i) => `${letters[i]} = ${formatPolynomial(axis)}`);
     const origin = `${segment.start < 0 ? "+" : "−"} ${formatNumber(Math.abs(segment.start), 12)}`;
     setText(this.formula, [...lines, `τ = t ${origin}`].join("\n"));
   }

@@ -97,11 +97,14 @@ export class Tools {
   begin({ scales }, scene) {
     this.radius.value = Number(scales.radius.toPrecision(2));
     this.mass.value = Number(scales.mass.toPrecision(2));
+    for (const [, element] of this.buttons) setShown(element, scene.dimensions === 2);
     this.choose(scene.count || scene.obstacles.length ? "select" : "add");
   }
 
+  /** In space there is only the first, since a pixel does not say how deep it lies. */
   choose(tool) {
     this.cancel();
+    if (this.player.frame.z) tool = "select";
     this.current = tool;
     for (const [name, element] of this.buttons)
       setAttribute(element, "aria-pressed", name === tool);

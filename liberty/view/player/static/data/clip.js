@@ -1,7 +1,7 @@
 // A clip holds the motion for start <= time < stop, as polynomial segments or sampled frames.
 // clips.py cuts them.
 
-import { lastAtMost } from "../common/numbers.js";
+import { lastAtMost, rowOf } from "../common/numbers.js";
 import { byteSize } from "./wire.js";
 
 export const MODE_NAMES = [
@@ -32,6 +32,16 @@ export class Frame {
     for (const name of ["x", "y", "angle", "vx", "vy", "spin"]) {
       this[name] = new Float64Array(scene.count);
     }
+    // A segment's third column is the angle of a disk, or the z of a sphere.
+    if (scene.dimensions === 3) Object.assign(this, { z: this.angle, vz: this.spin });
+  }
+
+  position(disk) {
+    return this.z ? [this.x[disk], this.y[disk], this.z[disk]] : [this.x[disk], this.y[disk]];
+  }
+
+  velocity(disk) {
+    return this.z ? [this.vx[disk], this.vy[disk], this.vz[disk]] : [this.vx[disk], this.vy[disk]];
   }
 }
 
@@ -66,8 +76,9 @@ class Clip {
   /** The acceleration that fields give a disk, as it was sampled last before `time`. */
   pull(disk, time) {
     const sample = lastAtMost(this.loads.times, time);
-    const at = 2 * (sample * this.scene.count + disk);
-    return this.loads.pulls && sample >= 0 ? this.loads.pulls.subarray(at, at + 2) : [0, 0];
+    const { count, dimensions } = this.scene;
+    if (!this.loads.pulls || sample < 0) return [0, 0, 0];
+    return rowOf(this.loads.pulls, sample * count + disk, dimensions);
   }
 
   /** The energy, and what it was at the last edit or at time 0. */
@@ -131,7 +142,7 @@ class SegmentClip extends Clip {
     frame.clip = this;
   }
 
-  /** A disk's segment at `time`: its start, and the coefficients of x, y and perhaps the angle. */
+  /** A disk's segment at `time`: its start, and the coefficients of x, y and perhaps a third. */
   polynomial(disk, time) {
     const { starts, coefficients, firsts, width } = this.motion;
     const row = this.row(disk, time - this.start);
@@ -147,10 +158,10 @@ class SegmentClip extends Clip {
     if (this.scene.bonded || this.motion.modes[row] !== SERIES) return null;
     const { start, axes } = this.polynomial(disk, time);
     const bend = (sum, term, k) => (k < 2 ? sum : sum * (time - start) + k * (k - 1) * term);
-    return axes.slice(0, 2).map((terms) => terms.reduceRight(bend, 0));
+    return [0, 1, 2].map((axis) => axes[axis]?.reduceRight(bend, 0) ?? 0);
   }
 
-  /** Calls `visit(x, y)` along a disk's path, at every corner and along every curve. */
+  /** Calls `visit(x, y, z, joined)` along a disk's path, at every corner and along every curve. */
   trace(disk, from, to, visit) {
     const { offsets, starts, until, coefficients, firsts, width } = this.motion;
     const begin = from - this.start;
@@ -166,12 +177,14 @@ class SegmentClip extends Clip {
       for (let piece = 0; piece <= pieces; piece++) {
         const age = a + ((b - a) * piece) / pieces - starts[row];
         let x = 0,
-          y = 0;
+          y = 0,
+          z = 0;
         for (let at = firsts[row + 1] - width; at >= firsts[row]; at -= width) {
           x = x * age + coefficients[at];
           y = y * age + coefficients[at + 1];
+          if (width === 3) z = z * age + coefficients[at + 2];
         }
-        visit(x, y, piece > 0);
+        visit(x, y, z, piece > 0);
       }
     }
   }
@@ -191,15 +204,15 @@ class FrameClip extends Clip {
     const { times, positions, others, modes } = this.motion;
     const index = this.index(time);
     const count = frame.mode.length;
-    for (let disk = 0, at = index * count; disk < count; disk++, at++) {
-      frame.x[disk] = positions[2 * at];
-      frame.y[disk] = positions[2 * at + 1];
-      frame.angle[disk] = others[4 * at];
-      frame.vx[disk] = others[4 * at + 1];
-      frame.vy[disk] = others[4 * at + 2];
-      frame.spin[disk] = others[4 * at + 3];
-      frame.mode[disk] = modes[at];
-    }
+    const { x, y, z, angle, vx, vy, spin, vz } = frame;
+    const fill = (table, columns) =>
+      columns.forEach((column, place) => {
+        let at = index * count * columns.length + place;
+        for (let disk = 0; disk < count; disk++, at += columns.length) column[disk] = table[at];
+      });
+    fill(positions, z ? [x, y, z] : [x, y]);
+    fill(others, z ? [vx, vy, vz] : [angle, vx, vy, spin]);
+    fill(modes, [frame.mode]);
     frame.time = times[index];
     frame.clip = this;
   }
@@ -215,16 +228,12 @@ class FrameClip extends Clip {
   /** Joins frames only where the disk moved less than its width: the path between is unknown. */
   trace(disk, from, to, visit) {
     const { positions } = this.motion;
-    const { count, radius } = this.scene;
-    let lastX = NaN,
-      lastY = NaN;
+    const { count, radius, dimensions } = this.scene;
+    let before = [NaN, NaN, NaN];
     for (let index = this.index(from), last = this.index(to); index <= last; index++) {
-      const at = 2 * (index * count + disk);
-      const x = positions[at],
-        y = positions[at + 1];
-      visit(x, y, Math.hypot(x - lastX, y - lastY) <= 2 * radius[disk]);
-      lastX = x;
-      lastY = y;
+      const [x, y, z = 0] = rowOf(positions, index * count + disk, dimensions);
+      visit(x, y, z, Math.hypot(x - before[0], y - before[1], z - before[2]) <= 2 * radius[disk]);
+      before = [x, y, z];
     }
   }
 }

@@ -1,6 +1,6 @@
 // Maps the scene, whose y points up, to the canvas, whose y points down.
 
-import { clamp } from "../common/numbers.js";
+import { clamp, dot } from "../common/numbers.js";
 
 // Pixels left free around what is fitted, and below that for the legend.
 const FIT_MARGIN = 14;
@@ -8,6 +8,7 @@ const LEGEND_PIXELS = 16;
 // How far the user can zoom from the fitted view, in and out.
 const ZOOM_IN_LIMIT = 1e11;
 const ZOOM_OUT_LIMIT = 1e-9;
+const DEGREES_PER_PIXEL = 0.4;
 
 export class Camera {
   x = 0;
@@ -37,8 +38,28 @@ export class Camera {
     if (this.#bounds) this.fit(this.#bounds);
   }
 
+  /** A vector of the scene as it lies in the picture. */
+  flat(vector) {
+    return vector;
+  }
+
+  /** The rectangle in the picture that holds a box of the scene. */
+  outline(bounds) {
+    return bounds;
+  }
+
+  /** Whether a point of the scene is not cut away. */
+  shows() {
+    return true;
+  }
+
+  pixel(point) {
+    const flat = this.flat(point);
+    return [this.px(flat[0]), this.py(flat[1])];
+  }
+
   fit(bounds) {
-    const [left, bottom, right, top] = (this.#bounds = bounds);
+    const [left, bottom, right, top] = this.outline((this.#bounds = bounds));
     const room = (size) => Math.max(size - 2 * FIT_MARGIN, 1);
     const width = room(this.width - this.#reserved);
     this.scale = Math.min(
@@ -77,5 +98,54 @@ export class Camera {
       this.x + (x - this.width / 2) / this.scale,
       this.y - (y - this.height / 2) / this.scale,
     ];
+  }
+}
+
+/** Looks at space from a direction, with no perspective. `space.py` does the same for plots. */
+export class SpaceCamera extends Camera {
+  /** An axis and the ends between which centres are shown, or null. */
+  slab = null;
+
+  constructor({ upright, bounds, look }) {
+    super();
+    this.upright = upright;
+    this.pivot = [0, 1, 2].map((axis) => (bounds[axis] + bounds[axis + 3]) / 2);
+    this.#turnTo(...look.view);
+  }
+
+  #turnTo(azimuth, elevation) {
+    this.view = [azimuth, elevation];
+    const radians = this.view.map((degrees) => (degrees * Math.PI) / 180);
+    const [[cos, level], [sin, rise]] = [radians.map(Math.cos), radians.map(Math.sin)];
+    const columns = [0, 1, 2].map((axis) => this.upright.map((row) => row[axis]));
+    [this.right, this.up, this.toward] = [
+      [-sin, cos, 0],
+      [-rise * cos, -rise * sin, level],
+      [level * cos, level * sin, rise],
+    ].map((way) => columns.map((column) => dot(way, column)));
+  }
+
+  /** Turns about the middle of the scene, as if that were dragged by so many pixels. */
+  orbit(dx, dy) {
+    const [x, y] = this.pixel(this.pivot);
+    const [azimuth, elevation] = this.view;
+    this.#turnTo(azimuth - dx * DEGREES_PER_PIXEL, clamp(elevation + dy * DEGREES_PER_PIXEL, -90, 90));
+    const [newX, newY] = this.pixel(this.pivot);
+    this.pan(x - newX, y - newY);
+  }
+
+  flat(vector) {
+    return [dot(vector, this.right), dot(vector, this.up)];
+  }
+
+  outline(bounds) {
+    const end = (way, pick) =>
+      way.reduce((sum, part, axis) => sum + pick(part * bounds[axis], part * bounds[axis + 3]), 0);
+    return [Math.min, Math.max].flatMap((pick) => [end(this.right, pick), end(this.up, pick)]);
+  }
+
+  shows(point) {
+    const { slab } = this;
+    return !slab || (slab[1] <= point[slab[0]] && point[slab[0]] <= slab[2]);
   }
 }

@@ -50,14 +50,15 @@ export class Coloring {
     this.base = Int32Array.from(scene.mass, (mass) => clamp(place(mass), 0, 1) * (RAMP_COLORS - 1));
   }
 
-  #bySpeed({ vx, vy, mode, scene }) {
+  #bySpeed(frame) {
+    const { vx, vy, vz, mode, scene } = frame;
     let sum = 0,
       most = 0,
       moving = 0;
     const perSpeed = RAMP_COLORS / (this.topSpeed || 1);
     for (let disk = 0; disk < mode.length; disk++) {
       if (mode[disk] === ABSENT || scene.fixed[disk]) continue;
-      const square = vx[disk] * vx[disk] + vy[disk] * vy[disk];
+      const square = vx[disk] * vx[disk] + vy[disk] * vy[disk] + (vz ? vz[disk] * vz[disk] : 0);
       sum += square;
       moving++;
       if (square > most) most = square;
@@ -66,7 +67,7 @@ export class Coloring {
     const top = Math.min(TOP_SPEED * Math.sqrt(sum / moving), Math.sqrt(most));
     if (top > 1.1 * this.topSpeed && top < Infinity) {
       this.topSpeed = roundUp(top, SCALE_STEPS);
-      this.#bySpeed({ vx, vy, mode, scene });
+      this.#bySpeed(frame);
     }
   }
 }
@@ -76,10 +77,10 @@ export class Circles {
   count = 0;
 
   constructor() {
-    this.#reserve(256);
+    this.reserve(256);
   }
 
-  #reserve(size) {
+  reserve(size) {
     const grown = (Type, old) => {
       const array = new Type(size);
       array.set(old ?? []);
@@ -116,7 +117,7 @@ export class Circles {
         for (let j = firstJ; j <= (periodY ? most : 0); j++) {
           const cy = y + j * periodY;
           if (cy - r > bottom || cy + r < top - 1) break;
-          if (count === this.x.length) this.#reserve(2 * count);
+          if (count === this.x.length) this.reserve(2 * count);
           this.x[count] = cx;
           this.y[count] = cy;
           this.radius[count] = r;

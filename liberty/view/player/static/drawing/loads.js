@@ -1,7 +1,7 @@
 // Draws bonds coloured by their stress, and contacts as force chains.
 
 import { ABSENT } from "../data/clip.js";
-import { clamp, roundUp } from "../common/numbers.js";
+import { clamp, roundUp, rowOf } from "../common/numbers.js";
 import { ramp } from "../common/theme.js";
 
 const STRESS_COLORS = 21;
@@ -21,9 +21,9 @@ const COIL_TURNS = 12;
 const nearestImage = (offset, length) =>
   length ? offset - length * Math.round(offset / length) : offset;
 
-/** Calls `visit(id, a, b, force, dx, dy)` for each bond that holds at the frame's time. */
+/** Calls `visit(id, a, b, force, dx, dy, dz)` for each bond that holds at the frame's time. */
 export function forEachBond(frame, visit) {
-  const { clip, scene, time, mode, x, y } = frame;
+  const { clip, scene, time, mode, x, y, z } = frame;
   if (!clip) return;
   const { first, last, bond, a, b, force } = clip.loadRows("bonds", time);
   // The sample may be older than a break.
@@ -37,7 +37,8 @@ export function forEachBond(frame, visit) {
     if (broken.has(bond[row]) || mode[i] === ABSENT || mode[j] === ABSENT) continue;
     const dx = nearestImage(x[j] - x[i], scene.periodic[0]);
     const dy = nearestImage(y[j] - y[i], scene.periodic[1]);
-    visit(bond[row], i, j, force[row], dx, dy);
+    const dz = z ? nearestImage(z[j] - z[i], scene.periodic[2]) : 0;
+    visit(bond[row], i, j, force[row], dx, dy, dz);
   }
 }
 
@@ -70,7 +71,10 @@ export class Loads {
     if (!fits && most < Infinity) this.topBondForce = roundUp(most);
     const paths = new Map();
     const few = bonds.kind.length <= FEW_BONDS;
-    forEachBond(frame, (id, a, b, force, offsetX, offsetY) => {
+    forEachBond(frame, (id, a, b, force, ...offset) => {
+      const [start, end] = [frame.position(a), frame.position(b)];
+      if (!camera.shows(start) || !camera.shows(end)) return;
+      const [offsetX, offsetY] = camera.flat(offset);
       this.hasBonds = true;
       const limit = bonds.breaksAt[id] < Infinity ? bonds.breaksAt[id] : this.topBondForce;
       const stress = clamp(force / limit || 0, -1, 1);
@@ -86,20 +90,18 @@ export class Loads {
       const key = (inside ? 200 * width : 0) + shade;
       if (!paths.has(key)) paths.set(key, { path: new Path2D(), shade, width, inside });
       const { path } = paths.get(key);
-      const x = camera.px(frame.x[a]),
-        y = camera.py(frame.y[a]);
+      const [x, y] = camera.pixel(start);
       const from = radius[a] * camera.scale + 4,
         to = length - radius[b] * camera.scale - 4;
       path.moveTo(x, y);
       if (few && bonds.kind[id] < ROD && to - from > COIL_PIXELS)
         traceCoil(path, x, y, dx, dy, from, to);
       const slack =
-        bonds.kind[id] === ROPE ? (bonds.length[id] * camera.scale) ** 2 - length ** 2 : 0;
+        bonds.kind[id] === ROPE ? (bonds.length[id] ** 2 - Math.hypot(...offset) ** 2) * camera.scale ** 2 : 0;
       if (slack > 1 && !force)
         path.quadraticCurveTo(x + dx / 2, y + dy / 2 + 0.8 * slack ** 0.5, x + dx, y + dy);
       else path.lineTo(x + dx, y + dy);
-      const endX = camera.px(frame.x[b]),
-        endY = camera.py(frame.y[b]);
+      const [endX, endY] = camera.pixel(end);
       if (Math.hypot(x + dx - endX, y + dy - endY) > 1) {
         // Across a seam, the bond shows at both sides.
         path.moveTo(endX, endY);
@@ -148,12 +150,13 @@ export class Loads {
         [a[row], 1],
         [b[row], -1],
       ]) {
-        if (disk < 0 || frame.mode[disk] === ABSENT) continue;
-        const x = camera.px(frame.x[disk]),
-          y = camera.py(frame.y[disk]);
+        const center = frame.position(disk);
+        if (disk < 0 || frame.mode[disk] === ABSENT || !camera.shows(center)) continue;
+        const [x, y] = camera.pixel(center);
+        const [across, up] = camera.flat(rowOf(normal, row, center.length));
         const reach = sign * radius[disk] * camera.scale;
         path.moveTo(x, y);
-        path.lineTo(x + reach * normal[2 * row], y - reach * normal[2 * row + 1]);
+        path.lineTo(x + reach * across, y - reach * up);
       }
     }
     const widest = clamp(0.8 * typicalRadius * camera.scale, 2, 9);

@@ -2,7 +2,7 @@
 
 import { ABSENT } from "../data/clip.js";
 import { leastRadius } from "./disks.js";
-import { clamp, lastAtMost, TAU } from "../common/numbers.js";
+import { clamp, lastAtMost, rowOf, TAU } from "../common/numbers.js";
 
 // A trail fades in steps: many for a few disks, few for a crowd.
 const trailBands = (count) => (count <= 60 ? 16 : count <= 600 ? 6 : 2);
@@ -16,7 +16,8 @@ export function drawTrails({ context, camera, frame, look }, library, coloring) 
   if (!look.trails || library.clips[0]?.scene !== scene) return;
   const bands = trailBands(scene.count);
   const least = leastRadius(scene);
-  const visit = (x, y, joined) => {
+  const visit = (x, y, z, joined) => {
+    if (frame.z) [x, y] = camera.flat([x, y, z]);
     if (joined) context.lineTo(camera.px(x), camera.py(y));
     else context.moveTo(camera.px(x), camera.py(y));
   };
@@ -28,6 +29,7 @@ export function drawTrails({ context, camera, frame, look }, library, coloring) 
     context.globalAlpha = 0.06 + 0.6 * share * share;
     for (let disk = 0; disk < scene.count && pieces.length; disk++) {
       if (mode[disk] === ABSENT || scene.fixed[disk]) continue;
+      if (camera.slab && !camera.shows(frame.position(disk))) continue;
       context.strokeStyle = coloring.colors[coloring.index[disk]];
       context.lineWidth = clamp(0.3 * scene.radius[disk] * camera.scale, Math.min(least, 1.5), 2.5);
       context.beginPath();
@@ -56,18 +58,19 @@ export function traceArrow(context, x, y, dx, dy) {
 export const gravityAt = (scene, time) =>
   scene.gravity.findLast(({ since }) => since <= time).value;
 
-/** The force that each disk has been given, at `time`, as (x, y) pairs. */
+/** The force that each disk has been given, at `time`, row after row. */
 export function appliedForces(scene, time) {
   const { disk, since, terms } = scene.forces;
-  const forces = new Float64Array(2 * scene.count);
+  const axes = scene.dimensions;
+  const forces = new Float64Array(axes * scene.count);
   const perRow = terms.length / disk.length;
   for (let row = 0; row < disk.length && since[row] <= time; row++) {
     const age = time - Math.max(since[row], 0);
-    for (const axis of [0, 1]) {
+    for (let axis = 0; axis < axes; axis++) {
       let value = 0;
-      for (let at = perRow - 2; at >= 0; at -= 2)
+      for (let at = perRow - axes; at >= 0; at -= axes)
         value = value * age + terms[row * perRow + at + axis];
-      forces[2 * disk[row] + axis] = value;
+      forces[axes * disk[row] + axis] = value;
     }
   }
   return forces;
@@ -79,7 +82,7 @@ export function drawArrows({ context, camera, frame, look, theme, scales }, circ
     const pixels = (scales.arrow / unit) * camera.scale;
     context.strokeStyle = color;
     for (let i = 0; i < circles.count; i++) {
-      const [x, y] = vector(circles.disk[i]);
+      const [x, y] = camera.flat(vector(circles.disk[i]));
       context.beginPath();
       traceArrow(context, circles.x[i], circles.y[i], x * pixels, -y * pixels);
       context.stroke();
@@ -87,15 +90,15 @@ export function drawArrows({ context, camera, frame, look, theme, scales }, circ
   };
   context.lineWidth = scene.count > 200 ? 1 : 1.5;
   context.lineCap = context.lineJoin = "round";
-  if (look.velocities)
-    drawAll(theme.text, scales.speed, (disk) => [frame.vx[disk], frame.vy[disk]]);
+  if (look.velocities) drawAll(theme.text, scales.speed, (disk) => frame.velocity(disk));
   if (!look.forces) return;
   const forces = appliedForces(scene, time);
   const gravity = gravityAt(scene, time);
   drawAll(theme.force, scales.acceleration, (disk) => {
-    if (scene.fixed[disk]) return [0, 0];
+    if (scene.fixed[disk]) return [0, 0, 0];
     const pull = frame.clip.pull(disk, time);
-    const sum = (g, axis) => g + forces[2 * disk + axis] / scene.mass[disk] + pull[axis];
+    const force = rowOf(forces, disk, scene.dimensions);
+    const sum = (g, axis) => g + force[axis] / scene.mass[disk] + pull[axis];
     return frame.clip.freeAcceleration(disk, time) ?? gravity.map(sum);
   });
 }
@@ -120,9 +123,9 @@ export function drawImpacts({ context, camera, frame, look, theme }, library, ra
     for (let i = lastAtMost(impacts.time, frame.time); i >= 0 && drawn < MAX_RIPPLES; i--) {
       const age = (frame.time - impacts.time[i]) / life;
       if (age >= 1) break;
-      if (impacts.time[i] >= before) continue;
-      const x = camera.px(impacts.point[2 * i]),
-        y = camera.py(impacts.point[2 * i + 1]);
+      const point = rowOf(impacts.point, i, frame.scene.dimensions);
+      if (impacts.time[i] >= before || !camera.shows(point)) continue;
+      const [x, y] = camera.pixel(point);
       context.globalAlpha = 0.8 * (1 - age) ** 2;
       context.beginPath();
       context.arc(x, y, 3 + widest * Math.sqrt(age), 0, TAU);

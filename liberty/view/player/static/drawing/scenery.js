@@ -13,7 +13,7 @@ export const presentObstacles = (scene, time) =>
 /** A point of a plane at `time`: a piston has moved since it was added. */
 export function planePoint({ point, velocity, since }, time) {
   const age = time - Math.max(since, 0);
-  return [point[0] + velocity[0] * age, point[1] + velocity[1] * age];
+  return point.map((part, axis) => part + velocity[axis] * age);
 }
 
 export function distanceToSegment([x, y], [ax, ay], [bx, by]) {

@@ -1,7 +1,8 @@
-// The canvas that shows the scene: what is drawn in which order, and panning and zooming.
+// The canvas that shows the scene: what is drawn in which order, and moving the camera.
 
-import { Camera } from "./camera.js";
+import { Camera, SpaceCamera } from "./camera.js";
 import { ABSENT } from "../data/clip.js";
+import { drawAxes, drawFaces, drawRings, facesOf } from "./containers.js";
 import { Circles, Coloring } from "./disks.js";
 import { h, Surface, wheelPixels } from "../common/dom.js";
 import { Loads } from "./loads.js";
@@ -9,6 +10,7 @@ import { TAU } from "../common/numbers.js";
 import { drawArrows, drawImpacts, drawTrails } from "./overlays.js";
 import { drawScenery, drawSeams, presentObstacles } from "./scenery.js";
 import { drawSolids } from "./solids.js";
+import { Spheres } from "./spheres.js";
 
 // A press that moves fewer pixels than this is a click.
 const CLICK_PIXELS = 4;
@@ -45,9 +47,19 @@ export class Stage {
     });
   }
 
+  begin(setup) {
+    if (setup.upright) {
+      this.camera = new SpaceCamera(setup);
+      this.camera.resize(this.surface.width, this.surface.height);
+      this.circles = new Spheres();
+    }
+    this.camera.fit(setup.bounds);
+    this.coloring.topSpeed = setup.scales.topSpeed;
+  }
+
   draw() {
-    const { camera, circles, coloring, loads, player } = this;
-    const { frame, look, theme, source, rate } = player;
+    const { camera, circles, coloring, player } = this;
+    const { frame, look, theme } = player;
     if (!camera.width) return;
     const cards = player.cards.view.open || player.cards.statistics.open;
     const reserved = cards && camera.width > 2.2 * CARD_PIXELS ? CARD_PIXELS : 0;
@@ -58,7 +70,36 @@ export class Stage {
     const { palette, scales } = player.setup;
     const view = { context, camera, frame, look, theme, palette, scales };
     coloring.update(frame, look, theme, palette);
+    camera.slab = look.slab;
     circles.place(view);
+    if (frame.z) this.#drawSpace(view);
+    else this.#drawPlane(view);
+    this.highlight(context, player.selected, theme.accent);
+    player.tools?.draw(view);
+  }
+
+  #drawSpace(view) {
+    const { circles, coloring, loads } = this;
+    const { source, rate, setup } = this.player;
+    const { context, frame, look } = view;
+    const faces = facesOf(frame, setup.bounds);
+    const chains = look.contacts && frame.clip?.loadRows("contacts", frame.time);
+    drawRings(view);
+    drawFaces(view, faces, true);
+    drawTrails(view, source.library, coloring);
+    loads.drawBonds(view);
+    circles.draw(context, coloring, chains && chains.last > chains.first);
+    loads.drawChains(view);
+    drawArrows(view, circles);
+    drawImpacts(view, source.library, rate);
+    drawFaces(view, faces, false);
+    drawAxes(view);
+  }
+
+  #drawPlane(view) {
+    const { circles, coloring, loads } = this;
+    const { source, rate } = this.player;
+    const { context, frame, look, theme } = view;
     drawScenery(view);
     drawTrails(view, source.library, coloring);
     circles.draw(context, coloring, theme);
@@ -70,8 +111,6 @@ export class Stage {
     drawArrows(view, circles);
     drawImpacts(view, source.library, rate);
     drawSeams(view);
-    this.highlight(context, player.selected, theme.accent);
-    player.tools?.draw(view);
   }
 
   highlight(context, disk, color) {
@@ -87,11 +126,11 @@ export class Stage {
   }
 
   /** Widens `bounds` to hold a circle, but not along a periodic axis. */
-  #include(bounds, x, y, radius = 0) {
-    [x, y].forEach((value, axis) => {
+  #include(bounds, center, radius = 0) {
+    center.forEach((value, axis) => {
       if (this.player.frame.scene.periodic[axis]) return;
       bounds[axis] = Math.min(bounds[axis], value - radius);
-      bounds[axis + 2] = Math.max(bounds[axis + 2], value + radius);
+      bounds[axis + center.length] = Math.max(bounds[axis + center.length], value + radius);
     });
   }
 
@@ -100,12 +139,13 @@ export class Stage {
     const { frame, setup } = this.player;
     const { start, stop, stray } = setup.unframed ?? {};
     if (!(start <= frame.time && frame.time < stop && this.camera.fitted)) return;
-    const [left, bottom, right, top] = (this.#firstBounds ??= [...setup.bounds]);
-    const reach = stray * Math.max(right - left, top - bottom);
+    const first = (this.#firstBounds ??= [...setup.bounds]);
+    const [lower, upper] = [first.slice(0, first.length / 2), first.slice(first.length / 2)];
+    const reach = stray * Math.max(...upper.map((high, axis) => high - lower[axis]));
     for (let disk = 0; disk < frame.scene.count; disk++) {
-      const [x, y] = [frame.x[disk], frame.y[disk]];
-      if (Math.max(left - x, x - right, bottom - y, y - top) < reach) {
-        this.#include(setup.bounds, x, y, frame.scene.radius[disk]);
+      const center = frame.position(disk);
+      if (center.every((x, axis) => Math.max(lower[axis] - x, x - upper[axis]) < reach)) {
+        this.#include(setup.bounds, center, frame.scene.radius[disk]);
       }
     }
     this.camera.fit(setup.bounds);
@@ -114,13 +154,13 @@ export class Stage {
   /** Shows the scene as it was framed at first, and every disk and wall that has left that. */
   fit() {
     const { frame, setup } = this.player;
-    const { scene, x, y } = frame;
+    const { scene } = frame;
     const bounds = [...setup.bounds];
     frame.mode.forEach((mode, disk) => {
-      if (mode !== ABSENT) this.#include(bounds, x[disk], y[disk], scene.radius[disk]);
+      if (mode !== ABSENT) this.#include(bounds, frame.position(disk), scene.radius[disk]);
     });
     for (const { start, end } of presentObstacles(scene, frame.time)) {
-      if (start) [start, end].forEach((point) => this.#include(bounds, ...point));
+      if (start) [start, end].forEach((point) => this.#include(bounds, point));
     }
     this.camera.fit(bounds);
     this.coloring.topSpeed = this.loads.topBondForce = 0;
@@ -156,7 +196,8 @@ export class Stage {
       return;
     }
     const editing = event.button === 0 && !event.shiftKey && player.tools?.press(pixel, event);
-    this.#press = { pixel, moved: false, editing };
+    const orbits = player.frame.z && event.button === 0 && !event.shiftKey;
+    this.#press = { pixel, moved: false, editing, orbits };
   }
 
   #move(event) {
@@ -177,7 +218,9 @@ export class Stage {
         y: (pixel.y + other.y) / 2,
       });
     }
-    camera.pan((pixel.x - last.x) / this.#pointers.size, (pixel.y - last.y) / this.#pointers.size);
+    const [dx, dy] = [pixel.x - last.x, pixel.y - last.y];
+    if (press.orbits) camera.orbit(dx, dy);
+    else camera.pan(dx / this.#pointers.size, dy / this.#pointers.size);
     player.refresh();
   }
 

@@ -1,0 +1,54 @@
+"""A frame of the arrays that Liberty exports as .npz."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from liberty.errors import SceneError
+from liberty.scene import checks
+from liberty.scene.formats import text
+from liberty.scene.formats.particles import Particles, chosen_frame, in_space, reading
+
+BY_FRAME = ("positions", "velocities", "angles", "spins")
+BY_DISK = ("radii", "masses", "fixed", "names")
+
+
+def _arrays(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file, reading("NumPy archive"):
+        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > text.MOST_BYTES:
+            raise SceneError(f"its arrays are beyond the limit of {text.MOST_BYTES // 2**20} MiB")
+        file.seek(0)
+        arrays = np.load(file, allow_pickle=False)
+        return {name: arrays[name] for name in (*BY_FRAME, *BY_DISK, "periodic") if name in arrays}
+
+
+def read(path: Path, frame: int) -> Particles:
+    arrays = _arrays(path)
+    shape = np.shape(arrays.get("positions"))
+    if len(shape) != 3 or shape[2] not in (2, 3):
+        raise SceneError("it has no frames: positions must have the shape (times, disks, 2 or 3)")
+    shapes = dict.fromkeys(BY_DISK, shape[1:2]) | {"velocities": shape, "periodic": shape[2:]}
+    shapes |= {"angles": shape[:2], "spins": shape[: shape[2]]}
+    for name in arrays.keys() & shapes.keys():
+        if arrays[name].shape != shapes[name]:
+            raise checks.wrong_shape(name, f"of shape {shapes[name]}", arrays[name].shape)
+    index = chosen_frame(frame, shape[0])
+    own = {name: checks.array(arrays[name][index], name) for name in BY_FRAME if name in arrays}
+    own |= {name: arrays[name] for name in BY_DISK if name in arrays}
+    own = {name: values[~np.isnan(own["positions"][:, 0])] for name, values in own.items()}
+    none, periods = 0 * own["positions"], checks.array(arrays.get("periodic", []), "periodic")
+    spins = own.get("spins", in_space(none))
+    others = {"mass": own.get("masses", 1.0), "angle": own.get("angles", 0.0)}
+    others |= {"fixed": own.get("fixed", False)}
+    others["name"] = [name or None for name in own["names"].tolist()] if "names" in own else None
+    return Particles(
+        in_space(own["positions"]),
+        in_space(own.get("velocities", none)),
+        spins if spins.ndim == 2 else np.outer(spins, (0, 0, 1)),
+        own.get("radii"),
+        others,
+        dimensions=shape[2],
+        periods=[*(None if np.isnan(period) else period for period in periods), None, None, None],
+    )

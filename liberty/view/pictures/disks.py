@@ -1,0 +1,114 @@
+"""Paints a scene in the plane."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import collections, patches
+from matplotlib.colors import to_rgb
+from matplotlib.path import Path
+
+from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plane, Ring, Wall
+from liberty.view import palette, staging
+from liberty.view.pictures import shapes
+from liberty.view.pictures.painter import Moment, Painter
+
+# The least radius with a mark, as a share of the picture's size.
+MARK_RADIUS = 0.008
+SLEEP_MARK = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1)]) * 0.26
+
+
+class DiskPainter(Painter):
+    def _paint(self, moment: Moment) -> None:
+        time, positions, _, angles, shown, asleep, colors, has_chains = moment
+        within, radii = (*self.limits[0], *self.limits[1]), self.plan.disks.radius[shown]
+        rows, centers = shapes.periodic_images(self.plan, positions[shown], radii, within)
+        disks = shown[rows]
+        self._draw_obstacles(staging.obstacles_at(self.plan, time))
+        self._draw_trails(moment)
+        self._draw_disks(disks, centers, colors[disks])
+        if has_chains:
+            self._draw_chains(moment)
+        else:  # marks would be mistaken for chains
+            self._draw_marks(disks, centers, angles[disks], asleep[disks])
+        self._draw_bonds(moment)
+        self._draw_overlays(moment, disks, centers)
+        self._draw_seams()
+
+    def _far_corners(self) -> Floats:
+        """A square, clockwise, that stays beyond the edges even if the user widens the limits."""
+        square = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)])
+        return self.limits.mean(axis=0) + 20 * self.size * square
+
+    def _outside(self, inside: Path) -> Path:
+        return Path.make_compound_path(Path(self._far_corners(), closed=True), inside)
+
+    def _draw_obstacles(self, obstacles: list[Obstacle]) -> None:
+        edges, fills = [], []
+        for shape in obstacles:
+            if isinstance(shape, Plane):
+                normal, center = np.array(shape.normal), self.limits.mean(axis=0)
+                foot = center - normal * ((center - shape.point) @ normal)
+                along, back = 20 * self.size * normal[::-1] * (1, -1), -20 * self.size * normal
+                edges.append(Path([foot - along, foot + along]))
+                fills.append(Path(foot + np.array([-along, along, along + back, back - along])))
+            elif isinstance(shape, Box):
+                edges.append(_rectangle(shape.lower, shape.upper))
+                fills.append(self._outside(edges[-1]))
+            elif isinstance(shape, Ring):
+                edges.append(Path.circle((shape.center[0], shape.center[1]), shape.radius))
+                fills.append(self._outside(edges[-1]))
+        # The fills cover the outer half of these lines, and what sticks out where planes cross.
+        for edge in edges:
+            self._add(patches.PathPatch(edge, fill=False, color=self.theme["wall"], linewidth=2.6))
+        for fill in fills:
+            self._add(patches.PathPatch(fill, facecolor=self.theme["outside"], linewidth=0))
+        walls = [(shape.start, shape.end) for shape in obstacles if isinstance(shape, Wall)]
+        self._lines(walls, self.theme["wall"], 1.5)
+
+    def _draw_seams(self) -> None:
+        if not any(self.plan.settings.periodic):
+            return
+        low, high = self._far_corners()[[0, 2]]
+        for axis, length in enumerate(self.plan.settings.periodic):
+            if length:
+                low[axis], high[axis] = 0.0, length
+        region = _rectangle(low, high)
+        veil = (self.theme["outside"], 0.62 if self.look.images else 1.0)
+        self._add(patches.PathPatch(self._outside(region), facecolor=veil, linewidth=0))
+        style: dict[str, Any] = {"linestyle": (0, (5, 4)), "linewidth": 0.8}
+        self._add(patches.PathPatch(region, fill=False, color=self.theme["wall"], **style))
+
+    def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
+        radii = self.plan.disks.radius[disks]
+        widths = 2 * self._visible_radii(disks)
+        table = np.array(to_rgb(self.theme["table"]))
+        faint = np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13
+        self._add(
+            collections.EllipseCollection(
+                widths, widths, np.zeros(len(disks)), units="xy", offsets=centers,
+                offset_transform=self.ax.transData, facecolors=colors,
+                edgecolors=self.theme["wall"], linewidths=0.7 * faint if faint.any() else 0,
+            )
+        )  # fmt: skip
+        solid = self.solid[disks] & self.look.solids
+        if solid.any():
+            cells = shapes.nearest_cells(centers[solid], radii[solid])
+            self._add(collections.PolyCollection(list(cells), facecolors=colors[solid], lw=0))
+
+    def _draw_marks(self, disks: Ids, centers: Floats, angles: Floats, asleep: np.ndarray) -> None:
+        radii = self.plan.disks.radius[disks]
+        marked = (radii > MARK_RADIUS * self.size) & ~self.plan.disks.fixed[disks]
+        marked &= ~self.solid[disks]
+        turned = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        spokes = turned[:, None] * np.array([0.3, 0.85])[:, None]
+        for chosen, mark in ((asleep, SLEEP_MARK), (~asleep & self.look.spin, spokes)):
+            if (chosen := chosen & marked).any():
+                lines = (centers[:, None] + radii[:, None, None] * mark)[chosen]
+                widths = np.clip(radii[chosen] * self._points(1) / 9, 0.5, 2)
+                self._lines(lines, [(self.theme["mark"], 0.7)], widths)
+
+
+def _rectangle(lower: Any, upper: Any) -> Path:
+    (left, bottom), (right, top) = lower, upper
+    corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+    return Path(corners, closed=True)
