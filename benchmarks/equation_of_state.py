@@ -1,6 +1,6 @@
-"""The hard-disk pressure against published values, and its error bar against the real scatter.
+"""The pressure against published values, and its error bar against the real scatter.
 
-python benchmarks/equation_of_state.py          about 120 million impacts
+python benchmarks/equation_of_state.py          about 150 million impacts
 python benchmarks/equation_of_state.py --quick  a smaller gas, which proves nothing
 """
 
@@ -15,6 +15,8 @@ from liberty import measure
 
 # Z by disks per squared diameter: Kolafa and Rottner, Molecular Physics 104, 3435 (2006).
 PUBLISHED = {0.4: 2.15144, 0.6: 3.66369, 0.8: 7.47649}
+# Z of spheres by packing: the virial series of Clisby and McCoy, J. Stat. Phys. 122, 15 (2006).
+VIRIAL = {0.2: 2.4094, 0.3: 3.984}
 SEEDS = 20
 
 
@@ -48,6 +50,19 @@ def check_pressure(disks, impacts):
     return passed
 
 
+def check_spheres(count, duration):
+    print(f"\n{count:,} spheres\npacking  Z                  series     off by")
+    passed = True
+    for packing, series in VIRIAL.items():
+        sim = liberty.Simulation(liberty.scenes.gas(count, packing, dimensions=3))
+        pressure = measure.pressure(sim, 0.1 * duration, 1.1 * duration, error=True)
+        ideal = 6 * packing / math.pi * measure.temperature(sim, 1.1 * duration)
+        z = measure.Estimate(pressure.value / ideal, pressure.error / ideal)
+        print(f"{packing:<8} {z!s:<18} {series:<10} {z.value / series - 1:+.3%}", flush=True)
+        passed &= abs(z.value / series - 1) <= 0.001
+    return passed
+
+
 def check_errors(disks, impacts):
     print(f"\nMean reported error over the scatter of {SEEDS} seeds")
     print(f"density 0.6, {disks:,} disks, {disks * impacts:,} impacts a seed")
@@ -73,6 +88,7 @@ if __name__ == "__main__":
     quick = parser.parse_args().quick
     results = [
         check_pressure(400, 500) if quick else check_pressure(4000, 5000),
+        check_spheres(500, 50) if quick else check_spheres(4000, 500),
         check_errors(100, 200) if quick else check_errors(1000, 1000),
     ]
     print("\nTargets: Z to 0.1%, the rate to 0.5%, errors to a factor of 1.5:", end=" ")

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from liberty.errors import SceneError, TimeError
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline import arguments
 from liberty.timeline.queries.streams import USUAL_SAMPLES, even_times
 from liberty.timeline.timeline import Timeline

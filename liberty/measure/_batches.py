@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from liberty.measure._arguments import timeline_of
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import Floats
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline import arguments
 from liberty.timeline.queries.streams import Frames, even_times, passage
 

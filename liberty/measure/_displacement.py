@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError, TimeError
 from liberty.measure import _arguments, _blocks
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.scene.shapes import norm
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import Passage, passage
 
 # By default there are origins for about this many displacements at each lag, within these limits.

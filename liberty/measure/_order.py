@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._neighbours import Cells, with_images
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.shapes import norm
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import passage
 
 # As many as touch a disk in the densest packing.

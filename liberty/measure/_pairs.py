@@ -10,10 +10,11 @@ from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._neighbours import Cells, with_images
 from liberty.measure._pressure import closed_region
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.region import BALL, Region, Surroundings
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import passage
 
 # By default the bins reach this many mean spacings, or this share of a container's width.

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.plan import AXES, Floats
 from liberty.scene.region import Surroundings
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline import queries
 from liberty.timeline.queries.streams import passage
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from liberty.measure import _arguments, _blocks
+from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.shapes import norm
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import Passage, passage
 
 

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liberty.measure import _arguments, _blocks
+from liberty.querying import Disks
 from liberty.scene.plan import Floats
 from liberty.scene.shapes import norm
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import passage
 
 # Bins that are not given start out reaching this many times the first top speed.

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.querying import Disks
 from liberty.scene.plan import Floats, Ids, Obstacle, Plan, Plane, Wall
 from liberty.scene.region import Surroundings
-from liberty.simulation import Disks, Simulation
+from liberty.simulation import Simulation
 from liberty.timeline import arguments
 from liberty.timeline.queries.streams import passage
 

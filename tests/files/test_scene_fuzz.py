@@ -5,9 +5,10 @@ import random
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from liberty import Scene, SceneError
+from liberty import Scene, SceneError, Simulation, scenes
 
 SAMPLE = Path(__file__).with_name("every_feature.json").read_text()
 FILES = {
@@ -15,6 +16,17 @@ FILES = {
     "table.csv": 'Run\nx;y;vx;radius;name;fixed\nm;m;m/s;m\n1,5;2;0;0,25;"a;b";no\n4;1;3;0,5;;1\n',
     "frames.tsv": "time\tdisk\tx\ty\tdiameter\n0\t0\t1.5\t2\t1\n1\t0\t2.5\t2\t1\n",
     "disks.txt": "2\n0.25 0.5 0.01 0 0.02 0.5 255 0 16\n0.75 0.125 0 1e-4 0.03 2 0 0 0\n",
+    "spheres.csv": "name,x,y,z,vz,spin_x,radius\na,1,2,3,4,5,0.5\nb,4,1,0,0,0,0.25\n",
+    "frames.xyz": 2
+    * (
+        '2\nLattice="4 0 0 0 5 0 0 0 6" Properties=species:S:1:pos:R:3:radius:R:1:fixed:L:1 '
+        'pbc="T T F" Origin="0 0 1" Gravity="0 0 -1"\nAr 0 0.5 1 0.25 F\nAr 2.5 0 1 0.5 T\n'
+    ),
+    "frames.dump": 2
+    * (
+        "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp ff\n-2 2\n0 8\n2 10\n"
+        "ITEM: ATOMS id xs yu z ix vx radius\n2 0.5 9 3 1 0 0.25\n1 0.25 1 4 0 2 0.5\n"
+    ),
 }
 SCRAPS = [*'",;\t\n\r []{}#-.e0\0é²', "1e999", "nan", "null", "true", "9" * 30, "x", "1,234", ""]
 VALUES = [
@@ -23,7 +35,7 @@ VALUES = [
 ]
 ROUNDS = 600
 
-pytestmark = [pytest.mark.filterwarnings("error", "ignore:ignored the columns")]
+pytestmark = [pytest.mark.filterwarnings("error", "ignore:ignored the")]
 
 
 def refuses(make, source):
@@ -51,6 +63,22 @@ def test_damaged_files(tmp_path, name):
         path.write_bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
         refused += refuses(Scene.load, path)
     assert 0 < refused < ROUNDS
+
+
+def test_damaged_arrays(tmp_path):
+    chance, path, refused = random.Random(0), tmp_path / "run.npz", 0
+    Simulation(scenes.gas(4)).export(path, 0, 1, samples=2)
+    with np.load(path) as file:
+        arrays, data = dict(file), path.read_bytes()
+    for _ in range(ROUNDS):
+        name, damaged = chance.choice(sorted(arrays)), bytearray(data)
+        other = chance.choice([*arrays.values(), np.array(1), np.array([["a"]])])
+        np.savez(path, **arrays | {name: other})
+        refused += refuses(Scene.load, path)
+        damaged[chance.randrange(len(data))] = chance.randrange(256)
+        path.write_bytes(damaged)
+        refused += refuses(Scene.load, path)
+    assert 0 < refused < 2 * ROUNDS
 
 
 def places(value):

@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from liberty import Scene, SceneError
+from liberty import Scene, SceneError, Simulation
 
-hoomd = pytest.importorskip("gsd.hoomd")
+fl, hoomd = pytest.importorskip("gsd.fl"), pytest.importorskip("gsd.hoomd")
 
 
-def write(path, box=(8, 6, 0, 0, 0, 0), log=None):
+def write(path, box=(8, 6, 0, 0, 0, 0), shape=None):
     with hoomd.open(path, "w") as file:
         for x in (-1.0, 2.0):
             frame = hoomd.Frame()
@@ -16,13 +16,13 @@ def write(path, box=(8, 6, 0, 0, 0, 0), log=None):
             frame.particles.N = 2
             frame.particles.position = [(x, 0.5, 0), (0, -2, 0)]
             frame.particles.velocity = [(1, 2, 0), (0, 0, 0)]
-            frame.particles.diameter = [0.5, 1]
+            frame.particles.diameter = None if shape else [0.5, 1]
+            frame.particles.type_shapes = shape and [shape]
             # A quarter turn, and an angular momentum of 6.
             half = math.sqrt(0.5)
             frame.particles.orientation = [(half, 0, 0, half), (1, 0, 0, 0)]
             frame.particles.angmom = [(-12 * half, 0, 0, 12 * half), (0, 0, 0, 0)]
             frame.particles.moment_inertia = [(0, 0, 2), (0, 0, 0)]
-            frame.log = log or {}
             file.append(frame)
     return path
 
@@ -41,26 +41,54 @@ def test_a_plain_frame_is_a_periodic_region_from_the_origin(tmp_path):
         Scene.load(path, frame=2)
 
 
-def test_logged_doubles_and_walls_win(tmp_path):
-    positions = np.array([(10.1, 1 / 3), (12.7, 0.9)])
-    log = {
-        "particles/liberty/position": positions,
-        "liberty/origin": np.array([11.0, 0.0]),
-        "liberty/periodic": np.array([0, 0]),
-        "liberty/walled": np.array([1]),
-    }
-    plan = Scene.load(write(tmp_path / "run.gsd", log=log))._plan()
-    assert (plan.disks.position == positions).all()
-    assert plan.settings.periodic == (None, None)
-    assert (plan.obstacles[0].lower, plan.obstacles[0].upper) == ((7, -3), (15, 3))
+def test_a_frame_in_space_has_its_spins_in_the_axes_of_the_box(tmp_path):
+    sim = Simulation(Scene.load(write(tmp_path / "run.gsd", (8, 6, 5, 0, 0, 0))))
+    assert sim.scene.periodic == (8, 6, 5)
+    assert sim.positions(0).tolist() == [[6, 3.5, 2.5], [4, 1, 2.5]]
+    assert sim.spins(0, 0) == pytest.approx([0, 0, 3], abs=1e-6)
 
 
-@pytest.mark.parametrize(
-    ("box", "words"), [((8, 6, 5, 0, 0, 0), "three dimensions"), ((8, 6, 0, 0.5, 0, 0), "tilt")]
-)
-def test_other_boxes_are_refused(tmp_path, box, words):
-    with pytest.raises(SceneError, match=words):
+@pytest.mark.parametrize("box", [(8, 6, 0, 0.5, 0, 0), (8, 6, 5, 0, 0, 0.25)])
+def test_a_tilted_box_is_refused(tmp_path, box):
+    with pytest.raises(SceneError, match="tilt"):
         Scene.load(write(tmp_path / "run.gsd", box))
+
+
+def test_sizes_come_from_shapes_or_from_the_caller(tmp_path):
+    path = write(tmp_path / "run.gsd", shape={"type": "Sphere", "diameter": 0.4})
+    assert Scene.load(path).radii.tolist() == [0.2, 0.2]
+    assert Scene.load(path, radius=0.1).radii.tolist() == [0.1, 0.1]
+    square = {"type": "Polygon", "rounding_radius": 0, "vertices": [[0, 0], [1, 0], [1, 1], [0, 1]]}
+    with pytest.raises(SceneError, match=r"Polygon.*pass a radius"):
+        Scene.load(write(path, shape=square))
+    assert Scene.load(path, radius=0.1).radii.tolist() == [0.1, 0.1]
+
+
+def append(path, chunks):
+    with fl.open(path, "a" if path.exists() else "w", "test", "hoomd", (1, 4)) as file:
+        for name, values in chunks.items():
+            file.write_chunk(name, values)
+        file.end_frame()
+
+
+def test_a_frame_that_another_program_appended_is_not_the_stale_one(tmp_path):
+    scene, path = Scene(periodic=(8, 6)), tmp_path / "run.gsd"
+    scene.add_disks([(1 / 3, 1), (5.1, 4.1)], (0.1, 0), radius=0.1)
+    Simulation(scene).export(path, 0, 0)
+    append(path, {"particles/position": np.float32([(-1, 2, 0), (1.1, 1.1, 0)])})
+    sim = Simulation(Scene.load(path))
+    assert sim.positions(0).tolist() == [[3, 5], [5.1, 4.1]]
+    assert sim.velocities(0, 0).tolist() == [0.1, 0]
+
+
+def test_angles_in_double_precision_stay_so(tmp_path):
+    chunks = {
+        "configuration/box": np.array([8.0, 6, 0, 0, 0, 0]),
+        "particles/N": np.uint32([1]),
+        "particles/orientation": np.array([(math.cos(1.15), 0, 0, math.sin(1.15))]),
+    }
+    append(tmp_path / "run.gsd", chunks)
+    assert Simulation(Scene.load(tmp_path / "run.gsd")).angles(0, 0) == pytest.approx(2.3, 1e-15)
 
 
 @pytest.mark.filterwarnings("error")

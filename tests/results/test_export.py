@@ -38,7 +38,7 @@ def present(sim, t):
     return np.flatnonzero(~np.isnan(sim.angles(t)))
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "gsd", "CSV"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "gsd", "xyz", "npz", "CSV"])
 def test_every_frame_loads_back_to_the_bit(sim, tmp_path, suffix):
     path = tmp_path / f"run.{suffix}"
     sim.export(path, 0, 3, step=0.7)
@@ -47,12 +47,45 @@ def test_every_frame_loads_back_to_the_bit(sim, tmp_path, suffix):
         assert Simulation(scene).fingerprint(0) == sim.fingerprint(t)
         assert np.array_equal(scene.radii, sim.scene.radii[present(sim, t)])
         assert np.array_equal(scene.masses, sim.scene.masses[present(sim, t)])
-    if suffix == "gsd":
+    if suffix in ("gsd", "xyz"):
         np.testing.assert_allclose(
             Simulation(scene).positions(4), sim.positions(t + 4)[present(sim, t)], atol=1e-9
         )
     else:
         assert list(Scene.load(path, frame=0).names[:3]) == NAMES
+
+
+@pytest.mark.parametrize("periodic", [True, False])
+@pytest.mark.parametrize("suffix", ["csv", "gsd", "xyz", "npz"])
+def test_spheres_load_back_to_the_bit(tmp_path, suffix, periodic):
+    data = scenes.gas(32, periodic=periodic, dimensions=3).to_dict()
+    sim = Simulation(Scene.from_dict(data | {"friction": 0.3}))
+    sim.export(tmp_path / f"run.{suffix}", 2, 2)
+    loaded = Simulation(Scene.load(tmp_path / f"run.{suffix}"))
+    assert sim.spins(2).any() and loaded.fingerprint(0) == sim.fingerprint(2)
+    if suffix in ("gsd", "xyz"):
+        assert loaded.positions(1) == pytest.approx(sim.positions(3), abs=1e-9)
+
+
+def test_spheres_open_in_gsd_and_ase(tmp_path):
+    sim = Simulation(scenes.gas(32, dimensions=3))
+    sides = np.array(sim.scene.periodic)
+    sim.export(tmp_path / "run.gsd", 2, 2)
+    sim.export(tmp_path / "run.xyz", 2, 2)
+    with gsd.hoomd.open(tmp_path / "run.gsd") as frames:
+        assert frames[0].configuration.dimensions == 3
+        assert frames[0].particles.position + sides / 2 == pytest.approx(sim.positions(2), abs=1e-6)
+    atoms = ase.io.read(tmp_path / "run.xyz")
+    assert atoms.pbc.all() and np.array_equal(atoms.cell.lengths(), sides)
+    assert np.array_equal(atoms.positions, sim.positions(2))
+
+
+def test_gsd_opens_a_run_whose_first_disk_comes_late(tmp_path):
+    scene = Scene(periodic=(4, 4))
+    scene.at(1).add_disk((1, 3), radius=0.5)
+    Simulation(scene).export(tmp_path / "run.gsd", 0, 2, samples=2)
+    with gsd.hoomd.open(tmp_path / "run.gsd") as frames:
+        assert [frame.particles.position.tolist() for frame in frames] == [[], [[-1, 1, 0]]]
 
 
 def test_table_opens_in_pandas_and_names_stay_text(sim, tmp_path):

@@ -25,6 +25,7 @@ SCENES |= {
         *("past", "cradle", "falling", "edited", "obstacles"),
         *("rolling", "pyramid", "snapping", "sticky", "cart"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
+        *("gas_in_space", "space"),
     )
 }
 
@@ -127,6 +128,8 @@ class Timelines(RuleBasedStateMachine):
         for do, index, pair in edits:
             before, editor = self.sim.scene.to_dict(), self.sim.at(t)
             disk, point = index % self.sim.scene.count, (1.1 + pair[0] / 2, 1.3 + pair[1] / 2)
+            more = (0.75,) * (self.sim.scene.dimensions - 2)
+            pair, point = pair + more, point + more
             calls = {
                 "aim": (editor.place, disk, None, pair),
                 "remove": (editor.remove, disk),
@@ -137,12 +140,12 @@ class Timelines(RuleBasedStateMachine):
                     pair,
                 ),
                 "add_wall": (editor.add_wall, point, (point[0] + 0.5, point[1] + 0.1)),
-                "add_drag": (editor.add_drag, *np.abs(pair) / 4),
-                "add_attractor": (editor.add_attractor, (pair[0], -20), 100 * pair[1]),
+                "add_drag": (editor.add_drag, *np.abs(pair[:2]) / 4),
+                "add_attractor": (editor.add_attractor, (pair[0], -20, *more), 100 * pair[1]),
                 "remove_field": (editor.remove_field, index % 3),
             }
             call, *arguments = calls.get(do) or (getattr(editor, do), disk, pair)
-            with contextlib.suppress(SceneError):  # the disk or field is added only later
+            with contextlib.suppress(SceneError):  # the disk or field is added only later, say
                 call(*arguments)
                 self.undoable.append(before)
         self.refresh()

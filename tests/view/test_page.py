@@ -52,8 +52,10 @@ def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
     tab.settle()
     x, y = sim.positions(7.3, 0)
     assert tab.get("[p.frame.x[0], p.frame.y[0]]") == pytest.approx([x, y], abs=1e-13)
-    assert tab.get("p.frame.clip.freeAcceleration(0, 7.3)") == pytest.approx([-2 * x, 0], abs=1e-12)
-    assert tab.get("[...p.frame.clip.pull(1, 7.3)]") == pytest.approx([0, -1], abs=1e-3)
+    assert tab.get("p.frame.clip.freeAcceleration(0, 7.3)") == pytest.approx(
+        [-2 * x, 0, 0], abs=1e-12
+    )
+    assert tab.get("[...p.frame.clip.pull(1, 7.3)].slice(0, 2)") == pytest.approx([0, -1], abs=1e-3)
 
 
 def test_a_throw_is_framed_whole(page_of):

@@ -31,8 +31,9 @@ def fill(scene: Adding, text: str, decimal: str | None) -> None:
     number, cells = next(lines, (1, [""]))
     if len(cells) != 1 or not re.fullmatch("[0-9]{1,15}", cells[0]):
         raise SceneError(
-            f"line {number}: expected a JSON scene, a table with the columns x and y, a LAMMPS dump, "
-            f"or the count of an XYZ or a particle file, got {checks.show(' '.join(cells))}"
+            f"line {number}: expected a JSON scene, a table with the columns x and y, "
+            "a LAMMPS dump, or the count of an XYZ or a particle file, "
+            f"got {checks.show(' '.join(cells))}"
         )
     count, rows = int(cells[0]), []
     for number, cells in lines:

@@ -1,0 +1,116 @@
+"""The commands that compute: `run`, `view` and `verify`."""
+
+import csv
+import os
+import sys
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from liberty import determinism
+from liberty.cli.common import FAILED, Options, UsageError, print_rows, say
+from liberty.cli.sources import simulation_of, source_of
+from liberty.files.exports.export import SUFFIXES as DATA_SUFFIXES
+from liberty.files.runs import saved_runs
+from liberty.scene.scene import Scene
+from liberty.simulation import Simulation
+from liberty.timeline import arguments, queries
+from liberty.view.export import SUFFIXES as VIEW_SUFFIXES
+
+STATE_COLUMNS = {
+    2: ("x", "y", "vx", "vy", "radius", "mass", "angle", "spin"),
+    3: ("x", "y", "z", "vx", "vy", "vz", "radius", "mass", "spin_x", "spin_y", "spin_z"),
+}
+
+
+def check_output(path: str, source: str, flag: str, suffixes: Sequence[str] = ()) -> None:
+    """What can be known is said before a long run, not after it."""
+    target = Path(path).expanduser()
+    if suffixes and target.suffix.lower() not in suffixes:
+        raise UsageError(f"{flag} must end in one of {' '.join(suffixes)}, got {path}")
+    if target.is_dir() or not os.access(target.parent, os.W_OK) or not target.parent.is_dir():
+        raise OSError(f"cannot write {path}: it must be a file in a folder that can be written to")
+    if flag != "--save" and target.exists() and Path(source).exists() and target.samefile(source):
+        raise UsageError(f"{flag} would overwrite the scene, {source}; choose another name")
+
+
+def run(options: Options) -> int:
+    """Simulate a scene, and print its impacts, energy drift, speed and fingerprint."""
+    times = [arguments.one_time("--at", time) for time in options.at]
+    if options.plot:
+        check_output(options.plot, options.scene, "--plot", (".png", ".svg"))
+    if options.save:
+        check_output(str(saved_runs.check_target(options.save)), options.scene, "--save")
+    for path in options.export:
+        check_output(path, options.scene, "--export", DATA_SUFFIXES + VIEW_SUFFIXES)
+    sim, until = simulation_of(options)
+    until = max(times, key=abs, default=until) if options.until is None else options.until
+    if options.memory is not None:
+        sim.memory = options.memory
+    _summarise(sim, until, sys.stderr if times else sys.stdout)
+    if options.save:
+        sim.save(options.save, history=options.history)
+    if options.plot:
+        moment = times[-1] if times else until
+        sim.export(options.plot, moment, moment)
+    for path in options.export:
+        sim.export(path, min(until, 0.0), max(until, 0.0))
+    if times:
+        _print_states(sim, times)
+    return 0
+
+
+def _summarise(sim: Simulation, until: float, out: TextIO) -> None:
+    before = sim.energy(0)
+    sim.advance(until)
+    history = sim._timeline.history_for(until)
+    drift = sim.energy(until) - before
+    relative = f"{drift / abs(before):+.2e} of" if before else f"{drift:+.2e} from"
+    speed = history.simulated / history.seconds if history.simulated else None
+    rows = {
+        "disks": sim._timeline.plan.count,
+        "time": repr(until),
+        "impacts": queries.impacts_so_far(sim._timeline, until),
+        "energy drift": f"{relative} {before:.12g}",
+        "speed": f"{speed:.4g} simulated seconds per second" if speed else "nothing was computed",
+        "fingerprint": sim.fingerprint(until),
+    }
+    print_rows(rows, out)
+
+
+def _print_states(sim: Simulation, times: list[float]) -> None:
+    """A row for each present disk, with every bit. `Scene.load` reads it back."""
+    plan, writer = sim._timeline.plan, csv.writer(sys.stdout, lineterminator="\n")
+    states = queries.states(sim._timeline, np.array(times)) + 0.0
+    writer.writerow(("time", "disk", *STATE_COLUMNS[plan.dimensions]))
+    for time, *columns in zip(times, *queries.state_parts(states), strict=True):
+        positions, velocities, angles, spins = columns
+        turns = (angles, spins) if plan.dimensions == 2 else (spins,)
+        table = np.column_stack([positions, velocities, plan.disks.radius, plan.disks.mass, *turns])
+        present = np.flatnonzero(~np.isnan(positions[:, 0])).tolist()
+        writer.writerows([time, disk, *table[disk].tolist()] for disk in present)
+
+
+def view(options: Options) -> int:
+    """Write a page that plays a scene, and open it in the browser."""
+    page = options.output or f"{Path(options.scene).stem}.html"
+    check_output(page, options.scene, "--output", (".html",))
+    sim, until = simulation_of(options)
+    until = until if options.until is None else options.until
+    sim.export(page, min(until, 0.0), max(until, 0.0))
+    print(page, flush=True)
+    if not (options.no_open or webbrowser.open(Path(page).expanduser().resolve().as_uri())):
+        say(f"found no browser; open {page} yourself")
+    return 0
+
+
+def verify(options: Options) -> int:
+    """Check a saved run against a recomputation, or a scene against reruns; exit with 0 or 1."""
+    source, duration = source_of(options)
+    is_open_ended = options.until is None and isinstance(source, Scene)
+    result = determinism.verify(source, duration if is_open_ended else options.until)
+    print(result)
+    return 0 if result else FAILED
