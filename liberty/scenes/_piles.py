@@ -132,9 +132,9 @@ def draw_and_follow(speed: float = 1.5, *, spin: float = 2.0) -> Scene:
         common: dict[str, Any] = {"radius": radius, "mass": 0.17}
         y, turning = 0.2 * (lane - 1), (0, share * speed / radius, 0)
         scene.add_sphere(
-            (-0.3, y, radius), (speed, 0, 0), spin=turning, name=name, color="#ddd5c0", **common
+            (-0.3, y, radius), (speed, 0, 0), spin=turning, name=name, color=color, **common
         )
-        scene.add_sphere((-0.08, y, radius), color=color, **common)
+        scene.add_sphere((-0.08, y, radius), color="#ddd5c0", **common)
     return scene
 
 

@@ -140,7 +140,7 @@ def test_an_entry_for_a_disk_that_does_not_exist_is_refused(subject, saved, refu
 @pytest.mark.parametrize("revision", [0, PHYSICS_REVISION])
 def test_a_column_that_playback_needs_is_never_filled_with_zeros(revision, saved, refused):
     for name, member in Unpacked(saved).chapters[-1]["tables"].items():
-        for column in CHECKPOINT[name].names:
+        for column in CHECKPOINT[2][name].names:
             run = Unpacked(saved)
             run["run.json"]["physics_revision"] = revision
             run[member] = rename_fields(run[member], {column: "other"})

@@ -83,7 +83,7 @@ def test_a_file_that_ase_wrote_loads_as_ase_reads_it(tmp_path, form):
     assert sim.scene.periodic == ((9, None, 11) if form == "extxyz" else None)
 
 
-PLAIN = "2\nTwo atoms, x and y in Å\nAr 0 0.5 1\nAr 2.5 0 1e0\n"
+PLAIN = "2\nTwo atoms, in Å\nAr 0 0.5 1\nAr 2.5 0 1e0\n"
 EXTENDED = (
     '2\nLattice="4 0 0 0 5 0 0 0 6" Properties=species:S:1:pos:R:3\nAr 0 0.5 1\nAr 2.5 0 1e0\n'
 )

@@ -131,7 +131,10 @@ def test_a_bad_disk_is_named_and_changes_nothing(arguments, words):
         (lambda s: s.add_disks([(0, 5), (2, 5)], radius=[1, -1]), "disk 3: radius .* got -1"),
         (lambda s: s.add_disks([(0, 5), (2, NAN)], radius=1), r"disk 3: .* got \[2.0, nan\]"),
         (lambda s: s.add_disks([(0, 5), (2, "5")], radius=1), "only numbers, got '5'"),
-        (lambda s: s.add_disks((0, 5), radius=1), r"shape \(n, 2\), got shape \(2,\)"),
+        (
+            lambda s: s.add_disks((0, 5), radius=1),
+            r"shape \(n, 2\) in 2 dimensions, got shape \(2,\)",
+        ),
         (lambda s: s.add_disks([(0, 5)], radius=[1, 1]), r"shape \(1,\), got shape \(2,\)"),
         (lambda s: s.add_disks([(0, 5), (2, 5)], radius=1, name=["a", "a"]), "already taken"),
         (lambda s: s.add_wall((1, 1), (1, 1)), "start and end must differ"),

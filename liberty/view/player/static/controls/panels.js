@@ -195,16 +195,18 @@ const POWERS = ["", " τ", " τ²", " τ³", " τ⁴", " τ⁵"];
 /** A series is cut after as many terms as there are `POWERS`. */
 function formatPolynomial(coefficients) {
   const rest = coefficients.slice(POWERS.length).some(Boolean) ? ["+\u00a0…"] : [];
-  const terms = coefficients.slice(0, POWERS.length).flatMap((value, power) =>
-    value
-      ? [
-          `${value < 0 ? "− " : "+ "}${formatNumber(Math.abs(value), 5)}${POWERS[power]}`.replaceAll(
-            " ",
-            "\u00a0",
-          ),
-        ]
-      : [],
-  );
+  const terms = coefficients
+    .slice(0, POWERS.length)
+    .flatMap((value, power) =>
+      value
+        ? [
+            `${value < 0 ? "− " : "+ "}${formatNumber(Math.abs(value), 5)}${POWERS[power]}`.replaceAll(
+              " ",
+              "\u00a0",
+            ),
+          ]
+        : [],
+    );
   return (
     [...terms, ...rest]
       .join(" ")

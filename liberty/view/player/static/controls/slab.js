@@ -9,10 +9,17 @@ export class SlabControls {
   constructor(card) {
     this.player = card.player;
     const options = ["none", "x", "y", "z"].map((name, i) => h("option", { value: i - 1 }, name));
-    const axis = h("select.field", { ...named("Slab across"), onchange: () => this.#begin() }, ...options);
+    const axis = h(
+      "select.field",
+      { ...named("Slab across"), onchange: () => this.#begin() },
+      ...options,
+    );
     const slider = (name) => {
       const oninput = () => this.#cut(this.place.valueAsNumber, this.thickness.valueAsNumber);
-      return card.row(name, h("input", { type: "range", max: 1, step: 0.005, ...named(name), oninput }));
+      return card.row(
+        name,
+        h("input", { type: "range", max: 1, step: 0.005, ...named(name), oninput }),
+      );
     };
     this.axis = card.row("Slab across", axis);
     this.axis.parentElement.dataset.onlyIn = 3;

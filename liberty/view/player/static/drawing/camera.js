@@ -129,7 +129,10 @@ export class SpaceCamera extends Camera {
   orbit(dx, dy) {
     const [x, y] = this.pixel(this.pivot);
     const [azimuth, elevation] = this.view;
-    this.#turnTo(azimuth - dx * DEGREES_PER_PIXEL, clamp(elevation + dy * DEGREES_PER_PIXEL, -90, 90));
+    this.#turnTo(
+      azimuth - dx * DEGREES_PER_PIXEL,
+      clamp(elevation + dy * DEGREES_PER_PIXEL, -90, 90),
+    );
     const [newX, newY] = this.pixel(this.pivot);
     this.pan(x - newX, y - newY);
   }

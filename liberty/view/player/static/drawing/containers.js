@@ -19,7 +19,7 @@ const boxSides = (lower, upper, ways = WAYS) =>
     { point: upper, normal: way.map((part) => -part) },
   ]);
 
-function cutPolygon(polygon, side, margin) {
+function cutFace(polygon, side, margin) {
   return polygon.flatMap((a, i) => {
     const b = polygon[(i + 1) % polygon.length];
     const [ofA, ofB] = [a, b].map((corner) => heightOver(side, corner) + margin);
@@ -50,7 +50,7 @@ export function facesOf({ scene, time }, bounds) {
       const corner = moved(moved(middle, u, 2 * size * across), v, 2 * size * (i % 3 ? -1 : 1));
       return moved(corner, normal, -heightOver(side, corner));
     });
-    const corners = knives.reduce((rest, knife) => cutPolygon(rest, knife, 1e-9 * size), patch);
+    const corners = knives.reduce((rest, knife) => cutFace(rest, knife, 1e-9 * size), patch);
     return { ...side, corners };
   });
 }

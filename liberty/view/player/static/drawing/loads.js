@@ -97,7 +97,9 @@ export class Loads {
       if (few && bonds.kind[id] < ROD && to - from > COIL_PIXELS)
         traceCoil(path, x, y, dx, dy, from, to);
       const slack =
-        bonds.kind[id] === ROPE ? (bonds.length[id] ** 2 - Math.hypot(...offset) ** 2) * camera.scale ** 2 : 0;
+        bonds.kind[id] === ROPE
+          ? (bonds.length[id] ** 2 - Math.hypot(...offset) ** 2) * camera.scale ** 2
+          : 0;
       if (slack > 1 && !force)
         path.quadraticCurveTo(x + dx / 2, y + dy / 2 + 0.8 * slack ** 0.5, x + dx, y + dy);
       else path.lineTo(x + dx, y + dy);

@@ -51,7 +51,9 @@ export class Spheres extends Circles {
   /** The foremost sphere under a pixel, or else one within `slack` pixels of it; -1 if none. */
   pick(pixel, slack) {
     const isUnder = (i) => Math.hypot(this.x[i] - pixel.x, this.y[i] - pixel.y) <= this.radius[i];
-    return this.disk[this.order.subarray(0, this.count).findLast(isUnder)] ?? super.pick(pixel, slack);
+    return (
+      this.disk[this.order.subarray(0, this.count).findLast(isUnder)] ?? super.pick(pixel, slack)
+    );
   }
 
   #sprite(color) {
