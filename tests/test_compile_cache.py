@@ -7,13 +7,15 @@ from runs import ROOT, python
 # One small kernel, whose callees are in other files.
 SCRIPT = """
 import numpy as np
+from numba.core import event
 from liberty.core.compile import table
 from liberty.core.editing import restart_disks
 from liberty.core.model.state import TABLES, State
 state = State(2, **{name: table(kind.stored(2), 1) for name, kind in TABLES.items()})
 state.motions["velocity"] = 2
-restart_disks(state, np.arange(1), (3.0, 0.0))
-print(state.motions["position"][0, 0], sum(restart_disks.stats.cache_hits.values()))
+with event.install_recorder("numba:compile") as compiled:
+    restart_disks(state, np.arange(1), (3.0, 0.0))
+print(state.motions["position"][0, 0], int(not compiled.buffer))
 """
 
 

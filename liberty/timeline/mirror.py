@@ -36,7 +36,7 @@ def mirrored(plan: Plan) -> Plan:
         velocity=-disks.velocity,
         spin=-disks.spin,
         force=disks.force * signs[:, None] if disks.force.any() else disks.force,
-        torque=disks.torque * signs if disks.torque.any() else disks.torque,
+        torque=(disks.torque.T * signs[:, None]).T if disks.torque.any() else disks.torque,
     )
     obstacles = tuple(
         replace(item, velocity=tuple(-part for part in item.velocity))

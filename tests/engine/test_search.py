@@ -25,7 +25,7 @@ ANY_LATTICE = {
 SEARCHES = {
     "the usual choice": {},
     "lists": {(tuning, "FEWEST_IN_LATTICE"): np.inf},
-    "small skins": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): 2},
+    "small skins": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): {2: 2, 3: 3}},
     "any lattice": ANY_LATTICE,
     "small cells, so that many disks take several": ANY_LATTICE
     | {(searches, "OCCUPANCY"): 0.05, (searches, "LARGE_SHARE"): 0.7},

@@ -33,9 +33,8 @@ OTHER_PHYSICS = [
         "slack_of(state.settings) / 9.0",
     ),
     # The solver's record loses a field.
-    ([STATE], r'pose_angle="f8",', ""),
-    (["core/lasting/ticks/sleep.py"], r"scratch.angle - own.pose_angle", "0.0"),
-    (["core/lasting/ticks/sleep.py"], r"own.pose_angle", "_"),
+    ([STATE], r'    patience="i2",.*', ""),
+    (["core/lasting/ticks/exits.py", "core/series/restart.py"], r"\.patience", ".wait"),
 ]
 
 

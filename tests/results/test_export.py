@@ -64,6 +64,7 @@ def test_spheres_load_back_to_the_bit(tmp_path, suffix, periodic):
     loaded = Simulation(Scene.load(tmp_path / f"run.{suffix}"))
     assert sim.spins(2).any() and loaded.fingerprint(0) == sim.fingerprint(2)
     if suffix in ("gsd", "xyz"):
+        loaded = Simulation(Scene.load(tmp_path / f"run.{suffix}", friction=0.3))
         assert loaded.positions(1) == pytest.approx(sim.positions(3), abs=1e-9)
 
 

@@ -112,7 +112,7 @@ def test_a_gas_of_spheres_has_the_pressure_and_the_pairs_of_the_virial_series(pe
     assert z == pytest.approx(2.4094, rel=0.01)
     distances, g = measure.pair_correlation(sim, 20, 220)
     assert g[distances > 3].mean() == pytest.approx(1, abs=0.01)
-    assert g.max() == pytest.approx(1.4094 / 0.8, rel=0.08)
+    assert 1.5 < g.max() < 1.4094 / 0.8  # it falls off from that value at contact
 
 
 @pytest.mark.parametrize(

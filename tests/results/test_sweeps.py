@@ -98,12 +98,14 @@ import numpy as np
 import liberty
 
 def compilations(case):
+    from numba.core import event
     from liberty.measure._pairs import count_pairs
     Path(str(case)).touch()
     while not Path(str(1 - case)).exists():
         time.sleep(0.01)
-    count_pairs(np.zeros((1, 2)), np.zeros((0, 4), np.int64), np.zeros(2), np.zeros(1))
-    return sum(count_pairs.stats.cache_misses.values())
+    with event.install_recorder("numba:compile") as compiled:
+        count_pairs(np.zeros((1, 2)), np.zeros((0, 4), np.int64), np.zeros(2), np.zeros(1))
+    return int(bool(compiled.buffer))
 
 print(sorted(liberty.sweep(compilations, [0, 1], workers=2)))
 """

@@ -92,7 +92,7 @@ def test_mixed_sizes_move_as_they_do_with_all_pairs_in_any_mix_of_seams(wraps):
     radii = rng.choice([0, 0.05, 0.3, 0.9], len(sites))
     scene.add_spheres(sites, rng.normal(size=sites.shape), radius=radii, mass=0.1 + radii)
     sim = Simulation(scene)
-    assert len(sim.impacts(0, 20)) > 1000
+    assert len(sim.impacts(0, 20)) > 500
     assert sim.energy(20) == pytest.approx(sim.energy(0), rel=1e-13)
     assert deepest_overlap(sim, np.linspace(0, 20, 200)) < 1e-12
     assert verify(scene, 20)

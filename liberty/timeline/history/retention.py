@@ -6,7 +6,7 @@ from itertools import islice
 
 from liberty.core.log.entries import ENTRY
 from liberty.core.model.state import Tables, dimensions_of
-from liberty.timeline.history.chapter import Chapter, weight_of
+from liberty.timeline.history.chapter import OVERHEAD, Chapter, weight_of
 from liberty.timeline.history.store import ChapterStore
 
 # A chapter's log weighs this many times its checkpoint. More saves memory; less speeds a query.
@@ -35,7 +35,7 @@ def least_bytes(checkpoint: Tables) -> int:
     """Room for the first checkpoint, two more, and the logs of two chapters."""
     checkpoints = sum(values.nbytes for values in checkpoint.values()) + 3 * weight_of(checkpoint)
     logs = 4 * FEWEST_ENTRIES * _entry_size(checkpoint)
-    return math.ceil((checkpoints + logs) / (1 - 2.5 * LOG_SHARE))
+    return math.ceil((OVERHEAD + checkpoints + logs) / (1 - 2.5 * LOG_SHARE))
 
 
 @dataclass

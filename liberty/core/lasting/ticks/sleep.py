@@ -17,8 +17,8 @@ from liberty.core.model.tolerances import roundoff_at, slack_of
 STILL, STILL_TICKS = 0.25, 128.0
 # And for so many radians of its slowest spring, which may just be turning.
 STILL_PHASE = 4.0
-# A steady spin is kept in sleep, if it takes a rim this many times as far in that time.
-SPINNING = 4.0
+# A steady spin is kept in sleep if it takes a rim nearly as far in that time, or further.
+SPINNING = 0.9
 
 
 @inline
