@@ -3,14 +3,13 @@
 import contextlib
 import sys
 import threading
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from numba.core import event
 from numba.core.registry import cpu_target
 
-from liberty.core import loop
+from liberty.core.compile.functions import cache_folder
 
 COMPILER_LOCK, COMPILE = "numba:compiler_lock", "numba:compile"
 
@@ -55,10 +54,10 @@ _listeners: list[_Turns] = []
 
 def take_turns_compiling() -> None:
     """From now on this process compiles nothing that another with the same cache is compiling."""
-    folder = getattr(getattr(loop.run, "stats", None), "cache_path", None)
+    folder = cache_folder()
     with _once:
         if folder and not _listeners:
-            _listeners.append(_Turns(FileLock(Path(folder) / "compiling.lock")))
+            _listeners.append(_Turns(FileLock(folder / "compiling.lock")))
             for kind in (COMPILER_LOCK, COMPILE):
                 event.register(kind, _listeners[0])
 

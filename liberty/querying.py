@@ -12,7 +12,7 @@ from liberty.files.exports.columns import flattened
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments, queries
-from liberty.timeline.queries import probe
+from liberty.timeline.queries import obstacles, probe
 from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Function, Timeline
 
@@ -96,7 +96,7 @@ class Querying:
 
     @query
     def momentum(self, t: ArrayLike) -> Floats:
-        """The momentum of the disks that are not fixed: `(2,)` or `(len(t), 2)`."""
+        """The momentum of movable disks and free pistons: `(2,)` or `(len(t), 2)`."""
         times, time = self._times(t)
         return queries.momentum(self._timeline, times)[time]
 
@@ -105,6 +105,16 @@ class Querying:
         """Each bond's tension, NaN while it is absent or broken: `(m,)` or `(len(t), m)`."""
         times, time = self._times(t)
         return queries.bond_forces(self._timeline, times)[time]
+
+    @query
+    def obstacle_offsets(self, t: ArrayLike) -> Floats:
+        """How far each obstacle is from where it was made: `(m, 2)` or `(len(t), m, 2)`.
+
+        An obstacle is NaN while it is absent.
+        """
+        plan = self._timeline.plan
+        times, time = self._times(t, 5 * plan.dimensions * len(plan.obstacles))
+        return obstacles.offsets(self._timeline, times)[time]
 
     @query
     def contacts(self, t: float) -> NDArray[Any]:
@@ -138,6 +148,16 @@ class Querying:
         `flat` splits the pairs into `point_x`, `point_y` and so on, as `pandas.DataFrame` needs.
         """
         rows = queries.impacts(self._timeline, *self._span(start, stop))
+        return flattened(rows) if flat else rows
+
+    @query
+    def crossings(self, start: float, stop: float, *, flat: bool = False) -> NDArray[Any]:
+        """A row, in time order, for each disk that crosses a gate, passes a wall or is absorbed.
+
+        Its fields are `time`, `disk`, `obstacle`, and the centre's `point` and `velocity`. A disk
+        crosses or passes when its centre does, and is absorbed when it touches.
+        """
+        rows = obstacles.crossings(self._timeline, *self._span(start, stop))
         return flattened(rows) if flat else rows
 
     @query

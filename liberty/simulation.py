@@ -198,8 +198,8 @@ class Simulation(Querying):
         """Writes a span to a file of the kind that its suffix names.
 
         Data: .csv, .tsv, .npz, .xyz and .gsd hold frames at each `step`, or at `samples` even
-        times (100), with the options `disks`, `unwrapped` and `progress`. With `what="impacts"`,
-        the first three hold the impacts. Pictures: .html, .gif, .mp4, .png and .svg.
+        times (100), with the options `disks`, `unwrapped` and `progress`. With `what="impacts"` or
+        `"crossings"`, the first three hold those. Pictures: .html, .gif, .mp4, .png and .svg.
         """
         from liberty.files.exports import export as data
         from liberty.view import export as pictures

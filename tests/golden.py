@@ -183,6 +183,44 @@ def space():
     return scene
 
 
+def apparatus():
+    """Every kind of device, in exact motion."""
+    scene = Scene(gravity=(0, -1), seed=7)
+    scene.add_plane((0, 0), (0, 1), temperature=6)
+    scene.add_plane((0, 9), (0, -1), mass=20, force=5)
+    scene.add_plane((0, 0), (1, 0), shake={"amplitude": (0.125, 0.5), "angular_frequency": 7})
+    right = scene.add_plane((7, 0), (-1, 0))
+    scene.add_arc((3, 4), 1.5, 0.5, 2, passes="vy > 0 and not speed < 0.5")
+    scene.add_outline([(6, 6), (6.5, 6.25), (6.25, 6.75)], absorbs=True, velocity=(0.03125, 0))
+    scene.add_gate((0, 2), (7, 2))
+    grid(scene, 3, 2)
+    scene.add_disks([(1, 6), (1.25, 6)], [(-4, 9), (9, 1)], radius=0.25, group="twins")
+    scene.at(0.25).move_obstacle(right, offset=(0.5, 0), velocity=(0.015625, 0))
+    return scene
+
+
+def billiard():
+    """Points in a shaken ellipse under drag, one of them aimed into a cusp."""
+    scene, shake = Scene(), {"amplitude": (0.0625, 0), "angular_frequency": 3}
+    scene.add_ellipse((0, 0), (2, 3), angle=0.25, shake=shake)
+    scene.add_disks([(0, -0.5), (0, 0.5)], radius=0.5, fixed=True)
+    scene.add_disks([(-1, 0), (1, 1)], [(2, 0), (3, 1)], radius=0)
+    scene.add_drag(0.125, disks=3)
+    return scene
+
+
+def conveyor():
+    """Disks ride a belt into a bowl, beside one that a piston presses on a shaken floor."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.25, friction=0.5)
+    scene.add_plane((0, 0), (0, 1), shake={"amplitude": (0.02, 0.01), "angular_frequency": 20})
+    scene.add_plane((0, 3.1), (0, -1), mass=2)
+    scene.add_wall((0, 2), (1, 2), surface_speed=1.5)
+    scene.add_arc((2, 1.5), 1, 3, 6.5)
+    scene.add_disks([(0.25, 2.25), (0.875, 2.25)], radius=0.25)
+    scene.add_disk((6, 1.5), radius=1.5)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -209,6 +247,11 @@ GOLDEN = {
     "pour_in_space": Case(lambda: scenes.pour(18, dimensions=3), 6, 0.4),
     "draw_and_follow": Case(scenes.draw_and_follow, 20, 0.25),
     "space": Case(space, 10, 0.1875),
+    "stadium": Case(scenes.stadium, -5000, 20),
+    "apparatus": Case(apparatus, 200, 1),
+    "billiard": Case(billiard, 200, 2),
+    "conveyor": Case(conveyor, 8, 0.25),
+    "piston_in_space": Case(lambda: scenes.piston(8, dimensions=3), 2000, 8),
     "planets": Case(scenes.planets, 20, 0.0625),
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),

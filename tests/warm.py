@@ -16,6 +16,8 @@ def warm(dimensions):
             sim.segments(0, *span)
             sim.energy(case.short)
             sim.contacts(case.short)
+            sim.crossings(*span)
+            sim.obstacle_offsets(case.short)
 
 
 if __name__ == "__main__":

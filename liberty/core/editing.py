@@ -5,8 +5,9 @@ import numpy as np
 from liberty.core.compile import NONE, Table, inline, kernel
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import Time
+from liberty.core.model.devices import in_frame_of
 from liberty.core.model.geometry import length
-from liberty.core.model.paths import fit_curve, position_at, restart
+from liberty.core.model.paths import fit_curve, position_at, restart, share_a_group
 from liberty.core.model.state import ABSENT, FIXED, State
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import pieces_near, shape_of
@@ -34,7 +35,8 @@ def _overlaps_with_disks(
     state, own = world.state, world.state.motions[disk].radius
     for neighbour in neighbours_within(world.search, disk, 0.0, now):
         other, image = split_neighbour(neighbour)
-        if other <= disk or state.status[disk].mode == state.status[other].mode == FIXED:
+        are_fixed = state.status[disk].mode == state.status[other].mode == FIXED
+        if other <= disk or are_fixed or share_a_group(state, disk, other):
             continue
         apart = position_at(state, other, now) - position_at(state, disk, now)
         distance = length(apart + state.images[image].shift)
@@ -55,7 +57,10 @@ def _overlaps_with_pieces(
     position = position_at(world.state, disk, now)
     for near in pieces_near(obstacles, position, zero(position), own, len(obstacles.pieces)):
         piece = obstacles.pieces[near]
-        distance = shape_of(obstacles, piece).separation(piece, position, 0.0, now).gap
+        if piece.device != NONE and world.state.devices[piece.device].operations > 0:
+            continue
+        place = in_frame_of(world.state, piece, position, now)
+        distance = shape_of(obstacles, piece).separation(piece, place, 0.0, now).gap
         depth = 1.0 if distance == 0.0 else 1.0 - distance / own
         if depth > least:
             row = out[min(count, len(out) - 1)]

@@ -1,7 +1,7 @@
 """The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
-from liberty.core.compile import inline, kernel
+from liberty.core.compile import NONE, inline, kernel
 from liberty.core.compile.intrinsics import assume
 from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
@@ -13,6 +13,7 @@ from liberty.core.model.outcomes import (
     ARRIVED,
     BUDGET_SPENT,
     GOING,
+    ORDINARY,
     RATTLING,
     SHORT_OF_NEIGHBOURS,
     SHORT_OF_SOLVER,
@@ -115,6 +116,11 @@ def _handle(world: World, disk: int, key: int) -> int:
         mark_dirty(world, disk)
         world.loop.task = CONTINUE
         return GOING
+    if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
+        mark_dirty(world, disk)
+        outcome = world.apparatus.intercept(world)
+        if outcome != ORDINARY:
+            return outcome
     if is_lasting(world) and not _is_exact(world.state, key):
         mark_dirty(world, disk)
         world.loop.task = HANDLE

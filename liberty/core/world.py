@@ -15,9 +15,10 @@ from liberty.core.compile import (
 )
 from liberty.core.log.writer import Log
 from liberty.core.model.clock import Time
+from liberty.core.model.events import Event
 from liberty.core.model.state import State
 from liberty.core.queue.calendar import Queue
-from liberty.core.response.cluster import Cluster
+from liberty.core.response.cluster import Cluster, Touch
 from liberty.core.roots.finder import RootFinder
 from liberty.core.search.interface import Search
 from liberty.core.shapes.obstacles import Obstacles
@@ -44,6 +45,7 @@ LOOP_STATE = record(
     predictions="i8",
     renewals="i8",
     has_solver="?",
+    has_apparatus="?",
 )
 
 
@@ -85,6 +87,45 @@ class SeriesSolver(Plugin):
         raise NotImplementedError
 
 
+class Apparatus(Plugin):
+    """The interface of `apparatus`, which is compiled only for a scene with devices.
+
+    `row` is that of a piece that has one.
+    """
+
+    @virtual
+    def piece_event(
+        self, world: "World", disk: int, row: int, reach: float, event: Event
+    ) -> tuple[Event, bool]:
+        """`event`, or an earlier one with the piece; and whether that is within `reach` now."""
+        raise NotImplementedError
+
+    @virtual
+    def intercept(self, world: "World") -> int:
+        """Handles the loop's event if its disk passes or is absorbed, or else returns ORDINARY."""
+        raise NotImplementedError
+
+    @virtual
+    def reflects(self, world: "World", disk: int, row: int) -> bool:
+        """Whether the piece takes part in an impact on a disk that touches it."""
+        raise NotImplementedError
+
+    @virtual
+    def describe(self, world: "World", touch: Touch) -> None:
+        """Completes a contact with the piece, which has just been enrolled."""
+        raise NotImplementedError
+
+    @virtual
+    def react(self, world: "World", heats: bool) -> None:
+        """Comes between a cluster's impulses and its new paths: heats disks, and moves pistons."""
+        raise NotImplementedError
+
+    @virtual
+    def drive(self, world: "World", row: int, velocity: Vector) -> None:
+        """Gives a free piston a new velocity."""
+        raise NotImplementedError
+
+
 class World(Struct):
     state: State
     loop: Record = one(LOOP_STATE)
@@ -96,8 +137,9 @@ class World(Struct):
     roots: RootFinder
     cluster: Cluster
     solver: Solver  # None until a task needs it
-    series: SeriesSolver  # these two are None unless the state has a table of series
-    series_roots: RootFinder
+    series: SeriesSolver  # None unless the state has a table of series
+    series_roots: RootFinder  # likewise, or something is shaken
+    apparatus: Apparatus  # None unless a piece that stops disks has a device
 
 
 @inline

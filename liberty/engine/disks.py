@@ -1,5 +1,7 @@
 """Writing the scene's disks, and the forces on them, into a draft."""
 
+import hashlib
+
 import numpy as np
 
 from liberty.core.compile import Table
@@ -21,6 +23,21 @@ def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
     motions["inverse_mass"][ids] = np.where(given.fixed[ids], 0.0, 1.0 / given.mass[ids])
 
 
+def describe_groups(draft: Draft, ids: Ids) -> None:
+    """Text gets a number below 0 that depends on nothing else."""
+    given, count = draft.plan.disks.group, len(draft.tables["bodies"])
+    groups = given[:1] if given.strides[0] == 0 else given[ids]
+    if len(draft.tables["groups"]) or np.not_equal(groups, np.array(None)).any():
+        numbers = {group: _number_of(group) for group in set(groups.tolist())}
+        draft.change("groups", count)["number"][ids] = [numbers[group] for group in groups.tolist()]
+
+
+def _number_of(group: int | str | None) -> int:
+    if isinstance(group, str):
+        return ~int.from_bytes(hashlib.sha256(ascii(group).encode()).digest()[:7])
+    return 0 if group is None else group + 1
+
+
 def add_disks(draft: Draft, ids: Ids) -> None:
     if len(ids) == 0:
         return
@@ -31,6 +48,7 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     motions, bodies = draft.change("motions"), draft.change("bodies")
     describe_bodies(bodies, given, ids)
     describe_sizes(motions, given, ids)
+    describe_groups(draft, ids)
     put(draft, ids, given.position[ids])
     motions["velocity"][ids], motions["start"][ids] = given.velocity[ids], draft.now
     draft.change("status")["mode"][ids] = np.where(given.fixed[ids], FIXED, FREE)

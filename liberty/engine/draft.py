@@ -68,6 +68,7 @@ def empty_tables(plan: Plan) -> Tables:
     settings.gravity, settings.period = given.gravity, [length or 0.0 for length in given.periodic]
     for name in MATERIAL:
         settings[name] = getattr(given, name)
+    settings.seed = given.seed
     settings.max_overlap, settings.max_tick = given.max_overlap, given.max_tick or math.inf
     across = np.array(list(itertools.product((-1, 0, 1), repeat=3)))[:, ::-1][:, : plan.dimensions]
     shift = across * tables["settings"]["period"]
@@ -76,19 +77,36 @@ def empty_tables(plan: Plan) -> Tables:
     }
 
 
+def solid_pieces(tables: Tables) -> Table:
+    pieces = tables["pieces"]
+    return pieces[(pieces["form"] != NONE) & ~pieces["is_gate"]]
+
+
+def counted_modes(tables: Tables) -> Table:
+    """A checkpoint may come before or after an absorption, so absorbed disks still count."""
+    modes, devices = tables["status"]["mode"], tables["devices"]
+    if not devices["absorbs"].any():
+        return modes
+    usual = np.where(tables["motions"]["inverse_mass"] > 0, FREE, FIXED)
+    return np.where(tables["bodies"]["mass"] > 0, usual, ABSENT)
+
+
 def derive_settings(tables: Tables) -> None:
     """Sets those that follow from `length`, `degree` and the present disks and obstacles."""
-    settings, modes, bodies = tables["settings"][0], tables["status"]["mode"], tables["bodies"]
-    movable, pieces = (modes != ABSENT) & (modes != FIXED), tables["pieces"]
+    settings, modes, bodies = tables["settings"][0], counted_modes(tables), tables["bodies"]
+    movable, settings.absorbs = (
+        (modes != ABSENT) & (modes != FIXED),
+        tables["devices"]["absorbs"].any(),
+    )
     has_piston = (
-        tables["motions"]["velocity"][modes == FIXED].any()
-        or pieces["velocity"][pieces["form"] != NONE].any()
+        tables["motions"]["velocity"][modes == FIXED].any() or solid_pieces(tables)["sway"].any()
     )
     settings.cramped = settings.length * max(
         CRAMPED_BY_PISTON if has_piston else CRAMPED, CREEP * settings.max_overlap
     )
     # A heavy disk that squeezes a light one turns back within π·√(mass ratio) impacts.
-    masses = bodies["mass"][movable]
+    mobilities = tables["devices"]["inverse_mass"]
+    masses = np.append(bodies["mass"][movable], 1 / mobilities[mobilities > 0])
     turning = 4 * math.sqrt(masses.max() / masses.min()) if len(masses) else 0
     settings.rattle_limit = RATTLE_LIMIT + 16 * len(masses) + int(min(turning, 2.0**40))
     settings.is_plain = (
@@ -107,7 +125,7 @@ class Draft:
         self._own: set[str] = set()
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
-        self.first_new_piece = len(tables["pieces"])
+        self.arrived: list[int] = []  # obstacles whose overlaps are
         self.change("clock")["now"] = now
 
     @property
@@ -175,15 +193,11 @@ class Draft:
         return self.tables
 
     def _length(self) -> float:
-        motions, pieces, present = (
-            self.tables["motions"],
-            self.tables["pieces"],
-            self.modes != ABSENT,
-        )
+        motions, present = self.tables["motions"], self.modes != ABSENT
         radii = motions["radius"][present]
         if radii.any():
             return float(radii[radii > 0].min())
-        pieces = pieces[pieces["form"] != NONE]
+        pieces = solid_pieces(self.tables)
         places = np.concatenate([motions["position"][present], pieces["origin"]])
         sizes = [*pieces["extent"], *self.tables["settings"][0].period]
         sizes += [np.ptp(places, axis=0).max()] if len(places) else []

@@ -9,7 +9,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, ROLLING, is_lasting
-from liberty.engine import disks, linking
+from liberty.engine import devices, disks, linking
 from liberty.engine.draft import Draft
 from liberty.engine.fields import disks_in
 from liberty.engine.modes import disturb_attractions, set_fields
@@ -27,18 +27,37 @@ def add_disks(draft: Draft, ids: Ids) -> None:
 
 def add_obstacle(draft: Draft, id: int) -> None:
     add_pieces(draft, [id])
+    if draft.plan.obstacles[id].absorbs:
+        set_fields(draft, draft.field_ids)
+
+
+def move_obstacle(draft: Draft, id: int, offset: Point | None, velocity: Point | None) -> None:
+    rows = _pieces_of(draft, id)
+    _disturb_those_on(draft, rows, lets_go=offset is not None)
+    devices.move(draft, rows, offset, velocity)
+    draft.arrived += [] if offset is None else [id]
 
 
 def remove_obstacle(draft: Draft, id: int) -> None:
-    pieces = draft.change("pieces")
+    rows = _pieces_of(draft, id)
+    draft.change("pieces")["form"][rows] = NONE
+    _disturb_those_on(draft, rows, lets_go=True)
+
+
+def _pieces_of(draft: Draft, id: int) -> Table:
+    pieces = draft.tables["pieces"]
     rows = np.flatnonzero((pieces["obstacle"] == id) & (pieces["form"] != NONE))
     if len(rows) == 0:
         raise SceneError(f"obstacle {id} is not there at that time")
-    pieces["form"][rows] = NONE
+    return rows
+
+
+def _disturb_those_on(draft: Draft, rows: Table, lets_go: bool) -> None:
     if is_lasting(draft.tables):
         is_on_it = np.isin(draft.tables["contact_states"]["piece"], rows)
         draft.disturb(np.flatnonzero((draft.modes == ROLLING) & is_on_it))
-        linking.drop_links(draft, np.isin(draft.tables["links"]["piece"], rows))
+        change = linking.drop_links if lets_go else linking.disturb_ends
+        change(draft, np.isin(draft.tables["links"]["piece"], rows))
 
 
 def add_field(draft: Draft, id: int) -> None:
@@ -86,6 +105,7 @@ def set_force(draft: Draft, disk: int, force: Floats) -> None:
 def set_gravity(draft: Draft, gravity: Point) -> None:
     movable = np.flatnonzero((draft.modes != ABSENT) & (draft.modes != FIXED))
     draft.disturb(movable)
+    devices.restart_devices(draft, np.flatnonzero(draft.tables["devices"]["inverse_mass"]))
     draft.change("settings")["gravity"] = gravity
     if any(gravity):
         disks.raise_degree(draft, 2)

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from liberty.core import loop
-from liberty.core.compile import Table, table
+from liberty.core.apparatus.handover import Devices
+from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.tables import copied, resized
 from liberty.core.editing import OVERLAP, find_overlaps
 from liberty.core.lasting.handover import ContactSolver
@@ -18,10 +19,11 @@ from liberty.core.model.state import FIXED, HELD, Tables, is_lasting, live_table
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
 from liberty.core.roots.polynomial import PolynomialRoots
+from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
-from liberty.engine.draft import LASTING_TABLES, grown, present_disks
-from liberty.engine.series import add_series_solver, grow_group
+from liberty.engine.draft import LASTING_TABLES, grown, present_disks, solid_pieces
+from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
 from liberty.engine.tuning import Effort, Tuner
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
@@ -56,8 +58,12 @@ class Engine:
             cluster=new_cluster(dimensions, FIRST_CLUSTER, None),
             solver=None,
             series=None,
-            series_roots=None,
+            series_roots=SeriesRoots(dimensions) if needs_series_roots(checkpoint) else None,
+            apparatus=None,
         )
+        if (solid_pieces(checkpoint)["device"] != NONE).any():
+            self.world.apparatus = Devices(dimensions, values=np.zeros(len(state.conditions)))
+            self.world.loop.has_apparatus = True
         if len(checkpoint["series"]):
             add_series_solver(self.world)
         if is_lasting(checkpoint) and np.isin(checkpoint["status"]["mode"], HELD).any():

@@ -5,7 +5,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, FREE, SERIES, is_lasting
 from liberty.core.series.group import MOST_BONDED
-from liberty.engine.draft import Draft
+from liberty.engine.draft import Draft, counted_modes
 from liberty.engine.fields import field_tables
 from liberty.engine.linking import bonds_in, solids
 
@@ -13,7 +13,7 @@ from liberty.engine.linking import bonds_in, solids
 def set_fields(draft: Draft, ids: list[int]) -> None:
     """Makes these the state's fields. It must also follow the adding or removing of disks."""
     if ids or len(draft.tables["fields"]):
-        draft.tables |= field_tables(draft.plan, ids, draft.modes)
+        draft.tables |= field_tables(draft.plan, ids, counted_modes(draft.tables))
 
 
 def assign_modes(draft: Draft) -> None:

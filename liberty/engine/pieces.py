@@ -6,11 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.compile import NONE, Table
+from liberty.core.model.elementary import sin_cos
 from liberty.core.model.state import MATERIAL
-from liberty.core.shapes import plane, ring, wall
+from liberty.core.shapes import arc, ellipse, plane, ring, wall
+from liberty.engine.devices import add_device, needs_device
 from liberty.engine.draft import Draft
-from liberty.scene.plan import Box, Obstacle, Plan, Plane, Point, Ring, Wall
+from liberty.scene.obstacles.geometry import sides_of
+from liberty.scene.plan import (
+    Arc,
+    Box,
+    Ellipse,
+    Gate,
+    Obstacle,
+    Outline,
+    Plan,
+    Plane,
+    Point,
+    Ring,
+    Wall,
+)
 
 Fields = dict[str, Any]
 
@@ -25,6 +40,10 @@ def _direction(vector: Iterable[float]) -> tuple[list[float], float]:
     return [part / math.sqrt(square) for part in parts], math.sqrt(square) * scale
 
 
+def _way(angle: float) -> tuple[float, float]:
+    return sin_cos(angle)[::-1]
+
+
 def _plane(point: Point, normal: Iterable[float]) -> Fields:
     return dict(form=plane.Plane.form, origin=point, direction=_direction(normal)[0])
 
@@ -32,18 +51,30 @@ def _plane(point: Point, normal: Iterable[float]) -> Fields:
 def _pieces_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
     """`shifts` lead to the periodic images."""
     match obstacle:
-        case Plane(point, normal, velocity):
-            yield _plane(point, normal) | dict(velocity=velocity)
+        case Plane(point, normal):
+            yield _plane(point, normal) | dict(velocity=obstacle.velocity)
         case Box(lower, upper):
             axes = np.eye(len(lower), dtype=int)
             yield from (_plane(lower, axis) for axis in axes.tolist())
             yield from (_plane(upper, axis) for axis in (-axes).tolist())
         case Ring(center, radius):
             yield dict(form=ring.Ring.form, origin=center, extent=radius)
-        case Wall(start, end):
-            direction, extent = _direction(b - a for a, b in zip(start, end, strict=True))
-            common = dict(form=wall.Wall.form, direction=direction, extent=extent)
-            yield from (common | dict(origin=start + shift, end=end + shift) for shift in shifts)
+        case Wall() | Gate() | Outline():
+            for start, end in sides_of(obstacle):
+                direction, extent = _direction(b - a for a, b in zip(start, end, strict=True))
+                own = dict(form=wall.Wall.form, direction=direction, extent=extent)
+                yield from (own | dict(origin=start + shift, end=end + shift) for shift in shifts)
+        case Arc(center, radius, start):
+            half = 0.5 * obstacle.span
+            own = dict(
+                form=arc.Arc.form, direction=_way(start + half), end=_way(half), extent=radius
+            )
+            yield from (own | dict(origin=center + shift) for shift in shifts)
+        case Ellipse(center, (a, b), angle):
+            (x, y), longer = _way(angle), max(a, b)
+            own = dict(form=ellipse.Ellipse.form, extent=longer, end=(min(a, b) / longer, 0.0))
+            own["direction"] = (x, y) if a >= b else (-y, x)
+            yield from (own | dict(origin=center + shift) for shift in shifts)
 
 
 def _shifts(plan: Plan) -> Table:
@@ -55,9 +86,13 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
     rows, shifts = [], _shifts(draft.plan)
     for number in obstacles:
         obstacle = draft.plan.obstacles[number]
+        draft.arrived.append(number)
         stated = {name: getattr(obstacle, name) for name in MATERIAL}
         common = {name: math.nan if value is None else value for name, value in stated.items()}
-        common |= dict(obstacle=number, since=draft.time)
+        common |= dict(
+            obstacle=number, since=draft.time, device=NONE, is_gate=isinstance(obstacle, Gate)
+        )
+        common["sway"] = math.inf if any(obstacle.velocity or ()) else 0.0
         rows += [piece | common for piece in _pieces_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
     added = draft.change("pieces", start + len(rows))[start:]
@@ -66,3 +101,9 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
         added[field] = [row.get(field, none) for row in rows]
     if (added["friction"] > 0).any():
         draft.use("turns")
+    numbers, firsts = np.unique(added["obstacle"], return_index=True)
+    for number, own in zip(
+        numbers, np.split(start + np.arange(len(rows)), firsts[1:]), strict=False
+    ):
+        if needs_device(draft.plan.obstacles[number]):
+            add_device(draft, own)

@@ -26,6 +26,31 @@ def _at(draft: Draft) -> str:
     return f" at t = {draft.time!r}" if draft.time else ""
 
 
+def _in_one_group(draft: Draft, disk: int, others: Table) -> Table:
+    numbers = draft.tables["groups"]["number"]
+    if len(numbers) == 0 or numbers[disk] == 0:
+        return np.zeros(len(others), bool)
+    return numbers[others] == numbers[disk]
+
+
+def refuse_disks_for_points(draft: Draft) -> None:
+    pieces, motions = draft.tables["pieces"], draft.tables["motions"]
+    forms = [shape.form for shape in Shape.forms if shape.is_for_points]
+    for obstacle in pieces["obstacle"][np.isin(pieces["form"], forms)][:1].tolist():
+        is_solid = (motions["radius"] > 0) & (motions["inverse_mass"] > 0) & (draft.modes != ABSENT)
+        if is_solid.any():
+            raise SceneError(
+                f"{draft.plan.label(int(is_solid.argmax()))} has a radius{_at(draft)}, but "
+                f"{_label(draft, obstacle)}, is only for point particles: give the disk radius 0, "
+                "or use arcs"
+            )
+
+
+def _label(draft: Draft, obstacle: int) -> str:
+    noun = draft.plan.obstacles[obstacle].noun
+    return f"obstacle {obstacle}, {'an' if noun[0] in 'aeo' else 'a'} {noun}"
+
+
 def refuse_shared_centres(draft: Draft, placed: Table) -> None:
     """Disks that could meet need a direction in which to part."""
     if not placed.any():
@@ -43,6 +68,7 @@ def refuse_shared_centres(draft: Draft, placed: Table) -> None:
         solid, movable = motions["radius"][group] > 0, draft.modes[group] != FIXED
         for row in np.flatnonzero(placed[group])[:1000]:
             meets = (solid | solid[row]) & (movable | movable[row]) & (group != group[row])
+            meets &= ~_in_one_group(draft, group[row], group)
             if meets.any():
                 first, second = sorted((int(group[row]), int(group[meets][0])))
                 centre = tuple(motions["position"][first].tolist())
@@ -68,9 +94,8 @@ def check_containers(draft: Draft, overlaps: Table) -> None:
     for problem, found in problems.items():
         if found.any():
             disk, obstacle = int(overlaps["a"][found][0]), int(pieces["obstacle"][found][0])
-            kind = type(draft.plan.obstacles[obstacle]).__name__.lower()
             raise SceneError(
-                f"{draft.plan.label(disk)} {problem} obstacle {obstacle}, a {kind}{_at(draft)}: "
+                f"{draft.plan.label(disk)} {problem} {_label(draft, obstacle)}{_at(draft)}: "
                 "move the disk or the obstacle"
             )
 

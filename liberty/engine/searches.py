@@ -10,7 +10,7 @@ from liberty.core.compile.f64x4 import WIDTH
 from liberty.core.model.clock import INF
 from liberty.core.model.events import IMAGES, OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
-from liberty.core.search.all_pairs import AllPairs
+from liberty.core.search.all_pairs import EVERYONE_HEAD, AllPairs
 from liberty.core.search.cells.cell_list import FILTERED, CellList
 from liberty.core.search.cells.filter import BOUNDS, USUAL_CELLS
 from liberty.core.search.cells.homes import LEAST_LEEWAY
@@ -23,7 +23,7 @@ from liberty.core.search.lists.pool import POOL_HEAD, Pool
 from liberty.core.search.lists.skins import SKIN
 from liberty.core.world import World
 from liberty.engine.draft import present_disks
-from liberty.scene.region import BALL
+from liberty.scene.obstacles.region import BALL
 
 # The density is judged around this many disks, each out to this many others.
 SAMPLES, SAMPLE_SIZE = 15, 24
@@ -105,7 +105,8 @@ def _shared(world: World) -> dict[str, Any]:
 def all_pairs(tables: Tables, world: World) -> AllPairs:
     everyone = neighbour_of(present_disks(tables)[:, None], images_of(tables))  # type: ignore[arg-type]
     padded = np.pad(np.ravel(everyone), (0, WIDTH)).astype(np.int32)
-    return AllPairs(len(padded), everyone=padded, **_shared(world))
+    head = table(EVERYONE_HEAD, 1, count=len(padded) - WIDTH)
+    return AllPairs(len(padded), everyone=padded, head=head, **_shared(world))
 
 
 def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> NeighbourLists:

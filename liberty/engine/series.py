@@ -1,15 +1,18 @@
 """Giving the core its solver of series, and room for larger groups."""
 
-from liberty.core.roots.series import SeriesRoots
+from liberty.core.model.state import Tables
 from liberty.core.series.group import GROWING_TABLES, Group, new_group
 from liberty.core.series.handover import TaylorSolver
 from liberty.core.series.impacts import GroupRods
 from liberty.core.world import World
 
 
+def needs_series_roots(tables: Tables) -> bool:
+    return len(tables["series"]) > 0 or bool(tables["devices"]["frequency"].any())
+
+
 def add_series_solver(world: World) -> None:
     _equip(world, new_group(world.state, {}))
-    world.series_roots = SeriesRoots(world.dimensions)
 
 
 def grow_group(world: World) -> None:

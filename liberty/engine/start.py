@@ -45,14 +45,16 @@ def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple
     tables = draft.finish()
     placed = placement.placed_disks(draft)
     placement.refuse_shared_centres(draft, placed)
+    placement.refuse_disks_for_points(draft)
     engine = Engine(tables, obstacles)
-    if not (draft.placed or draft.bonded or draft.first_new_piece < len(tables["pieces"])):
+    if not (draft.placed or draft.bonded or draft.arrived):
         return tables, engine
     overlaps = engine.overlaps(placement.TYPED_TOUCH)
     a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
     labels = linking.solids(draft, linking.bonds_in(draft))
     in_solid = with_disk & (labels[a] == labels[b])
-    is_new = placed[a] | np.where(with_disk, placed[b], overlaps["piece"] >= draft.first_new_piece)
+    has_arrived = np.append(np.isin(tables["pieces"]["obstacle"], draft.arrived), False)
+    is_new = placed[a] | np.where(with_disk, placed[b], has_arrived[overlaps["piece"]])
     placement.check_containers(draft, overlaps[is_new & ~with_disk])
     if warn:
         placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])

@@ -15,11 +15,13 @@ from liberty.core.model.state import (
     is_lasting,
 )
 from liberty.engine import edits
-from liberty.engine.disks import describe_bodies, describe_sizes
-from liberty.engine.draft import Draft, blank, derive_settings, empty_tables
+from liberty.engine.disks import describe_bodies, describe_groups, describe_sizes
+from liberty.engine.draft import Draft, blank, counted_modes, derive_settings, empty_tables
 from liberty.engine.fields import field_tables
 from liberty.engine.pieces import add_pieces
 from liberty.scene.plan import Ids, Plan
+
+GIVEN_TABLES = ("bodies", "groups", "pieces", "devices", "conditions")
 
 
 class Blueprint:
@@ -35,14 +37,14 @@ class Blueprint:
         self._fields = [number for number, field in enumerate(plan.fields) if field.initial]
 
     def tables_at(self, start: Time) -> Tables:
-        """With the settings, bodies and pieces after the edits at `start`, and blank motions."""
+        """With the settings and `GIVEN_TABLES` after the edits at `start`, and blank motions."""
         due = bisect_right(self.plan.edits, start, key=lambda edit: (edit.time, 0.0))
         for edit in self.plan.edits[self._done : due]:
             if edit.do == "add_disks" or edit.do.endswith("_obstacle"):
                 draft = Draft(self._tables, self.plan, (edit.time, 0.0))
                 apply = self._add_disks if edit.do == "add_disks" else getattr(edits, edit.do)
                 apply(draft, **edit.values)
-                self._tables = self._tables | {n: draft.tables[n] for n in ("bodies", "pieces")}
+                self._tables = self._tables | {n: draft.tables[n] for n in GIVEN_TABLES}
             elif edit.do == "add_field":
                 self._fields.append(edit.values["id"])
             elif edit.do == "remove_field":
@@ -51,14 +53,14 @@ class Blueprint:
         dimensions, fresh = self.plan.dimensions, ("clock", *SOLVER_TABLES)
         tables = self._tables | {name: blank(name, dimensions) for name in fresh}
         tables["clock"]["now"], tables["clock"]["edits"] = start, due
-        tables["settings"] = copied(tables["settings"])
+        tables |= {name: copied(tables[name]) for name in ("settings", "devices")}
         tables["motions"] = blank("motions", dimensions, len(tables["bodies"]))
         describe_sizes(tables["motions"], self.plan.disks, np.flatnonzero(self._is_added))
         return tables
 
     def complete(self, tables: Tables) -> None:
         """Derives the rest, once all that a file holds of the last checkpoint is filled in."""
-        tables |= field_tables(self.plan, self._fields, tables["status"]["mode"])
+        tables |= field_tables(self.plan, self._fields, counted_modes(tables))
         derive_settings(tables)
         if is_lasting(tables):
             thread_all(tables)
@@ -67,6 +69,8 @@ class Blueprint:
         self._is_added[ids] = True
         bodies = draft.change("bodies", int(ids.max(initial=NONE)) + 1)
         describe_bodies(bodies, self.plan.disks, ids)
+        if len(ids):
+            describe_groups(draft, ids)
 
 
 def sticky_rods(tables: Tables, a: Ids, b: Ids) -> Table:

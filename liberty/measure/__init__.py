@@ -8,7 +8,9 @@
 
 from liberty.measure._batches import frame_batches, frames, impact_batches
 from liberty.measure._blocks import Estimate
+from liberty.measure._chaos import lyapunov
 from liberty.measure._displacement import mean_squared_displacement
+from liberty.measure._heat import heat_flux
 from liberty.measure._order import bond_order
 from liberty.measure._pairs import pair_correlation
 from liberty.measure._pressure import pressure
@@ -22,8 +24,10 @@ __all__ = [
     "bond_order",
     "frame_batches",
     "frames",
+    "heat_flux",
     "impact_batches",
     "impact_rate",
+    "lyapunov",
     "mean_free_path",
     "mean_squared_displacement",
     "pair_correlation",

@@ -12,9 +12,10 @@ from liberty.measure._neighbours import Cells, with_images
 from liberty.measure._pressure import closed_region
 from liberty.querying import Disks
 from liberty.scene import checks
+from liberty.scene.obstacles.region import BALL, Region
 from liberty.scene.plan import Floats, Ids, Plan
-from liberty.scene.region import BALL, Region, Surroundings
 from liberty.simulation import Simulation
+from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
 
 # By default the bins reach this many mean spacings, or this share of a container's width.
@@ -88,7 +89,7 @@ def pair_correlation(
     times = _arguments.sample_times(start, stop, samples, blocks, error)
     reach = checks.optional(max_distance, "max_distance", checks.POSITIVE)
     plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
-    around = Surroundings(plan)
+    around = surroundings(timeline)
     first = closed_region(around, float(times[0]), "pair_correlation")
     edges = _edges(_arguments.count_or_edges(bins), reach, plan, first, len(ids))
     found, expected = np.zeros((2, blocks, len(edges) - 1))

@@ -11,8 +11,8 @@ from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting
 from liberty.measure._temperature import Thermometer
 from liberty.scene import checks
+from liberty.scene.obstacles.region import Region, Surroundings
 from liberty.scene.plan import Attraction, Plan
-from liberty.scene.region import Region, Surroundings
 from liberty.simulation import Simulation
 from liberty.timeline.mirror import why_irreversible
 from liberty.timeline.queries.streams import Passage, passage
@@ -25,15 +25,15 @@ def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0)
         return region
     way_out = "; give area=... for any other shape" if what == "pressure" else ""
     raise SceneError(
-        f"{what} needs a periodic region, a box, a ring, or a convex shape of planes and walls "
-        f"around the disks, and at t = {t:g} the scene has none{way_out}"
+        f"{what} needs a periodic region, a box, a ring, or a closed shape of planes, walls and "
+        f"arcs around the disks, and at t = {t:g} the scene has none{way_out}"
     )
 
 
 def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     disks = plan.disks
     driven = any(plan.settings.gravity) or disks.force.any() or disks.velocity[disks.fixed].any()
-    return not (driven or plan.fields or around.has_piston or plan.edits or why_irreversible(plan))
+    return not (driven or plan.fields or around.moves or plan.edits or why_irreversible(plan))
 
 
 class _Gauge:
@@ -95,7 +95,7 @@ def pressure(
     if method == "walls" and area:
         raise SceneError('area is for method="virial"; the walls give their own length')
     plan, edges = timeline.plan, _blocks.block_edges(start, stop, blocks)
-    thermometer, totals = Thermometer(plan), np.zeros(blocks)
+    thermometer, totals = Thermometer(timeline), np.zeros(blocks)
     around = thermometer.around
     with passage(timeline, start, stop, progress) as run:
         refuse_lasting(timeline, start, math.nextafter(start, math.inf))
@@ -105,7 +105,7 @@ def pressure(
         if not by_walls and any(isinstance(field, Attraction) for field in plan.fields):
             raise SceneError('the virial counts only impacts, not attraction; use method="walls"')
         gauge = _Gauge(run, thermometer, area)
-        steady = not around.has_piston if by_walls else _keeps_temperature(plan, around)
+        steady = not around.moves if by_walls else _keeps_temperature(plan, around)
         for part in _blocks.slices(plan, edges, steady):
             totals[part.block] += gauge.by_walls(part) if by_walls else gauge.by_virial(part)
             refuse_lasting(timeline, part.start, part.stop)

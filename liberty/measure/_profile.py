@@ -10,10 +10,11 @@ from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.querying import Disks
 from liberty.scene import checks
+from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import AXES, Floats
-from liberty.scene.region import Surroundings
 from liberty.simulation import Simulation
 from liberty.timeline import queries
+from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
 
 QUANTITIES = ("density", "velocity", "temperature")
@@ -81,7 +82,7 @@ def profile(
         raise SceneError(f"what must be one of {', '.join(QUANTITIES)}, got {checks.show(what)}")
     plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
     times = _arguments.sample_times(start, stop, samples, blocks, error)
-    around, axis = Surroundings(plan), _axis(axis, plan.dimensions)
+    around, axis = surroundings(timeline), _axis(axis, plan.dimensions)
     with passage(timeline, times[0], times[-1], progress) as run:
         edges = _edges(bins, around, times[0], axis, queries.positions(timeline, times[:1])[0])
         # For each block and slab: the count, the volume, Σm, Σm·v², and Σm·v along each axis.
@@ -95,7 +96,7 @@ def profile(
                 [own[0], *own[2:]], [*weights, *masses * velocities.T], strict=True
             ):
                 row += np.histogram(positions[present, axis], edges, weights=weight[present])[0]
-            if what == "density" and (around.has_piston or around.obstacles(time) is not seen):
+            if what == "density" and (around.moves or around.obstacles(time) is not seen):
                 volumes, seen = _volumes(around, time, axis, edges), around.obstacles(time)
             own[1] += volumes if what == "density" else 0.0
     places, (count, volume, mass, squares) = 0.5 * (edges[:-1] + edges[1:]), sums[:4]

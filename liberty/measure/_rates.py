@@ -38,11 +38,13 @@ def impact_rate(
     return _blocks.number(counts, np.full(blocks, (stop - start) / blocks), error)
 
 
-def _flights_ended(run: Passage, start: float, stop: float, chosen: np.ndarray) -> int:
+def _flights_ended(
+    run: Passage, start: float, stop: float, chosen: np.ndarray, obstacles: bool
+) -> int:
     total = 0
     for batch in run.impacts(start, stop):
         b = batch["b"]
-        total += int(np.count_nonzero(chosen.take(batch["a"]) & (b >= 0)))
+        total += int(np.count_nonzero(chosen.take(batch["a"]) & ((b >= 0) | obstacles)))
         total += int(np.count_nonzero(chosen.take(b)))
     return total
 
@@ -53,23 +55,26 @@ def mean_free_path(
     stop: float,
     *,
     disks: Disks = None,
+    obstacles: bool = False,
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> Any:
     """The distance that a disk goes between impacts with other disks: a float, or an `Estimate`.
 
-    A fixed disk ends a flight, and an obstacle doesn't. With no impact the answer is infinite.
+    A fixed disk ends a flight, and an obstacle only with `obstacles=True`. With no impact the
+    answer is infinite.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
+    obstacles = checks.flag(obstacles, "obstacles")
     chosen = np.zeros(timeline.plan.count + 1, bool)  # the last is for the id -1
     chosen[_arguments.chosen_disks(sim, disks)] = True
     distances, flights = np.zeros((2, blocks))
     with passage(timeline, start, stop, progress) as run:
         for part in _blocks.slices(timeline.plan, _blocks.block_edges(start, stop, blocks)):
-            flights[part.block] += _flights_ended(run, part.start, part.middle, chosen)
+            flights[part.block] += _flights_ended(run, part.start, part.middle, chosen, obstacles)
             speeds = norm(run.velocities(part.middle))[chosen[:-1]]
             distances[part.block] += np.nansum(speeds) * part.length
-            flights[part.block] += _flights_ended(run, part.middle, part.stop, chosen)
+            flights[part.block] += _flights_ended(run, part.middle, part.stop, chosen, obstacles)
     return _blocks.number(distances, flights, error)

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.querying import Disks
-from liberty.scene.plan import Floats, Ids, Obstacle, Plan, Plane, Wall
-from liberty.scene.region import Surroundings
+from liberty.scene.plan import Floats, Ids, Obstacle, Plane, Wall
 from liberty.simulation import Simulation
 from liberty.timeline import arguments
+from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
+from liberty.timeline.timeline import Timeline
 
 
 def _lies_along(obstacle: Obstacle, axis: int, period: float) -> bool:
@@ -24,8 +25,9 @@ def _lies_along(obstacle: Obstacle, axis: int, period: float) -> bool:
 
 
 class Thermometer:
-    def __init__(self, plan: Plan, disks: Ids | None = None) -> None:
-        self.plan, self.around = plan, Surroundings(plan)
+    def __init__(self, timeline: Timeline, disks: Ids | None = None) -> None:
+        plan = self.plan = timeline.plan
+        self.around = surroundings(timeline)
         self.fixed = np.flatnonzero(plan.disks.fixed)
         self.chosen = None if disks is None else np.isin(np.arange(plan.count), disks)
         self.grips = plan.settings.friction > 0 or bool((plan.disks.friction > 0).any())
@@ -37,6 +39,7 @@ class Thermometer:
             return False
         return all(
             _lies_along(item, axis, period)
+            and item.temperature is None
             and not (self.grips if item.friction is None else item.friction)
             for item, _ in self.around.obstacles(t).values()
         )
@@ -74,7 +77,7 @@ def temperature(
     that a periodic region conserves is discounted. Fixed and absent disks don't count.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
-    thermometer = Thermometer(timeline.plan, sim._disks(disks)[0])
+    thermometer = Thermometer(timeline, sim._disks(disks)[0])
     if stop is None:
         if error:
             raise SceneError("an error needs a span: temperature(sim, start, stop, error=True)")

@@ -1,4 +1,4 @@
-"""The `add_` methods that a scene and its editors share."""
+"""The methods that add disks and bonds, which a scene and its editors share."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
-from liberty.scene import checks, obstacles
+from liberty.scene import checks
 from liberty.scene.bonds import bond_rows
 from liberty.scene.contents import FROM_THE_START, Call, Contents, disk_label
 from liberty.scene.disks import disk_names, disk_rows
-from liberty.scene.plan import Edit, Ids, Obstacle
+from liberty.scene.plan import Edit, Ids
 
 Disk = int | np.integer | str
 Color = str | Sequence[float]
@@ -74,7 +74,7 @@ class Adding:
         restitution: float | None = None, friction: float | None = None, fixed: bool = False,
         sticky: bool | float = False, name: str | None = None, color: Color | None = None,
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
-        wheel: bool = False,
+        wheel: bool = False, group: int | str | None = None,
     ) -> int:  # fmt: skip
         """Adds a disk and returns its id. Radius 0 is a point particle, which doesn't spin.
 
@@ -82,6 +82,7 @@ class Adding:
         is a number or a list likewise. `inertia` defaults to ½mr². A `fixed` disk keeps its
         velocity whatever happens. Two `sticky` disks that meet are joined by a rod; a number in
         place of True is the pull that breaks it. A `wheel` turns by friction even if it is bonded.
+        Disks of one `group`, which is a whole number or text, never meet each other.
 
         In three dimensions `spin` and `torque` are vectors too, and `inertia` defaults to ⅖mr².
         """
@@ -96,6 +97,7 @@ class Adding:
         name: Sequence[str | None] | None = None, color: Any = None,
         rolling_resistance: ArrayLike | None = None,
         tangential_restitution: ArrayLike | None = None, wheel: ArrayLike = False,
+        group: Any = None,
     ) -> Ids:  # fmt: skip
         """Adds a disk for each row of `positions`, (n, 2) or (n, 3), and returns their ids.
 
@@ -131,57 +133,6 @@ class Adding:
             contents.add_disks(rows, added, self._time)
             self._record_rows("add_disks", first, added)
         return first
-
-    # Obstacles
-
-    def add_wall(
-        self, start: ArrayLike, end: ArrayLike, *,
-        restitution: float | None = None, friction: float | None = None,
-        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
-    ) -> int:  # fmt: skip
-        """Adds a two-sided line segment with no thickness, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.wall, (start, end), locals())
-
-    def add_plane(
-        self, point: ArrayLike, normal: ArrayLike, *, velocity: ArrayLike | None = None,
-        restitution: float | None = None, friction: float | None = None,
-        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
-    ) -> int:  # fmt: skip
-        """Adds a half-plane, with the disks on its normal's side. A velocity makes it a piston."""
-        return self._add_obstacle(obstacles.plane, (point, normal, velocity), locals())
-
-    def add_box(
-        self, lower: ArrayLike, upper: ArrayLike, *,
-        restitution: float | None = None, friction: float | None = None,
-        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
-    ) -> int:  # fmt: skip
-        """Adds a rectangular container between two corners, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.box, (lower, upper), locals())
-
-    def add_ring(
-        self, center: ArrayLike, radius: float, *,
-        restitution: float | None = None, friction: float | None = None,
-        rolling_resistance: float | None = None, tangential_restitution: float | None = None,
-    ) -> int:  # fmt: skip
-        """Adds a round container, and returns its obstacle id."""
-        return self._add_obstacle(obstacles.ring, (center, radius), locals())
-
-    def _add_obstacle(
-        self, make: Callable[..., Obstacle], geometry: tuple, given: dict[str, Any]
-    ) -> int:
-        contents = self._contents
-        new, initial = len(contents.obstacles), self._time == FROM_THE_START
-        with checks.naming(f"{make.__name__} (obstacle {new})"):
-            material = {
-                name: checks.optional(given[name], name, rules)
-                for name, rules in checks.MATERIALS.items()
-            }
-            obstacle = make(contents.settings, *geometry, **material, initial=initial)
-        with self._call():
-            contents.add_obstacle(obstacle, self._time)
-            if not initial:
-                self._record("add_obstacle", id=new)
-        return new
 
     # Bonds
 

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
-from liberty.scene import checks, obstacles, shapes
+from liberty.scene import checks, shapes
 from liberty.scene.checks import POSITIVE, SIZE
 from liberty.scene.fields import AddingFields
+from liberty.scene.obstacles import geometry
+from liberty.scene.obstacles.adding import AddingObstacles
 from liberty.scene.plan import Ids
 
 ANCHORS = {None: [], "start": [0], "end": [-1], "both": [0, -1]}
@@ -28,7 +30,7 @@ def _atom_size(radius: Any, spacing: Any) -> tuple[float, float]:
     return checks.number(radius, "radius", SIZE), checks.number(spacing, "spacing", POSITIVE)
 
 
-class Building(AddingFields):
+class Building(AddingFields, AddingObstacles):
     """Every builder bonds with rods, or with springs if it is given a `stiffness`.
 
     `damping`, `law` and `breaks_at` go to each bond. `velocity` and all other keywords, such as
@@ -73,7 +75,7 @@ class Building(AddingFields):
         arguments are those of `add_chain`.
         """
         with checks.naming("add_block"):
-            corners = obstacles.corners(lower, upper, self._dimensions)
+            corners = geometry.corners(lower, upper, self._dimensions)
             shape = shapes.block(*corners, *_atom_size(radius, spacing))
         return self._add_body(shape, stiffness, **options)
 

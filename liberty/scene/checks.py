@@ -20,6 +20,7 @@ from liberty.scene.plan import AXES, Floats, Point
 # scene scaled by 2^±40 in length and in time (a t³ force then changes by 2^240, about 1e72).
 LARGEST = 1e100
 SMALLEST = 1e-100
+LARGEST_WHOLE = 2**53  # that any reader of JSON keeps
 
 
 def row_error(message: str, row: int | None) -> SceneError:

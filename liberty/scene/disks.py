@@ -10,7 +10,16 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.checks import LARGEST, MATERIALS, POSITIVE, SHARE, SIZE, refuse, show
+from liberty.scene.checks import (
+    LARGEST,
+    LARGEST_WHOLE,
+    MATERIALS,
+    POSITIVE,
+    SHARE,
+    SIZE,
+    refuse,
+    show,
+)
 from liberty.scene.plan import FORCE_TERMS, Settings
 from liberty.scene.table import Column, ColumnStore
 
@@ -20,7 +29,12 @@ NO_SPIN: dict[int, Any] = {2: 0.0, 3: (0.0, 0.0, 0.0)}
 NO_TORQUE = {n: (spin,) * FORCE_TERMS for n, spin in NO_SPIN.items()}
 INERTIA_SHARE = {2: 0.5, 3: 0.4}
 # What a disk has if it says nothing, of all that the first release lacked.
-LATER_COLUMNS = {"rolling_resistance": np.nan, "tangential_restitution": np.nan, "wheel": False}
+LATER_COLUMNS = {
+    "rolling_resistance": np.nan,
+    "tangential_restitution": np.nan,
+    "wheel": False,
+    "group": None,
+}
 
 
 def disk_table(dimensions: int) -> ColumnStore:
@@ -37,6 +51,7 @@ def disk_table(dimensions: int) -> ColumnStore:
             "wheel": Column(np.bool_),
             "initial": Column(np.bool_),
             "added": Column(),
+            "group": Column(object),
             "name": Column(object),
             "color": Column(object),
         }
@@ -89,6 +104,7 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
             for name, rules in MATERIALS.items()
         },
         "wheel": _flags(given["wheel"], "wheel", count),
+        "group": _groups(given["group"], count),
         "fixed": fixed,
         "sticky": _stickiness(given["sticky"], count),
         "color": _colors(given["color"], count),
@@ -202,6 +218,14 @@ def _stickiness(value: Any, count: int | None) -> Any:
     if value.dtype == np.bool_ and value.shape == (count,):
         return np.where(value, np.inf, 0.0)
     return checks.numbers(value, "sticky", count, SIZE)
+
+
+def _groups(value: Any, count: int | None) -> Any:
+    if count is not None and checks.is_many(value):
+        return _each(value, "group", count, lambda item: _groups(item, None), object)
+    if value is None or isinstance(value, str):
+        return value if value is None else str(value)
+    return checks.whole(value, "group, if not text or None,", 0, LARGEST_WHOLE)
 
 
 def _hex(levels: Any) -> str:

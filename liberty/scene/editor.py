@@ -13,7 +13,8 @@ from liberty.scene.adding import Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import Contents
 from liberty.scene.disks import NO_FORCE, check_acceleration, force_terms
-from liberty.scene.plan import Edit, Plan
+from liberty.scene.obstacles.geometry import check_periodic
+from liberty.scene.plan import Edit, Plan, Point
 
 
 class EditKind(NamedTuple):
@@ -33,6 +34,7 @@ EDITS = {
     "set_force": EditKind("the force on {disk} is set"),  # disk, force, with all its terms
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
     "remove": EditKind("{disk} is removed"),  # disk
+    "move_obstacle": EditKind("an obstacle is moved", bears_on_all=True),  # id, offset, velocity
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
     "remove_field": EditKind("a field is removed", bears_on_all=True),  # id
     "cut": EditKind("a bond is cut", bears_on_all=True),  # bond
@@ -78,6 +80,12 @@ class Editor(Building):
         with self._naming(do):
             return self._contents.disk_at(disk, self._time)
 
+    def _vectors(self, **given: ArrayLike | None) -> list[Point | None]:
+        return [
+            None if value is None else checks.vector(value, what, self._dimensions)
+            for what, value in given.items()
+        ]
+
     def kick(self, disk: Disk, impulse: ArrayLike) -> None:
         """Adds `impulse` / mass to the disk's velocity. A fixed disk feels nothing."""
         disk = self._disk("kick", disk)
@@ -95,10 +103,7 @@ class Editor(Building):
         with self._naming("place", disk):
             if position is None and velocity is None:
                 raise SceneError("give a position, a velocity or both")
-            position, velocity = (
-                None if value is None else checks.vector(value, what, self._dimensions)
-                for what, value in (("position", position), ("velocity", velocity))
-            )
+            position, velocity = self._vectors(position=position, velocity=velocity)
         self._record("place", disk=disk, position=position, velocity=velocity)
 
     def set_force(self, disk: Disk, force: ArrayLike | None) -> None:
@@ -121,8 +126,23 @@ class Editor(Building):
         """Removes a disk and its bonds. It keeps its id, and its rows in results are NaN."""
         self._record("remove", disk=self._disk("remove", disk))
 
+    def move_obstacle(
+        self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None
+    ) -> None:
+        """Sets how far an obstacle is from where it was made, its velocity, or both.
+
+        Any shaking comes on top. A free piston takes only the parts along its normal.
+        """
+        with self._naming("move_obstacle"):
+            number, contents = self._contents.obstacle_at(id, self._time), self._contents
+            if offset is None and velocity is None:
+                raise SceneError("give an offset, a velocity or both")
+            offset, velocity = self._vectors(offset=offset, velocity=velocity)
+            check_periodic(contents.obstacles[number], contents.settings, offset, velocity)
+        self._record("move_obstacle", id=number, offset=offset, velocity=velocity)
+
     def remove_obstacle(self, id: int) -> None:
-        """Removes a wall, a plane, a box or a ring."""
+        """Removes a wall, a gate or any other obstacle."""
         with self._naming("remove_obstacle"):
             obstacle = self._contents.obstacle_at(id, self._time)
         self._record("remove_obstacle", id=obstacle)

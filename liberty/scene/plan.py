@@ -3,6 +3,7 @@
 Arrays are read-only and may be shared between plans, or be broadcast views of one value.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -34,6 +35,7 @@ class Settings:
     rolling_resistance: float = 0.0
     tangential_restitution: float = 0.0
     dimensions: int = 2
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Disks:
     rolling_resistance: Floats
     tangential_restitution: Floats
     wheel: NDArray[np.bool_]
+    group: NDArray[Any]  # a whole number, text or None
     fixed: NDArray[np.bool_]
     sticky: Floats  # the force that breaks the bonds it forms: 0 if not sticky, inf for never
     initial: NDArray[np.bool_]  # False for a disk that an edit adds
@@ -61,15 +64,30 @@ class Disks:
     colors: Mapping[int, str]
 
 
+class Shake(NamedTuple):
+    amplitude: Point
+    angular_frequency: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Obstacle:
-    """What all obstacles have. Their geometry is kept as it was given."""
+    """What all obstacles have. Their geometry is kept as it was given, for the time of adding."""
 
+    velocity: Point | None = None
     restitution: float | None = None
     friction: float | None = None
     rolling_resistance: float | None = None
     tangential_restitution: float | None = None
+    shake: Shake | None = None
+    surface_speed: float = 0.0
+    temperature: float | None = None
+    absorbs: bool = False
+    passes: str | None = None
     initial: bool = True
+
+    @property
+    def noun(self) -> str:
+        return type(self).__name__.lower()
 
 
 @dataclass(frozen=True)
@@ -80,11 +98,12 @@ class Wall(Obstacle):
 
 @dataclass(frozen=True)
 class Plane(Obstacle):
-    """`point` is where it is at the time when it is added; `normal` has any length above 0."""
+    """`normal` has any length above 0. With a `mass` it is a free piston."""
 
     point: Point
     normal: Point
-    velocity: Point
+    mass: float | None = None
+    force: float | None = None
 
 
 @dataclass(frozen=True)
@@ -97,6 +116,38 @@ class Box(Obstacle):
 class Ring(Obstacle):
     center: Point
     radius: float
+
+
+@dataclass(frozen=True)
+class Arc(Obstacle):
+    center: Point
+    radius: float
+    start: float
+    stop: float
+
+    @property
+    def span(self) -> float:
+        """Its angle."""
+        return min(self.stop - self.start + math.tau * (self.stop < self.start), math.tau)
+
+
+@dataclass(frozen=True)
+class Outline(Obstacle):
+    vertices: tuple[Point, ...]
+    closed: bool
+
+
+@dataclass(frozen=True)
+class Ellipse(Obstacle):
+    center: Point
+    semi_axes: Point
+    angle: float
+
+
+@dataclass(frozen=True)
+class Gate(Obstacle):
+    start: Point
+    end: Point
 
 
 class BondKind(IntEnum):

@@ -41,6 +41,7 @@ class Scene(Building):
     `periodic=(Lx, Ly)` wraps the region from the origin; either length may be None. `max_overlap`,
     a share of the smallest radius, and `max_tick`, a time, bound the error of lasting contact.
     With `dimensions=3` the disks are spheres, and every vector has three numbers.
+    `seed` fixes the draws of thermal walls.
 
     >>> scene = Scene(gravity=(0, -9.81))
     >>> scene.add_box((0, 0), (10, 10))
@@ -61,6 +62,7 @@ class Scene(Building):
         rolling_resistance: float = 0.0,
         tangential_restitution: float = 0.0,
         dimensions: int = 2,
+        seed: int = 0,
     ) -> None:
         given, dimensions = locals(), checks.whole(dimensions, "dimensions", 2, 3)
         settings = Settings(
@@ -70,6 +72,7 @@ class Scene(Building):
                 name: checks.number(given[name], name, rules)
                 for name, rules in checks.MATERIALS.items()
             },
+            seed=checks.whole(seed, "seed", 0, checks.LARGEST_WHOLE),
             periodic=_periods(periodic, dimensions),
             max_overlap=checks.number(max_overlap, "max_overlap", OVERLAP_SHARE),
             max_tick=checks.optional(max_tick, "max_tick", checks.POSITIVE),
@@ -114,6 +117,10 @@ class Scene(Building):
     @property
     def dimensions(self) -> int:
         return self._contents.settings.dimensions
+
+    @property
+    def seed(self) -> int:
+        return self._contents.settings.seed
 
     @property
     def gravity(self) -> Point:

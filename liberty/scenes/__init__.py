@@ -1,5 +1,6 @@
 """Ready scenes. Each is a plain function that returns a `Scene`, with the same bits everywhere."""
 
+from liberty.scenes._billiards import pool_table, sinai, stadium
 from liberty.scenes._bonded import (
     block_on_rope,
     bridge,
@@ -12,30 +13,47 @@ from liberty.scenes._bonded import (
 )
 from liberty.scenes._fields import magnetic_field, planets, pool_shot, projectile, three_body
 from liberty.scenes._gas import gas
+from liberty.scenes._heat import demon, heat_flow, piston
 from liberty.scenes._impacts import cradle, pi_blocks, pool_break
-from liberty.scenes._piles import draw_and_follow, galton, hourglass, pour, pyramid
+from liberty.scenes._piles import (
+    draw_and_follow,
+    drum,
+    galton,
+    hourglass,
+    pour,
+    pyramid,
+    shaken_tray,
+)
 
 __all__ = [
     "block_on_rope",
     "bridge",
     "compressed_block",
     "cradle",
+    "demon",
     "double_pendulum",
     "draw_and_follow",
+    "drum",
     "galton",
     "gas",
+    "heat_flow",
     "hourglass",
     "hung_cradle",
     "magnetic_field",
     "pendulum",
     "pi_blocks",
+    "piston",
     "planets",
     "pool_break",
     "pool_shot",
+    "pool_table",
     "pour",
     "projectile",
     "pyramid",
     "ragdoll_on_stairs",
+    "shaken_tray",
+    "sinai",
+    "stadium",
     "three_body",
     "twisted_block",
 ]

@@ -27,6 +27,14 @@ READY = {
     "draw_and_follow": Ready(
         scenes.draw_and_follow, 3.0, "pool shots with spin, in three dimensions"
     ),
+    "pool_table": Ready(scenes.pool_table, 14.0, "a break on a table with pockets"),
+    "stadium": Ready(scenes.stadium, 60.0, "two points part in Bunimovich's stadium"),
+    "sinai": Ready(scenes.sinai, 40.0, "two points part in Sinai's billiard"),
+    "piston": Ready(scenes.piston, 200.0, "a gas carries a loaded piston"),
+    "heat_flow": Ready(scenes.heat_flow, 200.0, "a gas between a hot wall and a cold one"),
+    "demon": Ready(scenes.demon, 300.0, "Maxwell's demon sorts a gas"),
+    "shaken_tray": Ready(scenes.shaken_tray, 5.0, "grains dance in a shaken box"),
+    "drum": Ready(scenes.drum, 8.0, "grains tumble in a turning drum"),
     "galton": Ready(scenes.galton, 20.0, "balls fall through pegs into bins"),
     "pour": Ready(scenes.pour, 8.0, "grains fall into a trough and settle"),
     "pyramid": Ready(scenes.pyramid, 3.0, "a stack of disks stands and falls asleep"),

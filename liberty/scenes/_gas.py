@@ -9,8 +9,8 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
+from liberty.scene.obstacles.region import BALL
 from liberty.scene.plan import Floats
-from liberty.scene.region import BALL
 from liberty.scene.scene import Scene
 from liberty.scenes._common import MOST_DISKS
 from liberty.scenes._portable import Random, cube_root, total

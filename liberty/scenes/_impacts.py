@@ -6,6 +6,7 @@ from liberty.scene import checks
 from liberty.scene.scene import Scene
 from liberty.scenes._common import BLUE, GOLD, GREEN, ORANGE, PLUM, RED, SLATE, TEAL
 
+HALF_TABLE = (1.27, 0.635)
 BALL_COLORS = (GOLD, BLUE, RED, PLUM, ORANGE, GREEN, TEAL)
 # The numbers of the balls, from the tip of the rack back, with the 8 in the middle.
 RACK = ((1,), (9, 2), (10, 8, 3), (11, 7, 14, 4), (5, 13, 15, 6, 12))
@@ -17,10 +18,15 @@ def pool_break(speed: float = 5.0, *, offset: float = 0.0, restitution: float = 
     `offset` moves the cue ball sideways; at 0 the break is mirror-symmetric. The disks are named
     "cue" and "ball 1" to "ball 15".
     """
+    scene = Scene(restitution=restitution)
+    scene.add_box((-HALF_TABLE[0], -HALF_TABLE[1]), HALF_TABLE)
+    add_rack(scene, speed, offset)
+    return scene
+
+
+def add_rack(scene: Scene, speed: float, offset: float) -> None:
     radius, mass = 0.028575, 0.17
     speed, offset = checks.number(speed, "speed"), checks.number(offset, "offset")
-    scene = Scene(restitution=restitution)
-    scene.add_box((-1.27, -0.635), (1.27, 0.635))
     scene.add_disk(
         (-0.635, offset), (speed, 0), radius=radius, mass=mass, name="cue", color="#ddd5c0"
     )
@@ -33,7 +39,6 @@ def pool_break(speed: float = 5.0, *, offset: float = 0.0, restitution: float = 
                 name=f"ball {number}",
                 color="#474c57" if number == 8 else BALL_COLORS[number % 8 - 1],
             )
-    return scene
 
 
 def cradle(n: int = 5, moving: int = 1, *, restitution: float = 1.0) -> Scene:

@@ -114,6 +114,32 @@ def galton(n: int = 200, rows: int = 12, *, seed: int = 0) -> Scene:
     return scene
 
 
+def shaken_tray(
+    n: int = 120, *, acceleration: float = 4.0, frequency: float = 5.0, seed: int = 0
+) -> Scene:
+    """Grains in a box that is shaken up and down, at that many g and cycles in unit time."""
+    n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
+    rate = math.tau * checks.number(frequency, "frequency", checks.POSITIVE)
+    swing = -GRAVITY[1] * checks.number(acceleration, "acceleration") / (rate * rate)
+    columns, scene = math.ceil(2 * math.sqrt(n)), Scene(GRAVITY, restitution=0.9, friction=0.1)
+    half, shake = 0.5 * columns * PITCH + 0.05, {"amplitude": (0, swing), "angular_frequency": rate}
+    scene.add_box((-half, 0), (half, 1.2 * half + 0.5), shake=shake)
+    places, row = _loose_grid(n, columns, 0.2, random)
+    _add_grains(scene, places, stripes(RAINBOW, row), random)
+    return scene
+
+
+def drum(n: int = 150, *, turns: float = 0.15, friction: float = 0.7, seed: int = 0) -> Scene:
+    """Grains tumble in a drum that makes so many turns in unit time, anticlockwise."""
+    n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
+    columns, scene = math.ceil(math.sqrt(n)), Scene(GRAVITY, restitution=0.3, friction=friction)
+    radius = 0.72 * PITCH * (columns + 0.5)
+    scene.add_ring((0, 0), radius, surface_speed=math.tau * checks.number(turns, "turns") * radius)
+    places, row = _loose_grid(n, columns, -0.5 * PITCH * (columns - 1), random)
+    _add_grains(scene, places, stripes((BLUE, GOLD), 2 * row * columns // n), random)
+    return scene
+
+
 def draw_and_follow(speed: float = 1.5, *, spin: float = 2.0) -> Scene:
     """Three pool shots side by side, in three dimensions with z up, in metres.
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from liberty.scene.plan import FORCE_TERMS, Drag, FormulaField, Plan, Plane, TableFriction
+from liberty.scene.plan import FORCE_TERMS, Drag, FormulaField, Obstacle, Plan, Point, TableFriction
 
 
 def why_irreversible(plan: Plan) -> str | None:
@@ -21,11 +21,25 @@ def why_irreversible(plan: Plan) -> str | None:
         is_stated = any(getattr(item, name) for item in (settings, *obstacles))
         if is_stated or (getattr(disks, name) > 0)[disks.initial].any():
             return name.replace("_", " ")
+    if any(item.absorbs or item.passes or item.temperature is not None for item in obstacles):
+        return "a thermal, absorbing or selective obstacle"
     if plan.bonds.initial.any() or disks.sticky[disks.initial].any():
         return "bonds or sticky disks"
     if any(isinstance(field, Drag | TableFriction) and field.initial for field in plan.fields):
         return "drag or table friction"
     return None
+
+
+def _reversed(obstacle: Obstacle) -> Obstacle:
+    def opposite(vector: Point) -> Point:
+        return tuple(-part for part in vector)
+
+    velocity, shake = obstacle.velocity, obstacle.shake
+    return replace(
+        obstacle,
+        velocity=velocity and opposite(velocity),
+        shake=shake._replace(amplitude=opposite(shake.amplitude)) if shake else None,
+    )
 
 
 def mirrored(plan: Plan) -> Plan:
@@ -38,12 +52,7 @@ def mirrored(plan: Plan) -> Plan:
         force=disks.force * signs[:, None] if disks.force.any() else disks.force,
         torque=(disks.torque.T * signs[:, None]).T if disks.torque.any() else disks.torque,
     )
-    obstacles = tuple(
-        replace(item, velocity=tuple(-part for part in item.velocity))
-        if isinstance(item, Plane)
-        else item
-        for item in plan.obstacles
-    )
+    obstacles = tuple(map(_reversed, plan.obstacles))
     fields = tuple(
         replace(field, formulas=field.formulas._replace(is_mirrored=True))
         if isinstance(field, FormulaField)

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 from numpy.typing import NDArray
 
-from liberty.scene.plan import Floats, Ids, Plan
+from liberty.scene.plan import Floats, Gate, Ids, Obstacle, Plan
 from liberty.scene.shapes import norm
 
 THEMES = {
@@ -146,3 +147,25 @@ def own_paints(plan: Plan) -> Paints:
 def _darken(color: str, share: float) -> str:
     red, green, blue = (channel * (1 - share) for channel in to_rgb(color))
     return to_hex((red, green, blue))
+
+
+class Stroke(NamedTuple):
+    color: str  # of the theme
+    dashes: tuple[float, ...] = ()  # in line widths
+
+
+def warmth_of(plan: Plan) -> float:
+    """Thermal obstacles below this temperature are drawn as cold."""
+    known = [item.temperature for item in plan.obstacles if item.temperature is not None]
+    return 0.5 * (min(known, default=0.0) + max(known, default=0.0))
+
+
+def stroke_of(shape: Obstacle, warmth: float) -> Stroke:
+    if isinstance(shape, Gate):
+        return Stroke("force", (0.5, 2.5))
+    dashes = (3.0, 2.5) if shape.passes else ()
+    if shape.temperature is not None:
+        return Stroke("danger" if shape.temperature >= warmth else "accent", dashes)
+    if shape.absorbs:
+        return Stroke("force", dashes)
+    return Stroke("edit" if getattr(shape, "mass", None) else "wall", dashes)

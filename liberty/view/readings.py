@@ -1,16 +1,16 @@
-"""What pictures and the player read from a run besides its motion: activity and forces."""
+"""What pictures and the player read from a run besides the disks' motion."""
 
 import math
 
 import numpy as np
 
-from liberty.core.model.state import HELD
-from liberty.scene.plan import Floats
+from liberty.scene.obstacles.region import moving_obstacles
+from liberty.scene.plan import Floats, Obstacle
 from liberty.timeline import queries
-from liberty.timeline.queries import probe
+from liberty.timeline.queries import obstacles, probe
 from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.timeline import Timeline
-from liberty.view.staging import applied_accelerations
+from liberty.view.staging import applied_accelerations, moved, placed_obstacles
 
 
 class Activity:
@@ -43,8 +43,17 @@ def accelerations_at(timeline: Timeline, time: float) -> Floats:
     return applied + np.nan_to_num(field_pulls(timeline, np.array([time]))[0])
 
 
-def has_lasting_contact(timeline: Timeline, time: float) -> bool:
-    return bool(np.isin(queries.modes(timeline, time), HELD).any())
+def obstacles_at(timeline: Timeline, time: float) -> list[Obstacle]:
+    """Those that are there, each where it is then. Planes have unit normals."""
+    plan, failure = timeline.plan, timeline.failure
+    offsets = np.zeros((len(plan.obstacles), plan.dimensions))
+    if moving_obstacles(plan) and not (failure and failure[0] <= time):
+        offsets = obstacles.offsets(timeline, np.array([time]))[0]
+    return [
+        moved(placed.shape, offsets[placed.id])
+        for placed in placed_obstacles(plan)
+        if placed.since <= time < placed.until
+    ]
 
 
 def bonds_at(timeline: Timeline, time: float) -> np.ndarray:

@@ -16,7 +16,7 @@ ROUNDING = 1e-9
 class Face(NamedTuple):
     corners: Floats
     normal: Floats  # toward the disks
-    is_seam: bool
+    owner: Obstacle | None  # None for a seam
 
 
 def upright(plan: Plan) -> Floats:
@@ -61,12 +61,14 @@ def faces_of(plan: Plan, obstacles: list[Obstacle], bounds: tuple[float, ...]) -
     lower, upper = np.reshape(bounds, (2, 3))
     periods = np.array([period or 0.0 for period in plan.settings.periodic])
     sides = _box_sides(np.zeros(3), periods, np.flatnonzero(periods).tolist())
-    seams, size = len(sides), float(np.linalg.norm(upper - lower))
+    owners: list[Obstacle | None] = [None] * len(sides)
+    size = float(np.linalg.norm(upper - lower))
     for shape in obstacles:
         if isinstance(shape, Plane):
             sides.append((np.array(shape.point), np.array(shape.normal)))
         elif isinstance(shape, Box):
             sides += _box_sides(np.array(shape.lower), np.array(shape.upper), [0, 1, 2])
+        owners += [shape] * (len(sides) - len(owners))
     faces, middle = [], 0.5 * (lower + upper)
     for index, (point, normal) in enumerate(sides):
         along = np.linalg.svd(normal[None])[2][1:] * size
@@ -74,5 +76,5 @@ def faces_of(plan: Plan, obstacles: list[Obstacle], bounds: tuple[float, ...]) -
         polygon = foot + np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ along
         for side in sides + _box_sides(lower, upper, [0, 1, 2]):
             polygon = _cut(polygon, *side, ROUNDING * size)
-        faces += [Face(polygon, normal, index < seams)] if len(polygon) else []
+        faces += [Face(polygon, normal, owners[index])] if len(polygon) else []
     return faces

@@ -1,10 +1,12 @@
 """What a view needs to know of a scene besides its motion: obstacles, forces, frame and scales."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from liberty.scene.obstacles.geometry import trace
 from liberty.scene.plan import (
     FORCE_TERMS,
     Attractor,
@@ -16,7 +18,6 @@ from liberty.scene.plan import (
     Plane,
     Point,
     Ring,
-    Wall,
 )
 from liberty.scene.shapes import norm
 from liberty.timeline.queries import state_parts
@@ -24,6 +25,7 @@ from liberty.timeline.queries import state_parts
 # The lower corner, and then the upper one.
 Bounds = tuple[float, ...]
 
+PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices")
 EMPTY_TABLE = (16.0, 9.0, 9.0)
 # Disks that stray further than this many times the scene's size are left out of the frame.
 STRAY = 1.5
@@ -65,18 +67,16 @@ def placed_obstacles(plan: Plan) -> list[Placed]:
     ]
 
 
-def obstacles_at(plan: Plan, time: float) -> list[Obstacle]:
-    """The obstacles that are there at `time`. Planes have moved, and have unit normals."""
-    present = []
-    for placed in placed_obstacles(plan):
-        if placed.since <= time < placed.until:
-            shape = placed.shape
-            if isinstance(shape, Plane):
-                age = time - max(placed.since, 0.0)
-                point = tuple(p + v * age for p, v in zip(shape.point, shape.velocity, strict=True))
-                shape = Plane(point, unit(shape.normal), shape.velocity)
-            present.append(shape)
-    return present
+def moved(shape: Obstacle, offset: Floats) -> Obstacle:
+    places = {name: value for name, value in vars(shape).items() if name in PLACES}
+    changes: dict[str, Any] = {
+        name: tuple(np.add(value, offset).tolist())
+        for name, value in places.items()
+        if isinstance(value, tuple)  # an arc's start is an angle
+    }
+    if isinstance(shape, Plane):
+        changes["normal"] = unit(shape.normal)
+    return replace(shape, **changes)
 
 
 def unit(vector: Point) -> Point:
@@ -119,14 +119,9 @@ def applied_accelerations(plan: Plan, time: float) -> Floats:
     return np.where(plan.disks.fixed[:, None], 0.0, gravity + forces / plan.disks.mass[:, None])
 
 
-def _corners(shape: Obstacle) -> list[Point]:
-    if isinstance(shape, Wall):
-        return [shape.start, shape.end]
-    if isinstance(shape, Box):
-        return [shape.lower, shape.upper]
-    if isinstance(shape, Ring):
-        return [tuple(x + side * shape.radius for x in shape.center) for side in (-1, 1)]
-    return []
+def _swept(shape: Obstacle) -> Floats:
+    points, sway = trace(shape), shape.shake.amplitude if shape.shake else 0.0
+    return np.concatenate([points - sway, points + sway])
 
 
 def _extent(positions: Floats, radii: Floats) -> Floats:
@@ -143,15 +138,14 @@ def _longest_throw(plan: Plan) -> float:
     return 1.2 * float(squares.max(initial=0.0)) / gravity if gravity else 0.0
 
 
-def frame_scene(plan: Plan, time: float, states: Floats, roam: bool = False) -> Bounds:
-    """A frame around the obstacles at `time` and the disks in `states`, which are by time.
+def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool = False) -> Bounds:
+    """A frame around these obstacles and the disks in `states`, which are by time.
 
     Unless they may `roam`, it does not follow disks far from where they are at first, but
     for a throw onto a plane.
     """
-    shapes = obstacles_at(plan, time)
     radii, positions, rows = plan.disks.radius, state_parts(states)[0], (-1, plan.dimensions)
-    corners = np.reshape([corner for shape in shapes for corner in _corners(shape)], rows)
+    corners = np.concatenate([np.empty((0, plan.dimensions)), *map(_swept, shapes)])
     centers = [field.center for field in plan.fields if isinstance(field, Attractor)]
     points = np.concatenate([corners, np.reshape(centers, rows), _extent(positions[:1], radii)])
     if not len(points):

@@ -25,7 +25,7 @@ SCENES |= {
         *("past", "cradle", "falling", "edited", "obstacles"),
         *("rolling", "pyramid", "snapping", "sticky", "cart"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
-        *("gas_in_space", "space"),
+        *("gas_in_space", "space", "apparatus", "billiard", "conveyor"),
     )
 }
 
@@ -38,7 +38,7 @@ INDEX = st.integers(0, 999)
 EDITS = st.one_of(
     st.tuples(st.sampled_from(["kick", "set_force", "aim"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["remove", "set_gravity", "add_disk", "add_wall"]), INDEX, PAIRS),
-    st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field"]), INDEX, PAIRS),
+    st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field", "move"]), INDEX, PAIRS),
 )
 
 
@@ -109,12 +109,14 @@ class Timelines(RuleBasedStateMachine):
     def many_times(self, times):
         self.agree(lambda sim: sim.positions(times, unwrapped=True))
         self.agree(lambda sim: sim.energy(times))
+        self.agree(lambda sim: sim.obstacle_offsets(times))
 
     @rule(ends=st.tuples(ANY_TIMES, TIMES).map(sorted), disk=INDEX)
     def span(self, ends, disk):
         disk %= self.sim.scene.count
         self.agree(lambda sim: sim.impacts(*ends))
         self.agree(lambda sim: sim.breaks(*ends))
+        self.agree(lambda sim: sim.crossings(*ends))
         # A chapter keeps no more terms than its scene needs, so only the bits in use are compared.
         self.agree(lambda sim: [(*s[:2], s[2].tolist()) for s in sim.segments(disk, *ends)])
 
@@ -142,6 +144,7 @@ class Timelines(RuleBasedStateMachine):
                 "add_wall": (editor.add_wall, point, (point[0] + 0.5, point[1] + 0.1)),
                 "add_drag": (editor.add_drag, *np.abs(pair[:2]) / 4),
                 "add_attractor": (editor.add_attractor, (pair[0], -20, *more), 100 * pair[1]),
+                "move": (editor.move_obstacle, index % 3, None, np.divide(pair, 16)),
                 "remove_field": (editor.remove_field, index % 3),
             }
             call, *arguments = calls.get(do) or (getattr(editor, do), disk, pair)

@@ -53,6 +53,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
+def cache_folder() -> Path | None:
+    """Where compiled code is kept, if anywhere."""
+    folder = None if INTERPRETED else _dispatcher(cache_folder, 0).stats.cache_path
+    return Path(folder) if folder else None
+
+
 def _dispatcher(function: Any, dimensions: int) -> Any:
     """Numba's cache is keyed by a function's name, and notices no edits to callees in other files.
 

@@ -1,6 +1,6 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
-from liberty.core.compile import Record, Table, inline, outline
+from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.model.axial import product
 from liberty.core.model.clock import INF, between
 from liberty.core.model.events import OBSTACLE, unpack
@@ -8,7 +8,7 @@ from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import WILL_LAST
+from liberty.core.response.cluster import WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
 
 # A lossy bounce that would rise by less than this share of the slack is the last one.
@@ -22,7 +22,7 @@ def age_of(state: State, members: Table, touch: Record) -> float:
     """The time since either movable side of a contact started its segment."""
     age = INF
     for row in (touch.a, touch.b):
-        if members[row].inverse_mass > 0.0:
+        if is_movable_disk(members[row]):
             age = min(age, between(state.motions[members[row].disk].start, state.clock.now))
     return age
 
@@ -48,7 +48,9 @@ def _pressing(state: State, members: Table, touch: Record) -> float:
     sliding = sliding_speed(members, touch)
     pressing, noise = product(-touch.curvature * sliding, sliding), 0.0
     for row, sign in ((touch.a, 2.0), (touch.b, -2.0)):
-        if members[row].inverse_mass > 0.0:
+        if members[row].disk == NONE:
+            pressing += sign * dot(members[row].c2, touch.normal)
+        elif members[row].inverse_mass > 0.0:
             c2 = path_at(state, members[row].disk, state.clock.now).c2
             pressing += sign * dot(c2, touch.normal)
             if on_series(state, members[row].disk):  # whose forces cancel only to rounding

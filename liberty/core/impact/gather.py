@@ -1,9 +1,10 @@
 """Gathering a cluster: the contacts that touch at an impact and connect to it."""
 
-from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.model.axial import no_spin
 from liberty.core.model.clock import Time
+from liberty.core.model.devices import is_piston
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
 from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import (
@@ -18,9 +19,11 @@ from liberty.core.model.paths import (
     angle_at,
     in_island,
     is_movable,
+    is_present,
     on_series,
     path_at,
     position_at,
+    share_a_group,
 )
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import (
@@ -30,7 +33,7 @@ from liberty.core.model.tolerances import (
     roundoff_at,
     travel_roundoff,
 )
-from liberty.core.response.cluster import PASSING, Cluster
+from liberty.core.response.cluster import PASSING, Cluster, touches_of
 from liberty.core.response.pair import set_material
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import pieces_near, separation_of
@@ -42,7 +45,7 @@ from liberty.core.world import World, now_of
 def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
     path, motion = path_at(state, disk, now), state.motions[disk]
     member.disk, member.position, member.velocity = disk, path.position, path.velocity
-    member.spin = angle_at(state, disk, now).slope
+    member.piece, member.spin = NONE, angle_at(state, disk, now).slope
     member.radius, member.inverse_mass = motion.radius, motion.inverse_mass
     member.inverse_inertia = state.bodies[disk].inverse_inertia
     if not turns_freely(state, disk):
@@ -68,10 +71,10 @@ def _enrol_disk(world: World, disk: int) -> int:
 
 
 @inline
-def _enrol_piece(cluster: Cluster, piece: Record) -> int:
+def _enrol_piece(cluster: Cluster, piece: Record, row: int) -> int:
     member = cluster.members[cluster.head.members]
-    member.disk, member.velocity = NONE, piece.velocity
-    member.spin = no_spin(piece.velocity)
+    member.disk, member.piece, member.velocity = NONE, row, piece.velocity
+    member.spin, member.c2 = no_spin(piece.velocity), zero(piece.velocity)
     member.radius = member.inverse_mass = member.inverse_inertia = 0.0
     cluster.head.members += 1
     return cluster.head.members - 1
@@ -85,7 +88,7 @@ def _fill_touch(world: World, touch: Record) -> None:
     a = world.cluster.members[touch.a]
     if kind == OBSTACLE:
         piece = world.obstacles.pieces[second]
-        touch.b = _enrol_piece(world.cluster, piece)
+        touch.b = _enrol_piece(world.cluster, piece, second)
         apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
         touch.line = apart.normal
         set_material(touch, state.bodies[first], piece, state.settings)
@@ -98,6 +101,8 @@ def _fill_touch(world: World, touch: Record) -> None:
         set_material(touch, state.bodies[first], state.bodies[second], state.settings)
     touch.normal, touch.gap, touch.curvature = apart
     touch.impulse, touch.grip, touch.fate = 0.0, no_spin(apart.normal), PASSING
+    if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
+        world.apparatus.describe(world, touch)
 
 
 @inline
@@ -150,6 +155,7 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
         radii = member.radius + state.motions[other].radius
         reach = radii * (1.0 + TOUCHING) + roundoff
         touches = dot(line, line) <= reach * reach and radii > 0.0
+        touches = touches and not share_a_group(state, member.disk, other)
         if touches and not in_island(state, other) and not 0 <= _row_of(world, other) <= row:
             is_linked = pair_link(state, member.disk, other, image) != NONE
             has_room &= is_linked or _insert(
@@ -158,16 +164,48 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
     return has_room
 
 
+@outline
+def _touches_piece(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
+    state, piece = world.state, world.obstacles.pieces[row]
+    tolerance = TOUCHING * state.motions[disk].radius + roundoff + piece_roundoff(piece)
+    if separation_of(state, world.obstacles, disk, position, piece, now_of(world)).gap > tolerance:
+        return False
+    return piece.device == NONE or world.apparatus.reflects(world, disk, row)
+
+
+@inline
+def _is_gathered(cluster: Cluster, key: int) -> bool:
+    is_there = False
+    for touch in touches_of(cluster):
+        is_there |= touch.key == key
+    return is_there
+
+
 @inline
 def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> bool:
     state, obstacles, disk, position = world.state, world.obstacles, member.disk, member.position
     reach = lenient_radius(state.settings, state.motions[disk], position, roundoff)
     reach, has_room = reach + LENIENCE * state.settings.length, True
     for row in pieces_near(obstacles, position, zero(position), reach, len(obstacles.pieces)):
-        piece = obstacles.pieces[row]
-        tolerance = TOUCHING * member.radius + roundoff + piece_roundoff(piece)
-        if separation_of(state, obstacles, disk, position, piece, now_of(world)).gap <= tolerance:
-            has_room &= _insert(world.cluster, key_of(OBSTACLE, disk, int(row), OWN_IMAGE), start)
+        key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
+        is_known = is_piston(state, obstacles.pieces[row]) and _is_gathered(world.cluster, key)
+        if not is_known and _touches_piece(world, disk, position, int(row), roundoff):
+            has_room &= _insert(world.cluster, key, start)
+    return has_room
+
+
+@outline
+def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool:
+    """A free piston passes an impact on to all that touch it."""
+    state, has_room = world.state, True
+    for disk in range(len(state.motions)):
+        if is_present(state, disk) and is_movable(state, disk) and not in_island(state, disk):
+            key, place = (
+                key_of(OBSTACLE, disk, row, OWN_IMAGE),
+                position_at(state, disk, now_of(world)),
+            )
+            if _touches_piece(world, disk, place, row, roundoff):
+                has_room &= _is_gathered(world.cluster, key) or _insert(world.cluster, key, start)
     return has_room
 
 
@@ -183,7 +221,10 @@ def gather_cluster(world: World, key: int) -> bool:
             first_roundoff += travel_roundoff(state.settings, motion, member.position)
     while row < head.members:
         member, start = cluster.members[row], head.touches
-        if member.inverse_mass > 0.0:
+        if member.disk == NONE and member.inverse_mass > 0.0:
+            if not _find_on_piston(world, member.piece, first_roundoff, start):
+                return False
+        elif member.inverse_mass > 0.0:
             roundoff = first_roundoff + roundoff_at(state.settings, member.position)
             is_near = world.queue.pending[member.disk].near > 0
             if not _find_disks(world, row, roundoff, start):

@@ -4,6 +4,7 @@ from liberty.core.changes import change_mode, change_spin, change_velocity, void
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.fate import age_of, is_rattling, judge_contacts, sticking_force
 from liberty.core.impact.gather import gather_cluster
+from liberty.core.impact.pinch import turns_back
 from liberty.core.log.entries import HIT, VELOCITY
 from liberty.core.log.writer import has_room, write_impact
 from liberty.core.model.events import OBSTACLE, unpack
@@ -19,7 +20,14 @@ from liberty.core.model.outcomes import (
 from liberty.core.model.paths import angle_at, free_mode, on_series, velocity_at
 from liberty.core.model.state import FREE, ROLLING, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import WILL_LAST, Cluster, members_of, touches_of
+from liberty.core.predict.pairs import only_grazes
+from liberty.core.response.cluster import (
+    WILL_LAST,
+    Cluster,
+    is_movable_disk,
+    members_of,
+    touches_of,
+)
 from liberty.core.response.pair import closing_speed, is_finite, resolve_pair
 from liberty.core.response.reflections import resolve_cluster
 from liberty.core.world import RESTART, SETTLE, World, now_of
@@ -44,7 +52,7 @@ def _is_lone(state: State, members: Table, touches: Table) -> bool:
     lone = len(touches) == 1 and touches[0].impulse > 0.0
     lone = lone and touches[0].friction == touches[0].rolling_resistance == 0.0
     for member in members:
-        lone = lone and member.inverse_mass > 0.0
+        lone = lone and is_movable_disk(member)
         lone = lone and state.status[member.disk].mode in (FREE, SERIES)
     return lone
 
@@ -57,7 +65,7 @@ def _commit(world: World, members: Table, touches: Table) -> None:
     world.loop.serial += 1
     for row in range(len(members)):
         member, disk = members[row], members[row].disk
-        if member.inverse_mass == 0.0:
+        if not is_movable_disk(member):
             continue
         if state.status[disk].mode == ROLLING:
             change_mode(world, disk, free_mode(state, disk))
@@ -82,6 +90,15 @@ def _resolve(cluster: Cluster, is_periodic: bool) -> bool:
     return True
 
 
+@inline
+def _pass_by(world: World, pair: Table) -> None:
+    """A graze changes no path, and must not be predicted again."""
+    world.loop.serial += 1
+    for member in pair:
+        if is_movable_disk(member):
+            world.queue.pending[member.disk].resolved = world.loop.serial
+
+
 @outline
 def impact(world: World, key: int) -> int:
     """Handles the event, or returns why it cannot before any path has changed."""
@@ -90,9 +107,13 @@ def impact(world: World, key: int) -> int:
         return SHORT_OF_CLUSTER
     members, touches = members_of(world.cluster), touches_of(world.cluster)
     world.loop.work += IMPACT_WORK * len(touches)
-    if not has_room(world.log, 3 * len(members) + 2 * len(touches)):
+    if not has_room(world.log, 3 * len(members) + 3 * len(touches)):
         return SHORT_OF_LOG
-    predicted = touches[0]
+    predicted, is_graze = touches[0], only_grazes(world, key)
+    is_pinched = len(touches) > 1 and turns_back(members, touches, is_graze)
+    if is_graze and not is_pinched:
+        _pass_by(world, members[:2])
+        return GOING
     age = age_of(state, members, predicted)
     travel = age * closing_speed(members, predicted)
     for touch in touches:
@@ -104,11 +125,13 @@ def impact(world: World, key: int) -> int:
         return GOING if outcome == BROKEN else outcome
     if is_rattling(state, travel):
         return RATTLING
-    if not (has_rods or _resolve(world.cluster, len(state.wraps) > 0)):
+    if not (has_rods or is_pinched or _resolve(world.cluster, len(state.wraps) > 0)):
         return JAMMED
     if not is_finite(members):
         return OVERFLOWED
     world.cluster.head.age, world.cluster.head.restarted = age, 0
+    if world.loop.has_apparatus:
+        world.apparatus.react(world, True)
     _commit(world, members, touches)
 
     # Lossy impacts that follow each other with no room between are a collapse.

@@ -18,9 +18,9 @@ from liberty.core.model.links import (
     piece_link,
 )
 from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
-from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED
+from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED, State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.predict.boundaries import approach_to, time_at_gap
+from liberty.core.predict.boundaries import Approach, approach_to, time_at_gap
 from liberty.core.predict.pairs import reach_of, relative_motion, time_within
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
 from liberty.core.roots.finder import INSIDE, OUTSIDE, circle_closing
@@ -51,12 +51,21 @@ def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
 
 
 @inline
+def guarded_gap(state: State, disk: int, row: int, approach: Approach) -> float:
+    """The gap to a piece at which a disk has its next event: 0, unless it leans on that."""
+    link = piece_link(state, disk, row)
+    if link < 0:
+        return 0.0
+    return _guard_gap(state.settings, state.links[link].length, approach.gap, approach.roundoff)
+
+
+@inline
 def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
-    state, piece, gap = world.state, world.obstacles.pieces[row], 0.0
-    approach, link = approach_to(world, disk, piece), piece_link(state, disk, row)
-    if link >= 0:
-        gap = _guard_gap(state.settings, state.links[link].length, approach.gap, approach.roundoff)
-    return time_at_gap(world, disk, piece, approach, gap, now)
+    piece = world.obstacles.pieces[row]
+    approach = approach_to(world, disk, piece)
+    return time_at_gap(
+        world, disk, piece, approach, guarded_gap(world.state, disk, row, approach), now
+    )
 
 
 @outline

@@ -46,7 +46,7 @@ from liberty.core.model.outcomes import (
 from liberty.core.model.paths import angle_at, applied_motion, in_island, is_movable, on_series
 from liberty.core.model.state import CONTACT, FREE, SERIES, State
 from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import members_of
+from liberty.core.response.cluster import is_movable_disk, members_of
 from liberty.core.response.pair import (
     closing_speed,
     impulse_of,
@@ -117,14 +117,16 @@ def _gain_of(state: State, member: Record) -> float:
 
 @inline
 def _gain(state: State, members: Table, touch: Record) -> float:
-    """What the hit has made, beyond the work of a side that cannot be moved."""
+    """What the hit has made, beyond the work of a side that is no movable disk."""
     impulse, gain = impulse_of(touch), 0.0
     for side in range(len(members)):
         member = members[side]
-        if member.inverse_mass > 0.0:
+        if is_movable_disk(member):
             gain += _gain_of(state, member)
         else:
-            gain += dot(impulse, member.velocity) * (1.0 if side == touch.b else -1.0)
+            gain += dot(impulse, member.velocity + member.unstruck) * (
+                0.5 if side == touch.b else -0.5
+            )
             gain -= product(touch.grip, member.spin) * member.radius
     return gain
 
@@ -239,6 +241,8 @@ def hit(world: World, key: int) -> int:
     if not is_finite(members):
         return OVERFLOWED
     gain = _gain(state, members, touch)
+    if world.loop.has_apparatus and unpack(key)[0] == OBSTACLE:
+        world.apparatus.react(world, row == NONE)
     _commit(world, members)
     for member in members[:2]:
         gain += recount_springs(world, member.disk) if is_yielding(state, member.disk) else 0.0

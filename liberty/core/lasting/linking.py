@@ -6,6 +6,7 @@ from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import VELOCITY
 from liberty.core.model.axial import no_spin
 from liberty.core.model.clock import NEVER, after, is_before, is_same
+from liberty.core.model.devices import is_piston
 from liberty.core.model.geometry import length
 from liberty.core.model.links import (
     is_bonded,
@@ -62,6 +63,8 @@ def add_contact(world: World, a: int, b: int, piece: int, image: int, gap: float
         link.friction, link.rolling_resistance = roughness(state, a, obstacles.pieces[piece])
     else:
         link.friction, link.rolling_resistance = roughness(state, a, state.bodies[b])
+    if piece >= 0 and is_piston(state, obstacles.pieces[piece]):
+        link.friction = link.rolling_resistance = 0.0
     if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
         # A point has no depth to sink in, so it is held a little off.
         link.length += slack * (state.motions[a].radius == 0.0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.changes import change_mode, change_parabola, change_spin, change_velocity
-from liberty.core.compile import Record, Vector, inline, outline
+from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.linking import roughness
 from liberty.core.log.entries import VELOCITY
@@ -25,6 +25,7 @@ from liberty.core.model.axial import (
     turned,
 )
 from liberty.core.model.clock import INF, after
+from liberty.core.model.devices import in_frame_of, is_piston, is_shaken, velocity_of
 from liberty.core.model.geometry import Separation, dot, norm1
 from liberty.core.model.links import is_bonded
 from liberty.core.model.paths import (
@@ -39,7 +40,7 @@ from liberty.core.model.polynomials import parabola
 from liberty.core.model.state import ROLLING
 from liberty.core.model.tolerances import roundoff_at, slack_of
 from liberty.core.response.pair import CLOSING
-from liberty.core.shapes.obstacles import separation_of, shape_of
+from liberty.core.shapes.obstacles import rim_of, separation_of, shape_of
 from liberty.core.world import World, now_of
 
 
@@ -69,9 +70,20 @@ def can_roll(world: World, disk: int, row: int) -> bool:
     )
     is_flat = apart.curvature == 0.0 and not shape_of(world.obstacles, piece).traits.is_concave
     is_alone = len(exposures_of(state, disk)) == 0 and not is_bonded(state, disk)
-    return (
-        is_flat and is_alone and is_steady(applied, twist) and dot(applied.c2, apart.normal) > 0.0
+    is_pressed = is_steady(applied, twist) and dot(applied.c2, apart.normal) > 0.0
+    is_accelerated = is_piston(state, piece) or (
+        piece.device != NONE and is_shaken(state.devices[piece.device])
     )
+    return is_flat and is_alone and is_pressed and not is_accelerated
+
+
+@outline
+def _surface_velocity(world: World, disk: int, piece: Record, normal: Vector) -> Vector:
+    state, now = world.state, now_of(world)
+    if piece.device == NONE:
+        return piece.velocity
+    rim = rim_of(state, world.obstacles, piece, position_at(state, disk, now), normal, now)
+    return velocity_of(state, piece, now) - turned(rim, normal)
 
 
 @inline
@@ -151,7 +163,7 @@ def roll_of(world: World, disk: int, row: int, velocity: Vector, spin: Axial, er
     most = friction * pressing, resistance * pressing * (lever > 0)
     drive, rim = Drive(pulling, twisting * motion.radius, lever, *most), spin * motion.radius
     size = norm1(motion.velocity) + np.sqrt(pressing * slack_of(state.settings)) + size_of(rim)
-    speed = cross(normal, velocity - piece.velocity)
+    speed = cross(normal, velocity - _surface_velocity(world, disk, piece, normal))
     return _roll_under(drive, speed, across(rim, normal), error + CLOSING * size)
 
 
@@ -161,14 +173,16 @@ def start_rolling(world: World, disk: int, row: int, roll: Roll, spin: Axial) ->
     state, piece, now = world.state, world.obstacles.pieces[row], now_of(world)
     normal, radius = separation_now(world, disk, piece).normal, state.motions[disk].radius
     velocity, c2 = turned(roll.speed, normal), turned(0.5 * roll.ahead, normal)
-    path = parabola(position_at(state, disk, now), velocity, c2)
+    surface = _surface_velocity(world, disk, piece, normal)
+    place = in_frame_of(state, piece, position_at(state, disk, now), now)
+    path = parabola(place, velocity + (surface - velocity_of(state, piece, now)), c2)
     roundoff, shape = roundoff_at(state.settings, path.position), shape_of(world.obstacles, piece)
     duration = min(roll.duration, shape.time_alongside(piece, path, roundoff))
 
     pending, loop, turning = world.queue.pending[disk], world.loop, no_spin(normal)
     resolved = pending.resolved
     change_mode(world, disk, ROLLING)
-    change_velocity(world, VELOCITY, disk, piece.velocity + velocity)
+    change_velocity(world, VELOCITY, disk, surface + velocity)
     if state.bodies[disk].inverse_inertia * radius > 0.0 and len(state.turns):
         twist = applied_motion(state, disk, now)[1].c2
         turning = 0.5 * roll.turning / radius + (twist - across(twist, normal))

@@ -8,6 +8,7 @@ import numpy as np
 
 from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, record
 from liberty.core.model.clock import Time
+from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart
 from liberty.core.model.series import append_term
 from liberty.core.model.state import State
@@ -43,10 +44,13 @@ SERIES_TERM = 12  # the next term of its series
 TICK = 13  # -; the lead of the steps that follow
 IMPACT = 14  # a; the normal
 PARTNER = 15  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-BOND_LOAD = 16  # a bond; its force and energy
-TENSION_TERMS = 17  # a rod or rope; the next two terms of the series of that force
-BREAK = 18  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 19  # NONE; two sticky disks that have formed a bond
+DRIVE = 16  # a device; its new velocity
+HEAT = 17  # a thermal obstacle; the energy that it has given
+ABSORPTION = 18  # a disk; the obstacle
+BOND_LOAD = 19  # a bond; its force and energy
+TENSION_TERMS = 20  # a rod or rope; the next two terms of the series of that force
+BREAK = 21  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 22  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -86,6 +90,12 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
         state.turns[disk].c2 = entry.axial
     else:
         state.curves[disk].c2 = entry.vector
+
+
+@inline
+def apply_drive(state: State, entry: Record, now: Time) -> None:
+    restart_device(state, state.devices[entry.subject], now)
+    state.devices[entry.subject].velocity = entry.vector
 
 
 @inline

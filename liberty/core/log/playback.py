@@ -15,11 +15,13 @@ from liberty.core.compile import (
 from liberty.core.compile.tables import prefetch
 from liberty.core.log.entries import (
     BOND_LOAD,
+    DRIVE,
     ENTRY,
     HIT,
     INSTANT,
     STEP,
     TICK,
+    apply_drive,
     apply_entry,
     apply_load,
     changes_path,
@@ -61,6 +63,8 @@ def play_next(playback: Playback) -> None:
             state.status[entry.subject].lead = cursor.lead
     elif entry.kind == TICK:
         cursor.lead = entry.first
+    elif entry.kind == DRIVE:
+        apply_drive(state, entry, cursor.now)
     elif entry.kind >= BOND_LOAD and entry.subject != NONE:
         apply_load(state, entry)
 

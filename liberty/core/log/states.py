@@ -9,6 +9,7 @@ from liberty.core.compile.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.model.axial import Axial, product
 from liberty.core.model.clock import Time, after, between
+from liberty.core.model.devices import is_piston, travel_at
 from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import is_spring, link_shift
 from liberty.core.model.paths import angle_at, on_series, path_at, wrapped
@@ -155,6 +156,14 @@ def _write_totals(state: State, time: Time, out: Table) -> None:
         kinetic = add_to(kinetic, moving * body.mass + turning)
         lifted = add_to(lifted, -total(fallen) * body.mass)
         momentum = add_to(momentum, body.mass * path.velocity)
+    for piece in state.pieces[: len(state.pieces) if len(state.devices) else 0]:
+        if piece.form != NONE and is_piston(state, piece):
+            mass = 1.0 / state.devices[piece.device].inverse_mass
+            travel = travel_at(state, state.devices[piece.device], time)
+            moving = 0.5 * mass * dot(travel.velocity, travel.velocity)
+            risen = -mass * dot(gravity, travel.position)
+            energy, kinetic = add_to(energy, moving + risen), add_to(kinetic, moving)
+            lifted, momentum = add_to(lifted, risen), add_to(momentum, mass * travel.velocity)
     for load in state.loads:
         energy, stored = add_to(energy, load.energy), add_to(stored, load.energy)
     for link in state.links:

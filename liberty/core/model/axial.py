@@ -24,6 +24,17 @@ def _(like: Vector) -> Axial:
 
 
 @planar
+def planar_spin(like: Vector, spin: float) -> Axial:
+    """One that only a plane can have."""
+    return spin
+
+
+@planar_spin.spatial
+def _(like: Vector, spin: float) -> Axial:
+    return zero(like)
+
+
+@planar
 def cross(a: Vector, b: Vector) -> Axial:
     return a[0] * b[1] - a[1] * b[0]
 

@@ -21,6 +21,21 @@ SPLITTER = 2.0**27 + 1.0
 
 
 @inline
+def _leading_bits(x: float) -> float:
+    return SPLITTER * x - (SPLITTER * x - x)
+
+
+@inline
+def exact_product(a: float, b: float) -> tuple[float, float]:
+    """The rounded product, and what that rounding has lost."""
+    high_a, high_b, product = _leading_bits(a), _leading_bits(b), a * b
+    low_a, low_b = a - high_a, b - high_b
+    return product, (
+        ((high_a * high_b - product) + high_a * low_b) + low_a * high_b
+    ) + low_a * low_b
+
+
+@inline
 def _scaled_exp(x: float, twos: float) -> float:
     """exp(x) times 2 to a whole power."""
     more = np.floor(x / LN_2[0] + 0.5)
@@ -64,7 +79,7 @@ def power(x: float, exponent: float) -> float:
     if not 0.0 < x < INF:
         return exp(exponent * log(x))
     small, twos = _log_parts(x)
-    short = SPLITTER * exponent - (SPLITTER * exponent - exponent)
+    short = _leading_bits(exponent)
     whole = np.floor(short * twos + 0.5)
     fraction = (short * twos - whole) + (exponent - short) * twos
     return _scaled_exp(exponent * small + fraction * (LN_2[0] + LN_2[1]), whole)

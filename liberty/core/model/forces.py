@@ -49,6 +49,9 @@ EXP = 15
 SIN = 16  # `b` is the cosine of the same operand
 COS = 17  # and here the sine
 LOGISTIC = 18  # 1 / (1 + exp(-a)), and `b` is its derivative
+# Only conditions have these, which give 1 or 0.
+BELOW = 19
+AT_MOST = 20
 
 # Its operands `a` and `b` are operations of the same formula.
 OPERATION = record(

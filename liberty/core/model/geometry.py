@@ -63,6 +63,12 @@ def perpendicular(a: Vector) -> Vector:
 
 
 @inline
+def squeezed(a: Vector, direction: Vector, share: float) -> Vector:
+    """With only that share left of its part along a unit vector."""
+    return a + ((share - 1.0) * dot(a, direction)) * direction
+
+
+@inline
 def separation_from(point: Vector, reach: float) -> Separation:
     """From a point that is given relative to the disk's centre, and that touches at `reach`."""
     distance = length(point)

@@ -17,6 +17,7 @@ SHORT_OF_GROUP = 10
 GOING = 0
 BROKEN = -1  # a rod has broken, and the event must be predicted again
 UNFIT = -2  # for series
+ORDINARY = -3  # a device leaves the event to be handled as any other is
 
 # Stalls.
 JAMMED = 11

@@ -14,7 +14,7 @@ from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.geometry import largest, norm1
 from liberty.core.model.polynomials import Path, Polynomial, line, parabola, shifted
 from liberty.core.model.series import series_path
-from liberty.core.model.state import ASLEEP, FREE, SERIES, TICKED, State
+from liberty.core.model.state import ABSENT, ASLEEP, FREE, SERIES, TICKED, State
 
 
 @inline
@@ -27,6 +27,16 @@ def _no_turn(state: State) -> Polynomial:
 def is_movable(state: State, disk: int) -> bool:
     """False for NONE too."""
     return disk >= 0 and state.motions[disk].inverse_mass > 0.0
+
+
+@inline
+def is_present(state: State, disk: int) -> bool:
+    return state.status[disk].mode != ABSENT
+
+
+@inline
+def share_a_group(state: State, a: int, b: int) -> bool:
+    return len(state.groups) > 0 and state.groups[a].number == state.groups[b].number != 0
 
 
 @inline
@@ -73,7 +83,10 @@ def exposures_of(state: State, disk: int) -> Table:
 
 @inline
 def charges_of(state: State, exposure: Record) -> Table:
-    """A row for each disk that takes part in the exposure's field, if that is an attraction."""
+    """A row for each disk that takes part in the exposure's field, if that is an attraction.
+
+    Those that have been absorbed are among them.
+    """
     field = state.fields[exposure.field]
     count = field.count if field.kind == ATTRACTION else 0
     return state.charges[field.first : field.first + count] if count else state.charges[:0]

@@ -54,6 +54,8 @@ SETTINGS = record(
     rattle_limit="i8",
     degree="i8",  # the highest power of t in any path or angle, but for series
     is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
+    absorbs="?",  # whether the scene has had an obstacle that does
+    seed="i8",
 )
 
 CLOCK = record(
@@ -110,6 +112,9 @@ BODY = record(
     wheel="?",
 )
 
+# Disks of one group never meet. 0 is none.
+GROUP = record(number="i8")
+
 # Force over mass by powers of (t - since), and torque over inertia by powers of (t - born).
 DRIVE = record(
     since="f8",
@@ -134,11 +139,32 @@ PIECE = record(
     direction=VECTOR,  # of unit length
     end=VECTOR,
     extent="f8",
-    velocity=VECTOR,
+    velocity=VECTOR,  # only a plane with no device has one
     since="f8",  # when it was at `origin`
+    sway="f8",  # how far its device may ever take it from there
     **MATERIAL,
     obstacle="i4",
     form="i4",  # NONE once it is removed
+    device="i4",  # or NONE
+    is_gate="?",
+)
+
+# What an obstacle does besides standing still and reflecting. Running changes the first three.
+DEVICE = record(
+    offset=VECTOR,  # from where it was made, but for the shaking
+    velocity=VECTOR,
+    since=TIME,
+    amplitude=VECTOR,
+    frequency="f8",  # angular; 0 if it is not shaken
+    direction=VECTOR,  # along which it moves, if it is a free piston; else these three are 0
+    inverse_mass="f8",
+    force="f8",
+    surface_speed="f8",
+    temperature="f8",  # or NaN
+    obstacle="i4",
+    first_operation="i4",  # of the condition for passing, in `conditions`
+    operations="i4",
+    absorbs="?",
 )
 
 # A link's kind. Bonds come first, in the order of the scene's `BondKind`.
@@ -248,6 +274,7 @@ class State(Struct):
     motions: Table = _table(MOTION, Size.DISKS, Changes.RUNNING)
     status: Table = _table(STATUS, Size.DISKS, Changes.LASTING_CONTACT)
     bodies: Table = _table(BODY, Size.DISKS, Changes.NOTHING)
+    groups: Table = _table(GROUP, Size.DISKS_IF_USED, Changes.NOTHING)
     curves: Table = _table(CURVE, Size.DISKS_IF_USED, Changes.VARYING_FORCES)
     series: Table = _table(
         SERIES_TERMS, Size.DISKS_IF_USED, Changes.RUNNING, duration=math.inf, order=1
@@ -257,7 +284,9 @@ class State(Struct):
     drives: Table = _table(DRIVE, Size.DISKS_IF_USED, Changes.NOTHING)
     loads: Table = _table(LOAD, Size.ANY, Changes.LASTING_CONTACT, force=math.nan)
     tensions: Table = _table(TENSION, Size.ANY, Changes.LASTING_CONTACT)  # by bond, or none
-    pieces: Table = _table(PIECE, Size.ANY, Changes.NOTHING)
+    pieces: Table = _table(PIECE, Size.ANY, Changes.NOTHING, device=NONE)
+    devices: Table = _table(DEVICE, Size.ANY, Changes.RUNNING, temperature=math.nan)
+    conditions: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)
     fields: Table = _table(FORCE_FIELD, Size.ANY, Changes.NOTHING)
     operations: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)
     exposures: Table = _table(EXPOSURE, Size.ANY, Changes.NOTHING)  # by disk, then field
@@ -293,7 +322,7 @@ def is_lasting(tables: Tables) -> bool:
 
 def live_tables(tables: Tables, lasting: bool) -> list[str]:
     """The tables that running can change, with or without lasting contact."""
-    if lasting:
+    if lasting or tables["settings"]["absorbs"][0]:
         return [name for name, kind in TABLES.items() if kind.changes is not Changes.NOTHING]
     varying = tables["settings"]["degree"][0] > 2 or len(tables["series"]) > 0
     live = (Changes.RUNNING, Changes.VARYING_FORCES) if varying else (Changes.RUNNING,)

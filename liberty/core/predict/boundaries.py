@@ -6,8 +6,8 @@ from typing import NamedTuple
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.model.clock import EPSILON, INF, Time, after, is_before, later_of
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
-from liberty.core.model.geometry import Separation, dot
-from liberty.core.model.paths import is_movable, jerk_of, path_at
+from liberty.core.model.geometry import Separation, dot, length
+from liberty.core.model.paths import is_movable, jerk_of, path_at, position_at
 from liberty.core.model.polynomials import Path, bend_within, projection, raised
 from liberty.core.model.tolerances import (
     LENIENCE,
@@ -42,11 +42,10 @@ class Approach(NamedTuple):
 
 
 @inline
-def approach_to(world: World, disk: int, piece: Record) -> Approach:
+def approach_along(world: World, disk: int, piece: Record, start: Time, path: Path) -> Approach:
     state, shape = world.state, shape_of(world.obstacles, piece)
-    start = later_of(state.motions[disk].start, (piece.since, 0.0))
-    path = path_at(state, disk, start)
-    roundoff = roundoff_at(state.settings, path.position)
+    position = path.position if piece.device == NONE else position_at(state, disk, start)
+    roundoff = roundoff_at(state.settings, position)
     reach = reach_for(shape, piece, state.motions[disk].radius, roundoff)
     gap = shape.separation(piece, path.position, reach, start).gap
     deepest = THIN_SHARE * min(reach + gap, reach) - reach if shape.traits.is_thin else -INF
@@ -54,20 +53,36 @@ def approach_to(world: World, disk: int, piece: Record) -> Approach:
 
 
 @inline
+def approach_to(world: World, disk: int, piece: Record) -> Approach:
+    """For a piece with no device."""
+    start = later_of(world.state.motions[disk].start, (piece.since, 0.0))
+    return approach_along(world, disk, piece, start, path_at(world.state, disk, start))
+
+
+@inline
+def is_resolved(world: World, disk: int, start: Time, now: Time) -> bool:
+    """Whether an impact at the start of an approach has been dealt with."""
+    return world.queue.pending[disk].resolved >= world.loop.first_serial or is_before(start, now)
+
+
+@inline
+def gap_once_resolved(world: World, approach: Approach) -> float:
+    """The disk has its next impact only when it has gone a little deeper."""
+    touching = TOUCHING * max(approach.reach, world.state.settings.length) + approach.roundoff
+    return max(min(approach.gap, 0.0) - touching, approach.deepest)
+
+
+@inline
 def time_at_gap(
     world: World, disk: int, piece: Record, approach: Approach, gap: float, now: Time
 ) -> Time:
     """When a disk's gap to a piece closes to a value."""
-    shape, (start, path, reach, first_gap, roundoff, deepest) = (
-        shape_of(world.obstacles, piece),
-        approach,
-    )
-    finder = finder_for(world, NONE, disk, start)
-    wait = shape.time_of_impact(piece, finder, path, reach + max(gap, deepest), start)
-    is_resolved = world.queue.pending[disk].resolved >= world.loop.first_serial
-    if wait == 0.0 and (is_resolved or is_before(start, now)):
-        gap = min(first_gap, 0.0) - (TOUCHING * max(reach, world.state.settings.length) + roundoff)
-        wait = shape.time_of_impact(piece, finder, path, reach + max(gap, deepest), start)
+    shape, start, path = shape_of(world.obstacles, piece), approach.start, approach.path
+    reach = approach.reach + max(gap, approach.deepest)
+    wait = shape.time_of_impact(piece, finder_for(world, NONE, disk, start), path, reach, start)
+    if wait == 0.0 and is_resolved(world, disk, start, now):
+        reach = approach.reach + gap_once_resolved(world, approach)
+        wait = shape.time_of_impact(piece, finder_for(world, NONE, disk, start), path, reach, start)
     return after(start, wait)
 
 
@@ -78,12 +93,14 @@ def piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 
 
 @inline
-def _stays_clear(
+def stays_clear(
     shape: Shape, piece: Record, apart: Separation, path: Path, bend: float, horizon: float
 ) -> bool:
     """The gap stays above a parabola, so most pieces need no solving."""
     closing = dot(path.velocity - piece.velocity, apart.normal)
-    if shape.traits.is_concave:
+    if shape.traits.is_concave and shape.traits.is_thin:  # another part of it may be nearer soon
+        closing = length(path.velocity)
+    elif shape.traits.is_concave:
         speed2 = dot(path.velocity, path.velocity)
         bend += INF if apart.curvature == 0.0 else -apart.curvature * speed2
     return apart.gap > max(0.0, horizon * (closing + horizon * bend) * (1.0 + LENIENCE))
@@ -108,9 +125,13 @@ def obstacle_event(
             shape_of(obstacles, piece),
             radius + LENIENT_ROUNDOFFS * piece_roundoff(piece),
         )
+        if piece.device != NONE:
+            event, touches = world.apparatus.piece_event(world, disk, int(row), reach, event)
+            touching, horizon = touching | touches, wait_for(event, now)
+            continue
         apart = shape.separation(piece, path.position, reach, now)
         touching |= apart.gap <= 0.0
-        if not _stays_clear(shape, piece, apart, path, bend, horizon):
+        if not stays_clear(shape, piece, apart, path, bend, horizon):
             key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
             event = earlier(event, time_of(world, disk, row, now), key, NONE)
             horizon = wait_for(event, now)

@@ -2,17 +2,18 @@
 
 from typing import NamedTuple
 
-from liberty.core.compile import NONE, Vector, inline
-from liberty.core.model.clock import INF, NEVER, Time, after, is_before, later_of
+from liberty.core.compile import NONE, Vector, inline, outline
+from liberty.core.model.clock import INF, NEVER, Time, after, is_before, is_same, later_of
+from liberty.core.model.events import PAIR, unpack
 from liberty.core.model.geometry import length
 from liberty.core.model.links import pair_link
-from liberty.core.model.paths import is_curving, is_movable, path_at
+from liberty.core.model.paths import is_curving, is_movable, path_at, share_a_group
 from liberty.core.model.polynomials import Path, difference, is_straight
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at
 from liberty.core.roots.closed_forms import straight_entry
 from liberty.core.roots.finder import OUTSIDE, RootFinder, circle_closing
-from liberty.core.world import World, is_lasting
+from liberty.core.world import World, is_lasting, now_of
 
 
 class RelativeMotion(NamedTuple):
@@ -50,7 +51,8 @@ def _entry(world: World, a: int, b: int, motion: RelativeMotion, reach: float) -
 def reach_of(state: State, a: int, b: int) -> float:
     """The distance at which two disks touch, or 0 if they never meet."""
     first, second = state.motions[a], state.motions[b]
-    return first.radius + second.radius if first.inverse_mass + second.inverse_mass > 0.0 else 0.0
+    meet = first.inverse_mass + second.inverse_mass > 0.0 and not share_a_group(state, a, b)
+    return first.radius + second.radius if meet else 0.0
 
 
 @inline
@@ -73,10 +75,43 @@ def time_within(
 
 
 @inline
+def _are_point_and_peg(state: State, a: int, b: int) -> bool:
+    first, second = state.motions[a], state.motions[b]
+    has_both = first.radius * second.radius == 0.0 == first.inverse_mass * second.inverse_mass
+    return has_both and len(first.position) == 2
+
+
+@outline
+def _graze_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
+    """When a point that misses a fixed disk touches it all the same. It may be in a cusp then."""
+    state, reach = world.state, reach_of(world.state, a, b)
+    motion = relative_motion(state, a, b, state.images[image].shift)
+    reach += 0.5 * (TOUCHING * reach + motion.roundoff)
+    if length(motion.path.position) <= reach + motion.roundoff:
+        return NEVER
+    time = after(motion.start, _entry(world, a, b, motion, reach))
+    is_over = is_before(time, now) or (is_same(time, now) and _is_resolved(world, a, b, now, now))
+    return NEVER if is_over else time
+
+
+@outline
+def only_grazes(world: World, key: int) -> bool:
+    """Whether that is all that an event is."""
+    state, (kind, a, b, image) = world.state, unpack(key)
+    if kind != PAIR or not _are_point_and_peg(state, a, b):
+        return False
+    motion = relative_motion(state, a, b, state.images[image].shift)
+    return time_within(world, a, b, motion, reach_of(state, a, b), now_of(world))[0] == INF
+
+
+@inline
 def pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     state = world.state
     reach = reach_of(state, a, b)
     if reach == 0.0 or (is_lasting(world) and pair_link(state, a, b, image) != NONE):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
-    return time_within(world, a, b, motion, reach, now)
+    time = time_within(world, a, b, motion, reach, now)
+    if time[0] == INF and _are_point_and_peg(state, a, b):
+        return _graze_time(world, a, b, image, now)
+    return time

@@ -1,7 +1,10 @@
 """A *cluster*: the bodies of one impact, and the contacts that touch among them."""
 
+from typing import Annotated
+
 from liberty.core.compile import (
     AXIAL,
+    NONE,
     VECTOR,
     Plugin,
     Record,
@@ -16,9 +19,12 @@ from liberty.core.compile import (
 )
 from liberty.core.model.state import MATERIAL
 
-# A disk of a cluster. A fixed disk or a piece has a row, of inverse mass 0, for each contact.
+# A disk of a cluster, or a free piston. A fixed disk or any other piece has a row, of inverse mass
+# 0, for each contact. A piece's spin times its radius is the speed at which its surface slides.
 MEMBER = record(
     disk="i8",  # NONE for a piece
+    piece="i8",  # NONE for a disk
+    c2=VECTOR,  # half a piece's acceleration
     position=VECTOR,
     velocity=VECTOR,
     spin=AXIAL,
@@ -59,6 +65,8 @@ TOUCH = record(
     is_active="?",
 )
 
+Touch = Annotated[Record, TOUCH]
+
 CLUSTER_HEAD = record(
     members="i8",
     touches="i8",
@@ -93,6 +101,11 @@ def new_cluster(dimensions: int, touches: int, rods: Rods | None) -> Cluster:
         touches=table(TOUCH[dimensions], touches),
         rods=rods,
     )
+
+
+@inline
+def is_movable_disk(member: Record) -> bool:
+    return member.inverse_mass > 0.0 and member.disk != NONE
 
 
 @inline

@@ -111,7 +111,8 @@ def resist_rolling(members: Table, touch: Record) -> None:
         a.inverse_inertia + b.inverse_inertia,
     )
     if mobility > 0.0:
-        twist = clipped(across(a.spin - b.spin, touch.normal) / mobility, limit)
+        rolling = a.spin if b.disk == NONE else a.spin - b.spin
+        twist = clipped(across(rolling, touch.normal) / mobility, limit)
         a.spin, b.spin = a.spin - twist * a.inverse_inertia, b.spin + twist * b.inverse_inertia
 
 

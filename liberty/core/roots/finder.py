@@ -1,5 +1,7 @@
 """The interface of a root finder, and its scratch space."""
 
+from typing import Annotated
+
 import numpy as np
 
 from liberty.core.compile import (
@@ -16,7 +18,9 @@ from liberty.core.compile import (
 )
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.polynomials import ORDER, TERM, Path, Polynomial
-from liberty.core.model.state import State
+from liberty.core.model.state import DEVICE, State
+
+Device = Annotated[Record, DEVICE]
 
 OUTSIDE, INSIDE = 1.0, -1.0  # the side of a circle on which the gap is above 0
 
@@ -59,6 +63,16 @@ class RootFinder(Plugin):
     @virtual
     def follow(self, state: State, a: int, b: int, start: Time) -> None:
         """Says whose path comes next: that of b from `start` on, less that of a unless NONE."""
+
+    @virtual
+    def follow_in_frame(
+        self, state: State, disk: int, device: Device, start: Time, longest: float
+    ) -> None:
+        """Likewise for the path of a disk less a device's offset. Shaking may go for a radian."""
+
+    @virtual
+    def squeeze(self, direction: Vector, share: float) -> None:
+        """Does to the path that is followed what `squeezed` does to a vector."""
 
     @virtual
     def gap_closings(self, gap: Polynomial, direction: Vector, wanted: int) -> int:

@@ -7,11 +7,12 @@ coefficients, and turns no more often than they do. It is halved until they turn
 from liberty.core.compile import NONE, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import EPSILON, INF, Time, between
-from liberty.core.model.geometry import dot, is_zero
+from liberty.core.model.devices import is_shaken, phase_at, travel_at
+from liberty.core.model.geometry import dot, is_zero, squeezed
 from liberty.core.model.paths import is_curving, path_at
 from liberty.core.model.polynomials import TERMS, Path, Polynomial
 from liberty.core.model.state import State
-from liberty.core.roots.finder import OUTSIDE, RootFinder
+from liberty.core.roots.finder import OUTSIDE, Device, RootFinder
 from liberty.core.roots.newton import differentiate, root_between, square_path, value_and_slope
 from liberty.core.roots.shortcuts import CLEAR, closes_steadily, keeps_away
 
@@ -19,6 +20,8 @@ from liberty.core.roots.shortcuts import CLEAR, closes_steadily, keeps_away
 NARROWEST = 2.0**-200
 # The row of the finder's `derivatives` that serves as scratch.
 BERNSTEIN = 3
+# Over a radian, the next term of a sine is below a rounding.
+SHAKE_ORDER = 18
 
 
 class SeriesRoots(RootFinder):
@@ -28,6 +31,24 @@ class SeriesRoots(RootFinder):
         _add_curve(self, state, b, start, 1.0)
         if a != NONE:
             _add_curve(self, state, a, start, -1.0)
+
+    def follow_in_frame(
+        self, state: State, disk: int, device: Device, start: Time, longest: float
+    ) -> None:
+        span = self.problem.span = min(_left(state, disk, start), longest)
+        self.problem.order = 1
+        _add_curve(self, state, disk, start, 1.0)
+        _add_term(self, 2, travel_at(state, device, start).c2 * -span * span)
+        if is_shaken(device):
+            (sine, cosine), angle = phase_at(device, start), device.frequency * span
+            value, slope, scale = cosine, -sine, -angle
+            for power in range(2, SHAKE_ORDER + 1):
+                value, slope, scale = slope, -value, scale * angle / power
+                _add_term(self, power, (scale * value) * device.amplitude)
+
+    def squeeze(self, direction: Vector, share: float) -> None:
+        for row in self.path[2 : self.problem.order + 1]:
+            row.term = squeezed(row.term, direction, share)
 
     def gap_closings(self, gap: Polynomial, direction: Vector, wanted: int) -> int:
         terms, order = self.derivatives[0].terms, self.problem.order
@@ -53,7 +74,7 @@ class SeriesRoots(RootFinder):
 
 @inline
 def _left(state: State, disk: int, start: Time) -> float:
-    if disk == NONE:
+    if not is_curving(state, disk):
         return INF
     return max(state.series[disk].duration - between(state.motions[disk].start, start), 0.0)
 

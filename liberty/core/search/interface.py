@@ -24,7 +24,6 @@ from liberty.core.compile.tables import prefetch
 from liberty.core.compile.vectors import zero
 from liberty.core.model.clock import Time
 from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, unpack
-from liberty.core.model.geometry import is_zero
 from liberty.core.model.paths import has_series
 from liberty.core.model.state import State
 from liberty.core.queue.batches import upcoming
@@ -63,6 +62,11 @@ class Search(Plugin):
     @virtual
     def renew(self, disk: int, now: Time) -> bool:
         """Places a disk where it is now, and sets its `near`. False if there is no room."""
+        raise NotImplementedError
+
+    @virtual
+    def remove(self, disk: int) -> None:
+        """Takes out a disk that has been placed."""
         raise NotImplementedError
 
     @virtual
@@ -115,7 +119,7 @@ def _count_obstacles(obstacles: Obstacles, centre: Vector, reach: float, now: Ti
     for row in obstacles.unbounded:
         piece = obstacles.pieces[row]
         gap = shape_of(obstacles, piece).separation(piece, centre, reach, now).gap
-        count += gap <= 0.0 or not is_zero(piece.velocity)
+        count += gap <= 0.0 or piece.sway > 0.0
     return count
 
 

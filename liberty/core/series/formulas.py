@@ -1,11 +1,9 @@
 """Running a formula's operations, to get one more term of the series of each."""
 
-import numpy as np
-
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.model import forces
-from liberty.core.model.elementary import exp, log, power, sin_cos
+from liberty.core.model.operations import value_of
 from liberty.core.model.state import State
 from liberty.core.series.recurrences import (
     chained,
@@ -51,31 +49,6 @@ def _input(state: State, operation: Record, member: Record, speeds: Table, time:
     return time if code == forces.CLOCK_TIME else operation.number
 
 
-@inline
-def _value(operation: Record, a: float, b: float) -> tuple[float, float, float]:
-    """An operation's value, and the sizes of its slopes in its two operands."""
-    code = operation.code
-    if code <= forces.SUBTRACT:
-        return a + b if code == forces.ADD else a - b, 1.0, 1.0
-    if code <= forces.SCALE:
-        return a * b, abs(b), abs(a)
-    if code == forces.DIVIDE:
-        return a / b, 1.0 / abs(b), abs(a / b / b)
-    if code <= forces.POWER:
-        value = np.sqrt(a) if code == forces.SQRT else power(a, operation.number)
-        return value, abs(value / a) if a != 0.0 else 0.0, 0.0
-    if code == forces.LOG:
-        return log(a), 1.0 / abs(a), 0.0
-    if code == forces.EXP:
-        value = exp(a)
-        return value, value, 0.0
-    if code == forces.LOGISTIC:
-        value = 1.0 / (1.0 + exp(-a))
-        return value, value * (1.0 - value), 0.0
-    sine, cosine = sin_cos(a)
-    return sine if code == forces.SIN else cosine, 1.0, 0.0
-
-
 @outline
 def first_terms(state: State, program: Table, scratch: Table, member: Record, time: float) -> bool:
     """The values, each with its `roundoff` in roundings. False if one is as good as singular."""
@@ -88,7 +61,7 @@ def first_terms(state: State, program: Table, scratch: Table, member: Record, ti
             continue
         a = scratch[operation.a]
         b = scratch[operation.b if operation.code <= forces.DIVIDE else operation.a]
-        value, in_a, in_b = _value(operation, a.terms[0], b.terms[0])
+        value, in_a, in_b = value_of(operation, a.terms[0], b.terms[0])
         own.terms[0], is_regular = value, is_regular and abs(value) < HUGE
         own.roundoff = 0.0 if operation.is_steady else in_a * a.roundoff + in_b * b.roundoff
         if is_singular_at_0(operation) and not program[critical_operand(operation)].is_steady:

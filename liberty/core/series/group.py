@@ -25,7 +25,7 @@ from liberty.core.model.forces import ATTRACTOR, DRAG, FORMULA, TABLE_FRICTION
 from liberty.core.model.geometry import is_zero, norm1
 from liberty.core.model.links import first_link, is_bond, link_shift, next_link, other_end
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP, UNFIT
-from liberty.core.model.paths import charges_of, exposures_of, is_movable, path_at
+from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
 from liberty.core.model.polynomials import ORDER, TERM
 from liberty.core.model.state import State
 
@@ -245,6 +245,8 @@ def add_fields(state: State, group: Group, row: int, disk: int) -> None:
 def _add_attractions(state: State, group: Group, row: int, disk: int) -> None:
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
+            if not is_present(state, other.disk):
+                continue
             place, mobility = (
                 enrol(state, group, other.disk),
                 state.motions[other.disk].inverse_mass,

@@ -6,7 +6,14 @@ from liberty.core.model.axial import no_spin
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP
 from liberty.core.model.paths import on_series
 from liberty.core.model.state import ROPE, State
-from liberty.core.response.cluster import WILL_LAST, Cluster, Rods, members_of, touches_of
+from liberty.core.response.cluster import (
+    WILL_LAST,
+    Cluster,
+    Rods,
+    is_movable_disk,
+    members_of,
+    touches_of,
+)
 from liberty.core.response.pair import impulse_of
 from liberty.core.response.reflections import resolve_cluster
 from liberty.core.series.group import (
@@ -36,11 +43,11 @@ def _constrain_cluster(group: Group, cluster: Cluster) -> float:
     for own in members_in(group):
         own.free = zero(own.position)
     for member in members_of(cluster):
-        if member.inverse_mass > 0.0 and place_of(group, member.disk) != NONE:
+        if is_movable_disk(member) and place_of(group, member.disk) != NONE:
             group.members[place_of(group, member.disk)].free = member.change
     size = constrain(group)
     for member in members_of(cluster):
-        if member.inverse_mass > 0.0 and place_of(group, member.disk) != NONE:
+        if is_movable_disk(member) and place_of(group, member.disk) != NONE:
             member.change = group.members[place_of(group, member.disk)].change
     return size
 

@@ -14,6 +14,7 @@ from liberty.core.model.paths import (
     charges_of,
     exposures_of,
     is_movable,
+    is_present,
     path_at,
     position_at,
 )
@@ -47,7 +48,8 @@ def _energy_of(state: State, group: Group, places: Table, own: Record, time: Tim
         first_terms(state, state.operations[first : first + count], group.scratch, member, when)
         return group.scratch[count - 1].terms[0]
     for other in charges_of(state, own):
-        if other.disk < own.disk or not is_movable(state, other.disk):
+        counts = other.disk < own.disk or not is_movable(state, other.disk)
+        if counts and is_present(state, other.disk):
             total -= other.charge / length(places[other.disk].term - position)
     return field.strength * own.charge * total
 
@@ -58,7 +60,7 @@ def _write_energy(state: State, group: Group, places: Table, time: Time, out: Ta
     for own in state.exposures:
         places[own.disk].term = position_at(state, own.disk, time_of_energy(state, own.disk, time))
     for own in state.exposures:
-        if is_movable(state, own.disk):
+        if is_movable(state, own.disk) and is_present(state, own.disk):
             total = add_to(total, _energy_of(state, group, places, own, time))
     out[0, 0] = total[0] + total[1]
 
@@ -69,7 +71,7 @@ def _pull_on(state: State, group: Group, places: Table, disk: int, time: Time) -
     pull = own_pull(state, group, disk, path.position, path.velocity, time[0])
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
-            if other.disk != disk:
+            if other.disk != disk and is_present(state, other.disk):
                 apart = places[other.disk].term - path.position
                 force = state.fields[own.field].strength * own.charge * other.charge
                 pull += apart * (force * mobility / length(apart) ** 3)

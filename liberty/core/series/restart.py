@@ -163,7 +163,7 @@ def _log_bond(world: World, head: Record, bond: Record, step: float) -> None:
 
 
 @outline
-def _end_link(world: World, row: int) -> None:
+def end_series_link(world: World, row: int) -> None:
     """Its ends' series end with it."""
     state, link = world.state, world.state.links[row]
     ends = (link.a, link.b)
@@ -187,7 +187,7 @@ def break_marked(world: World, group: Group) -> int:
         return SHORT_OF_LOG
     for bond in bonds_in(group):
         if bond.ending == 0.0:
-            break_bond(world, bond.link, _end_link)
+            break_bond(world, bond.link, end_series_link)
     return BROKEN
 
 

@@ -16,8 +16,9 @@ from liberty.core.compile import (
     rows,
     table,
 )
-from liberty.core.model.axial import cross
+from liberty.core.model.axial import Axial, cross, planar_spin
 from liberty.core.model.clock import Time
+from liberty.core.model.devices import in_frame_of
 from liberty.core.model.geometry import Separation, dot, length, perpendicular
 from liberty.core.model.state import PIECE, State
 from liberty.core.model.tolerances import roundoff_at
@@ -48,15 +49,18 @@ def index_obstacles(pieces: Table) -> Obstacles:
     for form in np.unique(pieces["form"][pieces["form"] != NONE]).tolist():
         shapes[form], chosen = Shape.forms[form](dimensions), pieces["form"] == form
         corners[:, chosen] = Shape.forms[form].bounds(pieces[chosen]) or np.nan
-    has_bounds = ~np.isnan(corners[0, :, 0])
-    unbounded = np.flatnonzero(~has_bounds & (pieces["form"] != NONE))
+    corners += np.multiply.outer((-1, 1), pieces["sway"])[..., None]
+    stops, has_bounds = (pieces["form"] != NONE) & ~pieces["is_gate"], np.isfinite(corners[0, :, 0])
+    unbounded = np.flatnonzero(stops & ~has_bounds)
     near = np.zeros(len(pieces), np.int32)
     near[: len(unbounded)] = unbounded
     return Obstacles(
         dimensions,
         pieces=pieces,
         shapes=tuple(shapes),
-        nodes=_build_tree(np.flatnonzero(has_bounds), *corners),
+        nodes=_build_tree(
+            np.flatnonzero(stops & has_bounds), *np.where(has_bounds[:, None], corners, 0)
+        ),
         near=near,
         unbounded=near[: len(unbounded)],
     )
@@ -140,4 +144,15 @@ def separation_of(
     """Of a disk that has come to `position` on its present segment."""
     motion, shape = state.motions[disk], shape_of(obstacles, piece)
     reach = reach_for(shape, piece, motion.radius, roundoff_at(state.settings, motion.position))
-    return shape.separation(piece, position, reach, now)
+    return shape.separation(piece, in_frame_of(state, piece, position, now), reach, now)
+
+
+@inline
+def rim_of(
+    state: State, obstacles: Obstacles, piece: Record, position: Vector, normal: Vector, now: Time
+) -> Axial:
+    """How fast the surface of a piece with a device slides beside a disk, as a disk's rim would."""
+    sense = shape_of(obstacles, piece).sense(
+        piece, in_frame_of(state, piece, position, now), normal
+    )
+    return planar_spin(normal, -sense * state.devices[piece.device].surface_speed)

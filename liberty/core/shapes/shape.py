@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from liberty.core.compile import Plugin, Record, Table, Vector, inline, one, record, table, virtual
+from liberty.core.compile.vectors import vector
 from liberty.core.model.clock import INF, Time
-from liberty.core.model.geometry import Separation, norm1
-from liberty.core.model.polynomials import Path
+from liberty.core.model.geometry import Separation, norm1, perpendicular
+from liberty.core.model.polynomials import Path, projection
 from liberty.core.model.state import PIECE
 from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.finder import RootFinder
@@ -23,7 +24,8 @@ CLEARANCE = 16.0
 class Shape(Plugin):
     """A subclass is a form. It gets a number, `form`, which its pieces carry.
 
-    `reach` is the distance from the piece at which a disk's centre touches it.
+    `reach` is the distance from the piece at which a disk's centre touches it. Positions and paths
+    are in the frame of the piece's device, if it has one.
     """
 
     forms: ClassVar[list[type["Shape"]]] = []
@@ -32,6 +34,7 @@ class Shape(Plugin):
     is_thin: ClassVar[bool] = False
     # Whether it may curve toward a disk that passes.
     is_concave: ClassVar[bool] = False
+    is_for_points: ClassVar[bool] = False
 
     traits: Record = one(TRAITS)
 
@@ -70,6 +73,42 @@ class Shape(Plugin):
     def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
         """For how long a disk that rolls on this parabola stays on this flat part."""
         return INF
+
+    @virtual
+    def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
+        """The share of its surface's own speed that goes along the normal turned by 90°."""
+        return 1.0
+
+    # Only forms that disks may go through need the rest.
+
+    @virtual
+    def time_of_entry(self, piece: Piece, finder: RootFinder, path: Path, reach: float) -> float:
+        """As `time_of_impact`, for a disk that overlaps it and must first get clear."""
+        return INF
+
+    @virtual
+    def height(self, piece: Piece, position: Vector) -> float:
+        """The signed distance from the line or the circle that the piece lies on."""
+        return 0.0
+
+    @virtual
+    def time_across(self, piece: Piece, finder: RootFinder, path: Path, side: float) -> float:
+        """When that height, which has the sign `side`, closes."""
+        return INF
+
+
+@inline
+def lap_for(piece: Record, offset: Vector) -> float:
+    """The parts of a piece overlap by this much, so that rounding leaves no crack between them."""
+    return CLEARANCE * ROUNDOFF * (norm1(offset) + piece.extent)
+
+
+@inline
+def place_on(finder: RootFinder, path: Path, direction: Vector, t: float) -> Vector:
+    """Planar: how far a path has come along a direction, and across it."""
+    along = finder.gap_at(projection(path, direction), direction, t)
+    across = perpendicular(direction)
+    return vector(along, finder.gap_at(projection(path, across), across, t))
 
 
 @inline

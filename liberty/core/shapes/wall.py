@@ -2,21 +2,49 @@
 
 import numpy as np
 
-from liberty.core.compile import Table, Vector
+from liberty.core.compile import Record, Table, Vector, inline
 from liberty.core.model.axial import cross
 from liberty.core.model.clock import INF, Time
 from liberty.core.model.geometry import (
     Separation,
     dot,
-    norm1,
+    length,
     perpendicular,
     separation_from,
 )
 from liberty.core.model.polynomials import Path, projection, raised, seen_from
-from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.closed_forms import parabola_closing
-from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder
-from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, piece_roundoff
+from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder, gap_closing
+from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, lap_for, piece_roundoff, place_on
+
+
+@inline
+def _first_closing(
+    wall: Record, finder: RootFinder, path: Path, reach: float, is_entry: bool
+) -> float:
+    """On either face or either end, each only where it is the nearest."""
+    offset, first = seen_from(path, wall.origin), INF
+    along, lap = projection(offset, wall.direction), lap_for(wall, offset.position)
+    least = reach - lap if is_entry else -lap
+    for side in (1.0, -1.0):
+        normal = side * perpendicular(wall.direction)
+        height = projection(offset, normal)
+        count = finder.gap_closings(raised(height, -reach, 0.0), normal, MOST_CLOSINGS)
+        for t in finder.closings[:count]:
+            above, place = finder.gap_at(height, normal, t), finder.gap_at(along, wall.direction, t)
+            in_front = above >= least if t > 0.0 else above >= 0.0 and not is_entry
+            if in_front and -lap <= place <= wall.extent + lap:
+                first = min(first, t)
+        from_tip = offset if side > 0.0 else seen_from(path, wall.end)
+        count = finder.circle_closings(from_tip, reach, OUTSIDE, MOST_CLOSINGS)
+        for t in finder.closings[:count]:
+            place = finder.gap_at(along, wall.direction, t)
+            counts = not is_entry or (
+                t > 0.0 and length(place_on(finder, from_tip, wall.direction, t)) >= least
+            )
+            if counts and (place if side > 0.0 else wall.extent - place) <= lap:
+                first = min(first, t)
+    return first
 
 
 class Wall(Shape):
@@ -41,27 +69,20 @@ class Wall(Shape):
     def time_of_impact(
         self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
     ) -> float:
-        """The first closing on either face or either end, each only where it is the nearest."""
-        offset, first = seen_from(path, piece.origin), INF
-        along = projection(offset, piece.direction)
-        # The parts overlap a little, so that rounding leaves no crack between them.
-        lap = CLEARANCE * ROUNDOFF * (norm1(offset.position) + piece.extent)
-        for side in (1.0, -1.0):
-            normal = side * perpendicular(piece.direction)
-            height = projection(offset, normal)
-            count = finder.gap_closings(raised(height, -reach, 0.0), normal, MOST_CLOSINGS)
-            for t in finder.closings[:count]:
-                in_front = finder.gap_at(height, normal, t) >= -lap * (t > 0.0)
-                place = finder.gap_at(along, piece.direction, t)
-                if in_front and -lap <= place <= piece.extent + lap:
-                    first = min(first, t)
-            from_tip = offset if side > 0.0 else seen_from(path, piece.end)
-            count = finder.circle_closings(from_tip, reach, OUTSIDE, MOST_CLOSINGS)
-            for t in finder.closings[:count]:
-                place = finder.gap_at(along, piece.direction, t)
-                if (place if side > 0.0 else piece.extent - place) <= lap:
-                    first = min(first, t)
-        return first
+        return _first_closing(piece, finder, path, reach, False)
+
+    def time_of_entry(self, piece: Piece, finder: RootFinder, path: Path, reach: float) -> float:
+        return _first_closing(piece, finder, path, reach, True)
+
+    def height(self, piece: Piece, position: Vector) -> float:
+        return dot(position - piece.origin, perpendicular(piece.direction))
+
+    def time_across(self, piece: Piece, finder: RootFinder, path: Path, side: float) -> float:
+        normal = side * perpendicular(piece.direction)
+        return gap_closing(finder, projection(seen_from(path, piece.origin), normal), normal)
+
+    def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
+        return cross(normal, piece.direction)
 
     def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
         """Until the centre is just beyond an end, where it no longer counts as on the face."""

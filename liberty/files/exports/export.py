@@ -1,4 +1,4 @@
-"""Writes a span's frames or impacts as data, in the format that the file's suffix names."""
+"""Writes a span's frames or events as data, in the format that the file's suffix names."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 
 from liberty.atomic import replacing
+from liberty.core.apparatus.crossings import CROSSING_ROW
+from liberty.core.log.spans import IMPACT_ROW
 from liberty.errors import SceneError
 from liberty.files.exports import write_gsd, write_npz, write_table, write_xyz
 from liberty.scene import checks
 from liberty.scene.plan import Ids
+from liberty.timeline.queries.obstacles import crossings, surroundings
 from liberty.timeline.queries.streams import even_times, passage
 from liberty.timeline.timeline import Timeline
 
@@ -22,15 +25,16 @@ FRAME_WRITERS = {
     ".extxyz": write_xyz.write_frames,
     ".gsd": write_gsd.write_frames,
 }
-IMPACT_WRITERS = {
-    ".csv": write_table.write_impacts,
-    ".tsv": write_table.write_impacts,
-    ".npz": write_npz.write_impacts,
+EVENT_WRITERS = {
+    ".csv": write_table.write_events,
+    ".tsv": write_table.write_events,
+    ".npz": write_npz.write_events,
 }
 SUFFIXES = tuple(FRAME_WRITERS)
 OPTIONS = {
     "frames": ("what", "step", "samples", "disks", "unwrapped", "progress"),
     "impacts": ("what", "disks", "progress"),
+    "crossings": ("what", "disks", "progress"),
 }
 HINTS = {"fps": "step", "dt": "step", "every": "step", "frames": "samples", "impacts": "what"}
 
@@ -47,9 +51,11 @@ def unknown_suffix(path: Path, suffixes: Iterable[str]) -> SceneError:
 def _what(suffix: str, options: Mapping[str, Any]) -> str:
     what = options.get("what", "frames")
     if not isinstance(what, str) or what not in OPTIONS:
-        raise SceneError(f'what must be "frames" or "impacts", got {checks.show(what)}')
-    if what == "impacts" and suffix not in IMPACT_WRITERS:
-        raise SceneError(f"impacts go into one of {', '.join(IMPACT_WRITERS)}, not into {suffix}")
+        raise SceneError(
+            f'what must be "frames", "impacts" or "crossings", got {checks.show(what)}'
+        )
+    if what != "frames" and suffix not in EVENT_WRITERS:
+        raise SceneError(f"{what} go into one of {', '.join(EVENT_WRITERS)}, not into {suffix}")
     known = OPTIONS[what]
     for name in options:
         if name not in known:
@@ -80,9 +86,13 @@ def export(
     ):
         if what == "frames":
             ids = np.arange(plan.count) if disks is None else disks
-            FRAME_WRITERS[suffix](file, plan, ids, run.frames(times, ids, unwrapped))
+            FRAME_WRITERS[suffix](
+                file, surroundings(timeline), ids, run.frames(times, ids, unwrapped)
+            )
             return
-        batches = run.impacts(start, stop)
+        kind, sides, batches = IMPACT_ROW, ["a", "b"], run.impacts(start, stop)
+        if what == "crossings":
+            kind, sides, batches = CROSSING_ROW, ["disk"], iter([crossings(timeline, start, stop)])
         if disks is not None:
-            batches = (b[np.isin(b["a"], disks) | np.isin(b["b"], disks)] for b in batches)
-        IMPACT_WRITERS[suffix](file, plan, batches)
+            batches = (b[np.isin([b[side] for side in sides], disks).any(axis=0)] for b in batches)
+        EVENT_WRITERS[suffix](file, plan, kind[plan.dimensions], batches)

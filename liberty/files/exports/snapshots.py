@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.scene.plan import Floats, Ids, Plan, Point
-from liberty.scene.region import ROUNDING, Surroundings
+from liberty.scene.obstacles.region import ROUNDING, Surroundings
+from liberty.scene.plan import Floats, Ids, Point
 from liberty.timeline.queries.streams import Frames
 
 
@@ -33,7 +33,7 @@ def _rectangle(
     if region:
         lower, upper = region.lower.copy(), region.upper.copy()
         filled = math.isclose(region.volume, float(np.prod(upper - lower)), rel_tol=ROUNDING)
-        walled = filled and not any(periodic)
+        walled = filled and not any(periodic) and region.curve is None
     elif len(radii):
         lower, upper = (positions.T - radii).min(axis=1), (positions.T + radii).max(axis=1)
     else:
@@ -47,8 +47,8 @@ def _rectangle(
     return lower - margin * flat, upper + margin * flat, walled
 
 
-def snapshots(plan: Plan, ids: Ids, batches: Iterable[Frames]) -> Iterator[Snapshot]:
-    around = Surroundings(plan)
+def snapshots(around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> Iterator[Snapshot]:
+    plan = around.plan
     for batch in batches:
         for time, *columns in zip(batch.times.tolist(), *batch[1:], strict=True):
             present = ~np.isnan(columns[0][:, 0])

@@ -9,6 +9,7 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.files.exports.snapshots import Snapshot, snapshots
 from liberty.scene.formats.particles import in_space
+from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import Frames
 
@@ -83,15 +84,15 @@ def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
     }
 
 
-def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
     try:
         import gsd.fl
     except ImportError:
         raise SceneError("writing GSD needs the gsd package: pip install gsd") from None
     with gsd.fl.open(str(file), "w", "liberty", "hoomd", SCHEMA_VERSION) as opened:
-        for index, shot in enumerate(snapshots(plan, ids, batches)):
+        for index, shot in enumerate(snapshots(around, ids, batches)):
             # An empty frame has all chunks too, since gsd expects each log entry in the first.
-            chunks = _box_chunks(plan, shot, index) | _disk_chunks(plan, shot)
+            chunks = _box_chunks(around.plan, shot, index) | _disk_chunks(around.plan, shot)
             for name, values in chunks.items():
                 opened.write_chunk(name, np.ascontiguousarray(values))
             opened.end_frame()

@@ -1,4 +1,4 @@
-"""Frames and impacts as NumPy's .npz, with no array ever whole in memory."""
+"""Frames and events as NumPy's .npz, with no array ever whole in memory."""
 
 import shutil
 import tempfile
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from liberty.core.compile import Table
-from liberty.core.log.spans import IMPACT_ROW
+from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import Frames
 
@@ -44,8 +44,8 @@ def _write(file: Path, batches: Iterable[Arrays], whole: Arrays) -> None:
                 npy.write_array(member, values, allow_pickle=False)
 
 
-def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
-    disks = plan.disks
+def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
+    plan, disks = around.plan, around.plan.disks
     whole: Arrays = {
         "disks": ids,
         "radii": disks.radius[ids],
@@ -58,7 +58,6 @@ def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) ->
     _write(file, ({name: getattr(batch, name) for name in names} for batch in batches), whole)
 
 
-def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
-    kind = IMPACT_ROW[plan.dimensions]
+def write_events(file: Path, plan: Plan, kind: np.dtype, batches: Iterable[Table]) -> None:
     batches = chain([np.empty(0, kind)], batches)
     _write(file, ({name: batch[name] for name in kind.names or ()} for batch in batches), {})

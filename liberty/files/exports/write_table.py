@@ -1,4 +1,4 @@
-"""Frames and impacts as CSV or TSV. Numbers have the fewest digits that keep every bit."""
+"""Frames and events as CSV or TSV. Numbers have the fewest digits that keep every bit."""
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from liberty.core.compile import Table
-from liberty.core.log.spans import IMPACT_ROW
 from liberty.files.exports.columns import flattened
+from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames
 
@@ -48,9 +48,9 @@ def _write_columns(writer: Any, columns: list[Table]) -> None:
         writer.writerows(zip(*parts, strict=True))
 
 
-def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
     """A row for each time and each disk that is present."""
-    disks = plan.disks
+    plan, disks = around.plan, around.plan.disks
     traits: dict[str, Table] = {"radius": disks.radius, "mass": disks.mass}
     if disks.fixed.any():
         traits["fixed"] = disks.fixed
@@ -68,9 +68,10 @@ def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) ->
             _write_columns(writer, [batch.times[present[0]], rows, *motion, *own])
 
 
-def write_impacts(file: Path, plan: Plan, batches: Iterable[Table]) -> None:
-    fields = flattened(np.empty(0, IMPACT_ROW[plan.dimensions])).dtype.names or ()
-    names, named = _texts(plan.count, plan.disks.names), "ab" if plan.disks.names else ""
+def write_events(file: Path, plan: Plan, kind: np.dtype, batches: Iterable[Table]) -> None:
+    fields = flattened(np.empty(0, kind)).dtype.names or ()
+    names = _texts(plan.count, plan.disks.names)
+    named = [side for side in ("a", "b", "disk") if side in fields and plan.disks.names]
     with _writer(file, plan, (*fields, *(f"{side}_name" for side in named))) as writer:
         for batch in map(flattened, batches):
             columns = [batch[field] for field in fields]

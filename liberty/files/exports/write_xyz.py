@@ -7,6 +7,7 @@ import numpy as np
 
 from liberty.files.exports.snapshots import Snapshot, snapshots
 from liberty.scene.formats.particles import in_space
+from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames
 
@@ -39,12 +40,13 @@ def _comment(plan: Plan, shot: Snapshot) -> str:
     return " ".join(f"{key}={value}" for key, value in keys.items() if value)
 
 
-def write_frames(file: Path, plan: Plan, ids: Ids, batches: Iterable[Frames]) -> None:
+def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
+    plan = around.plan
     # X is the symbol for no element.
     line = "X" + " %r" * (11 + plan.dimensions) + " %d%s\n"
     flags = np.where(plan.disks.fixed, " T", " F" * bool(plan.disks.fixed.any()))
     with file.open("w", encoding="ascii", newline="") as opened:
-        for shot in snapshots(plan, ids, batches):
+        for shot in snapshots(around, ids, batches):
             opened.write(f"{len(shot.disks)}\n{_comment(plan, shot)}\n")
             radii, masses = plan.disks.radius[shot.disks], plan.disks.mass[shot.disks]
             motion = map(

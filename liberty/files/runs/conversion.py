@@ -61,6 +61,11 @@ COLUMNS = {
     },
     "loads": {"force": "loads.force", "energy": "loads.energy"},
     "tensions": {"count": "tensions.terms_used", "terms": "tensions.terms"},
+    "devices": {
+        "since": "devices.since",
+        "offset": "devices.offset",
+        "velocity": "devices.velocity",
+    },
 }
 NUMBERS = ("first", "second", "third")  # of an entry
 
@@ -105,6 +110,8 @@ def checkpoint_to_file(tables: Tables) -> schema.Stored:
 
 def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
     """Fills in tables that have what the scene gives, but for the links."""
+    if len(stored.get("devices", ())) != len(tables["devices"]):
+        raise damaged("the devices are not the scene's")
     for name, columns in COLUMNS.items():
         rows = len(stored.get(name, ()))
         for own in dict.fromkeys(place.partition(".")[0] for place in columns.values()):

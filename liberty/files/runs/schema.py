@@ -37,6 +37,7 @@ def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
         ),
         "loads": _table(force="<f8", energy="<f8"),
         "tensions": _table(count="<i8", terms=("<f8", (18,))),
+        "devices": _table(since=_TIME, offset=vector, velocity=vector),
         "links": _table(kind="i1", a="<i4", b="<i4", bond="<i8", length="<f8", periods=periods),
     }  # fmt: skip
 
@@ -88,3 +89,6 @@ class EntryKind(IntEnum):
     TENSION_TERMS = 17
     JOIN = 18
     TURNING = 19
+    DRIVE = 20
+    HEAT = 21
+    ABSORPTION = 22

@@ -38,7 +38,8 @@ NEEDS = {
 def most_rows(name: str, plan: Plan) -> float:
     """The longest that a stored table can be in this scene."""
     bonds = len(plan.bonds.a)
-    return {"globals": 1, "loads": bonds, "tensions": bonds, "links": np.inf}.get(name, plan.count)
+    others = {"globals": 1, "loads": bonds, "tensions": bonds, "devices": len(plan.obstacles)}
+    return (others | {"links": np.inf}).get(name, plan.count)
 
 
 def require(holds: Any, problem: str) -> None:
@@ -85,6 +86,7 @@ def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
             _within(
                 tables["motions"]["position"][disks, axis], -period, 2 * period, "motions.position"
             )
+    _within(tables["devices"]["since"][:, 0], 0.0, entry.start[0], "devices.since")
     is_held = np.isin(modes, HELD).any()
     require(not (entry.starts_exact and is_held), "a disk rests in a checkpoint that is exact")
     require(entry.lasting or entry.starts_exact, "the chapter is not marked as lasting")
@@ -153,14 +155,16 @@ def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool
         require(is_paired, "an impact lacks one of its two entries")
         require(subjects[places] != subjects[places + 1], "a disk hits itself")
 
-    of_disks = entries.changes_path(kinds) | (kinds == entries.IMPACT)  # type: ignore[arg-type]
+    of_disks = entries.changes_path(kinds) | np.isin(kinds, (entries.IMPACT, entries.ABSORPTION))  # type: ignore[arg-type]
     disks = subjects[of_disks | ((kinds == entries.PARTNER) & (subjects != NONE))]
     _within(disks, 0, len(modes) - 1, "the disk of an entry")
     require((modes != ABSENT)[disks], "an entry is of an absent disk")
     require(modes[subjects[kinds == entries.MODE]] != FIXED, "a fixed disk changes its mode")
-    require(
-        np.isin(log["first"][kinds == entries.MODE], (FREE, SERIES, *HELD)),
-        "an entry has no such mode",
+    absorbs = tables["settings"][0].absorbs
+    allowed = (FREE, SERIES, *HELD, ABSENT if absorbs else FREE)
+    require(np.isin(log["first"][kinds == entries.MODE], allowed), "an entry has no such mode")
+    _within(
+        subjects[kinds == entries.DRIVE], 0, len(tables["devices"]) - 1, "the device of an entry"
     )
     last_bond, last_obstacle = (
         len(tables["loads"]) - 1,
@@ -184,5 +188,6 @@ def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool
     for kind, name in NEEDS.items():
         require(len(tables[name]) or not occurs[kind], f"an entry needs {name}, which is empty")
     require(
-        lasting or not occurs[list(LASTING_ENTRIES)].any(), "the chapter is not marked as lasting"
+        lasting or absorbs or not occurs[list(LASTING_ENTRIES)].any(),
+        "the chapter is not marked as lasting",
     )

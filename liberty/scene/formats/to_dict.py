@@ -1,6 +1,6 @@
 """Describes a scene with plain dicts and lists. Values that are the default are left out."""
 
-from dataclasses import asdict
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -8,18 +8,38 @@ import numpy as np
 from liberty.scene.checks import MATERIALS
 from liberty.scene.contents import Contents
 from liberty.scene.disks import LATER_COLUMNS, default_inertia
-from liberty.scene.plan import BondKind, Bonds, Edit, Field, Formulas, Ids, Obstacle, Plan
+from liberty.scene.plan import (
+    BondKind,
+    Bonds,
+    Edit,
+    Field,
+    Formulas,
+    Ids,
+    Obstacle,
+    Outline,
+    Plan,
+    Shake,
+)
 
 # A scene that has nothing which format 1 lacks is written as that.
 FORMAT = 2
 
 # The lists of a scene, in the order in which entries without ids are numbered, and their nouns.
+LATER_OBSTACLES = {f"{noun}s": noun for noun in ("arc", "ellipse", "outline", "gate")}
 OBSTACLE_LISTS = {"walls": "wall", "planes": "plane", "boxes": "box", "rings": "ring"}
+OBSTACLE_LISTS |= LATER_OBSTACLES
 BOND_LISTS = {"springs": "spring", "rods": "rod", "ropes": "rope"}
 FIELD_LISTS = {
     f"{noun}s": noun for noun in ("drag", "attractor", "attraction", "field", "table_friction")
 }
 LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS, **FIELD_LISTS}
+
+FIRST_GEOMETRY = {
+    "wall": {"start", "end"},
+    "plane": {"point", "normal", "velocity"},
+    "box": {"lower", "upper"},
+    "ring": {"center", "radius"},
+}
 
 BOND_NOUNS = {
     BondKind.LINEAR: "spring",
@@ -36,8 +56,8 @@ Fields = dict[str, tuple[np.ndarray, Any]]
 def describe(contents: Contents) -> Entry:
     plan, disks = contents.plan(), contents.disks.views()
     data: Entry = {"format": FORMAT if _is_beyond_format_1(plan) else 1}
-    settings = _plain(asdict(plan.settings)).items()
-    data |= {key: value for key, value in settings if value or key not in LATER_COLUMNS}
+    settings = _plain(dataclasses.asdict(plan.settings)).items()
+    data |= {key: value for key, value in settings if value or key not in (*LATER_COLUMNS, "seed")}
     if not any(data["periodic"]):
         data["periodic"] = None
     if plan.dimensions == 2:
@@ -48,7 +68,7 @@ def describe(contents: Contents) -> Entry:
     lists["disk"] = _entries(ids, _disk_fields(disks, ids))
     for index, obstacle in enumerate(plan.obstacles):
         if obstacle.initial:
-            lists[_noun(obstacle)].append(_obstacle_entry(index, obstacle))
+            lists[obstacle.noun].append(_obstacle_entry(index, obstacle))
     ids = np.flatnonzero(plan.bonds.initial)
     entries = _entries(ids, _bond_fields(plan.bonds, ids))
     for kind, entry in zip(plan.bonds.kind[ids].tolist(), entries, strict=True):
@@ -56,9 +76,9 @@ def describe(contents: Contents) -> Entry:
     for index, field in enumerate(plan.fields):
         if field.initial:
             lists[field.noun].append(_field_entry(index, field))
-    data |= {
-        key: lists[noun] for key, noun in LISTS.items() if plan.fields or key not in FIELD_LISTS
-    }
+    left_out = {key for key, noun in LATER_OBSTACLES.items() if not lists[noun]}
+    left_out |= set() if plan.fields else FIELD_LISTS.keys()
+    data |= {key: lists[noun] for key, noun in LISTS.items() if key not in left_out}
 
     first_of_call = {call.before.edits for call in contents.calls}
     data["edits"] = [
@@ -71,12 +91,19 @@ def describe(contents: Contents) -> Entry:
 
 def _is_beyond_format_1(plan: Plan) -> bool:
     materials = [name for name in MATERIALS if name in LATER_COLUMNS]
-    return bool(plan.fields or plan.dimensions != 2 or plan.disks.wheel.any()) or any(
-        getattr(plan.settings, name)
-        or not np.isnan(getattr(plan.disks, name)).all()
-        or any(getattr(obstacle, name) is not None for obstacle in plan.obstacles)
-        for name in materials
-    )
+    is_set = any(getattr(plan.settings, name) for name in (*materials, "seed"))
+    disks = plan.disks.wheel.any() or np.not_equal(plan.disks.group, np.array(None)).any()
+    return bool(
+        is_set or disks or plan.fields or plan.dimensions != 2
+        or any(not np.isnan(getattr(plan.disks, name)).all() for name in materials)
+        or any(edit.do == "move_obstacle" for edit in plan.edits)
+        or not all(map(_is_of_format_1, plan.obstacles))
+    )  # fmt: skip
+
+
+def _is_of_format_1(obstacle: Obstacle) -> bool:
+    keys = _obstacle_entry(0, obstacle).keys() - {"id", "restitution", "friction"}
+    return keys == FIRST_GEOMETRY.get(obstacle.noun)
 
 
 def _plain(values: Entry) -> Entry:
@@ -103,7 +130,7 @@ def _disk_fields(disks: dict[str, np.ndarray], ids: Ids) -> Fields:
         fields[key] = disks[key][ids], disks[key][ids]
     sticky = disks["sticky"][ids]
     fields["sticky"] = sticky, _not_zero(sticky)
-    for key in ("name", "color"):
+    for key in ("group", "name", "color"):
         fields[key] = disks[key][ids], np.not_equal(disks[key][ids], np.array(None))
     return fields
 
@@ -153,15 +180,16 @@ def _added_rows(noun: str, ids: Ids, fields: Fields) -> Entry:
     return entry
 
 
-def _noun(obstacle: Obstacle) -> str:
-    return type(obstacle).__name__.lower()
-
-
 def _obstacle_entry(index: int, obstacle: Obstacle) -> Entry:
-    values = _plain(vars(obstacle))
-    del values["initial"]
-    material = {key: values.pop(key) for key in MATERIALS}
-    return {"id": index, **values, **{k: v for k, v in material.items() if v is not None}}
+    """Its geometry comes first."""
+    entry: Entry = {"id": index}
+    for field in sorted(dataclasses.fields(obstacle), key=lambda field: bool(field.kw_only)):
+        value = getattr(obstacle, field.name)
+        if field.name != "initial" and value != field.default:
+            entry[field.name] = _plain(value._asdict()) if isinstance(value, Shake) else value
+    if isinstance(obstacle, Outline):
+        entry["vertices"] = list(map(list, obstacle.vertices))
+    return _plain(entry)
 
 
 def _field_entry(index: int, field: Field) -> Entry:
@@ -185,7 +213,7 @@ def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) ->
         return _added_rows(BOND_NOUNS[bonds.kind[ids[0]]], ids, _bond_fields(bonds, ids))
     if edit.do == "add_obstacle":
         obstacle = contents.obstacles[values["id"]]
-        return {"do": f"add_{_noun(obstacle)}", **_obstacle_entry(values["id"], obstacle)}
+        return {"do": f"add_{obstacle.noun}", **_obstacle_entry(values["id"], obstacle)}
     if edit.do == "add_field":
         field = contents.fields[values["id"]]
         return {"do": f"add_{field.noun}", **_field_entry(values["id"], field)}

@@ -140,6 +140,10 @@ class Algebra:
             return self.variable(codes.SPEED)
         return self._apply(code, a, a)
 
+    def compare(self, code: int, a: int, b: int) -> int:
+        """A truth, which is 1 or 0."""
+        return self._make(Operation(code, a, b))
+
     def _squared_speed(self) -> int:
         total = self.number(0.0)
         for axis in range(self.dimensions):

@@ -26,9 +26,12 @@ FUNCTIONS = {
 }
 
 _TOKEN = re.compile(
-    r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|\*\*|\S"
+    r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|\*\*|[<>=!]=|\S"
 )
 _HINTS = {
+    "=": "write a comparison as ==",
+    "&": "write and",
+    "|": "write or",
     "^": "write a power as **",
     ".": "a formula has no attributes",
     ",": "a function takes one value, and a number has a decimal point",
@@ -46,10 +49,12 @@ class Token(NamedTuple):
 
 def parse(text: str, algebra: Algebra, names: Mapping[str, int | str]) -> int:
     """`names` gives each name's value, or the reason for which it may not be used."""
-    return _Parser(text, algebra, names).whole()
+    return Parser(text, algebra, names).whole()
 
 
-class _Parser:
+class Parser:
+    way_out = "give its value in `constants`"  # for an unknown name
+
     def __init__(self, text: str, algebra: Algebra, names: Mapping[str, int | str]) -> None:
         self.text, self.algebra, self.names, self.depth = text, algebra, names, 0
         if len(text) > MOST_CHARACTERS:
@@ -154,5 +159,5 @@ class _Parser:
             return value
         if value is None and self.tokens[-1].text == "(":
             value = f"unknown function {name!r} (there are {', '.join(FUNCTIONS)})"
-        hint = suggestion(name, self.names)[2:] or "give its value in `constants`"
+        hint = suggestion(name, self.names)[2:] or self.way_out
         raise self.error(value or f"unknown name {name!r} ({hint})", token)

@@ -8,6 +8,7 @@ from liberty.core.model import forces as codes
 from liberty.errors import SceneError
 from liberty.scene.checks import naming
 from liberty.scene.formulas.algebra import Algebra, Operation
+from liberty.scene.formulas.conditions import ConditionParser
 from liberty.scene.formulas.parser import FUNCTIONS, parse
 from liberty.scene.plan import AXES, Formulas
 
@@ -43,6 +44,14 @@ def programs_of(formulas: Formulas) -> tuple[Program, Program]:
     # The slope of a logarithm or a root may go on where the potential has no value.
     partial = _having(algebra, [potential], (codes.SQRT, codes.POWER, codes.LOG))
     return _with_twins(algebra, force, partial), _program(algebra, [potential], [], {})
+
+
+@lru_cache(maxsize=256)
+def condition_of(text: str) -> list[Operation]:
+    """Of a wall or an arc, and so in the plane. The last operation gives the truth."""
+    algebra = Algebra(2)
+    truth = ConditionParser(text, algebra, _names(algebra, Formulas((), None, (), 2))).whole()
+    return _program(algebra, [truth], [], {}).operations
 
 
 def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:

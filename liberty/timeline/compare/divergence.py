@@ -20,6 +20,7 @@ from liberty.timeline.history.history import History
 
 # What an entry says has happened to its disk. The first that is found names the event.
 _EVENTS = {
+    entries.ABSORPTION: "absorption",
     entries.HIT: "impact",
     entries.STRUCK: "impact",
     entries.IMPACT: "impact",

@@ -1,7 +1,8 @@
 """Answers from a timeline.
 
 The names here give states and events, and never move the playhead. `segments` gives whole paths,
-`probe` the contacts and bonds, `fields` their pulls, and `streams` a span of any length in batches.
+`probe` the contacts and bonds, `fields` their pulls, `obstacles` what those do, and `streams` a
+span of any length in batches.
 """
 
 from liberty.timeline.queries.answers import (
@@ -11,6 +12,7 @@ from liberty.timeline.queries.answers import (
     breaks,
     energy,
     find_chapter,
+    has_lasting_contact,
     impact_batches,
     impacts,
     impacts_so_far,
@@ -30,6 +32,7 @@ __all__ = [
     "breaks",
     "energy",
     "find_chapter",
+    "has_lasting_contact",
     "impact_batches",
     "impacts",
     "impacts_so_far",

@@ -21,7 +21,7 @@ from liberty.core.log.states import (
     read_states,
 )
 from liberty.core.model.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
-from liberty.core.model.state import ABSENT
+from liberty.core.model.state import ABSENT, HELD
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
@@ -139,6 +139,10 @@ def modes(timeline: Timeline, t: float) -> Ids:
     return result
 
 
+def has_lasting_contact(timeline: Timeline, time: float) -> bool:
+    return bool(np.isin(modes(timeline, time), HELD).any())
+
+
 class Stretch(NamedTuple):
     """The part of a chapter from just after `since` up to and at `until`."""
 
@@ -159,7 +163,7 @@ def stretches(timeline: Timeline, history: History, since: Time, until: Time) ->
         since, time = last, chapter.stop
 
 
-def _reported_within(start: float, stop: float) -> tuple[Time, Time]:
+def reported_within(start: float, stop: float) -> tuple[Time, Time]:
     """(since, until) for the events that are reported at start <= time < stop, from 0 on."""
     since = (math.nextafter(start, -math.inf), 0.0) if start > 0 else BEFORE_ALL
     return since, (math.nextafter(stop, -math.inf), 0.0)
@@ -212,7 +216,7 @@ def impact_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Ta
         kind = IMPACT_ROW[timeline.plan.dimensions]
         yield from _in_order(_past_batches(timeline, start, stop), kind)
     if stop > max(start, 0):
-        for stretch in stretches(timeline, timeline.forward, *_reported_within(start, stop)):
+        for stretch in stretches(timeline, timeline.forward, *reported_within(start, stop)):
             yield from _impacts_of(timeline, stretch, False)
 
 
@@ -256,5 +260,5 @@ def _breaks_of(stretch: Stretch) -> Table:
 
 def breaks(timeline: Timeline, start: float, stop: float) -> Table:
     timeline.history_for(start)
-    parts = stretches(timeline, timeline.forward, *_reported_within(start, stop))
+    parts = stretches(timeline, timeline.forward, *reported_within(start, stop))
     return collected(map(_breaks_of, parts), BREAK_ROW, "these breaks")

@@ -1,5 +1,6 @@
 """Paints a scene in the plane."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ from matplotlib import collections, patches
 from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 
-from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plane, Ring, Wall
-from liberty.view import palette, staging
+from liberty.scene.obstacles.geometry import trace
+from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plane, Ring
+from liberty.view import palette
 from liberty.view.pictures import shapes
 from liberty.view.pictures.painter import Moment, Painter
+from liberty.view.readings import obstacles_at
 
 # The least radius with a mark, as a share of the picture's size.
 MARK_RADIUS = 0.008
@@ -23,7 +26,7 @@ class DiskPainter(Painter):
         within, radii = (*self.limits[0], *self.limits[1]), self.plan.disks.radius[shown]
         rows, centers = shapes.periodic_images(self.plan, positions[shown], radii, within)
         disks = shown[rows]
-        self._draw_obstacles(staging.obstacles_at(self.plan, time))
+        self._draw_obstacles(obstacles_at(self.timeline, time))
         self._draw_trails(moment)
         self._draw_disks(disks, centers, colors[disks])
         if has_chains:
@@ -44,7 +47,8 @@ class DiskPainter(Painter):
 
     def _draw_obstacles(self, obstacles: list[Obstacle]) -> None:
         edges, fills = [], []
-        for shape in obstacles:
+        bounding = [shape for shape in obstacles if isinstance(shape, Plane | Box | Ring)]
+        for shape in bounding:
             if isinstance(shape, Plane):
                 normal, center = np.array(shape.normal), self.limits.mean(axis=0)
                 foot = center - normal * ((center - shape.point) @ normal)
@@ -58,12 +62,20 @@ class DiskPainter(Painter):
                 edges.append(Path.circle((shape.center[0], shape.center[1]), shape.radius))
                 fills.append(self._outside(edges[-1]))
         # The fills cover the outer half of these lines, and what sticks out where planes cross.
-        for edge in edges:
-            self._add(patches.PathPatch(edge, fill=False, color=self.theme["wall"], linewidth=2.6))
+        for edge, (color, _) in zip(edges, map(self._stroke, bounding), strict=True):
+            width = 2.6 if color == self.theme["wall"] else 6
+            self._add(patches.PathPatch(edge, fill=False, color=color, linewidth=width))
         for fill in fills:
             self._add(patches.PathPatch(fill, facecolor=self.theme["outside"], linewidth=0))
-        walls = [(shape.start, shape.end) for shape in obstacles if isinstance(shape, Wall)]
-        self._lines(walls, self.theme["wall"], 1.5)
+        if thin := [shape for shape in obstacles if not isinstance(shape, Plane | Box | Ring)]:
+            colors, styles = map(list, zip(*map(self._stroke, thin), strict=True))
+            shifts = [shift for shift in shapes.image_shifts(self.plan) for _ in thin]
+            lines = [line + shift for line, shift in zip(cycle(map(trace, thin)), shifts)]
+            self._add(
+                collections.LineCollection(
+                    lines, colors=colors, ls=styles, lw=1.5, capstyle="round"
+                )
+            )
 
     def _draw_seams(self) -> None:
         if not any(self.plan.settings.periodic):

@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb, to_rgba_array
 
 from liberty.core.model.state import ASLEEP
-from liberty.scene.plan import BondKind, Floats, Ids
+from liberty.scene.plan import BondKind, Floats, Ids, Obstacle
 from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
@@ -18,7 +18,7 @@ from liberty.timeline.timeline import Timeline
 from liberty.view import palette, space, staging
 from liberty.view.look import Look
 from liberty.view.pictures import shapes
-from liberty.view.readings import accelerations_at, bonds_at, has_lasting_contact
+from liberty.view.readings import accelerations_at, bonds_at, obstacles_at
 
 # Shares of the picture's size: its margin, and the least radius drawn.
 MARGIN = 0.025
@@ -57,7 +57,8 @@ class Painter:
         self.timeline, self.plan, self.look = timeline, timeline.plan, look
         plan = self.plan
         self.theme = palette.THEMES["dark" if look.theme == "dark" else "light"]
-        bounds = self.bounds = look.bounds or staging.frame_scene(plan, times[0], states, roam)
+        around = [shape for time in times[[0, -1]] for shape in obstacles_at(timeline, time)]
+        bounds = self.bounds = look.bounds or staging.frame_scene(plan, around, states, roam)
         pulls = accelerations_at(timeline, times[0])
         self.scales = staging.choose_scales(plan, bounds, pulls, states[0])
         self.axes = space.view_axes(plan, (look.view[0], look.view[1]))
@@ -67,7 +68,7 @@ class Painter:
         margins = [IMAGE_MARGIN * length if length else MARGIN * self.size for length in periods]
         self.limits = np.array([corners.min(axis=0), corners.max(axis=0)])
         self.limits += np.outer((-1, 1), margins) * (not look.bounds or plan.dimensions == 3)
-        self.solid = palette.solid_disks(plan)
+        self.solid, self.warmth = palette.solid_disks(plan), palette.warmth_of(plan)
         self.keys: dict[str, ScalarMappable] = {}
         self._choose_keys(times, states)
         paints = palette.own_paints(plan)
@@ -97,6 +98,11 @@ class Painter:
             self.stress = LinearSegmentedColormap.from_list("stress", colors)
             name = "tension / breaking force" if breakable else "tension"
             self.keys[name] = ScalarMappable(Normalize(-top, top), self.stress)
+
+    def _stroke(self, shape: Obstacle) -> tuple[str, Any]:
+        """Its colour and its line style."""
+        color, dashes = palette.stroke_of(shape, self.warmth)
+        return self.theme[color], (0, dashes) if dashes else "solid"
 
     @property
     def aspect(self) -> float:
@@ -129,7 +135,7 @@ class Painter:
         positions, velocities, angles, _ = queries.state_parts(state)
         asleep = (queries.modes(self.timeline, time) == ASLEEP) & look.sleep
         shown, colors = np.flatnonzero(self._is_shown(positions)), self._colors(velocities, asleep)
-        has_chains = look.contacts and has_lasting_contact(self.timeline, time)
+        has_chains = look.contacts and queries.has_lasting_contact(self.timeline, time)
         self._paint(Moment(time, positions, velocities, angles, shown, asleep, colors, has_chains))
 
     def _paint(self, moment: Moment) -> None:

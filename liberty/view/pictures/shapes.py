@@ -16,13 +16,17 @@ MAX_TRAIL_ROWS = 400_000
 COIL_TURNS = 12
 
 
+def image_shifts(plan: Plan) -> list[tuple[float, ...]]:
+    choices = [(0.0, -length, length) if length else (0.0,) for length in plan.settings.periodic]
+    return list(itertools.product(*choices))
+
+
 def periodic_images(
     plan: Plan, centers: Floats, radii: Floats, within: Bounds
 ) -> tuple[Ids, Floats]:
     """The rows and centres of the disks' images that reach into the bounds, and of the disks."""
-    choices = [(0.0, -length, length) if length else (0.0,) for length in plan.settings.periodic]
     rows, places = [], []
-    for shift in itertools.product(*choices):
+    for shift in image_shifts(plan):
         moved, reach = centers + shift, radii[:, None]
         seen = ((moved + reach > within[:2]) & (moved - reach < within[2:])).all(axis=1)
         rows.append(np.flatnonzero(seen | (not any(shift))))

@@ -5,8 +5,9 @@ from matplotlib import collections
 from matplotlib.colors import to_rgba
 
 from liberty.scene.plan import Floats, Ids, Ring
-from liberty.view import space, staging
+from liberty.view import space
 from liberty.view.pictures.painter import Moment, Painter
+from liberty.view.readings import obstacles_at
 
 # A sphere is so many circles within each other, at most and at least, and all have about so many.
 MOST_SHADES, FEWEST_SHADES, ALL_SHADES = 24, 3, 12_000
@@ -15,11 +16,12 @@ HIGHLIGHT = (-0.33, 0.38)
 # The share of black at the rim, of white in the highlight, and of a sphere's colour before chains.
 RIM, GLARE, VEILED = 0.45, 0.5, 0.12
 RING_CORNERS = 120
+TINT = 0.18  # of a face that is hot, absorbs or the like
 
 
 class SpherePainter(Painter):
     def _paint(self, moment: Moment) -> None:
-        obstacles = staging.obstacles_at(self.plan, moment.time)
+        obstacles = obstacles_at(self.timeline, moment.time)
         faces = space.faces_of(self.plan, obstacles, self.bounds)
         is_behind = [face.normal @ self.axes[2] >= 0 for face in faces]
         disks = moment.shown[np.argsort(moment.positions[moment.shown] @ self.axes[2])]
@@ -38,13 +40,19 @@ class SpherePainter(Painter):
 
     def _draw_faces(self, faces: list[space.Face], is_behind: bool) -> None:
         if faces:
-            fills = [(self.theme["outside"], is_behind and not face.is_seam) for face in faces]
+            edges = [self._stroke(f.owner)[0] if f.owner else self.theme["wall"] for f in faces]
+            fills = [
+                (self.theme["outside"], float(is_behind and face.owner is not None))
+                if edge == self.theme["wall"]
+                else (edge, TINT)
+                for face, edge in zip(faces, edges, strict=True)
+            ]
             self._add(
                 collections.PolyCollection(
                     [self._flat(face.corners) for face in faces],
-                    facecolors=[to_rgba(color, float(alpha)) for color, alpha in fills],
-                    edgecolors=to_rgba(self.theme["wall"], 0.7 if is_behind else 0.35),
-                    linestyles=[(0, (5, 4)) if face.is_seam else "solid" for face in faces],
+                    facecolors=[to_rgba(*fill) for fill in fills],
+                    edgecolors=[to_rgba(edge, 0.7 if is_behind else 0.35) for edge in edges],
+                    linestyles=["solid" if face.owner else (0, (5, 4)) for face in faces],
                     linewidths=0.8,
                 )
             )
@@ -53,7 +61,7 @@ class SpherePainter(Painter):
         angles = np.linspace(0, 2 * np.pi, RING_CORNERS)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
         for ring in rings:
-            center, wall = self._flat(np.array(ring.center)), self.theme["wall"]
+            center, wall = self._flat(np.array(ring.center)), self._stroke(ring)[0]
             outline, fill = center + ring.radius * circle, self.theme["outside"]
             self._add(collections.PolyCollection([outline], fc=fill, ec=wall, lw=0.8))
             equator = self._flat(circle @ space.upright(self.plan)[:2])

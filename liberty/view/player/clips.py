@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liberty.scene.obstacles.region import moving_obstacles
 from liberty.scene.plan import Floats
 from liberty.timeline import queries
-from liberty.timeline.queries import probe
+from liberty.timeline.queries import obstacles, probe
 from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity, bonds_at, has_lasting_contact
+from liberty.view.readings import Activity, bonds_at
 from liberty.view.staging import is_bonded, is_loaded
 
 # A disk's bytes in a frame: its position in doubles, the rest in floats, and its mode.
@@ -114,6 +115,7 @@ class Cutter:
             times = self._energy_times(load_times, clip)
         clip["loads"] = _loads(timeline, load_times if loaded else times[:0], wish.contacts)
         clip["loads"]["step"] = load_step or math.inf
+        clip["legs"] = _legs(timeline, start, stop, times if sampled else None)
         clip["breaks"] = _breaks(timeline, start, stop)
         clip["energy"] = self._energy(times)
         return clip
@@ -216,6 +218,21 @@ def _single(values: Floats) -> np.ndarray:
         return values.astype(np.float32)
 
 
+def _legs(timeline: Timeline, start: float, stop: float, frames: Floats | None) -> Message:
+    """The parabolas on which obstacles travel, from each time at which one changes, or a frame."""
+    plan = timeline.plan
+    ids, times = np.array(moving_obstacles(plan), np.int64), frames
+    if times is None:
+        edits = [edit.time for edit in plan.edits if edit.do.endswith(("_obstacle", "_gravity"))]
+        times = np.union1d([start, *edits], obstacles.piston_hits(timeline, start, stop))
+    times = times[(times >= start) & (times < stop) & (len(ids) > 0)]
+    # Before time 0 a hit is reported on its far side, so the parabola is read between two.
+    middles = times if frames is not None else times + 0.5 * np.diff(times, append=stop)
+    middles = np.where(middles < stop, middles, times)
+    terms = obstacles.motions(timeline, middles)[:, ids, 1:] if len(times) else times
+    return {"ids": ids, "starts": times, "middles": middles, "terms": terms}
+
+
 def _breaks(timeline: Timeline, start: float, stop: float) -> Message:
     if not is_bonded(timeline.plan):
         return {"time": np.empty(0), "bond": np.empty(0, np.int64)}
@@ -228,7 +245,7 @@ def _loads(timeline: Timeline, times: Floats, with_contacts: bool) -> Message:
     bonds, contacts = [], []
     for time in times.tolist():
         bonds.append(bonds_at(timeline, time) if bonded else None)
-        touching = with_contacts and has_lasting_contact(timeline, time)
+        touching = with_contacts and queries.has_lasting_contact(timeline, time)
         contacts.append(probe.contacts(timeline, time) if touching else None)
     return {
         "times": times,

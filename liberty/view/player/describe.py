@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from liberty.scene.editor import label_of
-from liberty.scene.plan import Floats, Plane
+from liberty.scene.obstacles.geometry import trace
+from liberty.scene.plan import Box, Floats, Plane, Ring
 from liberty.scene.shapes import norm
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, space, staging
 from liberty.view.look import Look, option, playback_rate
 from liberty.view.player.clips import SHORT_OF_A_STALL
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity, accelerations_at
+from liberty.view.readings import Activity, accelerations_at, obstacles_at
 
 PALETTE = {
     "themes": palette.THEMES,
@@ -33,7 +34,7 @@ def describe_setup(
 ) -> Message:
     """`preview` holds the states at `time` and at some times after it."""
     plan = timeline.plan
-    bounds = look.bounds or staging.frame_scene(plan, time, preview)
+    bounds = look.bounds or staging.frame_scene(plan, obstacles_at(timeline, time), preview)
     scales = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), preview[0])
     masses = plan.disks.mass[~plan.disks.fixed]
     return {
@@ -57,18 +58,24 @@ def describe_setup(
     }
 
 
-def _describe_obstacle(placed: staging.Placed) -> Message:
+def _describe_obstacle(placed: staging.Placed, warmth: float) -> Message:
+    """All that is thin comes as the points along it."""
     shape = placed.shape
-    message = {**vars(shape), "kind": type(shape).__name__.lower()}
-    if isinstance(shape, Plane):
-        message["normal"] = staging.unit(shape.normal)
-    return {**message, "id": placed.id, "since": placed.since, "until": placed.until}
+    message: Message = {"id": placed.id, "since": placed.since, "until": placed.until}
+    message |= {"shake": shape.shake, "surfaceSpeed": shape.surface_speed}
+    message |= palette.stroke_of(shape, warmth)._asdict()
+    if not isinstance(shape, Plane | Box | Ring):
+        return message | {"kind": "line", "points": trace(shape).tolist()}
+    own = {name: getattr(shape, name, None) for name in (*staging.PLACES, "radius")}
+    message |= {name: value for name, value in own.items() if value is not None}
+    normal = {"normal": staging.unit(shape.normal)} if isinstance(shape, Plane) else {}
+    return message | normal | {"kind": shape.noun}
 
 
 def describe_scene(timeline: Timeline) -> Message:
     plan = timeline.plan
     disks, bonds = plan.disks, plan.bonds
-    paints = palette.own_paints(plan)
+    paints, warmth = palette.own_paints(plan), palette.warmth_of(plan)
     color_texts, color_index = palette.color_texts(plan)
     forced, since, terms = staging.force_changes(plan)
     apart = norm(disks.position[bonds.a] - disks.position[bonds.b])
@@ -88,7 +95,9 @@ def describe_scene(timeline: Timeline) -> Message:
         "color": color_index,
         "colors": color_texts,
         "periodic": plan.settings.periodic,
-        "obstacles": [_describe_obstacle(placed) for placed in staging.placed_obstacles(plan)],
+        "obstacles": [
+            _describe_obstacle(placed, warmth) for placed in staging.placed_obstacles(plan)
+        ],
         "gravity": [{"since": t, "value": value} for t, value in staging.gravity_changes(plan)],
         "forces": {"disk": forced, "since": since, "terms": terms},
         "bonded": staging.is_bonded(plan),

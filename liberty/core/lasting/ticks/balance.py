@@ -24,14 +24,24 @@ SOLVED = 1e-20
 
 
 @inline
+def _mean_velocity(island: Island, row: int) -> Vector:
+    """Of an anchor, before and after this tick."""
+    return 0.5 * (island.scratch[row].velocity + island.bodies[row].velocity)
+
+
+@inline
 def _work_of_anchors(island: Island) -> float:
     bodies, disks, work = island.bodies, island.totals.disks, 0.0
     for row in island.rows[: island.totals.rows]:
         impulse = row.impulse * row.normal + turned(row.grip, row.normal)
         if row.a >= disks:
-            work += dot(impulse, bodies[row.a].velocity) + product(row.grip, bodies[row.a].rim)
+            work += dot(impulse, _mean_velocity(island, row.a)) + product(
+                row.grip, bodies[row.a].rim
+            )
         if row.b >= disks:
-            work += product(row.grip, bodies[row.b].rim) - dot(impulse, bodies[row.b].velocity)
+            work += product(row.grip, bodies[row.b].rim) - dot(
+                impulse, _mean_velocity(island, row.b)
+            )
     for roller in island.rollers[: island.totals.rollers]:
         row = island.rows[roller.row]
         work += roller.of_a * product(roller.impulse, bodies[row.a].rim) * (row.a >= disks)

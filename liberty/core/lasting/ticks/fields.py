@@ -9,7 +9,7 @@ from liberty.core.model.clock import INF
 from liberty.core.model.events import OWN_IMAGE, SEGMENT_END, key_of
 from liberty.core.model.forces import ATTRACTION, TABLE_FRICTION
 from liberty.core.model.geometry import dot, is_zero, length
-from liberty.core.model.paths import charges_of, exposures_of, is_movable, path_at
+from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import coasting_tick
 from liberty.core.model.tolerances import slack_of
@@ -39,7 +39,7 @@ def _attract(world: World, island: Island, scratch: Record, velocity: Vector) ->
             state.fields[own.field].strength * own.charge * state.motions[own.disk].inverse_mass
         )
         for other in charges_of(state, own):
-            if other.disk == own.disk:
+            if other.disk == own.disk or not is_present(state, other.disk):
                 continue
             path = path_at(state, other.disk, now_of(world))
             apart = path.position - scratch.position

@@ -35,6 +35,7 @@ from liberty.core.model.paths import (
     charges_of,
     exposures_of,
     is_movable,
+    is_present,
     path_at,
     position_at,
 )
@@ -47,6 +48,7 @@ from liberty.core.world import World, now_of
 # The rest of what a tick knows of a solver body.
 BODY_SCRATCH = record(
     disk="i8",  # NONE for a piece
+    piece="i8",  # of an immovable body: NONE, unless that has a device
     position=VECTOR,
     angle=AXIAL,
     spin=AXIAL,
@@ -179,7 +181,8 @@ def _enrol_attracted(world: World, island: Island, disk: int) -> bool:
     state = world.state
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
-            if is_movable(state, other.disk) and _row_of(world, island, other.disk) == NONE:
+            is_there = is_movable(state, other.disk) and is_present(state, other.disk)
+            if is_there and _row_of(world, island, other.disk) == NONE:
                 if island.totals.disks == len(island.constraints):
                     return False
                 _enrol(world, island, other.disk)
@@ -295,7 +298,7 @@ def _body_for(world: World, island: Island, disk: int, piece: int) -> int:
         body.velocity = world.obstacles.pieces[piece].velocity
         body.rim, body.mobility, body.rim_mobility = no_spin(body.velocity), 0.0, 0.0
         scratch.disk, scratch.stiffness, scratch.damping, scratch.tautness = NONE, 0.0, 0.0, 0.0
-    scratch.lead = 0.0
+    scratch.lead, scratch.piece = 0.0, NONE
     scratch.kick, scratch.velocity, scratch.rim = 0.0, body.velocity, body.rim
     totals.bodies += 1
     totals.is_anchored = True

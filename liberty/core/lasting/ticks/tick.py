@@ -9,6 +9,7 @@ from liberty.core.lasting.linking import end_link, remove_link
 from liberty.core.lasting.rolling import start_rolling
 from liberty.core.lasting.ticks.balance import balance
 from liberty.core.lasting.ticks.constraints import solve_velocities
+from liberty.core.lasting.ticks.devices import lead_devices, load_devices, step_pistons
 from liberty.core.lasting.ticks.exits import lone_roll, may_roll, offer_to_series
 from liberty.core.lasting.ticks.fields import keep_grips, load_fields, load_grips
 from liberty.core.lasting.ticks.island import (
@@ -65,6 +66,8 @@ def tick(world: World, island: Island, disk: int) -> int:
         return offer
     totals.is_leaving = offer == GOING
     load_constraints(world, island)
+    if len(state.devices):
+        forced = load_devices(world, island, forced)
     if len(state.exposures):
         forced = load_fields(world, island, forced)
     if np.isnan(forced):
@@ -79,6 +82,8 @@ def tick(world: World, island: Island, disk: int) -> int:
         return OVERFLOWED
     _kick(state, island, lead)
     load_grips(state, island)
+    if len(state.devices):
+        lead_devices(world, island)
     _solve(world, island, needs)
     keep_grips(state, island)
     if not _is_finite(island):
@@ -88,6 +93,8 @@ def tick(world: World, island: Island, disk: int) -> int:
     if not (rolls and _starts_rolling(world, island, slow)):
         totals.is_leaving &= not rolls
         _step_disks(world, island, sleeps)
+    if len(state.devices):
+        step_pistons(world, island)
     for constraint in constraints_if_bonded(island):
         if sleeps and constraint.link != NONE:
             state.links[constraint.link].give = 0.0

@@ -22,6 +22,7 @@ from liberty.core.search.cells.homes import (
     MOST_GROWTH,
     age_and_scale,
     image_beside,
+    leave_home,
     move_home,
     time_at_flowing_home,
     time_at_home,
@@ -74,6 +75,9 @@ class CellList(Search):
         reach = 1.5 * margin + motion.radius  # to beyond the corners
         self.queue.pending[disk].near = count_boundaries(self, home.centre, margin, reach, now)
         return True
+
+    def remove(self, disk: int) -> None:
+        leave_home(self.lattice, disk)
 
     def find(
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time

@@ -36,6 +36,16 @@ def age_and_scale(layout: Record, now: Time) -> tuple[float, float]:
 
 
 @inline
+def leave_home(lattice: Lattice, disk: int) -> None:
+    home = lattice.homes[disk]
+    if home.column != NONE:
+        for up in range(-home.spread, home.spread + 1):
+            for right in range(-home.spread, home.spread + 1):
+                vacate(lattice, cell_at(lattice.layout, home, right, up), disk)
+    home.column = NONE
+
+
+@inline
 def move_home(lattice: Lattice, period: Vector, disk: int, position: Vector, now: Time) -> bool:
     """Makes the cell of `position` a disk's home. False if the spare rows ran out."""
     layout, home = lattice.layout, lattice.homes[disk]
@@ -43,11 +53,8 @@ def move_home(lattice: Lattice, period: Vector, disk: int, position: Vector, now
     if layout.flows:
         age, scale = age_and_scale(layout, now)
         offset = (offset - age * layout.flow) / scale
+    leave_home(lattice, disk)
     rings = range(-home.spread, home.spread + 1)
-    if home.column != NONE:
-        for up in rings:
-            for right in rings:
-                vacate(lattice, cell_at(layout, home, right, up), disk)
     home.column, x = _place_along(offset[0], layout.size[0], layout.columns, period[0] > 0.0)
     home.row, y = _place_along(offset[1], layout.size[1], layout.rows, period[1] > 0.0)
     home.centre = layout.corner + vector(x, y)

@@ -26,7 +26,7 @@ from liberty.core.search.lists.grid import (
     find_overlapping,
     leave_grid,
 )
-from liberty.core.search.lists.pool import CHUNK, Pool, list_of, replace_list
+from liberty.core.search.lists.pool import CHUNK, Pool, empty_list, list_of, replace_list
 from liberty.core.search.lists.skins import time_in_skin
 
 USUAL = record(
@@ -85,6 +85,10 @@ class NeighbourLists(Search):
             return False
         enter_grid(grid, disk, sort)
         return True
+
+    def remove(self, disk: int) -> None:
+        leave_grid(self.grid, disk)
+        empty_list(self.pool, self.grid.skins, disk)
 
     def find(
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time

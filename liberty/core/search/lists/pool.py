@@ -54,6 +54,16 @@ def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
 
 
 @inline
+def empty_list(pool: Pool, skins: Table, disk: int) -> None:
+    """Also strikes the disk from the others."""
+    skin = skins[disk]
+    for neighbour in list_of(pool, skin)[: skin.count]:
+        other, image = split_neighbour(neighbour)
+        _strike(pool, skins[other], neighbour_of(disk, opposite(image)))
+    skin.count, skin.level = 0, NONE
+
+
+@inline
 def _outside(
     state: State, skins: Table, listed: Table, count: int, centre: Vector, reach: float
 ) -> int:

@@ -256,9 +256,8 @@ export class Tools {
 
   #obstacleUnder(point) {
     const { frame, stage } = this.player;
-    const distance = (obstacle) =>
-      distanceToObstacle(obstacle, point, frame.time) * stage.camera.scale;
-    const near = presentObstacles(frame.scene, frame.time).filter((o) => distance(o) < PICK_PIXELS);
+    const distance = (obstacle) => distanceToObstacle(obstacle, point) * stage.camera.scale;
+    const near = presentObstacles(frame).filter((o) => distance(o) < PICK_PIXELS);
     return near.sort((a, b) => distance(a) - distance(b))[0];
   }
 
@@ -311,7 +310,7 @@ export class Tools {
     }
     if (tool === "remove" && under < 0) {
       const obstacle = this.#obstacleUnder(point);
-      if (obstacle) traceObstacle(context, camera, obstacle, frame.time);
+      if (obstacle) traceObstacle(context, camera, obstacle);
     }
     if (tool === "cut") for (const { ends } of this.#bondsUnder(from, to, moved)) line(...ends);
     if (moved && ["wall", "join", "cut"].includes(tool)) line(anchor, to);

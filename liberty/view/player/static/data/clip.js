@@ -81,6 +81,20 @@ class Clip {
     return rowOf(this.loads.pulls, sample * count + disk, dimensions);
   }
 
+  /** By id, how far each moving obstacle has travelled by `time`, but for its shaking. */
+  travels(time) {
+    const { ids, starts, middles, terms } = this.legs;
+    const [leg, axes] = [Math.max(lastAtMost(starts, time), 0), this.scene.dimensions];
+    const age = time - middles[leg];
+    const travel = (id, place) => {
+      const [offset, velocity, c2] = [0, 1, 2].map((power) =>
+        rowOf(terms, 3 * (leg * ids.length + place) + power, axes),
+      );
+      return [id, offset.map((part, axis) => part + age * (velocity[axis] + age * c2[axis]))];
+    };
+    return new Map(Array.from(ids, travel));
+  }
+
   /** The energy, and what it was at the last edit or at time 0. */
   energyAt(time) {
     const sample = Math.max(lastAtMost(this.energy.times, time), 0);

@@ -1,7 +1,7 @@
 // Draws the containers and the axes of a scene in space. `space.py` finds the same faces for plots.
 
 import { dot, TAU } from "../common/numbers.js";
-import { planePoint, presentObstacles } from "./scenery.js";
+import { presentObstacles } from "./scenery.js";
 
 const WAYS = [
   [1, 0, 0],
@@ -9,6 +9,8 @@ const WAYS = [
   [0, 0, 1],
 ];
 const AXIS_PIXELS = 22;
+// Of a face that is hot, absorbs or the like.
+const TINT = 0.18;
 
 const moved = (point, way, by) => point.map((part, axis) => part + by * way[axis]);
 const heightOver = ({ point, normal }, place) => dot(moved(place, point, -1), normal);
@@ -29,15 +31,15 @@ function cutFace(polygon, side, margin) {
 }
 
 /** What planes, boxes and seams leave of each other within the frame. */
-export function facesOf({ scene, time }, bounds) {
+export function facesOf(frame, bounds) {
   const [lower, upper] = [bounds.slice(0, 3), bounds.slice(3)];
-  const periods = scene.periodic.map((period) => period ?? 0);
+  const periods = frame.scene.periodic.map((period) => period ?? 0);
   const wrapping = WAYS.filter((_, axis) => periods[axis]);
   const sides = boxSides([0, 0, 0], periods, wrapping).map((side) => ({ ...side, isSeam: true }));
-  for (const obstacle of presentObstacles(scene, time)) {
-    if (obstacle.kind === "box") sides.push(...boxSides(obstacle.lower, obstacle.upper));
-    if (obstacle.kind === "plane")
-      sides.push({ point: planePoint(obstacle, time), normal: obstacle.normal });
+  for (const obstacle of presentObstacles(frame)) {
+    const { kind, point, normal, color } = obstacle;
+    const own = kind === "box" ? boxSides(obstacle.lower, obstacle.upper) : [{ point, normal }];
+    if (kind !== "ring") sides.push(...own.map((side) => ({ ...side, color })));
   }
   const diagonal = moved(upper, lower, -1);
   const [size, middle] = [Math.hypot(...diagonal), moved(lower, diagonal, 0.5)];
@@ -63,11 +65,14 @@ function traceLoop(context, camera, points) {
 
 /** Those behind the spheres are filled, and those in front are only faint edges. */
 export function drawFaces({ context, camera, theme }, faces, behind) {
-  Object.assign(context, { fillStyle: theme.outside, strokeStyle: theme.wall, lineWidth: 1 });
-  for (const { corners, normal, isSeam } of faces) {
+  context.lineWidth = 1;
+  for (const { corners, normal, isSeam, color = "wall" } of faces) {
     if (dot(normal, camera.toward) >= 0 !== behind) continue;
     traceLoop(context, camera, corners);
-    if (behind && !isSeam) context.fill();
+    context.strokeStyle = theme[color];
+    context.fillStyle = color === "wall" ? theme.outside : theme[color];
+    context.globalAlpha = color === "wall" ? Number(behind && !isSeam) : TINT;
+    context.fill();
     context.setLineDash(isSeam ? [5, 4] : []);
     context.globalAlpha = behind ? 0.7 : 0.35;
     context.stroke();
@@ -77,9 +82,10 @@ export function drawFaces({ context, camera, theme }, faces, behind) {
 }
 
 export function drawRings({ context, camera, frame, theme }) {
-  Object.assign(context, { fillStyle: theme.outside, strokeStyle: theme.wall, lineWidth: 1 });
-  for (const { kind, center, radius } of presentObstacles(frame.scene, frame.time)) {
+  Object.assign(context, { fillStyle: theme.outside, lineWidth: 1 });
+  for (const { kind, center, radius, color } of presentObstacles(frame)) {
     if (kind !== "ring") continue;
+    context.strokeStyle = theme[color];
     const [[x, y], size] = [camera.pixel(center), radius * camera.scale];
     context.beginPath();
     context.arc(x, y, size, 0, TAU);

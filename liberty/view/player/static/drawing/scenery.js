@@ -6,14 +6,24 @@ const EDGE_WIDTH = 2;
 // A canvas loses precision on shapes this many pixels across, so they are cut down first.
 const HUGE = 1e5;
 const GRID_PIXELS = 56;
+// The marks on a surface that slides, in pixels.
+const BELT_DASHES = [7, 21];
 
-export const presentObstacles = (scene, time) =>
-  scene.obstacles.filter(({ since, until }) => since <= time && time < until);
+function movedBy(obstacle, travel, time) {
+  const [amplitude, rate] = obstacle.shake ?? [[0, 0, 0], 0];
+  const move = (point) =>
+    point.map((part, axis) => part + travel[axis] + amplitude[axis] * Math.sin(rate * time));
+  const places = ["point", "center", "lower", "upper"].filter((name) => obstacle[name]);
+  const moved = Object.fromEntries(places.map((name) => [name, move(obstacle[name])]));
+  return { ...obstacle, ...moved, points: obstacle.points?.map(move) };
+}
 
-/** A point of a plane at `time`: a piston has moved since it was added. */
-export function planePoint({ point, velocity, since }, time) {
-  const age = time - Math.max(since, 0);
-  return point.map((part, axis) => part + velocity[axis] * age);
+/** Those that are there in a frame, each where it is then. */
+export function presentObstacles({ scene, time, clip }) {
+  const travels = clip?.travels(time);
+  return scene.obstacles
+    .filter(({ since, until }) => since <= time && time < until)
+    .map((own) => (travels?.has(own.id) ? movedBy(own, travels.get(own.id), time) : own));
 }
 
 export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
@@ -22,14 +32,17 @@ export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
   return Math.hypot(x - ax - along * dx, y - ay - along * dy);
 }
 
-export function distanceToObstacle(obstacle, [x, y], time) {
-  const { kind, start, end, center, lower, upper, normal } = obstacle;
-  if (kind === "wall") return distanceToSegment([x, y], start, end);
+export function distanceToObstacle(obstacle, [x, y]) {
+  const { kind, points, center, lower, upper, normal } = obstacle;
+  if (kind === "line") {
+    const nearer = (least, end, i) => Math.min(least, distanceToSegment([x, y], points[i], end));
+    return points.slice(1).reduce(nearer, Infinity);
+  }
   if (kind === "ring") return Math.abs(Math.hypot(x - center[0], y - center[1]) - obstacle.radius);
   if (kind === "box") {
     return Math.abs(Math.max(lower[0] - x, x - upper[0], lower[1] - y, y - upper[1]));
   }
-  const [px, py] = planePoint(obstacle, time);
+  const [px, py] = obstacle.point;
   return Math.abs((x - px) * normal[0] + (y - py) * normal[1]);
 }
 
@@ -42,28 +55,36 @@ function traceHalfPlane(context, camera, [x, y], [nx, ny], behind) {
     camera.width / 2 - nx * (offset + back) - ny * along,
     camera.height / 2 + ny * (offset + back) - nx * along,
   ];
-  context.moveTo(...corner(-reach, 0));
-  context.lineTo(...corner(reach, 0));
+  context.moveTo(...corner(reach, 0));
+  context.lineTo(...corner(-reach, 0));
   if (!behind) return;
-  context.lineTo(...corner(reach, 2 * reach));
   context.lineTo(...corner(-reach, 2 * reach));
+  context.lineTo(...corner(reach, 2 * reach));
 }
 
-/** Adds an obstacle's edge to the path; with `outside`, the region where no disk can be. */
-export function traceObstacle(context, camera, obstacle, time, outside = false) {
-  const { kind, start, end, center, lower, upper } = obstacle;
-  if (kind === "wall") {
-    if (outside) return;
-    const [ax, ay] = [camera.px(start[0]), camera.py(start[1])];
-    const [dx, dy] = [camera.px(end[0]) - ax, camera.py(end[1]) - ay];
-    const length = Math.hypot(dx, dy);
+function traceLine(context, camera, points) {
+  for (let i = 1, joined = false; i < points.length; i++) {
+    const [ax, ay] = [camera.px(points[i - 1][0]), camera.py(points[i - 1][1])];
+    const [dx, dy] = [camera.px(points[i][0]) - ax, camera.py(points[i][1]) - ay];
+    const length = Math.hypot(dx, dy) || 1;
     const nearest = -(ax * dx + ay * dy) / length;
-    const point = (along) =>
-      [dx, dy].map((d, i) => [ax, ay][i] + (d * clamp(along, 0, length)) / length);
-    context.moveTo(...point(nearest - HUGE));
-    context.lineTo(...point(nearest + HUGE));
+    const [from, to] = [nearest - HUGE, nearest + HUGE].map((along) => clamp(along / length, 0, 1));
+    if (!joined || from > 0) context.moveTo(ax + from * dx, ay + from * dy);
+    context.lineTo(ax + to * dx, ay + to * dy);
+    joined = to === 1;
+  }
+}
+
+/** Adds an obstacle's edge to the path, the way that its surface would slide.
+ *
+ * With `outside`, it adds the region where no disk can be.
+ */
+export function traceObstacle(context, camera, obstacle, outside = false) {
+  const { kind, center, lower, upper } = obstacle;
+  if (kind === "line") {
+    if (!outside) traceLine(context, camera, obstacle.points);
   } else if (kind === "plane") {
-    traceHalfPlane(context, camera, planePoint(obstacle, time), obstacle.normal, outside);
+    traceHalfPlane(context, camera, obstacle.point, obstacle.normal, outside);
   } else if (kind === "ring" && obstacle.radius * camera.scale > 100 * HUGE) {
     const angle = Math.atan2(camera.y - center[1], camera.x - center[0]);
     const [ux, uy] = [Math.cos(angle), Math.sin(angle)];
@@ -76,11 +97,11 @@ export function traceObstacle(context, camera, obstacle, time, outside = false) 
       const [x, y] = [camera.px(center[0]), camera.py(center[1])];
       const radius = obstacle.radius * camera.scale + out;
       context.moveTo(x + radius, y);
-      context.arc(x, y, radius, 0, TAU);
+      context.arc(x, y, radius, 0, -TAU, true);
     } else {
       const [left, right] = [lower[0], upper[0]].map((x) => clamp(camera.px(x), -HUGE, HUGE));
       const [bottom, top] = [lower[1], upper[1]].map((y) => clamp(camera.py(y), -HUGE, HUGE));
-      context.rect(left - out, top - out, right - left + 2 * out, bottom - top + 2 * out);
+      context.rect(left - out, bottom + out, right - left + 2 * out, top - bottom - 2 * out);
     }
   }
 }
@@ -100,28 +121,57 @@ function drawGrid(context, camera, color) {
   for (let y = firstY; y < camera.height; y += pitch) context.fillRect(0, snap(y), camera.width, 1);
 }
 
-export function drawScenery({ context, camera, frame, theme }) {
-  drawGrid(context, camera, theme.grid);
-  const obstacles = presentObstacles(frame.scene, frame.time);
-  const walls = obstacles.filter(({ kind }) => kind === "wall");
-  const bounding = obstacles.filter(({ kind }) => kind !== "wall");
-  const strokeAll = (some, width) => {
-    context.lineWidth = width;
+/** Strokes obstacles, those of one look together. */
+function strokeAll({ context, camera, theme }, obstacles, width) {
+  for (const alike of Map.groupBy(obstacles, (own) => `${own.color} ${own.dashes}`).values()) {
+    const { color, dashes, kind } = alike[0];
+    const isBand = color !== "wall" && kind !== "line";
+    Object.assign(context, { strokeStyle: theme[color], lineWidth: isBand ? 2.5 * width : width });
+    context.setLineDash(dashes.map((length) => length * width));
     context.beginPath();
-    for (const obstacle of some) traceObstacle(context, camera, obstacle, frame.time);
+    for (const obstacle of alike) traceObstacle(context, camera, obstacle);
     context.stroke();
-  };
-  context.strokeStyle = theme.wall;
+  }
+  context.setLineDash([]);
+}
+
+function drawBelts({ context, camera, frame, theme }, belts) {
+  Object.assign(context, { strokeStyle: theme.wall, lineWidth: 3 * EDGE_WIDTH, lineCap: "butt" });
+  context.setLineDash(BELT_DASHES);
+  for (const belt of belts) {
+    const slid = belt.surfaceSpeed * frame.time * camera.scale;
+    context.lineDashOffset = -slid % (BELT_DASHES[0] + BELT_DASHES[1]);
+    context.beginPath();
+    traceObstacle(context, camera, belt);
+    context.stroke();
+  }
+  context.setLineDash([]);
+  context.lineDashOffset = 0;
+}
+
+export function drawScenery(view) {
+  const { context, camera, frame, theme } = view;
+  drawGrid(context, camera, theme.grid);
+  const obstacles = presentObstacles(frame);
+  const bounding = obstacles.filter(({ kind }) => kind !== "line");
   context.fillStyle = theme.outside;
   context.lineCap = context.lineJoin = "round";
   // The fills cover the outer half of these lines, and what sticks out where planes cross.
-  strokeAll(bounding, 2 * EDGE_WIDTH);
+  strokeAll(view, bounding, 2 * EDGE_WIDTH);
   for (const obstacle of bounding) {
     context.beginPath();
-    traceObstacle(context, camera, obstacle, frame.time, true);
+    traceObstacle(context, camera, obstacle, true);
     context.fill("evenodd");
   }
-  strokeAll(walls, EDGE_WIDTH);
+  strokeAll(
+    view,
+    obstacles.filter(({ kind }) => kind === "line"),
+    EDGE_WIDTH,
+  );
+  drawBelts(
+    view,
+    obstacles.filter(({ surfaceSpeed }) => surfaceSpeed),
+  );
 }
 
 /** Hides what lies outside the periodic region, or veils it if the images are shown. */

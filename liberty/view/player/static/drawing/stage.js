@@ -159,8 +159,8 @@ export class Stage {
     frame.mode.forEach((mode, disk) => {
       if (mode !== ABSENT) this.#include(bounds, frame.position(disk), scene.radius[disk]);
     });
-    for (const { start, end } of presentObstacles(scene, frame.time)) {
-      if (start) [start, end].forEach((point) => this.#include(bounds, point));
+    for (const { points = [] } of presentObstacles(frame)) {
+      for (const point of points) this.#include(bounds, point);
     }
     this.camera.fit(bounds);
     this.coloring.topSpeed = this.loads.topBondForce = 0;

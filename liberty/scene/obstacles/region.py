@@ -2,13 +2,27 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plan, Plane, Point, Ring, Wall
+from liberty.scene.obstacles.geometry import sides_of
+from liberty.scene.obstacles.loops import Curve, area_between, distances_to, widest_loop
+from liberty.scene.plan import (
+    Box,
+    Floats,
+    Gate,
+    Ids,
+    Obstacle,
+    Outline,
+    Plan,
+    Plane,
+    Point,
+    Ring,
+    Wall,
+)
 from liberty.scene.shapes import norm
 
 # Stands for the obstacle of a side that is a periodic seam.
@@ -21,12 +35,12 @@ BALL = {2: math.pi, 3: 4 / 3 * math.pi}
 
 # The obstacle, and then the parts of a point and of a unit normal toward the disks.
 Side = tuple[float, ...]
-Present = dict[int, tuple[Obstacle, float]]  # obstacles by id, with the time at which each came
+Placed = dict[int, tuple[Obstacle, Floats]]  # obstacles by id, each with its offset
 
 
 @dataclass(frozen=True)
 class Region:
-    """A ball, or a convex polygon or polyhedron whose sides are walls or periodic seams."""
+    """A ball, a closed curve, or a convex polygon or polyhedron of walls and periodic seams."""
 
     volume: float  # in the plane, an area
     wall_area: float  # and there a length
@@ -36,11 +50,15 @@ class Region:
     points: Floats  # one on each straight side that is no seam
     normals: Floats
     radius: float | None = None
+    curve: Floats | None = None  # points along it, before the inset
+    inset: float = 0.0
 
     def clearance(self, positions: Floats) -> Floats:
         """How far each position is from the nearest wall."""
         if self.radius is not None:
             return self.radius - norm(positions - 0.5 * (self.lower + self.upper))
+        if self.curve is not None:
+            return distances_to(self.curve, positions) - self.inset
         least = np.full(len(positions), math.inf)
         for point, normal in zip(self.points, self.normals, strict=True):
             least = np.minimum(least, ((positions - point) * normal).sum(axis=1))
@@ -50,38 +68,49 @@ class Region:
 class Surroundings:
     """What a plan has around its disks at each time."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self._edits = [edit for edit in plan.edits if edit.do.endswith("_obstacle")]
+    def __init__(self, plan: Plan, offsets_at: Callable[[float], Floats]) -> None:
+        self.plan, self._offsets_at = plan, offsets_at
+        self._edits = [
+            edit for edit in plan.edits if edit.do in ("add_obstacle", "remove_obstacle")
+        ]
         self._gravities = [edit for edit in plan.edits if edit.do == "set_gravity"]
-        self._present: tuple[int, Present] = (-1, {})
+        self._present: tuple[int, dict[int, Obstacle]] = (-1, {})
         self._region: tuple[object, Region | None] = (None, None)
-        self.has_piston = any(isinstance(o, Plane) and any(o.velocity) for o in plan.obstacles)
+        self.moves = bool(moving_obstacles(plan))
 
     def gravity(self, t: float) -> Point:
         done = bisect_right(self._gravities, t, key=lambda edit: edit.time)
         return self._gravities[done - 1].values["gravity"] if done else self.plan.settings.gravity
 
-    def obstacles(self, t: float) -> Present:
+    def obstacles(self, t: float) -> dict[int, Obstacle]:
+        """Those that are there, by id, but for gates."""
         done = bisect_right(self._edits, t, key=lambda edit: edit.time)
         if done != self._present[0]:
             every = self.plan.obstacles
-            present = {number: (item, 0.0) for number, item in enumerate(every) if item.initial}
+            present = {number: item for number, item in enumerate(every) if item.initial}
             for edit in self._edits[:done]:
                 number = edit.values["id"]
                 if edit.do == "add_obstacle":
-                    present[number] = (every[number], edit.time)
+                    present[number] = every[number]
                 else:
                     present.pop(number, None)
-            self._present = (done, present)
+            self._present = (
+                done,
+                {n: item for n, item in present.items() if not isinstance(item, Gate)},
+            )
         return self._present[1]
+
+    def _placed(self, t: float) -> Placed:
+        shape = len(self.plan.obstacles), self.plan.dimensions
+        offsets = self._offsets_at(t) if self.moves else np.zeros(shape)
+        return {number: (item, offsets[number]) for number, item in self.obstacles(t).items()}
 
     def region(self, t: float, inset: float = 0.0) -> Region | None:
         """The region with its walls moved in by `inset`. None if open, or of another shape."""
-        obstacles = self.obstacles(t)
-        key = (self._present[0], t if self.has_piston else 0.0, inset)
+        self.obstacles(t)
+        key = (self._present[0], t if self.moves else 0.0, inset)
         if key != self._region[0]:
-            self._region = (key, _find_region(obstacles, self.plan.settings.periodic, t, inset))
+            self._region = (key, _find_region(self._placed(t), self.plan.settings.periodic, inset))
         return self._region[1]
 
     def slab_volume(self, t: float, axis: int, low: float, high: float) -> float | None:
@@ -98,25 +127,32 @@ class Surroundings:
             return (
                 float(np.diff(below)[0] / (4 / 3 if dimensions == 3 else math.pi)) * region.volume
             )
-        way, still = np.eye(dimensions)[axis], (0.0,) * dimensions
-        cuts = (
-            Plane(tuple(low * way), tuple(way), still),
-            Plane(tuple(high * way), tuple(-way), still),
-        )
-        obstacles = self.obstacles(t) | {SEAM - 1 - k: (cut, t) for k, cut in enumerate(cuts)}
-        slab = _find_region(obstacles, self.plan.settings.periodic, t, 0.0)
+        if region and region.curve is not None:
+            return area_between(region.curve, axis, low, high)
+        way = np.eye(dimensions)[axis]
+        cuts = (Plane(tuple(low * way), tuple(way)), Plane(tuple(high * way), tuple(-way)))
+        placed = self._placed(t) | {SEAM - 1 - k: (cut, 0 * way) for k, cut in enumerate(cuts)}
+        slab = _find_region(placed, self.plan.settings.periodic, 0.0)
         return slab.volume if slab else 0.0 if region else None
 
 
-def _find_region(
-    obstacles: Present, periodic: tuple[float | None, ...], t: float, inset: float
-) -> Region | None:
-    sides = [
-        side
-        for number, (item, since) in obstacles.items()
-        for side in _sides_of(number, item, t - since)
+def moving_obstacles(plan: Plan) -> list[int]:
+    """The ids of those that may ever leave their places."""
+    moved = {edit.values["id"] for edit in plan.edits if edit.do == "move_obstacle"}
+    return [
+        number
+        for number, item in enumerate(plan.obstacles)
+        if number in moved or item.shake or any(item.velocity or ()) or getattr(item, "mass", None)
     ]
-    rings = {number: item for number, (item, _) in obstacles.items() if isinstance(item, Ring)}
+
+
+def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: float) -> Region | None:
+    sides = [side for number, own in placed.items() for side in _sides_of(number, *own)]
+    rings = {
+        number: Ring(tuple(item.center + offset), item.radius)
+        for number, (item, offset) in placed.items()
+        if isinstance(item, Ring)
+    }
     if rings:
         number = min(rings, key=lambda number: rings[number].radius)
         if _ring_fits(rings[number], sides, list(rings.values())):
@@ -129,21 +165,40 @@ def _find_region(
         region, corners = found
         inside = (norm(corners - ring.center).max() <= ring.radius for ring in rings.values())
         return region if all(inside) else None
-    walls = {number: item for number, (item, _) in obstacles.items() if isinstance(item, Wall)}
-    return _fenced(sides, walls, inset) if walls and not rings else None
+    if rings:
+        return None
+    walls = [
+        (number, np.add(side, offset))
+        for number, (item, offset) in placed.items()
+        if isinstance(item, Wall | Outline)
+        for side in sides_of(item)
+    ]
+    fenced = _fenced(sides, *zip(*walls, strict=True), inset) if walls else None
+    loop = None if sides else widest_loop(placed)
+    if loop and not (
+        fenced and fenced.volume >= (1 - 1000 * ROUNDING) * _inside(loop, inset).volume
+    ):
+        return _inside(loop, inset)
+    return fenced
 
 
-def _sides_of(number: int, obstacle: Obstacle, age: float) -> Iterator[Side]:
+def _inside(loop: Curve, inset: float) -> Region:
+    """The inset is exact for a smooth curve."""
+    sizes = loop.area - inset * loop.length + math.pi * inset**2, loop.length - math.tau * inset
+    bounds, none = (
+        (loop.points.min(axis=0) + inset, loop.points.max(axis=0) - inset),
+        loop.points[:0],
+    )
+    return Region(*sizes, np.array(loop.obstacles), *bounds, none, none, None, loop.points, inset)
+
+
+def _sides_of(number: int, obstacle: Obstacle, offset: Floats) -> Iterator[Side]:
     match obstacle:
-        case Plane(point, normal, velocity):
-            yield (
-                number,
-                *np.add(point, np.multiply(age, velocity)),
-                *np.divide(normal, math.hypot(*normal)),
-            )
+        case Plane(point, normal):
+            yield (number, *point + offset, *np.divide(normal, math.hypot(*normal)))
         case Box(lower, upper):
-            yield from ((number, *lower, *way) for way in np.eye(len(lower)))
-            yield from ((number, *upper, *-way) for way in np.eye(len(lower)))
+            yield from ((number, *lower + offset, *way) for way in np.eye(len(lower)))
+            yield from ((number, *upper + offset, *-way) for way in np.eye(len(lower)))
 
 
 def _ring_fits(ring: Ring, sides: list[Side], rings: list[Ring]) -> bool:
@@ -214,9 +269,9 @@ def _polytope(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
     return Region(*sizes, owners[walls], *bounds, points[walls], normals[walls]), corners
 
 
-def _fenced(sides: list[Side], walls: dict[int, Wall], inset: float) -> Region | None:
+def _fenced(sides: list[Side], walls: Sequence[int], lines: Any, inset: float) -> Region | None:
     """The polygon that the outermost walls close, if they leave no gap."""
-    ends = np.array([(wall.start, wall.end) for wall in walls.values()])
+    ends = np.array(lines)
     rounding = 1000 * ROUNDING * np.ptp(ends.reshape(-1, 2), axis=0).max()
     fence: list[Side] = []
     outermost = []

@@ -1,0 +1,122 @@
+"""The query kernel for the centres that cross a gate or a selective piece, and for absorptions.
+
+Crossings are solved on the logged segments, so a gate can change no motion.
+"""
+
+import numpy as np
+
+from liberty.core.apparatus.frames import finder_in_frame, path_in_frame, window_at
+from liberty.core.compile import (
+    TIME,
+    Record,
+    Struct,
+    Table,
+    for_each_space,
+    inline,
+    kernel,
+    one,
+    outline,
+    record,
+    rows,
+)
+from liberty.core.log.entries import ABSORPTION, starts_segment
+from liberty.core.log.playback import Playback, is_due, play_next
+from liberty.core.log.states import put
+from liberty.core.model.clock import Time, after, is_before, later_of, rounded_down, rounded_up
+from liberty.core.model.paths import is_present, path_at, wrapped
+from liberty.core.model.state import State
+from liberty.core.roots.finder import RootFinder
+from liberty.core.shapes.obstacles import Obstacles, shape_of
+from liberty.core.shapes.shape import lap_for
+
+CROSSING_ROW = for_each_space(
+    lambda n: np.dtype(
+        [
+            ("time", "f8"),
+            ("disk", "i8"),
+            ("obstacle", "i8"),
+            ("point", "f8", n),
+            ("velocity", "f8", n),
+        ]
+    )
+)
+SCAN_HEAD = record(since=TIME, found="i8", is_backward="?")
+
+
+class Scan(Struct):
+    head: Record = one(SCAN_HEAD)
+    watched: Table = rows("i8")  # pieces
+    obstacles: Obstacles
+    roots: RootFinder
+    series_roots: RootFinder
+
+
+@outline
+def _note(state: State, head: Record, disk: int, obstacle: int, time: Time, out: Table) -> None:
+    """Beyond the end of `out`, the count goes on."""
+    row, path = out[min(head.found, len(out) - 1)], path_at(state, disk, time)
+    row["time"] = -rounded_down(time) if head.is_backward else rounded_up(time)
+    row["disk"], row["obstacle"] = disk, obstacle
+    put(row["point"], 0, wrapped(path.position, state.settings.period))
+    put(row["velocity"], 0, -path.velocity if head.is_backward else path.velocity)
+    head.found += 1
+
+
+@outline
+def _note_if_on(state: State, scan: Scan, disk: int, piece: Record, time: Time, out: Table) -> None:
+    """The line or the circle that a piece lies on goes on beyond its ends."""
+    shape = shape_of(scan.obstacles, piece)
+    place = path_in_frame(state, disk, state.devices[piece.device], time).position
+    beyond = shape.separation(piece, place, 0.0, time).gap - abs(shape.height(piece, place))
+    if is_before(scan.head.since, time) and beyond <= lap_for(piece, place):
+        _note(state, scan.head, disk, piece.obstacle, time, out)
+
+
+@outline
+def _side_at(state: State, scan: Scan, disk: int, piece: Record, time: Time) -> float:
+    place = path_in_frame(state, disk, state.devices[piece.device], time).position
+    return 1.0 if shape_of(scan.obstacles, piece).height(piece, place) >= 0.0 else -1.0
+
+
+@inline
+def _scan_piece(
+    state: State, scan: Scan, disk: int, piece: Record, until: Time, ends: bool, out: Table
+) -> None:
+    """If the segment `ends` then, its crossings are made to agree with the side that it ends on."""
+    device, shape = state.devices[piece.device], shape_of(scan.obstacles, piece)
+    start = later_of(state.motions[disk].start, device.since)
+    start = later_of(start, window_at(device, scan.head.since)[0])
+    side = _side_at(state, scan, disk, piece, start)
+    while is_before(start, until) or not (ends or is_before(until, start)):
+        finder = finder_in_frame(state, scan.roots, scan.series_roots, disk, device, start)
+        wait = shape.time_across(piece, finder, path_in_frame(state, disk, device, start), side)
+        time, end = after(start, wait), window_at(device, start)[1]
+        if is_before(time, end) and not is_before(until, time):
+            _note_if_on(state, scan, disk, piece, time, out)
+            start, side = time, -side
+        else:
+            start = end
+    if ends and side != _side_at(state, scan, disk, piece, until):
+        _note_if_on(state, scan, disk, piece, until, out)
+
+
+@outline
+def _scan_disk(state: State, scan: Scan, disk: int, until: Time, ends: bool, out: Table) -> None:
+    if is_present(state, disk):
+        for row in scan.watched:
+            _scan_piece(state, scan, disk, state.pieces[row], until, ends, out)
+
+
+@kernel
+def read_crossings(playback: Playback, scan: Scan, limit: Time, out: Table) -> None:
+    """Plays on from the scan's `since` to `limit`. The rows are in no order."""
+    state = playback.state
+    while is_due(playback, limit):
+        entry, now = playback.log[playback.cursor.entry], playback.cursor.now
+        if starts_segment(entry.kind):
+            _scan_disk(state, scan, entry.subject, now, True, out)
+        elif entry.kind == ABSORPTION:
+            _note(state, scan.head, entry.subject, int(entry.first), now, out)
+        play_next(playback)
+    for disk in range(len(state.motions)):
+        _scan_disk(state, scan, disk, limit, False, out)

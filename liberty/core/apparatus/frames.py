@@ -1,0 +1,45 @@
+"""A disk's path as an obstacle with a device sees it.
+
+Shaking is followed as a series, one radian at a time. These *windows* lie on a fixed grid, so a
+time that is solved in one does not depend on when it is asked for.
+"""
+
+import numpy as np
+
+from liberty.core.compile import Record, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.model.clock import INF, NEVER, ZERO, Time, between
+from liberty.core.model.devices import is_shaken, offset_at
+from liberty.core.model.paths import is_curving, path_at
+from liberty.core.model.polynomials import Path, difference
+from liberty.core.model.state import State
+from liberty.core.roots.finder import RootFinder
+
+
+@outline
+def window_at(device: Record, time: Time) -> tuple[Time, Time]:
+    """The start and the end of the one that holds a time."""
+    if not is_shaken(device):
+        return ZERO, NEVER
+    rate, instant = device.frequency, time[0] if time[1] >= 0.0 else np.nextafter(time[0], -INF)
+    count = np.floor(rate * instant)
+    count += int((count + 1.0) / rate <= instant) - int(count / rate > instant)
+    end = max((count + 1.0) / rate, np.nextafter(instant, INF))
+    return (count / rate, 0.0), (float(end), 0.0)
+
+
+@outline
+def path_in_frame(state: State, disk: int, device: Record, time: Time) -> Path:
+    path = path_at(state, disk, time)
+    return difference(path, offset_at(state, device, time), zero(path.position))
+
+
+@outline
+def finder_in_frame(
+    state: State, plain: RootFinder, series: RootFinder, disk: int, device: Record, start: Time
+) -> RootFinder:
+    """For that path from `start` on, up to the end of the window."""
+    if not (is_shaken(device) or is_curving(state, disk)):
+        return plain
+    series.follow_in_frame(state, disk, device, start, between(start, window_at(device, start)[1]))
+    return series

@@ -1,0 +1,92 @@
+"""Answering the loop, the impacts and the solvers wherever a piece has a device."""
+
+import numpy as np
+
+from liberty.core.apparatus.conditions import goes_through
+from liberty.core.apparatus.heat import heat
+from liberty.core.apparatus.meeting import piece_event
+from liberty.core.apparatus.pistons import drive
+from liberty.core.apparatus.removal import entries_to_remove, remove_disk
+from liberty.core.changes import change_mode, change_velocity
+from liberty.core.compile import NONE, Record, Table, Vector, inline, rows
+from liberty.core.log.entries import ABSORPTION, VELOCITY
+from liberty.core.log.writer import has_room, write_numbers
+from liberty.core.model.devices import is_piston, offset_at
+from liberty.core.model.events import Event, unpack
+from liberty.core.model.outcomes import GOING, ORDINARY, SHORT_OF_LOG
+from liberty.core.model.paths import velocity_at
+from liberty.core.model.state import FREE, ROLLING
+from liberty.core.response.cluster import Touch, members_of, touches_of
+from liberty.core.shapes.obstacles import rim_of
+from liberty.core.world import Apparatus, World, now_of
+
+
+class Devices(Apparatus):
+    values: Table = rows("f8")  # scratch for the longest condition
+
+    def piece_event(
+        self, world: World, disk: int, row: int, reach: float, event: Event
+    ) -> tuple[Event, bool]:
+        return piece_event(world, self.values, disk, row, reach, event)
+
+    def intercept(self, world: World) -> int:
+        state, (_, disk, row, _), now = world.state, unpack(world.loop.event), now_of(world)
+        device = state.devices[world.obstacles.pieces[row].device]
+        if goes_through(world, self.values, disk, row, now):
+            if state.status[disk].mode == ROLLING:  # it finds its footing again
+                change_mode(world, disk, FREE)
+            change_velocity(world, VELOCITY, disk, velocity_at(state, disk, now))
+            return GOING
+        if not device.absorbs:
+            return ORDINARY
+        if not has_room(world.log, entries_to_remove(state, disk)):
+            return SHORT_OF_LOG
+        write_numbers(world.log, ABSORPTION, disk, float(device.obstacle), 0.0)
+        remove_disk(world, disk)
+        return GOING
+
+    def reflects(self, world: World, disk: int, row: int) -> bool:
+        absorbs = world.state.devices[world.obstacles.pieces[row].device].absorbs
+        return not (absorbs or goes_through(world, self.values, disk, row, now_of(world)))
+
+    def describe(self, world: World, touch: Touch) -> None:
+        state, members, now = world.state, world.cluster.members, now_of(world)
+        member = members[touch.b]
+        piece = world.obstacles.pieces[member.piece]
+        device = state.devices[piece.device]
+        _, member.velocity, member.c2, _, _, _ = offset_at(state, device, now)
+        member.spin = rim_of(
+            state, world.obstacles, piece, members[touch.a].position, touch.normal, now
+        )
+        member.radius, member.inverse_mass = 1.0, device.inverse_mass
+        is_thermal = not np.isnan(device.temperature)
+        if is_thermal or is_piston(state, piece):
+            touch.friction = touch.rolling_resistance = touch.tangential_restitution = 0.0
+        touch.restitution = 1.0 if is_thermal else touch.restitution
+        if is_piston(state, piece):
+            _share_member(world, touch)
+
+    def react(self, world: World, heats: bool) -> None:
+        state, members, pieces = world.state, members_of(world.cluster), world.obstacles.pieces
+        for touch in touches_of(world.cluster):
+            row = members[touch.b].piece
+            if heats and touch.impulse > 0.0 and row != NONE and pieces[row].device != NONE:
+                device = state.devices[pieces[row].device]
+                if not np.isnan(device.temperature):
+                    heat(world, touch, device)
+        for member in members:
+            if member.disk == NONE and member.inverse_mass > 0.0:
+                drive(world, member.piece, member.velocity)
+
+    def drive(self, world: World, row: int, velocity: Vector) -> None:
+        drive(world, row, velocity)
+
+
+@inline
+def _share_member(world: World, touch: Record) -> None:
+    """A free piston is one member of a cluster, however many disks touch it."""
+    members, row = world.cluster.members, 0
+    while members[row].piece != members[touch.b].piece:
+        row += 1
+    world.cluster.head.members -= row != touch.b
+    touch.b = row

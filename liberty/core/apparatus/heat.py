@@ -1,0 +1,88 @@
+"""Thermal walls. A draw is a hash of the scene's seed, the disk, the obstacle and the time."""
+
+import math
+
+import numpy as np
+
+from liberty.core.compile import Record, Vector, inline, outline
+from liberty.core.compile.vectors import with_component, zero
+from liberty.core.log.entries import HEAT
+from liberty.core.log.writer import write_numbers
+from liberty.core.model.axial import turned
+from liberty.core.model.elementary import log, sin_cos
+from liberty.core.model.geometry import dot
+from liberty.core.response.cluster import members_of
+from liberty.core.world import World, now_of
+
+# Words have 32 bits and the factors 31, so that no product overflows, compiled or not.
+WORD = 2**32 - 1
+FACTORS = (0x21F0AAAD, 0x735A2D97)
+
+Hash = tuple[int, int]
+
+
+@inline
+def _scrambled(word: int) -> int:
+    word = ((word ^ (word >> 16)) * FACTORS[0]) & WORD
+    word = ((word ^ (word >> 15)) * FACTORS[1]) & WORD
+    return word ^ (word >> 15)
+
+
+@outline
+def _mixed(hashed: Hash, number: int) -> Hash:
+    low = _scrambled(hashed[0] ^ (number & WORD))
+    high = _scrambled((hashed[1] + low + ((number >> 32) & WORD) + FACTORS[0]) & WORD)
+    return _scrambled(low ^ high), high
+
+
+@inline
+def _hash_of(world: World, disk: int, obstacle: int) -> Hash:
+    hashed = _mixed(_mixed(_mixed((0, 0), world.state.settings.seed), disk), obstacle)
+    for part in now_of(world):
+        mantissa, twos = math.frexp(part)
+        hashed = _mixed(_mixed(hashed, int(mantissa * 2.0**53)), twos)
+    return hashed
+
+
+@inline
+def _uniform(hashed: Hash, index: int) -> float:
+    """Between 0 and 1, and neither of those."""
+    low, high = _mixed(hashed, index)
+    return (float((high >> 12) << 32 | low) + 0.5) * 2.0**-52
+
+
+@inline
+def _rayleigh(hashed: Hash, index: int) -> float:
+    return np.sqrt(-2.0 * log(_uniform(hashed, index)))
+
+
+@inline
+def _drawn(hashed: Hash, outward: Vector) -> Vector:
+    """A velocity from the flux of a gas through a surface, for kT = m."""
+    along = zero(outward)
+    for axis in range(len(outward)):
+        cosine = sin_cos(math.tau * _uniform(hashed, 2 * axis))[1]
+        along = with_component(along, axis, _rayleigh(hashed, 2 * axis + 1) * cosine)
+    return along + (_rayleigh(hashed, 2 * len(outward)) - dot(along, outward)) * outward
+
+
+@outline
+def heat(world: World, touch: Record, device: Record) -> None:
+    """Replaces the velocity with which a disk would leave. Its rods take their share."""
+    cluster, members = world.cluster, members_of(world.cluster)
+    disk, wall = members[touch.a], members[touch.b]
+    surface = wall.velocity - turned(wall.spin, touch.normal)
+    drawn = _drawn(_hash_of(world, disk.disk, device.obstacle), -touch.normal)
+    for member in members:
+        member.change = zero(surface)
+    disk.change = surface + np.sqrt(device.temperature * disk.inverse_mass) * drawn - disk.velocity
+    touch.impulse -= dot(disk.change, touch.normal) / disk.inverse_mass
+    if cluster.head.has_rods:
+        cluster.rods.constrain(cluster)
+    gain = 0.0
+    for member in members:
+        if member.inverse_mass > 0.0:
+            mean = member.velocity + 0.5 * member.change - surface
+            gain += dot(member.change, mean) / member.inverse_mass
+            member.velocity += member.change
+    write_numbers(world.log, HEAT, device.obstacle, gain, 0.0)

@@ -1,0 +1,136 @@
+"""When a disk meets a piece that has a device."""
+
+from typing import NamedTuple
+
+from liberty.core.apparatus.conditions import goes_through
+from liberty.core.apparatus.frames import finder_in_frame, path_in_frame, window_at
+from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.compile.vectors import zero
+from liberty.core.lasting.guards import guarded_gap
+from liberty.core.model.clock import INF, Time, after, is_before, is_same, later_of
+from liberty.core.model.devices import is_shaken, offset_at, travel_at
+from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
+from liberty.core.model.geometry import length
+from liberty.core.model.paths import jerk_of, path_at
+from liberty.core.model.polynomials import Path, bend_within, difference
+from liberty.core.model.tolerances import LENIENCE
+from liberty.core.predict.boundaries import (
+    Approach,
+    approach_along,
+    gap_once_resolved,
+    is_resolved,
+    stays_clear,
+)
+from liberty.core.predict.pairs import finder_for
+from liberty.core.shapes.obstacles import shape_of
+from liberty.core.world import World, now_of
+
+# After so many windows of shaking with no impact, the search goes on when that time has come.
+WINDOWS = 8
+# A disk within so many roundoffs of a selective piece has come up to it.
+ARRIVED = 4.0
+
+
+class Goal(NamedTuple):
+    """What is solved for."""
+
+    reach: float
+    is_entry: bool  # whether the disk is going through, and so must first leave
+
+
+@inline
+def may_meet(
+    world: World, disk: int, piece: Record, moved: Path, reach: float, horizon: float
+) -> tuple[bool, bool]:
+    """Within `horizon`; and now. `moved` is the piece's offset."""
+    state, shape, now = world.state, shape_of(world.obstacles, piece), now_of(world)
+    device, own = state.devices[piece.device], path_at(state, disk, now)
+    path = difference(own, moved, zero(own.position))
+    swerve = length(device.amplitude) * device.frequency * device.frequency
+    bend = bend_within(path, jerk_of(state, disk), horizon) + swerve
+    apart = shape.separation(piece, path.position, reach, now)
+    return not stays_clear(shape, piece, apart, path, bend, horizon), apart.gap <= 0.0
+
+
+@outline
+def _wait_from(world: World, disk: int, piece: Record, goal: Goal, start: Time) -> float:
+    state, shape = world.state, shape_of(world.obstacles, piece)
+    device = state.devices[piece.device]
+    finder = finder_in_frame(state, world.roots, world.series_roots, disk, device, start)
+    path = path_in_frame(state, disk, device, start)
+    if goal.is_entry:
+        return shape.time_of_entry(piece, finder, path, goal.reach)
+    return shape.time_of_impact(piece, finder, path, goal.reach, start)
+
+
+@inline
+def _first_wait(world: World, disk: int, piece: Record, goal: Goal, approach: Approach) -> float:
+    wait = _wait_from(world, disk, piece, goal, approach.start)
+    if wait == 0.0 and is_resolved(world, disk, approach.start, now_of(world)):
+        deeper = Goal(approach.reach + gap_once_resolved(world, approach), False)
+        return _wait_from(world, disk, piece, deeper, approach.start)
+    return wait
+
+
+@inline
+def _time_in_range(world: World, disk: int, piece: Record, reach: float) -> Time:
+    """Until then, no phase of the shaking brings the piece to the disk."""
+    state, shape, now = world.state, shape_of(world.obstacles, piece), now_of(world)
+    device, own = state.devices[piece.device], path_at(state, disk, now)
+    path = difference(own, travel_at(state, device, now), zero(own.position))
+    reach = (1.0 + LENIENCE) * (reach + length(device.amplitude))
+    if shape.separation(piece, path.position, reach, now).gap <= 0.0:
+        return now
+    return after(
+        now, shape.time_of_impact(piece, finder_for(world, NONE, disk, now), path, reach, now)
+    )
+
+
+@inline
+def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approach) -> Goal:
+    near = ARRIVED * approach.roundoff
+    if approach.gap <= near and goes_through(world, values, disk, row, approach.start):
+        return Goal(approach.reach + 2.0 * near, True)
+    gap = max(guarded_gap(world.state, disk, row, approach), approach.deepest)
+    return Goal(approach.reach + gap, False)
+
+
+@outline
+def next_meeting(world: World, values: Table, disk: int, row: int, event: Event) -> Event:
+    """`event`, or an earlier one with this piece."""
+    state, piece, key = (
+        world.state,
+        world.obstacles.pieces[row],
+        key_of(OBSTACLE, disk, row, OWN_IMAGE),
+    )
+    device = state.devices[piece.device]
+    start = later_of(state.motions[disk].start, device.since)
+    approach = approach_along(world, disk, piece, start, path_in_frame(state, disk, device, start))
+    goal = _goal_of(world, values, disk, row, approach)
+    if not is_shaken(device):
+        return earlier(
+            event, after(start, _first_wait(world, disk, piece, goal, approach)), key, NONE
+        )
+    time = _time_in_range(world, disk, piece, max(goal.reach, approach.reach))
+    for _ in range(WINDOWS):
+        if time[0] == INF or is_before(event.time, time):
+            return event
+        begin, time = window_at(device, time)
+        begin = later_of(begin, start)
+        if is_same(begin, start):
+            wait = _first_wait(world, disk, piece, goal, approach)
+        else:
+            wait = _wait_from(world, disk, piece, goal, begin)
+        if wait < INF:
+            return earlier(event, after(begin, wait), key, NONE)
+    return earlier(event, time, key_of(RENEWAL, disk, 0, OWN_IMAGE), NONE)
+
+
+@inline
+def piece_event(
+    world: World, values: Table, disk: int, row: int, reach: float, event: Event
+) -> tuple[Event, bool]:
+    piece, now = world.obstacles.pieces[row], now_of(world)
+    moved = offset_at(world.state, world.state.devices[piece.device], now)
+    meets, touches = may_meet(world, disk, piece, moved, reach, wait_for(event, now))
+    return next_meeting(world, values, disk, row, event) if meets else event, touches

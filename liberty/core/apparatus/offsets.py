@@ -1,0 +1,39 @@
+"""The query kernel for where the obstacles are."""
+
+import numpy as np
+
+from liberty.core.compile import NONE, Record, Table, inline, kernel
+from liberty.core.log.playback import Playback, play_to
+from liberty.core.log.states import put
+from liberty.core.model.clock import Time, between
+from liberty.core.model.devices import offset_at, travel_at
+from liberty.core.model.polynomials import line
+from liberty.core.model.state import State
+
+# An obstacle's row has these vectors: its offset; and that but for shaking, by powers of t.
+VECTORS = 4
+
+
+@inline
+def _write_obstacle(state: State, piece: Record, time: Time, out: Table) -> None:
+    whole = travel = line(piece.velocity * between((piece.since, 0.0), time), piece.velocity)
+    if piece.device != NONE:
+        device = state.devices[piece.device]
+        whole, travel = offset_at(state, device, time), travel_at(state, device, time)
+    for index, part in enumerate((whole.position, travel.position, travel.velocity, travel.c2)):
+        put(out, index * len(part), part)
+
+
+@kernel
+def read_offsets(playback: Playback, times: Table, low: float, frames: Table, out: Table) -> None:
+    """As `read_states` does. A frame has a row for each obstacle, NaN while that is absent."""
+    for index in range(len(times)):
+        play_to(playback, (times[index], low))
+        frame, last = out[frames[index]], NONE
+        for obstacle in range(len(frame)):
+            for column in range(len(frame[obstacle])):
+                frame[obstacle, column] = np.nan
+        for piece in playback.state.pieces:
+            if piece.form != NONE and piece.obstacle != last:
+                last = piece.obstacle
+                _write_obstacle(playback.state, piece, (times[index], 0.0), frame[last])

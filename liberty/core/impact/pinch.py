@@ -1,0 +1,42 @@
+"""A point particle that is aimed into the cusp between two things that touch, in the plane.
+
+It would take countless impacts to turn back, or slip through by rounding. So it is turned back at
+once, where the cusp is as narrow as the tolerance of touching.
+"""
+
+from liberty.core.compile import NONE, Table, inline, outline
+from liberty.core.model.geometry import dot, length
+
+# The widest angle of a cusp at which both sides can touch a point. Reflections serve wider ones.
+CUSP = 5e-6
+# A point that only grazes one side is turned back by any other that faces that one.
+FACING = 0.1
+
+
+@inline
+def _lone_point(members: Table) -> int:
+    """The row of the one movable member, if that is a point."""
+    point = movable = 0
+    for row in range(len(members)):
+        if members[row].inverse_mass > 0.0:
+            point, movable = row, movable + 1
+    is_point = members[point].radius == 0.0 and len(members[point].position) == 2
+    return point if movable == 1 and is_point else NONE
+
+
+@outline
+def turns_back(members: Table, touches: Table, is_graze: bool) -> bool:
+    """Gives the point its velocity, if the cluster is such a cusp."""
+    row, first = _lone_point(members), touches[0]
+    if row == NONE:
+        return False
+    point, side = members[row], members[first.a + first.b - row]
+    velocity, toward = point.velocity - side.velocity, 1.0 if first.a == row else -1.0
+    for touch in touches[1:]:
+        inward = toward * first.normal + (1.0 if touch.a == row else -1.0) * touch.normal
+        is_cusp = length(inward) < (FACING if is_graze else CUSP)
+        if is_cusp and (is_graze or dot(velocity, inward) > 0.0):
+            point.velocity = side.velocity - first.restitution * velocity
+            first.impulse = (1.0 + first.restitution) * length(velocity) / point.inverse_mass
+            return True
+    return False

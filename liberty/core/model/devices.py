@@ -1,0 +1,71 @@
+"""Where an obstacle is, if a *device* moves it: steadily, by shaking, or as a free piston.
+
+The pieces of such an obstacle stay where they were made, and disks are seen from its frame.
+The arithmetic is part of the format of saved runs.
+"""
+
+from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.model.clock import Time, between
+from liberty.core.model.elementary import exact_product, sin_cos
+from liberty.core.model.geometry import dot
+from liberty.core.model.polynomials import Path, parabola
+from liberty.core.model.state import State
+
+
+@inline
+def is_shaken(device: Record) -> bool:
+    return device.frequency > 0.0
+
+
+@inline
+def is_piston(state: State, piece: Record) -> bool:
+    """Whether it is a free one."""
+    return piece.device != NONE and state.devices[piece.device].inverse_mass > 0.0
+
+
+@inline
+def travel_at(state: State, device: Record, time: Time) -> Path:
+    """Its offset but for the shaking, expanded about `time`."""
+    t, pull = between(device.since, time), dot(state.settings.gravity, device.direction)
+    c2 = (0.5 * (device.force * device.inverse_mass + pull)) * device.direction
+    velocity = device.velocity
+    return parabola(device.offset + t * (velocity + t * c2), velocity + t * (2.0 * c2), c2)
+
+
+@outline
+def phase_at(device: Record, time: Time) -> tuple[float, float]:
+    """The sine and cosine of its shaking, as sharp late in a run as early."""
+    high, low = exact_product(device.frequency, time[0])
+    (sine, cosine), low = sin_cos(high), low + device.frequency * time[1]
+    return sine + low * cosine, cosine - low * sine
+
+
+@outline
+def offset_at(state: State, device: Record, time: Time) -> Path:
+    """The parabola that fits its whole offset at `time`."""
+    travel = travel_at(state, device, time)
+    if not is_shaken(device):
+        return travel
+    (sine, cosine), rate, swing = phase_at(device, time), device.frequency, device.amplitude
+    velocity = travel.velocity + (rate * cosine) * swing
+    return parabola(travel.position + sine * swing, velocity, (-0.5 * rate * rate * sine) * swing)
+
+
+@inline
+def in_frame_of(state: State, piece: Record, position: Vector, time: Time) -> Vector:
+    if piece.device == NONE:
+        return position
+    return position - offset_at(state, state.devices[piece.device], time).position
+
+
+@inline
+def velocity_of(state: State, piece: Record, time: Time) -> Vector:
+    if piece.device == NONE:
+        return piece.velocity
+    return offset_at(state, state.devices[piece.device], time).velocity
+
+
+@inline
+def restart_device(state: State, device: Record, now: Time) -> None:
+    travel = travel_at(state, device, now)
+    device.offset, device.velocity, device.since = travel.position, travel.velocity, now

@@ -1,0 +1,93 @@
+"""A part of the circle of radius `extent` about `origin`, in the plane.
+
+`direction` points to its middle, and `end` has the cosine and sine of half its angle.
+"""
+
+from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.compile.vectors import vector
+from liberty.core.model.axial import cross
+from liberty.core.model.clock import INF, Time
+from liberty.core.model.geometry import Separation, dot, length, perpendicular, separation_from
+from liberty.core.model.polynomials import Path, seen_from
+from liberty.core.roots.finder import INSIDE, MOST_CLOSINGS, OUTSIDE, RootFinder, circle_closing
+from liberty.core.shapes.shape import Piece, Shape, lap_for, place_on
+
+
+@inline
+def _depth_in_sector(arc: Record, place: Vector) -> float:
+    """Below 0 beyond its ends. `place` is along the arc's direction, and across that."""
+    return place[0] * arc.end[1] - abs(place[1]) * arc.end[0]
+
+
+@inline
+def _tip(arc: Record, side: float) -> Vector:
+    way = arc.end[0] * arc.direction + (side * arc.end[1]) * perpendicular(arc.direction)
+    return arc.extent * way
+
+
+@outline
+def _first_closing(
+    arc: Record, finder: RootFinder, path: Path, reach: float, is_entry: bool
+) -> float:
+    """On either face or either end, each only where it is the nearest."""
+    offset, first = seen_from(path, arc.origin), INF
+    lap = lap_for(arc, offset.position)
+    least = reach - lap if is_entry else -lap
+    for side in (OUTSIDE, INSIDE):
+        radius = arc.extent + side * reach
+        count = finder.circle_closings(offset, radius, side, MOST_CLOSINGS) if radius > 0.0 else 0
+        for t in finder.closings[:count]:
+            place = place_on(finder, offset, arc.direction, t)
+            height = side * (length(place) - arc.extent)
+            in_front = height >= least if t > 0.0 else height >= 0.0 and not is_entry
+            if in_front and _depth_in_sector(arc, place) >= -lap:
+                first = min(first, t)
+        count = finder.circle_closings(
+            seen_from(offset, _tip(arc, side)), reach, OUTSIDE, MOST_CLOSINGS
+        )
+        for t in finder.closings[:count]:
+            place = place_on(finder, offset, arc.direction, t)
+            distance = length(place - arc.extent * vector(arc.end[0], side * arc.end[1]))
+            counts = not is_entry or (t > 0.0 and distance >= least)
+            if counts and _depth_in_sector(arc, place) <= lap:
+                first = min(first, t)
+    return first
+
+
+class Arc(Shape):
+    is_thin = is_concave = True
+
+    @staticmethod
+    def bounds(pieces: Table) -> tuple[Table, Table]:
+        """Those of the least circle round it."""
+        (cos, sin), radius = pieces["end"].T[..., None], pieces["extent"][:, None]
+        middle = pieces["origin"] + (cos > 0) * cos * radius * pieces["direction"]
+        half = radius * ((cos > 0) * sin + (cos <= 0))
+        return middle - half, middle + half
+
+    def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
+        offset = position - piece.origin
+        place = vector(dot(offset, piece.direction), cross(piece.direction, offset))
+        if _depth_in_sector(piece, place) < 0.0:
+            return separation_from(_tip(piece, 1.0 if place[1] >= 0.0 else -1.0) - offset, reach)
+        normal, height, curvature = separation_from(-offset, piece.extent)
+        side = OUTSIDE if height >= 0.0 else INSIDE
+        return Separation(side * normal, side * height - reach, side * curvature)
+
+    def time_of_impact(
+        self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
+    ) -> float:
+        return _first_closing(piece, finder, path, reach, False)
+
+    def time_of_entry(self, piece: Piece, finder: RootFinder, path: Path, reach: float) -> float:
+        return _first_closing(piece, finder, path, reach, True)
+
+    def height(self, piece: Piece, position: Vector) -> float:
+        return length(position - piece.origin) - piece.extent
+
+    def time_across(self, piece: Piece, finder: RootFinder, path: Path, side: float) -> float:
+        return circle_closing(finder, seen_from(path, piece.origin), piece.extent, side)
+
+    def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
+        offset = position - piece.origin
+        return dot(normal, offset) / length(offset)

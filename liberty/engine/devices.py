@@ -1,0 +1,67 @@
+"""Giving obstacles their devices, and moving them."""
+
+import math
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table
+from liberty.core.model.devices import restart_device
+from liberty.core.model.state import state_of
+from liberty.engine.draft import Draft
+from liberty.scene.formulas.programs import condition_of
+from liberty.scene.plan import Gate, Obstacle, Plane, Point
+
+
+def needs_device(obstacle: Obstacle) -> bool:
+    """A plane can have a velocity without one."""
+    is_driven = obstacle.mass if isinstance(obstacle, Plane) else any(obstacle.velocity or ())
+    does = (is_driven, obstacle.shake, obstacle.surface_speed, obstacle.absorbs, obstacle.passes)
+    return any(does) or obstacle.temperature is not None or isinstance(obstacle, Gate)
+
+
+def add_device(draft: Draft, rows: Table) -> None:
+    """To the pieces of one obstacle. It takes over the motion that they have had."""
+    pieces, number = draft.change("pieces"), len(draft.tables["devices"])
+    piece, device = pieces[rows[0]], draft.change("devices", number + 1)[number]
+    obstacle = draft.plan.obstacles[piece.obstacle]
+    device.obstacle, device.since = piece.obstacle, (piece.since, 0.0)
+    device.surface_speed, device.absorbs = obstacle.surface_speed, obstacle.absorbs
+    device.temperature = math.nan if obstacle.temperature is None else obstacle.temperature
+    pieces["device"][rows], pieces["velocity"][rows] = number, 0.0
+    if isinstance(obstacle, Plane) and obstacle.mass:
+        device.direction, device.inverse_mass = piece.direction, 1.0 / obstacle.mass
+        device.force, pieces["sway"][rows] = obstacle.force or 0.0, math.inf
+    if obstacle.shake and any(obstacle.shake.amplitude):
+        device.amplitude, device.frequency = obstacle.shake
+        pieces["sway"][rows] += max(map(abs, obstacle.shake.amplitude))
+    if obstacle.passes:
+        first, program = len(draft.tables["conditions"]), condition_of(obstacle.passes)
+        draft.change("conditions", first + len(program))[first:] = list(map(tuple, program))
+        device.first_operation, device.operations = first, len(program)
+    _set(draft, number, "velocity", obstacle.velocity)
+
+
+def _set(draft: Draft, number: int, name: str, vector: Point | None) -> None:
+    """A free piston takes only the part along its normal."""
+    devices = draft.change("devices")
+    direction = devices["direction"][number]
+    if vector is not None:
+        along = math.fsum(direction * vector) * direction
+        devices[name][number] = along if direction.any() else vector
+
+
+def restart_devices(draft: Draft, numbers: Table) -> None:
+    devices = draft.change("devices")
+    for number in numbers:
+        restart_device(state_of(draft.tables), devices[number], draft.now)
+
+
+def move(draft: Draft, rows: Table, offset: Point | None, velocity: Point | None) -> None:
+    if draft.tables["pieces"]["device"][rows[0]] == NONE:
+        add_device(draft, rows)
+    if draft.tables["pieces"]["sway"][rows[0]] < math.inf:
+        draft.change("pieces")["sway"][rows] = math.inf
+    number = draft.tables["pieces"]["device"][rows[0]]
+    restart_devices(draft, np.array([number]))
+    _set(draft, number, "offset", offset)
+    _set(draft, number, "velocity", velocity)

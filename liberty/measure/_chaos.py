@@ -1,0 +1,109 @@
+"""The largest Lyapunov exponent, from a twin run that is kept close by (Benettin's method)."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from liberty.errors import SceneError
+from liberty.measure import _arguments, _blocks
+from liberty.scene.plan import Floats, Ids, Plan
+from liberty.simulation import Simulation
+from liberty.timeline import queries
+from liberty.timeline.queries.streams import passage
+
+# Shares of the scene's size and speed. The twin starts well above rounding, is meant to be brought
+# back at about the next, and no longer parts as a tangent would beyond the last.
+NUDGE, MEANT, LINEAR = 1e-10, 1e-7, 1e-5
+# A stretch of time that is this share of the last good one can only be cut by a discontinuity.
+SHORTEST = 1e-6
+
+
+def _refuse_hidden_state(plan: Plan) -> None:
+    rough = [plan.settings.friction, *plan.disks.friction[plan.disks.friction > 0][:1]]
+    found = {
+        "friction": any(rough) or any(item.friction for item in plan.obstacles),
+        "bonds": len(plan.bonds.a) or plan.disks.sticky.any(),
+        "a thermal wall": any(item.temperature is not None for item in plan.obstacles),
+        "a free piston": any(getattr(item, "mass", None) for item in plan.obstacles),
+    }
+    for words, is_there in found.items():
+        if is_there:
+            raise SceneError(
+                f"lyapunov follows positions and velocities alone, but the scene has {words}"
+            )
+
+
+class _Twin:
+    def __init__(self, sim: Simulation, start: float) -> None:
+        self.original, self.run = sim._timeline, Simulation(sim.scene, memory=0, lookahead=0)
+        self.periods = np.array([period or 0.0 for period in self.original.plan.settings.periodic])
+        disks, state = self._state_at(start)
+        if not len(disks):
+            raise SceneError(
+                f"lyapunov needs a disk that can move, and at t = {start:g} there is none"
+            )
+        size = max(np.abs(state[0]).max(), self.periods.max(), sim.scene.radii.max()) or 1.0
+        self.scales = np.array([size, np.sqrt(np.square(state[1]).mean()) or size])[:, None, None]
+        self._place(start, disks, state, np.random.default_rng(0).normal(size=state.shape))
+
+    def _state_at(self, t: float) -> tuple[Ids, Floats]:
+        state = np.array(queries.state_parts(queries.states(self.original, np.array([t]))[0])[:2])
+        disks = np.flatnonzero(~(np.isnan(state[0, :, 0]) | self.original.plan.disks.fixed))
+        return disks, state[:, disks]
+
+    def _place(self, t: float, disks: Ids, state: Floats, way: Floats) -> None:
+        if queries.has_lasting_contact(self.original, t):
+            raise SceneError(
+                f"lyapunov needs exact motion, but at t = {t:g} a disk is in lasting contact"
+            )
+        nudged, editor = state + way * self.scales * (NUDGE / np.linalg.norm(way)), self.run.at(t)
+        for disk, position, velocity in zip(disks.tolist(), *nudged, strict=True):
+            editor.place(disk, position, velocity)
+
+    def growth_by(self, t: float) -> float | None:
+        """Its logarithm, and the twin is brought back. None if they have parted too far by then."""
+        disks, state = self._state_at(t)
+        apart = np.array([self.run.positions(t, disks), self.run.velocities(t, disks)]) - state
+        apart[0] -= self.periods * np.rint(apart[0] / np.where(self.periods, self.periods, np.inf))
+        distance = float(np.linalg.norm(apart / self.scales))
+        if not distance < LINEAR:
+            return None
+        self._place(t, disks, state, apart / self.scales if distance else np.ones_like(apart))
+        return math.log(max(distance / NUDGE, math.ulp(1.0) / NUDGE))
+
+
+def lyapunov(
+    sim: Simulation,
+    start: float,
+    stop: float,
+    *,
+    error: bool = False,
+    blocks: int = _blocks.BLOCKS,
+    progress: bool | None = None,
+) -> Any:
+    """The rate at which nearby runs part, in e-foldings per unit time: a float, or an `Estimate`.
+
+    It is above 0 for chaos, and else falls toward 0 as the span grows. The run is left unchanged.
+    """
+    timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
+    start, stop = _arguments.lasting_span(start, stop)
+    _refuse_hidden_state(timeline.plan)
+    edges, totals = _blocks.block_edges(start, stop, blocks), np.zeros(blocks)
+    with passage(timeline, start, stop, progress) as run:
+        twin = _Twin(sim, start)
+        step = good = float(twin.scales[0, 0, 0] / twin.scales[1, 0, 0])
+        for block, (now, end) in enumerate(pairwise(edges.tolist())):
+            while now < end:
+                then = min(now + step, end)
+                growth = twin.growth_by(then)
+                if growth is None and (step := 0.4 * (then - now)) < SHORTEST * good:
+                    raise SceneError(
+                        f"lyapunov cannot go past t = {now:g}, where nearby runs jump apart"
+                    )
+                if growth is not None:
+                    step = good = step * min(math.log(MEANT / NUDGE) / max(growth, 1.0), 1.5)
+                    totals[block], now = totals[block] + growth, then
+                    run.reach(now)
+    return _blocks.number(totals, np.diff(edges), error)

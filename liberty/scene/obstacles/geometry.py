@@ -1,0 +1,192 @@
+"""Checks the shape of each kind of obstacle, and its place in a periodic region."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from liberty.errors import SceneError
+from liberty.scene import checks
+from liberty.scene.checks import POSITIVE, SMALLEST
+from liberty.scene.plan import (
+    AXES,
+    Arc,
+    Box,
+    Ellipse,
+    Floats,
+    Gate,
+    Obstacle,
+    Outline,
+    Plane,
+    Point,
+    Ring,
+    Settings,
+    Wall,
+)
+
+MOST_VERTICES = 1_000_000
+# An ellipse that is flatter than this loses too many digits across its width.
+FLATTEST = 1e-6
+# Angles that differ by a whole turn may do so only to this, if they were computed.
+TURN_ROUNDING = 1e-12
+# An arc or an ellipse is traced through a point at least every so many radians.
+TRACING_STEP = math.tau / 256
+
+
+def _is_same(first: Point, second: Point) -> bool:
+    return max(abs(a - b) for a, b in zip(first, second, strict=True)) < SMALLEST
+
+
+def _ends(settings: Settings, start: Any, end: Any) -> tuple[Point, Point]:
+    checks.require_plane(settings.dimensions, "use a plane or a box")
+    start, end = checks.vector(start, "start", 2), checks.vector(end, "end", 2)
+    if _is_same(start, end):
+        raise SceneError(
+            f"start and end must differ, got {start} and {end}; for a point, use a fixed disk"
+        )
+    return start, end
+
+
+def wall(settings: Settings, start: Any, end: Any, **common: Any) -> Wall:
+    return Wall(*_ends(settings, start, end), **common)
+
+
+def gate(settings: Settings, start: Any, end: Any, **common: Any) -> Gate:
+    return Gate(*_ends(settings, start, end), **common)
+
+
+def plane(
+    settings: Settings, point: Any, normal: Any, mass: Any, force: Any, **common: Any
+) -> Plane:
+    point = checks.vector(point, "point", settings.dimensions)
+    normal = checks.vector(normal, "normal", settings.dimensions)
+    if max(map(abs, normal)) < SMALLEST:
+        raise SceneError(
+            f"normal must not be zero, got {normal}; point it to the side of the disks"
+        )
+    mass, force = checks.optional(mass, "mass", POSITIVE), checks.optional(force, "force")
+    if mass is None and force is not None:
+        raise SceneError("a force needs a mass to act on; give one, which makes it a free piston")
+    if mass and abs(force or 0.0) / checks.LARGEST > mass:
+        raise SceneError(f"force / mass must be at most {checks.LARGEST:g} in size, got {force!r}")
+    for name in ("shake", "surface_speed", "friction", "temperature") if mass else ():
+        if common.get(name) or (name == "temperature" and common[name] == 0):
+            raise SceneError(f"a free piston can have no {name}; give that to another obstacle")
+    common.setdefault("velocity", (0.0,) * settings.dimensions)
+    return Plane(point, normal, mass, force, **common)
+
+
+def box(settings: Settings, lower: Any, upper: Any, **common: Any) -> Box:
+    return Box(*corners(lower, upper, settings.dimensions), **common)
+
+
+def corners(lower: Any, upper: Any, dimensions: int) -> tuple[Point, Point]:
+    lower = checks.vector(lower, "lower", dimensions)
+    upper = checks.vector(upper, "upper", dimensions)
+    if min(high - low for low, high in zip(lower, upper, strict=True)) < SMALLEST:
+        raise SceneError(f"lower must be below upper along each axis, got {lower} and {upper}")
+    return lower, upper
+
+
+def ring(settings: Settings, center: Any, radius: Any, **common: Any) -> Ring:
+    center = checks.vector(center, "center", settings.dimensions)
+    return Ring(center, checks.number(radius, "radius", POSITIVE), **common)
+
+
+def arc(settings: Settings, center: Any, radius: Any, start: Any, stop: Any, **common: Any) -> Arc:
+    checks.require_plane(settings.dimensions, "use a ring, which is a spherical container")
+    center, radius = checks.vector(center, "center", 2), checks.number(radius, "radius", POSITIVE)
+    start, stop = checks.number(start, "start"), checks.number(stop, "stop")
+    if abs(stop - start) > math.tau + TURN_ROUNDING:
+        raise SceneError(
+            f"start and stop must be at most 2π apart, got {start!r} and {stop!r}; use radians"
+        )
+    made = Arc(center, radius, start, stop, **common)
+    if made.span < TURN_ROUNDING:
+        raise SceneError(
+            f"it has no length from start {start!r} to stop {stop!r}; a whole circle is 0 to 2π"
+        )
+    return made
+
+
+def outline(settings: Settings, vertices: Any, closed: Any, **common: Any) -> Outline:
+    checks.require_plane(settings.dimensions, "use planes or a box")
+    if checks.is_many(vertices) and len(vertices) > MOST_VERTICES:
+        raise SceneError(f"it may have {MOST_VERTICES:,} vertices, got {len(vertices):,}")
+    points = checks.obey(checks.points(vertices, "vertices", 2), "each vertex")
+    made = Outline(tuple(map(tuple, points.tolist())), checks.flag(closed, "closed"), **common)
+    least = 3 if made.closed else 2
+    if len(set(made.vertices)) < least or not sides_of(made):
+        raise SceneError(
+            f"it needs at least {least} different vertices, got {checks.show(vertices)}"
+        )
+    return made
+
+
+def sides_of(shape: Wall | Gate | Outline) -> list[tuple[Point, Point]]:
+    """A vertex that is repeated, as the first often is at the end, makes none."""
+    if not isinstance(shape, Outline):
+        return [(shape.start, shape.end)]
+    sides = pairwise(shape.vertices + shape.vertices[: shape.closed])
+    return [side for side in sides if not _is_same(*side)]
+
+
+def ellipse(settings: Settings, center: Any, semi_axes: Any, angle: Any, **common: Any) -> Ellipse:
+    checks.require_plane(settings.dimensions, "use a ring, which is a spherical container")
+    center, semi_axes = checks.vector(center, "center", 2), checks.vector(semi_axes, "semi_axes", 2)
+    checks.number(min(semi_axes), "each of semi_axes", POSITIVE)
+    if min(semi_axes) < FLATTEST * max(semi_axes):
+        raise SceneError(f"semi_axes may differ by a factor of {1 / FLATTEST:g}, got {semi_axes}")
+    return Ellipse(center, semi_axes, checks.number(angle, "angle"), **common)
+
+
+def trace(shape: Obstacle) -> Floats:
+    """Points along a thin obstacle, or the corners of a box round a container. A plane has none."""
+    match shape:
+        case Wall(start, end) | Gate(start, end) | Box(start, end):
+            return np.array([start, end])
+        case Outline(vertices, closed):
+            return np.array(vertices + vertices[:closed])
+        case Ring(center, radius):
+            return np.add.outer((-radius, radius), center)
+        case Arc(center, radius, start):
+            angles = start + np.linspace(0, shape.span, 2 + int(shape.span / TRACING_STEP))
+            return center + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        case Ellipse(center, (a, b), angle):
+            angles = np.arange(0, math.tau + TRACING_STEP / 2, TRACING_STEP)
+            places = np.exp(1j * angle) * (a * np.cos(angles) + 1j * b * np.sin(angles))
+            return center + np.column_stack([places.real, places.imag])
+    assert isinstance(shape, Plane)
+    return np.empty((0, len(shape.point)))
+
+
+def check_periodic(
+    shape: Obstacle, settings: Settings, offset: Point | None, velocity: Point | None
+) -> None:
+    """A container must stay in the region, and anything thin where its nearest images serve."""
+    for axis, period in enumerate(settings.periodic):
+        if period is None:
+            continue
+        name = AXES[axis]
+        if isinstance(shape, Plane):
+            if shape.normal[axis] != 0:
+                raise SceneError(
+                    f"normal must have no part along the periodic {name} axis, got {shape.normal}"
+                    + "; use a wall instead" * (settings.dimensions == 2)
+                )
+            continue
+        if velocity and velocity[axis] != 0:
+            raise SceneError(
+                f"velocity must have no part along the periodic {name} axis, got {velocity}"
+            )
+        along = trace(shape)[:, axis] + (offset[axis] if offset else 0.0)
+        sway = abs(shape.shake.amplitude[axis]) if shape.shake else 0.0
+        low, high = float(along.min() - sway), float(along.max() + sway)
+        margin = 0.0 if isinstance(shape, Box | Ring) else 0.5 * period
+        if low < -margin or high > period + margin:
+            where = "within half a period of" if margin else "inside"
+            raise SceneError(
+                f"it must lie {where} the periodic region, from {name} = {0 - margin:g} to "
+                f"{period + margin!r}, but spans {low!r} to {high!r}"
+            )

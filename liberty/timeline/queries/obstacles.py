@@ -1,0 +1,126 @@
+"""What obstacles do: where they are, who crosses them, and the heat that they give."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from liberty.core.apparatus.crossings import CROSSING_ROW, SCAN_HEAD, Scan, read_crossings
+from liberty.core.apparatus.offsets import VECTORS, read_offsets
+from liberty.core.compile import NONE, Table, table
+from liberty.core.log.entries import DRIVE, HEAT
+from liberty.core.model.clock import HAIR, ZERO
+from liberty.core.model.state import Tables, dimensions_of
+from liberty.core.roots.polynomial import PolynomialRoots
+from liberty.core.roots.series import SeriesRoots
+from liberty.core.shapes.obstacles import index_obstacles
+from liberty.engine.series import needs_series_roots
+from liberty.scene.obstacles.region import Surroundings
+from liberty.scene.plan import Floats
+from liberty.timeline.history.chapter import instants_of
+from liberty.timeline.queries.answers import Stretch, collected, reported_within, stretches
+from liberty.timeline.queries.frames import Reading, read_frames
+from liberty.timeline.timeline import Timeline, locked
+
+FIRST_ROOM = 1024
+
+
+def motions(timeline: Timeline, times: Floats) -> Floats:
+    """By time and obstacle, four vectors: the offset; and that but for shaking, by powers of t."""
+    count, dimensions = len(timeline.plan.obstacles), timeline.plan.dimensions
+    reading = Reading(read_offsets, (count, VECTORS * dimensions), count)
+    found = read_frames(timeline, times, reading).reshape(len(times), count, VECTORS, dimensions)
+    found[times < 0, :, 2] *= -1.0
+    return found + 0.0
+
+
+def offsets(timeline: Timeline, times: Floats) -> Floats:
+    return motions(timeline, times)[:, :, 0].copy()
+
+
+def surroundings(timeline: Timeline) -> Surroundings:
+    return Surroundings(timeline.plan, lambda t: offsets(timeline, np.array([t]))[0])
+
+
+def _scan_of(tables: Tables) -> Scan:
+    pieces, dimensions = tables["pieces"], dimensions_of(tables)
+    is_selective = np.append(tables["devices"]["operations"] > 0, False)[pieces["device"]]
+    watched = np.flatnonzero((pieces["is_gate"] | is_selective) & (pieces["form"] != NONE))
+    return Scan(
+        dimensions,
+        head=table(SCAN_HEAD, 1),
+        watched=watched,
+        obstacles=index_obstacles(pieces[watched]),
+        roots=PolynomialRoots(dimensions),
+        series_roots=SeriesRoots(dimensions) if needs_series_roots(tables) else None,
+    )
+
+
+@locked
+def _crossings_of(timeline: Timeline, stretch: Stretch, is_backward: bool) -> Table:
+    found = np.empty(FIRST_ROOM, CROSSING_ROW[timeline.plan.dimensions])
+    if len(stretch.chapter.checkpoint["devices"]) == 0:
+        return found[:0]
+    scan = _scan_of(stretch.chapter.checkpoint)
+    while True:
+        scan.head.since, scan.head.found, scan.head.is_backward = stretch.since, 0, is_backward
+        playback = timeline.cursor.at(stretch.chapter, stretch.since)
+        read_crossings(playback, scan, stretch.until, found)
+        timeline.cursor.keep()
+        if scan.head.found <= len(found):
+            return found[: scan.head.found]
+        found = np.empty(scan.head.found, found.dtype)
+
+
+def _crossing_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
+    if start < min(stop, 0):
+        since = (-stop, -HAIR) if stop < 0 else ZERO
+        until = (math.nextafter(-start, math.inf), -HAIR)
+        for stretch in stretches(timeline, timeline.history_for(start), since, until):
+            batch = _crossings_of(timeline, stretch, True)
+            yield batch[batch["time"] < min(stop, 0)]
+    for stretch in _forward(timeline, start, stop):
+        yield _crossings_of(timeline, stretch, False)
+
+
+def crossings(timeline: Timeline, start: float, stop: float) -> Table:
+    """Two pieces of an outline may both see a centre that crosses their joint."""
+    kind = CROSSING_ROW[timeline.plan.dimensions]
+    rows = collected(_crossing_batches(timeline, start, stop), kind, "these crossings")
+    rows = rows[np.lexsort((rows["obstacle"], rows["disk"], rows["time"]))]
+    is_new = np.ones(len(rows), bool)
+    is_new[1:] = (rows["disk"][1:] != rows["disk"][:-1]) | (np.diff(rows["obstacle"]) != 0)
+    is_new[1:] |= np.diff(rows["time"]) > 4 * np.spacing(np.abs(rows["time"][1:]))
+    is_new[1:] |= (rows["velocity"][1:] * rows["velocity"][:-1]).sum(axis=1) < 0
+    return rows[is_new]
+
+
+def _forward(timeline: Timeline, start: float, stop: float) -> Iterator[Stretch]:
+    if stop > max(start, 0):
+        yield from stretches(timeline, timeline.forward, *reported_within(start, stop))
+
+
+def heat_given(
+    timeline: Timeline, start: float, stop: float, obstacle: int
+) -> Iterator[tuple[float, float]]:
+    """For each stretch of the span: how far it reaches, and the heat in it."""
+    for chapter, since, until in _forward(timeline, start, stop):
+        log = chapter.log_within(since, until)
+        yield until[0], log["first"][(log["kind"] == HEAT) & (log["subject"] == obstacle)].sum()
+
+
+def piston_hits(timeline: Timeline, start: float, stop: float) -> Floats:
+    """The times at which a free piston changes its velocity, each rounded away from time 0."""
+    found, plan = [np.empty(0)], timeline.plan
+    for sign, span in ((-1.0, (-stop, -start)), (1.0, (start, stop))):
+        if span[1] <= 0 or not any(getattr(item, "mass", None) for item in plan.obstacles):
+            continue
+        history = timeline.history_for(sign)
+        for chapter, since, until in stretches(timeline, history, *reported_within(*span)):
+            log = chapter.log_within(since, until)
+            places, times = instants_of(log)
+            times = times[np.searchsorted(places, np.flatnonzero(log["kind"] == DRIVE)) - 1]
+            found.append(
+                sign * np.where(times.imag > 0, np.nextafter(times.real, np.inf), times.real)
+            )
+    return np.unique(np.concatenate(found))
