@@ -1,5 +1,6 @@
 """Random scenes that mix all features of lasting contact, and an audit of each run."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from liberty.scene.plan import BondKind
 
 ROOM, DEPTH, DURATION, LOOKS = 10.0, 3.5, 4.0, 201
 REGIONS = ("box", "wedge", "ring", "ledges", "lift", "piston", "strip", "periodic", "open")
+APPARATUS = ("shaken", "lid", "hot", "drain", "cart", "bowl", "star", "drum", "belt", "sieve")
 
 # What `audit` measures, and the most that each may be.
 BOUNDS = {
@@ -37,14 +39,14 @@ class Trial(NamedTuple):
 class Mixer:
     """Builds one scene, in random units of length, time and mass. The last axis is up."""
 
-    def __init__(self, seed, dimensions):
+    def __init__(self, seed, dimensions, regions):
         self.dimensions = dimensions
         rng = self.rng = np.random.default_rng(seed)
         is_scaled = rng.uniform() < 0.5
         self.length, self.time, self.mass = 10 ** (rng.uniform(-6, 6, 3) * is_scaled)
         self.speed = self.length / self.time
         self.force = self.mass * self.speed / self.time
-        self.region, self.ratio = REGIONS[seed % len(REGIONS)], self.pick(1, 10, 10, 100, 1e4)
+        self.region, self.ratio = regions[seed % len(regions)], self.pick(1, 10, 10, 100, 1e4)
         self.is_isolated = self.region in ("periodic", "open")
         self.g = 0.0 if self.is_isolated else self.pick(0.0, 9.81, 9.81, 9.81)
         self.frame, self.acceleration, self.span = np.zeros(dimensions), self.g, 0.0
@@ -52,7 +54,7 @@ class Mixer:
             self.region
         )
         # With more friction a disk locks between the piston and the floor, which is a true jam.
-        roughest = 0.6 if self.region == "piston" else 1.2
+        roughest = 0.6 if self.region in ("piston", "lid") else 1.2
         self.scene = Scene(
             self.way(0, -self.g * self.speed / self.time),
             restitution=self.pick(0.0, 1.0, 0.99, *rng.uniform(0, 1, 3)),
@@ -98,6 +100,41 @@ class Mixer:
             self.frame = None
         elif self.region == "strip":
             scene.add_plane(at(0, 0), self.way(0, 1))
+
+    def add_apparatus(self):
+        scene, rng, at, kind = self.scene, self.rng, self.at, self.region
+        middle, corner, radius = at(5, 5, DEPTH / 2), at(ROOM, ROOM, DEPTH), 5 * self.length
+        rate, swing = (
+            self.pick(3, 20) / self.time,
+            self.at(*rng.normal(size=3)) * self.pick(0.01, 0.1),
+        )
+        behaviour = {
+            "shaken": {"shake": {"amplitude": swing, "angular_frequency": rate}},
+            "hot": {"temperature": self.pick(0, 0.01, 10) * self.force * self.length},
+            "cart": {"velocity": self.velocity() / 4},
+        }.get(kind, {})
+        if kind in ("drum", "belt"):
+            behaviour["surface_speed"] = self.velocity()[0]
+        if kind in ("bowl", "drum"):
+            for start, stop in pairwise([0, *np.sort(rng.uniform(0, 6, 3)), 2 * np.pi]):
+                scene.add_arc(middle, radius, start, stop, **behaviour)
+        elif kind == "star":
+            angles = np.arange(9) * 2 * np.pi / 9
+            rays = np.column_stack([np.cos(angles), np.sin(angles)]) * rng.uniform(0.6, 1.2, (9, 1))
+            scene.add_outline(middle + radius * rays)
+        elif kind in ("shaken", "hot", "cart") and rng.uniform() < 0.5:
+            scene.add_ring(middle, radius, **behaviour)
+        else:
+            scene.add_box(0 * corner, corner, **behaviour)
+        if kind == "lid":
+            scene.add_plane(corner, self.way(0, -1), mass=self.masses())
+        elif kind == "drain":
+            scene.add_plane(at(1, 0), self.way(1, 1), absorbs=True)
+        elif kind == "sieve":
+            rule = self.pick("vy > 0", f"radius < {0.3 * self.length}", f"speed > {3 * self.speed}")
+            scene.add_wall(at(0, 2), at(ROOM, 3), passes=rule)
+        is_driven = kind in ("shaken", "hot", "drum", "belt", "drain")
+        self.frame = None if is_driven else behaviour.get("velocity", self.frame)
 
     def bond_law(self):
         stiffness = self.pick(None, None, 1e2, 1e4, 1e6, 1e9)
@@ -151,6 +188,8 @@ class Mixer:
         rng, bodies = self.rng, self.pick(0, 0, 1, 1, 2)
         radii = rng.uniform(0.15, 0.5, self.pick(1, 3, 8, 20)) * (rng.uniform() > 0.05)
         radii[1:] *= rng.uniform(size=len(radii) - 1) > self.pick(0, 0, 0.3)
+        if self.region in ("drum", "belt", "lid"):  # these can crush a point, which is a true jam
+            radii[radii == 0] = 0.2
         reaches = np.concatenate([rng.uniform(1, 1.6, bodies), radii]) * self.length
         corner, is_clear = self.at(ROOM, self.pick(4.5, ROOM), DEPTH), is_clear_of(self.scene, 0.0)
         centres, reaches = scatter(rng, reaches, 0 * corner, corner, is_clear)
@@ -194,11 +233,13 @@ class Mixer:
         self.words.append(kind)
 
 
-def trial_of(seed, dimensions=2):
-    mixer = Mixer(seed, dimensions)
-    mixer.add_region()
+def trial_of(seed, dimensions=2, apparatus=False):
+    mixer = Mixer(
+        seed, dimensions, APPARATUS[: 10 if dimensions == 2 else 5] if apparatus else REGIONS
+    )
+    mixer.add_apparatus() if apparatus else mixer.add_region()
     mixer.add_things()
-    if mixer.region != "lift" and mixer.rng.uniform() < 0.25:
+    if mixer.region not in ("lift", "cart") and mixer.rng.uniform() < 0.25:
         mixer.add_field()
     acceleration = mixer.acceleration * mixer.speed / mixer.time
     facts = (mixer.frame, mixer.is_isolated, acceleration, mixer.span, mixer.words)
@@ -216,6 +257,7 @@ def energy_gained(sim, trial, times):
     """The greatest rise in the trial's frame, less the lift, over the peak kinetic energy."""
     scene, parts = trial.scene, sim.energy(times, parts=True)
     mass = scene.masses[~scene._plan().disks.fixed].sum()
+    mass += sum(plane.get("mass", 0) for plane in scene.to_dict()["planes"])
     carried = 0.5 * mass * trial.frame @ trial.frame - sim.momentum(times) @ trial.frame
     energy = sum(parts) + carried + mass * (trial.frame @ scene.gravity) * times
     lift = mass * trial.acceleration * slack_of(scene)

@@ -1,9 +1,10 @@
 """Measures of a run that use nothing of the engine but its answers."""
 
 import numpy as np
+from matplotlib.path import Path
 from numpy.linalg import norm
 
-from liberty.scene.plan import Box, Plane, Ring, Wall
+from liberty.scene.plan import Arc, Box, Outline, Plane, Ring, Wall
 
 
 def pair_gaps(positions, radii, periodic=(None, None)):
@@ -16,19 +17,29 @@ def pair_gaps(positions, radii, periodic=(None, None)):
     return norm(apart, axis=1) - radii[a] - radii[b], radii[a] + radii[b]
 
 
-def obstacle_gaps(positions, radii, obstacle, time=0.0):
+def distances_to(positions, start, end):
+    span = np.subtract(end, start)
+    along = np.clip((positions - start) @ span / (span @ span), 0, 1)
+    return np.hypot(*(positions - start - along[:, None] * span).T)
+
+
+def obstacle_gaps(positions, radii, obstacle):
+    """An outline is taken for a container, and so is the whole circle of an arc."""
     match obstacle:
+        case _ if obstacle.passes:
+            return np.full(len(positions), np.inf)
         case Box(lower, upper):
             return np.minimum(positions - lower, upper - positions).min(axis=1) - radii
-        case Ring(center, radius):
+        case Ring(center, radius) | Arc(center, radius):
             return radius - norm(positions - center, axis=1) - radii
-        case Plane(point, normal, velocity):
-            moved = np.add(point, np.multiply(velocity, time))
-            return (positions - moved) @ normal / norm(normal) - radii
+        case Plane(point, normal):
+            return (positions - point) @ normal / norm(normal) - radii
         case Wall(start, end):
-            span = np.subtract(end, start)
-            along = np.clip((positions - start) @ span / (span @ span), 0, 1)
-            return np.hypot(*(positions - start - along[:, None] * span).T) - radii
+            return distances_to(positions, start, end) - radii
+        case Outline(vertices):
+            sides = zip(vertices, np.roll(vertices, 1, axis=0), strict=True)
+            nearest = np.min([distances_to(positions, *side) for side in sides], axis=0)
+            return np.where(Path(vertices).contains_points(positions), nearest, -nearest) - radii
 
 
 def deepest_overlap(sim, times):
@@ -41,10 +52,11 @@ def deepest_overlap(sim, times):
     solid = pair_gaps(plan.disks.position, (1 - 1e-9) * radii)[0] < 0
     bonded[a, b] |= solid & bonded.any(axis=0)[a] & bonded.any(axis=0)[b]
     can_meet, deepest = ~(fixed[a] & fixed[b] | bonded[a, b]), 0.0
-    for time, positions in zip(times, sim.positions(times), strict=True):
+    for positions, offsets in zip(sim.positions(times), sim.obstacle_offsets(times), strict=True):
         gaps = [pair_gaps(positions, radii, plan.settings.periodic)[0][can_meet]]
-        gaps += [obstacle_gaps(positions, radii, item, time)[~fixed] for item in plan.obstacles]
-        deepest = max(deepest, -np.concatenate(gaps).min(initial=0.0))
+        for obstacle, offset in zip(plan.obstacles, offsets, strict=True):
+            gaps.append(obstacle_gaps(positions - offset, radii, obstacle)[~fixed])
+        deepest = max(deepest, -np.nanmin(np.concatenate(gaps), initial=0.0))
     return deepest
 
 

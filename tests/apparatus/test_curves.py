@@ -15,11 +15,26 @@ def beyond_stadium(points):
     return (np.hypot(np.maximum(abs(points[..., 0]) - 1, 0), points[..., 1]) - 1).max()
 
 
+def exponent_of_a_wave_front(sim, until):
+    """Its curvature relaxes in flight, and each of the stadium's arcs focuses it like a mirror."""
+    hits, curvature, growth = sim.impacts(0, until), 0.0, 0.0
+    cosines = abs((sim.velocities(hits["time"], 0) * hits["normal"]).sum(axis=1))
+    powers = np.where(hits["obstacle"] < 2, 2 / cosines, 0)
+    for flight, power in zip(
+        np.diff(hits["time"], prepend=0).tolist(), powers.tolist(), strict=True
+    ):
+        growth += math.log(abs(1 + flight * curvature))
+        curvature = curvature / (1 + flight * curvature) - power
+    return growth / until
+
+
 def test_the_stadium_has_its_mean_free_path_and_its_exponent():
     sim = Simulation(scenes.stadium(n=1))
     path = measure.mean_free_path(sim, 0, 1e6, obstacles=True)
     assert path == pytest.approx(math.pi * (4 + math.pi) / (4 + math.tau), rel=0.002)
-    assert measure.lyapunov(sim, 0, 3e4) == pytest.approx(0.43, rel=0.03)
+    assert exponent_of_a_wave_front(sim, 1e6) == pytest.approx(0.43, rel=0.03)
+    expected = exponent_of_a_wave_front(sim, 5e3)
+    assert measure.lyapunov(sim, 0, 5e3) == pytest.approx(expected, rel=0.005)
 
 
 def test_a_circle_has_no_exponent_and_a_saddle_has_its_own():
@@ -39,7 +54,7 @@ def test_nothing_leaks_at_the_joints_of_a_stadium(radius, shift):
     for item in data["arcs"]:
         item["center"][0] += shift
     scene, starts = Scene.from_dict(data), rng.uniform(-0.8, 0.8, (400, 2))
-    aims = rng.choice([-1, 1], (400, 2)) * (1, 1 - radius)
+    aims = rng.choice([-1, 1], (400, 2)) * (1.0, 1 - radius)
     aims[:, 0] += rng.choice([0, 1e-16, 1e-14, 1e-12], 400) * rng.normal(size=400)
     scene.add_disks(starts + np.array([shift, 0]), aims - starts, radius=radius, group=0)
     sim = Simulation(scene)
@@ -182,14 +197,20 @@ def test_a_point_that_grazes_one_peg_keeps_its_segment():
 
 @pytest.mark.parametrize("shape", ["stadium", "ellipse", "outline"])
 def test_points_in_a_curved_container_have_the_pressure_of_an_ideal_gas(shape):
-    scene = Scene.from_dict(scenes.stadium().to_dict() | {"disks": []}) if shape == "stadium" else Scene()
+    scene = (
+        Scene.from_dict(scenes.stadium().to_dict() | {"disks": []})
+        if shape == "stadium"
+        else Scene()
+    )
     area = {"stadium": 4 + math.pi, "ellipse": 1.1 * math.pi, "outline": 3}[shape]
     if shape == "ellipse":
         scene.add_ellipse((0, 0), (1.1, 1))
     elif shape == "outline":
         scene.add_outline([(-1, -1), (1, -1), (1, 1), (0, 1), (0, 0), (-1, 0)])
     rng = np.random.default_rng(0)
-    scene.add_disks(rng.uniform((0.1, -0.6), (0.6, 0), (200, 2)), rng.normal(size=(200, 2)), radius=0)
+    scene.add_disks(
+        rng.uniform((0.1, -0.6), (0.6, 0), (200, 2)), rng.normal(size=(200, 2)), radius=0
+    )
     sim = Simulation(scene)
     ideal = sim.energy(0) / area
     assert measure.pressure(sim, 10, 200) == pytest.approx(ideal, rel=0.02)

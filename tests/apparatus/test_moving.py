@@ -87,7 +87,9 @@ def test_a_ball_leaves_a_shaken_floor_when_that_falls_faster_than_it(strength, d
         assert times[pressed.argmin()] == pytest.approx(math.asin(1 / strength) / rate, abs=tick)
         return
     assert pressed.all()
-    assert sim.positions(times, 0)[:, -1] == pytest.approx(0.1 + swing * np.sin(rate * times), abs=4e-4)
+    assert sim.positions(times, 0)[:, -1] == pytest.approx(
+        0.1 + swing * np.sin(rate * times), abs=4e-4
+    )
 
 
 def test_a_pile_rides_a_lift_and_flies_on_when_that_stops():
@@ -106,7 +108,9 @@ def test_a_pile_rides_a_lift_and_flies_on_when_that_stops():
 def test_a_disk_on_a_belt_ends_rolling_at_a_third_of_its_speed(kind):
     geometry = {"plane": ((0, 0), (0, 1)), "wall": ((-9, 0), (99, 0)), "box": ((-9, 0), (99, 9))}
     scene = Scene((0, -G), friction=0.4)
-    getattr(scene, f"add_{kind}")(*geometry.get(kind, [[(-9, 0), (99, 0), (0, -9)]]), surface_speed=3)
+    getattr(scene, f"add_{kind}")(
+        *geometry.get(kind, [[(-9, 0), (99, 0), (0, -9)]]), surface_speed=3
+    )
     scene.add_disk((0, 0.1), radius=0.1)
     sim = Simulation(scene)
     assert (*sim.velocities(5, 0), sim.spins(5, 0)) == pytest.approx((1, 0, 20), abs=1e-12)
@@ -182,9 +186,10 @@ def test_a_free_piston_and_a_gas_keep_their_energy(dimensions):
 
 @pytest.mark.parametrize(("dimensions", "gamma"), [(2, 2), (3, 5 / 3)])
 def test_a_slow_compression_is_adiabatic(dimensions, gamma):
-    sim, side = cylinder(dimensions, mass=1e30, velocity=-1e-4 * np.eye(dimensions)[-1])
-    heating = measure.temperature(sim, side / 2e-4) / measure.temperature(sim, 0)
-    assert 1 + math.log2(heating) == pytest.approx(gamma, rel=0.01)
+    sim, side = cylinder(dimensions, mass=1e30, velocity=-1e-3 * np.eye(dimensions)[-1])
+    heating = measure.temperature(sim, side / 2e-3) / measure.temperature(sim, 0)
+    squeeze = (side - 1) / (side / 2 - 1)  # of the room that centres have
+    assert 1 + math.log(heating, squeeze) == pytest.approx(gamma, rel=0.01)
 
 
 def test_a_loaded_piston_settles_where_the_pressure_carries_it():

@@ -42,6 +42,16 @@ def test_a_point_leaves_a_hot_wall_with_the_velocities_of_a_flux():
     assert abs(np.corrcoef(outward[1:], outward[:-1])[0, 1]) < 0.015
 
 
+@pytest.mark.parametrize("breaks_at", [None, 1e-2])
+def test_a_dumbbell_takes_half_a_kt_for_each_degree_of_freedom(breaks_at):
+    scene = Scene()
+    scene.add_box((0, 0), (4, 4), temperature=1e-6)
+    scene.add_disks([(1, 1), (2, 1.5)], (1e-3, 5e-4), radius=0.3)
+    scene.add_rod(0, 1, breaks_at=breaks_at)
+    sim, times = Simulation(scene), np.linspace(0, 1e8, 10_000)
+    assert sim.energy(times).mean() == pytest.approx(1.5e-6, rel=0.03)
+
+
 def test_the_draws_depend_on_the_seed_and_the_impact_alone():
     beside = bath()
     beside.add_disk((-50, -50), radius=1, fixed=True)
@@ -73,7 +83,10 @@ def test_a_gate_sees_a_throw_go_up_and_come_down_at_the_solved_times():
     scene.add_disk((0, 0), (1, 4), radius=0.5)
     rows = Simulation(scene).crossings(-9, 9)
     assert rows[["time", "disk", "obstacle"]].tolist() == [(1, 0, gate), (3, 0, gate)]
-    assert (rows["point"].tolist(), rows["velocity"].tolist()) == ([[1, 3], [3, 3]], [[1, 2], [1, -2]])
+    assert (rows["point"].tolist(), rows["velocity"].tolist()) == (
+        [[1, 3], [3, 3]],
+        [[1, 2], [1, -2]],
+    )
 
 
 def test_a_gate_counts_an_orbit_in_both_directions_of_time():
@@ -114,7 +127,10 @@ def test_an_absorbed_disk_is_gone_from_the_time_that_it_touches(dimensions):
     sink = scene.add_plane(5 * way, -way, absorbs=True)
     scene.add_disks([0 * way, -9 * way], 2 * way, radius=1)
     sim = Simulation(scene)
-    assert sim.crossings(0, 9)[["time", "disk", "obstacle"]].tolist() == [(2, 0, sink), (6.5, 1, sink)]
+    assert sim.crossings(0, 9)[["time", "disk", "obstacle"]].tolist() == [
+        (2, 0, sink),
+        (6.5, 1, sink),
+    ]
     assert np.isnan(sim.positions([np.nextafter(2, 0), 2], 0)[:, 0]).tolist() == [False, True]
     assert (sim.energy(3), len(sim.impacts(0, 9)), sim.segments(0, 0, 9)[-1].end) == (2, 0, 2)
     with pytest.raises(TimeError, match="absorbing"):

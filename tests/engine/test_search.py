@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+from campaign import trial_of
 from engine_checks import deepest_overlap, scatter
 from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
 
@@ -68,6 +69,12 @@ def test_mixed_scenes_give_the_bits_of_all_pairs_and_never_overlap(seed, monkeyp
 @pytest.mark.parametrize("seed", range(12))
 def test_piles_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert_search_changes_nothing(settling_scene(seed), 2, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_apparatus_gives_the_bits_of_all_pairs(seed, monkeypatch):
+    trial = trial_of(seed, apparatus=True)
+    assert_search_changes_nothing(trial.scene, trial.duration / 2, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(20))

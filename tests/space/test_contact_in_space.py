@@ -83,6 +83,6 @@ def test_a_pour_keeps_the_overlap_bound_carries_its_weight_and_sleeps():
     assert carried == pytest.approx(scene.masses.sum() * np.array(scene.gravity), 0.01, 0.01)
 
 
-@pytest.mark.parametrize("seed", range(10_000, 10_045))
+@pytest.mark.parametrize("seed", [*range(10_000, 10_045), 1969])
 def test_a_random_scene_keeps_all_bounds(seed):
     assert faults_in(audit(trial_of(seed, 3))) == {}

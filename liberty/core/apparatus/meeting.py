@@ -98,19 +98,15 @@ def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approac
 @outline
 def next_meeting(world: World, values: Table, disk: int, row: int, event: Event) -> Event:
     """`event`, or an earlier one with this piece."""
-    state, piece, key = (
-        world.state,
-        world.obstacles.pieces[row],
-        key_of(OBSTACLE, disk, row, OWN_IMAGE),
-    )
+    state, piece = world.state, world.obstacles.pieces[row]
+    key = key_of(OBSTACLE, disk, row, OWN_IMAGE)
     device = state.devices[piece.device]
     start = later_of(state.motions[disk].start, device.since)
     approach = approach_along(world, disk, piece, start, path_in_frame(state, disk, device, start))
     goal = _goal_of(world, values, disk, row, approach)
     if not is_shaken(device):
-        return earlier(
-            event, after(start, _first_wait(world, disk, piece, goal, approach)), key, NONE
-        )
+        wait = _first_wait(world, disk, piece, goal, approach)
+        return earlier(event, after(start, wait), key, NONE)
     time = _time_in_range(world, disk, piece, max(goal.reach, approach.reach))
     for _ in range(WINDOWS):
         if time[0] == INF or is_before(event.time, time):

@@ -31,9 +31,8 @@ def _predict_anew(world: World, row: int) -> None:
         kind, _, met, _ = unpack(pending.key)
         reach = lenient_radius(settings, motion, moved.position, 0.0) + leeway
         horizon = min(between(now, pending.time), FOREVER)
-        if (kind == OBSTACLE and met == row) or may_meet(world, disk, piece, moved, reach, horizon)[
-            0
-        ]:
+        meets, _ = may_meet(world, disk, piece, moved, reach, horizon)
+        if meets or (kind == OBSTACLE and met == row):
             mark_dirty(world, disk)
     world.loop.work += TEST_WORK * len(state.motions)
 

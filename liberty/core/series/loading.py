@@ -68,7 +68,7 @@ def mark_broken_by_blow(state: State, group: Group) -> bool:
     """
     worst = 0.0
     for bond in bonds_in(group):
-        link, bond.ending = state.links[bond.link], INF
+        link, bond.ending = state.links[bond.link], 0.0  # for now, the share of its strength
         if bond.is_taut and link.breaks_at < INF:
             a, b = group.members[bond.a], group.members[bond.b]
             speed = max(
@@ -76,11 +76,10 @@ def mark_broken_by_blow(state: State, group: Group) -> bool:
             )
             disk = a.disk if a.inverse_mass > 0.0 else b.disk
             tick = min(natural_tick(state, disk, state.clock.now, speed), state.settings.max_tick)
-            bond.aim = _share_of_strength(link, bond.pull / tick)
-            worst = max(worst, bond.aim)
+            bond.ending = _share_of_strength(link, bond.pull / tick)
+            worst = max(worst, bond.ending)
     for bond in bonds_in(group):
-        if worst > 1.0 and bond.is_taut and state.links[bond.link].breaks_at < INF:
-            bond.ending = 0.0 if bond.aim >= (1.0 - 1e-9) * worst else INF
+        bond.ending = 0.0 if worst > 1.0 and bond.ending >= (1.0 - 1e-9) * worst else INF
     return worst > 1.0
 
 

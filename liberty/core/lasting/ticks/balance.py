@@ -138,6 +138,21 @@ def _take_out(island: Island, links: Table, excess: float, is_whole: bool) -> No
     _slow_down(island, (share if min(fall, bend) > 0.0 else 0.0) - 1.0)
 
 
+@outline
+def _shed_stress(island: Island, links: Table, excess: float) -> None:
+    """A solve that has not converged can leave stress in stiff springs that no motion paid for."""
+    stored = 0.0
+    for constraint in constraints_if_bonded(island):
+        if constraint.link != NONE and links[constraint.link].is_stiff:
+            stored += constraint.energy
+    shed = 1.0 - np.sqrt(1.0 - excess / stored) if excess < stored else 0.0
+    for constraint in constraints_if_bonded(island):
+        if constraint.link != NONE and links[constraint.link].is_stiff:
+            link = links[constraint.link]
+            link.give -= shed * link.force / (link.stiffness * island.totals.duration)
+            link.force -= shed * link.force
+
+
 @inline
 def _allowance(state: State, island: Island) -> float:
     weight = motion = 0.0
@@ -159,4 +174,7 @@ def balance(state: State, island: Island) -> None:
             _take_out(island, links, surplus, is_whole)
             surplus = owed + _gain(island, links)
     totals.allowance = _allowance(state, island)
+    if surplus > totals.allowance:
+        _shed_stress(island, links, surplus)
+        surplus = owed + _gain(island, links)
     totals.surplus = max(surplus, -totals.allowance)
