@@ -41,7 +41,7 @@ class Thermometer:
             _lies_along(item, axis, period)
             and item.temperature is None
             and not (self.grips if item.friction is None else item.friction)
-            for item, _ in self.around.obstacles(t).values()
+            for item in self.around.obstacles(t).values()
         )
 
     def read(self, t: float, velocities: Floats) -> tuple[float, int]:

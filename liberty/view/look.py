@@ -53,7 +53,7 @@ def choose_look(
     given = {name: value for name, value in options.items() if value is not None}
     disks = plan.disks
     few = (~disks.fixed).sum() <= FEW_DISKS
-    rough = plan.settings.friction > 0 or (disks.friction > 0).any()
+    rough = plan.settings.friction > 0 or bool((disks.friction > 0).any())
     rough = rough or any(obstacle.friction for obstacle in plan.obstacles)
     for name in {"view", "slab"} & given.keys() if plan.dimensions == 2 else ():
         raise SceneError(f"{name} is for scenes in 3 dimensions, and this one has 2")

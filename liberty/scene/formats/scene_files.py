@@ -10,7 +10,6 @@ import numpy as np
 from liberty.atomic import replacing
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.adding import Adding
 from liberty.scene.formats import (
     from_dict,
     scene_gsd,
@@ -24,8 +23,9 @@ from liberty.scene.formats import (
 from liberty.scene.formats.particles import Particles
 from liberty.scene.formats.table_header import MOST_TITLE_LINES, find_header
 from liberty.scene.formats.text import decode, read_bytes
+from liberty.scene.obstacles.adding import AddingObstacles
 
-SceneT = TypeVar("SceneT", bound=Adding)
+SceneT = TypeVar("SceneT", bound=AddingObstacles)
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 BINARY_READERS = {".gsd": scene_gsd.read, ".npz": scene_npz.read}
@@ -48,7 +48,7 @@ def _corners(box: Any) -> Any:
 
 def _with_dimensions(settings: dict[str, Any], corners: Any) -> dict[str, Any]:
     """A vector among the arguments says how many the caller expects."""
-    vectors = (
+    vectors: tuple[Any, ...] = (
         settings.get("gravity"),
         settings.get("periodic"),
         None if corners is None else corners[0],

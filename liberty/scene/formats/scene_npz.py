@@ -26,7 +26,7 @@ def _arrays(path: Path) -> dict[str, Any]:
 
 def read(path: Path, frame: int) -> Particles:
     arrays = _arrays(path)
-    shape = np.shape(arrays.get("positions"))
+    shape = np.shape(arrays.get("positions", ()))
     if len(shape) != 3 or shape[2] not in (2, 3):
         raise SceneError("it has no frames: positions must have the shape (times, disks, 2 or 3)")
     shapes = dict.fromkeys(BY_DISK, shape[1:2]) | {"velocities": shape, "periodic": shape[2:]}
@@ -40,7 +40,7 @@ def read(path: Path, frame: int) -> Particles:
     own = {name: values[~np.isnan(own["positions"][:, 0])] for name, values in own.items()}
     none, periods = 0 * own["positions"], checks.array(arrays.get("periodic", []), "periodic")
     spins = own.get("spins", in_space(none))
-    others = {"mass": own.get("masses", 1.0), "angle": own.get("angles", 0.0)}
+    others: dict[str, Any] = {"mass": own.get("masses", 1.0), "angle": own.get("angles", 0.0)}
     others |= {"fixed": own.get("fixed", False)}
     others["name"] = [name or None for name in own["names"].tolist()] if "names" in own else None
     return Particles(

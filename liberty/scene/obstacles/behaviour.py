@@ -38,7 +38,9 @@ def behaviour_of(given: Mapping[str, Any], settings: Settings) -> dict[str, Any]
         "shake": lambda value: _shake(value, dimensions),
         "passes": _condition,
     }
-    own = {name: read(given[name]) for name, read in readers.items() if given.get(name) is not None}
+    own: dict[str, Any] = {
+        name: read(given[name]) for name, read in readers.items() if given.get(name) is not None
+    }
     for name, rules in {**checks.MATERIALS, "temperature": SIZE}.items():
         own[name] = checks.optional(given.get(name), name, rules)
     own["surface_speed"] = checks.number(given.get("surface_speed", 0.0), "surface_speed")

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -173,7 +173,7 @@ def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: floa
         if isinstance(item, Wall | Outline)
         for side in sides_of(item)
     ]
-    fenced = _fenced(sides, *zip(*walls, strict=True), inset) if walls else None
+    fenced = _fenced(sides, walls, inset) if walls else None
     loop = None if sides else widest_loop(placed)
     if loop and not (
         fenced and fenced.volume >= (1 - 1000 * ROUNDING) * _inside(loop, inset).volume
@@ -269,13 +269,13 @@ def _polytope(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
     return Region(*sizes, owners[walls], *bounds, points[walls], normals[walls]), corners
 
 
-def _fenced(sides: list[Side], walls: Sequence[int], lines: Any, inset: float) -> Region | None:
+def _fenced(sides: list[Side], walls: list[tuple[int, Floats]], inset: float) -> Region | None:
     """The polygon that the outermost walls close, if they leave no gap."""
-    ends = np.array(lines)
+    ends = np.array([line for _, line in walls])
     rounding = 1000 * ROUNDING * np.ptp(ends.reshape(-1, 2), axis=0).max()
     fence: list[Side] = []
     outermost = []
-    for number, (start, end) in zip(walls, ends, strict=True):
+    for number, (start, end) in walls:
         size = math.dist(start, end)
         normal = (end - start)[::-1] * (-1, 1) / size
         heights = ((ends - start) * normal).sum(axis=2)
