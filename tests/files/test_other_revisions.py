@@ -197,7 +197,7 @@ def test_a_pile_that_a_piston_squeezes_goes_on_and_has_its_contacts(reopened):
     loaded = reopened(sim)
     assert len(loaded.contacts(1.4)) >= 0.9 * len(sim.contacts(1.4)) > 10
     assert np.array_equal(loaded.bonds(1.4)["force"], sim.bond_forces(1.4))
-    assert np.abs(loaded.positions(1.6) - sim.positions(1.6)).max() < 0.01  # it buckles later
+    assert np.abs(loaded.positions(1.9) - sim.positions(1.9)).max() < 0.01
 
 
 def test_the_whole_window_is_read_without_a_warning(reopened, monkeypatch):

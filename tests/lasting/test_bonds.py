@@ -227,3 +227,27 @@ def test_a_rod_that_is_pulled_apart_stalls():
     scene.add_rods([0, 1], [2, 2])
     with pytest.raises(StallError, match=r"disk 2.*rod or rope"):
         Simulation(scene).positions(5)
+
+
+def static_energy(sim, stiffness, squeezed):
+    """The least that the springs hold, with each disk that touches a piston at its x."""
+    bonds, start, now = sim.bonds(0), sim.positions(0), sim.positions(squeezed)
+    a, b = bonds["a"], bonds["b"]
+    rest = np.linalg.norm(start[a] - start[b], axis=1)
+    is_free = np.ones(now.shape, bool)
+    is_free[abs(now[:, 0]) > abs(now[:, 0]).max() - 0.002, 0] = False
+    for _ in range(20_000):
+        lines = now[b] - now[a]
+        lengths = np.linalg.norm(lines, axis=1)
+        pulls, steps = lines * (1 - rest / lengths)[:, None], np.zeros(now.shape)
+        np.add.at(steps, a, pulls)
+        np.add.at(steps, b, -pulls)
+        now = now + 0.2 * steps * is_free
+    return 0.5 * stiffness * ((lengths - rest) ** 2).sum()
+
+
+@pytest.mark.parametrize("stiffness", [1e4, 1e6])
+def test_a_weightless_block_that_is_squeezed_slowly_holds_the_energy_of_statics(stiffness):
+    sim = Simulation(scenes.compressed_block(stiffness=stiffness))
+    energy = sim.energy(1.5, parts=True).springs
+    assert energy == pytest.approx(static_energy(sim, stiffness, 1.5), rel=0.03)

@@ -38,7 +38,7 @@ def assert_agrees(scene, case, rows, leeway=1):
         assert error <= leeway * case[f"{quantity}_tolerance"], quantity
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)), ids=str)
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))), ids=str)
 @pytest.mark.parametrize("case", SPHERES, ids=names(SPHERES))
 def test_spheres_agree_with_the_reference_whichever_axis_is_which(case, order):
     rows = np.eye(3)[list(order)]
@@ -81,7 +81,7 @@ def test_a_sphere_that_hits_several_at_once_keeps_the_symmetry(count, rows):
     assert Simulation(scene).velocities(5) == pytest.approx(expected, abs=1e-14)
 
 
-@pytest.mark.parametrize("wraps", itertools.product([False, True], repeat=3), ids=str)
+@pytest.mark.parametrize("wraps", list(itertools.product([False, True], repeat=3)), ids=str)
 def test_mixed_sizes_move_as_they_do_with_all_pairs_in_any_mix_of_seams(wraps):
     rng = np.random.default_rng(sum(wraps))
     scene = Scene(periodic=[10 if wrap else None for wrap in wraps], dimensions=3)

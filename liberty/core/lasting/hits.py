@@ -8,7 +8,7 @@ from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
 from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
 from liberty.core.impact.general import IMPACT_WORK, log_impact
-from liberty.core.lasting.linking import end_link, tick_now
+from liberty.core.lasting.linking import end_link, tick_now, tick_within
 from liberty.core.lasting.settling import make_lasting, take_in
 from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed
 from liberty.core.lasting.yielding import (
@@ -193,7 +193,7 @@ def _after_impact(world: World, members: Table, closing: float, travel: float, s
         if not _is_stiff_side(state, member.disk):
             continue
         if closing * between(now_of(world), state.ends[member.disk].time) > slack:
-            tick_now(world, member.disk)
+            tick_within(world, member.disk, 0.25 * slack / closing)
 
 
 @inline

@@ -88,6 +88,16 @@ def tick_now(world: World, disk: int) -> None:
         mark_dirty(world, disk)
 
 
+@inline
+def tick_within(world: World, disk: int, wait: float) -> None:
+    """Has it tick now, or after `wait` at the latest if it already has."""
+    tick_now(world, disk)
+    end, due = world.state.ends[disk], after(now_of(world), wait)
+    if is_before(due, end.time):
+        end.time, end.is_queued = due, True
+        mark_dirty(world, disk)
+
+
 @outline
 def activate(world: World, disk: int, partner: int) -> None:
     """Makes a movable disk a ticked one, in step with `partner` if that is a ticked disk.

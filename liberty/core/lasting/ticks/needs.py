@@ -15,9 +15,12 @@ from liberty.core.model.clock import INF
 from liberty.core.model.geometry import dot
 from liberty.core.model.links import is_bond, is_rigid, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
-from liberty.core.model.state import State
+from liberty.core.model.state import CONTACT, State
 from liberty.core.model.time_scales import coasting_tick
 from liberty.core.model.tolerances import slack_of
+
+# In a natural tick a moving obstacle squeezes a weightless body by at most so many slacks.
+SQUEEZE = 0.5
 
 
 @inline
@@ -39,6 +42,19 @@ def _sum_bonds(state: State, island: Island) -> None:
             scratch.tautness += min(tautness * mobility, INF if is_spring(link) else most)
             if not is_spring(link):
                 island.totals.tautness = max(island.totals.tautness, tautness * mobility)
+
+
+@inline
+def _squeezing_speed(state: State, island: Island) -> float:
+    """The highest speed at which something that cannot be stopped moves against a contact."""
+    speed = 0.0
+    for constraint in constraints_of(island):
+        if constraint.link == NONE or state.links[constraint.link].kind != CONTACT:
+            continue
+        driver = max(constraint.a, constraint.b)
+        if driver >= island.totals.disks:
+            speed = max(speed, abs(dot(island.bodies[driver].velocity, constraint.normal)))
+    return speed
 
 
 @outline
@@ -80,5 +96,7 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
     natural = forced if forced < INF else coasting_tick(settings, swiftness)
     if forced == INF and rigid == totals.constraints and turning < INF:
         natural = max(natural, turning)  # nothing in it can happen sooner
+    if forced == INF and fastest > 0.0:  # with no force, a squeeze is what loads the springs
+        natural = min(natural, SQUEEZE * slack_of(settings) / _squeezing_speed(state, island))
     stable = 1.0 / np.sqrt(tautness)
     return Needs(natural, forced < INF, totals.constraints, fastest, vibration, turning, stable)
