@@ -265,3 +265,14 @@ def test_bad_input_is_named_and_changes_nothing(call, words):
     with pytest.raises(SceneError, match=words):
         call(scene)
     assert scene.to_dict() == Scene().to_dict()
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_thermal_plane_on_a_side_of_the_box_bears_pressure(dimensions):
+    rng, corner = np.random.default_rng(0), np.zeros(dimensions)
+    scene = Scene(dimensions=dimensions)
+    scene.add_box(corner, corner + 1)
+    scene.add_plane(corner, np.eye(dimensions)[0], temperature=1)
+    velocities = rng.normal(size=(2000, dimensions))
+    scene.add_disks(rng.uniform(size=(2000, dimensions)), velocities, radius=0, mass=1)
+    assert measure.pressure(Simulation(scene), 0, 50) == pytest.approx(2000, rel=0.03)

@@ -241,9 +241,10 @@ def _faces(points: Floats, normals: Floats) -> tuple[Any, Floats, Floats]:
         steep = norm(slope)[:, None]
         cuts = steep[:, 0] > ROUNDING
         same = np.abs(height) <= ROUNDING * np.abs(points - point).sum(axis=1)
-        if not (np.where(same, np.arange(len(points)) < side, height < 0) & ~cuts).any():
+        if not ((height < 0) & ~same & ~cuts).any():
             ways = slope[cuts] / steep[cuts]
-            areas[side], _, own = _faces(-height[cuts, None] / steep[cuts] * ways, ways)
+            area, _, own = _faces(-height[cuts, None] / steep[cuts] * ways, ways)
+            areas[side] = area / (same & ~cuts).sum()  # sides that coincide share their face
             corners += [point + own @ tangents] if 0 < areas[side] < math.inf else []
     if not corners or np.isinf(areas).any():
         return math.inf if areas.any() or not len(areas) else 0.0, areas, points[:0]
@@ -289,7 +290,7 @@ def _fenced(sides: list[Side], walls: list[tuple[int, Floats]], inset: float) ->
         return None
     region, corners = whole
     for number, normal, point in zip(region.walls, region.normals, region.points, strict=True):
-        if number in walls and not _is_covered(point, normal, corners, ends, rounding):
+        if number in outermost and not _is_covered(point, normal, corners, ends, rounding):
             return None
     # Walls that continue each other make one side, and all of them bear the pressure.
     return replace(inner[0], walls=np.union1d(region.walls, outermost).astype(np.int64))
