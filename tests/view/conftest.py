@@ -1,10 +1,12 @@
 import importlib.util
+import math
 
 import matplotlib
 import pytest
 from view.browsing import Tab, browser_required, chromium, find_chromium
 
 import liberty
+from liberty.view import palette
 
 matplotlib.use("Agg")
 
@@ -52,6 +54,23 @@ def table():
     scene.add_disk((2.5, 5), (2, 0), radius=0.5, name="runner", color="#ff0000")
     scene.add_disk((5, 8), radius=0.7, mass=3, name="sitter", color="#0000ff")
     return scene
+
+
+@pytest.fixture
+def rig():
+    """Apparatus, and for t = 2 the theme's colour at some points of the scene."""
+    scene = liberty.Scene()
+    scene.add_box((0, 0), (10, 10))
+    scene.add_disk((9, 1), radius=0.2)
+    scene.add_arc((2, 2), 1, 0, math.pi, velocity=(1, 0), temperature=2)
+    shake = {"amplitude": (0, 1), "angular_frequency": math.pi / 4}
+    scene.add_wall((1, 5), (3, 5), temperature=1, shake=shake)
+    scene.add_wall((6, 5), (8, 5), absorbs=True)
+    scene.at(1).move_obstacle(3, offset=(0, 3))
+    now = {(4, 3): "danger", (2, 6): "accent", (7, 8): "force"}
+    colors = now | dict.fromkeys([(2, 3), (4, 1), (2, 5), (7, 5)], "table")
+    light = palette.THEMES["light"]
+    return scene, {point: tuple(bytes.fromhex(light[name][1:])) for point, name in colors.items()}
 
 
 @pytest.fixture

@@ -40,6 +40,15 @@ def test_the_pixels_show_the_disk_where_it_is(new_tab, table, tmp_path):
     assert tab.get("p.stage.canvas.width / p.stage.canvas.clientWidth") == 2
 
 
+def test_apparatus_is_drawn_in_its_place_and_colour(new_tab, rig, tmp_path):
+    scene, colors = rig
+    liberty.Simulation(scene).export(tmp_path / "run.html", 0, 3)
+    tab = new_tab(device_scale_factor=3).open(tmp_path / "run.html")
+    tab.type_time(2)
+    for point, color in colors.items():
+        assert color_at(tab, point) == pytest.approx(color, abs=16), point
+
+
 def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
     scene = liberty.Scene((0, -1))
     scene.add_disks([(1, 0), (9, 1)], [(0, 1), (0, 0)], radius=0.1)

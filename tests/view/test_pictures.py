@@ -70,6 +70,13 @@ def test_a_piston_is_drawn_where_it_has_got_to(crushed):
     assert color_at(ax, (2.1, 1)) == as_bytes(palette.THEMES["light"]["outside"]) != WHITE
 
 
+def test_apparatus_is_drawn_in_its_place_and_colour(rig):
+    scene, colors = rig
+    ax = liberty.Simulation(scene).plot(2)
+    ax.figure.set_dpi(300)
+    assert {point: color_at(ax, point) for point in colors} == colors
+
+
 def test_colours_follow_speed_and_mass(table):
     sim = liberty.Simulation(table)
     ax = sim.plot(0, color="speed")
