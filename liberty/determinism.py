@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.model.clock import HAIR, Time, last_double_before, rounded_up
+from liberty.core.maths.clock import HAIR, Time, last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import LibertyError, OverlapWarning, SceneError, StallError, TimeError
 from liberty.files.runs import saved_runs

@@ -33,7 +33,7 @@ def test_an_edit_to_a_callee_in_another_file_invalidates_the_cache(tmp_path):
 
     assert position_and_cache_hits() == ["6.0", "0"]
     assert position_and_cache_hits() == ["6.0", "1"]
-    clock = package / "core" / "model" / "clock.py"
+    clock = package / "core" / "maths" / "clock.py"
     clock.write_text(
         clock.read_text("utf-8").replace("(stop[0] - start[0])", "(stop[0] + 1.0)"), "utf-8"
     )

@@ -11,7 +11,7 @@ from liberty.cli.common import (
     Options,
     print_rows,
 )
-from liberty.core.model.clock import last_double_before, rounded_up
+from liberty.core.maths.clock import last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.files.runs import saved_runs
 from liberty.scene.scene import Scene

@@ -21,8 +21,8 @@ from liberty.core.log.writer import (
     write_numbers,
     write_vector,
 )
-from liberty.core.model.axial import Axial, size_of
-from liberty.core.model.clock import is_same
+from liberty.core.maths.axial import Axial, size_of
+from liberty.core.maths.clock import is_same
 from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
 from liberty.core.model.state import GHOST

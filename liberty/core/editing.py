@@ -4,9 +4,9 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table, inline, kernel
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import length
 from liberty.core.model.devices import in_frame_of
-from liberty.core.model.geometry import length
 from liberty.core.model.paths import fit_curve, position_at, restart, share_a_group
 from liberty.core.model.state import ABSENT, FIXED, State
 from liberty.core.search.interface import neighbours_within, split_neighbour

@@ -6,9 +6,9 @@ from liberty.core.compile.intrinsics import assume
 from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
 from liberty.core.impact.quick import quick_impact
-from liberty.core.model.clock import between, is_before
+from liberty.core.maths.clock import between, is_before
+from liberty.core.maths.geometry import norm1
 from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, SEGMENT_END, unpack
-from liberty.core.model.geometry import norm1
 from liberty.core.model.outcomes import (
     ARRIVED,
     BUDGET_SPENT,

@@ -14,7 +14,7 @@ from liberty.core.compile import (
     virtual,
 )
 from liberty.core.log.writer import Log
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
 from liberty.core.model.events import Event
 from liberty.core.model.state import State
 from liberty.core.queue.calendar import Queue

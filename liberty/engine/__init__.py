@@ -2,8 +2,6 @@
 
 - `engine.Engine` runs a checkpoint forward. `tuning` picks its neighbour search, `searches`
   builds that, `series` supplies that solver, and `stalls` words a stall.
-- `draft.Draft` is a checkpoint that is being changed. `edits` has a function for each edit, with
-  `disks`, `pieces`, `devices`, `fields` and `linking` beneath. `start.start_engine` applies them,
-  has `modes` say how each disk moves on, and checks the `placement`.
+- `start.start_engine` has `drafting` apply the edits that are due, and starts an engine on that.
 - `stored` rebuilds what a saved run leaves out. `resuming` goes on from a state of other physics.
 """

@@ -13,8 +13,8 @@ from liberty.core.lasting.handover import ContactSolver
 from liberty.core.lasting.ticks.island import new_island
 from liberty.core.log.entries import ENTRY
 from liberty.core.log.writer import LOG_HEAD, Log
+from liberty.core.maths.clock import HAIR, Time
 from liberty.core.model import outcomes
-from liberty.core.model.clock import HAIR, Time
 from liberty.core.model.state import FIXED, HELD, Tables, is_lasting, live_tables, state_of
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
@@ -22,7 +22,7 @@ from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
-from liberty.engine.draft import LASTING_TABLES, grown, present_disks, solid_pieces
+from liberty.engine.drafting.draft import LASTING_TABLES, grown, present_disks, solid_pieces
 from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
 from liberty.engine.tuning import Effort, Tuner
 

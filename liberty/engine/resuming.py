@@ -3,11 +3,11 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Table, table
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
 from liberty.core.model.state import CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
 from liberty.core.model.tolerances import LENIENCE
-from liberty.engine import linking
-from liberty.engine.draft import Draft, blank
+from liberty.engine.drafting import linking
+from liberty.engine.drafting.draft import Draft, blank
 from liberty.engine.engine import Engine
 from liberty.engine.stored import sticky_rods
 from liberty.scene.plan import Plan

@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.f64x4 import WIDTH
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 from liberty.core.model.events import IMAGES, OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.all_pairs import EVERYONE_HEAD, AllPairs
@@ -22,7 +22,7 @@ from liberty.core.search.lists.neighbour_lists import LEAST_MARGIN, USUAL, Neigh
 from liberty.core.search.lists.pool import POOL_HEAD, Pool
 from liberty.core.search.lists.skins import SKIN
 from liberty.core.world import World
-from liberty.engine.draft import present_disks
+from liberty.engine.drafting.draft import present_disks
 from liberty.scene.obstacles.region import BALL
 
 # The density is judged around this many disks, each out to this many others.

@@ -1,8 +1,8 @@
 """Putting a stall into words."""
 
 from liberty.core.compile import NONE
+from liberty.core.maths.clock import rounded_up
 from liberty.core.model import outcomes
-from liberty.core.model.clock import rounded_up
 from liberty.core.model.events import GUARD, PAIR, SEAM, unpack
 from liberty.core.response.cluster import members_of
 from liberty.core.series.handover import TaylorSolver

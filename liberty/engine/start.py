@@ -3,14 +3,14 @@
 import numpy as np
 
 from liberty.core.compile import NONE
-from liberty.core.model.clock import ZERO
+from liberty.core.maths.clock import ZERO
 from liberty.core.model.state import Tables
 from liberty.core.shapes.obstacles import Obstacles
-from liberty.engine import edits, linking, placement
-from liberty.engine.draft import Draft, empty_tables
+from liberty.engine.drafting import edits, linking, placement
+from liberty.engine.drafting.draft import Draft, empty_tables
+from liberty.engine.drafting.modes import assign_modes, set_fields
+from liberty.engine.drafting.pieces import add_pieces
 from liberty.engine.engine import Engine
-from liberty.engine.modes import assign_modes, set_fields
-from liberty.engine.pieces import add_pieces
 from liberty.errors import SceneError
 from liberty.scene.plan import Plan
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.tables import copied
-from liberty.core.model.clock import ZERO, Time
+from liberty.core.maths.clock import ZERO, Time
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import (
     ROD,
@@ -14,11 +14,11 @@ from liberty.core.model.state import (
     Tables,
     is_lasting,
 )
-from liberty.engine import edits
-from liberty.engine.disks import describe_bodies, describe_groups, describe_sizes
-from liberty.engine.draft import Draft, blank, counted_modes, derive_settings, empty_tables
-from liberty.engine.fields import field_tables
-from liberty.engine.pieces import add_pieces
+from liberty.engine.drafting import edits
+from liberty.engine.drafting.disks import describe_bodies, describe_groups, describe_sizes
+from liberty.engine.drafting.draft import Draft, blank, counted_modes, derive_settings, empty_tables
+from liberty.engine.drafting.fields import field_tables
+from liberty.engine.drafting.pieces import add_pieces
 from liberty.scene.plan import Ids, Plan
 
 GIVEN_TABLES = ("bodies", "groups", "pieces", "devices", "conditions")

@@ -8,7 +8,7 @@ from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.search.cells.homes import MOST_GROWTH
 from liberty.core.search.interface import Search
 from liberty.core.world import World
-from liberty.engine.draft import present_disks
+from liberty.engine.drafting.draft import present_disks
 from liberty.engine.searches import (
     Crowd,
     all_pairs,

@@ -6,7 +6,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.log.entries import INSTANT, MODE
-from liberty.core.model.clock import rounded_up
+from liberty.core.maths.clock import rounded_up
 from liberty.core.model.state import FIXED, GHOST, HELD, SERIES
 from liberty.errors import SceneError
 from liberty.timeline import queries

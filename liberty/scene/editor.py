@@ -22,8 +22,8 @@ class EditKind(NamedTuple):
     bears_on_all: bool = False  # whether it may change the path of a disk that it does not name
 
 
-# The one table of edits. Each has a function of its name in `engine/edits.py`, which takes the
-# `Edit.values` that stand beside it here. The rest of what is added is in the plan's own tables.
+# The one table of edits. Each has a function of its name in `engine/drafting/edits.py`, which takes
+# the `Edit.values` that stand beside it here. The rest of what is added is in the plan's tables.
 EDITS = {
     "add_disks": EditKind("disks are added"),  # ids
     "add_obstacle": EditKind("an obstacle is added", bears_on_all=True),  # id

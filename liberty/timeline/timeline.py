@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from liberty.core.model.clock import HAIR, ZERO, Time, last_double_before, rounded_up
+from liberty.core.maths.clock import HAIR, ZERO, Time, last_double_before, rounded_up
 from liberty.errors import LibertyError, SceneError, TimeError
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids, Plan

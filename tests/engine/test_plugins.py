@@ -30,8 +30,8 @@ def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):
 POST = """
 import numpy as np
 from liberty import Scene, Simulation
-from liberty.core.model.geometry import separation_from
-from liberty.core.model.polynomials import seen_from
+from liberty.core.maths.geometry import separation_from
+from liberty.core.maths.polynomials import seen_from
 from liberty.core.roots.finder import OUTSIDE, circle_closing
 from liberty.core.shapes import ring
 from liberty.core.shapes.shape import Shape

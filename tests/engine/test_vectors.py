@@ -5,8 +5,8 @@ import pytest
 
 from liberty.core.compile import inline, kernel
 from liberty.core.compile.vectors import vector
-from liberty.core.model.geometry import separation_from, squared_area
-from liberty.core.model.polynomials import Path, bend_within, parabola, projection, shifted
+from liberty.core.maths.geometry import separation_from, squared_area
+from liberty.core.maths.polynomials import Path, bend_within, parabola, projection, shifted
 from liberty.core.response.pair import bounce
 from liberty.core.roots.closed_forms import straight_entry
 

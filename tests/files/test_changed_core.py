@@ -19,7 +19,7 @@ OTHER_RECORDS = [
     # One is lost. Without it no impact takes the quick path.
     ([STATE], r'is_plain="\?",.*', ""),
     (["core/impact/quick.py"], r"state\.settings\.is_plain", "False"),
-    (["engine/draft.py"], r"settings\.is_plain =", "_ ="),
+    (["engine/drafting/draft.py"], r"settings\.is_plain =", "_ ="),
     # Some are renamed: of the log's playback, of the scene's, and of the solver's.
     ([*CORE, "files/runs/conversion.py"], r"\bc2\b", "half_acceleration"),
     (CORE, r"\binverse_inertia\b", "turnability"),

@@ -23,7 +23,7 @@ HARD_SEEDS = [97, 101, 137, 245, 388, 395, 607, 867, 1586, 2365, 3158, 4587, 484
 
 @pytest.fixture
 def ticks_only(monkeypatch):
-    monkeypatch.setattr("liberty.engine.modes._has_use_for_series", lambda draft: False)
+    monkeypatch.setattr("liberty.engine.drafting.modes._has_use_for_series", lambda draft: False)
 
 
 def changes(sim, stop):

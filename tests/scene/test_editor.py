@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from liberty import Scene, SceneError, TimeError
-from liberty.engine import edits
+from liberty.engine.drafting import edits
 from liberty.scene.editor import EDITS, Editor
 
 

@@ -9,7 +9,7 @@ import pytest
 from golden import fields, huddle
 
 from liberty import Scene, SceneError, Simulation, scenes
-from liberty.core.model import elementary
+from liberty.core.maths import elementary
 
 # Each has a ‸ before the place that the error must show.
 BAD = {

@@ -6,13 +6,13 @@ way through, and for any other that touches, the condition decides.
 
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.lasting.hits import CRUSHING
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import length
+from liberty.core.maths.polynomials import Path
 from liberty.core.model import forces
-from liberty.core.model.clock import Time
-from liberty.core.model.geometry import length
 from liberty.core.model.links import piece_link
 from liberty.core.model.operations import value_of
 from liberty.core.model.paths import path_at
-from liberty.core.model.polynomials import Path
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import slack_of
 from liberty.core.shapes.obstacles import separation_of

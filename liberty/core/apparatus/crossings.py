@@ -22,7 +22,7 @@ from liberty.core.compile import (
 from liberty.core.log.entries import ABSORPTION, starts_segment
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put
-from liberty.core.model.clock import Time, after, is_before, later_of, rounded_down, rounded_up
+from liberty.core.maths.clock import Time, after, is_before, later_of, rounded_down, rounded_up
 from liberty.core.model.paths import is_present, path_at, wrapped
 from liberty.core.model.state import State
 from liberty.core.roots.finder import RootFinder

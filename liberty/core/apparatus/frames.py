@@ -8,10 +8,10 @@ import numpy as np
 
 from liberty.core.compile import Record, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import INF, NEVER, ZERO, Time, between
+from liberty.core.maths.clock import INF, NEVER, ZERO, Time, between
+from liberty.core.maths.polynomials import Path, difference
 from liberty.core.model.devices import is_shaken, offset_at
 from liberty.core.model.paths import is_curving, path_at
-from liberty.core.model.polynomials import Path, difference
 from liberty.core.model.state import State
 from liberty.core.roots.finder import RootFinder
 

@@ -8,9 +8,9 @@ from liberty.core.compile import Record, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
 from liberty.core.log.entries import HEAT
 from liberty.core.log.writer import write_numbers
-from liberty.core.model.axial import turned
-from liberty.core.model.elementary import log, sin_cos
-from liberty.core.model.geometry import dot
+from liberty.core.maths.axial import turned
+from liberty.core.maths.elementary import log, sin_cos
+from liberty.core.maths.geometry import dot
 from liberty.core.response.cluster import Cluster, members_of
 from liberty.core.world import World, now_of
 

@@ -7,12 +7,12 @@ from liberty.core.apparatus.frames import finder_in_frame, path_in_frame, window
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.guards import guarded_gap
-from liberty.core.model.clock import INF, Time, after, is_before, is_same, later_of
+from liberty.core.maths.clock import INF, Time, after, is_before, is_same, later_of
+from liberty.core.maths.geometry import length
+from liberty.core.maths.polynomials import Path, bend_within, difference
 from liberty.core.model.devices import is_shaken, offset_at, travel_at
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
-from liberty.core.model.geometry import length
 from liberty.core.model.paths import jerk_of, path_at
-from liberty.core.model.polynomials import Path, bend_within, difference
 from liberty.core.model.tolerances import LENIENCE
 from liberty.core.predict.boundaries import (
     Approach,

@@ -5,9 +5,9 @@ import numpy as np
 from liberty.core.compile import NONE, Record, Table, inline, kernel
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.log.states import put
-from liberty.core.model.clock import Time, between
+from liberty.core.maths.clock import Time, between
+from liberty.core.maths.polynomials import line
 from liberty.core.model.devices import offset_at, travel_at
-from liberty.core.model.polynomials import line
 from liberty.core.model.state import State
 
 # An obstacle's row has these vectors: its offset; and that but for shaking, by powers of t.

@@ -5,10 +5,10 @@ from liberty.core.changes import mark_dirty
 from liberty.core.compile import Vector, outline
 from liberty.core.log.entries import DRIVE, apply_drive
 from liberty.core.log.writer import write_vector
-from liberty.core.model.clock import FOREVER, between
+from liberty.core.maths.clock import FOREVER, between
+from liberty.core.maths.geometry import dot
 from liberty.core.model.devices import offset_at
 from liberty.core.model.events import OBSTACLE, unpack
-from liberty.core.model.geometry import dot
 from liberty.core.model.paths import is_movable, is_present
 from liberty.core.model.tolerances import LENIENCE, LENIENT_ROUNDOFFS, lenient_radius
 from liberty.core.shapes.shape import piece_roundoff

@@ -1,10 +1,10 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
 from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.model.axial import product
-from liberty.core.model.clock import INF, between
+from liberty.core.maths.axial import product
+from liberty.core.maths.clock import INF, between
+from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import OBSTACLE, unpack
-from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CREEP, slack_of

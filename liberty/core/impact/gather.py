@@ -2,11 +2,11 @@
 
 from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.axial import no_spin
-from liberty.core.model.clock import Time
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import dot, separation_from
 from liberty.core.model.devices import is_piston
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
-from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import (
     first_link,
     is_rigid,

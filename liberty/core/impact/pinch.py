@@ -5,7 +5,7 @@ once, where the cusp is as narrow as the tolerance of touching.
 """
 
 from liberty.core.compile import NONE, Table, inline, outline
-from liberty.core.model.geometry import dot, length
+from liberty.core.maths.geometry import dot, length
 
 # The widest angle of a cusp at which both sides can touch a point. Reflections serve wider ones.
 CUSP = 5e-6

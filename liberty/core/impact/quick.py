@@ -3,9 +3,9 @@
 from liberty.core.compile import inline
 from liberty.core.log.entries import HIT, STRUCK
 from liberty.core.log.writer import write_vector
-from liberty.core.model.clock import INF, Time, between
+from liberty.core.maths.clock import INF, Time, between
+from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import NO_EVENT, opposite, unpack
-from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.paths import has_series, path_at
 from liberty.core.model.state import FREE
 from liberty.core.model.tolerances import slack_of, travel_roundoff

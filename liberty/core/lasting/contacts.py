@@ -17,9 +17,9 @@ from liberty.core.lasting.rolling import separation_now
 from liberty.core.lasting.ticks.island import link_separation
 from liberty.core.log.spans import CONTACT_FIELDS, describe_contact
 from liberty.core.log.states import put
-from liberty.core.model.axial import Axial, cross, turned
-from liberty.core.model.clock import Time
-from liberty.core.model.geometry import dot
+from liberty.core.maths.axial import Axial, cross, turned
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import dot
 from liberty.core.model.paths import applied_motion
 from liberty.core.model.state import CONTACT, ROLLING
 from liberty.core.world import World, now_of

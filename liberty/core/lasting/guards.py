@@ -6,9 +6,9 @@ is the event at which it would go further.
 
 from liberty.core.compile import Record, inline, outline
 from liberty.core.lasting.linking import DEEP
-from liberty.core.model.clock import NEVER, Time, after
+from liberty.core.maths.clock import NEVER, Time, after
+from liberty.core.maths.geometry import length
 from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
-from liberty.core.model.geometry import length
 from liberty.core.model.links import (
     first_link,
     link_shift,

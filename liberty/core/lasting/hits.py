@@ -20,10 +20,10 @@ from liberty.core.lasting.yielding import (
 )
 from liberty.core.log.entries import VELOCITY
 from liberty.core.log.writer import has_room
-from liberty.core.model.axial import no_spin, product
-from liberty.core.model.clock import between
+from liberty.core.maths.axial import no_spin, product
+from liberty.core.maths.clock import between
+from liberty.core.maths.geometry import dot, separation_from
 from liberty.core.model.events import GUARD, OBSTACLE, unpack
-from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import (
     count_links,
     has_unused_rows,

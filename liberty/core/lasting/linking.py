@@ -4,10 +4,10 @@ from liberty.core.changes import change_mode, change_velocity, mark_dirty
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import VELOCITY
-from liberty.core.model.axial import no_spin
-from liberty.core.model.clock import NEVER, after, is_before, is_same
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import NEVER, after, is_before, is_same
+from liberty.core.maths.geometry import length
 from liberty.core.model.devices import is_piston
-from liberty.core.model.geometry import length
 from liberty.core.model.links import (
     is_bonded,
     periods_for,

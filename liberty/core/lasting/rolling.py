@@ -13,7 +13,7 @@ from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.linking import roughness
 from liberty.core.log.entries import VELOCITY
-from liberty.core.model.axial import (
+from liberty.core.maths.axial import (
     Axial,
     across,
     clipped,
@@ -24,9 +24,10 @@ from liberty.core.model.axial import (
     size_of,
     turned,
 )
-from liberty.core.model.clock import INF, after
+from liberty.core.maths.clock import INF, after
+from liberty.core.maths.geometry import Separation, dot, norm1
+from liberty.core.maths.polynomials import parabola
 from liberty.core.model.devices import in_frame_of, is_piston, is_shaken, velocity_of
-from liberty.core.model.geometry import Separation, dot, norm1
 from liberty.core.model.links import is_bonded
 from liberty.core.model.paths import (
     angle_at,
@@ -36,7 +37,6 @@ from liberty.core.model.paths import (
     position_at,
     velocity_at,
 )
-from liberty.core.model.polynomials import parabola
 from liberty.core.model.state import ROLLING
 from liberty.core.model.tolerances import roundoff_at, slack_of
 from liberty.core.response.pair import CLOSING

@@ -7,8 +7,8 @@ from liberty.core.lasting.rolling import roll_as_it_moves, separation_now
 from liberty.core.lasting.ticks.tick_length import slow_speed
 from liberty.core.log.entries import JOIN
 from liberty.core.log.writer import has_room, write_numbers
+from liberty.core.maths.geometry import length
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, unpack
-from liberty.core.model.geometry import length
 from liberty.core.model.links import has_unused_rows, piece_link
 from liberty.core.model.outcomes import GOING, SHORT_OF_LINKS, SHORT_OF_LOG
 from liberty.core.model.paths import is_movable

@@ -7,10 +7,10 @@ before, by the arithmetic of `paths`. A lone impact between two disks takes thre
 import numpy as np
 
 from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, record
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
+from liberty.core.maths.series import append_term
 from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart
-from liberty.core.model.series import append_term
 from liberty.core.model.state import State
 
 # Its numbers are two of their own, or a vector, which in space takes a third, or a time.

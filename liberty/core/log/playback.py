@@ -26,7 +26,7 @@ from liberty.core.log.entries import (
     apply_load,
     changes_path,
 )
-from liberty.core.model.clock import Time, between, is_before
+from liberty.core.maths.clock import Time, between, is_before
 from liberty.core.model.state import State
 
 CURSOR = record(entry="i8", now=TIME, lead="f8")

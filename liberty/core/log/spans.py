@@ -7,11 +7,11 @@ from liberty.core.compile.vectors import with_component, zero
 from liberty.core.log.entries import HIT, IMPACT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put, put_angle
-from liberty.core.model.axial import no_spin
-from liberty.core.model.clock import Time, is_same, rounded_down, rounded_up
-from liberty.core.model.geometry import dot, length
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import Time, is_same, rounded_down, rounded_up
+from liberty.core.maths.geometry import dot, length
+from liberty.core.maths.polynomials import ORDER, TERMS
 from liberty.core.model.paths import angle_at, is_curving, path_at, position_at, wrapped
-from liberty.core.model.polynomials import ORDER, TERMS
 from liberty.core.model.state import State
 
 # The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.

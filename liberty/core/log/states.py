@@ -7,13 +7,13 @@ import numpy as np
 from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel, planar
 from liberty.core.compile.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
-from liberty.core.model.axial import Axial, product
-from liberty.core.model.clock import Time, after, between
+from liberty.core.maths.axial import Axial, product
+from liberty.core.maths.clock import Time, after, between
+from liberty.core.maths.geometry import dot, separation_from
+from liberty.core.maths.series import tension_at
 from liberty.core.model.devices import is_piston, travel_at
-from liberty.core.model.geometry import dot, separation_from
 from liberty.core.model.links import is_spring, link_shift
 from liberty.core.model.paths import angle_at, on_series, path_at, wrapped
-from liberty.core.model.series import tension_at
 from liberty.core.model.springs import spring_energy, spring_force
 from liberty.core.model.state import ABSENT, FIXED, ROPE, TICKED, State
 

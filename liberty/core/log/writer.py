@@ -3,8 +3,8 @@
 from liberty.core.compile import TIME, Record, Struct, Table, Vector, inline, one, record, rows
 from liberty.core.compile.vectors import zero
 from liberty.core.log.entries import ENTRY, IMPACT, INSTANT, PARTNER
-from liberty.core.model.axial import Axial
-from liberty.core.model.clock import Time
+from liberty.core.maths.axial import Axial
+from liberty.core.maths.clock import Time
 
 LOG_HEAD = record(
     count="i8",

@@ -1,6 +1,6 @@
-"""What a run is made of, and the mathematics that all other folders share.
+"""What a run is made of.
 
-`state` declares the tables, with `forces` for those of fields. `paths`, `series` and `links` read
-and change them. `clock`, `geometry`, `polynomials` and `elementary` know nothing of disks. `events`
-and `outcomes` name what can happen. `springs`, `tolerances` and `time_scales` serve both solvers.
+`state` declares the tables, with `forces` for those of fields. `paths`, `links` and `devices` read
+and change them. `events` and `outcomes` name what can happen. `operations`, `springs`, `tolerances`
+and `time_scales` serve both solvers.
 """

@@ -5,10 +5,10 @@ The arithmetic is part of the format of saved runs.
 """
 
 from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.model.clock import Time, between
-from liberty.core.model.elementary import exact_product, sin_cos
-from liberty.core.model.geometry import dot
-from liberty.core.model.polynomials import Path, parabola
+from liberty.core.maths.clock import Time, between
+from liberty.core.maths.elementary import exact_product, sin_cos
+from liberty.core.maths.geometry import dot
+from liberty.core.maths.polynomials import Path, parabola
 from liberty.core.model.state import State
 
 

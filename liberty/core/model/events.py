@@ -6,7 +6,7 @@ Events sort by time and then by key, so ties go by kind and then by ids.
 from typing import NamedTuple
 
 from liberty.core.compile import NONE, inline
-from liberty.core.model.clock import FOREVER, NEVER, Time, between
+from liberty.core.maths.clock import FOREVER, NEVER, Time, between
 
 # The kinds. Their order is part of the physics.
 RENEWAL = 0  # the neighbour search must place a disk anew; the motion does not change

@@ -8,7 +8,7 @@ import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables, state_of
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from liberty.core.compile import Record, inline
+from liberty.core.maths.elementary import exp, log, power, sin_cos
 from liberty.core.model import forces
-from liberty.core.model.elementary import exp, log, power, sin_cos
 
 
 @inline

@@ -8,12 +8,12 @@ from typing import Any
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
-from liberty.core.model.axial import no_spin, size_of
-from liberty.core.model.clock import INF, Time, after, between
+from liberty.core.maths.axial import no_spin, size_of
+from liberty.core.maths.clock import INF, Time, after, between
+from liberty.core.maths.geometry import largest, norm1
+from liberty.core.maths.polynomials import Path, Polynomial, line, parabola, shifted
+from liberty.core.maths.series import series_path
 from liberty.core.model.forces import ATTRACTION
-from liberty.core.model.geometry import largest, norm1
-from liberty.core.model.polynomials import Path, Polynomial, line, parabola, shifted
-from liberty.core.model.series import series_path
 from liberty.core.model.state import ABSENT, ASLEEP, FREE, SERIES, TICKED, State
 
 

@@ -1,7 +1,7 @@
 """The two spring laws. With d the distance and L the length, the stretch is d - L."""
 
 from liberty.core.compile import Record, inline
-from liberty.core.model.elementary import log
+from liberty.core.maths.elementary import log
 from liberty.core.model.state import LINEAR
 
 # The inverse law is cut off at this share of the length, where it has grown 10⁸-fold.

@@ -22,8 +22,8 @@ from liberty.core.compile import (
     several,
 )
 from liberty.core.compile.structs import Rows
+from liberty.core.maths.polynomials import ORDER, TERM
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
-from liberty.core.model.polynomials import ORDER, TERM
 
 # Raised by any change that moves a fingerprint, once for each release.
 PHYSICS_REVISION = 2

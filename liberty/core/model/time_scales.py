@@ -3,9 +3,9 @@
 import numpy as np
 
 from liberty.core.compile import Record, inline, outline
-from liberty.core.model.axial import size_of
-from liberty.core.model.clock import FOREVER, INF, Time
-from liberty.core.model.geometry import length, norm1
+from liberty.core.maths.axial import size_of
+from liberty.core.maths.clock import FOREVER, INF, Time
+from liberty.core.maths.geometry import length, norm1
 from liberty.core.model.paths import applied_motion
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import slack_of

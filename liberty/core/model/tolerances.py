@@ -2,8 +2,8 @@
 
 from liberty.core.compile import Record, Vector, inline
 from liberty.core.compile.vectors import total
-from liberty.core.model.clock import EPSILON
-from liberty.core.model.geometry import norm1
+from liberty.core.maths.clock import EPSILON
+from liberty.core.maths.geometry import norm1
 
 # Touching means within this share of the radius sum, plus the roundoff of the coordinates.
 TOUCHING = 1e-12

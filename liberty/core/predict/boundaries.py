@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.model.clock import EPSILON, INF, Time, after, is_before, later_of
+from liberty.core.maths.clock import EPSILON, INF, Time, after, is_before, later_of
+from liberty.core.maths.geometry import Separation, dot, length
+from liberty.core.maths.polynomials import Path, bend_within, projection, raised
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
-from liberty.core.model.geometry import Separation, dot, length
 from liberty.core.model.paths import is_movable, jerk_of, path_at, position_at
-from liberty.core.model.polynomials import Path, bend_within, projection, raised
 from liberty.core.model.tolerances import (
     LENIENCE,
     LENIENT_ROUNDOFFS,

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from liberty.core.compile import NONE, Vector, inline, outline
-from liberty.core.model.clock import INF, NEVER, Time, after, is_before, is_same, later_of
+from liberty.core.maths.clock import INF, NEVER, Time, after, is_before, is_same, later_of
+from liberty.core.maths.geometry import length
+from liberty.core.maths.polynomials import Path, difference, is_straight
 from liberty.core.model.events import PAIR, unpack
-from liberty.core.model.geometry import length
 from liberty.core.model.links import pair_link
 from liberty.core.model.paths import is_curving, is_movable, path_at, share_a_group
-from liberty.core.model.polynomials import Path, difference, is_straight
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at
 from liberty.core.roots.closed_forms import straight_entry

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from liberty.core.compile import NONE, inline, outline
-from liberty.core.model.clock import INF, Time, after, is_before
+from liberty.core.maths.clock import INF, Time, after, is_before
 from liberty.core.model.events import (
     NO_EVENT,
     OWN_IMAGE,

@@ -6,7 +6,7 @@ The length of a day follows the rate of events. It changes the cost, never the o
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.compile.f32x8 import EIGHT, count_below
 from liberty.core.compile.tables import prefetch
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 from liberty.core.queue.calendar import (
     BATCH,
     BATCH_BITS,

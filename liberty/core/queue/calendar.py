@@ -19,7 +19,7 @@ from liberty.core.compile import (
     rows,
     table,
 )
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 from liberty.core.model.events import Event, precedes
 
 # A disk's pending event. The rest of its cache line holds what is read with it.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
-from liberty.core.model.axial import Axial, across, clipped, cross, size_of, turned
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, length
+from liberty.core.maths.axial import Axial, across, clipped, cross, size_of, turned
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, length
 
 # Closing, or slipping, means faster than this share of the speeds about.
 CLOSING = 1e-12

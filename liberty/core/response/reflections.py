@@ -5,9 +5,9 @@
 
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.axial import Axial, product, size_of, turned
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, largest
+from liberty.core.maths.axial import Axial, product, size_of, turned
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, largest
 from liberty.core.response.cluster import Cluster, members_of, touches_of
 from liberty.core.response.pair import (
     CLOSING,

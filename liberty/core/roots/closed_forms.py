@@ -3,8 +3,8 @@
 import numpy as np
 
 from liberty.core.compile import Vector, inline
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, squared_area
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, squared_area
 
 
 @inline

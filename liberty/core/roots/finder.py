@@ -16,8 +16,8 @@ from liberty.core.compile import (
     table,
     virtual,
 )
-from liberty.core.model.clock import INF, Time
-from liberty.core.model.polynomials import ORDER, TERM, Path, Polynomial
+from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.polynomials import ORDER, TERM, Path, Polynomial
 from liberty.core.model.state import DEVICE, State
 
 Device = Annotated[Record, DEVICE]

@@ -7,9 +7,9 @@ those of the one before.
 import numpy as np
 
 from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.model.clock import FOREVER, INF
-from liberty.core.model.geometry import dot, is_zero
-from liberty.core.model.polynomials import TERMS, Path, Polynomial, is_straight, value_at
+from liberty.core.maths.clock import FOREVER, INF
+from liberty.core.maths.geometry import dot, is_zero
+from liberty.core.maths.polynomials import TERMS, Path, Polynomial, is_straight, value_at
 from liberty.core.roots.closed_forms import parabola_closing, quadratic_exit, straight_entry
 from liberty.core.roots.finder import OUTSIDE, RootFinder
 from liberty.core.roots.newton import (

@@ -6,11 +6,11 @@ coefficients, and turns no more often than they do. It is halved until they turn
 
 from liberty.core.compile import NONE, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import EPSILON, INF, Time, between
+from liberty.core.maths.clock import EPSILON, INF, Time, between
+from liberty.core.maths.geometry import dot, is_zero, squeezed
+from liberty.core.maths.polynomials import TERMS, Path, Polynomial
 from liberty.core.model.devices import is_shaken, phase_at, travel_at
-from liberty.core.model.geometry import dot, is_zero, squeezed
 from liberty.core.model.paths import is_curving, path_at
-from liberty.core.model.polynomials import TERMS, Path, Polynomial
 from liberty.core.model.state import State
 from liberty.core.roots.finder import OUTSIDE, Device, RootFinder
 from liberty.core.roots.newton import differentiate, root_between, square_path, value_and_slope

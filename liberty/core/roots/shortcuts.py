@@ -1,8 +1,8 @@
 """Quick answers for a series and the outside of a circle, where its path is nearly a line."""
 
 from liberty.core.compile import inline
-from liberty.core.model.clock import EPSILON
-from liberty.core.model.geometry import dot, length, norm1
+from liberty.core.maths.clock import EPSILON
+from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.tolerances import TOUCHING
 from liberty.core.roots.closed_forms import straight_entry
 from liberty.core.roots.finder import OUTSIDE, RootFinder

@@ -5,11 +5,11 @@ from liberty.core.compile.f64x4 import WIDTH, F64x4, Four, gather, matches
 from liberty.core.compile.intrinsics import lowest_bit
 from liberty.core.compile.simd import bits
 from liberty.core.compile.tables import prefetch
-from liberty.core.model.clock import INF, Time
+from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.geometry import dot, norm1
+from liberty.core.maths.polynomials import Path
 from liberty.core.model.events import OWN_IMAGE
-from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.paths import has_series, jerk_of
-from liberty.core.model.polynomials import Path
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import LENIENCE, lenient_radius
 from liberty.core.search.interface import Search, found_for, neighbour_of, split_neighbour

@@ -22,7 +22,7 @@ from liberty.core.compile import (
 )
 from liberty.core.compile.tables import prefetch
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
 from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, unpack
 from liberty.core.model.paths import has_series
 from liberty.core.model.state import State

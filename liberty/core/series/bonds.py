@@ -1,8 +1,8 @@
 """Term k of the forces in springs, rods and ropes."""
 
 from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, length, norm1
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import LINEAR, State
 from liberty.core.series.formulas import LOST

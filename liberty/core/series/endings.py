@@ -4,9 +4,9 @@ Each function returns the share of the step at which that happens, or infinity.
 """
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, length
 from liberty.core.model.forces import DRAG, FORMULA, SPEED
-from liberty.core.model.geometry import dot, length
 from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.paths import exposures_of
 from liberty.core.model.state import ROPE, State

@@ -2,10 +2,10 @@
 
 from liberty.core.compile import Record, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import EPSILON, INF, Time
-from liberty.core.model.geometry import norm1
+from liberty.core.maths.clock import EPSILON, INF, Time
+from liberty.core.maths.geometry import norm1
+from liberty.core.maths.polynomials import ORDER
 from liberty.core.model.paths import applied_motion
-from liberty.core.model.polynomials import ORDER
 from liberty.core.model.state import State
 from liberty.core.series.bonds import add_rods, add_springs
 from liberty.core.series.fields import add_attractions, add_own_fields

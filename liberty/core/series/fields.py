@@ -4,9 +4,9 @@ import numpy as np
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import total, with_component, zero
-from liberty.core.model.clock import EPSILON, INF
+from liberty.core.maths.clock import EPSILON, INF
+from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.forces import DRAG, FORMULA
-from liberty.core.model.geometry import dot, norm1
 from liberty.core.model.paths import exposures_of
 from liberty.core.model.state import State
 from liberty.core.series.formulas import LOST, first_terms, next_terms

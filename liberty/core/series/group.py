@@ -21,12 +21,12 @@ from liberty.core.compile import (
     table,
 )
 from liberty.core.compile.vectors import zero
+from liberty.core.maths.geometry import is_zero, norm1
+from liberty.core.maths.polynomials import ORDER, TERM
 from liberty.core.model.forces import ATTRACTOR, DRAG, FORMULA, TABLE_FRICTION
-from liberty.core.model.geometry import is_zero, norm1
 from liberty.core.model.links import first_link, is_bond, link_shift, next_link, other_end
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP, UNFIT
 from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
-from liberty.core.model.polynomials import ORDER, TERM
 from liberty.core.model.state import State
 
 # A body with more disks or bonds than these stays on ticks.

@@ -2,7 +2,7 @@
 
 from liberty.core.compile import NONE, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.axial import no_spin
+from liberty.core.maths.axial import no_spin
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP
 from liberty.core.model.paths import on_series
 from liberty.core.model.state import ROPE, State

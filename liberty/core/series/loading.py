@@ -4,8 +4,8 @@ import numpy as np
 
 from liberty.core.compile import Record, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import INF, is_same
-from liberty.core.model.geometry import dot, is_zero, length, norm1
+from liberty.core.maths.clock import INF, is_same
+from liberty.core.maths.geometry import dot, is_zero, length, norm1
 from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_GROUP, SINGULAR, UNFIT
 from liberty.core.model.paths import is_curving

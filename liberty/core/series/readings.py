@@ -6,9 +6,10 @@ from liberty.core.compile import Record, Struct, Table, Vector, inline, kernel, 
 from liberty.core.compile.vectors import zero
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.log.states import add_to, put, time_of_energy
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import is_zero, length
+from liberty.core.maths.polynomials import TERM
 from liberty.core.model.forces import ATTRACTOR
-from liberty.core.model.geometry import is_zero, length
 from liberty.core.model.paths import (
     applied_motion,
     charges_of,
@@ -18,7 +19,6 @@ from liberty.core.model.paths import (
     path_at,
     position_at,
 )
-from liberty.core.model.polynomials import TERM
 from liberty.core.model.state import ABSENT, State
 from liberty.core.series.fields import own_pull
 from liberty.core.series.formulas import first_terms

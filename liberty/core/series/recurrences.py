@@ -5,7 +5,7 @@ Most follow from comparing terms in an equation that the function obeys, such as
 
 from liberty.core.compile import Table, Vector, inline
 from liberty.core.compile.vectors import total, zero
-from liberty.core.model.geometry import dot, is_zero, length
+from liberty.core.maths.geometry import dot, is_zero, length
 
 
 @inline

@@ -17,12 +17,12 @@ from liberty.core.log.entries import (
     VELOCITY,
 )
 from liberty.core.log.writer import has_room, write_numbers, write_vector
-from liberty.core.model.clock import EPSILON, INF, NEVER, after
-from liberty.core.model.geometry import is_zero, norm1
+from liberty.core.maths.clock import EPSILON, INF, NEVER, after
+from liberty.core.maths.geometry import is_zero, norm1
+from liberty.core.maths.polynomials import ORDER
 from liberty.core.model.links import count_links, first_link, is_spring, unthread
 from liberty.core.model.outcomes import BROKEN, GOING, RATTLING, SHORT_OF_LOG, SINGULAR, UNFIT
 from liberty.core.model.paths import free_mode, in_island, is_movable, on_series, velocity_at
-from liberty.core.model.polynomials import ORDER
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, slack_of
 from liberty.core.series.endings import first_ending

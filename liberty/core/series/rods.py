@@ -10,8 +10,8 @@ has entries only near the diagonal.
 import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.model.clock import EPSILON, INF
-from liberty.core.model.geometry import dot, length, norm1
+from liberty.core.maths.clock import EPSILON, INF
+from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.links import is_rigid
 from liberty.core.model.state import ROD, State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at

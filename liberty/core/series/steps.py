@@ -7,9 +7,9 @@ do at 0, so the operands and pulls at the step's end are worked out afresh and c
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.clock import EPSILON, INF, after
+from liberty.core.maths.clock import EPSILON, INF, after
+from liberty.core.maths.geometry import norm1
 from liberty.core.model.forces import DIVIDE, EXP, FORMULA, LOGISTIC
-from liberty.core.model.geometry import norm1
 from liberty.core.model.links import is_spring
 from liberty.core.model.paths import exposures_of
 from liberty.core.model.state import State

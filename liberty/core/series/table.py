@@ -6,7 +6,7 @@ is that slow, or that nothing pulls aside, slides as on a rail: the table takes 
 
 from liberty.core.compile import Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.geometry import dot, length, norm1
+from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.series.recurrences import norm
 
 # A member's `grip`.

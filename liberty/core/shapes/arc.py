@@ -5,10 +5,10 @@
 
 from liberty.core.compile import Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import vector
-from liberty.core.model.axial import cross
-from liberty.core.model.clock import INF, Time
-from liberty.core.model.geometry import Separation, dot, length, perpendicular, separation_from
-from liberty.core.model.polynomials import Path, seen_from
+from liberty.core.maths.axial import cross
+from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
+from liberty.core.maths.polynomials import Path, seen_from
 from liberty.core.roots.finder import INSIDE, MOST_CLOSINGS, OUTSIDE, RootFinder, circle_closing
 from liberty.core.shapes.shape import Piece, Shape, lap_for, place_on
 

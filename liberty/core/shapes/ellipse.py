@@ -6,9 +6,9 @@ less than the true distance.
 """
 
 from liberty.core.compile import Record, Table, Vector, inline
-from liberty.core.model.clock import Time
-from liberty.core.model.geometry import Separation, dot, length, separation_from, squeezed
-from liberty.core.model.polynomials import Path, seen_from
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import Separation, dot, length, separation_from, squeezed
+from liberty.core.maths.polynomials import Path, seen_from
 from liberty.core.roots.finder import INSIDE, OUTSIDE, RootFinder, circle_closing
 from liberty.core.shapes.shape import Piece, Shape
 

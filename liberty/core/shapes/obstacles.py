@@ -16,10 +16,10 @@ from liberty.core.compile import (
     rows,
     table,
 )
-from liberty.core.model.axial import Axial, cross, planar_spin
-from liberty.core.model.clock import Time
+from liberty.core.maths.axial import Axial, cross, planar_spin
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import Separation, dot, length, perpendicular
 from liberty.core.model.devices import in_frame_of
-from liberty.core.model.geometry import Separation, dot, length, perpendicular
 from liberty.core.model.state import PIECE, State
 from liberty.core.model.tolerances import roundoff_at
 from liberty.core.shapes.shape import Shape, reach_for

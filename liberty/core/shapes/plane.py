@@ -1,9 +1,9 @@
 """A half-plane through `origin`, with the disks on the side that `direction` points to."""
 
 from liberty.core.compile import Record, Vector, inline
-from liberty.core.model.clock import Time, between
-from liberty.core.model.geometry import Separation, dot
-from liberty.core.model.polynomials import Path, projection, raised, seen_from
+from liberty.core.maths.clock import Time, between
+from liberty.core.maths.geometry import Separation, dot
+from liberty.core.maths.polynomials import Path, projection, raised, seen_from
 from liberty.core.roots.finder import RootFinder, gap_closing
 from liberty.core.shapes.shape import Piece, Shape
 

@@ -1,9 +1,9 @@
 """A round container about `origin`, of radius `extent`."""
 
 from liberty.core.compile import Table, Vector
-from liberty.core.model.clock import Time
-from liberty.core.model.geometry import Separation, separation_from
-from liberty.core.model.polynomials import Path, seen_from
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import Separation, separation_from
+from liberty.core.maths.polynomials import Path, seen_from
 from liberty.core.roots.finder import INSIDE, RootFinder, circle_closing
 from liberty.core.shapes.shape import Piece, Shape
 

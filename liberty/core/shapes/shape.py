@@ -6,9 +6,9 @@ import numpy as np
 
 from liberty.core.compile import Plugin, Record, Table, Vector, inline, one, record, table, virtual
 from liberty.core.compile.vectors import vector
-from liberty.core.model.clock import INF, Time
-from liberty.core.model.geometry import Separation, norm1, perpendicular
-from liberty.core.model.polynomials import Path, projection
+from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.geometry import Separation, norm1, perpendicular
+from liberty.core.maths.polynomials import Path, projection
 from liberty.core.model.state import PIECE
 from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.finder import RootFinder

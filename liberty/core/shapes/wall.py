@@ -3,16 +3,16 @@
 import numpy as np
 
 from liberty.core.compile import Record, Table, Vector, inline
-from liberty.core.model.axial import cross
-from liberty.core.model.clock import INF, Time
-from liberty.core.model.geometry import (
+from liberty.core.maths.axial import cross
+from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.geometry import (
     Separation,
     dot,
     length,
     perpendicular,
     separation_from,
 )
-from liberty.core.model.polynomials import Path, projection, raised, seen_from
+from liberty.core.maths.polynomials import Path, projection, raised, seen_from
 from liberty.core.roots.closed_forms import parabola_closing
 from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder, gap_closing
 from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, lap_for, piece_roundoff, place_on

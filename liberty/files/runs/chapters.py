@@ -9,7 +9,7 @@ import numpy as np
 from liberty.core.compile import Table, table
 from liberty.core.compile.tables import raw, same_bits
 from liberty.core.log.entries import ENTRY
-from liberty.core.model.clock import just_after, just_before
+from liberty.core.maths.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.stored import Blueprint
 from liberty.errors import FileFormatError, SceneError

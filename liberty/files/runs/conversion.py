@@ -11,8 +11,8 @@ from liberty.core.compile import NONE, Table, table
 from liberty.core.log import entries
 from liberty.core.model import state
 from liberty.core.model.state import LINK, TABLES, Size, Tables, dimensions_of
-from liberty.engine.draft import blank
-from liberty.engine.linking import bond_links
+from liberty.engine.drafting.draft import blank
+from liberty.engine.drafting.linking import bond_links
 from liberty.engine.stored import sticky_rods
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged

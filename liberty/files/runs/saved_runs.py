@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from liberty.atomic import replacing
-from liberty.core.model.clock import ZERO, just_before, rounded_up
+from liberty.core.maths.clock import ZERO, just_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.errors import FileFormatError, SceneError, StallError, TimeError
 from liberty.files.runs import format1

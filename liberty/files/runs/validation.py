@@ -9,8 +9,8 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.log import entries
-from liberty.core.model.clock import Time
-from liberty.core.model.polynomials import ORDER
+from liberty.core.maths.clock import Time
+from liberty.core.maths.polynomials import ORDER
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, HELD, ROLLING, SERIES, Tables
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.model import elementary
+from liberty.core.maths import elementary
 from liberty.core.model import forces as codes
 
 _EVALUATE: dict[int, Callable[[Any, Any], Any]] = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from liberty.core.compile import table
 from liberty.core.compile.tables import same_bits
 from liberty.core.log.entries import ENTRY
-from liberty.core.model.clock import Time, just_before
+from liberty.core.maths.clock import Time, just_before
 from liberty.core.model.state import SOLVER_TABLES
 from liberty.timeline.compare.divergence import first_other_instant, paths_at, unequal_disks
 from liberty.timeline.history.chapter import Chapter, Frontier

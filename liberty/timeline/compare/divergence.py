@@ -9,7 +9,7 @@ from liberty.core.compile.tables import raw
 from liberty.core.log import entries
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.log.states import POSE
-from liberty.core.model.clock import ZERO, Time, just_before
+from liberty.core.maths.clock import ZERO, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.errors import SceneError, StallError
 from liberty.scene.editor import EDITS

@@ -12,9 +12,9 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.log import entries
-from liberty.core.model.clock import NEVER, Time, just_before
+from liberty.core.maths.clock import NEVER, Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.engine.resuming import resumed
 from liberty.errors import RevisionWarning, warn
 from liberty.scene.plan import Edit, Plan

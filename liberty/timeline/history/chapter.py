@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.core.compile import Table
 from liberty.core.log import entries
-from liberty.core.model.clock import Time, just_before
+from liberty.core.maths.clock import Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION, Tables, is_lasting, live_tables
 
 # What Python spends on a chapter beside its arrays' contents.

@@ -5,7 +5,7 @@ import numpy as np
 from liberty.core.compile import table
 from liberty.core.compile.tables import raw, resized
 from liberty.core.log.playback import CURSOR, Playback, seek
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
 from liberty.core.model.state import SOLVER_TABLES, Tables, live_tables, state_of
 from liberty.timeline.history.chapter import Chapter
 

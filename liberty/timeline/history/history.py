@@ -8,8 +8,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from liberty.core.compile.tables import resized
-from liberty.core.model import outcomes
-from liberty.core.model.clock import (
+from liberty.core.maths.clock import (
     FOREVER,
     HAIR,
     NEVER,
@@ -19,9 +18,10 @@ from liberty.core.model.clock import (
     just_before,
     rounded_up,
 )
+from liberty.core.model import outcomes
 from liberty.core.model.state import Tables, is_lasting
 from liberty.core.shapes.obstacles import Obstacles
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.stalls import stall_error
 from liberty.engine.start import first_draft, start_engine

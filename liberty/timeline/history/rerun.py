@@ -3,10 +3,10 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Table
+from liberty.core.maths.clock import Time, just_after
 from liberty.core.model import outcomes
-from liberty.core.model.clock import Time, just_after
 from liberty.core.model.state import GHOST, ROD, SERIES, Tables
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.timeline.history.archive import draft_from
 from liberty.timeline.history.history import History

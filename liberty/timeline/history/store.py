@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sortedcontainers import SortedDict
 
-from liberty.core.model.clock import NEVER, Time
+from liberty.core.maths.clock import NEVER, Time
 from liberty.core.model.state import Tables
 from liberty.timeline.history.chapter import OVERHEAD, Chapter, weight_of
 

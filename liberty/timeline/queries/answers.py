@@ -20,7 +20,7 @@ from liberty.core.log.states import (
     VELOCITIES,
     read_states,
 )
-from liberty.core.model.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
+from liberty.core.maths.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
 from liberty.core.model.state import ABSENT, HELD
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments

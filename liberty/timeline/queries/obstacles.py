@@ -9,7 +9,7 @@ from liberty.core.apparatus.crossings import CROSSING_ROW, SCAN_HEAD, Scan, read
 from liberty.core.apparatus.offsets import VECTORS, read_offsets
 from liberty.core.compile import NONE, Table, table
 from liberty.core.log.entries import DRIVE, HEAT
-from liberty.core.model.clock import HAIR, ZERO
+from liberty.core.maths.clock import HAIR, ZERO
 from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots

@@ -8,7 +8,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.log.states import POSE
-from liberty.core.model.clock import HAIR, Time, just_before
+from liberty.core.maths.clock import HAIR, Time, just_before
 from liberty.core.model.state import ABSENT
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.arguments import require_room

@@ -11,8 +11,8 @@ from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.ticks.island import Island, constraints_if_bonded
 from liberty.core.lasting.ticks.springs import energy_ahead
-from liberty.core.model.axial import Axial, cross, no_spin, product, turned
-from liberty.core.model.geometry import dot, length
+from liberty.core.maths.axial import Axial, cross, no_spin, product, turned
+from liberty.core.maths.geometry import dot, length
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import slack_of

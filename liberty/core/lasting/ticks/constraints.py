@@ -10,8 +10,8 @@ from liberty.core.lasting.ticks.gauss_seidel import (
 )
 from liberty.core.lasting.ticks.island import Island, grips_of, rollers_of
 from liberty.core.lasting.ticks.springs import spring_row
-from liberty.core.model.axial import across
-from liberty.core.model.clock import INF
+from liberty.core.maths.axial import across
+from liberty.core.maths.clock import INF
 from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.state import CONTACT, GHOST, ROD, State
 from liberty.core.model.tolerances import slack_of

@@ -8,10 +8,10 @@ import numpy as np
 
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.lasting.ticks.island import Island, constraints_of
-from liberty.core.model.axial import cross, product, size_of
-from liberty.core.model.clock import after
+from liberty.core.maths.axial import cross, product, size_of
+from liberty.core.maths.clock import after
+from liberty.core.maths.geometry import dot, is_zero, length
 from liberty.core.model.devices import is_piston, is_shaken, offset_at, travel_at, velocity_of
-from liberty.core.model.geometry import dot, is_zero, length
 from liberty.core.model.tolerances import slack_of
 from liberty.core.shapes.obstacles import rim_of
 from liberty.core.world import World, now_of

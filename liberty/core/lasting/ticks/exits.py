@@ -8,8 +8,8 @@ import numpy as np
 from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.lasting.rolling import Roll, can_roll, roll_of
 from liberty.core.lasting.ticks.island import Island, constraints_of, held_now, link_separation
-from liberty.core.model.axial import Axial
-from liberty.core.model.clock import NEVER, is_same
+from liberty.core.maths.axial import Axial
+from liberty.core.maths.clock import NEVER, is_same
 from liberty.core.model.links import is_rigid, is_spring
 from liberty.core.model.outcomes import GOING, UNFIT
 from liberty.core.model.paths import is_attracted

@@ -5,10 +5,10 @@ import numpy as np
 from liberty.core.compile import Record, Vector, inline, outline
 from liberty.core.compile.vectors import with_component, zero
 from liberty.core.lasting.ticks.island import Island, grips_of
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, is_zero, length
 from liberty.core.model.events import OWN_IMAGE, SEGMENT_END, key_of
 from liberty.core.model.forces import ATTRACTION, TABLE_FRICTION
-from liberty.core.model.geometry import dot, is_zero, length
 from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import coasting_tick

@@ -6,7 +6,7 @@ A row is one contact or bond. Its impulse pushes its two bodies apart along the 
 import numpy as np
 
 from liberty.core.compile import AXIAL, VECTOR, Record, Table, Vector, inline, outline, record
-from liberty.core.model.axial import (
+from liberty.core.maths.axial import (
     Axial,
     across,
     clipped,
@@ -16,8 +16,8 @@ from liberty.core.model.axial import (
     size_of,
     turned,
 )
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, length
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, length
 
 # What a sweep reads of a disk. A fixed disk or a piece has one, of mobility 0, for each link.
 SOLVER_BODY = record(

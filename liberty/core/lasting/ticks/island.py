@@ -19,9 +19,9 @@ from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
 from liberty.core.lasting.ticks.gauss_seidel import GRIP, ROLLER, ROW, SOLVER_BODY
 from liberty.core.lasting.yielding import lead_now
-from liberty.core.model.axial import cross, no_spin, product, size_of
-from liberty.core.model.clock import INF, between
-from liberty.core.model.geometry import Separation, dot, is_zero, separation_from
+from liberty.core.maths.axial import cross, no_spin, product, size_of
+from liberty.core.maths.clock import INF, between
+from liberty.core.maths.geometry import Separation, dot, is_zero, separation_from
 from liberty.core.model.links import (
     first_link,
     is_bond,

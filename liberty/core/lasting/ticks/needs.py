@@ -10,9 +10,9 @@ from liberty.core.lasting.ticks.tick_length import (
     Needs,
     turning_tick,
 )
-from liberty.core.model.axial import product
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot
+from liberty.core.maths.axial import product
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot
 from liberty.core.model.links import is_bond, is_rigid, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import CONTACT, State

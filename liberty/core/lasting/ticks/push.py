@@ -7,8 +7,8 @@ from liberty.core.compile.vectors import zero
 from liberty.core.lasting.ticks.constraints import rigid_row, sweeps_for
 from liberty.core.lasting.ticks.gauss_seidel import opening_speed, solve
 from liberty.core.lasting.ticks.island import Island
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import CONTACT, ROPE
 

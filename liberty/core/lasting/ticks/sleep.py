@@ -7,9 +7,9 @@ from liberty.core.compile.vectors import zero
 from liberty.core.lasting.linking import JUST_BEGUN
 from liberty.core.lasting.ticks.island import Island
 from liberty.core.lasting.ticks.tick_length import Needs
-from liberty.core.model.axial import no_spin, size_of
-from liberty.core.model.clock import INF, between
-from liberty.core.model.geometry import length, norm1
+from liberty.core.maths.axial import no_spin, size_of
+from liberty.core.maths.clock import INF, between
+from liberty.core.maths.geometry import length, norm1
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import roundoff_at, slack_of
 

@@ -8,7 +8,7 @@ length that it is `held` at, for the push to put right, and so never becomes ene
 from liberty.core.compile import Record, inline
 from liberty.core.lasting.ticks.gauss_seidel import opening_speed
 from liberty.core.lasting.ticks.island import Island, span_of
-from liberty.core.model.geometry import length
+from liberty.core.maths.geometry import length
 from liberty.core.model.springs import spring_energy, spring_force, spring_stiffness
 
 # A spring is followed while a tick takes it, with those at its ends, through at most this angle.

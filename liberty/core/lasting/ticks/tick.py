@@ -28,9 +28,9 @@ from liberty.core.lasting.ticks.springs import undone_speed
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, slow_speed
 from liberty.core.log.entries import BOND_LOAD, STEP, TICK, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
-from liberty.core.model.axial import Axial, no_spin, size_of
-from liberty.core.model.clock import INF, after, between, is_before
-from liberty.core.model.geometry import dot
+from liberty.core.maths.axial import Axial, no_spin, size_of
+from liberty.core.maths.clock import INF, after, between, is_before
+from liberty.core.maths.geometry import dot
 from liberty.core.model.links import is_spring
 from liberty.core.model.outcomes import (
     GOING,

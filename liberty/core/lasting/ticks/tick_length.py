@@ -6,7 +6,7 @@ import numpy as np
 
 from liberty.core.compile import Record, inline, outline
 from liberty.core.lasting.ticks.springs import FOLLOWED_PHASE
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 from liberty.core.model.tolerances import slack_of
 
 # Guard events can shorten a tick to this share of the natural one.

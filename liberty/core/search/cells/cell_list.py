@@ -5,9 +5,9 @@ import numpy as np
 from liberty.core.compile import Table, inline, outline, record, rows
 from liberty.core.compile.intrinsics import assume, lowest_bit
 from liberty.core.compile.tables import CACHE_LINE, prefetch
-from liberty.core.model.clock import FOREVER, INF, Time
+from liberty.core.maths.clock import FOREVER, INF, Time
+from liberty.core.maths.geometry import largest
 from liberty.core.model.events import OWN_IMAGE
-from liberty.core.model.geometry import largest
 from liberty.core.model.paths import has_series, jerk_of, path_at, position_at
 from liberty.core.model.tolerances import lenient_radius, travel_roundoff
 from liberty.core.search.cells.filter import (

@@ -20,8 +20,8 @@ from liberty.core.compile.f32x8 import (
 )
 from liberty.core.compile.simd import bits
 from liberty.core.compile.vectors import vector
-from liberty.core.model.clock import INF
-from liberty.core.model.geometry import dot, norm1
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import dot, norm1
 from liberty.core.search.cells.proxies import (
     RANGE,
     ROUNDING,

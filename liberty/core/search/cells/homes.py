@@ -4,10 +4,10 @@ import numpy as np
 
 from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.vectors import vector
-from liberty.core.model.clock import INF, Time, between
+from liberty.core.maths.clock import INF, Time, between
+from liberty.core.maths.geometry import largest
+from liberty.core.maths.polynomials import Path
 from liberty.core.model.events import OWN_IMAGE
-from liberty.core.model.geometry import largest
-from liberty.core.model.polynomials import Path
 from liberty.core.search.cells.slots import Lattice, cell_at, claim, vacate
 
 # A disk may go at least this share of a cell's side beyond its home cell, on every side.

@@ -11,10 +11,10 @@ import numpy as np
 from liberty.core.compile import NONE, Record, Vector, inline, outline
 from liberty.core.compile.f32x8 import set_lane
 from liberty.core.compile.vectors import vector
-from liberty.core.model.clock import Time, between
-from liberty.core.model.geometry import norm1
+from liberty.core.maths.clock import Time, between
+from liberty.core.maths.geometry import norm1
+from liberty.core.maths.polynomials import Path
 from liberty.core.model.paths import on_series, path_at
-from liberty.core.model.polynomials import Path
 from liberty.core.model.state import ABSENT, State
 from liberty.core.search.cells.slots import Lattice, cell_at, slot_of
 

@@ -16,8 +16,8 @@ from liberty.core.compile.f64x4 import WIDTH
 from liberty.core.compile.intrinsics import lowest_bit
 from liberty.core.compile.tables import prefetch
 from liberty.core.compile.vectors import with_component
+from liberty.core.maths.geometry import largest
 from liberty.core.model.events import OWN_IMAGE
-from liberty.core.model.geometry import largest
 from liberty.core.model.state import State
 from liberty.core.search.filter import WORD, first_bits
 from liberty.core.search.interface import neighbour_of

@@ -2,9 +2,9 @@
 
 from liberty.core.compile import Record, inline, one, record
 from liberty.core.compile.tables import prefetch
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
+from liberty.core.maths.geometry import is_zero
 from liberty.core.model.events import PAIR, unpack
-from liberty.core.model.geometry import is_zero
 from liberty.core.model.paths import jerk_of, path_at
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.search.filter import filter_list

@@ -5,9 +5,9 @@ import numpy as np
 from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
 from liberty.core.compile.f64x4 import Four, gather
 from liberty.core.compile.simd import bits
-from liberty.core.model.clock import FOREVER
-from liberty.core.model.geometry import dot, norm1
-from liberty.core.model.polynomials import Path, bend_within
+from liberty.core.maths.clock import FOREVER
+from liberty.core.maths.geometry import dot, norm1
+from liberty.core.maths.polynomials import Path, bend_within
 from liberty.core.roots.closed_forms import quadratic_exit
 
 SKIN = record(

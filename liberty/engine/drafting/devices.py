@@ -7,7 +7,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.model.devices import restart_device
 from liberty.core.model.state import state_of
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.scene.formulas.programs import condition_of
 from liberty.scene.plan import Gate, Obstacle, Plane, Point
 

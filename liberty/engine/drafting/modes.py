@@ -5,9 +5,9 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, FREE, SERIES, is_lasting
 from liberty.core.series.group import MOST_BONDED
-from liberty.engine.draft import Draft, counted_modes
-from liberty.engine.fields import field_tables
-from liberty.engine.linking import bonds_in, solids
+from liberty.engine.drafting.draft import Draft, counted_modes
+from liberty.engine.drafting.fields import field_tables
+from liberty.engine.drafting.linking import bonds_in, solids
 
 
 def set_fields(draft: Draft, ids: list[int]) -> None:

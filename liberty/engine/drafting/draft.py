@@ -8,7 +8,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.compile.tables import resized
 from liberty.core.editing import restart_disks
-from liberty.core.model.clock import Time
+from liberty.core.maths.clock import Time
 from liberty.core.model.events import MAX_ID
 from liberty.core.model.state import (
     ABSENT,

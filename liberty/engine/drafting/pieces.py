@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from liberty.core.compile import NONE, Table
-from liberty.core.model.elementary import sin_cos
+from liberty.core.maths.elementary import sin_cos
 from liberty.core.model.state import MATERIAL
 from liberty.core.shapes import arc, ellipse, plane, ring, wall
-from liberty.engine.devices import add_device, needs_device
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.devices import add_device, needs_device
+from liberty.engine.drafting.draft import Draft
 from liberty.scene.obstacles.geometry import sides_of
 from liberty.scene.plan import (
     Arc,

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from liberty.core.compile import VECTOR, Vector, inline, outline, record
 from liberty.core.compile.vectors import zero
-from liberty.core.model.geometry import dot, norm1
+from liberty.core.maths.geometry import dot, norm1
 
 TERMS = 6
 # The highest power of t in a series segment.

@@ -8,7 +8,7 @@ from typing import Any
 
 from liberty.core.compile import Vector, planar
 from liberty.core.compile.vectors import vector, zero
-from liberty.core.model.geometry import dot, length, perpendicular, squared_area
+from liberty.core.maths.geometry import dot, length, perpendicular, squared_area
 
 Axial = Any
 

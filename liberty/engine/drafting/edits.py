@@ -9,11 +9,11 @@ import numpy as np
 
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, ROLLING, is_lasting
-from liberty.engine import devices, disks, linking
-from liberty.engine.draft import Draft
-from liberty.engine.fields import disks_in
-from liberty.engine.modes import disturb_attractions, set_fields
-from liberty.engine.pieces import add_pieces
+from liberty.engine.drafting import devices, disks, linking
+from liberty.engine.drafting.draft import Draft
+from liberty.engine.drafting.fields import disks_in
+from liberty.engine.drafting.modes import disturb_attractions, set_fields
+from liberty.engine.drafting.pieces import add_pieces
 from liberty.errors import SceneError
 from liberty.scene.plan import Floats, Ids, Point
 

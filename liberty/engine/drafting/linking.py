@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from liberty.core.compile import NONE, Table, table
-from liberty.core.model.clock import NEVER
+from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD
-from liberty.engine.draft import Draft, blank
+from liberty.engine.drafting.draft import Draft, blank
 from liberty.errors import SceneError
 from liberty.scene.plan import Ids, Plan
 

@@ -2,8 +2,8 @@
 
 from liberty.core.compile import Record, Vector, inline, outline
 from liberty.core.compile.vectors import zero
-from liberty.core.model.geometry import norm1
-from liberty.core.model.polynomials import Path, parabola
+from liberty.core.maths.geometry import norm1
+from liberty.core.maths.polynomials import Path, parabola
 
 # A bound that is larger than this says nothing, and must not overflow.
 HUGE = 1e300

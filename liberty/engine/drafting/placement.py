@@ -5,7 +5,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, FIXED, SERIES
 from liberty.core.shapes.shape import Shape
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.errors import OverlapWarning, SceneError, warn
 
 # Typed positions are rounded, so an overlap up to this share of the radius sum is touching.

@@ -6,7 +6,7 @@ import numpy as np
 
 from liberty.core.compile import Table
 from liberty.core.model.state import FIXED, FREE, MATERIAL, TABLES, Size
-from liberty.engine.draft import Draft
+from liberty.engine.drafting.draft import Draft
 from liberty.errors import SceneError
 from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
 

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from liberty.core.compile import inline, outline
-from liberty.core.model.clock import INF
+from liberty.core.maths.clock import INF
 
 # Each is a sum of parts so short that whole multiples of all but the last are exact.
 LN_2 = (0.6931471805601177, -1.7239444525614835e-13)

@@ -1,0 +1,5 @@
+"""The mathematics that all other folders share. It knows nothing of disks.
+
+`clock` has time, `geometry` and `axial` have vectors, `polynomials` and `series` have functions of
+time, and `elementary` has exp, log and the like.
+"""
