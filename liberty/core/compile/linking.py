@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any
 
 from llvmlite import binding
-from numba.core import errors
+from numba.core import errors, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, Flags, compile_extra
 from numba.core.registry import cpu_target
@@ -73,6 +73,27 @@ class KernelPipeline(Compiler):
         super().__init__(typing_context, target, _KernelLibrary(), *rest)
 
 
+class _HelperPipeline(Compiler):
+    """Without the passes for closures, array expressions and the like, which no helper has."""
+
+    NEEDLESS = (
+        untyped_passes.WithLifting,
+        untyped_passes.InlineClosureLikes,
+        untyped_passes.MakeFunctionToJitFunction,
+        untyped_passes.InlineInlinables,
+        untyped_passes.FindLiterallyCalls,
+        untyped_passes.LiteralUnroll,
+        untyped_passes.LiteralPropagationSubPipelinePass,
+        typed_passes.InlineOverloads,
+        typed_passes.NopythonRewrites,
+    )
+
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in self.NEEDLESS]
+        return [pipeline]
+
+
 @cache
 def compile_helper(
     function: Callable[..., Any], arguments: tuple[Any, ...], result: Any, attribute: str
@@ -83,8 +104,9 @@ def compile_helper(
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     contexts = cpu_target.typing_context, cpu_target.target_context
     try:
+        library = _HelperLibrary(attribute)
         return compile_extra(
-            *contexts, function, arguments, result, flags, {}, _HelperLibrary(attribute)
+            *contexts, function, arguments, result, flags, {}, library, _HelperPipeline
         )
     except errors.NumbaError as error:
         # Numba would take its own kind of error as a reason to try again, at each level of calls.
