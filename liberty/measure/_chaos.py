@@ -1,7 +1,6 @@
 """The largest Lyapunov exponent, from a twin run that is kept close by (Benettin's method)."""
 
 import math
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,21 @@ from liberty.measure import _arguments, _blocks
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.simulation import Simulation
 from liberty.timeline import queries
+from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
 
 # Shares of the scene's size and speed. The twin starts well above rounding, is meant to be brought
 # back at about the next, and no longer parts as a tangent would beyond the last.
 NUDGE, MEANT, LINEAR = 1e-10, 1e-7, 1e-5
-# A stretch of time that is this share of the last good one can only be cut by a discontinuity.
-SHORTEST = 1e-6
+# So many sizes from the origin, the rounding of coordinates begins to hide the nudge.
+FARTHEST = 1e4
+# A stretch that is this share of the longest good one can only be cut by a discontinuity.
+SHORTEST = 1e-8
+# A stretch may end within an impact of one run and not yet of the other. These factors of the next
+# try are such that no product of them soon leads to the same end.
+SHORTER, LONGER = 0.37, 1.5
+# For the same reason, this share of the span may be left out at its end.
+LAST_SHARE = 1e-6
 
 
 def _refuse_hidden_state(plan: Plan) -> None:
@@ -40,17 +47,22 @@ class _Twin:
         self.original, self.run = sim._timeline, Simulation(sim.scene, memory=0, lookahead=0)
         self.periods = np.array([period or 0.0 for period in self.original.plan.settings.periodic])
         disks, state = self._state_at(start)
-        if not len(disks):
+        region, farthest = surroundings(self.original).region(start), np.abs(state[0]).max()
+        extent = (region.upper - region.lower).max() if region else farthest
+        size = max(extent, *self.periods, sim.scene.radii.max()) or 1.0
+        if farthest > FARTHEST * size:
             raise SceneError(
-                f"lyapunov needs a disk that can move, and at t = {start:g} there is none"
+                f"lyapunov needs a scene within {FARTHEST:g} times its size of the origin, but "
+                f"this one, of size {size:g}, is {farthest:g} away: move it nearer"
             )
-        size = max(np.abs(state[0]).max(), self.periods.max(), sim.scene.radii.max()) or 1.0
         self.scales = np.array([size, np.sqrt(np.square(state[1]).mean()) or size])[:, None, None]
         self._place(start, disks, state, np.random.default_rng(0).normal(size=state.shape))
 
     def _state_at(self, t: float) -> tuple[Ids, Floats]:
         state = np.array(queries.state_parts(queries.states(self.original, np.array([t]))[0])[:2])
         disks = np.flatnonzero(~(np.isnan(state[0, :, 0]) | self.original.plan.disks.fixed))
+        if not len(disks):
+            raise SceneError(f"lyapunov needs a disk that can move, and at t = {t:g} there is none")
         return disks, state[:, disks]
 
     def _place(self, t: float, disks: Ids, state: Floats, way: Floats) -> None:
@@ -90,20 +102,24 @@ def lyapunov(
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
     _refuse_hidden_state(timeline.plan)
-    edges, totals = _blocks.block_edges(start, stop, blocks), np.zeros(blocks)
+    if start < 0:
+        raise SceneError(f"lyapunov needs a start of at least 0, got {start:g}")
+    times, growths = [start], [0.0]
     with passage(timeline, start, stop, progress) as run:
         twin = _Twin(sim, start)
-        step = good = float(twin.scales[0, 0, 0] / twin.scales[1, 0, 0])
-        for block, (now, end) in enumerate(pairwise(edges.tolist())):
-            while now < end:
-                then = min(now + step, end)
-                growth = twin.growth_by(then)
-                if growth is None and (step := 0.4 * (then - now)) < SHORTEST * good:
-                    raise SceneError(
-                        f"lyapunov cannot go past t = {now:g}, where nearby runs jump apart"
-                    )
-                if growth is not None:
-                    step = good = step * min(math.log(MEANT / NUDGE) / max(growth, 1.0), 1.5)
-                    totals[block], now = totals[block] + growth, then
-                    run.reach(now)
+        step = longest = min(float(twin.scales[0, 0, 0] / twin.scales[1, 0, 0]), stop - start)
+        while stop - (now := times[-1]) > LAST_SHARE * (stop - start):
+            then = min(now + step, stop)
+            if (growth := twin.growth_by(then)) is not None:
+                times.append(then)
+                growths.append(growth)
+                longest = max(longest, then - now)
+                step *= min(math.log(MEANT / NUDGE) / max(growth, 1.0), LONGER)
+                run.reach(then)
+            elif (step := SHORTER * (then - now)) < SHORTEST * longest:
+                raise SceneError(
+                    f"lyapunov cannot go past t = {now:g}, where nearby runs jump apart"
+                )
+    edges = _blocks.block_edges(start, stop, blocks)
+    totals = np.diff(np.interp(edges, times, np.cumsum(growths)))
     return _blocks.number(totals, np.diff(edges), error)
