@@ -1,7 +1,7 @@
 """The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
-from liberty.core.compile import NONE, inline, kernel
+from liberty.core.compile import inline, kernel
 from liberty.core.compile.intrinsics import assume
 from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
@@ -116,7 +116,7 @@ def _handle(world: World, disk: int, key: int) -> int:
         mark_dirty(world, disk)
         world.loop.task = CONTINUE
         return GOING
-    if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
+    if kind == OBSTACLE and world.loop.has_apparatus:
         mark_dirty(world, disk)
         outcome = world.apparatus.intercept(world)
         if outcome != ORDINARY:

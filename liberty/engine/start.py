@@ -57,6 +57,7 @@ def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple
     is_new = placed[a] | np.where(with_disk, placed[b], has_arrived[overlaps["piece"]])
     placement.check_containers(draft, overlaps[is_new & ~with_disk])
     if warn:
+        placement.warn_of_hidden_belts(draft)
         placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
     if in_solid.any() and draft.bonded:
         linking.add_ghosts(draft, a[in_solid], b[in_solid])

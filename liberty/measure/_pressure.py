@@ -11,6 +11,7 @@ from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting
 from liberty.measure._temperature import Thermometer
 from liberty.scene import checks
+from liberty.scene.obstacles.geometry import FLUSH
 from liberty.scene.obstacles.region import Region, Surroundings
 from liberty.scene.plan import Attraction, Plan
 from liberty.simulation import Simulation
@@ -21,7 +22,7 @@ METHODS = ("virial", "walls")
 
 
 def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0) -> Region:
-    if region := around.region(t, inset):
+    if region := around.room(t, inset):
         return region
     way_out = "; give area=... for any other shape" if what == "pressure" else ""
     raise SceneError(
@@ -36,6 +37,16 @@ def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     return not (driven or plan.fields or around.moves or plan.edits or why_irreversible(plan))
 
 
+def _outward(batch: Table, region: Region) -> float:
+    """The impulse on a region's walls, and on any obstacle that lies flush with them."""
+    hits = batch[batch["obstacle"] >= 0]
+    counts = np.isin(hits["obstacle"], region.walls)
+    if not counts.all():
+        blur = FLUSH * np.abs([region.lower, region.upper]).max()
+        counts[~counts] = np.abs(region.clearance(hits["point"][~counts])) <= blur
+    return float(hits["impulse"][counts].sum())
+
+
 class _Gauge:
     """Gives the pressure times the length of one slice of time after another."""
 
@@ -48,8 +59,10 @@ class _Gauge:
         return float((arms * batch["impulse"]).sum())
 
     def by_virial(self, part: _blocks.Slice) -> float:
-        run, around = self.run, self.thermometer.around
-        area = self.area or closed_region(around, part.middle, "pressure").volume
+        run, area = self.run, self.area
+        if area is None:
+            region = closed_region(self.thermometer.around, part.middle, "pressure")
+            area = region.volume - region.islands
         virial = sum(map(self._virial, run.impacts(part.start, part.middle)))
         heat, count = self.thermometer.read(part.middle, run.velocities(part.middle))
         virial += sum(map(self._virial, run.impacts(part.middle, part.stop)))
@@ -62,11 +75,8 @@ class _Gauge:
             raise SceneError(
                 f'at t = {part.middle:g} there are no outer walls; use method="virial"'
             )
-        is_wall = np.zeros(len(self.run.timeline.plan.obstacles) + 1, bool)
-        is_wall[region.walls] = True
         batches = self.run.impacts(part.start, part.stop)
-        impulse = sum(float(b["impulse"][is_wall.take(b["obstacle"])].sum()) for b in batches)
-        return impulse / region.wall_area
+        return sum(_outward(batch, region) for batch in batches) / region.wall_area
 
 
 def pressure(

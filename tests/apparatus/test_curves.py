@@ -215,3 +215,51 @@ def test_points_in_a_curved_container_have_the_pressure_of_an_ideal_gas(shape):
     ideal = sim.energy(0) / area
     assert measure.pressure(sim, 10, 200) == pytest.approx(ideal, rel=0.02)
     assert measure.pressure(sim, 10, 200, method="virial") == pytest.approx(ideal, rel=1e-9)
+
+
+def square(low, high):
+    return [(low, low), (high, low), (high, high), (low, high)]
+
+
+def test_the_pressure_is_that_of_the_room_that_the_disks_have():
+    scene, rng = Scene(), np.random.default_rng(0)
+    scene.add_box((-9, -9), (9, 9))
+    for corners in (square(-8, -7), square(-5, 5), square(0, 4), square(0.5, 3.5), square(1, 2)):
+        scene.add_outline(corners)
+    scene.add_arc((-2, 2), 1, 0, math.tau)
+    scene.add_disks(rng.uniform(-4, -1, (200, 2)), rng.normal(size=(200, 2)), radius=0)
+    sim = Simulation(scene)
+    ideal = sim.energy(0) / (100 - 16 - math.pi)
+    assert measure.pressure(sim, 100, 900) == pytest.approx(ideal, rel=0.02)
+    assert measure.pressure(sim, 100, 900, method="virial") == pytest.approx(ideal, rel=1e-9)
+
+
+@pytest.mark.parametrize("stop", [60, 200])
+def test_an_impact_at_the_end_of_a_block_does_not_hold_up_the_exponent(stop):
+    scene = Scene()
+    scene.add_box((0, 0), (1, 1))
+    scene.add_disk((0.3, 0.2), (0.61, 0.8), radius=0.1)
+    expected = math.log(stop) / stop  # nearby runs part linearly
+    assert measure.lyapunov(Simulation(scene), 0, stop) == pytest.approx(expected, abs=2 / stop)
+
+
+def test_the_exponent_is_the_same_far_from_the_origin_or_is_refused():
+    def exponent(shift):
+        scene = Scene()
+        scene.add_box((shift - 1,) * 2, (shift + 1,) * 2)
+        scene.add_disk((shift, shift), radius=0.7, fixed=True)
+        scene.add_disk((shift + 0.8, shift), (0.6, 0.8), radius=0)
+        return measure.lyapunov(Simulation(scene), 0, 3000)
+
+    assert exponent(1e4) == pytest.approx(exponent(0), rel=0.05)
+    with pytest.raises(SceneError, match="move it nearer"):
+        exponent(1e6)
+
+
+@pytest.mark.parametrize(("start", "words"), [(0, "there is none"), (-1, "a start of at least 0")])
+def test_an_exponent_needs_a_disk_and_a_future(start, words):
+    scene = Scene()
+    scene.add_plane((0, 0), (1, 0), absorbs=True)
+    scene.add_disk((1, 0), (-1, 0), radius=0)
+    with pytest.raises(SceneError, match=words):
+        measure.lyapunov(Simulation(scene), start, 10)

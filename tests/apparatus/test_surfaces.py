@@ -276,3 +276,64 @@ def test_a_thermal_plane_on_a_side_of_the_box_bears_pressure(dimensions):
     velocities = rng.normal(size=(2000, dimensions))
     scene.add_disks(rng.uniform(size=(2000, dimensions)), velocities, radius=0, mass=1)
     assert measure.pressure(Simulation(scene), 0, 50) == pytest.approx(2000, rel=0.03)
+
+
+def box_with_floor(is_box_first, **behaviour):
+    scene = Scene()
+    steps = [
+        lambda: scene.add_box((0, 0), (5, 5)),
+        lambda: scene.add_wall((0, 0), (5, 0), **behaviour),
+    ]
+    for step in steps if is_box_first else steps[::-1]:
+        step()
+    return scene
+
+
+@pytest.mark.parametrize("is_box_first", [True, False])
+def test_a_wall_on_the_floor_of_a_box_absorbs(is_box_first):
+    scene = box_with_floor(is_box_first, absorbs=True)
+    rng = np.random.default_rng(0)
+    places, velocities = rng.uniform(1, 4, (30, 2)), rng.uniform((0, -2), (0.1, -1), (30, 2))
+    scene.add_disks(places, velocities, radius=0.1, group=1)
+    rows = np.sort(Simulation(scene).crossings(0, 9), order="disk")
+    assert rows["time"] == pytest.approx((0.1 - places[:, 1]) / velocities[:, 1], rel=1e-14)
+
+
+@pytest.mark.parametrize("friction", [0, 0.5])
+def test_a_disk_that_moves_along_a_floor_is_absorbed_by_a_drain_in_it(friction):
+    scene = Scene(gravity=(0, -G), friction=friction)
+    scene.add_box((0, 0), (9, 5))
+    scene.add_wall((4, 0), (5, 0), absorbs=True)
+    scene.add_disk((1, 0.5), (1, 0), radius=0.5, spin=-2)
+    assert Simulation(scene).crossings(0, 9)["time"] == pytest.approx([3], rel=1e-6)
+
+
+@pytest.mark.parametrize("is_box_first", [True, False])
+def test_a_thermal_wall_on_the_floor_of_a_box_bears_pressure(is_box_first):
+    scene, rng = box_with_floor(is_box_first, temperature=3), np.random.default_rng(0)
+    scene.add_disks(rng.uniform(1, 4, (200, 2)), rng.normal(size=(200, 2)), radius=0, mass=1)
+    assert measure.pressure(Simulation(scene), 200, 900) == pytest.approx(200 * 3 / 25, rel=0.03)
+
+
+@pytest.mark.parametrize("is_box_first", [True, False])
+def test_a_belt_on_the_floor_of_a_box_gives_a_warning(is_box_first):
+    with pytest.warns(UserWarning, match="a wall, slides but lies on obstacle ., a box"):
+        Simulation(box_with_floor(is_box_first, surface_speed=3))
+
+
+@pytest.mark.parametrize("ends", [[(3.5, 0), (3.5, 4)], [(3.5, 4), (3.5, 0)]])
+def test_a_centre_that_only_touches_a_gate_does_not_cross_it(ends):
+    scene = Scene()
+    scene.add_box((0, 0), (4, 4))
+    scene.add_gate(*ends)
+    scene.add_disk((2, 1), (1, 0), radius=0.5)
+    assert len(Simulation(scene).crossings(-20, 20)) == 0
+
+
+@pytest.mark.parametrize("ends", [[(1, -1), (1, 1)], [(1, 1), (1, -1)]])
+def test_a_centre_that_halts_on_a_gate_crosses_it_once(ends):
+    scene = Scene()
+    scene.add_gate(*ends)
+    scene.add_disks([(0, 0), (2, 0)], [(1, 0), (0, 0)], radius=0.5)
+    scene.at(2).kick(0, (1, 0))
+    assert Simulation(scene).crossings(0, 3)["velocity"].tolist() == [[1, 0]]

@@ -40,6 +40,8 @@ CROSSING_ROW = for_each_space(
         ]
     )
 )
+# `toward` is the sign of the side that the centre goes to.
+SCANNED_ROW = for_each_space(lambda n: np.dtype([*CROSSING_ROW[n].descr, ("toward", "f8")]))
 SCAN_HEAD = record(since=TIME, found="i8", is_backward="?")
 
 
@@ -52,24 +54,28 @@ class Scan(Struct):
 
 
 @outline
-def _note(state: State, head: Record, disk: int, obstacle: int, time: Time, out: Table) -> None:
+def _note(
+    state: State, head: Record, disk: int, obstacle: int, time: Time, toward: float, out: Table
+) -> None:
     """Beyond the end of `out`, the count goes on."""
     row, path = out[min(head.found, len(out) - 1)], path_at(state, disk, time)
     row["time"] = -rounded_down(time) if head.is_backward else rounded_up(time)
-    row["disk"], row["obstacle"] = disk, obstacle
+    row["disk"], row["obstacle"], row["toward"] = disk, obstacle, toward
     put(row["point"], 0, wrapped(path.position, state.settings.period))
     put(row["velocity"], 0, -path.velocity if head.is_backward else path.velocity)
     head.found += 1
 
 
 @outline
-def _note_if_on(state: State, scan: Scan, disk: int, piece: Record, time: Time, out: Table) -> None:
+def _note_if_on(
+    state: State, scan: Scan, disk: int, piece: Record, time: Time, toward: float, out: Table
+) -> None:
     """The line or the circle that a piece lies on goes on beyond its ends."""
     shape = shape_of(scan.obstacles, piece)
     place = path_in_frame(state, disk, state.devices[piece.device], time).position
     beyond = shape.separation(piece, place, 0.0, time).gap - abs(shape.height(piece, place))
     if is_before(scan.head.since, time) and beyond <= lap_for(piece, place):
-        _note(state, scan.head, disk, piece.obstacle, time, out)
+        _note(state, scan.head, disk, piece.obstacle, time, toward, out)
 
 
 @outline
@@ -92,12 +98,12 @@ def _scan_piece(
         wait = shape.time_across(piece, finder, path_in_frame(state, disk, device, start), side)
         time, end = after(start, wait), window_at(device, start)[1]
         if is_before(time, end) and not is_before(until, time):
-            _note_if_on(state, scan, disk, piece, time, out)
+            _note_if_on(state, scan, disk, piece, time, -side, out)
             start, side = time, -side
         else:
             start = end
     if ends and side != _side_at(state, scan, disk, piece, until):
-        _note_if_on(state, scan, disk, piece, until, out)
+        _note_if_on(state, scan, disk, piece, until, -side, out)
 
 
 @outline
@@ -116,7 +122,7 @@ def read_crossings(playback: Playback, scan: Scan, limit: Time, out: Table) -> N
         if starts_segment(entry.kind):
             _scan_disk(state, scan, entry.subject, now, True, out)
         elif entry.kind == ABSORPTION:
-            _note(state, scan.head, entry.subject, int(entry.first), now, out)
+            _note(state, scan.head, entry.subject, int(entry.first), now, 1.0, out)
         play_next(playback)
     for disk in range(len(state.motions)):
         _scan_disk(state, scan, disk, limit, False, out)

@@ -9,13 +9,15 @@ from liberty.core.apparatus.pistons import drive
 from liberty.core.apparatus.removal import entries_to_remove, remove_disk
 from liberty.core.changes import change_mode, change_velocity
 from liberty.core.compile import NONE, Record, Table, Vector, inline, rows
+from liberty.core.impact.gather import pieces_around, touches_piece
 from liberty.core.log.entries import ABSORPTION, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.model.devices import is_piston, offset_at
 from liberty.core.model.events import Event, unpack
 from liberty.core.model.outcomes import GOING, ORDINARY, SHORT_OF_LOG
-from liberty.core.model.paths import velocity_at
+from liberty.core.model.paths import position_at, velocity_at
 from liberty.core.model.state import FREE, ROLLING
+from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.response.cluster import Touch, members_of, touches_of
 from liberty.core.shapes.obstacles import rim_of
 from liberty.core.world import Apparatus, World, now_of
@@ -31,17 +33,19 @@ class Devices(Apparatus):
 
     def intercept(self, world: World) -> int:
         state, (_, disk, row, _), now = world.state, unpack(world.loop.event), now_of(world)
-        device = state.devices[world.obstacles.pieces[row].device]
-        if goes_through(world, self.values, disk, row, now):
+        device = world.obstacles.pieces[row].device
+        if device != NONE and goes_through(world, self.values, disk, row, now):
             if state.status[disk].mode == ROLLING:  # it finds its footing again
                 change_mode(world, disk, FREE)
             change_velocity(world, VELOCITY, disk, velocity_at(state, disk, now))
             return GOING
-        if not device.absorbs:
+        if device == NONE or not state.devices[device].absorbs:
+            device = _absorber_beside(world, self.values, disk)
+        if device == NONE:
             return ORDINARY
         if not has_room(world.log, entries_to_remove(state, disk)):
             return SHORT_OF_LOG
-        write_numbers(world.log, ABSORPTION, disk, float(device.obstacle), 0.0)
+        write_numbers(world.log, ABSORPTION, disk, float(state.devices[device].obstacle), 0.0)
         remove_disk(world, disk)
         return GOING
 
@@ -80,6 +84,21 @@ class Devices(Apparatus):
 
     def drive(self, world: World, row: int, velocity: Vector) -> None:
         drive(world, row, velocity)
+
+
+@inline
+def _absorber_beside(world: World, values: Table, disk: int) -> int:
+    """The device of one that a disk touches as it meets another piece, or NONE."""
+    state, now, first = world.state, now_of(world), NONE
+    position = position_at(state, disk, now)
+    roundoff = travel_roundoff(state.settings, state.motions[disk], position)
+    for row in pieces_around(world, disk, position, roundoff):
+        device = world.obstacles.pieces[row].device
+        if device != NONE and state.devices[device].absorbs and (first == NONE or device < first):
+            touches = touches_piece(world, disk, position, int(row), roundoff)
+            if touches and not goes_through(world, values, disk, int(row), now):
+                first = device
+    return first
 
 
 @inline

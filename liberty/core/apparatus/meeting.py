@@ -12,7 +12,8 @@ from liberty.core.maths.geometry import length
 from liberty.core.maths.polynomials import Path, bend_within, difference
 from liberty.core.model.devices import is_shaken, offset_at, travel_at
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
-from liberty.core.model.paths import jerk_of, path_at
+from liberty.core.model.paths import in_island, jerk_of, path_at
+from liberty.core.model.state import ROLLING
 from liberty.core.model.tolerances import LENIENCE
 from liberty.core.predict.boundaries import (
     Approach,
@@ -91,7 +92,12 @@ def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approac
     near = ARRIVED * approach.roundoff
     if approach.gap <= near and goes_through(world, values, disk, row, approach.start):
         return Goal(approach.reach + 2.0 * near, True)
-    gap = max(guarded_gap(world.state, disk, row, approach), approach.deepest)
+    state = world.state
+    is_carried = in_island(state, disk) or state.status[disk].mode == ROLLING
+    if is_carried and state.devices[world.obstacles.pieces[row].device].absorbs:
+        # Or it would only graze one that is flush with its floor.
+        return Goal(approach.reach + near, False)
+    gap = max(guarded_gap(state, disk, row, approach), approach.deepest)
     return Goal(approach.reach + gap, False)
 
 

@@ -1,6 +1,6 @@
 """Gathering a cluster: the contacts that touch at an impact and connect to it."""
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time
@@ -165,12 +165,26 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
 
 
 @outline
-def _touches_piece(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
+def touches_piece(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
     state, piece = world.state, world.obstacles.pieces[row]
-    tolerance = TOUCHING * state.motions[disk].radius + roundoff + piece_roundoff(piece)
-    if separation_of(state, world.obstacles, disk, position, piece, now_of(world)).gap > tolerance:
+    gap = separation_of(state, world.obstacles, disk, position, piece, now_of(world)).gap
+    return gap <= TOUCHING * state.motions[disk].radius + roundoff + piece_roundoff(piece)
+
+
+@inline
+def _leans_on(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
+    if not touches_piece(world, disk, position, row, roundoff):
         return False
-    return piece.device == NONE or world.apparatus.reflects(world, disk, row)
+    return world.obstacles.pieces[row].device == NONE or world.apparatus.reflects(world, disk, row)
+
+
+@inline
+def pieces_around(world: World, disk: int, position: Vector, roundoff: float) -> Table:
+    """Those that it may touch."""
+    settings, obstacles = world.state.settings, world.obstacles
+    reach = lenient_radius(settings, world.state.motions[disk], position, roundoff)
+    reach += LENIENCE * settings.length
+    return pieces_near(obstacles, position, zero(position), reach, len(obstacles.pieces))
 
 
 @inline
@@ -184,12 +198,11 @@ def _is_gathered(cluster: Cluster, key: int) -> bool:
 @inline
 def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> bool:
     state, obstacles, disk, position = world.state, world.obstacles, member.disk, member.position
-    reach = lenient_radius(state.settings, state.motions[disk], position, roundoff)
-    reach, has_room = reach + LENIENCE * state.settings.length, True
-    for row in pieces_near(obstacles, position, zero(position), reach, len(obstacles.pieces)):
+    has_room = True
+    for row in pieces_around(world, disk, position, roundoff):
         key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
         is_known = is_piston(state, obstacles.pieces[row]) and _is_gathered(world.cluster, key)
-        if not is_known and _touches_piece(world, disk, position, int(row), roundoff):
+        if not is_known and _leans_on(world, disk, position, int(row), roundoff):
             has_room &= _insert(world.cluster, key, start)
     return has_room
 
@@ -204,7 +217,7 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
                 key_of(OBSTACLE, disk, row, OWN_IMAGE),
                 position_at(state, disk, now_of(world)),
             )
-            if _touches_piece(world, disk, place, row, roundoff):
+            if _leans_on(world, disk, place, row, roundoff):
                 has_room &= _is_gathered(world.cluster, key) or _insert(world.cluster, key, start)
     return has_room
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from liberty.scene.shapes import norm
 
 # Ends that are within this share of the curves' size are joined.
 JOINED = 1e-9
+# A curve's points follow it to within this share of its length.
+TRACED = 1e-4
 
 
 class Curve(NamedTuple):
@@ -71,14 +74,42 @@ def _loops(curves: list[Curve]) -> list[Curve]:
     return loops
 
 
-def widest_loop(placed: Mapping[int, tuple[Obstacle, Floats]]) -> Curve | None:
-    """Of obstacles by id, each with its offset."""
+def closed_loops(placed: Mapping[int, tuple[Obstacle, Floats]]) -> list[Curve]:
+    """Of obstacles by id, each with its offset. The widest comes first."""
     curves = [
         _curve(number, shape, offset)
         for number, (shape, offset) in placed.items()
         if isinstance(shape, Wall | Outline | Arc | Ellipse) and shape.passes is None
     ]
-    return max(_loops(curves), key=lambda loop: loop.area, default=None) if curves else None
+    return sorted(_loops(curves), key=lambda loop: -loop.area) if curves else []
+
+
+def sides_of_loop(loop: Curve, positions: Floats) -> Floats:
+    """1 for each position inside, -1 for each outside, and 0 for each too near to tell."""
+    sides, blur = np.full(len(positions), -1.0), TRACED * loop.length
+    lower, upper = loop.points.min(axis=0) - blur, loop.points.max(axis=0) + blur
+    near = np.flatnonzero(((positions >= lower) & (positions <= upper)).all(axis=1))
+    if len(near):
+        places = positions[near] @ (1, 1j)
+        ends = pairwise(loop.points @ (1, 1j))
+        turning = sum(np.angle((end - places) * (start - places).conj()) for start, end in ends)
+        is_clear = distances_to(loop.points, positions[near]) > blur
+        sides[near] = np.sign(np.abs(turning) - math.pi) * is_clear
+    return sides
+
+
+def sort_loops(loops: list[Curve], disks: Floats) -> tuple[Curve | None, list[Curve]]:
+    """The least loop that holds all the disks, and the outermost of those in it that hold none."""
+    sides = [set(sides_of_loop(loop, disks).tolist()) - {0} for loop in loops]
+    holders = [loop for loop, own in zip(loops, sides, strict=True) if own == {1}]
+    empty = [loop for loop, own in zip(loops, sides, strict=True) if own == {-1}]
+    starts = np.reshape([loop.points[0] for loop in empty], (-1, 2))
+    counts = np.ones(len(empty), bool)
+    for loop in holders[-1:]:
+        counts &= sides_of_loop(loop, starts) >= 0
+    for loop in empty:
+        counts &= sides_of_loop(loop, starts) <= 0
+    return holders[-1] if holders else None, list(compress(empty, counts))
 
 
 def distances_to(points: Floats, positions: Floats) -> Floats:

@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 
 from liberty.scene.obstacles.geometry import sides_of
-from liberty.scene.obstacles.loops import Curve, area_between, distances_to, widest_loop
+from liberty.scene.obstacles.loops import (
+    TRACED,
+    Curve,
+    area_between,
+    closed_loops,
+    distances_to,
+    sort_loops,
+)
 from liberty.scene.plan import (
     Box,
     Floats,
@@ -36,6 +43,7 @@ BALL = {2: math.pi, 3: 4 / 3 * math.pi}
 # The obstacle, and then the parts of a point and of a unit normal toward the disks.
 Side = tuple[float, ...]
 Placed = dict[int, tuple[Obstacle, Floats]]  # obstacles by id, each with its offset
+AtTime = Callable[[float], Floats]
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,7 @@ class Region:
     radius: float | None = None
     curve: Floats | None = None  # points along it, before the inset
     inset: float = 0.0
+    islands: float = 0.0  # the area within it that is closed to the disks
 
     def clearance(self, positions: Floats) -> Floats:
         """How far each position is from the nearest wall."""
@@ -68,14 +77,15 @@ class Region:
 class Surroundings:
     """What a plan has around its disks at each time."""
 
-    def __init__(self, plan: Plan, offsets_at: Callable[[float], Floats]) -> None:
-        self.plan, self._offsets_at = plan, offsets_at
+    def __init__(self, plan: Plan, offsets_at: AtTime, positions_at: AtTime) -> None:
+        self.plan, self._offsets_at, self._positions_at = plan, offsets_at, positions_at
         self._edits = [
             edit for edit in plan.edits if edit.do in ("add_obstacle", "remove_obstacle")
         ]
         self._gravities = [edit for edit in plan.edits if edit.do == "set_gravity"]
         self._present: tuple[int, dict[int, Obstacle]] = (-1, {})
         self._region: tuple[object, Region | None] = (None, None)
+        self._room: tuple[object, Region | None] = (None, None)
         self.moves = bool(moving_obstacles(plan))
 
     def gravity(self, t: float) -> Point:
@@ -105,13 +115,38 @@ class Surroundings:
         offsets = self._offsets_at(t) if self.moves else np.zeros(shape)
         return {number: (item, offsets[number]) for number, item in self.obstacles(t).items()}
 
+    def _key(self, t: float, inset: float) -> object:
+        self.obstacles(t)
+        return self._present[0], t if self.moves else 0.0, inset
+
     def region(self, t: float, inset: float = 0.0) -> Region | None:
         """The region with its walls moved in by `inset`. None if open, or of another shape."""
-        self.obstacles(t)
-        key = (self._present[0], t if self.moves else 0.0, inset)
-        if key != self._region[0]:
+        if (key := self._key(t, inset)) != self._region[0]:
             self._region = (key, _find_region(self._placed(t), self.plan.settings.periodic, inset))
         return self._region[1]
+
+    def room(self, t: float, inset: float = 0.0) -> Region | None:
+        """The region, or the least loop in it that holds all the disks, with its islands."""
+        if (key := self._key(t, inset)) != self._room[0]:
+            self._room = (key, self._find_room(t, inset))
+        return self._room[1]
+
+    def _find_room(self, t: float, inset: float) -> Region | None:
+        whole, region = self.region(t), self.region(t, inset)
+        if not (whole and region):
+            return None
+        loops = [
+            loop
+            for loop in closed_loops(self._placed(t))
+            if loop.area < (1 - 1000 * ROUNDING) * whole.volume
+            and whole.clearance(loop.points).min() > -TRACED * loop.length
+        ]
+        if not loops:
+            return region
+        places = self._positions_at(t)[~self.plan.disks.fixed]
+        holder, islands = sort_loops(loops, places[~np.isnan(places[:, 0])])
+        region = _inside(holder, inset) if holder else region
+        return replace(region, islands=sum(loop.area for loop in islands))
 
     def slab_volume(self, t: float, axis: int, low: float, high: float) -> float | None:
         """Of the part between two coordinates. None if that is open, or of another shape."""
@@ -174,7 +209,7 @@ def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: floa
         for side in sides_of(item)
     ]
     fenced = _fenced(sides, walls, inset) if walls else None
-    loop = None if sides else widest_loop(placed)
+    loop = None if sides else next(iter(closed_loops(placed)), None)
     if loop and not (
         fenced and fenced.volume >= (1 - 1000 * ROUNDING) * _inside(loop, inset).volume
     ):

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from liberty.core.apparatus.crossings import CROSSING_ROW, SCAN_HEAD, Scan, read_crossings
+from liberty.core.apparatus.crossings import (
+    CROSSING_ROW,
+    SCAN_HEAD,
+    SCANNED_ROW,
+    Scan,
+    read_crossings,
+)
 from liberty.core.apparatus.offsets import VECTORS, read_offsets
 from liberty.core.compile import NONE, Table, table
 from liberty.core.log.entries import DRIVE, HEAT
@@ -18,7 +24,13 @@ from liberty.engine.series import needs_series_roots
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Floats
 from liberty.timeline.history.chapter import instants_of
-from liberty.timeline.queries.answers import Stretch, collected, reported_within, stretches
+from liberty.timeline.queries.answers import (
+    Stretch,
+    collected,
+    positions,
+    reported_within,
+    stretches,
+)
 from liberty.timeline.queries.frames import Reading, read_frames
 from liberty.timeline.timeline import Timeline, locked
 
@@ -39,7 +51,11 @@ def offsets(timeline: Timeline, times: Floats) -> Floats:
 
 
 def surroundings(timeline: Timeline) -> Surroundings:
-    return Surroundings(timeline.plan, lambda t: offsets(timeline, np.array([t]))[0])
+    return Surroundings(
+        timeline.plan,
+        lambda t: offsets(timeline, np.array([t]))[0],
+        lambda t: positions(timeline, np.array([t]))[0],
+    )
 
 
 def _scan_of(tables: Tables) -> Scan:
@@ -58,7 +74,7 @@ def _scan_of(tables: Tables) -> Scan:
 
 @locked
 def _crossings_of(timeline: Timeline, stretch: Stretch, is_backward: bool) -> Table:
-    found = np.empty(FIRST_ROOM, CROSSING_ROW[timeline.plan.dimensions])
+    found = np.empty(FIRST_ROOM, SCANNED_ROW[timeline.plan.dimensions])
     if len(stretch.chapter.checkpoint["devices"]) == 0:
         return found[:0]
     scan = _scan_of(stretch.chapter.checkpoint)
@@ -83,16 +99,25 @@ def _crossing_batches(timeline: Timeline, start: float, stop: float) -> Iterator
         yield _crossings_of(timeline, stretch, False)
 
 
-def crossings(timeline: Timeline, start: float, stop: float) -> Table:
-    """Two pieces of an outline may both see a centre that crosses their joint."""
-    kind = CROSSING_ROW[timeline.plan.dimensions]
-    rows = collected(_crossing_batches(timeline, start, stop), kind, "these crossings")
-    rows = rows[np.lexsort((rows["obstacle"], rows["disk"], rows["time"]))]
+def _net(rows: Table) -> Table:
+    """What a disk does at an obstacle in one instant is one crossing or none.
+
+    Two pieces of an outline both see a centre at their joint, and a centre may touch and turn back.
+    """
+    rows = rows[np.lexsort((rows["time"], rows["obstacle"], rows["disk"]))]
     is_new = np.ones(len(rows), bool)
-    is_new[1:] = (rows["disk"][1:] != rows["disk"][:-1]) | (np.diff(rows["obstacle"]) != 0)
+    is_new[1:] = (np.diff(rows["disk"]) != 0) | (np.diff(rows["obstacle"]) != 0)
     is_new[1:] |= np.diff(rows["time"]) > 4 * np.spacing(np.abs(rows["time"][1:]))
-    is_new[1:] |= (rows["velocity"][1:] * rows["velocity"][:-1]).sum(axis=1) < 0
-    return rows[is_new]
+    instants = np.cumsum(is_new) - 1
+    agrees = np.bincount(instants, rows["toward"])[instants] * rows["toward"] > 0
+    return rows[agrees][np.unique(instants[agrees], return_index=True)[1]]
+
+
+def crossings(timeline: Timeline, start: float, stop: float) -> Table:
+    batches, dimensions = _crossing_batches(timeline, start, stop), timeline.plan.dimensions
+    rows = _net(collected(batches, SCANNED_ROW[dimensions], "these crossings"))
+    kind = CROSSING_ROW[dimensions]
+    return rows[np.argsort(rows["time"], kind="stable")][list(kind.names)].astype(kind)
 
 
 def _forward(timeline: Timeline, start: float, stop: float) -> Iterator[Stretch]:
