@@ -36,6 +36,8 @@ from liberty.scene.shapes import norm
 SEAM = -1
 # Sides at a smaller angle are parallel, and lengths that differ by a smaller share are equal.
 ROUNDING = 1e-12
+# The same, for what is worked out from many walls.
+SUMMED_ROUNDING = 1000 * ROUNDING
 
 # The volume of a ball of radius 1, by the dimensions.
 BALL = {2: math.pi, 3: 4 / 3 * math.pi}
@@ -132,13 +134,15 @@ class Surroundings:
         return self._room[1]
 
     def _find_room(self, t: float, inset: float) -> Region | None:
-        whole, region = self.region(t), self.region(t, inset)
+        placed, periodic = self._placed(t), self.plan.settings.periodic
+        whole = _find_region(placed, periodic, 0.0)
+        region = _find_region(placed, periodic, inset) if inset else whole
         if not (whole and region):
             return None
         loops = [
             loop
-            for loop in closed_loops(self._placed(t))
-            if loop.area < (1 - 1000 * ROUNDING) * whole.volume
+            for loop in closed_loops(placed)
+            if loop.area < (1 - SUMMED_ROUNDING) * whole.volume
             and whole.clearance(loop.points).min() > -TRACED * loop.length
         ]
         if not loops:
@@ -211,7 +215,7 @@ def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: floa
     fenced = _fenced(sides, walls, inset) if walls else None
     loop = None if sides else next(iter(closed_loops(placed)), None)
     if loop and not (
-        fenced and fenced.volume >= (1 - 1000 * ROUNDING) * _inside(loop, inset).volume
+        fenced and fenced.volume >= (1 - SUMMED_ROUNDING) * _inside(loop, inset).volume
     ):
         return _inside(loop, inset)
     return fenced
@@ -308,7 +312,7 @@ def _polytope(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
 def _fenced(sides: list[Side], walls: list[tuple[int, Floats]], inset: float) -> Region | None:
     """The polygon that the outermost walls close, if they leave no gap."""
     ends = np.array([line for _, line in walls])
-    rounding = 1000 * ROUNDING * np.ptp(ends.reshape(-1, 2), axis=0).max()
+    rounding = SUMMED_ROUNDING * np.ptp(ends.reshape(-1, 2), axis=0).max()
     fence: list[Side] = []
     outermost = []
     for number, (start, end) in walls:
