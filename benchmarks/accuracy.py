@@ -40,6 +40,8 @@ def still_from(sim, stop):
     """The time, to a tenth, from which 99% of the disks stand still."""
     times = np.arange(0, stop, 0.1)
     moving = np.flatnonzero(sim.velocities(times).any(axis=2).mean(axis=1) > 0.01)
+    if len(moving) == 0:
+        return "the start"
     return f"t = {times[moving[-1]] + 0.1:.1f}" if moving[-1] < len(times) - 1 else "never"
 
 
