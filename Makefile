@@ -20,16 +20,16 @@ run: .venv/has-core
 	$(BIN)/liberty run $(SCENE) --plot out/run.png --export out/run.html
 	@echo "Open out/run.html in a browser to play and scrub the run. out/run.png shows its end."
 
-# The engine is compiled first, so that the workers don't each compile it.
+# The engine is compiled first, or the first tests would interpret it.
 test: .venv/has-test
-	$(BIN)/python tests/warm.py
+	$(BIN)/liberty compile
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
 
 # The oldest allowed release of each dependency, some of which have no wheel after Python 3.11.
 # Its own cache keeps its compiled code apart.
 lowest: export NUMBA_CACHE_DIR := $(CURDIR)/$(LOWEST)/cache
 lowest: $(LOWEST)/has-test
-	$(LOWEST)/bin/python tests/warm.py
+	$(LOWEST)/bin/liberty compile
 	$(LOWEST)/bin/python -m pytest -q -n auto --dist worksteal $(LOWEST_TESTS) $(ARGS)
 
 lint: .venv/has-lint
@@ -39,7 +39,7 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 
 bench: .venv/has-test .venv/has-bench
-	$(BIN)/python tests/warm.py
+	$(BIN)/liberty compile
 	@failed=; for name in $(basename $(notdir $(B))); do \
 		echo; echo "== $$name"; $(BIN)/python benchmarks/$$name.py || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "failed:$$failed"; exit 1; }

@@ -7,12 +7,14 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, as_completed, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple, TypeVar
 
+import cloudpickle
+
+from liberty.bars import hide_bars, new_bar
 from liberty.errors import SceneError, SweepError
 from liberty.scene import checks
-from liberty.timeline.queries.progress import PATIENCE, wants_bar
 
 Case = TypeVar("Case")
 Result = TypeVar("Result")
@@ -26,7 +28,7 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 class _Outcome(NamedTuple):
     result: Any = None
-    error: BaseException | None = None
+    error: Any = None  # from another process it comes as bytes
     trace: str = ""
 
 
@@ -44,8 +46,6 @@ class _Job:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # With cloudpickle, lambdas and a notebook's functions reach any executor's workers.
-        import cloudpickle
-
         return _SentJob, (cloudpickle.dumps((self.function, self.case)),)
 
     def run(self) -> _Outcome:
@@ -62,32 +62,51 @@ class _SentJob:
         self.packed = packed
 
     def run(self) -> _Outcome:
-        from liberty._workers import take_turns_compiling
-
-        take_turns_compiling()
         try:
             function, case = pickle.loads(self.packed)
             return _Outcome(function(case))
         except (Exception, SystemExit) as error:
-            return _Outcome(None, _portable(error), "".join(traceback.format_exception(error)))
+            return _Outcome(None, _packed(error), "".join(traceback.format_exception(error)))
 
 
 def _run_case(job: _Job | _SentJob) -> _Outcome:
     return job.run()
 
 
-def _portable(error: BaseException) -> BaseException:
-    """The error, or a stand-in if it would not survive the way back."""
-    try:
-        pickle.loads(pickle.dumps(error))
-    except Exception:
-        return RuntimeError(f"{type(error).__name__}: {error}")
+def _rebuilt(
+    kind: type[BaseException], args: tuple[Any, ...], own: dict[str, Any]
+) -> BaseException:
+    error = kind.__new__(kind)
+    error.args = args
+    vars(error).update(own)
     return error
+
+
+class _AsItStands:
+    """Pickles an error without its `__init__`, which may take other arguments than its `args`."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.parts = type(error), error.args, vars(error)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, self.parts
+
+
+def _packed(error: BaseException) -> bytes:
+    """With cloudpickle, a class from the user's script comes back as itself."""
+    for form in (error, _AsItStands(error)):
+        with suppress(Exception):
+            packed = cloudpickle.dumps(form)
+            if str(pickle.loads(packed)) == str(error):
+                return packed
+    return pickle.dumps(RuntimeError(f"{type(error).__name__}: {error}"))
 
 
 def _outcome_of(future: Future[_Outcome]) -> _Outcome:
     try:
-        return future.result()
+        outcome = future.result()
+        is_packed = isinstance(outcome.error, bytes)
+        return outcome._replace(error=pickle.loads(outcome.error)) if is_packed else outcome
     except Exception as error:
         return _Outcome(error=error)
 
@@ -111,11 +130,9 @@ def _on_this_machine(jobs: list[_Job], workers: int | None) -> Outcomes:
     """Each worker is a pool of one, so that a crash costs no other case."""
     import loky
 
-    from liberty._workers import hide_terminal
-
     def new_pool() -> Any:
         limits = {name: "1" for name in THREAD_LIMITS if name not in os.environ}
-        pools.append(loky.ProcessPoolExecutor(1, initializer=hide_terminal, env=limits))
+        pools.append(loky.ProcessPoolExecutor(1, initializer=hide_bars, env=limits))
         return pools[-1]
 
     pools: list[Any] = []
@@ -195,14 +212,10 @@ def sweep(
         workers = checks.whole(workers, "workers", 1, MOST_WORKERS)
         if executor is not None:
             raise SceneError("give workers or an executor, not both")
-    from tqdm.auto import tqdm
-
     cases = list(cases)
     jobs, outcomes = [_Job(function, case) for case in cases], [_Outcome()] * len(cases)
     stream = _on_this_machine(jobs, workers) if executor is None else _on_executor(jobs, executor)
-    look = {"delay": 0 if progress else PATIENCE, "leave": bool(progress)}
-    bar = tqdm(total=len(jobs), desc="sweep", unit="case", disable=not wants_bar(progress), **look)
-    with bar, closing(stream):
+    with new_bar(len(jobs), progress, "sweep", unit="case") as bar, closing(stream):
         for index, outcome in stream:
             outcomes[index] = outcome
             bar.update()

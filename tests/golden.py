@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from liberty import Scene, Simulation, scenes
+from liberty.core.compile import kernels
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.timeline.queries import impacts_so_far
 
@@ -298,5 +299,6 @@ if __name__ == "__main__":
     parser.add_argument("--short", action="store_true")
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
+    kernels.MOST_INTERPRETED_ROWS = -1  # so that every call waits for the compiler
     lengths = ["short"] if options.short else ["short", "long"]
     sys.exit(write() if options.write else check(options.names, lengths))

@@ -5,7 +5,7 @@ import re
 from importlib import metadata
 from typing import Any, NoReturn
 
-from liberty.cli import commands, describing
+from liberty.cli import commands, compiling, describing
 from liberty.cli.common import (
     Options,
     UsageError,
@@ -53,6 +53,9 @@ def _parser() -> argparse.ArgumentParser:
         "file", help="a saved run or a scene file"
     )
     command(describing.scenes, takes_scene=False)
+    command(compiling.compile, takes_scene=False).add_argument(
+        "--dimensions", type=int, choices=(2, 3), help="by default, both"
+    )
     return parser
 
 

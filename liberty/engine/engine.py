@@ -1,6 +1,7 @@
 """The compiled core with its buffers: starts from a checkpoint, and grows whatever runs short."""
 
 from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
 
 import numpy as np
 
@@ -27,7 +28,11 @@ from liberty.engine.series import add_series_solver, grow_group, needs_series_ro
 from liberty.engine.tuning import Effort, Tuner
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
-WORK_PER_CALL = 1_000_000
+WORK_PER_CALL, INTERPRETED_WORK_PER_CALL = 1_000_000, 1000
+# Interpreting is given up after so many seconds, if at that pace compiling is quicker.
+TRIAL_SECONDS, COMPILE_SECONDS = 1.0, 10.0
+# Or at once, if so many disks wait for their first prediction.
+MOST_INTERPRETED_DISKS = 2000
 # Room in a log for the entries of the instant that fills it.
 SPARE_ENTRIES = 64
 FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
@@ -45,6 +50,7 @@ class Engine:
         count, dimensions = len(state.motions), state.dimensions
         head = table(LOG_HEAD, 1, instant=(-np.inf, 0.0))
         self._tuner = Tuner(self.tables)
+        self._interpreted = np.zeros(2)  # seconds of wall time, and of simulated time
         self.world = World(
             dimensions,
             state=state,
@@ -97,19 +103,35 @@ class Engine:
 
     def run(self, limit: Time) -> int:
         """Works a little toward the events at `limit`, and returns one of the `outcomes`."""
-        state = self.world.loop
-        state.limit, state.work, state.work_limit = limit, 0, WORK_PER_CALL
-        state.predictions = state.renewals = state.tests = 0
+        state, is_compiled = self.world.loop, loop.run.is_compiled(self.world)
+        state.limit, state.work_limit = (
+            limit,
+            WORK_PER_CALL if is_compiled else INTERPRETED_WORK_PER_CALL,
+        )
+        state.work = state.predictions = state.renewals = state.tests = 0
+        began = None if is_compiled else (perf_counter(), self.now[0])
         outcome = self._call()
         while self._provide(outcome):
+            if not loop.run.is_compiled(self.world):
+                state.work_limit = INTERPRETED_WORK_PER_CALL
             outcome = self._call()
+        if began:
+            self._interpreted += np.subtract((perf_counter(), self.now[0]), began)
         effort = Effort(state.predictions, state.renewals, state.tests)
         if not outcomes.is_stall(outcome) and self._tuner.wants_change(self.tables, effort):
             self._build_search()
         return outcome
 
+    def compile_if_far(self, distance: float) -> None:
+        """Waits for the compiler, if that is the quicker way through so much simulated time."""
+        seconds, simulated = self._interpreted
+        if seconds > TRIAL_SECONDS and distance * seconds > COMPILE_SECONDS * simulated:
+            loop.run.compile(self.world)
+
     def overlaps(self, least: float) -> Table:
         """All overlaps deeper than a share of the radius sum, sorted, before any event is run."""
+        if self.world.loop.dirty > MOST_INTERPRETED_DISKS:
+            loop.run.compile(self.world)
         while self.world.loop.dirty:
             self.run((self.now[0], -HAIR))
         found, arguments = np.zeros(64, OVERLAP), (self.world, self.now, least)

@@ -47,7 +47,7 @@ def _histogram(points: Floats, usable: Ids, edges: Floats) -> Floats:
     cells, counts = Cells(points, edges[-1]), np.zeros(len(edges) - 1)
     for centres, low, high in cells.runs(np.flatnonzero(cells.order < len(usable))):
         runs = np.column_stack([centres, low, high, usable[cells.order[centres]]])
-        count_pairs(cells.points, runs, edges * edges, counts)
+        count_pairs.compiled(cells.points, runs, edges * edges, counts)
     return counts
 
 

@@ -18,9 +18,9 @@ from liberty.core.compile import plugins
     ],
 )
 def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):
-    loaded, compiled = set(), plugins._compiled
+    loaded, unit_of = set(), plugins.unit_of
     monkeypatch.setattr(
-        plugins, "_compiled", lambda own, n: loaded.add(own.__name__) or compiled(own, n)
+        plugins, "unit_of", lambda own, n: loaded.add(own.__name__) or unit_of(own, n)
     )
     Simulation(scene).advance(2)
     assert loaded == {"PolynomialRoots", *parts}

@@ -33,7 +33,7 @@ def test_the_first_event_is_the_least(disks, waits):
         disk = first if first >= 0 and step > disks and step % 3 else int(rng.integers(disks))
         low = float(rng.integers(2)) * 1e-30
         events[disk] = (now + WAITS[waits](rng), low, int(rng.integers(4)))
-        first, least = post_and_peek(queue, disk, *events[disk]), min(events)
+        first, least = post_and_peek.compiled(queue, disk, *events[disk]), min(events)
         if least[0] == np.inf:
             assert first == -1
         else:

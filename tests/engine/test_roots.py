@@ -27,11 +27,11 @@ def _line(finder, gap):
 
 
 def circle(x, y, radius, side):
-    return _circle(PolynomialRoots(2), padded(x), padded(y), radius, side)
+    return _circle.compiled(PolynomialRoots(2), padded(x), padded(y), radius, side)
 
 
 def line(gap):
-    return _line(PolynomialRoots(2), padded(gap))
+    return _line.compiled(PolynomialRoots(2), padded(gap))
 
 
 def padded(coefficients):

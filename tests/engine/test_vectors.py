@@ -39,7 +39,7 @@ def expected(position, velocity, c2):
 
 
 @kernel
-def compiled(position, velocity, c2):
+def as_kernel(position, velocity, c2):
     return physics(vector(*position), vector(*velocity), vector(*c2))
 
 
@@ -49,6 +49,6 @@ def test_physics_on_vectors_agrees_with_numpy(dimensions):
     for _ in range(50):
         position = rng.uniform(2, 4, dimensions) * rng.choice([-1, 1], dimensions)
         velocity, c2 = -position + rng.uniform(-0.5, 0.5, dimensions), rng.normal(size=dimensions)
-        found = compiled(*map(tuple, (position, velocity, c2)))
+        found = as_kernel.compiled(*map(tuple, (position, velocity, c2)))
         assert found == physics(*(vector(*each) for each in (position, velocity, c2)))
         assert found == pytest.approx(expected(position, velocity, c2), rel=1e-9, abs=1e-12)

@@ -60,4 +60,4 @@ def test_old_and_present_files_open_after_a_change_of(changes, tmp_path):
     command = ("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/files/test_samples.py")
     status, out, errors = python(*command, env=env, cwd=tmp_path)
     assert status == 0, out + errors
-    assert list((tmp_path / "cache").rglob("loop.run*")), "the copy was not the one that ran"
+    assert list((tmp_path / "cache").rglob("run-*")), "the copy was not the one that ran"

@@ -3,14 +3,12 @@
 import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
+from runs import python
 
 import liberty
 from liberty import SceneError, SweepError, sweep
@@ -89,35 +87,30 @@ def test_failures_of_every_kind_are_named_and_the_rest_is_kept():
     assert "in work" in error.failures[1].__notes__[0]
 
 
-def test_on_a_cold_cache_only_one_worker_compiles(tmp_path):
-    # The script has no guard for __main__. Its cases meet, and then call a small compiled part.
+def test_an_error_of_a_class_from_the_script_comes_back_as_that_class(tmp_path):
+    # The script has no guard for __main__.
     script = """
-import time
-from pathlib import Path
-import numpy as np
 import liberty
 
-def compilations(case):
-    from numba.core import event
-    from liberty.measure._pairs import count_pairs
-    Path(str(case)).touch()
-    while not Path(str(1 - case)).exists():
-        time.sleep(0.01)
-    with event.install_recorder("numba:compile") as compiled:
-        count_pairs(np.zeros((1, 2)), np.zeros((0, 4), np.int64), np.zeros(2), np.zeros(1))
-    return int(bool(compiled.buffer))
+class TooHot(ValueError):
+    def __init__(self, degrees, limit):
+        super().__init__(f"{degrees} is above {limit}")
+        self.degrees = degrees
 
-print(sorted(liberty.sweep(compilations, [0, 1], workers=2)))
+class Plain(Exception):
+    pass
+
+def heat(case):
+    raise TooHot(case, 5) if case else Plain("cold")
+
+try:
+    liberty.sweep(heat, [0, 7], workers=1)
+except liberty.SweepError as error:
+    plain, hot = error.failures.values()
+    print(type(plain) is Plain, type(hot) is TooHot, hot.degrees, hot)
 """
     (tmp_path / "script.py").write_text(script)
-    paths = {"NUMBA_CACHE_DIR": tmp_path / "cache", "PYTHONPATH": Path(liberty.__file__).parents[1]}
-    env = (
-        os.environ | {name: str(path) for name, path in paths.items()} | {"NUMBA_DISABLE_JIT": "0"}
-    )
-    done = subprocess.run(
-        [sys.executable, "script.py"], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
-    assert (done.stdout, done.stderr) == ("[0, 1]\n", "")
+    assert python("script.py", cwd=tmp_path) == (0, "True True 7 7 is above 5\n", "")
 
 
 def test_progress_bar_counts_cases(capsys):

@@ -7,11 +7,13 @@ Functions are marked `kernel`, `inline` or `outline`. Data lives in tables of `r
 One source serves the plane and space. Records with vectors come in both sizes, a struct knows its
 `dimensions`, and the few helpers that differ are marked `planar`.
 
-All of it also runs as plain Python, to the same bits. No other part of the core imports Numba.
+All of it also runs as plain Python, to the same bits, and does so until `background` has had a
+`worker` compile its `units` into the `cache`. No other part of the core imports Numba.
 """
 
 from liberty.core.compile.fields import AXIAL, COUNTS, TIME, VECTOR, for_each_space, several
-from liberty.core.compile.functions import inline, kernel, outline, planar
+from liberty.core.compile.functions import inline, outline, planar
+from liberty.core.compile.kernels import kernel
 from liberty.core.compile.plugins import Plugin, virtual
 from liberty.core.compile.structs import Struct, one, rows
 from liberty.core.compile.tables import NONE, Record, Table, record, table

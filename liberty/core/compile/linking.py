@@ -7,15 +7,20 @@ This is the one file that depends on how Numba's compiler is put together. It is
 releases of Numba are allowed.
 """
 
+import gc
+import pickle
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numba
 from llvmlite import binding
-from numba.core import errors, typed_passes, untyped_passes
+from numba.core import errors, serialize, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, Flags, compile_extra
+from numba.core.compiler import Compiler, CompileResult, Flags, compile_extra
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 
 class _HelperLibrary(JITCodeLibrary):
@@ -68,7 +73,7 @@ def _definitions(module: Any) -> list[Any]:
     return [value for value in values if not value.is_declaration]
 
 
-class KernelPipeline(Compiler):
+class _KernelPipeline(Compiler):
     def __init__(self, typing_context: Any, target: Any, library: Any, *rest: Any) -> None:
         super().__init__(typing_context, target, _KernelLibrary(), *rest)
 
@@ -92,6 +97,27 @@ class _HelperPipeline(Compiler):
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [step for step in pipeline.passes if step[0] not in self.NEEDLESS]
         return [pipeline]
+
+
+def compile_kernel(function: Callable[..., Any], signature: tuple[Any, ...]) -> bytes:
+    """Machine code, for `load_kernel` in any process."""
+    options = {"error_model": "numpy", "nogil": True, "pipeline_class": _KernelPipeline}
+    collects = gc.isenabled()
+    gc.disable()  # which saves a fifth of the time
+    try:
+        compiled = numba.njit([signature], no_cfunc_wrapper=True, **options)(function)
+    finally:
+        if collects:
+            gc.enable()
+    return serialize.dumps(compiled.overloads[signature]._reduce())
+
+
+@cache
+@global_compiler_lock
+def load_kernel(code: bytes) -> Callable[..., Any]:
+    """Plugins hold addresses in the code, so it stays loaded for good."""
+    rtsys.initialize(cpu_target.target_context)
+    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)).entry_point
 
 
 @cache

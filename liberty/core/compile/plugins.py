@@ -2,11 +2,12 @@
 
 An interface is a struct with `virtual` methods, whose arguments and results are all annotated.
 Compiled code calls them through a table of addresses, so it is compiled once, whichever plugin
-it meets. A plugin is compiled when the first of its class is made.
+it meets. A kernel runs compiled only once all plugins among its arguments are.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba import types
@@ -14,12 +15,13 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, lower_builtin
 
 from liberty.core.compile.fields import VECTOR, in_space
-from liberty.core.compile.functions import INTERPRETED, Function, kernel
+from liberty.core.compile.functions import Function
 from liberty.core.compile.intrinsics import ADDRESS, LONG, Call, intrinsic, template
 from liberty.core.compile.linking import compile_helper
 from liberty.core.compile.structs import Struct, StructType, load_constant, rows
 from liberty.core.compile.table_types import RecordType
 from liberty.core.compile.tables import Table
+from liberty.core.compile.units import Entry, Unit
 from liberty.core.compile.vectors import Vector
 
 _SIMPLE_TYPES = {
@@ -31,12 +33,55 @@ _SIMPLE_TYPES = {
 
 
 class Plugin(Struct):
+    spaces: ClassVar[tuple[int, ...]] = (2, 3)
+
     methods: Table = rows(np.int64)  # their addresses
 
     def __init__(self, dimensions: int, /, **values: Any) -> None:
         own: Any = type(self)
-        methods = np.zeros(0, np.int64) if INTERPRETED else _compiled(own, dimensions)[0]
-        super().__init__(dimensions, methods=methods, **values)
+        super().__init__(dimensions, methods=unit_of(own, dimensions).addresses, **values)
+
+
+class _PluginUnit(Unit):
+    """Its kernel only lists the addresses of the methods."""
+
+    def __init__(self, struct: type[Plugin], dimensions: int) -> None:
+        super().__init__(_find_methods, (StructType(struct, dimensions), types.int64[::1]))
+        self.addresses = np.zeros(len(_interface_of(struct)), np.int64)
+        self._example = object.__new__(struct)
+        vars(self._example).update(address=0)
+        unlinked.add(self)
+
+    def link(self, entry: Entry) -> None:
+        entry(self._example, self.addresses)
+        super().link(entry)
+        unlinked.discard(self)
+
+
+unlinked: set[Unit] = set()
+_units: dict[tuple[type, int], _PluginUnit] = {}
+
+
+def unit_of(struct: type[Plugin], dimensions: int) -> _PluginUnit:
+    key = struct, dimensions  # of two threads that come first, both get one unit
+    return _units.get(key) or _units.setdefault(key, _PluginUnit(struct, dimensions))
+
+
+def every_unit(dimensions: int) -> list[Unit]:
+    """Of the plugins that have been imported."""
+    structs = (own for interface in Plugin.__subclasses__() for own in interface.__subclasses__())
+    return [unit_of(struct, dimensions) for struct in structs if dimensions in struct.spaces]
+
+
+def units_within(values: Iterable[Any]) -> Iterator[Unit]:
+    """Of the plugins among these values, and among their members."""
+    for value in values:
+        if isinstance(value, Plugin):
+            yield unit_of(type(value), value.dimensions)
+        if isinstance(value, Struct):
+            yield from units_within(map(vars(value).get, value.nested))
+        elif isinstance(value, tuple):
+            yield from units_within(value)
 
 
 def virtual(method: Function) -> Function:
@@ -123,17 +168,5 @@ def _emit_methods(call: Call, _: Any, out: Any) -> None:
         builder.store(address, builder.gep(start, [LONG(place)]))
 
 
-@cache
-def _compiled(struct: Any, dimensions: int) -> tuple[Table, Any]:
-    """The addresses of a plugin's methods, and the kernel that keeps their code alive."""
-
-    def methods(plugin: Plugin, out: Table) -> None:
-        _list_methods(plugin, out)
-
-    # A name of its own gives it files of its own in the cache.
-    methods.__module__, methods.__qualname__ = struct.__module__, f"{struct.__name__}_methods"
-    compiled, example = kernel(methods), object.__new__(struct)
-    vars(example).update(address=0, dimensions=dimensions)
-    addresses = np.zeros(len(_interface_of(struct)), np.int64)
-    compiled(example, addresses)
-    return addresses, compiled
+def _find_methods(plugin: Plugin, out: Table) -> None:
+    _list_methods(plugin, out)

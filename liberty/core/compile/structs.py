@@ -55,6 +55,7 @@ class Struct:
 
     declared: ClassVar[dict[str, Any]] = {}
     words: ClassVar[dict[str, int]] = {}  # where each member's slot starts
+    nested: ClassVar[list[str]] = []  # the members that are structs, or tuples of them
     address: int
     dimensions: int
 
@@ -65,6 +66,7 @@ class Struct:
             name: own[name] for name, kind in annotated if get_origin(kind) is not ClassVar
         }
         cls.words = {name: 2 * place for place, name in enumerate(cls.declared)}
+        cls.nested = [name for name, kind in cls.declared.items() if not isinstance(kind, Rows)]
 
     def __init__(self, dimensions: int, /, **values: Any) -> None:
         if values.keys() != self.declared.keys():

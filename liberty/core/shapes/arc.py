@@ -55,6 +55,7 @@ def _first_closing(
 
 
 class Arc(Shape):
+    spaces = (2,)
     is_thin = is_concave = True
 
     @staticmethod

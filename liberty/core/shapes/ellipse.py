@@ -24,6 +24,7 @@ def _side_of(ellipse: Record, place: Vector) -> float:
 
 
 class Ellipse(Shape):
+    spaces = (2,)
     is_thin = is_concave = is_for_points = True
 
     @staticmethod

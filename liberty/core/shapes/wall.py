@@ -48,6 +48,7 @@ def _first_closing(
 
 
 class Wall(Shape):
+    spaces = (2,)
     is_thin = True
 
     @staticmethod

@@ -157,7 +157,13 @@ class History:
                     self.prune(time)
             if perf_counter() >= deadline:
                 return self._has_reached(time, ahead)
+            if deadline == math.inf:
+                self.compile_if_far(ahead)
         return True
+
+    def compile_if_far(self, time: Time) -> None:
+        if self._engine and self._open and self._open.stop <= time:
+            self._engine.compile_if_far(time[0] - self._open.stop[0])
 
     def cover(self, start: Time, stop: Time, deadline: float) -> bool:
         """Like `reach` for a whole span, or for as much of it as the bytes allow."""

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from liberty.bars import wants_bar
 from liberty.core.compile import Table
 from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.queries import answers as queries
-from liberty.timeline.queries.progress import time_bar, wants_bar
+from liberty.timeline.queries.progress import time_bar
 from liberty.timeline.timeline import Timeline
 
 USUAL_SAMPLES = 100

@@ -11,12 +11,11 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from tqdm.auto import tqdm
 
+from liberty.bars import new_bar
 from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.timeline import queries
-from liberty.timeline.queries.progress import PATIENCE, wants_bar
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import choose_look, option, playback_rate
 from liberty.view.pictures.stills import PAINTERS, PICTURE_OPTIONS, Sheet
@@ -70,11 +69,8 @@ class Film:
         return self.sheet.image()
 
     def frames(self) -> Iterator[Image.Image]:
-        times, quiet = self.times.tolist(), not wants_bar(None)
-        for time in tqdm(
-            times, "drawing", unit="frame", delay=PATIENCE, leave=False, disable=quiet
-        ):
-            yield self.frame(time)
+        for time in new_bar(len(self.times), None, "drawing", unit="frame", iterable=self.times):
+            yield self.frame(float(time))
 
 
 def write_gif(

@@ -57,6 +57,8 @@ CELL_LINES = CELL.itemsize // CACHE_LINE
 
 
 class CellList(Search):
+    spaces = (2,)
+
     lattice: Lattice
     filtered: Table = rows(FILTERED)
     bounds: Table = rows(BOUNDS)  # half for each side

@@ -1,0 +1,132 @@
+"""Compiling in other processes, while this one interprets or waits."""
+
+import atexit
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+
+import cloudpickle
+
+from liberty.bars import REFRESH, new_bar
+from liberty.core.compile import cache
+from liberty.core.compile.units import Unit
+
+# After so many seconds of interpreting in all, what has been interpreted gets compiled.
+PATIENCE = 0.5
+# Each takes up to half a gigabyte.
+MOST_WORKERS = 2
+# A worker stays for so many seconds, since the next unit can use the helpers that it has compiled.
+LINGER = 3.0
+START = "import sys; sys.path[:] = sys.argv[1:]; import liberty.core.compile.worker as w; w.serve()"
+
+
+class Compiler:
+    """Each of its threads drives one process of `worker`."""
+
+    def __init__(self) -> None:
+        self.interpreted = 0.0  # seconds
+        self._asked: set[Unit] = set()
+        self._queue: list[Unit] = []
+        self._awaited: set[Unit] = set()
+        self._threads = self._idle = 0
+        self._workers: list[subprocess.Popen[bytes]] = []
+        self._news = threading.Condition()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._threads > self._idle
+
+    @property
+    def asked(self) -> list[Unit]:
+        return list(self._asked)
+
+    def note(self, units: Sequence[Unit], seconds: float) -> None:
+        """Says that for lack of these, so long has been spent on interpreting."""
+        with self._news:
+            self.interpreted += seconds
+            self._queue += [unit for unit in units if unit not in self._asked]
+            self._asked.update(units)
+            if self._queue and (self.interpreted > PATIENCE or self._awaited):
+                self._news.notify_all()
+                while self._threads < min(MOST_WORKERS, len(self._queue)):
+                    threading.Thread(target=self._work, name="liberty", daemon=True).start()
+                    self._threads += 1
+
+    def wait_for(self, units: Sequence[Unit], progress: bool | None = None) -> None:
+        with self._news:
+            self._awaited.update(units)
+        self.note(units, 0.0)
+        layout = "{desc}: |{bar}| {n} of {total} parts [{elapsed}]"
+        with new_bar(len(units), progress, "compiling, once", bar_format=layout, miniters=0) as bar:
+            while (done := sum(unit.is_ready() for unit in units)) < len(units):
+                bar.update(done - bar.n)
+                time.sleep(REFRESH / 4)
+            bar.update(done - bar.n)
+
+    def stop(self) -> None:
+        for worker in list(self._workers):
+            worker.kill()
+            worker.wait()
+
+    def _next(self, dimensions: int) -> Unit | None:
+        """Units of one space share their helpers."""
+        with self._news:
+            self._idle += 1
+            self._news.wait_for(lambda: self._queue, LINGER)
+            self._idle -= 1
+            if not self._queue:
+                self._threads -= 1
+                return None
+            unit = max(self._queue, key=lambda u: (u in self._awaited, u.dimensions == dimensions))
+            self._queue.remove(unit)
+            return unit
+
+    def _work(self) -> None:
+        worker, dimensions = None, 1 + self._threads
+        while unit := self._next(dimensions):
+            dimensions = unit.dimensions or dimensions
+            try:
+                with cache.turn(unit.name):
+                    if (code := cache.read(unit.name)) is None:
+                        worker = worker or self._start()
+                        code = _compiled_by(worker, unit)
+                        cache.write(unit.name, code)
+                unit.code = code
+            except Exception:  # the thread that needs it tries itself, and so sees any error
+                unit.has_failed, worker = True, self._end(worker)
+        self._end(worker)
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        """In a session of its own, Ctrl-C does not reach it."""
+        worker = subprocess.Popen(
+            [sys.executable, "-c", START, *map(os.path.abspath, sys.path)],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )  # fmt: skip
+        self._workers.append(worker)
+        return worker
+
+    def _end(self, worker: subprocess.Popen[bytes] | None) -> None:
+        if worker:
+            with contextlib.suppress(OSError), worker:
+                worker.kill()
+            self._workers.remove(worker)
+
+
+def _compiled_by(worker: subprocess.Popen[bytes], unit: Unit) -> bytes:
+    assert worker.stdin and worker.stdout
+    request = cloudpickle.dumps((cache.SOURCE_HASH, unit.function, unit.signature))
+    pickle.dump(request, worker.stdin)
+    worker.stdin.flush()
+    return pickle.load(worker.stdout)
+
+
+compiler = Compiler()
+atexit.register(compiler.stop)
+if hasattr(os, "register_at_fork"):  # a forked process has none of the threads
+    os.register_at_fork(after_in_child=compiler.__init__)  # type: ignore[misc]

@@ -1,0 +1,105 @@
+"""Kernels: the functions of the core that Python calls.
+
+One runs as plain Python until its compiled form has come, and the two give the same bits.
+`NUMBA_DISABLE_JIT=1` keeps it so.
+"""
+
+import functools
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numba
+import numpy as np
+
+from liberty.core.compile import plugins
+from liberty.core.compile.background import compiler
+from liberty.core.compile.structs import Struct
+from liberty.core.compile.units import Unit
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+NEVER_COMPILES = bool(numba.config.DISABLE_JIT)
+# With an array of more rows than this, compiling a kernel soon pays.
+MOST_INTERPRETED_ROWS = 8000
+
+
+class Kernel(Generic[Arguments, Result]):
+    """Compiled, it releases the GIL."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+        self._by_kinds: dict[tuple[Any, ...], Unit] = {}
+        self._by_types: dict[tuple[Any, ...], Unit] = {}
+
+    def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        own = self._unit_for(arguments)
+        if missing := missing_for(own, arguments):
+            if NEVER_COMPILES or max(map(_rows_of, arguments)) <= MOST_INTERPRETED_ROWS:
+                return self._interpreted(arguments, missing)
+            compiler.wait_for(missing)
+        return own.entry(*arguments)  # type: ignore[misc]
+
+    def is_compiled(self, *arguments: Any) -> bool:
+        return not missing_for(self._unit_for(arguments), arguments)
+
+    def compiled(self, *arguments: Any) -> Result:
+        """A call that waits for the compiler."""
+        self.compile(*arguments)
+        return self(*arguments)  # type: ignore[call-arg]
+
+    def compile(self, *arguments: Any) -> None:
+        """Waits until a call with these arguments would run compiled."""
+        if not NEVER_COMPILES and (missing := missing_for(self._unit_for(arguments), arguments)):
+            compiler.wait_for(missing)
+
+    def _interpreted(self, arguments: Any, missing: list[Unit]) -> Result:
+        began = perf_counter()
+        with np.errstate(all="ignore"):  # compiled arithmetic overflows and divides by 0 in silence
+            result = self._function(*arguments)  # type: ignore[call-arg]
+        if not NEVER_COMPILES:
+            compiler.note(missing, perf_counter() - began)
+        return result
+
+    def _unit_for(self, arguments: tuple[Any, ...]) -> Unit:
+        kinds = tuple(map(_kind_of, arguments))
+        if (unit := self._by_kinds.get(kinds)) is None:
+            signature = tuple(map(_type_of, arguments))
+            unit = self._by_types.get(signature) or Unit(self._function, signature)
+            self._by_kinds[kinds] = self._by_types[signature] = unit
+        return unit
+
+
+kernel = Kernel
+
+
+def missing_for(own: Unit, arguments: tuple[Any, ...]) -> list[Unit]:
+    """The units that a call needs, and that are not compiled yet."""
+    if own.entry and not plugins.unlinked:
+        return []
+    units = dict.fromkeys([own, *plugins.units_within(arguments)])
+    return [unit for unit in units if NEVER_COMPILES or not unit.is_ready()]
+
+
+def _kind_of(value: Any) -> Any:
+    """All that its Numba type depends on. This is much quicker to find."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous
+    if isinstance(value, Struct):
+        return type(value), value.dimensions
+    return tuple(map(_kind_of, value)) if isinstance(value, tuple) else type(value)
+
+
+def _type_of(value: Any) -> Any:
+    kind = numba.typeof(value)
+    if isinstance(value, np.ndarray):
+        return kind.copy(readonly=False, layout="C" if value.flags.c_contiguous else "A")
+    return kind
+
+
+def _rows_of(value: Any) -> int:
+    if not isinstance(value, np.ndarray):
+        return 0
+    return value.size // max(value.shape[-1], 1) if value.ndim > 1 else value.size

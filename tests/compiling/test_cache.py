@@ -1,0 +1,80 @@
+"""Compiled code is cached, and the cache is never in the way."""
+
+import os
+import shutil
+
+import pytest
+from runs import ROOT, python, start_python
+
+# One small kernel, whose callees are in other files. It prints a position, and how often a worker
+# was asked.
+SCRIPT = """
+import numpy as np
+from liberty.core.compile import background, table
+from liberty.core.editing import restart_disks
+from liberty.core.model.state import TABLES, State
+asked, compiled_by = [], background._compiled_by
+background._compiled_by = lambda *given: asked.append(1) or compiled_by(*given)
+state = State(2, **{name: table(kind.stored(2), 1) for name, kind in TABLES.items()})
+state.motions["velocity"] = 2
+restart_disks.compiled(state, np.arange(1), (3.0, 0.0))
+assert restart_disks.is_compiled(state, np.arange(1), (3.0, 0.0))
+print(state.motions["position"][0, 0], len(asked))
+"""
+
+
+def run(cache, before="", **more):
+    env = {"NUMBA_CACHE_DIR": str(cache), "NUMBA_DISABLE_JIT": "0", **more.pop("env", {})}
+    status, out, errors = python("-c", before + SCRIPT, env=env, **more)
+    assert (status, errors) == (0, "")
+    return out.strip()
+
+
+def test_an_edit_to_a_callee_in_another_file_is_noticed(tmp_path):
+    package = tmp_path / "liberty"
+    shutil.copytree(ROOT / "liberty", package, ignore=shutil.ignore_patterns("__pycache__"))
+    where = {"env": {"PYTHONPATH": str(tmp_path)}, "cwd": tmp_path}
+    assert run(tmp_path / "cache", **where) == "6.0 1"
+    assert run(tmp_path / "cache", **where) == "6.0 0"
+    clock = package / "core" / "maths" / "clock.py"
+    clock.write_text(
+        clock.read_text("utf-8").replace("(stop[0] - start[0])", "(stop[0] + 1.0)"), "utf-8"
+    )
+    assert run(tmp_path / "cache", **where) == "8.0 1"
+
+
+def test_a_damaged_file_is_compiled_again(tmp_path):
+    run(tmp_path)
+    (file,) = (path for path in tmp_path.rglob("restart_disks*") if path.suffix != ".lock")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[: len(whole) // 2], whole[:999] + bytes(40) + whole[1039:]):
+        file.write_bytes(damaged)
+        assert run(tmp_path) == "6.0 1"
+    assert run(tmp_path) == "6.0 0"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_full_disk_only_costs_the_cache(tmp_path):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    assert run(tmp_path, full) == "6.0 1"
+    assert [path.suffix for path in tmp_path.rglob("*") if path.is_file()] == [".lock"]
+
+
+def test_a_cache_that_cannot_be_made_is_done_without(tmp_path):
+    (tmp_path / "file").touch()
+    assert run(tmp_path / "file" / "cache") == "6.0 1"
+
+
+def test_where_no_worker_can_start_this_process_compiles(tmp_path):
+    lost = f"import sys; sys.executable = {str(tmp_path / 'no-python')!r}"
+    after = SCRIPT + "import gc; assert gc.isenabled()"
+    status, out, errors = python("-c", lost + after, env={"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert (status, out, errors) == (0, "6.0 0\n", "")
+    assert run(tmp_path) == "6.0 0"
+
+
+def test_of_two_processes_that_start_cold_together_one_compiles(tmp_path):
+    env = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    with start_python("-c", SCRIPT, env=env) as one, start_python("-c", SCRIPT, env=env) as other:
+        said = sorted(process.communicate() for process in (one, other))
+    assert said == [("6.0 0\n", ""), ("6.0 1\n", "")]
