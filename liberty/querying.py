@@ -2,12 +2,15 @@
 
 import functools
 import hashlib
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from liberty.core.log.watch import Watch
+from liberty.errors import TimeError
 from liberty.files.exports.columns import flattened
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
@@ -140,15 +143,39 @@ class Querying:
     # What happened in a span: start <= time < stop
 
     @query
-    def impacts(self, start: float, stop: float, *, flat: bool = False) -> NDArray[Any]:
+    def impacts(
+        self, start: float, stop: float, *, disks: Disks = None, obstacle: int | None = None,
+        flat: bool = False,
+    ) -> NDArray[Any]:  # fmt: skip
         """A structured array in time order, with a row for each contact that took an impulse.
 
         Its fields are `time`, `a`, `b` (above `a`, or -1 for an obstacle), `obstacle` (-1 for a
         disk), `point`, `normal` (away from `a`) and `impulse` (the size of the normal part).
         `flat` splits the pairs into `point_x`, `point_y` and so on, as `pandas.DataFrame` needs.
+        `disks` keeps only the rows with one of those, and `obstacle` only those on that one.
         """
-        rows = queries.impacts(self._timeline, *self._span(start, stop))
+        watch = None if disks is None and obstacle is None else self._watch(disks, obstacle)
+        rows = queries.impacts(self._timeline, *self._span(start, stop), watch)
         return flattened(rows) if flat else rows
+
+    @query
+    def next_impact(
+        self, after: float, *, disks: Disks = None, obstacle: int | None = None,
+        until: float | None = None,
+    ) -> np.void | None:  # fmt: skip
+        """The first row of `impacts` with after < time <= until, or None.
+
+        It computes no further than that impact. `until` is by default `lookahead` beyond `after`.
+        """
+        timeline, watch = self._timeline, self._watch(disks, obstacle)
+        timeline.playhead = after = arguments.one_time("after", after)
+        ahead = min(after + timeline.lookahead, arguments.LATEST)
+        until = ahead if until is None else arguments.one_time("until", until)
+        if until < after:
+            raise TimeError(f"until must not be before after, got {until!r} and {after!r}")
+        found = queries.next_impact(timeline, after, until, watch)
+        timeline.playhead = until if found is None else float(found["time"])
+        return found
 
     @query
     def crossings(self, start: float, stop: float, *, flat: bool = False) -> NDArray[Any]:
@@ -201,16 +228,17 @@ class Querying:
         return start, stop
 
     def _disks(self, disks: Disks) -> tuple[Ids | None, int | slice]:
-        scene = self._timeline.scene
+        contents = self._timeline.scene._contents
         if disks is None:
             return None, slice(None)
-        if isinstance(disks, slice):
-            return np.arange(scene.count)[disks], slice(None)
-        if isinstance(disks, str) or not hasattr(disks, "__len__"):
-            return np.array([scene._disk_id(disks)]), 0
-        if isinstance(disks, np.ndarray) and disks.dtype == bool and disks.shape == (scene.count,):
-            return np.flatnonzero(disks), slice(None)
-        return scene._contents.disk_ids(disks), slice(None)
+        if isinstance(disks, str) or not (isinstance(disks, slice) or hasattr(disks, "__len__")):
+            return np.array([contents.disk_id(disks)]), 0
+        return contents.chosen(disks), slice(None)
+
+    def _watch(self, disks: Disks, obstacle: int | None) -> Watch:
+        if obstacle is not None:
+            obstacle = self._timeline.scene._contents.obstacle_at(obstacle, math.inf)
+        return queries.watch_for(self._timeline.plan, self._disks(disks)[0], obstacle)
 
 
 def _without_zero_rows(coefficients: Floats) -> Floats:

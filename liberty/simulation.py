@@ -118,10 +118,15 @@ class Simulation(Querying):
         """Takes back the last edit made."""
         self._timeline.undo()
 
+    def redo(self) -> None:
+        """Makes the last undone edit again. A new edit forgets those that were undone."""
+        self._timeline.redo()
+
     @property
     def scene(self) -> Scene:
         """A copy of the scene with its edits. `Simulation(sim.scene)` repeats this run."""
-        return self._timeline.scene.copy()
+        with self._timeline.lock:
+            return self._timeline.scene.copy()
 
     # Copies and saved runs
 

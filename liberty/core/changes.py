@@ -23,9 +23,11 @@ from liberty.core.log.writer import (
 )
 from liberty.core.maths.axial import Axial, size_of
 from liberty.core.maths.clock import is_same
+from liberty.core.model.events import NO_EVENT
 from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
 from liberty.core.model.state import GHOST
+from liberty.core.queue.calendar import post
 from liberty.core.world import World, now_of
 
 # Room for an instant and a simple event. Larger events ask for more.
@@ -63,6 +65,20 @@ def void_predictions(world: World, disk: int) -> None:
     pending.version += 1
     pending.resolved = NONE
     mark_dirty(world, disk)
+
+
+@inline
+def forget(world: World, disk: int) -> None:
+    """Takes a disk that has gone off the dirty stack, and out of the queue and the search."""
+    pending, kept = world.queue.pending[disk], 0
+    if pending.dirty:
+        for other in world.dirty[: world.loop.dirty]:
+            world.dirty[kept] = other
+            kept += int(other != disk)
+        world.loop.dirty, pending.dirty = kept, False
+    pending.version += 1
+    post(world.queue, disk, NO_EVENT)
+    world.search.remove(disk)
 
 
 @outline

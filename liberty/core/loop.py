@@ -1,12 +1,13 @@
 """The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
-from liberty.core.compile import inline, kernel
+from liberty.core.compile import inline, kernel, outline
 from liberty.core.compile.intrinsics import assume
 from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
 from liberty.core.impact.quick import quick_impact
-from liberty.core.maths.clock import between, is_before
+from liberty.core.log.watch import is_watched
+from liberty.core.maths.clock import between, is_before, rounded_up
 from liberty.core.maths.geometry import norm1
 from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, SEGMENT_END, unpack
 from liberty.core.model.outcomes import (
@@ -90,9 +91,21 @@ def _predict(world: World) -> int:
     return GOING if has_room else SHORT_OF_NEIGHBOURS
 
 
+@outline
+def _keep_watch(world: World) -> None:
+    """After a watched impact, brings the limit forward to the time at which that is reported."""
+    loop, log, reported = world.loop, world.log, (rounded_up(now_of(world)), 0.0)
+    for place in range(loop.watched, log.head.count):
+        if is_watched(world.watch, log.entries, place) and is_before(reported, loop.limit):
+            loop.limit = reported
+    loop.watched = log.head.count
+
+
 @inline
 def _next_event(world: World) -> int:
     """Moves the clock to the first event in the queue, and handles it unless it is void."""
+    if world.loop.has_watch:
+        _keep_watch(world)
     disk = next_disk(world.queue)
     if disk < 0 or is_before(world.loop.limit, world.queue.pending[disk].time):
         return ARRIVED

@@ -13,6 +13,7 @@ from liberty.core.compile import (
     rows,
     virtual,
 )
+from liberty.core.log.watch import Watch
 from liberty.core.log.writer import Log
 from liberty.core.maths.clock import Time
 from liberty.core.model.events import Event
@@ -44,6 +45,8 @@ LOOP_STATE = record(
     tests="i8",  # in predictions
     predictions="i8",
     renewals="i8",
+    watched="i8",  # so many entries of the log have been looked through
+    has_watch="?",
     has_solver="?",
     has_apparatus="?",
 )
@@ -139,6 +142,7 @@ class World(Struct):
     solver: Solver  # None until a task needs it
     series: SeriesSolver  # None unless the state has a table of series
     series_roots: RootFinder  # likewise, or something is shaken
+    watch: Watch  # the loop stops soon after an impact of these
     apparatus: Apparatus  # None unless a piece that stops disks has a device
 
 

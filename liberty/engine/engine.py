@@ -8,31 +8,36 @@ import numpy as np
 from liberty.core import loop
 from liberty.core.apparatus.handover import Devices
 from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.tables import copied, resized
-from liberty.core.editing import OVERLAP, find_overlaps
+from liberty.core.compile.tables import raw, resized
+from liberty.core.editing import logging
+from liberty.core.editing.overlaps import OVERLAP, find_overlaps
 from liberty.core.lasting.handover import ContactSolver
 from liberty.core.lasting.ticks.island import new_island
 from liberty.core.log.entries import ENTRY
+from liberty.core.log.watch import Watch
 from liberty.core.log.writer import LOG_HEAD, Log
 from liberty.core.maths.clock import HAIR, Time
 from liberty.core.model import outcomes
-from liberty.core.model.state import FIXED, HELD, Tables, is_lasting, live_tables, state_of
+from liberty.core.model.events import opposite
+from liberty.core.model.state import ABSENT, FIXED, HELD, ROSTER, Tables, is_lasting, live_tables
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
-from liberty.engine.drafting.draft import LASTING_TABLES, grown, present_disks, solid_pieces
+from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged, solid_pieces
+from liberty.engine.searches import admit
 from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
 from liberty.engine.tuning import Effort, Tuner
+from liberty.engine.working import Working
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
 WORK_PER_CALL, INTERPRETED_WORK_PER_CALL = 1_000_000, 1000
 # Interpreting is given up after so many seconds, if at that pace compiling is quicker.
 TRIAL_SECONDS, COMPILE_SECONDS = 1.0, 10.0
 # Or at once, if so many disks wait for their first prediction.
-MOST_INTERPRETED_DISKS = 2000
+MOST_INTERPRETED_DISKS = 1000
 # Room in a log for the entries of the instant that fills it.
 SPARE_ENTRIES = 64
 FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
@@ -42,11 +47,14 @@ class Engine:
     """Runs one state forward. It shares the tables that running cannot change."""
 
     def __init__(self, checkpoint: Tables, obstacles: Obstacles | None = None) -> None:
-        own = live_tables(checkpoint, is_lasting(checkpoint))
-        self.tables = checkpoint | {name: _aligned_copy(checkpoint[name]) for name in own}
+        self.working = Working(checkpoint)
+        self.tables = self.working.tables
+        self.roster: Tables = {}  # empty unless the log has edits
+        for name in live_tables(checkpoint, is_lasting(checkpoint)):
+            self.working.change(name)
         if obstacles is None or obstacles.pieces is not checkpoint["pieces"]:
             obstacles = index_obstacles(checkpoint["pieces"])
-        state = state_of(self.tables)
+        state = self.working.state
         count, dimensions = len(state.motions), state.dimensions
         head = table(LOG_HEAD, 1, instant=(-np.inf, 0.0))
         self._tuner = Tuner(self.tables)
@@ -65,6 +73,7 @@ class Engine:
             solver=None,
             series=None,
             series_roots=SeriesRoots(dimensions) if needs_series_roots(checkpoint) else None,
+            watch=None,
             apparatus=None,
         )
         if (solid_pieces(checkpoint)["device"] != NONE).any():
@@ -82,6 +91,12 @@ class Engine:
         return float(high), float(low)
 
     @property
+    def limit(self) -> Time:
+        """Of the last run."""
+        high, low = self.world.loop.limit
+        return float(high), float(low)
+
+    @property
     def buffer(self) -> Table:
         """That which holds the log."""
         return self.world.log.entries
@@ -90,33 +105,62 @@ class Engine:
     def log(self) -> Table:
         return self.buffer[: self.world.log.head.count]
 
+    def trimmed(self) -> Working:
+        """Without the rows for links that have never been used."""
+        if is_lasting(self.tables):
+            self.working.shorten("links", self.world.state.link_pool.used)
+        return self.working
+
     def checkpoint(self) -> Tables:
-        tables = self.tables | {"links": self.tables["links"][: self.world.state.link_pool.used]}
-        own = live_tables(tables, is_lasting(tables))
-        return tables | {name: copied(tables[name]) for name in own}
+        return self.trimmed().snapshot(live_tables(self.tables, is_lasting(self.tables)))
 
-    def new_log(self, entries: int) -> None:
-        """Starts a chapter that ends after about so many entries."""
-        log = self.world.log
-        log.head.count, log.head.full = 0, entries
-        log.entries = np.empty(entries + SPARE_ENTRIES, ENTRY[log.dimensions])
+    def new_log(self, entries: int, start: Table | None = None) -> None:
+        """Starts a chapter that ends after about so many entries, of which `start` is the first."""
+        log, count = self.world.log, 0 if start is None else len(start)
+        log.head.count, log.head.full, self.roster = count, entries, {}
+        log.entries = np.empty(max(entries, count) + SPARE_ENTRIES, ENTRY[log.dimensions])
+        if start is not None and count:
+            raw(self.log)[:] = raw(start)
 
-    def run(self, limit: Time) -> int:
-        """Works a little toward the events at `limit`, and returns one of the `outcomes`."""
+    def is_before_events_at(self, time: Time) -> bool:
+        """Whether edits at that time would be the same now as before any others there."""
+        if self.now > time or self.world.log.head.instant < time:
+            return self.now <= time
+        has_solvers = is_lasting(self.tables) or len(self.tables["series"]) > 0
+        return self.world.loop.event == NONE and not has_solvers
+
+    def take_up(self, draft: Draft) -> bool:
+        """Logs what a draft has done to this engine's tables, and goes on. False if it cannot."""
+        world, log = self.world, self.world.log.head
+        added, touched, moved = merged(draft.added), merged(draft.touched), merged(draft.moved)
+        entries = logging.DISK_ENTRIES * len(touched) + logging.PIECE_ENTRIES * len(moved)
+        if not draft.is_loggable or log.count + logging.INSTANT_ENTRIES + entries > log.full:
+            return False
+        if draft.count > len(world.dirty):
+            self._make_room(draft.count * 3 // 2)
+        elif draft.changed & {"settings", "links"} and not self._search_serves(draft, added):
+            self._tuner = Tuner(self.tables)
+            self._build_search()
+        segments = world.state.clock.segments - draft.segments_before
+        logging.log_edits(world, added, touched, moved, "drives" in draft.changed, segments)
+        if len(added) or not self.roster:
+            self.roster = {name: self.tables[name] for name in ROSTER}
+        return True
+
+    def run(self, limit: Time, watch: Watch | None = None) -> int:
+        """Works a little toward the events at `limit`, and returns one of the `outcomes`.
+
+        After an impact that is watched for, it arrives at an earlier `limit`.
+        """
         state, is_compiled = self.world.loop, loop.run.is_compiled(self.world)
-        state.limit, state.work_limit = (
-            limit,
-            WORK_PER_CALL if is_compiled else INTERPRETED_WORK_PER_CALL,
-        )
+        if watch or self.world.watch:
+            self.world.watch, state.has_watch = watch, watch is not None  # type: ignore[assignment]
+            state.watched = self.world.log.head.count
+        state.limit, state.work_limit = limit, WORK_PER_CALL
         state.work = state.predictions = state.renewals = state.tests = 0
-        began = None if is_compiled else (perf_counter(), self.now[0])
-        outcome = self._call()
+        outcome = self._call() if is_compiled else self._interpret()
         while self._provide(outcome):
-            if not loop.run.is_compiled(self.world):
-                state.work_limit = INTERPRETED_WORK_PER_CALL
-            outcome = self._call()
-        if began:
-            self._interpreted += np.subtract((perf_counter(), self.now[0]), began)
+            outcome = self._call() if loop.run.is_compiled(self.world) else self._interpret()
         effort = Effort(state.predictions, state.renewals, state.tests)
         if not outcomes.is_stall(outcome) and self._tuner.wants_change(self.tables, effort):
             self._build_search()
@@ -128,19 +172,27 @@ class Engine:
         if seconds > TRIAL_SECONDS and distance * seconds > COMPILE_SECONDS * simulated:
             loop.run.compile(self.world)
 
-    def overlaps(self, least: float) -> Table:
-        """All overlaps deeper than a share of the radius sum, sorted, before any event is run."""
-        if self.world.loop.dirty > MOST_INTERPRETED_DISKS:
+    def dirty_disks(self) -> Table:
+        return self.world.dirty[: self.world.loop.dirty].astype(np.int64)
+
+    def overlaps(self, disks: Table, least: float) -> Table:
+        """Theirs that are deeper than a share of the radius sum, sorted. It runs no event."""
+        found = np.zeros(64, OVERLAP)
+        if len(disks) > MOST_INTERPRETED_DISKS:
+            find_overlaps.request(self.world, disks, least, found)
             loop.run.compile(self.world)
+            find_overlaps.compile(self.world, disks, least, found)
         while self.world.loop.dirty:
             self.run((self.now[0], -HAIR))
-        found, arguments = np.zeros(64, OVERLAP), (self.world, self.now, least)
-        count = find_overlaps(*arguments, found)
-        if count > len(found):
+        while (count := find_overlaps(self.world, disks, least, found)) > len(found):
             found = np.zeros(count, OVERLAP)
-            find_overlaps(*arguments, found)
-        found = found[:count]
-        return found[np.lexsort([found[field] for field in ("image", "piece", "b", "a")])]
+        return _each_once(found[:count], disks) if count else found[:0]
+
+    def _interpret(self) -> int:
+        self.world.loop.work_limit, began = INTERPRETED_WORK_PER_CALL, (perf_counter(), self.now[0])
+        outcome = self._call()
+        self._interpreted += np.subtract((perf_counter(), self.now[0]), began)
+        return outcome
 
     def _call(self) -> int:
         if len(self.world.cluster.touches) <= QUICK_CLUSTER:
@@ -172,29 +224,42 @@ class Engine:
                 world.dimensions, 2 * len(world.solver.island.constraints)
             )
         elif outcome == outcomes.SHORT_OF_LINKS:
-            self._grow("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
+            self.working.change("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
         elif outcome == outcomes.SHORT_OF_SOLVER:
             self._add_contact_solver()
         else:
             return False
         return True
 
-    def _grow(self, name: str, rows: int) -> None:
-        self.tables[name] = grown(self.tables[name], name, rows)
-        setattr(self.world.state, name, self.tables[name])
-
     def _add_contact_solver(self) -> None:
         dimensions = self.world.dimensions
         self.world.solver = ContactSolver(dimensions, island=new_island(dimensions, FIRST_CLUSTER))
         self.world.loop.has_solver = True
         for name in () if is_lasting(self.tables) else live_tables(self.tables, lasting=True):
-            self._grow(name, len(self.tables["motions" if name in LASTING_TABLES else name]))
+            self.working.change(name, len(self.tables["motions"]) if name in LASTING_TABLES else 0)
+
+    def _make_room(self, disks: int) -> None:
+        world = self.world
+        world.queue, world.dirty = new_queue(world.dimensions, disks), np.zeros(disks, np.int32)
+        if world.series:
+            add_series_solver(world)
+        self._tuner = Tuner(self.tables)
+        self._build_search()
+
+    def _search_serves(self, draft: Draft, added: Table) -> bool:
+        """Every prediction depends on the scene's length, and a guard's on the rows of links."""
+        if "links" in draft.changed or self.world.state.settings.length != self._length:
+            return False
+        added = added[draft.modes[added] != ABSENT]
+        is_as_full = self._tuner.serves(len(self.working.present()))
+        return is_as_full and admit(self.world.search, self.tables, added)
 
     def _build_search(self) -> None:
         """A new search is empty, so every disk must be placed in it and predicted anew."""
         world = self.world
         world.search = self._tuner.build(self.tables, world)
-        disks = present_disks(self.tables)[::-1]
+        disks, self._length = self.working.present()[::-1], world.state.settings.length
+        world.queue.pending["dirty"][self.dirty_disks()] = False
         # The stack is worked from its end, and movable disks then find the fixed ones placed.
         disks = disks[np.argsort(self.tables["status"]["mode"][disks] == FIXED, kind="stable")]
         world.dirty[: len(disks)] = disks
@@ -202,5 +267,11 @@ class Engine:
         world.loop.dirty = len(disks)
 
 
-def _aligned_copy(source: Table) -> Table:
-    return resized(source, len(source))
+def _each_once(found: Table, disks: Table) -> Table:
+    """A pair of two of the disks has been found from both. Each gets its lower id first."""
+    is_turned = (found["b"] != NONE) & (found["b"] < found["a"])
+    is_repeat, turned = is_turned & np.isin(found["b"], disks), found[is_turned]
+    found["a"][is_turned], found["b"][is_turned] = turned["b"], turned["a"]
+    found["image"][is_turned] = opposite(turned["image"])  # type: ignore[arg-type]
+    found = found[~is_repeat]
+    return found[np.lexsort([found[field] for field in ("image", "piece", "b", "a")])]

@@ -7,9 +7,10 @@ from liberty.core.maths.clock import Time
 from liberty.core.model.state import CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
 from liberty.core.model.tolerances import LENIENCE
 from liberty.engine.drafting import linking
-from liberty.engine.drafting.draft import Draft, blank
+from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.stored import sticky_rods
+from liberty.engine.working import Working, blank
 from liberty.scene.plan import Plan
 
 
@@ -23,7 +24,7 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     the log, and the two disks.
     """
     blanks = {name: blank(name, plan.dimensions) for name in SOLVER_TABLES}
-    draft = Draft(tables | blanks, plan, now)
+    draft = Draft(Working(tables | blanks), plan, now)
     draft.make_lasting()
     held = np.flatnonzero(np.isin(draft.modes, HELD))
     draft.restart(held)  # on the old paths, before their modes change
@@ -75,7 +76,7 @@ def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
 def _touching(draft: Draft) -> Table:
     """A contact for each pair that touches, and has no link yet and no free disk."""
     tables = draft.finish()
-    found = Engine(tables).overlaps(-LENIENCE)
+    found = Engine(tables).overlaps(draft.working.present(), -LENIENCE)
     links, radii = tables["links"], tables["motions"]["radius"]
     is_free = np.append(
         ~np.isin(draft.modes, HELD) & (tables["motions"]["inverse_mass"] > 0), False

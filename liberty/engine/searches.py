@@ -16,13 +16,13 @@ from liberty.core.search.cells.filter import BOUNDS, USUAL_CELLS
 from liberty.core.search.cells.homes import LEAST_LEEWAY
 from liberty.core.search.cells.proxies import LONGEST_TIME_UNIT
 from liberty.core.search.cells.slots import CELL, CELL_CURVE, FAR, HOME, LAYOUT, SLOTS, Lattice
-from liberty.core.search.interface import neighbour_of
+from liberty.core.search.interface import Search, neighbour_of
 from liberty.core.search.lists.grid import HASHING, LEVEL, SIZES, SORTS, Grid
 from liberty.core.search.lists.neighbour_lists import LEAST_MARGIN, USUAL, NeighbourLists
 from liberty.core.search.lists.pool import POOL_HEAD, Pool
 from liberty.core.search.lists.skins import SKIN
 from liberty.core.world import World
-from liberty.engine.drafting.draft import present_disks
+from liberty.engine.working import present_disks
 from liberty.scene.obstacles.region import BALL
 
 # The density is judged around this many disks, each out to this many others.
@@ -103,15 +103,35 @@ def _shared(world: World) -> dict[str, Any]:
 
 
 def all_pairs(tables: Tables, world: World) -> AllPairs:
-    everyone = neighbour_of(present_disks(tables)[:, None], images_of(tables))  # type: ignore[arg-type]
-    padded = np.pad(np.ravel(everyone), (0, WIDTH)).astype(np.int32)
-    head = table(EVERYONE_HEAD, 1, count=len(padded) - WIDTH)
-    return AllPairs(len(padded), everyone=padded, head=head, **_shared(world))
+    room = len(world.dirty) * len(images_of(tables)) + WIDTH
+    everyone, head = np.zeros(room, np.int32), table(EVERYONE_HEAD, 1)
+    search = AllPairs(room, everyone=everyone, head=head, **_shared(world))
+    admit(search, tables, present_disks(tables))
+    return search
+
+
+def admit(search: Search, tables: Tables, disks: Table) -> bool:
+    """Readies a search for new disks, which it has rows for. False if they don't suit it."""
+    if isinstance(search, AllPairs):
+        new = np.ravel(neighbour_of(disks[:, None], images_of(tables)))  # type: ignore[arg-type]
+        search.everyone[search.head.count :][: len(new)] = new
+        search.head.count += len(new)
+    elif isinstance(search, CellList):
+        layout, homes = search.lattice.layout, search.lattice.homes
+        radii = tables["motions"]["radius"][disks]
+        spreads = _spreads(radii, layout.side)
+        if (spreads > layout.widest).any():
+            return False
+        homes["spread"][disks], homes["leeway"][disks] = (
+            spreads,
+            spreads + 0.5 - radii / layout.side,
+        )
+    return True
 
 
 def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> NeighbourLists:
     """With a pool of `room` neighbours."""
-    count, least = len(tables["motions"]), max(crowd.radius, tables["settings"][0].length)
+    count, least = len(world.dirty), max(crowd.radius, tables["settings"][0].length)
     dimensions = world.dimensions
     reach = 0.5 * (NEIGHBOURS[dimensions] * crowd.volume / BALL[dimensions]) ** (1 / dimensions)
     margin = max(reach - crowd.radius, LEAST_MARGIN * least)
@@ -217,14 +237,13 @@ def layout_for(tables: Tables, crowd: Crowd) -> Table | None:
 
 def cell_list(tables: Tables, world: World, layout: Table) -> CellList:
     disks, side, used = present_disks(tables), layout[0].side, layout[0].spare
-    radii = tables["motions"]["radius"][disks]
-    spreads, homes = _spreads(radii, side), table(HOME, len(tables["motions"]), column=NONE)
-    homes["spread"][disks], homes["leeway"][disks] = spreads, (spreads + 0.5) - radii / side
+    spreads = _spreads(tables["motions"]["radius"][disks], side)
+    homes = table(HOME, len(world.dirty), column=NONE)
     rows = used + int(_slots(spreads)) // SLOTS + 2
     cells = table(CELL, rows, position=FAR, disk=NONE)
     cells["disk"][used:-1, SLOTS] = ~np.arange(used + 1, rows)
     curves = table(CELL_CURVE, rows if len(tables["curves"]) else 0)
-    return CellList(
+    search = CellList(
         SLOTS * rows,
         lattice=Lattice(2, layout=layout, cells=cells, curves=curves, homes=homes),
         filtered=table(FILTERED, 2),
@@ -232,3 +251,5 @@ def cell_list(tables: Tables, world: World, layout: Table) -> CellList:
         marks=np.zeros(len(homes), np.int8),
         **_shared(world),
     )
+    admit(search, tables, disks)
+    return search

@@ -12,7 +12,7 @@ def needs_series_roots(tables: Tables) -> bool:
 
 
 def add_series_solver(world: World) -> None:
-    _equip(world, new_group(world.state, {}))
+    _equip(world, new_group(world.state, len(world.dirty), {}))
 
 
 def grow_group(world: World) -> None:
@@ -21,7 +21,7 @@ def grow_group(world: World) -> None:
     for name in GROWING_TABLES:
         rows, needed = len(getattr(group, name)), int(group.head[name])
         sizes[name] = max(needed, 2 * rows) if needed > rows else rows
-    _equip(world, new_group(world.state, sizes))
+    _equip(world, new_group(world.state, len(world.dirty), sizes))
 
 
 def _equip(world: World, group: Group) -> None:

@@ -1,4 +1,6 @@
-"""Applying the edits that are due to a draft, and starting an engine on it."""
+"""Applying the edits that are due, and having an engine go on after them."""
+
+import math
 
 import numpy as np
 
@@ -11,13 +13,14 @@ from liberty.engine.drafting.draft import Draft, empty_tables
 from liberty.engine.drafting.modes import assign_modes, set_fields
 from liberty.engine.drafting.pieces import add_pieces
 from liberty.engine.engine import Engine
+from liberty.engine.working import Working
 from liberty.errors import SceneError
 from liberty.scene.plan import Plan
 
 
 def first_draft(plan: Plan) -> Draft:
     """The scene of time 0, before its edits."""
-    draft = Draft(empty_tables(plan), plan, ZERO)
+    draft = Draft(Working(empty_tables(plan)), plan, ZERO)
     add_pieces(draft, [number for number, item in enumerate(plan.obstacles) if item.initial])
     edits.add_disks(draft, np.flatnonzero(plan.disks.initial))
     edits.add_bonds(draft, np.flatnonzero(plan.bonds.initial))
@@ -25,41 +28,75 @@ def first_draft(plan: Plan) -> Draft:
     return draft
 
 
-def _apply_due_edits(draft: Draft) -> None:
-    every = draft.plan.edits
-    while (done := draft.tables["clock"][0].edits) < len(every):
-        edit = every[done]
-        if (edit.time, 0.0) != draft.now:
-            break
-        try:
-            getattr(edits, edit.do)(draft, **edit.values)
-        except SceneError as error:
-            raise SceneError(f"{edit.do} at t = {edit.time!r}: {error}") from None
-        draft.change("clock")["edits"] += 1
+def next_edit_time(engine: Engine, plan: Plan) -> float:
+    done = engine.world.state.clock.edits
+    return plan.edits[done].time if done < len(plan.edits) else math.inf
 
 
 def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
     """The checkpoint after the draft's edits, and an engine for it. All they placed is checked."""
     _apply_due_edits(draft)
+    return _engine_on(draft, obstacles, warn)
+
+
+def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine] | None:
+    """Applies the next edits to an engine that has run up to their time.
+
+    It logs them and goes on, if it can. Otherwise it is spent, and the result is `start_engine`'s.
+    """
+    draft = Draft(engine.trimmed(), plan, (next_edit_time(engine, plan), 0.0), is_recast=False)
+    _apply_due_edits(draft)
+    if not engine.take_up(draft):
+        return _engine_on(draft, engine.world.obstacles, warn)
+    _check(draft, engine, warn)
+    return None
+
+
+def _apply_due_edits(draft: Draft) -> None:
+    every, clock = draft.plan.edits, draft.change("clock")[0]
+    done = clock.edits
+    while done < len(every) and ((edit := every[done]).time, 0.0) == draft.now:
+        try:
+            getattr(edits, edit.do)(draft, **edit.values)
+        except SceneError as error:
+            raise SceneError(f"{edit.do} at t = {edit.time!r}: {error}") from None
+        draft.is_recast |= edit.do not in edits.STEERING
+        done += 1
+    clock.edits = done
+    draft.is_recast |= not draft.is_loggable
     assign_modes(draft)
-    tables = draft.finish()
-    placed = placement.placed_disks(draft)
-    placement.refuse_shared_centres(draft, placed)
-    placement.refuse_disks_for_points(draft)
-    engine = Engine(tables, obstacles)
-    if not (draft.placed or draft.bonded or draft.arrived):
-        return tables, engine
-    overlaps = engine.overlaps(placement.TYPED_TOUCH)
-    a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
-    labels = linking.solids(draft, linking.bonds_in(draft))
-    in_solid = with_disk & (labels[a] == labels[b])
-    has_arrived = np.append(np.isin(tables["pieces"]["obstacle"], draft.arrived), False)
-    is_new = placed[a] | np.where(with_disk, placed[b], has_arrived[overlaps["piece"]])
-    placement.check_containers(draft, overlaps[is_new & ~with_disk])
-    if warn:
-        placement.warn_of_hidden_belts(draft)
-        placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
-    if in_solid.any() and draft.bonded:
-        linking.add_ghosts(draft, a[in_solid], b[in_solid])
+    draft.finish()
+    if draft.placed:
+        placement.refuse_shared_centres(draft)
+    if draft.is_recast:
+        placement.refuse_disks_for_points(draft)
+
+
+def _engine_on(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
+    engine = Engine(draft.tables, obstacles)
+    if _check(draft, engine, warn):
         engine = Engine(draft.tables, engine.world.obstacles)
     return draft.tables, engine
+
+
+def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
+    """Looks at what overlaps. Says if the draft has been given ghosts for that."""
+    if not (draft.placed or draft.bonded or draft.arrived):
+        return False
+    placed = placement.placed_disks(draft)
+    suspects = engine.dirty_disks() if draft.arrived or draft.bonded else placed
+    overlaps = engine.overlaps(suspects, placement.TYPED_TOUCH)
+    if warn and draft.is_recast:
+        placement.warn_of_hidden_belts(draft)
+    if len(overlaps) == 0:
+        return False
+    a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
+    in_solid = linking.in_one_solid(draft, a, b) & with_disk
+    has_arrived = np.append(np.isin(draft.tables["pieces"]["obstacle"], draft.arrived), False)
+    is_new = np.isin(a, placed) | np.isin(b, placed) | has_arrived[overlaps["piece"]]
+    placement.check_containers(draft, overlaps[is_new & ~with_disk])
+    if warn:
+        placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
+    if needs_ghosts := bool(in_solid.any() and draft.bonded):
+        linking.add_ghosts(draft, a[in_solid], b[in_solid])
+    return needs_ghosts

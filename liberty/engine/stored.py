@@ -1,27 +1,21 @@
-"""Rebuilding what the checkpoints of saved runs leave out."""
+"""Rebuilding what the checkpoints and logs of saved runs leave out."""
 
 from bisect import bisect_right
 
 import numpy as np
 
 from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.tables import copied
+from liberty.core.compile.tables import copied, same_bits
 from liberty.core.maths.clock import ZERO, Time
+from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.links import thread_all
-from liberty.core.model.state import (
-    ROD,
-    SOLVER_TABLES,
-    Tables,
-    is_lasting,
-)
-from liberty.engine.drafting import edits
+from liberty.core.model.state import DISK_TABLES, ROD, ROSTER, SOLVER_TABLES, Tables, is_lasting
+from liberty.engine.drafting import devices, pieces
 from liberty.engine.drafting.disks import describe_bodies, describe_groups, describe_sizes
-from liberty.engine.drafting.draft import Draft, blank, counted_modes, derive_settings, empty_tables
+from liberty.engine.drafting.draft import Draft, derive_settings, empty_tables
 from liberty.engine.drafting.fields import field_tables
-from liberty.engine.drafting.pieces import add_pieces
-from liberty.scene.plan import Ids, Plan
-
-GIVEN_TABLES = ("bodies", "groups", "pieces", "devices", "conditions")
+from liberty.engine.working import Working, blank, present_disks
+from liberty.scene.plan import Edit, Ids, Plan
 
 
 class Blueprint:
@@ -29,48 +23,84 @@ class Blueprint:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self._done = plan, 0
-        draft = Draft(empty_tables(plan), plan, ZERO)
-        add_pieces(draft, [number for number, item in enumerate(plan.obstacles) if item.initial])
-        self._is_added = np.zeros(plan.count, bool)
-        self._add_disks(draft, np.flatnonzero(plan.disks.initial))
-        self._tables = draft.tables
+        self._working = Working(empty_tables(plan))
         self._fields = [number for number, field in enumerate(plan.fields) if field.initial]
+        self._moved: set[int] = set()
+        draft = Draft(self._working, plan, ZERO)
+        pieces.add_pieces(draft, [id for id, item in enumerate(plan.obstacles) if item.initial])
+        self._add_disks(np.flatnonzero(plan.disks.initial))
 
     def tables_at(self, start: Time) -> Tables:
-        """With the settings and `GIVEN_TABLES` after the edits at `start`, and blank motions."""
-        due = bisect_right(self.plan.edits, start, key=lambda edit: (edit.time, 0.0))
-        for edit in self.plan.edits[self._done : due]:
-            if edit.do == "add_disks" or edit.do.endswith("_obstacle"):
-                draft = Draft(self._tables, self.plan, (edit.time, 0.0))
-                apply = self._add_disks if edit.do == "add_disks" else getattr(edits, edit.do)
-                apply(draft, **edit.values)
-                self._tables = self._tables | {n: draft.tables[n] for n in GIVEN_TABLES}
-            elif edit.do == "add_field":
-                self._fields.append(edit.values["id"])
-            elif edit.do == "remove_field":
-                self._fields = [number for number in self._fields if number != edit.values["id"]]
-        self._done = due
-        dimensions, fresh = self.plan.dimensions, ("clock", *SOLVER_TABLES)
-        tables = self._tables | {name: blank(name, dimensions) for name in fresh}
+        """With the settings, bodies and obstacles after the edits at `start`, and blank motions."""
+        due, dimensions = self._apply_up_to(start), self.plan.dimensions
+        tables = self._working.snapshot([])
+        tables |= {name: blank(name, dimensions) for name in ("clock", "turns", *SOLVER_TABLES)}
         tables["clock"]["now"], tables["clock"]["edits"] = start, due
         tables |= {name: copied(tables[name]) for name in ("settings", "devices")}
         tables["motions"] = blank("motions", dimensions, len(tables["bodies"]))
-        describe_sizes(tables["motions"], self.plan.disks, np.flatnonzero(self._is_added))
+        describe_sizes(tables["motions"], self.plan.disks, np.flatnonzero(tables["bodies"]["mass"]))
         return tables
 
     def complete(self, tables: Tables) -> None:
         """Derives the rest, once all that a file holds of the last checkpoint is filled in."""
-        tables |= field_tables(self.plan, self._fields, counted_modes(tables))
-        derive_settings(tables)
+        tables |= field_tables(self.plan, self._fields, tables)
+        derive_settings(tables, present_disks(tables))
         if is_lasting(tables):
             thread_all(tables)
 
-    def _add_disks(self, draft: Draft, ids: Ids) -> None:
-        self._is_added[ids] = True
-        bodies = draft.change("bodies", int(ids.max(initial=NONE)) + 1)
-        describe_bodies(bodies, self.plan.disks, ids)
+    def roster_at(self, checkpoint: Tables, time: Time) -> Tables:
+        """For playing a log that has edits from the last checkpoint up to `time`."""
+        self._apply_up_to(time)
+        tables, bodies = dict(checkpoint), self._working.snapshot([])["bodies"]
+        can_add = ATTRACTION not in tables["fields"]["kind"]
+        if can_add and not same_bits(bodies, tables["bodies"]):
+            tables["bodies"] = bodies
+            tables |= field_tables(self.plan, tables["fields"]["id"].tolist(), tables)
+        return {name: tables[name] for name in ROSTER}
+
+    def _apply_up_to(self, time: Time) -> int:
+        due = bisect_right(self.plan.edits, time, key=lambda edit: (edit.time, 0.0))
+        edits, self._done = self.plan.edits[self._done : due], max(due, self._done)
+        if added := [edit.values["ids"] for edit in edits if edit.do == "add_disks"]:
+            self._add_disks(np.concatenate(added))
+        for edit in edits:
+            self._apply(edit)
+        return due
+
+    def _apply(self, edit: Edit) -> None:
+        id = edit.values.get("id", NONE)
+        if edit.do == "add_field":
+            self._fields.append(id)
+        elif edit.do == "remove_field":
+            self._fields = [number for number in self._fields if number != id]
+        elif edit.do == "add_obstacle":
+            pieces.add_pieces(self._draft_at(edit), [id])
+        elif edit.do == "remove_obstacle":
+            draft = self._draft_at(edit)
+            pieces.drop_pieces(draft, pieces.pieces_of(draft, id))
+        elif edit.do == "move_obstacle" and id not in self._moved:
+            self._moved.add(id)
+            draft = self._draft_at(edit)
+            devices.make_movable(draft, pieces.pieces_of(draft, id))
+
+    def _draft_at(self, edit: Edit) -> Draft:
+        return Draft(self._working, self.plan, (edit.time, 0.0))
+
+    def _add_disks(self, ids: Ids) -> None:
         if len(ids):
+            draft = Draft(self._working, self.plan, ZERO)
+            describe_bodies(draft.change("bodies", int(ids.max()) + 1), self.plan.disks, ids)
             describe_groups(draft, ids)
+
+
+def as_of(tables: Tables, plan: Plan, time: Time) -> Tables:
+    """Completes tables onto which a log with edits has been played, up to and at a time."""
+    blueprint = Blueprint(plan)
+    given = blueprint.tables_at(time)
+    tables = tables | {name: tables[name][: len(given["bodies"])] for name in DISK_TABLES}
+    tables["clock"]["edits"] = given["clock"]["edits"]
+    tables |= {name: given[name] for name in ("bodies", "groups")}
+    return tables | field_tables(plan, tables["fields"]["id"].tolist(), tables)
 
 
 def sticky_rods(tables: Tables, a: Ids, b: Ids) -> Table:

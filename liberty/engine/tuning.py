@@ -8,7 +8,6 @@ from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.search.cells.homes import MOST_GROWTH
 from liberty.core.search.interface import Search
 from liberty.core.world import World
-from liberty.engine.drafting.draft import present_disks
 from liberty.engine.searches import (
     Crowd,
     all_pairs,
@@ -18,6 +17,7 @@ from liberty.engine.searches import (
     layout_for,
     neighbour_lists,
 )
+from liberty.engine.working import present_disks
 from liberty.errors import SceneError
 
 # Up to this many candidates, testing them all is cheaper than any search.
@@ -73,6 +73,10 @@ class Tuner:
     @property
     def has_lattice(self) -> bool:
         return self._kind != _kind_of(None)
+
+    def serves(self, disks: int) -> bool:
+        """Whether it still does, now that edits have left so many disks."""
+        return disks <= 1.5 * self.disks + 2 and self.disks <= 4 * disks + FEWEST_IN_LATTICE
 
     def build(self, tables: Tables, world: World) -> Search:
         self._misfit = self._waited = 0.0

@@ -45,7 +45,7 @@ def _sums(run: Passage, ids: Ids, times: Floats, fits: np.ndarray) -> tuple[Floa
     for batch in run.frames(times[fits][order], ids, unwrapped=True):
         for time, positions in zip(batch.times, batch.positions, strict=True):
             while jumps and jumps[0].time <= time:
-                jumped = ids == jumps.popleft().values["disk"]
+                jumped = np.isin(ids, jumps.popleft().values["disk"])
                 for earlier in held.values():
                     earlier[jumped] = np.nan
             origin, column = next(visits)

@@ -26,7 +26,7 @@ def _in_stretch(stretch: queries.Stretch) -> Finding | None:
     chapter, since, until = stretch
     if not chapter.lasting:
         return None
-    # An edit changes modes with no entry, but always starts a chapter.
+    # An edit that starts a chapter changes modes with no entry.
     links = chapter.checkpoint["links"]
     links = links[(links["a"] != NONE) & (links["kind"] < GHOST)]
     held = _held(chapter.checkpoint["status"]["mode"], links)

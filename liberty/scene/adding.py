@@ -40,7 +40,7 @@ class Adding:
             yield
             return
         contents = self._contents
-        before = contents.sizes()
+        before, calls = contents.sizes(), len(contents.calls)
         try:
             self._in_call = True
             yield
@@ -51,7 +51,10 @@ class Adding:
                     self._changed(self._time)
         except BaseException:
             self._in_call = False
+            is_told = len(contents.calls) > calls
             contents.shrink(before)
+            if is_told and self._changed is not None:
+                self._changed(self._time)
             raise
 
     def _record(self, do: str, **values: Any) -> None:

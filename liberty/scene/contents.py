@@ -13,7 +13,7 @@ from liberty.scene.bonds import bond_table
 from liberty.scene.checks import show
 from liberty.scene.disks import LATER_COLUMNS, disk_table
 from liberty.scene.plan import Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
-from liberty.scene.table import Texts
+from liberty.scene.table import Prefix, Texts
 
 # The time of adding of all that no edit adds. It comes before the edits at time 0.
 FROM_THE_START = -np.inf
@@ -40,6 +40,17 @@ class Call(NamedTuple):
     after: Sizes
 
 
+class Undone(NamedTuple):
+    """All that one call had added."""
+
+    time: float
+    edits: list[Edit]
+    disks: tuple[dict[str, Any], int]  # the rows, and their number
+    bonds: tuple[dict[str, Any], int]
+    obstacles: list[Obstacle]
+    fields: list[Field]
+
+
 class Contents:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -55,6 +66,7 @@ class Contents:
         self._by_time: list[Edit] = []
         self._removals: dict[int, tuple[float, ...]] = {}  # the times of each disk's `remove` edits
         self._frozen: dict[str, Any] = {}  # the plan and its parts, while they are up to date
+        self._is_lent = False  # whether a plan has `_by_time`, which may then only be appended to
 
     def copy(self) -> "Contents":
         twin = Contents(self.settings)
@@ -104,12 +116,19 @@ class Contents:
         self.fields.append(field)
         self.fields_added.append(time)
 
+    def _edits_to_reorder(self) -> list[Edit]:
+        if self._is_lent:
+            self._by_time, self._is_lent = self._by_time.copy(), False
+        return self._by_time
+
     def add_edit(self, edit: Edit) -> None:
         self._changed("edits")
         self.edits.append(edit)
-        insort(self._by_time, edit, key=_time_of)
-        if edit.do == "remove":
-            disk = edit.values["disk"]
+        if self._by_time and edit.time < self._by_time[-1].time:
+            insort(self._edits_to_reorder(), edit, key=_time_of)
+        else:
+            self._by_time.append(edit)
+        for disk in _removed_by(edit):
             self._removals[disk] = (*self._removals.get(disk, ()), edit.time)
 
     # Going back
@@ -134,21 +153,22 @@ class Contents:
             self.bonds = self.bonds.head(sizes.bonds)
         if len(self.obstacles) > sizes.obstacles:
             self._changed("obstacles")
-            del self.obstacles[sizes.obstacles :], self.obstacles_added[sizes.obstacles :]
+            self.obstacles = self.obstacles[: sizes.obstacles]
+            del self.obstacles_added[sizes.obstacles :]
         if len(self.fields) > sizes.fields:
             self._changed("fields")
-            del self.fields[sizes.fields :], self.fields_added[sizes.fields :]
+            self.fields = self.fields[: sizes.fields]
+            del self.fields_added[sizes.fields :]
 
     def _drop_last_edit(self) -> None:
         self._changed("edits")
         edit = self.edits.pop()
-        del self._by_time[bisect_right(self._by_time, edit.time, key=_time_of) - 1]
-        if edit.do == "remove":
-            disk = edit.values["disk"]
+        del self._edits_to_reorder()[bisect_right(self._by_time, edit.time, key=_time_of) - 1]
+        for disk in _removed_by(edit):
             if earlier := self._removals.pop(disk)[:-1]:
                 self._removals[disk] = earlier
 
-    def undo(self) -> float:
+    def undo(self) -> Undone:
         if not self.calls:
             raise SceneError("there is no edit to undo")
         call, target = self.calls[-1], []
@@ -161,8 +181,29 @@ class Contents:
                     "to the scene after it would change; remove what it added with another edit"
                 )
             target.append(before if before < after else now)
-        self.shrink(Sizes(*target))
-        return call.time
+        sizes = Sizes(*target)
+        undone = Undone(
+            call.time,
+            self.edits[sizes.edits :],
+            (self.disks.tail(sizes.disks), self.disks.count - sizes.disks),
+            (self.bonds.tail(sizes.bonds), self.bonds.count - sizes.bonds),
+            self.obstacles[sizes.obstacles :],
+            self.fields[sizes.fields :],
+        )
+        self.shrink(sizes)
+        return undone
+
+    def redo(self, undone: Undone) -> None:
+        """Nothing may have been added since it was undone."""
+        for add, rows in ((self.add_disks, undone.disks), (self.add_bonds, undone.bonds)):
+            if rows[1]:
+                add(*rows, undone.time)
+        for obstacle in undone.obstacles:
+            self.add_obstacle(obstacle, undone.time)
+        for field in undone.fields:
+            self.add_field(field, undone.time)
+        for edit in undone.edits:
+            self.add_edit(edit)
 
     # Looking things up
 
@@ -177,7 +218,17 @@ class Contents:
             raise SceneError(f"there is no disk named {show(disk)}{hint}")
         return self.ids_by_name[disk]
 
+    def chosen(self, disks: Any) -> Ids:
+        """The ids of a list, a mask or a slice."""
+        if isinstance(disks, slice):
+            return np.arange(self.disks.count)[disks]
+        if getattr(disks, "dtype", None) == np.bool_ and disks.shape == (self.disks.count,):
+            return np.flatnonzero(disks)
+        return self.disk_ids(disks)
+
     def disk_ids(self, disks: Any) -> Ids:
+        if isinstance(disks, range) and disks:  # which may be far too long to spell out
+            self.disk_id(disks[0]), self.disk_id(disks[-1])
         items = checks.cells(disks, "a list of disks")
         if items.ndim != 1:
             raise checks.wrong_shape("disks", "a list of ids or names", items.shape)
@@ -238,9 +289,14 @@ class Contents:
             "fields": self.fields,
             "edits": self._by_time,
         }
-        frozen |= {name: tuple(items) for name, items in lists.items() if name not in frozen}
+        frozen |= {name: Prefix(items) for name, items in lists.items() if name not in frozen}
+        self._is_lent = True
         frozen["plan"] = Plan(self.settings, **frozen)
         return frozen["plan"]
+
+
+def _removed_by(edit: Edit) -> list[int]:
+    return np.ravel(edit.values["disk"]).tolist() if edit.do == "remove" else []
 
 
 def disk_label(disk: int, name: object) -> str:

@@ -1,11 +1,13 @@
 """Changes that happen at a given time."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from liberty.errors import SceneError
 from liberty.scene import checks
@@ -14,7 +16,10 @@ from liberty.scene.building import Building
 from liberty.scene.contents import Contents
 from liberty.scene.disks import NO_FORCE, check_acceleration, force_terms
 from liberty.scene.obstacles.geometry import check_periodic
-from liberty.scene.plan import Edit, Plan, Point
+from liberty.scene.plan import Edit, Ids, Plan
+
+Disks = Disk | Sequence[Disk] | NDArray[Any] | slice
+Class = TypeVar("Class", bound=type)
 
 
 class EditKind(NamedTuple):
@@ -29,11 +34,11 @@ EDITS = {
     "add_obstacle": EditKind("an obstacle is added", bears_on_all=True),  # id
     "add_bonds": EditKind("bonds are added", bears_on_all=True),  # ids
     "add_field": EditKind("a field is added", bears_on_all=True),  # id
-    "kick": EditKind("{disk} is kicked"),  # disk, impulse
-    "place": EditKind("{disk} is placed"),  # disk, position or None, velocity or None
-    "set_force": EditKind("the force on {disk} is set"),  # disk, force, with all its terms
+    "kick": EditKind("{disk} kicked"),  # disk, impulse; each one or an array
+    "place": EditKind("{disk} placed"),  # disk, position or None, velocity or None
+    "set_force": EditKind("{disk} given a force"),  # disk, force, with all its terms
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
-    "remove": EditKind("{disk} is removed"),  # disk
+    "remove": EditKind("{disk} removed"),  # disk
     "move_obstacle": EditKind("an obstacle is moved", bears_on_all=True),  # id, offset, velocity
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
     "remove_field": EditKind("a field is removed", bears_on_all=True),  # id
@@ -44,7 +49,8 @@ EDITS = {
 def label_of(edit: Edit, plan: Plan) -> str:
     if edit.do == "add_disks" and len(edit.values["ids"]) == 1:
         return f"{plan.label(int(edit.values['ids'][0]))} is added"
-    disk = plan.label(edit.values["disk"]) if "disk" in edit.values else ""
+    ids = np.ravel(edit.values.get("disk", []))
+    disk = f"{plan.label(int(ids[0]))} is" if len(ids) == 1 else f"{len(ids):,} disks are"
     return EDITS[edit.do].label.format(disk=disk)
 
 
@@ -52,18 +58,41 @@ class HasContents(Protocol):
     _contents: Contents
 
 
+def _taking_turns(cls: Class) -> Class:
+    """Has each public method hold the editor's lock, from its checks to its record."""
+
+    def locked(method: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def in_turn(self: "Editor", *args: Any, **keywords: Any) -> Any:
+            with self._lock:
+                return method(self, *args, **keywords)
+
+        return in_turn
+
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
+            setattr(cls, name, locked(method))
+    return cls
+
+
+@_taking_turns
 class Editor(Building):
     """What `at(time)` returns: every call on it takes effect at that time.
 
     Edits at one time apply in call order, before that instant's impacts. A disk is given by its id
-    or its name.
+    or its name. `kick`, `place` and `remove` also take a list, a mask or a slice of disks.
     """
 
     def __init__(
-        self, scene: HasContents, time: float, changed: Callable[[float], object] | None = None
+        self,
+        scene: HasContents,
+        time: float,
+        changed: Callable[[float], object] | None = None,
+        lock: AbstractContextManager[Any] | None = None,
     ) -> None:
         """`changed(time)` follows each call. If it raises, the call is taken back."""
         super().__init__(scene._contents, checks.edit_time(time), changed)
+        self._lock = lock or nullcontext()
 
     def __repr__(self) -> str:
         return f"<Editor at t = {self._time!r}>"
@@ -72,39 +101,63 @@ class Editor(Building):
     def time(self) -> float:
         return self._time
 
-    def _naming(self, do: str, disk: int | None = None) -> AbstractContextManager[None]:
-        of = "" if disk is None else f" of {self._contents.label(disk)}"
-        return checks.naming(f"{do}{of} at t = {self._time!r}")
+    def _naming(self, do: str, disks: int | Ids | None = None) -> AbstractContextManager[None]:
+        def subject(row: int | None) -> str:
+            disk = disks
+            if isinstance(disks, np.ndarray):
+                disk = None if row is None else disks[row]
+            of = "" if disk is None else f" of {self._contents.label(int(disk))}"
+            return f"{do}{of} at t = {self._time!r}"
+
+        return checks.naming(subject)
 
     def _disk(self, do: str, disk: Disk) -> int:
         with self._naming(do):
             return self._contents.disk_at(disk, self._time)
 
-    def _vectors(self, **given: ArrayLike | None) -> list[Point | None]:
+    def _disks(self, do: str, disks: Any) -> tuple[int | Ids, int | None]:
+        """One id and None, or an array of ids and their number."""
+        if not (checks.is_many(disks) or isinstance(disks, slice)):
+            return self._disk(do, disks), None
+        with self._naming(do):
+            ids = self._contents.chosen(disks)
+            for late in ids[self._contents.disks.columns["added"].view()[ids] > self._time][:1]:
+                self._contents.disk_at(late, self._time)
+            ordered = np.sort(ids)
+            for repeated in ordered[1:][ordered[1:] == ordered[:-1]][:1].tolist():
+                raise SceneError(f"{self._contents.label(repeated)} is listed more than once")
+        return ids, len(ids)
+
+    def _vectors(self, count: int | None = None, **given: ArrayLike | None) -> list[Any]:
         return [
-            None if value is None else checks.vector(value, what, self._dimensions)
+            None if value is None else checks.vectors(value, what, count, self._dimensions)
             for what, value in given.items()
         ]
 
-    def kick(self, disk: Disk, impulse: ArrayLike) -> None:
-        """Adds `impulse` / mass to the disk's velocity. A fixed disk feels nothing."""
-        disk = self._disk("kick", disk)
-        with self._naming("kick", disk):
-            impulse = checks.vector(impulse, "impulse", self._dimensions)
-            mass = self._contents.disks.columns["mass"][disk]
+    def kick(self, disk: Disks, impulse: ArrayLike) -> None:
+        """Adds `impulse` / mass to the disk's velocity. A fixed disk feels nothing.
+
+        For several disks, `impulse` is one for all or has a row for each.
+        """
+        ids, count = self._disks("kick", disk)
+        with self._naming("kick", ids):
+            impulse = checks.vectors(impulse, "impulse", count, self._dimensions)
+            mass = self._contents.disks.columns["mass"][ids]
             check_acceleration(impulse, mass, "impulse / mass")
-        self._record("kick", disk=disk, impulse=impulse)
+        if count != 0:
+            self._record("kick", disk=ids, impulse=impulse)
 
     def place(
-        self, disk: Disk, position: ArrayLike | None = None, velocity: ArrayLike | None = None
+        self, disk: Disks, position: ArrayLike | None = None, velocity: ArrayLike | None = None
     ) -> None:
-        """Sets the disk's position, its velocity, or both."""
-        disk = self._disk("place", disk)
-        with self._naming("place", disk):
+        """Sets the disk's position, its velocity, or both. See `kick` for several disks."""
+        ids, count = self._disks("place", disk)
+        with self._naming("place", ids):
             if position is None and velocity is None:
                 raise SceneError("give a position, a velocity or both")
-            position, velocity = self._vectors(position=position, velocity=velocity)
-        self._record("place", disk=disk, position=position, velocity=velocity)
+            position, velocity = self._vectors(count, position=position, velocity=velocity)
+        if count != 0:
+            self._record("place", disk=ids, position=position, velocity=velocity)
 
     def set_force(self, disk: Disk, force: ArrayLike | None) -> None:
         """Replaces the disk's force, as in `add_disk`. Its t counts from now; None is no force."""
@@ -122,9 +175,11 @@ class Editor(Building):
             gravity = checks.vector(gravity, "gravity", self._dimensions)
         self._record("set_gravity", gravity=gravity)
 
-    def remove(self, disk: Disk) -> None:
+    def remove(self, disk: Disks) -> None:
         """Removes a disk and its bonds. It keeps its id, and its rows in results are NaN."""
-        self._record("remove", disk=self._disk("remove", disk))
+        ids, count = self._disks("remove", disk)
+        if count != 0:
+            self._record("remove", disk=ids)
 
     def move_obstacle(
         self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None

@@ -4,7 +4,7 @@ Arrays are read-only and may be shared between plans, or be broadcast views of o
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple
@@ -241,10 +241,10 @@ class Edit:
 class Plan:
     settings: Settings
     disks: Disks
-    obstacles: tuple[Obstacle, ...]  # in id order
+    obstacles: Sequence[Obstacle]  # in id order
     bonds: Bonds
-    fields: tuple[Field, ...]  # in id order
-    edits: tuple[Edit, ...]  # by time, then in call order
+    fields: Sequence[Field]  # in id order
+    edits: Sequence[Edit]  # by time, then in call order
 
     @property
     def count(self) -> int:

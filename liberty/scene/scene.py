@@ -213,7 +213,3 @@ class Scene(Building):
 
     def _disk_id(self, disk: Disk) -> int:
         return self._contents.disk_id(disk)
-
-    def _undo(self) -> float:
-        """Takes back the last call on an editor, and returns its time."""
-        return self._contents.undo()

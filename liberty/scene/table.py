@@ -1,6 +1,7 @@
 """Growing tables whose views and copies share memory. A row, once written, is never overwritten."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -77,10 +78,32 @@ class ColumnStore:
     def views(self) -> dict[str, Any]:
         return {name: column.view() for name, column in self.columns.items()}
 
+    def tail(self, first: int) -> dict[str, Any]:
+        """The last rows, as `append` takes them."""
+        return {name: column[np.arange(first, self.count)] for name, column in self.columns.items()}
+
     def head(self, count: int) -> "ColumnStore":
         return ColumnStore(
             {name: column.head(count) for name, column in self.columns.items()}, count
         )
+
+
+class Prefix(Sequence[Any]):
+    """What a list holds now, for as long as it is only appended to."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self._items, self._places = items, range(len(items))
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [self._items[index] for index in self._places[place]]
+        return self._items[self._places[place]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return islice(self._items, len(self._places))
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 class Texts(Mapping[int, str]):

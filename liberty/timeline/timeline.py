@@ -13,6 +13,7 @@ import numpy as np
 
 from liberty.core.maths.clock import HAIR, ZERO, Time, last_double_before, rounded_up
 from liberty.errors import LibertyError, SceneError, TimeError
+from liberty.scene.contents import Undone
 from liberty.scene.editor import Editor
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.scene.scene import Scene
@@ -61,6 +62,7 @@ class Timeline:
         self.cursor, self.rerun = Cursor(), Rerun()
         self.lock = threading.RLock()
         self.version = 0
+        self.undone: list[Undone] = []
         self._pinned: tuple[float, float] | None = None
         self._playhead = 0.0
         self._prepared: tuple[float, float] | None = None
@@ -82,7 +84,7 @@ class Timeline:
     def copy(self) -> "Timeline":
         twin = copy.copy(self)
         twin.scene, twin.lock = self.scene.copy(), threading.RLock()
-        twin.cursor, twin.rerun = Cursor(), Rerun()
+        twin.cursor, twin.rerun, twin.undone = Cursor(), Rerun(), self.undone.copy()
         twin.forward, twin.backward = self.forward.copy(), self.backward and self.backward.copy()
         return twin
 
@@ -195,17 +197,27 @@ class Timeline:
             (self.forward if self._playhead < 0 else self.backward).make_room(excess)
 
     def at(self, time: float) -> Editor:
-        return Editor(self.scene, time, self._edited)
+        return Editor(self.scene, time, self._edited_anew, self.lock)
 
     @locked
     def undo(self) -> None:
         self._warn_of_archive()
-        time = self.scene._undo()
+        self.undone.append(undone := self.scene._contents.undo())
         try:
-            self._edited(time)
+            self._edited(undone.time)
         except KeyboardInterrupt:  # the scene has changed, so the history must follow
-            self._edited(time)
+            self._edited(undone.time)
             raise
+
+    @locked
+    def redo(self) -> None:
+        if not self.undone:
+            raise SceneError(
+                "there is no edit to redo: none has been undone since the last one made"
+            )
+        with Editor(self.scene, self.undone[-1].time, self._edited)._call():
+            self.scene._contents.redo(self.undone[-1])
+        self.undone.pop()
 
     @locked
     def prepare(self, start: float, stop: float, budget: float) -> bool:
@@ -270,7 +282,10 @@ class Timeline:
         if self.forward.archive:
             self.forward.archive.warn_of_edit()
 
-    @locked
+    def _edited_anew(self, time: float) -> None:
+        self._edited(time)
+        self.undone.clear()
+
     def _edited(self, time: float) -> None:
         self._warn_of_archive()
         self.forward.rewrite(self.scene._plan(), time)

@@ -11,14 +11,15 @@ from runs import ROOT, python, start_python
 SCRIPT = """
 import numpy as np
 from liberty.core.compile import background, table
-from liberty.core.editing import restart_disks
+from liberty.core.editing.restarts import restart_disks
 from liberty.core.model.state import TABLES, State
 asked, compiled_by = [], background._compiled_by
 background._compiled_by = lambda *given: asked.append(1) or compiled_by(*given)
 state = State(2, **{name: table(kind.stored(2), 1) for name, kind in TABLES.items()})
 state.motions["velocity"] = 2
-restart_disks.compiled(state, np.arange(1), (3.0, 0.0))
-assert restart_disks.is_compiled(state, np.arange(1), (3.0, 0.0))
+state.clock.now = (3.0, 0.0)
+restart_disks.compiled(state, np.arange(1))
+assert restart_disks.is_compiled(state, np.arange(1))
 print(state.motions["position"][0, 0], len(asked))
 """
 

@@ -25,9 +25,9 @@ def test_the_plan_orders_edits_by_time_then_by_call(scene):
     for time, push in [(5, 1), (2, 2), (5, 3), (2, 4)]:
         scene.at(time).kick("b", (push, 0))
     assert [edit.values["impulse"][0] for edit in scene._plan().edits] == [2, 4, 1, 3]
-    assert [scene._undo() for _ in range(4)] == [2, 5, 2, 5]
+    assert [scene._contents.undo().time for _ in range(4)] == [2, 5, 2, 5]
     with pytest.raises(SceneError, match="no edit"):
-        scene._undo()
+        scene._contents.undo()
 
 
 def test_an_edit_leaves_the_rest_of_the_plan_the_same_objects(scene):
@@ -79,8 +79,8 @@ def test_undo_frees_names_ids_and_removed_disks(scene):
     scene.at(1).add_disk((9, 0), radius=1, name="late")
     scene.at(2).remove("b")
     plan = scene._plan()
-    scene._undo()
-    scene._undo()
+    scene._contents.undo()
+    scene._contents.undo()
     assert scene.at(3).add_disk((20, 0), radius=2, name="late") == 2
     assert scene.at(3).add_rod("b", "late") == 0
     assert plan.disks.position[2, 0] == 9
@@ -90,9 +90,9 @@ def test_undo_never_renumbers(scene):
     scene.at(1).add_disk((9, 0), radius=1)
     scene.at(1).kick(0, (1, 0))
     scene.add_disk((12, 0), radius=1)
-    assert scene._undo() == 1
+    assert scene._contents.undo().time == 1
     with pytest.raises(SceneError, match="ids of the disks"):
-        scene._undo()
+        scene._contents.undo()
     assert scene.count == 4
 
 
@@ -101,7 +101,7 @@ def test_a_builder_is_one_call_also_after_a_round_trip(scene):
     Editor(scene, 4, heard.append).add_block((5, 5), (7, 7), radius=0.3)
     assert heard == [4]
     for edited in (Scene.from_dict(scene.to_dict()), scene):
-        assert edited._undo() == 4
+        assert edited._contents.undo().time == 4
         assert text(edited) == before
 
 
@@ -116,7 +116,7 @@ def test_a_call_is_taken_back_if_the_listener_raises(scene):
         Editor(scene, 4, refuse).add_ragdoll((9, 0))
     assert text(scene) == before
     assert scene._plan().count == 2
-    assert scene._undo() == 1
+    assert scene._contents.undo().time == 1
 
 
 numbers = st.floats(-1e9, 1e9)

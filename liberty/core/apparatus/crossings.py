@@ -19,7 +19,7 @@ from liberty.core.compile import (
     record,
     rows,
 )
-from liberty.core.log.entries import ABSORPTION, starts_segment
+from liberty.core.log.entries import ABSORPTION, DRIVE, starts_segment
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put
 from liberty.core.maths.clock import Time, after, is_before, later_of, rounded_down, rounded_up
@@ -113,6 +113,15 @@ def _scan_disk(state: State, scan: Scan, disk: int, until: Time, ends: bool, out
             _scan_piece(state, scan, disk, state.pieces[row], until, ends, out)
 
 
+@outline
+def _scan_device(state: State, scan: Scan, device: int, until: Time, out: Table) -> None:
+    """Comes before an edit moves it."""
+    for row in scan.watched:
+        for disk in range(len(state.motions) if state.pieces[row].device == device else 0):
+            if is_present(state, disk):
+                _scan_piece(state, scan, disk, state.pieces[row], until, True, out)
+
+
 @kernel
 def read_crossings(playback: Playback, scan: Scan, limit: Time, out: Table) -> None:
     """Plays on from the scan's `since` to `limit`. The rows are in no order."""
@@ -121,6 +130,8 @@ def read_crossings(playback: Playback, scan: Scan, limit: Time, out: Table) -> N
         entry, now = playback.log[playback.cursor.entry], playback.cursor.now
         if starts_segment(entry.kind):
             _scan_disk(state, scan, entry.subject, now, True, out)
+        elif entry.kind == DRIVE:
+            _scan_device(state, scan, entry.subject, now, out)
         elif entry.kind == ABSORPTION:
             _note(state, scan.head, entry.subject, int(entry.first), now, 1.0, out)
         play_next(playback)

@@ -34,6 +34,6 @@ def read_offsets(playback: Playback, times: Table, low: float, frames: Table, ou
             for column in range(len(frame[obstacle])):
                 frame[obstacle, column] = np.nan
         for piece in playback.state.pieces:
-            if piece.form != NONE and piece.obstacle != last:
+            if piece.obstacle != last:
                 last = piece.obstacle
                 _write_obstacle(playback.state, piece, (times[index], 0.0), frame[last])

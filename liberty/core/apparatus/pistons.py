@@ -19,7 +19,7 @@ TEST_WORK = 3
 
 
 @outline
-def _predict_anew(world: World, row: int) -> None:
+def predict_anew(world: World, row: int) -> None:
     """For each disk whose pending event the piece may now come before, or no longer give."""
     state, piece, now = world.state, world.obstacles.pieces[row], now_of(world)
     moved, settings = offset_at(state, state.devices[piece.device], now), state.settings
@@ -42,4 +42,4 @@ def drive(world: World, row: int, velocity: Vector) -> None:
     piece = world.obstacles.pieces[row]
     velocity = dot(velocity, piece.direction) * piece.direction
     apply_drive(world.state, write_vector(world.log, DRIVE, piece.device, velocity), now_of(world))
-    _predict_anew(world, row)
+    predict_anew(world, row)

@@ -1,10 +1,9 @@
 """Taking a disk out of a run, with its links."""
 
-from liberty.core.changes import break_bond, change_mode, change_velocity
+from liberty.core.changes import break_bond, change_mode, change_velocity, forget
 from liberty.core.compile import inline, outline
 from liberty.core.lasting.linking import end_link, relink, tick_now
 from liberty.core.log.entries import VELOCITY
-from liberty.core.model.events import NO_EVENT
 from liberty.core.model.links import count_links, first_link, is_bond
 from liberty.core.model.paths import (
     charges_of,
@@ -15,7 +14,6 @@ from liberty.core.model.paths import (
     velocity_at,
 )
 from liberty.core.model.state import ABSENT, State
-from liberty.core.queue.calendar import post
 from liberty.core.series.restart import end_series_link
 from liberty.core.world import World, now_of
 
@@ -47,18 +45,6 @@ def _disturb_attracted(world: World, disk: int) -> None:
                 change_velocity(world, VELOCITY, other.disk, velocity)
 
 
-@inline
-def _forget(world: World, disk: int) -> None:
-    """Takes it off the stack of dirty disks, and out of the queue and the search."""
-    kept = 0
-    for other in world.dirty[: world.loop.dirty]:
-        world.dirty[kept] = other
-        kept += int(other != disk)
-    world.loop.dirty, world.queue.pending[disk].dirty = kept, False
-    post(world.queue, disk, NO_EVENT)
-    world.search.remove(disk)
-
-
 @outline
 def remove_disk(world: World, disk: int) -> None:
     state = world.state
@@ -70,4 +56,4 @@ def remove_disk(world: World, disk: int) -> None:
             _end_link(world, row)
     _disturb_attracted(world, disk)
     change_mode(world, disk, ABSENT)
-    _forget(world, disk)
+    forget(world, disk)

@@ -98,7 +98,8 @@ class Compiler:
                         cache.write(unit.name, code)
                 unit.code = code
             except Exception:  # the thread that needs it tries itself, and so sees any error
-                unit.has_failed, worker = True, self._end(worker)
+                self._end(worker)
+                unit.has_failed, worker = True, None
         self._end(worker)
 
     def _start(self) -> subprocess.Popen[bytes]:

@@ -50,6 +50,11 @@ class Kernel(Generic[Arguments, Result]):
         self.compile(*arguments)
         return self(*arguments)  # type: ignore[call-arg]
 
+    def request(self, *arguments: Any) -> None:
+        """Says that a call with these arguments is to come."""
+        if not NEVER_COMPILES:
+            compiler.note(missing_for(self._unit_for(arguments), arguments), 0.0)
+
     def compile(self, *arguments: Any) -> None:
         """Waits until a call with these arguments would run compiled."""
         if not NEVER_COMPILES and (missing := missing_for(self._unit_for(arguments), arguments)):

@@ -83,6 +83,11 @@ def resized(source: Table, rows: int, **values: Any) -> Table:
     return result
 
 
+def without(source: Table, rows: Table) -> Table:
+    kept = np.delete(source, rows)
+    return resized(kept.view(source.dtype), len(kept))
+
+
 def same_bits(first: Table, second: Table) -> bool:
     return first is second or np.array_equal(raw(first), raw(second))
 

@@ -2,11 +2,12 @@
 
 An entry that starts a segment gives only the new velocity. Its position follows from the segment
 before, by the arithmetic of `paths`. A lone impact between two disks takes three entries.
+An edit gives all of each new segment, so that playback needs to know nothing of edits.
 """
 
 import numpy as np
 
-from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, record
+from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, outline, record
 from liberty.core.maths.clock import Time
 from liberty.core.maths.series import append_term
 from liberty.core.model.devices import restart_device
@@ -31,26 +32,36 @@ STRUCK = 2  # that other disk's
 STEP = 3  # the velocity from a tick
 VELOCITY = 4  # any other velocity
 CROSS = 5  # the periods that the disk has gone across, along each axis
-MODE = 6  # its mode
+MODE = 6  # its mode and its lead
 EXPANSION = 7  # the duration of its series, whose terms follow
 
 # These amend the new segment.
 SPIN = 8  # the spin
 TURNING = 9  # a rolling disk's angle's term in t²
 PARABOLA = 10  # a rolling path's term in t²
-POSITION = 11  # its position, moved by some roundings so that its rods keep their lengths
-SERIES_TERM = 12  # the next term of its series
+POSITION = 11  # its position, after an edit or moved by some roundings to keep its rods' lengths
+ANGLE = 12  # its angle, after an edit
+WRAPS = 13  # how often it has crossed each seam, likewise
+SERIES_TERM = 14  # the next term of its series
 
-TICK = 13  # -; the lead of the steps that follow
-IMPACT = 14  # a; the normal
-PARTNER = 15  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-DRIVE = 16  # a device; its new velocity
-HEAT = 17  # a thermal obstacle; the energy that it has given
-ABSORPTION = 18  # a disk; the obstacle
-BOND_LOAD = 19  # a bond; its force and energy
-TENSION_TERMS = 20  # a rod or rope; the next two terms of the series of that force
-BREAK = 21  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 22  # NONE; two sticky disks that have formed a bond
+TICK = 15  # -; the lead of the steps that follow
+IMPACT = 16  # a; the normal
+PARTNER = 17  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+DRIVE = 18  # a device; its new velocity
+HEAT = 19  # a thermal obstacle; the energy that it has given
+ABSORPTION = 20  # a disk; the obstacle
+
+EDIT = 21  # how many entries after it are of edits; the segments that they start, and edits so far
+OFFSET = 22  # a device that has just been driven; its offset
+SIZE = 23  # a new disk; its radius and inverse mass
+FORCING = 24  # a disk; since when its force holds, and its torque
+FORCE_TERM = 25  # that disk; one of four terms of force over mass, from the lowest power up
+TORQUE_TERM = 26  # likewise
+
+BOND_LOAD = 27  # a bond; its force and energy
+TENSION_TERMS = 28  # a rod or rope; the next two terms of the series of that force
+BREAK = 29  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 30  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -82,10 +93,14 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
         motion.position -= entry.vector * state.settings.period
         state.wraps[disk].crossings += entry.vector
     elif kind == MODE:
-        status.mode, status.lead = int(entry.first), 0.0
+        status.mode, status.lead = int(entry.first), entry.second
         fit_curve(state, disk)
     elif kind == SPIN:
         state.turns[disk].spin = entry.axial
+    elif kind == ANGLE:
+        state.turns[disk].angle = entry.axial
+    elif kind == WRAPS:
+        state.wraps[disk].crossings = entry.vector
     elif kind == TURNING:
         state.turns[disk].c2 = entry.axial
     else:
@@ -96,6 +111,27 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
 def apply_drive(state: State, entry: Record, now: Time) -> None:
     restart_device(state, state.devices[entry.subject], now)
     state.devices[entry.subject].velocity = entry.vector
+
+
+@outline
+def apply_setting(state: State, entry: Record) -> None:
+    """Does what an entry from `OFFSET` to `TORQUE_TERM` says."""
+    if entry.kind == OFFSET:
+        state.devices[entry.subject].offset = entry.vector
+    elif entry.kind == SIZE:
+        motion = state.motions[entry.subject]
+        motion.radius, motion.inverse_mass = entry.first, entry.second
+    elif entry.kind == FORCING:
+        drive = state.drives[entry.subject]
+        drive.since, drive.born = entry.first, entry.second
+    elif entry.kind == FORCE_TERM:
+        drive = state.drives[entry.subject]
+        drive.linear0, drive.linear1, drive.linear2 = drive.linear1, drive.linear2, drive.linear3
+        drive.linear3 = entry.vector
+    else:
+        terms = state.drives[entry.subject].angular
+        for power in range(len(terms)):
+            terms[power].term = terms[power + 1].term if power + 1 < len(terms) else entry.axial
 
 
 @inline

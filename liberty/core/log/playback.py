@@ -19,11 +19,13 @@ from liberty.core.log.entries import (
     ENTRY,
     HIT,
     INSTANT,
+    OFFSET,
     STEP,
     TICK,
     apply_drive,
     apply_entry,
     apply_load,
+    apply_setting,
     changes_path,
 )
 from liberty.core.maths.clock import Time, between, is_before
@@ -65,6 +67,8 @@ def play_next(playback: Playback) -> None:
         cursor.lead = entry.first
     elif entry.kind == DRIVE:
         apply_drive(state, entry, cursor.now)
+    elif OFFSET <= entry.kind < BOND_LOAD:
+        apply_setting(state, entry)
     elif entry.kind >= BOND_LOAD and entry.subject != NONE:
         apply_load(state, entry)
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from liberty.core.compile import NONE, Record, Table, Vector, for_each_space, inline, kernel
 from liberty.core.compile.vectors import with_component, zero
-from liberty.core.log.entries import HIT, IMPACT, SERIES_TERM, changes_path
+from liberty.core.log.entries import HIT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put, put_angle
+from liberty.core.log.watch import Watch, is_watched
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time, is_same, rounded_down, rounded_up
 from liberty.core.maths.geometry import dot, length
@@ -67,12 +68,12 @@ def _describe_lone_impact(
 
 
 @kernel
-def read_impacts(playback: Playback, limit: Time, backward: bool, out: Table) -> int:
+def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, out: Table) -> int:
     """Plays on to `limit`, or until `out` is full, and returns how many impacts it wrote there."""
     state, cursor, count = playback.state, playback.cursor, 0
     while count < len(out) and is_due(playback, limit):
         entry, now = playback.log[cursor.entry], cursor.now
-        if entry.kind == HIT or entry.kind == IMPACT:
+        if is_watched(watch, playback.log, cursor.entry):
             row, partner = out[count], playback.log[cursor.entry + 1]
             row["time"] = -rounded_down(now) if backward else rounded_up(now)
             if entry.kind == HIT:

@@ -65,13 +65,12 @@ def _write_straight_positions(state: State, time: Time, out: Table) -> None:
     """What `_write_disks` does for the positions of all disks on straight paths, but faster."""
     period, is_periodic = state.settings.period, len(state.wraps) > 0
     for disk in range(len(out)):
+        if state.status[disk].mode == ABSENT:
+            put(out[disk], 0, period * np.nan)
+            continue
         motion = state.motions[disk]
         position = motion.position + between(motion.start, time) * motion.velocity
-        if state.status[disk].mode == ABSENT:
-            position = position * np.nan
-        elif is_periodic:
-            position = wrapped(position, period)
-        put(out[disk], 0, position)
+        put(out[disk], 0, wrapped(position, period) if is_periodic else position)
 
 
 @inline
@@ -157,7 +156,7 @@ def _write_totals(state: State, time: Time, out: Table) -> None:
         lifted = add_to(lifted, -total(fallen) * body.mass)
         momentum = add_to(momentum, body.mass * path.velocity)
     for piece in state.pieces[: len(state.pieces) if len(state.devices) else 0]:
-        if piece.form != NONE and is_piston(state, piece):
+        if is_piston(state, piece):
             mass = 1.0 / state.devices[piece.device].inverse_mass
             travel = travel_at(state, state.devices[piece.device], time)
             moving = 0.5 * mass * dot(travel.velocity, travel.velocity)

@@ -54,7 +54,7 @@ SETTINGS = record(
     rattle_limit="i8",
     degree="i8",  # the highest power of t in any path or angle, but for series
     is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
-    absorbs="?",  # whether the scene has had an obstacle that does
+    absorbs="?",  # whether the scene has an obstacle that does
     seed="i8",
 )
 
@@ -144,7 +144,7 @@ PIECE = record(
     sway="f8",  # how far its device may ever take it from there
     **MATERIAL,
     obstacle="i4",
-    form="i4",  # NONE once it is removed
+    form="i4",
     device="i4",  # or NONE
     is_gate="?",
 )
@@ -305,6 +305,9 @@ Tables = dict[str, Table]
 
 TABLES: dict[str, StateTable] = State.declared
 SOLVER_TABLES = tuple(name for name, kind in TABLES.items() if kind.changes is Changes.SOLVER)
+DISK_TABLES = tuple(n for n, kind in TABLES.items() if kind.size not in (Size.ONE, Size.ANY))
+# Edits that are in a log may add rows to these, and its playback takes those from the scene.
+ROSTER = ("bodies", "exposures", "exposed")
 
 
 def dimensions_of(tables: Tables) -> int:

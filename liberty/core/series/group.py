@@ -133,7 +133,7 @@ class Group(Struct):
 GROWING_TABLES = ("members", "bonds", "pairs", "scratch", "matrix")
 
 
-def new_group(state: State, sizes: dict[str, int]) -> Group:
+def new_group(state: State, disks: int, sizes: dict[str, int]) -> Group:
     """With so many rows in the `GROWING_TABLES`, or else enough for one disk in all the fields."""
     least = dict.fromkeys(GROWING_TABLES, len(state.fields) + 2)
     sizes = least | {"scratch": len(state.operations) + len(state.fields) + 1} | sizes
@@ -143,7 +143,7 @@ def new_group(state: State, sizes: dict[str, int]) -> Group:
         head=table(GROUP_HEAD, 1),
         **{name: table(kinds[name], sizes[name]) for name in GROWING_TABLES},
         matrix_rows=table(MATRIX_ROW, sizes["bonds"]),
-        places=np.zeros(len(state.motions), np.int32),
+        places=np.zeros(disks, np.int32),
     )
 
 

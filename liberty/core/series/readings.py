@@ -32,7 +32,7 @@ class Workspace(Struct):
 
 def new_workspace(state: State) -> Workspace:
     places = table(TERM[state.dimensions], len(state.motions))
-    return Workspace(state.dimensions, group=new_group(state, {}), places=places)
+    return Workspace(state.dimensions, group=new_group(state, len(places), {}), places=places)
 
 
 @inline
@@ -58,9 +58,11 @@ def _energy_of(state: State, group: Group, places: Table, own: Record, time: Tim
 def _write_energy(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
     total = (0.0, 0.0)
     for own in state.exposures:
-        places[own.disk].term = position_at(state, own.disk, time_of_energy(state, own.disk, time))
+        if is_present(state, own.disk):
+            when = time_of_energy(state, own.disk, time)
+            places[own.disk].term = position_at(state, own.disk, when)
     for own in state.exposures:
-        if is_movable(state, own.disk) and is_present(state, own.disk):
+        if is_present(state, own.disk) and is_movable(state, own.disk):
             total = add_to(total, _energy_of(state, group, places, own, time))
     out[0, 0] = total[0] + total[1]
 
@@ -84,7 +86,7 @@ def _pull_on(state: State, group: Group, places: Table, disk: int, time: Time) -
 
 @inline
 def _write_pulls(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
-    for own in state.exposures:
+    for own in state.charges:
         places[own.disk].term = position_at(state, own.disk, time)
     for disk in range(len(out)):
         pull = zero(state.settings.gravity)

@@ -46,11 +46,11 @@ def index_obstacles(pieces: Table) -> Obstacles:
     shapes: list[Shape | None] = [None] * len(Shape.forms)
     # Each piece's lower and upper corner, or NaN.
     corners = np.full((2, len(pieces), dimensions), np.nan)
-    for form in np.unique(pieces["form"][pieces["form"] != NONE]).tolist():
+    for form in np.unique(pieces["form"]).tolist():
         shapes[form], chosen = Shape.forms[form](dimensions), pieces["form"] == form
         corners[:, chosen] = Shape.forms[form].bounds(pieces[chosen]) or np.nan
     corners += np.multiply.outer((-1, 1), pieces["sway"])[..., None]
-    stops, has_bounds = (pieces["form"] != NONE) & ~pieces["is_gate"], np.isfinite(corners[0, :, 0])
+    stops, has_bounds = ~pieces["is_gate"], np.isfinite(corners[0, :, 0])
     unbounded = np.flatnonzero(stops & ~has_bounds)
     near = np.zeros(len(pieces), np.int32)
     near[: len(unbounded)] = unbounded

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from liberty.core.compile import NONE, Table
-from liberty.core.model.devices import restart_device
-from liberty.core.model.state import state_of
+from liberty.core.compile.tables import without
+from liberty.core.editing.restarts import restart_devices
 from liberty.engine.drafting.draft import Draft
 from liberty.scene.formulas.programs import condition_of
 from liberty.scene.plan import Gate, Obstacle, Plane, Point
@@ -46,22 +46,36 @@ def _set(draft: Draft, number: int, name: str, vector: Point | None) -> None:
     devices = draft.change("devices")
     direction = devices["direction"][number]
     if vector is not None:
-        along = math.fsum(direction * vector) * direction
-        devices[name][number] = along if direction.any() else vector
+        is_piston = devices["inverse_mass"][number] > 0
+        devices[name][number] = math.fsum(direction * vector) * direction if is_piston else vector
 
 
-def restart_devices(draft: Draft, numbers: Table) -> None:
-    devices = draft.change("devices")
-    for number in numbers:
-        restart_device(state_of(draft.tables), devices[number], draft.now)
+def drop_device(draft: Draft, number: int) -> None:
+    devices, conditions = draft.tables["devices"], draft.tables["conditions"]
+    first, count = devices[number].first_operation, devices[number].operations
+    draft.replace("devices", without(devices, np.array([number])))
+    draft.replace("conditions", without(conditions, np.arange(first, first + count)))
+    firsts, numbers = draft.change("devices")["first_operation"], draft.change("pieces")["device"]
+    firsts[firsts > first] -= count
+    numbers[numbers > number] -= 1
 
 
-def move(draft: Draft, rows: Table, offset: Point | None, velocity: Point | None) -> None:
+def restart(draft: Draft, numbers: Table) -> None:
+    draft.change("devices")
+    restart_devices(draft.working.state, numbers.astype(np.int64))
+
+
+def make_movable(draft: Draft, rows: Table) -> None:
     if draft.tables["pieces"]["device"][rows[0]] == NONE:
         add_device(draft, rows)
     if draft.tables["pieces"]["sway"][rows[0]] < math.inf:
         draft.change("pieces")["sway"][rows] = math.inf
-    number = draft.tables["pieces"]["device"][rows[0]]
-    restart_devices(draft, np.array([number]))
-    _set(draft, number, "offset", offset)
-    _set(draft, number, "velocity", velocity)
+
+
+def move(draft: Draft, rows: Table, offset: Point | None, velocity: Point | None) -> None:
+    make_movable(draft, rows)
+    numbers = draft.tables["pieces"]["device"][rows[:1]]
+    restart(draft, numbers)
+    _set(draft, numbers[0], "offset", offset)
+    _set(draft, numbers[0], "velocity", velocity)
+    draft.moved.append(rows)

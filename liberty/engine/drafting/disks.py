@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from liberty.core.compile import Table
-from liberty.core.model.state import FIXED, FREE, MATERIAL, TABLES, Size
+from liberty.core.model.state import DISK_TABLES, FIXED, FREE, MATERIAL, TABLES, Size
 from liberty.engine.drafting.draft import Draft
 from liberty.errors import SceneError
 from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
@@ -27,7 +27,7 @@ def describe_groups(draft: Draft, ids: Ids) -> None:
     """Text gets a number below 0 that depends on nothing else."""
     given, count = draft.plan.disks.group, len(draft.tables["bodies"])
     groups = given[:1] if given.strides[0] == 0 else given[ids]
-    if len(draft.tables["groups"]) or np.not_equal(groups, np.array(None)).any():
+    if len(draft.tables["groups"]) or any(group is not None for group in groups.tolist()):
         numbers = {group: _number_of(group) for group in set(groups.tolist())}
         draft.change("groups", count)["number"][ids] = [numbers[group] for group in groups.tolist()]
 
@@ -42,9 +42,10 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     if len(ids) == 0:
         return
     given, settings = draft.plan.disks, draft.tables["settings"][0]
-    for name, kind in TABLES.items():
-        if kind.size is Size.DISKS or (kind.size is Size.DISKS_IF_USED and len(draft.tables[name])):
-            draft.change(name, int(ids.max()) + 1)
+    rows = int(ids.max()) + 1
+    for name in DISK_TABLES:
+        if TABLES[name].size is Size.DISKS or len(draft.tables[name]):
+            draft.change(name, rows)
     motions, bodies = draft.change("motions"), draft.change("bodies")
     describe_bodies(bodies, given, ids)
     describe_sizes(motions, given, ids)
@@ -53,6 +54,8 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     motions["velocity"][ids], motions["start"][ids] = given.velocity[ids], draft.now
     draft.change("status")["mode"][ids] = np.where(given.fixed[ids], FIXED, FREE)
     draft.change("clock")["segments"] += len(ids)
+    draft.added.append(ids)
+    draft.working.admit(ids)
 
     rough = settings.friction > 0 or (draft.tables["pieces"]["friction"] > 0).any()
     if rough or (given.friction[ids] > 0).any() or given.angle[ids].any() or given.spin[ids].any():
@@ -109,5 +112,5 @@ def _allow_for(draft: Draft, accelerations: Floats) -> None:
 
 def raise_degree(draft: Draft, degree: int) -> None:
     draft.use("curves")
-    settings = draft.change("settings")[0]
-    settings.degree = max(settings.degree, degree)
+    if degree > draft.tables["settings"][0].degree:
+        draft.change("settings")["degree"], draft.is_loggable = degree, False

@@ -5,30 +5,26 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.tables import resized
-from liberty.core.editing import restart_disks
+from liberty.core.compile import Table, table
+from liberty.core.editing.restarts import restart_disks
 from liberty.core.maths.clock import Time
-from liberty.core.model.events import MAX_ID
 from liberty.core.model.state import (
     ABSENT,
     ASLEEP,
     CONTACT,
+    DISK_TABLES,
     FIXED,
-    FREE,
     IMAGE,
     MATERIAL,
-    ROLLING,
     TABLES,
     TICKED,
     Changes,
     Size,
     Tables,
     is_lasting,
-    state_of,
 )
 from liberty.core.model.tolerances import CREEP
-from liberty.errors import SceneError
+from liberty.engine.working import Working, blank
 from liberty.scene.plan import Plan
 
 # Impacts after less travel than this share of the smallest radius count toward a stall. A piston
@@ -44,22 +40,9 @@ LASTING_TABLES = tuple(
     for name, kind in TABLES.items()
     if kind.changes is Changes.SOLVER and kind.size is Size.DISKS_IF_USED
 )
-
-
-def blank(name: str, dimensions: int, rows: int = 0) -> Table:
-    kind = TABLES[name]
-    return table(kind.stored(dimensions), 1 if kind.size is Size.ONE else rows, **kind.blank)
-
-
-def grown(source: Table, name: str, rows: int) -> Table:
-    """A copy of one of the state's tables, with blank rows added."""
-    if rows > MAX_ID:
-        raise SceneError(f"at most {MAX_ID:,} disks, walls, or contacts and bonds fit in one run")
-    return resized(source, rows, **TABLES[name].blank)
-
-
-def present_disks(tables: Tables) -> Table:
-    return np.flatnonzero(tables["status"]["mode"] != ABSENT)
+# Any other table that an edit changes is needed to play a log, and no entry can tell of that.
+LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges", "loads"}
+NO_IDS = np.arange(0)
 
 
 def empty_tables(plan: Plan) -> Tables:
@@ -78,29 +61,16 @@ def empty_tables(plan: Plan) -> Tables:
 
 
 def solid_pieces(tables: Tables) -> Table:
-    pieces = tables["pieces"]
-    return pieces[(pieces["form"] != NONE) & ~pieces["is_gate"]]
+    return tables["pieces"][~tables["pieces"]["is_gate"]]
 
 
-def counted_modes(tables: Tables) -> Table:
-    """A checkpoint may come before or after an absorption, so absorbed disks still count."""
-    modes, devices = tables["status"]["mode"], tables["devices"]
-    if not devices["absorbs"].any():
-        return modes
-    usual = np.where(tables["motions"]["inverse_mass"] > 0, FREE, FIXED)
-    return np.where(tables["bodies"]["mass"] > 0, usual, ABSENT)
-
-
-def derive_settings(tables: Tables) -> None:
+def derive_settings(tables: Tables, present: Table) -> None:
     """Sets those that follow from `length`, `degree` and the present disks and obstacles."""
-    settings, modes, bodies = tables["settings"][0], counted_modes(tables), tables["bodies"]
-    movable, settings.absorbs = (
-        (modes != ABSENT) & (modes != FIXED),
-        tables["devices"]["absorbs"].any(),
-    )
-    has_piston = (
-        tables["motions"]["velocity"][modes == FIXED].any() or solid_pieces(tables)["sway"].any()
-    )
+    settings, bodies, pieces = tables["settings"][0], tables["bodies"], tables["pieces"]
+    is_fixed = tables["status"]["mode"][present] == FIXED
+    movable, settings.absorbs = present[~is_fixed], tables["devices"]["absorbs"].any()
+    has_piston = tables["motions"]["velocity"][present[is_fixed]].any()
+    has_piston = has_piston or pieces["sway"][~pieces["is_gate"]].any()
     settings.cramped = settings.length * max(
         CRAMPED_BY_PISTON if has_piston else CRAMPED, CREEP * settings.max_overlap
     )
@@ -117,16 +87,30 @@ def derive_settings(tables: Tables) -> None:
     )
 
 
-class Draft:
-    """Copies each table before its first change, so that checkpoints share all the others."""
+def merged(parts: list[Table]) -> Table:
+    """The ids among some arrays that have no repeats, each once."""
+    if len(parts) < 2:
+        return parts[0] if parts else NO_IDS
+    return np.unique(np.concatenate(parts))
 
-    def __init__(self, tables: Tables, plan: Plan, now: Time) -> None:
-        self.tables, self.plan, self.now, self.time = dict(tables), plan, now, now[0]
-        self._own: set[str] = set()
+
+class Draft:
+    """Changes the tables of a `Working`, and keeps track of what it has changed."""
+
+    def __init__(self, working: Working, plan: Plan, now: Time, is_recast: bool = True) -> None:
+        self.working, self.tables = working, working.tables
+        self.plan, self.now, self.time = plan, now, now[0]
+        self.is_recast = is_recast  # whether more than the course of movable things has changed
+        self.is_loggable = True  # as far as is known
+        self.changed: set[str] = set()
+        self.touched: list[Table] = []  # disks with new segments
+        self.added: list[Table] = []
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
-        self.arrived: list[int] = []  # obstacles whose overlaps are
-        self.change("clock")["now"] = now
+        self.arrived: list[int] = []  # obstacles whose overlaps are to be checked
+        self.moved: list[Table] = []  # pieces
+        clock = self.change("clock")[0]
+        clock.now, self.segments_before = now, clock.segments
 
     @property
     def count(self) -> int:
@@ -142,10 +126,18 @@ class Draft:
 
     def change(self, name: str, rows: int = 0) -> Table:
         """A table that may be written to, with at least `rows` rows."""
-        if name not in self._own or rows > len(self.tables[name]):
-            self.tables[name] = grown(self.tables[name], name, max(rows, len(self.tables[name])))
-            self._own.add(name)
-        return self.tables[name]
+        self._note(name, rows)
+        return self.working.change(name, rows)
+
+    def replace(self, name: str, values: Table) -> None:
+        self._note(name, len(values))
+        self.working.share(name, values)
+
+    def _note(self, name: str, rows: int) -> None:
+        self.changed.add(name)
+        is_turned_on = rows and name in DISK_TABLES and len(self.tables[name]) == 0
+        if is_turned_on or name not in LOGGABLE:
+            self.is_loggable = False
 
     def use(self, name: str) -> Table:
         """Turns on a table that has a row for each disk."""
@@ -157,43 +149,43 @@ class Draft:
 
     def restart(self, disks: Table) -> None:
         """Starts new segments now, under the forces as they are now. Rolling disks are set free."""
-        is_old = (self.change("motions")["start"][disks] != self.now).any(axis=1)
-        self.change("clock")["segments"] += np.count_nonzero(is_old)
-        if is_lasting(self.tables):
-            self.change("status")["mode"][disks[self.modes[disks] == ROLLING]] = FREE
-        for name in ("curves", "series", "turns"):
-            self.change(name)
-        restart_disks(state_of(self.tables), disks.astype(np.int64), self.now)
+        for name in ("motions", "status", "curves", "series", "turns"):
+            self.working.change(name)
+        self.touched.append(disks.astype(np.int64, copy=False))
+        restart_disks(self.working.state, self.touched[-1])
 
     def disturb(self, disks: Table) -> None:
-        """Restarts disks, and makes those in islands tick now."""
-        disks = disks[self.modes[disks] != ABSENT]
-        self.restart(disks)
-        self.tick_now(disks[np.isin(self.modes[disks], (TICKED, ASLEEP))])
+        """Restarts those of the disks that are present, and makes those in islands tick now."""
+        modes = self.modes[disks]
+        self.restart(disks if modes.all() else disks[modes != ABSENT])
+        if is_lasting(self.tables):
+            self.tick_now(disks[(modes == TICKED) | (modes == ASLEEP)])
 
     def tick_now(self, disks: Table) -> None:
         if len(disks):
             self.make_lasting()
             self.change("status")["mode"][disks] = TICKED
-            own, ends = self.tables["contact_states"], self.tables["ends"]
+            own, ends = self.change("contact_states"), self.change("ends")
             own["leader"][disks], own["still"][disks] = disks, 0.0
             ends["time"][disks], ends["is_queued"][disks] = self.now, True
             self.restart(disks)
 
     def finish(self) -> Tables:
         """Brings the settings that follow from the present disks up to date."""
-        settings = self.change("settings")[0]
+        if not (self.is_recast or self.working.has_only_points()):
+            return self.tables
+        settings, present = self.change("settings")[0], self.working.present()
         old_slack = settings.max_overlap * settings.length
-        settings.length = self._length()
+        settings.length = self._length(present)
         shrunk = old_slack - settings.max_overlap * settings.length
         if shrunk > CREEP * old_slack and len(self.tables["links"]):
             links = self.change("links")
             links["length"][links["kind"] == CONTACT] -= shrunk
-        derive_settings(self.tables)
+        derive_settings(self.tables, present)
         return self.tables
 
-    def _length(self) -> float:
-        motions, present = self.tables["motions"], self.modes != ABSENT
+    def _length(self, present: Table) -> float:
+        motions = self.tables["motions"]
         radii = motions["radius"][present]
         if radii.any():
             return float(radii[radii > 0].min())

@@ -7,57 +7,59 @@ scene needs it, and `draft.use` turns it on.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.compile import Table
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, ROLLING, is_lasting
 from liberty.engine.drafting import devices, disks, linking
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.drafting.fields import disks_in
-from liberty.engine.drafting.modes import disturb_attractions, set_fields
-from liberty.engine.drafting.pieces import add_pieces
+from liberty.engine.drafting.modes import disturb_attractions, expose, has_attraction, set_fields
+from liberty.engine.drafting.pieces import add_pieces, drop_pieces, pieces_of
 from liberty.errors import SceneError
 from liberty.scene.plan import Floats, Ids, Point
+
+# These change only the course of things, so the settings that follow from what there is still hold.
+STEERING = ("kick", "place", "set_force", "move_obstacle")
 
 add_bonds = linking.add_bonds
 
 
 def add_disks(draft: Draft, ids: Ids) -> None:
+    known = draft.count
     disks.add_disks(draft, ids)
-    set_fields(draft, draft.field_ids)
+    expose(draft, ids, known)
 
 
 def add_obstacle(draft: Draft, id: int) -> None:
     add_pieces(draft, [id])
-    if draft.plan.obstacles[id].absorbs:
-        set_fields(draft, draft.field_ids)
+    _recount_charges(draft)
 
 
 def move_obstacle(draft: Draft, id: int, offset: Point | None, velocity: Point | None) -> None:
-    rows = _pieces_of(draft, id)
+    rows = pieces_of(draft, id)
     _disturb_those_on(draft, rows, lets_go=offset is not None)
     devices.move(draft, rows, offset, velocity)
     draft.arrived += [] if offset is None else [id]
 
 
 def remove_obstacle(draft: Draft, id: int) -> None:
-    rows = _pieces_of(draft, id)
-    draft.change("pieces")["form"][rows] = NONE
+    rows = pieces_of(draft, id)
     _disturb_those_on(draft, rows, lets_go=True)
+    drop_pieces(draft, rows)
+    _recount_charges(draft)
 
 
-def _pieces_of(draft: Draft, id: int) -> Table:
-    pieces = draft.tables["pieces"]
-    rows = np.flatnonzero((pieces["obstacle"] == id) & (pieces["form"] != NONE))
-    if len(rows) == 0:
-        raise SceneError(f"obstacle {id} is not there at that time")
-    return rows
+def _recount_charges(draft: Draft) -> None:
+    if has_attraction(draft):
+        set_fields(draft, draft.field_ids)
 
 
 def _disturb_those_on(draft: Draft, rows: Table, lets_go: bool) -> None:
     if is_lasting(draft.tables):
-        is_on_it = np.isin(draft.tables["contact_states"]["piece"], rows)
-        draft.disturb(np.flatnonzero((draft.modes == ROLLING) & is_on_it))
+        present, links = draft.working.present(), draft.tables["links"]
+        rolling = present[draft.modes[present] == ROLLING]
+        draft.disturb(rolling[np.isin(draft.tables["contact_states"]["piece"][rolling], rows)])
         change = linking.drop_links if lets_go else linking.disturb_ends
-        change(draft, np.isin(draft.tables["links"]["piece"], rows))
+        change(draft, np.isin(links["piece"], rows))
 
 
 def add_field(draft: Draft, id: int) -> None:
@@ -72,26 +74,34 @@ def remove_field(draft: Draft, id: int) -> None:
     set_fields(draft, [other for other in draft.field_ids if other != id])
 
 
-def kick(draft: Draft, disk: int, impulse: Point) -> None:
+def kick(draft: Draft, disk: int | Ids, impulse: Point | Floats) -> None:
     ids = _present(draft, disk)
-    if draft.modes[disk] != FIXED:
-        draft.disturb(ids)
-        mass = draft.tables["bodies"][disk].mass
-        draft.change("motions")["velocity"][disk] += np.divide(impulse, mass)
-
-
-def place(draft: Draft, disk: int, position: Point | None, velocity: Point | None) -> None:
-    ids, own = _present(draft, disk), linking.links_of(draft, disk)
+    changes = impulse / draft.tables["bodies"]["mass"][ids, None]
+    if FIXED in (modes := draft.modes[ids]):
+        ids, changes = ids[modes != FIXED], changes[modes != FIXED]
     draft.disturb(ids)
-    linking.disturb_ends(draft, own)
+    draft.change("motions")["velocity"][ids] += changes
+
+
+def place(
+    draft: Draft, disk: int | Ids, position: Point | Floats | None, velocity: Point | Floats | None
+) -> None:
+    ids, lasts = _present(draft, disk), is_lasting(draft.tables)
+    draft.is_recast |= FIXED in draft.modes[ids]
+    draft.disturb(ids)
+    if lasts:
+        own = linking.links_of(draft, ids)
+        linking.disturb_ends(draft, own)
+        if position is not None:
+            linking.drop_links(draft, own & (draft.tables["links"]["kind"] == CONTACT))
     if position is not None:
-        linking.drop_links(draft, own & (draft.tables["links"]["kind"] == CONTACT))
-        disks.put(draft, ids, np.array([position]))
-        linking.retie(draft, disk)
+        disks.put(draft, ids, np.broadcast_to(position, (len(ids), draft.plan.dimensions)))
+        if lasts:
+            linking.retie(draft, ids)
     if velocity is not None:
-        draft.change("motions")["velocity"][disk] = velocity
-        if is_lasting(draft.tables):
-            draft.change("contact_states")["push"][disk] = 0.0
+        draft.change("motions")["velocity"][ids] = velocity
+        if lasts:
+            draft.change("contact_states")["push"][ids] = 0.0
 
 
 def set_force(draft: Draft, disk: int, force: Floats) -> None:
@@ -103,25 +113,27 @@ def set_force(draft: Draft, disk: int, force: Floats) -> None:
 
 
 def set_gravity(draft: Draft, gravity: Point) -> None:
-    movable = np.flatnonzero((draft.modes != ABSENT) & (draft.modes != FIXED))
+    present, draft.is_loggable = draft.working.present(), False
+    movable = present[draft.modes[present] != FIXED]
     draft.disturb(movable)
-    devices.restart_devices(draft, np.flatnonzero(draft.tables["devices"]["inverse_mass"]))
+    devices.restart(draft, np.flatnonzero(draft.tables["devices"]["inverse_mass"]))
     draft.change("settings")["gravity"] = gravity
     if any(gravity):
         disks.raise_degree(draft, 2)
     draft.restart(movable)
 
 
-def remove(draft: Draft, disk: int) -> None:
+def remove(draft: Draft, disk: int | Ids) -> None:
     ids, segments = _present(draft, disk), draft.tables["clock"][0].segments
     draft.restart(ids)
     draft.change("clock")["segments"] = segments  # an end is no segment
-    draft.change("status")["mode"][disk] = ABSENT
+    draft.change("status")["mode"][ids] = ABSENT
     if len(draft.tables["series"]):
         draft.restart(ids)
     disturb_attractions(draft)
-    set_fields(draft, draft.field_ids)
-    linking.drop_links(draft, linking.links_of(draft, disk))
+    _recount_charges(draft)
+    if is_lasting(draft.tables):
+        linking.drop_links(draft, linking.links_of(draft, ids))
 
 
 def cut(draft: Draft, bond: int) -> None:
@@ -133,7 +145,10 @@ def cut(draft: Draft, bond: int) -> None:
     linking.drop_links(draft, chosen | ghosts)
 
 
-def _present(draft: Draft, disk: int) -> Table:
-    if disk >= draft.count or draft.modes[disk] == ABSENT:
-        raise SceneError(f"{draft.plan.label(disk)} is not there at that time")
-    return np.array([disk])
+def _present(draft: Draft, disk: int | Ids) -> Ids:
+    """The scene has made sure that they have been added."""
+    ids = np.array([disk]) if isinstance(disk, int) else disk
+    if ABSENT in (modes := draft.modes[ids]):
+        gone = int(ids[modes == ABSENT][0])
+        raise SceneError(f"{draft.plan.label(gone)} is not there at that time")
+    return ids

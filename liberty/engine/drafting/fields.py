@@ -8,7 +8,8 @@ import numpy as np
 from liberty.core.compile import Table, table
 from liberty.core.model import forces
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
-from liberty.core.model.state import ABSENT, FIXED, Tables
+from liberty.core.model.state import ABSENT, Tables
+from liberty.engine.drafting.draft import Draft
 from liberty.errors import SceneError
 from liberty.scene.formulas.programs import programs_of
 from liberty.scene.plan import (
@@ -26,8 +27,8 @@ from liberty.scene.plan import (
 MOST_ATTRACTING = 500
 
 
-def field_tables(plan: Plan, ids: Iterable[int], modes: Table) -> Tables:
-    """All that the state says of these fields, for the disks that are present."""
+def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
+    """All that the state says of these fields, for the disks that have been added."""
     ids = list(ids)
     fields, operations = table(FORCE_FIELD[plan.dimensions], len(ids), id=ids), list[Any]()
     exposures, charges = [table(EXPOSURE, 0)], [table(EXPOSURE, 0)]
@@ -35,14 +36,14 @@ def field_tables(plan: Plan, ids: Iterable[int], modes: Table) -> Tables:
         field = plan.fields[number]
         for name, value in _description(field, operations).items():
             fields[name][row] = value
-        exposures.append(_exposures(plan, number, modes))
+        exposures.append(_exposures(plan, number, tables))
         exposures[-1]["field"] = row
         if isinstance(field, Attraction):
             fields["first"][row], fields["count"][row] = sum(map(len, charges)), len(exposures[-1])
             charges.append(exposures[-1])
     by_disk = _joined(exposures)
     by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])
-    counts = np.bincount(by_disk["disk"], minlength=len(modes) if ids else 0)
+    counts = np.bincount(by_disk["disk"], minlength=len(tables["bodies"]) if ids else 0)
     program = table(OPERATION, len(operations))
     program[:] = [tuple(operation) for operation in operations]
     return {
@@ -52,6 +53,22 @@ def field_tables(plan: Plan, ids: Iterable[int], modes: Table) -> Tables:
         "exposed": table(EXPOSED, len(counts), first=np.cumsum(counts) - counts, count=counts),
         "charges": _joined(charges),
     }
+
+
+def expose_later_disks(draft: Draft, first: int) -> None:
+    """As `field_tables` would, for new rows from `first` on, if no field is an attraction."""
+    fields = [draft.plan.fields[id] for id in draft.field_ids]
+    rows = [row for row, field in enumerate(fields) if field.disks is None and _has_strength(field)]
+    later, start = np.arange(first, draft.count), len(draft.tables["exposures"])
+    counts = len(rows) * _feel_fields(draft.plan, later, draft.tables)
+    exposed = draft.change("exposed", draft.count)[first:]
+    exposed["first"], exposed["count"] = start + np.cumsum(counts) - counts, counts
+    added = draft.change("exposures", start + counts.sum())[start:]
+    added["disk"], added["field"] = np.repeat(later, counts), np.resize(rows, len(added))
+
+
+def _feel_fields(plan: Plan, disks: Ids, tables: Tables) -> Table:
+    return (tables["bodies"]["mass"][disks] > 0) & ~plan.disks.fixed[disks]
 
 
 def disks_in(tables: Tables, number: int) -> Ids:
@@ -92,15 +109,18 @@ def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
     )
 
 
-def _exposures(plan: Plan, number: int, modes: Table) -> Table:
+def _exposures(plan: Plan, number: int, tables: Tables) -> Table:
     """In the order of the disks. One that a field could not move, nor be moved by, is left out."""
     field = plan.fields[number]
-    disks = np.arange(len(modes)) if field.disks is None else field.disks
-    charges = np.zeros(len(disks))
+    disks = np.arange(len(tables["bodies"])) if field.disks is None else field.disks
+    charges, takes_part = np.zeros(len(disks)), _feel_fields(plan, disks, tables)
     if isinstance(field, Attraction):
         charges += plan.disks.mass[disks] if field.charges is None else field.charges
-    takes_part = charges != 0 if isinstance(field, Attraction) else modes[disks] != FIXED
-    rows = np.flatnonzero(takes_part & (modes[disks] != ABSENT) & _has_strength(field))
+        takes_part = (charges != 0) & (tables["bodies"]["mass"][disks] > 0)
+        # A checkpoint may come before or after an absorption, so absorbed disks still count.
+        if not tables["devices"]["absorbs"].any():
+            takes_part &= tables["status"]["mode"][disks] != ABSENT
+    rows = np.flatnonzero(takes_part & _has_strength(field))
     rows = rows[np.argsort(disks[rows])]
     if isinstance(field, Attraction) and len(rows) > MOST_ATTRACTING:
         raise SceneError(

@@ -7,8 +7,9 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
-from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD
-from liberty.engine.drafting.draft import Draft, blank
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD
+from liberty.engine.drafting.draft import Draft
+from liberty.engine.working import blank
 from liberty.errors import SceneError
 from liberty.scene.plan import Ids, Plan
 
@@ -22,7 +23,7 @@ def _store(draft: Draft, links: Table) -> None:
     """Makes these the state's links, with each disk's chain in the order of the rows."""
     draft.make_lasting()
     draft.change("link_pool")["stamps"] = len(links)
-    draft.tables["links"] = blank("links", draft.plan.dimensions)
+    draft.replace("links", blank("links", draft.plan.dimensions))
     draft.change("links", len(links))[:] = links
     draft.tables["links"]["stamp"] = np.arange(len(links))[::-1]
     thread_all(draft.tables)
@@ -36,9 +37,9 @@ def add_links(draft: Draft, added: Table) -> None:
     _store(draft, links)
 
 
-def links_of(draft: Draft, disk: int) -> Table:
+def links_of(draft: Draft, disks: Ids) -> Table:
     links = draft.tables["links"]
-    return (links["a"] == disk) | (links["b"] == disk)
+    return np.isin(links["a"], disks) | np.isin(links["b"], disks)
 
 
 def movable_ends(draft: Draft, links: Table) -> Table:
@@ -56,7 +57,8 @@ def drop_links(draft: Draft, chosen: Table) -> None:
     in_use = links["a"] != NONE
     if (chosen & in_use).any():
         disturb_ends(draft, chosen)
-        draft.change("loads")[links["bond"][chosen & (links["bond"] != NONE)]] = (math.nan, 0.0)
+        if (links["kind"][chosen & in_use] != CONTACT).any():
+            draft.change("loads")[links["bond"][chosen & (links["bond"] != NONE)]] = (math.nan, 0.0)
         _store(draft, links[in_use & ~chosen])
 
 
@@ -77,12 +79,14 @@ def tie(draft: Draft, links: Table) -> Table:
     return np.sqrt(squares)
 
 
-def retie(draft: Draft, disk: int) -> None:
-    """Ties the bonds of a disk that has been moved to the nearest images again."""
-    links, own = draft.change("links"), links_of(draft, disk)
-    tied = links[own]
-    tie(draft, tied)
-    links[own] = tied
+def retie(draft: Draft, disks: Ids) -> None:
+    """Ties the bonds of disks that have been moved to the nearest images again."""
+    own = links_of(draft, disks)
+    if own.any() and any(draft.plan.settings.periodic):
+        links, draft.is_loggable = draft.change("links"), False
+        tied = links[own]
+        tie(draft, tied)
+        links[own] = tied
 
 
 def bond_links(plan: Plan, ids: Ids) -> Table:
@@ -114,8 +118,8 @@ def add_bonds(draft: Draft, ids: Ids) -> None:
 
 
 def bonds_in(draft: Draft) -> Table:
-    links = _in_use(draft)
-    return links[links["kind"] < GHOST]
+    links = draft.tables["links"]
+    return links[(links["a"] != NONE) & (links["kind"] < GHOST)]
 
 
 def solids(draft: Draft, links: Table) -> Table:
@@ -127,6 +131,13 @@ def solids(draft: Draft, links: Table) -> Table:
         while (labels != labels[labels]).any():
             labels = labels[labels]
     return labels
+
+
+def in_one_solid(draft: Draft, a: Table, b: Table) -> Table:
+    if len(bonds := bonds_in(draft)) == 0:
+        return a == b
+    labels = solids(draft, bonds)
+    return labels[a] == labels[b]
 
 
 def add_ghosts(draft: Draft, a: Table, b: Table) -> None:

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from liberty.core.compile import NONE, Table
+from liberty.core.compile.tables import without
 from liberty.core.maths.elementary import sin_cos
 from liberty.core.model.state import MATERIAL
 from liberty.core.shapes import arc, ellipse, plane, ring, wall
-from liberty.engine.drafting.devices import add_device, needs_device
+from liberty.engine.drafting.devices import add_device, drop_device, needs_device
 from liberty.engine.drafting.draft import Draft
+from liberty.errors import SceneError
 from liberty.scene.obstacles.geometry import sides_of
 from liberty.scene.plan import (
     Arc,
@@ -48,7 +50,7 @@ def _plane(point: Point, normal: Iterable[float]) -> Fields:
     return dict(form=plane.Plane.form, origin=point, direction=_direction(normal)[0])
 
 
-def _pieces_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
+def _parts_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
     """`shifts` lead to the periodic images."""
     match obstacle:
         case Plane(point, normal):
@@ -93,7 +95,7 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
             obstacle=number, since=draft.time, device=NONE, is_gate=isinstance(obstacle, Gate)
         )
         common["sway"] = math.inf if any(obstacle.velocity or ()) else 0.0
-        rows += [piece | common for piece in _pieces_of(obstacle, shifts)]
+        rows += [piece | common for piece in _parts_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
     added = draft.change("pieces", start + len(rows))[start:]
     for field in added.dtype.names or () if rows else ():
@@ -107,3 +109,21 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
     ):
         if needs_device(draft.plan.obstacles[number]):
             add_device(draft, own)
+
+
+def pieces_of(draft: Draft, id: int) -> Table:
+    (rows,) = (draft.tables["pieces"]["obstacle"] == id).nonzero()
+    if len(rows) == 0:
+        raise SceneError(f"obstacle {id} is not there at that time")
+    return rows
+
+
+def drop_pieces(draft: Draft, rows: Table) -> None:
+    """Of one obstacle, on which no disk rests. The others keep their order, which breaks ties."""
+    device = draft.tables["pieces"][rows[0]].device
+    draft.replace("pieces", without(draft.tables["pieces"], rows))
+    for name in ("links", "contact_states"):
+        later = draft.change(name)["piece"]
+        later[later > rows[-1]] -= len(rows)
+    if device != NONE:
+        drop_device(draft, device)

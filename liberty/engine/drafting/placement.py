@@ -7,7 +7,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table
 from liberty.core.model.state import ABSENT, FIXED, SERIES
 from liberty.core.shapes.shape import Shape
-from liberty.engine.drafting.draft import Draft
+from liberty.engine.drafting.draft import Draft, merged
 from liberty.errors import OverlapWarning, SceneError, warn
 from liberty.scene.obstacles.geometry import lies_on
 from liberty.scene.plan import Box, Plane, Ring
@@ -19,11 +19,8 @@ ON_EDGE = 1e-9
 
 
 def placed_disks(draft: Draft) -> Table:
-    """As a mask."""
-    mask = np.zeros(draft.count, bool)
-    for disks in draft.placed:
-        mask[disks] = True
-    return mask & (draft.modes != ABSENT)
+    placed = merged(draft.placed)
+    return placed[draft.modes[placed] != ABSENT]
 
 
 def _at(draft: Draft) -> str:
@@ -39,12 +36,13 @@ def _in_one_group(draft: Draft, disk: int, others: Table) -> Table:
 
 def refuse_disks_for_points(draft: Draft) -> None:
     pieces, motions = draft.tables["pieces"], draft.tables["motions"]
-    forms = [shape.form for shape in Shape.forms if shape.is_for_points]
-    for obstacle in pieces["obstacle"][np.isin(pieces["form"], forms)][:1].tolist():
-        is_solid = (motions["radius"] > 0) & (motions["inverse_mass"] > 0) & (draft.modes != ABSENT)
-        if is_solid.any():
+    is_for_points = np.array([shape.is_for_points for shape in Shape.forms])
+    for obstacle in pieces["obstacle"][is_for_points[pieces["form"]]][:1].tolist():
+        disks = draft.working.present()
+        solid = disks[(motions["radius"][disks] > 0) & (motions["inverse_mass"][disks] > 0)]
+        if len(solid):
             raise SceneError(
-                f"{draft.plan.label(int(is_solid.argmax()))} has a radius{_at(draft)}, but "
+                f"{draft.plan.label(int(solid[0]))} has a radius{_at(draft)}, but "
                 f"{_label(draft, obstacle)}, is only for point particles: give the disk radius 0, "
                 "or use arcs"
             )
@@ -55,22 +53,25 @@ def _label(draft: Draft, obstacle: int) -> str:
     return f"obstacle {obstacle}, {'an' if noun[0] in 'aeo' else 'a'} {noun}"
 
 
-def refuse_shared_centres(draft: Draft, placed: Table) -> None:
+def refuse_shared_centres(draft: Draft) -> None:
     """Disks that could meet need a direction in which to part."""
-    if not placed.any():
+    motions, curves, placed = draft.tables["motions"], draft.tables["curves"], placed_disks(draft)
+    disks, xs = draft.working.present(), motions["position"][:, 0]
+    if len(placed) < len(disks):
+        disks = disks[np.isin(xs[disks], xs[placed])]
+    if len(disks) < 2:
         return
-    motions, curves = draft.tables["motions"], draft.tables["curves"]
     # A disk on an older segment has moved off its start, unless it is at rest.
-    moves = motions["velocity"].any(axis=1) | (len(curves) > 0 and curves["c2"].any(axis=1))
-    is_there = (motions["start"][:, 0] == draft.time) | ~(moves | (draft.modes == SERIES))
-    disks = np.flatnonzero(is_there & (draft.modes != ABSENT))
+    moves = motions["velocity"][disks].any(axis=1) | (draft.modes[disks] == SERIES)
+    moves |= len(curves) > 0 and curves["c2"][disks].any(axis=1)
+    disks = disks[(motions["start"][disks, 0] == draft.time) | ~moves]
     disks = disks[np.lexsort(motions["position"][disks].T[::-1])]
     centres = motions["position"][disks]
     repeats = np.flatnonzero((centres[1:] == centres[:-1]).all(axis=1))
     for run in np.split(repeats, np.flatnonzero(np.diff(repeats) > 1) + 1) if len(repeats) else ():
         group = disks[run[0] : run[-1] + 2]
         solid, movable = motions["radius"][group] > 0, draft.modes[group] != FIXED
-        for row in np.flatnonzero(placed[group])[:1000]:
+        for row in np.flatnonzero(np.isin(group, placed))[:1000]:
             meets = (solid | solid[row]) & (movable | movable[row]) & (group != group[row])
             meets &= ~_in_one_group(draft, group[row], group)
             if meets.any():
@@ -108,7 +109,7 @@ def warn_of_hidden_belts(draft: Draft) -> None:
     every, pieces = draft.plan.obstacles, draft.tables["pieces"]
     if not (draft.arrived and draft.tables["devices"]["surface_speed"].any()):
         return
-    present = np.unique(pieces["obstacle"][pieces["form"] != NONE]).tolist()
+    present = np.unique(pieces["obstacle"]).tolist()
     belts = [number for number in present if every[number].surface_speed]
     containers = [number for number in present if isinstance(every[number], Plane | Box | Ring)]
     for belt, other in product(belts, containers):

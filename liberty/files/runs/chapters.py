@@ -8,7 +8,7 @@ import numpy as np
 
 from liberty.core.compile import Table, table
 from liberty.core.compile.tables import raw, same_bits
-from liberty.core.log.entries import ENTRY
+from liberty.core.log.entries import EDIT, ENTRY
 from liberty.core.maths.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.stored import Blueprint
@@ -65,6 +65,8 @@ def read_chapters(
             raise FileFormatError(f"{problem}, in the chapter at t = {entry.start[0]!r}") from None
         for name, values in before.items():  # checkpoints share what has not changed
             if same_bits(values, chapter.checkpoint[name]):
+                if chapter.roster.get(name) is chapter.checkpoint[name]:
+                    chapter.roster[name] = values
                 chapter.checkpoint[name] = values
         before = chapter.checkpoint
         yield chapter
@@ -92,6 +94,7 @@ def _read_chapter(
         is_same = same_bits(conversion.links_to_file(tables["links"]), links)
         validation.require(is_same, "the solver's links are not the checkpoint's")
     blueprint.complete(tables)
+    conversion.limits_from_file(stored, tables)
     validation.check_series(tables)
 
     resumable = entry.starts_exact or is_lasting(tables)
@@ -101,7 +104,10 @@ def _read_chapter(
         log = picked(entry.log, reader.table(entry.log), schema.LOG[plan.dimensions])
         log = format1.migrated_log(log) if header.format == 1 else log
         log = conversion.log_from_file(log, plan.dimensions)
-        validation.check_log(log, tables, (entry.start, entry.stop), entry.lasting)
+        if EDIT in log["kind"]:
+            chapter.roster = blueprint.roster_at(tables, just_before(entry.stop))
+        span = entry.start, entry.stop
+        validation.check_log(log, tables | chapter.roster, span, entry.lasting, plan)
         closed = entry.closed or chapter.is_archived
         return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
     if chapter.is_archived:  # it answers its own instant, and the engine takes over after that

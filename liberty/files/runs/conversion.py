@@ -11,9 +11,9 @@ from liberty.core.compile import NONE, Table, table
 from liberty.core.log import entries
 from liberty.core.model import state
 from liberty.core.model.state import LINK, TABLES, Size, Tables, dimensions_of
-from liberty.engine.drafting.draft import blank
 from liberty.engine.drafting.linking import bond_links
 from liberty.engine.stored import sticky_rods
+from liberty.engine.working import blank
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged
 from liberty.scene.plan import Plan
@@ -67,6 +67,8 @@ COLUMNS = {
         "velocity": "devices.velocity",
     },
 }
+# These follow from the disks that the last edit found, of which some may have been absorbed since.
+LIMITS = {"cramped": "cramped", "rattle": "rattle_limit", "is_plain": "is_plain"}
 NUMBERS = ("first", "second", "third")  # of an entry
 
 
@@ -105,6 +107,9 @@ def checkpoint_to_file(tables: Tables) -> schema.Stored:
         stored[name] = table(kinds[name], len(next(iter(values.values()))), **values)
     stored["modes"]["mode"] = MODES.to_file(stored["modes"]["mode"])
     stored["links"] = links_to_file(tables["links"])
+    if tables["settings"][0].absorbs:
+        limits = {column: tables["settings"][field] for column, field in LIMITS.items()}
+        stored["limits"] = table(kinds["limits"], 1, **limits)
     return {name: values for name, values in stored.items() if len(values)}
 
 
@@ -121,6 +126,12 @@ def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
         for column, place in columns.items() if rows else ():
             _column(tables, place)[:] = stored[name][column]
     tables["status"]["mode"] = MODES.from_file(tables["status"]["mode"], "modes.mode")
+
+
+def limits_from_file(stored: schema.Stored, tables: Tables) -> None:
+    for row in stored.get("limits", ()):
+        for column, field in LIMITS.items():
+            tables["settings"][field] = row[column]
 
 
 def _check_rows(name: str, rows: int, size: Size, disks: int) -> None:

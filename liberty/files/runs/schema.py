@@ -25,6 +25,7 @@ def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
         "globals": _table(
             gravity=vector, degree="<i8", length="<f8", impacts="<i8", segments="<i8", rattle="<i8"
         ),
+        "limits": _table(cramped="<f8", rattle="<i8", is_plain="i1"),
         "motions": _table(start=_TIME, position=vector, velocity=vector),
         "modes": _table(mode="i1", lead="<f8"),
         "curves": _table(t2=vector, t3=vector, t4=vector, t5=vector),
@@ -92,3 +93,11 @@ class EntryKind(IntEnum):
     DRIVE = 20
     HEAT = 21
     ABSORPTION = 22
+    EDIT = 23
+    ANGLE = 24
+    WRAPS = 25
+    OFFSET = 26
+    SIZE = 27
+    FORCING = 28
+    FORCE_TERM = 29
+    TORQUE_TERM = 30

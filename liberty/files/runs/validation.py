@@ -16,18 +16,22 @@ from liberty.files.runs import schema
 from liberty.files.runs.container import damaged
 from liberty.files.runs.header import ChapterEntry
 from liberty.scene.plan import FORCE_TERMS, Plan
-from liberty.timeline.history.chapter import instants_of
+from liberty.timeline.history.chapter import instants_of, is_of_edit
 
 # To play these, a cursor needs its own copy of more of the checkpoint.
 LASTING_ENTRIES = (
     *(entries.STEP, entries.MODE, entries.PARABOLA, entries.TURNING),
     *(entries.BOND_LOAD, entries.TENSION_TERMS, entries.BREAK, entries.JOIN),
 )
+EDIT_ENTRIES = (entries.ANGLE, entries.WRAPS, *range(entries.OFFSET, entries.TORQUE_TERM + 1))
 # The table that an entry writes to, if that may be empty.
 NEEDS = {
     entries.CROSS: "wraps",
     entries.SPIN: "turns",
     entries.TURNING: "turns",
+    entries.ANGLE: "turns",
+    entries.WRAPS: "wraps",
+    **dict.fromkeys((entries.FORCING, entries.FORCE_TERM, entries.TORQUE_TERM), "drives"),
     entries.PARABOLA: "curves",
     entries.EXPANSION: "series",
     entries.SERIES_TERM: "series",
@@ -38,7 +42,13 @@ NEEDS = {
 def most_rows(name: str, plan: Plan) -> float:
     """The longest that a stored table can be in this scene."""
     bonds = len(plan.bonds.a)
-    others = {"globals": 1, "loads": bonds, "tensions": bonds, "devices": len(plan.obstacles)}
+    others = {
+        "globals": 1,
+        "limits": 1,
+        "loads": bonds,
+        "tensions": bonds,
+        "devices": len(plan.obstacles),
+    }
     return (others | {"links": np.inf}).get(name, plan.count)
 
 
@@ -137,13 +147,39 @@ def check_solver(tables: Tables) -> None:
         [links["piece"][links["piece"] != NONE], own["piece"][modes == ROLLING]]
     )
     _within(touched, 0, len(pieces) - 1, "the piece of a contact")
-    require(pieces["form"][touched] != NONE, "a disk rests on an obstacle that is gone")
 
 
-def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool) -> None:
+def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
+    """Returns which entries are of edits, and the mode that each disk starts in."""
+    kinds, subjects = log["kind"], log["subject"]
+    starts = np.flatnonzero(kinds == entries.EDIT)
+    _within(subjects[starts], 0, len(log), "the length of an edit")
+    require(starts + subjects[starts] < np.append(starts[1:], len(log)), "an edit is too long")
+    _within(log["first"][starts], 0, len(tables["bodies"]), "the segments of an edit")
+    _within(log["second"][starts], 0, len(plan.edits), "the count of edits")
+    of_edit = is_of_edit(log)
+    require(of_edit | ~np.isin(kinds, EDIT_ENTRIES), "an edit's entry stands alone")
+    require(kinds[of_edit] != entries.INSTANT, "an edit is too long")
+    added, modes = log[kinds == entries.SIZE], np.zeros(len(tables["bodies"]), np.int8)
+    disks, modes[: len(tables["status"])] = added["subject"], tables["status"]["mode"]
+    _within(disks, 0, len(modes) - 1, "the disk of an entry")
+    require(len(tables["motions"]) or len(disks) == 0, "a disk is added to no others")
+    require(tables["bodies"]["mass"][disks] > 0, "a disk is there before the scene adds it")
+    mobilities = np.where(plan.disks.fixed[disks], 0.0, 1.0 / plan.disks.mass[disks])
+    is_same = (added["first"] == plan.disks.radius[disks]) & (added["second"] == mobilities)
+    require(is_same, "a new disk is not the scene's")
+    modes[disks] = np.where(plan.disks.fixed[disks], FIXED, FREE)
+    return of_edit, modes
+
+
+def check_log(
+    log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool, plan: Plan
+) -> None:
+    """`tables` are the checkpoint's, with the chapter's roster."""
     if len(log) == 0:
         return
-    kinds, subjects, modes = log["kind"].copy(), log["subject"].copy(), tables["status"]["mode"]
+    kinds, subjects = log["kind"].copy(), log["subject"].copy()
+    of_edit, modes = _check_edits(log, tables, plan)
     require(kinds[0] == entries.INSTANT, "the log does not start with a time")
     _, times = instants_of(log)
     in_order = np.isfinite(times).all() and (times[:-1] <= times[1:]).all()
@@ -156,16 +192,16 @@ def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool
         require(subjects[places] != subjects[places + 1], "a disk hits itself")
 
     of_disks = entries.changes_path(kinds) | np.isin(kinds, (entries.IMPACT, entries.ABSORPTION))  # type: ignore[arg-type]
+    of_disks |= (kinds >= entries.SIZE) & (kinds <= entries.TORQUE_TERM)
     disks = subjects[of_disks | ((kinds == entries.PARTNER) & (subjects != NONE))]
     _within(disks, 0, len(modes) - 1, "the disk of an entry")
     require((modes != ABSENT)[disks], "an entry is of an absent disk")
-    require(modes[subjects[kinds == entries.MODE]] != FIXED, "a fixed disk changes its mode")
-    absorbs = tables["settings"][0].absorbs
-    allowed = (FREE, SERIES, *HELD, ABSENT if absorbs else FREE)
-    require(np.isin(log["first"][kinds == entries.MODE], allowed), "an entry has no such mode")
-    _within(
-        subjects[kinds == entries.DRIVE], 0, len(tables["devices"]) - 1, "the device of an entry"
-    )
+    absorbs, is_mode = tables["settings"][0].absorbs, kinds == entries.MODE
+    new_modes, is_fixed = log["first"][is_mode], modes[subjects[is_mode]] == FIXED
+    require((new_modes != ABSENT) | of_edit[is_mode] | absorbs, "an entry has no such mode")
+    require((is_fixed == (new_modes == FIXED)) | (new_modes == ABSENT), "an entry has no such mode")
+    of_devices = (kinds == entries.DRIVE) | (kinds == entries.OFFSET)
+    _within(subjects[of_devices], 0, len(tables["devices"]) - 1, "the device of an entry")
     last_bond, last_obstacle = (
         len(tables["loads"]) - 1,
         tables["pieces"]["obstacle"].max(initial=NONE),
@@ -188,6 +224,6 @@ def check_log(log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool
     for kind, name in NEEDS.items():
         require(len(tables[name]) or not occurs[kind], f"an entry needs {name}, which is empty")
     require(
-        lasting or absorbs or not occurs[list(LASTING_ENTRIES)].any(),
+        lasting or absorbs or not np.isin(kinds[~of_edit], LASTING_ENTRIES).any(),
         "the chapter is not marked as lasting",
     )

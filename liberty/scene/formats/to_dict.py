@@ -97,6 +97,7 @@ def _is_beyond_format_1(plan: Plan) -> bool:
         is_set or disks or plan.fields or plan.dimensions != 2
         or any(not np.isnan(getattr(plan.disks, name)).all() for name in materials)
         or any(edit.do == "move_obstacle" for edit in plan.edits)
+        or any(isinstance(edit.values.get("disk"), np.ndarray) for edit in plan.edits)
         or not all(map(_is_of_format_1, plan.obstacles))
     )  # fmt: skip
 
@@ -107,6 +108,7 @@ def _is_of_format_1(obstacle: Obstacle) -> bool:
 
 
 def _plain(values: Entry) -> Entry:
+    values = {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in values.items()}
     return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()}
 
 
@@ -199,9 +201,8 @@ def _field_entry(index: int, field: Field) -> Entry:
         values = dict(
             force=formulas.force or None, potential=formulas.potential, constants=constants
         )
-    values = {"id": index, **_plain(values), "disks": field.disks}
-    given = {key: value for key, value in values.items() if value is not None}
-    return {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in given.items()}
+    values = _plain({"id": index, **values, "disks": field.disks})
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) -> Entry:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from liberty.core.compile import table
 from liberty.core.compile.tables import same_bits
-from liberty.core.log.entries import ENTRY
-from liberty.core.maths.clock import Time, just_before
+from liberty.core.log.entries import EDIT, ENTRY
+from liberty.core.maths.clock import Time, just_after, just_before
 from liberty.core.model.state import SOLVER_TABLES
+from liberty.scene.plan import Plan
 from liberty.timeline.compare.divergence import first_other_instant, paths_at, unequal_disks
-from liberty.timeline.history.chapter import Chapter, Frontier
+from liberty.timeline.history.chapter import BEFORE_ALL, Chapter, Frontier, is_of_edit
 from liberty.timeline.history.cursor import Cursor
 from liberty.timeline.history.history import Failure, History
 
@@ -84,10 +85,9 @@ def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
     if chapter is None:
         return fresh.failure[0] if fresh.failure else time, "only one of them ends"
     # A checkpoint is from before the events of its instant, but after its edits.
-    bare, count = replace(stored, log=table(ENTRY[fresh.plan.dimensions], 0)), fresh.plan.count
-    paths = (paths_at(Cursor(), c, just_before(time), count) for c in (bare, chapter))
-    if len(disks := unequal_disks(*paths)):
-        return time, f"{fresh.plan.label(int(disks[0]))} differs in the checkpoint"
+    bare = replace(stored, log=table(ENTRY[fresh.plan.dimensions], 0), roster={})
+    if problem := _after_edits(bare, chapter, time, fresh.plan):
+        return time, f"{problem} in the checkpoint"
     if chapter.start == time:
         for name, values in stored.checkpoint.items():
             is_stored = stored.resumable or name not in SOLVER_TABLES
@@ -102,16 +102,40 @@ def _of_log(stored: Chapter, fresh: History, until: Time) -> Mismatch | None:
         chapter = _recomputed(fresh, time, last)
         if chapter is None or not chapter.covers(time):
             return time, "only one of them ends"
-        # An edit that the stored run lacks leaves no entry, but the recomputed chapter ends there.
-        if time > stored.start and _has_edit_between(stored, chapter):
-            return time, "the stored run lacks the scene's edit"
-        span = just_before(time), min(last, just_before(chapter.stop))
-        instant = first_other_instant(stored.log_within(*span), chapter.log_within(*span))
-        if instant:
-            return instant, "the events differ"
-        time = chapter.stop
+        stop = min(just_after(last), chapter.stop)
+        span = just_before(time), just_before(stop)
+        # One side may have a checkpoint for an edit, where the other has entries.
+        instant = time if time == chapter.start else None
+        instant = instant or first_other_instant(
+            stored.log_within(*span), chapter.log_within(*span)
+        )
+        if instant and (problem := _of_instant(stored, chapter, instant, fresh.plan)):
+            return instant, problem
+        time = just_after(instant) if instant else stop
     return None
 
 
-def _has_edit_between(early: Chapter, late: Chapter) -> bool:
-    return bool(early.checkpoint["clock"]["edits"][0] != late.checkpoint["clock"]["edits"][0])
+def _of_instant(stored: Chapter, fresh: Chapter, time: Time, plan: Plan) -> str | None:
+    logs = [chapter.log_within(just_before(time), time)[1:] for chapter in (stored, fresh)]
+    if _edits_by(stored, time) != _edits_by(fresh, time):
+        return "the stored run lacks the scene's edit"
+    if not same_bits(*(log[~is_of_edit(log)] for log in logs)):
+        return "the events differ"
+    return _after_edits(stored, fresh, time, plan)
+
+
+def _edits_by(chapter: Chapter, time: Time) -> int:
+    log = chapter.log_within(BEFORE_ALL, time)
+    return int(
+        max([chapter.checkpoint["clock"][0].edits, *log["second"][log["kind"] == EDIT][-1:]])
+    )
+
+
+def _after_edits(stored: Chapter, fresh: Chapter, time: Time, plan: Plan) -> str | None:
+    """What differs after the edits at a time, and before its events."""
+    sides = [(Cursor(), chapter.before_events_at(time)) for chapter in (stored, fresh)]
+    paths = (paths_at(cursor, chapter, time, plan.count) for cursor, chapter in sides)
+    if len(disks := unequal_disks(*paths)):
+        return f"{plan.label(int(disks[0]))} differs"
+    is_same = same_bits(*(cursor.tables["devices"] for cursor, _ in sides))
+    return None if is_same else "an obstacle's motion differs"

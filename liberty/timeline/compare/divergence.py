@@ -14,7 +14,7 @@ from liberty.core.model.state import ABSENT
 from liberty.errors import SceneError, StallError
 from liberty.scene.editor import EDITS
 from liberty.scene.plan import Floats, Plan
-from liberty.timeline.history.chapter import Chapter
+from liberty.timeline.history.chapter import Chapter, is_of_edit
 from liberty.timeline.history.cursor import Cursor
 from liberty.timeline.history.history import History
 
@@ -137,7 +137,7 @@ def _event(histories: tuple[History, ...], chapters: list[Chapter], time: Time, 
     names = [edit[0] for edit in ours + theirs if ours.count(edit) != theirs.count(edit)]
     for chapter in chapters:
         log = chapter.log_within(just_before(time), time)
-        kinds = log["kind"][log["subject"] == disk]
+        kinds = log["kind"][(log["subject"] == disk) & ~is_of_edit(log)]
         names += [event for kind, event in _EVENTS.items() if kind in kinds]
     names += [name for name, _ in ours] + ["start" if time == ZERO else "contact"]
     return names[0]

@@ -2,5 +2,6 @@
 
 `history.History` is the face: it computes the `chapter`s and puts them in a `store`, from which
 `retention` drops them. A `cursor` plays one back, and `rerun` runs the engine through one again.
-`archive` keeps those that a saved run brought from another physics revision.
+A `bookmark` spares it some of the way. `archive` keeps the chapters that a saved run brought from
+another physics revision.
 """

@@ -4,8 +4,8 @@ They cannot be computed again, so they are never dropped. Between and after them
 starts anew from the last state that they give.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
@@ -16,6 +16,7 @@ from liberty.core.maths.clock import NEVER, Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.resuming import resumed
+from liberty.engine.stored import as_of
 from liberty.errors import RevisionWarning, warn
 from liberty.scene.plan import Edit, Plan
 from liberty.timeline.history.chapter import BEFORE_ALL, Chapter
@@ -43,7 +44,7 @@ class Notice:
 @dataclass(frozen=True)
 class Archive:
     chapters: tuple[Chapter, ...]  # none if all that the file holds is exact
-    edits: tuple[Edit, ...]  # that they were computed with
+    edits: Sequence[Edit]  # that they were computed with
     end: Time  # of what the file's run had computed
     revision: int
     notice: Notice
@@ -57,7 +58,7 @@ class Archive:
                 break
         for chapter in self.chapters:
             if chapter.start < limit:
-                yield replace(chapter, stop=min(chapter.stop, limit))
+                yield chapter.cut_at(limit, plan.count)
 
     def warn(self, time: Time) -> None:
         """Comes when lasting contact is computed at this time."""
@@ -76,7 +77,8 @@ def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
     clock = cursor.tables["clock"][0]
     _, clock.impacts, clock.segments = chapter.counted_to(now)
     meetings = np.vstack([_impacts_in(log), _bonds_in(log, entries.JOIN)])
-    return resumed(cursor.tables, plan, now, _bonds_in(log, entries.BREAK), meetings)
+    tables = as_of(cursor.tables, plan, just_before(now)) if chapter.roster else cursor.tables
+    return resumed(tables, plan, now, _bonds_in(log, entries.BREAK), meetings)
 
 
 def _bonds_in(log: Table, kind: int) -> Table:

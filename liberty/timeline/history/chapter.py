@@ -1,6 +1,6 @@
 """A chapter of the timeline: a checkpoint, and the log of what followed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +38,7 @@ class Chapter:
     log_bytes: int = 0  # of the buffer that holds the log
     closed: bool = False  # whether the engine has nothing to add to it
     lasting: bool = False  # whether the log may speak of lasting contact or bonds
+    roster: Tables = field(default_factory=dict)  # `ROSTER` as of its stop, if the log has edits
     # Only a chapter from a file can differ in these two.
     resumable: bool = True  # whether the checkpoint has all that the engine needs
     revision: int = PHYSICS_REVISION  # of the physics that it needs to be computed again
@@ -50,7 +51,32 @@ class Chapter:
         return self.log is not None and self.start <= time < self.stop
 
     def without_log(self) -> "Chapter":
-        return replace(self, log=None, log_bytes=0, stop=self.start, closed=False)
+        return replace(self, log=None, log_bytes=0, stop=self.start, closed=False, roster={})
+
+    def cut_at(self, time: Time, disks: int) -> "Chapter":
+        """For a plan that differs from `time` on, and has so many disks."""
+        roster = self.roster
+        if roster and len(roster["bodies"]) > disks:
+            rows = np.searchsorted(roster["exposures"]["disk"], disks)
+            roster = {n: t[: rows if n == "exposures" else disks] for n, t in roster.items()}
+        return replace(self, stop=min(self.stop, time), roster=roster)
+
+    def continues(self, earlier: "Chapter") -> bool:
+        """Whether a playback of that one can go on with this. A buffer's entries never change."""
+        assert self.log is not None and earlier.log is not None
+        is_alike = (self.lasting, bool(self.roster)) == (earlier.lasting, bool(earlier.roster))
+        is_same = self.log is earlier.log or self.log.base is earlier.log.base is not None
+        return is_alike and is_same and self.checkpoint is earlier.checkpoint
+
+    def before_events_at(self, time: Time) -> "Chapter":
+        """With its log only up to the edits at that time."""
+        assert self.log is not None
+        count, instant = (
+            len(self.log_within(BEFORE_ALL, just_before(time))),
+            (just_before(time), time),
+        )
+        of_edits = np.count_nonzero(is_of_edit(self.log_within(*instant)))
+        return replace(self, log=self.log[: count + (1 + of_edits if of_edits else 0)])
 
     def log_within(self, since: Time, until: Time) -> Table:
         """The entries from just after `since` up to and at `until`."""
@@ -73,8 +99,11 @@ class Chapter:
         )
         first = np.unique(instants << 32 | disks, return_index=True)[1]
         times = log["time"][kinds == entries.INSTANT][instants[first]]
-        is_new = (times != self.checkpoint["motions"]["start"][disks[first]]).any(axis=1)
-        return Frontier(stop, impacts, segments + int(is_new.sum()))
+        starts = self.checkpoint["motions"]["start"]
+        is_new = (times != starts[np.minimum(disks[first], len(starts) - 1)]).any(axis=1)
+        is_new &= ~is_of_edit(log)[starting[first]]
+        segments += int(is_new.sum() + log["first"][kinds == entries.EDIT].sum())
+        return Frontier(stop, impacts, segments)
 
     @property
     def first(self) -> Frontier:
@@ -90,6 +119,14 @@ def instants_of(log: Table) -> tuple[Table, Table]:
     """Where each instant starts, and its time as a complex number: those sort as times do."""
     places = np.flatnonzero(log["kind"] == entries.INSTANT)
     return places, log["time"][places].view(complex)[:, 0]
+
+
+def is_of_edit(log: Table) -> Table:
+    """A mask of the entries."""
+    starts, steps = np.flatnonzero(log["kind"] == entries.EDIT), np.zeros(len(log) + 1, np.int8)
+    steps[starts] = 1
+    steps[starts + 1 + log["subject"][starts]] -= 1
+    return np.cumsum(steps[:-1], dtype=np.int8) > 0
 
 
 def weight_of(checkpoint: Tables) -> int:

@@ -3,33 +3,43 @@
 import numpy as np
 
 from liberty.core.compile import table
-from liberty.core.compile.tables import raw, resized
 from liberty.core.log.playback import CURSOR, Playback, seek
 from liberty.core.maths.clock import Time
-from liberty.core.model.state import SOLVER_TABLES, Tables, live_tables, state_of
+from liberty.core.model.state import DISK_TABLES, SOLVER_TABLES, Tables, live_tables
+from liberty.engine.working import Working
 from liberty.timeline.history.chapter import Chapter
 
 
 class Cursor:
     def __init__(self) -> None:
-        self.tables: Tables = {}  # those that the playback works on
-        self._checkpoint: Tables | None = None
-        self._lasting = False
-        self._copies: Tables = {}
+        self._chapter: Chapter | None = None
+        self._working: Working | None = None
         self._playback: Playback | None = None
         self._is_whole = False
+
+    @property
+    def tables(self) -> Tables:
+        """Those that the playback works on."""
+        return self._working.tables if self._working else {}
 
     def open(self, chapter: Chapter, time: Time) -> Playback:
         """A playback of the chapter that has not passed `time`. Say `keep` when done with it."""
         assert chapter.log is not None
-        playback, is_whole, self._is_whole = self._playback, self._is_whole, False
-        is_same = self._checkpoint is chapter.checkpoint and self._lasting == chapter.lasting
-        if playback is None or not (is_whole and is_same):
+        playback, last, is_whole, self._is_whole = (
+            self._playback,
+            self._chapter,
+            self._is_whole,
+            False,
+        )
+        if not (playback and last and is_whole and chapter.continues(last)):
             return self._rewind(chapter)
         if playback.cursor.now > time or playback.cursor.entry > len(chapter.log):
             return self._rewind(chapter)
         if playback.log is not chapter.log:
             playback.log = chapter.log
+        if chapter.roster is not last.roster:
+            self._enrol(chapter)
+        self._chapter = chapter
         return playback
 
     def keep(self) -> None:
@@ -44,27 +54,30 @@ class Cursor:
 
     def _rewind(self, chapter: Chapter) -> Playback:
         assert chapter.log is not None
-        tables, playback, self._playback = dict(chapter.checkpoint), self._playback, None
-        for name in live_tables(tables, chapter.lasting):
-            if name not in SOLVER_TABLES:
-                tables[name] = self._copy_of(name, tables)
-        if playback is None:
-            state, cursor = state_of(tables), table(CURSOR, 1)
+        playback, self._playback = self._playback, None
+        if playback is None or self._working is None:
+            self._working = Working(chapter.checkpoint)
+            state, cursor = self._working.state, table(CURSOR, 1)
             playback = Playback(state.dimensions, state=state, log=chapter.log, cursor=cursor)
-        else:
-            playback.log = chapter.log
-            for name, values in tables.items():
-                if values is not self.tables[name]:
-                    setattr(playback.state, name, values)
+        played = _played_tables(chapter)
+        for name, values in chapter.checkpoint.items():
+            (self._working.copy_in if name in played else self._working.share)(name, values)
+        self._enrol(chapter)
+        playback.log = chapter.log
         playback.cursor.entry, playback.cursor.now = 0, (-np.inf, 0.0)
-        self.tables, self._checkpoint, self._lasting = tables, chapter.checkpoint, chapter.lasting
-        self._playback = playback
+        self._chapter, self._playback = chapter, playback
         return playback
 
-    def _copy_of(self, name: str, tables: Tables) -> np.ndarray:
-        own = self._copies.get(name)
-        if own is None or len(own) != len(tables[name]):
-            own = self._copies[name] = resized(tables[name], len(tables[name]))
-        elif len(own):
-            raw(own)[:] = raw(tables[name])
-        return own
+    def _enrol(self, chapter: Chapter) -> None:
+        """Makes rows for the disks that the log adds."""
+        assert self._working
+        for name, values in chapter.roster.items():
+            self._working.share(name, values)
+        for name in _played_tables(chapter).intersection(DISK_TABLES) if chapter.roster else ():
+            if len(self.tables[name]):
+                self._working.change(name, len(chapter.roster["bodies"]))
+
+
+def _played_tables(chapter: Chapter) -> set[str]:
+    live = live_tables(chapter.checkpoint, chapter.lasting or bool(chapter.roster))
+    return {*live, *(["drives"] if chapter.roster else [])}.difference(SOLVER_TABLES)

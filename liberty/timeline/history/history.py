@@ -8,6 +8,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from liberty.core.compile.tables import resized
+from liberty.core.log.watch import Watch
 from liberty.core.maths.clock import (
     FOREVER,
     HAIR,
@@ -24,10 +25,11 @@ from liberty.core.shapes.obstacles import Obstacles
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.stalls import stall_error
-from liberty.engine.start import first_draft, start_engine
+from liberty.engine.start import edit_engine, first_draft, next_edit_time, start_engine
 from liberty.errors import SceneError, StallError
 from liberty.scene.plan import Plan
 from liberty.timeline.history.archive import Archive, draft_from
+from liberty.timeline.history.bookmark import Bookmark, is_due
 from liberty.timeline.history.chapter import Chapter, Frontier, frontier_at, weight_of
 from liberty.timeline.history.retention import AHEAD_SHARE, Retention, entries_for
 from liberty.timeline.history.store import ChapterStore
@@ -54,6 +56,9 @@ class History:
         self._engine: Engine | None = None
         self._open: Chapter | None = None  # the chapter that the engine writes
         self._obstacles: Obstacles | None = None
+        self.bookmark: Bookmark | None = None
+        self._sent_back: Time | None = None  # to this time, by the last edit that did so
+        self._checked = ZERO  # edits before this, or before the frontier, have given their warnings
 
     def copy(self) -> "History":
         """The two share their chapters, which never change, but no engine."""
@@ -139,6 +144,18 @@ class History:
         assert self.failure is not None
         raise copy.copy(self.failure[1])
 
+    def watched_chapter_at(self, time: Time, ahead: Time, watch: Watch) -> Chapter:
+        """The same, but computed only a little further, and not beyond an impact of `watch`."""
+        chapter = self.chapter_at(time)
+        if chapter is self._open and not self.fails_by(chapter.stop) and chapter.stop <= ahead:
+            with self._recovering():
+                self._step(ahead, watch)
+        return self.chapter_at(time)
+
+    def engine_at(self, time: Time) -> Engine | None:
+        """The one that writes the chapters, if it has run just up to and at that time."""
+        return self._engine if self._open and self._open.stop == just_after(time) else None
+
     def resumable_chapter_at(self, time: Time) -> Chapter:
         """The same, but computed again if a file had too little of it for the engine."""
         while not ((chapter := self.chapter_at(time)).resumable or chapter.is_archived):
@@ -196,17 +213,23 @@ class History:
         """Takes up a plan that differs from the present one only from `time` on."""
         cut, store = (time, 0.0), self.store
         with self._recovering():
-            for start in list(store.chapters.irange(minimum=cut)):
+            self._checked = min(max(self._checked, self.frontier.stop), cut)
+            if self.bookmark and self.bookmark.chapter.stop > cut:
+                self.bookmark = None
+            for start in store.starts_after(just_before(cut)):
                 store.remove(store.chapters[start])
-            last = store.at(cut)
-            # An engine that stopped at the cut may be in the midst of that instant's events.
-            if self._open and self._open.stop >= cut:
+            if self._open and self._open.stop >= cut and not self._can_go_on(plan, cut):
                 self._release()
-            if last and last.log is not None and last.stop >= cut and last is not self._open:
-                store.put(replace(last, stop=cut, closed=False))
+                self._sent_back = cut
+            last = store.at(cut)
+            if last and last.log is not None and last.stop >= cut:
+                store.put(replace(last.cut_at(cut, plan.count), closed=False))
             if self.failure and self.failure[0] >= cut:
                 self.failure = None
-            if self.frontier.stop >= cut:
+            if self._engine and self._open and self._open.stop >= cut:
+                self._open = self._open.cut_at(cut, plan.count)
+                self.frontier = frontier_at(cut, self._engine.tables)
+            elif self.frontier.stop >= cut:
                 self.frontier = last.first if last else Frontier(ZERO, 0, 0)
             for chapter in self.archive.valid_for(plan) if self.archive else ():
                 store.put(chapter)
@@ -217,6 +240,13 @@ class History:
     def _release(self) -> None:
         """Lets the engine go, and with it the claim on the chapter that it writes."""
         self._engine = self._open = None
+
+    def _can_go_on(self, plan: Plan, cut: Time) -> bool:
+        """Whether a plan that differs from `cut` on changes nothing that the engine has done."""
+        assert self._engine and self._open
+        last = self._engine.world.state.clock.edits - 1
+        is_kept = last < 0 or (last < len(plan.edits) and plan.edits[last] is self.plan.edits[last])
+        return is_kept and self._open.start < cut and self._engine.is_before_events_at(cut)
 
     def _has_reached(self, time: Time, ahead: Time) -> bool:
         if self.fails_by(time):
@@ -246,6 +276,11 @@ class History:
             self._start(0, ZERO, None)
         elif origin.is_archived:
             self._start(origin.number + 1, origin.stop, draft_from(origin, self.plan, origin.stop))
+        elif self.bookmark and self.bookmark.leads_to(origin, time):
+            entries = entries_for(origin.checkpoint, self.max_bytes)
+            self._engine = self.bookmark.engine(entries, self._obstacles)
+            self._open = self.bookmark.chapter
+            self._record(self._open.stop)
         else:
             self._begin(
                 origin.number, Engine(origin.checkpoint, self._obstacles), origin.checkpoint
@@ -254,63 +289,93 @@ class History:
     def _start(self, number: int, now: Time, draft: Draft | None) -> None:
         """Opens the chapter that starts with a draft, or else the scene, and the edits due."""
         self._release()
-        warns = self.sign > 0 and self.frontier.stop <= now  # of overlaps, at the first visit
         try:
-            checkpoint, engine = start_engine(
-                draft or first_draft(self.plan), self._obstacles, warns
-            )
+            draft = draft or first_draft(self.plan)
+            checkpoint, engine = start_engine(draft, self._obstacles, self._warns_at(now))
         except SceneError as error:
             self._fail(now, error)
         else:
             self._begin(number, engine, checkpoint)
 
+    def _warns_at(self, now: Time) -> bool:
+        """Of overlaps, at the first visit."""
+        return self.sign > 0 and max(self.frontier.stop, self._checked) <= now
+
     def _begin(self, number: int, engine: Engine, checkpoint: Tables) -> None:
         engine.new_log(entries_for(checkpoint, self.max_bytes))
         self._engine, self._obstacles = engine, engine.world.obstacles
         self._open = Chapter(number, engine.now, engine.now, checkpoint)
-        self._record(engine.now, closed=False)
+        self._record(engine.now)
 
-    def _record(self, stop: Time, closed: bool) -> None:
+    def _record(self, stop: Time) -> None:
         """Records how far the open chapter has come, unless the stored copy goes further."""
         engine, chapter = self._engine, self._open
         assert engine and chapter
-        stop, log, size = max(stop, chapter.stop), engine.log, engine.buffer.nbytes
-        if closed and log.nbytes < 0.9 * size:
-            log, size = resized(log, len(log)), log.nbytes
-        lasting = is_lasting(engine.tables)
+        stop, lasting = max(stop, chapter.stop), is_lasting(engine.tables)
         if self.archive and lasting:
             self.archive.warn(stop)
         self._open = Chapter(
-            chapter.number, chapter.start, stop, chapter.checkpoint, log, size, closed, lasting
-        )
+            chapter.number, chapter.start, stop, chapter.checkpoint, engine.log,
+            engine.buffer.nbytes, False, lasting, engine.roster,
+        )  # fmt: skip
         held = self.store.chapters.get(chapter.start)
-        if closed or held is None or held.log is None or (held.stop <= stop and not held.closed):
+        if held is None or held.log is None or (held.stop, held.closed) <= (stop, False):
             self.store.overwrite(self._open)
         if stop >= self.frontier.stop:
             self.frontier = frontier_at(stop, engine.tables)
 
-    def _step(self, target: Time) -> None:
-        """Runs the engine a little. A chapter ends at an edit, and where an archived one starts."""
+    def _close(self) -> int:
+        """Stores the open chapter as it was last recorded. Returns the next one's number."""
+        assert self._open and self._open.log is not None
+        log, size = self._open.log, self._open.log_bytes
+        if log.nbytes < 0.9 * size:
+            log, size = resized(log, len(log)), log.nbytes
+        self.store.overwrite(replace(self._open, log=log, log_bytes=size, closed=True))
+        return self._open.number + 1
+
+    def _step(self, target: Time, watch: Watch | None = None) -> None:
+        """Applies the edits that are due, or else runs the engine a little."""
+        assert self._engine and self._open
+        began, before = perf_counter(), self._open.stop
+        edit = (next_edit_time(self._engine, self.plan), 0.0)
+        if self._open.stop == self.store.next_archived(self._open.start) <= target:
+            self._close()
+            self._release()
+        elif self._open.stop != edit or self._edit():
+            self._run(target, watch)
+        self.simulated += self._open.stop[0] - before[0] if self._open else 0.0
+        self.seconds += perf_counter() - began
+
+    def _edit(self) -> bool:
+        """Says whether the edits are in the log. If not, they have ended the chapter."""
+        engine, chapter, bookmark = self._engine, self._open, self.bookmark
+        assert engine and chapter
+        is_ours = bookmark and bookmark.leads_to(chapter, chapter.stop)
+        is_wanted = is_due(engine, bookmark.tables if bookmark and is_ours else chapter.checkpoint)
+        is_fresh = engine.world.log.head.instant < chapter.stop
+        if is_fresh and (is_wanted or chapter.stop == self._sent_back):
+            self.bookmark = Bookmark.of(engine, chapter)
+        try:
+            anew = edit_engine(engine, self.plan, self._warns_at(chapter.stop))
+        except SceneError as error:
+            self._close()
+            self._fail(chapter.stop, error)
+            return False
+        if anew:
+            self._begin(self._close(), anew[1], anew[0])
+        return not anew
+
+    def _run(self, target: Time, watch: Watch | None) -> None:
         engine, chapter = self._engine, self._open
         assert engine and chapter
-        edits, done = self.plan.edits, engine.world.state.clock.edits
-        edit = (edits[done].time if done < len(edits) else math.inf, 0.0)
-        archived = self.store.next_archived(chapter.start)
-        limit = min(target, (edit[0], -HAIR), just_before(archived))
-        began, outcome = perf_counter(), engine.run(limit)
-        stop = just_after(limit) if outcome == outcomes.ARRIVED else engine.now
-        has_ended = outcome == outcomes.ARRIVED and min(edit, archived) <= target
-        self._record(stop, closed=has_ended or outcome == outcomes.CHAPTER_FULL)
-        if has_ended and archived <= edit:
-            self._release()
-        elif has_ended:
-            self._start(chapter.number + 1, edit, Draft(engine.checkpoint(), self.plan, edit))
-        elif outcome == outcomes.CHAPTER_FULL:
-            self._begin(chapter.number + 1, engine, engine.checkpoint())
+        edit, archived = next_edit_time(engine, self.plan), self.store.next_archived(chapter.start)
+        outcome = engine.run(min(target, (edit, -HAIR), just_before(archived)), watch)
+        stop = just_after(engine.limit) if outcome == outcomes.ARRIVED else engine.now
+        self._record(stop)
+        if outcome == outcomes.CHAPTER_FULL:
+            self._begin(self._close(), engine, engine.checkpoint())
         elif outcomes.is_stall(outcome):
             self._fail(stop, stall_error(engine, outcome, self.plan, self.sign))
-        self.simulated += max(stop[0] - chapter.stop[0], 0.0)
-        self.seconds += perf_counter() - began
 
     def _fail(self, time: Time, error: SceneError | StallError) -> None:
         self.failure = time, error.with_traceback(None)

@@ -3,11 +3,14 @@
 import numpy as np
 
 from liberty.core.compile import NONE, Table
-from liberty.core.maths.clock import Time, just_after
+from liberty.core.maths.clock import HAIR, Time, just_after
 from liberty.core.model import outcomes
 from liberty.core.model.state import GHOST, ROD, SERIES, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
+from liberty.engine.start import edit_engine, next_edit_time
+from liberty.engine.working import Working
+from liberty.scene.plan import Plan
 from liberty.timeline.history.archive import draft_from
 from liberty.timeline.history.history import History
 from liberty.timeline.history.retention import USUAL_ENTRIES
@@ -17,7 +20,7 @@ class Rerun:
     """It keeps its engine, so that times asked in order cost only the way between them."""
 
     def __init__(self) -> None:
-        self._last: tuple[Tables, Time, Engine] | None = None
+        self._last: tuple[Plan, Tables, Time, Engine] | None = None
 
     def engine_at(self, history: History, time: Time) -> Engine | None:
         """An engine that has run up to and at `time`, or None if nothing lasts in that chapter."""
@@ -26,10 +29,19 @@ class Rerun:
         chapter, last, self._last = history.resumable_chapter_at(time), self._last, None
         if chapter.is_archived:
             return _tried(_resumed(history, time))
-        goes_on = last and last[0] is chapter.checkpoint and last[1] <= time
-        engine = last[2] if last and goes_on else Engine(chapter.checkpoint)
+        if engine := history.engine_at(time):
+            return engine
+        if last and last[0] is history.plan and last[1] is chapter.checkpoint and last[2] <= time:
+            engine = last[3]
+        elif history.bookmark and history.bookmark.leads_to(chapter, time):
+            engine = Engine(history.bookmark.tables)
+        else:
+            engine = Engine(chapter.checkpoint)
+        while (edit := next_edit_time(engine, history.plan), 0.0) <= time:
+            _run(engine, (edit, -HAIR))
+            engine = (edit_engine(engine, history.plan, warn=False) or (None, engine))[1]
         _run(engine, time)
-        self._last = chapter.checkpoint, time, engine
+        self._last = history.plan, chapter.checkpoint, time, engine
         return engine
 
     def bonds_at(self, history: History, time: Time) -> Table | None:
@@ -38,7 +50,7 @@ class Rerun:
             draft = _resumed(history, time)
             links = draft.tables["links"]
         elif engine := self.engine_at(history, time):
-            draft = Draft(engine.checkpoint(), history.plan, time)
+            draft = Draft(Working(engine.checkpoint()), history.plan, time)
             links = draft.tables["links"]
         else:
             return None

@@ -44,6 +44,12 @@ class ChapterStore:
             return NEVER
         return next(self.archived.irange(minimum=time, inclusive=(False, True)), NEVER)
 
+    def starts_after(self, time: Time, stop: Time = NEVER) -> list[Time]:
+        """Those that are before `stop`."""
+        if not self.chapters or self.chapters.peekitem()[0] <= time:
+            return []
+        return list(self.chapters.irange(time, stop, (False, False)))
+
     def put(self, chapter: Chapter) -> None:
         held = self.chapters.get(chapter.start)
         self.chapters[chapter.start] = chapter
@@ -61,6 +67,9 @@ class ChapterStore:
         if not (held and held.checkpoint is chapter.checkpoint):
             self._count_tables(chapter.checkpoint, 1)
             self._count_tables(held.checkpoint if held else {}, -1)
+        if not (held and held.roster is chapter.roster):
+            self._count_tables(chapter.roster, 1)
+            self._count_tables(held.roster if held else {}, -1)
 
     def remove(self, chapter: Chapter) -> None:
         self.logged.pop(chapter.start, None)
@@ -68,10 +77,11 @@ class ChapterStore:
         del self.chapters[chapter.start]
         self._count(chapter, -1)
         self._count_tables(chapter.checkpoint, -1)
+        self._count_tables(chapter.roster, -1)
 
     def overwrite(self, chapter: Chapter) -> None:
         """Also removes chapters that start inside this one: a loaded run's may end elsewhere."""
-        for start in list(self.chapters.irange(chapter.start, chapter.stop, (False, False))):
+        for start in self.starts_after(chapter.start, chapter.stop):
             self.remove(self.chapters[start])
         self.put(chapter)
 

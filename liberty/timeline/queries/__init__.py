@@ -13,8 +13,6 @@ from liberty.timeline.queries.answers import (
     energy,
     find_chapter,
     has_lasting_contact,
-    impact_batches,
-    impacts,
     impacts_so_far,
     modes,
     momentum,
@@ -24,6 +22,7 @@ from liberty.timeline.queries.answers import (
     stretches,
     velocities,
 )
+from liberty.timeline.queries.impact_rows import impact_batches, impacts, next_impact, watch_for
 
 __all__ = [
     "Energy",
@@ -38,9 +37,11 @@ __all__ = [
     "impacts_so_far",
     "modes",
     "momentum",
+    "next_impact",
     "positions",
     "state_parts",
     "states",
     "stretches",
     "velocities",
+    "watch_for",
 ]

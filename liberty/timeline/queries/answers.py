@@ -9,7 +9,6 @@ import numpy as np
 from liberty.core.compile import Table
 from liberty.core.log.entries import BREAK
 from liberty.core.log.playback import Playback
-from liberty.core.log.spans import IMPACT_ROW, read_impacts
 from liberty.core.log.states import (
     BOND_FORCES,
     ENERGIES,
@@ -20,10 +19,9 @@ from liberty.core.log.states import (
     VELOCITIES,
     read_states,
 )
-from liberty.core.maths.clock import HAIR, ZERO, Time, just_after, just_before, rounded_up
+from liberty.core.maths.clock import ZERO, Time, just_after, just_before, rounded_up
 from liberty.core.model.state import ABSENT, HELD
 from liberty.scene.plan import Floats, Ids
-from liberty.timeline import arguments
 from liberty.timeline.arguments import require_room
 from liberty.timeline.history.chapter import BEFORE_ALL, Chapter, instants_of
 from liberty.timeline.history.history import History
@@ -32,7 +30,6 @@ from liberty.timeline.queries.frames import Reading, read_frames
 from liberty.timeline.timeline import Timeline, locked
 
 BREAK_ROW = np.dtype([("time", "f8"), ("bond", "i8"), ("a", "i8"), ("b", "i8")])
-IMPACT_BATCH = 16_384
 EVERY_DISK = np.arange(0)
 STATE_COLUMNS = {2: 6, 3: 9}
 
@@ -169,57 +166,6 @@ def reported_within(start: float, stop: float) -> tuple[Time, Time]:
     return since, (math.nextafter(stop, -math.inf), 0.0)
 
 
-@locked
-def _impacts_of(timeline: Timeline, stretch: Stretch, backward: bool) -> Iterator[Table]:
-    # The caller may ask other things between batches, so the whole stretch is read at once.
-    playback, batches = timeline.cursor.at(stretch.chapter, stretch.since), []
-    kind = IMPACT_ROW[timeline.plan.dimensions]
-    while True:
-        batch = np.empty(min(IMPACT_BATCH, len(playback.log) // 2 + 1), kind)
-        count = read_impacts(playback, stretch.until, backward, batch)
-        batches.append(batch[:count])
-        if count < len(batch):
-            break
-    timeline.cursor.keep()
-    return (batch for batch in batches if len(batch))
-
-
-def _past_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
-    """In time order, but for the rows of one time."""
-    history = timeline.history_for(start)
-    since = (-stop, -HAIR) if stop < 0 else ZERO
-    until = (math.nextafter(-start, math.inf), -HAIR)
-    # Chapters of the past come in the wrong order: their limits are found first.
-    limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
-    for since, until in reversed(limits):
-        for stretch in stretches(timeline, history, since, until):
-            for batch in reversed(list(_impacts_of(timeline, stretch, True))):
-                yield batch[batch["time"] < min(stop, 0)][::-1]
-
-
-def _in_order(batches: Iterator[Table], kind: np.dtype) -> Iterator[Table]:
-    """Sorts the rows of each time by their disks, wherever the batches part them."""
-    rest = np.empty(0, kind)
-    for batch in batches:
-        rows = np.concatenate([rest, batch])
-        rows = rows[np.lexsort((rows["b"], rows["a"], rows["time"]))]
-        done, rest = np.split(
-            rows, np.searchsorted(rows["time"], rows["time"][-1:]).tolist() or [0]
-        )
-        yield done
-    yield rest
-
-
-def impact_batches(timeline: Timeline, start: float, stop: float) -> Iterator[Table]:
-    """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
-    if start < min(stop, 0):
-        kind = IMPACT_ROW[timeline.plan.dimensions]
-        yield from _in_order(_past_batches(timeline, start, stop), kind)
-    if stop > max(start, 0):
-        for stretch in stretches(timeline, timeline.forward, *reported_within(start, stop)):
-            yield from _impacts_of(timeline, stretch, False)
-
-
 def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
     parts, size = [np.empty(0, kind)], 0
     for batch in batches:
@@ -227,17 +173,6 @@ def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
         require_room(2 * size, what)
         parts.append(batch.copy())
     return np.concatenate(parts)
-
-
-def impacts(timeline: Timeline, start: float, stop: float) -> Table:
-    kind = IMPACT_ROW[timeline.plan.dimensions]
-    size = 2 * kind.itemsize  # in its batch and in the result
-    computed = sum(history.frontier.impacts for history, _ in timeline.directions())
-    if size * computed > arguments.MAX_RESULT:
-        starts, stops, counts, _ = timeline.activity()
-        known = int(counts[(starts >= start) & (stops < stop)].sum())
-        require_room(size * known, f"{known:,} impacts")
-    return collected(impact_batches(timeline, start, stop), kind, "these impacts")
 
 
 def impacts_so_far(timeline: Timeline, t: float) -> int:

@@ -13,7 +13,7 @@ from liberty.core.apparatus.crossings import (
     read_crossings,
 )
 from liberty.core.apparatus.offsets import VECTORS, read_offsets
-from liberty.core.compile import NONE, Table, table
+from liberty.core.compile import Table, table
 from liberty.core.log.entries import DRIVE, HEAT
 from liberty.core.maths.clock import HAIR, ZERO
 from liberty.core.model.state import Tables, dimensions_of
@@ -61,7 +61,7 @@ def surroundings(timeline: Timeline) -> Surroundings:
 def _scan_of(tables: Tables) -> Scan:
     pieces, dimensions = tables["pieces"], dimensions_of(tables)
     is_selective = np.append(tables["devices"]["operations"] > 0, False)[pieces["device"]]
-    watched = np.flatnonzero((pieces["is_gate"] | is_selective) & (pieces["form"] != NONE))
+    watched = np.flatnonzero(pieces["is_gate"] | is_selective)
     return Scan(
         dimensions,
         head=table(SCAN_HEAD, 1),

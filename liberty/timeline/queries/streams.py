@@ -17,6 +17,7 @@ from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.queries import answers as queries
+from liberty.timeline.queries.impact_rows import impact_batches
 from liberty.timeline.queries.progress import time_bar
 from liberty.timeline.timeline import Timeline
 
@@ -96,7 +97,7 @@ class Passage:
     def impacts(self, start: float, stop: float) -> Iterator[Table]:
         if start < stop:
             self._finish_chapter(max(math.nextafter(start, -math.inf), min(start, 0.0)))
-        for batch in queries.impact_batches(self.timeline, start, stop):
+        for batch in impact_batches(self.timeline, start, stop):
             if len(batch):
                 self.reach(float(batch["time"][-1]))
                 yield batch

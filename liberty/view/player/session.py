@@ -167,7 +167,7 @@ class Session:
     def _edit(self, time: float, edits: list[Message]) -> Message:
         """Makes the edits of one gesture, which one undo takes back."""
         editor = self.timeline.at(time)
-        with editor._call():
+        with self.timeline.lock, editor._call():
             for edit in edits:
                 arguments = dict(edit)
                 if (do := arguments.pop("do")) not in EDIT_METHODS:

@@ -68,6 +68,7 @@ class NeighbourLists(Search):
             margin = 1e-3 * least
         else:
             margin = _next_margin(skin, self.usual, pending.near)
+            margin = max(margin, min(least, self.usual.margin))  # an edit may have set it moving
         leave_grid(grid, disk)
         while True:
             margin = max(margin, safe)

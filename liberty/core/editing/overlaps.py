@@ -1,4 +1,4 @@
-"""What edits need of the core: restarting disks, and finding what new ones overlap."""
+"""Finding what disks overlap."""
 
 import numpy as np
 
@@ -7,8 +7,8 @@ from liberty.core.compile.vectors import zero
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length
 from liberty.core.model.devices import in_frame_of
-from liberty.core.model.paths import fit_curve, position_at, restart, share_a_group
-from liberty.core.model.state import ABSENT, FIXED, State
+from liberty.core.model.paths import position_at, share_a_group
+from liberty.core.model.state import FIXED
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import pieces_near, shape_of
 from liberty.core.world import World
@@ -20,14 +20,6 @@ OVERLAP = np.dtype(
 )
 
 
-@kernel
-def restart_disks(state: State, disks: Table, now: Time) -> None:
-    """Starts new segments with the same motion, and with the forces that apply now."""
-    for disk in disks:
-        restart(state, disk, now)
-        fit_curve(state, disk)
-
-
 @inline
 def _overlaps_with_disks(
     world: World, disk: int, now: Time, least: float, out: Table, count: int
@@ -36,7 +28,7 @@ def _overlaps_with_disks(
     for neighbour in neighbours_within(world.search, disk, 0.0, now):
         other, image = split_neighbour(neighbour)
         are_fixed = state.status[disk].mode == state.status[other].mode == FIXED
-        if other <= disk or are_fixed or share_a_group(state, disk, other):
+        if other == disk or are_fixed or share_a_group(state, disk, other):
             continue
         apart = position_at(state, other, now) - position_at(state, disk, now)
         distance = length(apart + state.images[image].shift)
@@ -71,13 +63,11 @@ def _overlaps_with_pieces(
 
 
 @kernel
-def find_overlaps(world: World, now: Time, least: float, out: Table) -> int:
-    """Counts the overlaps deeper than `least`, and writes as many as fit into `out`."""
-    count = 0
-    for disk in range(len(world.state.motions)):
-        mode = world.state.status[disk].mode
-        if mode != ABSENT:
-            count = _overlaps_with_disks(world, disk, now, least, out, count)
-        if mode != ABSENT and mode != FIXED and world.queue.pending[disk].near:
+def find_overlaps(world: World, disks: Table, least: float, out: Table) -> int:
+    """Counts those of present disks that are deeper than `least`, and writes as many as fit."""
+    count, now = 0, world.state.clock.now
+    for disk in disks:
+        count = _overlaps_with_disks(world, disk, now, least, out, count)
+        if world.state.status[disk].mode != FIXED and world.queue.pending[disk].near:
             count = _overlaps_with_pieces(world, disk, now, least, out, count)
     return count

@@ -1,0 +1,77 @@
+"""Logging what edits have done to a running engine's state, and voiding what was predicted."""
+
+from liberty.core.apparatus.pistons import predict_anew
+from liberty.core.changes import forget, void_predictions
+from liberty.core.compile import NONE, Table, inline, kernel
+from liberty.core.log import entries
+from liberty.core.log.writer import Log, write_axial, write_instant, write_numbers, write_vector
+from liberty.core.maths.clock import is_same
+from liberty.core.model.paths import is_present
+from liberty.core.model.state import State
+from liberty.core.world import World, now_of
+
+# The most entries that edits take: for their instant, for each disk, and for each piece.
+INSTANT_ENTRIES, DISK_ENTRIES, PIECE_ENTRIES = 2, 17, 2
+
+
+@inline
+def _write_forces(log: Log, state: State, disk: int) -> None:
+    drive = state.drives[disk]
+    write_numbers(log, entries.FORCING, disk, drive.since, drive.born)
+    for term in (drive.linear0, drive.linear1, drive.linear2, drive.linear3):
+        write_vector(log, entries.FORCE_TERM, disk, term)
+    for angular in drive.angular:
+        write_axial(log, entries.TORQUE_TERM, disk, angular.term)
+
+
+@inline
+def _write_segment(log: Log, state: State, disk: int) -> None:
+    write_vector(log, entries.VELOCITY, disk, state.motions[disk].velocity)
+    write_vector(log, entries.POSITION, disk, state.motions[disk].position)
+    if len(state.turns):
+        write_axial(log, entries.SPIN, disk, state.turns[disk].spin)
+        write_axial(log, entries.ANGLE, disk, state.turns[disk].angle)
+    if len(state.wraps):
+        write_vector(log, entries.WRAPS, disk, state.wraps[disk].crossings)
+
+
+@inline
+def _log_disk(world: World, disk: int, is_forced: bool) -> None:
+    log, state, status = world.log, world.state, world.state.status[disk]
+    if is_forced:
+        _write_forces(log, state, disk)
+    write_numbers(log, entries.MODE, disk, float(status.mode), status.lead)
+    if is_present(state, disk):
+        _write_segment(log, state, disk)
+    else:
+        forget(world, disk)
+
+
+@kernel
+def log_edits(
+    world: World, added: Table, touched: Table, moved: Table, is_forced: bool, segments: int
+) -> None:
+    """`touched` has all disks with new segments, and `moved` the pieces, by obstacle."""
+    log, state, last = world.log, world.state, NONE
+    if not is_same(log.head.instant, now_of(world)):
+        write_instant(log, now_of(world))
+    world.loop.first_serial, world.loop.event = world.loop.serial + 1, NONE
+    start = log.head.count
+    head = write_numbers(log, entries.EDIT, 0, float(segments), float(state.clock.edits))
+    for disk in added:
+        motion = state.motions[disk]
+        write_numbers(log, entries.SIZE, disk, motion.radius, motion.inverse_mass)
+    for disk in touched:
+        _log_disk(world, disk, is_forced)
+    for disk in touched:
+        if is_present(state, disk):
+            void_predictions(world, disk)
+            world.queue.pending[disk].expired = True
+    for row in moved:
+        if state.pieces[row].device != last:
+            last = state.pieces[row].device
+            write_vector(log, entries.DRIVE, last, state.devices[last].velocity)
+            write_vector(log, entries.OFFSET, last, state.devices[last].offset)
+        if not state.pieces[row].is_gate:
+            predict_anew(world, row)
+    head.subject = log.head.count - start - 1

@@ -1,0 +1,100 @@
+"""A state's tables while they are being changed."""
+
+import numpy as np
+
+from liberty.core.compile import Table, table
+from liberty.core.compile.tables import copied, raw, resized
+from liberty.core.model.events import MAX_ID
+from liberty.core.model.state import ABSENT, TABLES, Size, State, Tables, state_of
+from liberty.errors import SceneError
+
+
+def blank(name: str, dimensions: int, rows: int = 0) -> Table:
+    kind = TABLES[name]
+    return table(kind.stored(dimensions), 1 if kind.size is Size.ONE else rows, **kind.blank)
+
+
+def present_disks(tables: Tables) -> Table:
+    return np.flatnonzero(tables["status"]["mode"] != ABSENT)
+
+
+class Working:
+    """Checkpoints share tables, so each is copied before its first change.
+
+    A copy that grows gets blank rows to spare, so that adding rows one by one stays cheap.
+    """
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = dict(tables)
+        self._buffers: Tables = {}  # of its own tables, which are their first rows
+        self._state: State | None = None
+        self._present: Table | None = None
+
+    @property
+    def state(self) -> State:
+        """The same tables, as the core takes them."""
+        self._state = self._state or state_of(self.tables)
+        return self._state
+
+    def change(self, name: str, rows: int = 0) -> Table:
+        """A table that may be written to, with at least `rows` rows."""
+        held, buffer = self.tables[name], self._buffers.get(name)
+        if buffer is not None and rows <= len(held):
+            return held
+        if rows > MAX_ID:
+            raise SceneError(
+                f"at most {MAX_ID:,} disks, walls, or contacts and bonds fit in one run"
+            )
+        if buffer is None or rows > len(buffer):
+            room = rows + len(held) // 2 if rows > len(held) else len(held)
+            buffer = self._buffers[name] = resized(held, room, **TABLES[name].blank)
+        self._set(name, buffer[: max(rows, len(held))])
+        return self.tables[name]
+
+    def share(self, name: str, values: Table) -> None:
+        """Takes a table that is not its own."""
+        self._buffers.pop(name, None)
+        if values is not self.tables[name]:
+            self._set(name, values)
+
+    def copy_in(self, name: str, values: Table) -> None:
+        """Takes a copy of a table, in the memory of the last if that is as long."""
+        if name not in self._buffers or len(values) != len(self.tables[name]):
+            self.share(name, values)
+            self.change(name)
+        elif len(values):
+            raw(self.tables[name])[:] = raw(values)
+
+    def shorten(self, name: str, rows: int) -> None:
+        """Drops rows that are still blank."""
+        if rows < len(self.tables[name]):
+            self._set(name, self.tables[name][:rows])
+
+    def snapshot(self, changing: list[str]) -> Tables:
+        """Tables for keeping. Those that will go on changing are copied, and the others shared."""
+        for name in self._buffers.keys() - changing:
+            self.share(name, self.tables[name])
+        return self.tables | {name: copied(self.tables[name]) for name in changing}
+
+    def present(self) -> Table:
+        """Their ids, ascending. After the first call, disks that have gone cost nothing."""
+        known = present_disks(self.tables) if self._present is None else self._present
+        self._present = known[self.tables["status"]["mode"][known] != ABSENT]
+        return self._present
+
+    def admit(self, ids: Table) -> None:
+        """Says that these disks have been added."""
+        if self._present is not None:
+            self._present = np.sort(np.concatenate([self._present, ids]), kind="stable")
+
+    def has_only_points(self) -> bool:
+        radii, modes = self.tables["motions"]["radius"], self.tables["status"]["mode"]
+        for disk in () if self._present is None else self._present[:1].tolist():
+            if radii[disk] > 0 and modes[disk] != ABSENT:
+                return False
+        return not radii[self.present()].any()
+
+    def _set(self, name: str, values: Table) -> None:
+        self.tables[name] = values
+        if self._state:
+            setattr(self._state, name, values)

@@ -1,0 +1,115 @@
+"""The impacts of a span, and the next one."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from liberty.core.compile import NONE, Table, table
+from liberty.core.log.spans import IMPACT_ROW, read_impacts
+from liberty.core.log.watch import WATCH_HEAD, Watch
+from liberty.core.maths.clock import HAIR, ZERO, just_after, just_before
+from liberty.scene.plan import Ids, Plan
+from liberty.timeline import arguments
+from liberty.timeline.history.chapter import BEFORE_ALL
+from liberty.timeline.queries.answers import Stretch, collected, reported_within, stretches
+from liberty.timeline.timeline import Timeline, locked
+
+IMPACT_BATCH = 16_384
+
+
+def watch_for(plan: Plan, disks: Ids | None = None, obstacle: int | None = None) -> Watch:
+    is_wanted = np.zeros(0 if disks is None else plan.count + 1, np.int8)
+    is_wanted[[] if disks is None else disks] = True
+    head = table(WATCH_HEAD, 1, obstacle=NONE if obstacle is None else obstacle)
+    return Watch(plan.dimensions, head=head, disks=is_wanted)
+
+
+@locked
+def _impacts_of(
+    timeline: Timeline, stretch: Stretch, backward: bool, watch: Watch
+) -> Iterator[Table]:
+    # The caller may ask other things between batches, so the whole stretch is read at once.
+    playback, batches = timeline.cursor.at(stretch.chapter, stretch.since), []
+    kind = IMPACT_ROW[timeline.plan.dimensions]
+    while True:
+        entries = len(playback.log) - playback.cursor.entry
+        batch = np.empty(min(IMPACT_BATCH, entries // 2 + 1), kind)
+        count = read_impacts(playback, watch, stretch.until, backward, batch)
+        batches.append(batch[:count])
+        if count < len(batch):
+            break
+    timeline.cursor.keep()
+    return (batch for batch in batches if len(batch))
+
+
+def _past_batches(timeline: Timeline, start: float, stop: float, watch: Watch) -> Iterator[Table]:
+    """In time order, but for the rows of one time."""
+    history = timeline.history_for(start)
+    since = (-stop, -HAIR) if stop < 0 else ZERO
+    until = (math.nextafter(-start, math.inf), -HAIR)
+    # Chapters of the past come in the wrong order: their limits are found first.
+    limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
+    for since, until in reversed(limits):
+        for stretch in stretches(timeline, history, since, until):
+            for batch in reversed(list(_impacts_of(timeline, stretch, True, watch))):
+                yield batch[batch["time"] < min(stop, 0)][::-1]
+
+
+def _in_order(batches: Iterator[Table], kind: np.dtype) -> Iterator[Table]:
+    """Sorts the rows of each time by their disks, wherever the batches part them."""
+    rest = np.empty(0, kind)
+    for batch in batches:
+        rows = np.concatenate([rest, batch])
+        rows = rows[np.lexsort((rows["b"], rows["a"], rows["time"]))]
+        done, rest = np.split(
+            rows, np.searchsorted(rows["time"], rows["time"][-1:]).tolist() or [0]
+        )
+        yield done
+    yield rest
+
+
+def impact_batches(
+    timeline: Timeline, start: float, stop: float, watch: Watch | None = None
+) -> Iterator[Table]:
+    """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
+    watch = watch or watch_for(timeline.plan)
+    if start < min(stop, 0):
+        kind = IMPACT_ROW[timeline.plan.dimensions]
+        yield from _in_order(_past_batches(timeline, start, stop, watch), kind)
+    if stop > max(start, 0):
+        for stretch in stretches(timeline, timeline.forward, *reported_within(start, stop)):
+            yield from _impacts_of(timeline, stretch, False, watch)
+
+
+def impacts(timeline: Timeline, start: float, stop: float, watch: Watch | None = None) -> Table:
+    kind = IMPACT_ROW[timeline.plan.dimensions]
+    size = 2 * kind.itemsize  # in its batch and in the result
+    computed = sum(history.frontier.impacts for history, _ in timeline.directions())
+    if watch is None and size * computed > arguments.MAX_RESULT:
+        starts, stops, counts, _ = timeline.activity()
+        known = int(counts[(starts >= start) & (stops < stop)].sum())
+        arguments.require_room(size * known, f"{known:,} impacts")
+    return collected(impact_batches(timeline, start, stop, watch), kind, "these impacts")
+
+
+@locked
+def next_impact(timeline: Timeline, after: float, until: float, watch: Watch) -> np.void | None:
+    """The first at after < time <= until. The engine stops there, so that an edit may follow."""
+    if after < 0:
+        span = math.nextafter(after, math.inf), min(math.nextafter(until, math.inf), 0.0)
+        for batch in impact_batches(timeline, *span, watch):
+            if len(batch):
+                return batch[:1].copy()[0]
+    history, found = timeline.forward, np.empty(1, IMPACT_ROW[timeline.plan.dimensions])
+    since, last = (after, 0.0) if after >= 0 else BEFORE_ALL, (until, 0.0)
+    while since < last and until >= 0:
+        time = history.past_sliver(max(just_after(since), ZERO), last)
+        chapter = history.watched_chapter_at(time, last, watch)
+        stop = min(last, just_before(chapter.stop))
+        count = read_impacts(timeline.cursor.at(chapter, since), watch, stop, False, found)
+        timeline.cursor.keep()
+        if count:
+            return found[0]
+        since = stop
+    return None
