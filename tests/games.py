@@ -29,13 +29,14 @@ def random_edit(sim, t, rng, with_arrays=True):
     obstacle = int(rng.integers(len(scene._plan().obstacles) + 1))
     push, spot = scene.masses[disk] * vector, positions[disk] + near
     more = [{}, {}, {"force": vector}, {"fixed": True}, {"friction": 0.3}, {"group": "a"}]
+    radius = size * rng.choice([0.3, 0.5, 1])
     choices = [
         (4, lambda: editor.kick(disks, push)),
         (1, lambda: editor.place(disks, velocity=vector)),
         (1, lambda: editor.place(disks, positions[disks] + near / 4)),
         (1, lambda: editor.set_force(disk, [push, push / 8][: rng.integers(1, 3)])),
         (2 * (len(present) > 4), lambda: editor.remove(disks)),
-        (3, lambda: editor.add_disk(spot, vector, radius=size * rng.choice([0.3, 0.5, 1]), **rng.choice(more))),
+        (3, lambda: editor.add_disk(spot, vector, radius=radius, **rng.choice(more))),
         (2, lambda: editor.move_obstacle(obstacle, velocity=vector / 16)),
         (1, lambda: editor.move_obstacle(obstacle, offset=near / 64)),
         (0.3, lambda: editor.add_wall(spot + 2 * near, spot + 3 * near, velocity=vector)),

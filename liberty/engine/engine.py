@@ -40,6 +40,7 @@ TRIAL_SECONDS, COMPILE_SECONDS = 1.0, 10.0
 MOST_INTERPRETED_DISKS = 1000
 # Room in a log for the entries of the instant that fills it.
 SPARE_ENTRIES = 64
+FIRST_ENTRIES, ENTRIES_PER_DISK = 32_768, 100
 FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
 
 
@@ -118,7 +119,9 @@ class Engine:
         """Starts a chapter that ends after about so many entries, of which `start` is the first."""
         log, count = self.world.log, 0 if start is None else len(start)
         log.head.count, log.head.full, self.roster = count, entries, {}
-        log.entries = np.empty(max(entries, count) + SPARE_ENTRIES, ENTRY[log.dimensions])
+        # That of a scene whose disks come and go may stay far shorter than it is allowed to be.
+        room = min(entries, max(FIRST_ENTRIES, ENTRIES_PER_DISK * len(self.working.present())))
+        log.entries = np.empty(max(room, count) + SPARE_ENTRIES, ENTRY[log.dimensions])
         if start is not None and count:
             raw(self.log)[:] = raw(start)
 
@@ -133,9 +136,12 @@ class Engine:
         """Logs what a draft has done to this engine's tables, and goes on. False if it cannot."""
         world, log = self.world, self.world.log.head
         added, touched, moved = merged(draft.added), merged(draft.touched), merged(draft.moved)
-        entries = logging.DISK_ENTRIES * len(touched) + logging.PIECE_ENTRIES * len(moved)
-        if not draft.is_loggable or log.count + logging.INSTANT_ENTRIES + entries > log.full:
+        entries = logging.INSTANT_ENTRIES + logging.DISK_ENTRIES * len(touched)
+        entries += log.count + logging.DEVICE_ENTRIES * len(moved)
+        if not draft.is_loggable or entries > log.full:
             return False
+        while entries > len(self.buffer):
+            self._provide(outcomes.SHORT_OF_LOG)
         if draft.count > len(world.dirty):
             self._make_room(draft.count * 3 // 2)
         elif draft.changed & {"settings", "links"} and not self._search_serves(draft, added):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from liberty.core.model.events import MAX_ID
 from liberty.errors import SceneError, TimeError
 from liberty.scene.plan import AXES, Floats, Point
 
@@ -21,6 +22,7 @@ from liberty.scene.plan import AXES, Floats, Point
 LARGEST = 1e100
 SMALLEST = 1e-100
 LARGEST_WHOLE = 2**53  # that any reader of JSON keeps
+MOST_ROWS, NUMBERS_PER_ROW = MAX_ID, 12
 
 
 def row_error(message: str, row: int | None) -> SceneError:
@@ -145,6 +147,8 @@ def flag(value: Any, what: str) -> bool:
 
 def is_many(value: object) -> bool:
     """Whether this is a list, an array or the like, as opposed to one value."""
+    if isinstance(value, range):  # which may be too long even for `len`
+        require_few(value, show(value))
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
@@ -168,8 +172,25 @@ def require_plane(dimensions: int, way_out: str) -> None:
         raise SceneError(f"it has no meaning in {dimensions} dimensions; {way_out}")
 
 
+def require_few(value: Any, what: str) -> None:
+    """A range or a broadcast array can be far larger than any memory."""
+    if isinstance(value, range):
+        rows = size = max(-((value.start - value.stop) // value.step), 0)
+    elif isinstance(value, np.ndarray) and value.ndim:
+        rows, size = len(value), value.size
+    elif isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple):
+        return require_few(value[0], what)
+    else:
+        return
+    if rows > MOST_ROWS or size > MOST_ROWS * NUMBERS_PER_ROW:
+        raise SceneError(
+            f"{what} has {size:,} items, and a scene has at most {MOST_ROWS:,} of anything"
+        )
+
+
 def cells(value: Any, what: str) -> np.ndarray:
     """An array of the items as they are: NumPy alone would turn True into 1.0 and 1.0 into text."""
+    require_few(value, what)
     try:
         return np.asarray(value) if hasattr(value, "ndim") else np.array(value, dtype=object)
     except ValueError:

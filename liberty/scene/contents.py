@@ -228,7 +228,7 @@ class Contents:
 
     def disk_ids(self, disks: Any) -> Ids:
         if isinstance(disks, range) and disks:  # which may be far too long to spell out
-            self.disk_id(disks[0]), self.disk_id(disks[-1])
+            self.disk_id(max(disks[0], disks[-1]))
         items = checks.cells(disks, "a list of disks")
         if items.ndim != 1:
             raise checks.wrong_shape("disks", "a list of ids or names", items.shape)

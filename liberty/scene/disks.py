@@ -141,7 +141,7 @@ def check_acceleration(push: Any, inertia: Any, what: str) -> None:
     if isinstance(push, np.ndarray):
         size = np.abs(push).max(axis=tuple(range(1, push.ndim)))
     else:
-        size = float(np.abs(push).max())
+        size = max(map(abs, push)) if isinstance(push[0], float) else float(np.abs(push).max())
     # Dividing the push cannot overflow; multiplying the inertia could.
     refuse(size / LARGEST > inertia, f"{what} must be at most {LARGEST:g} in size", push)
 

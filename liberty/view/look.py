@@ -13,6 +13,8 @@ from liberty.view.staging import Bounds, is_bonded
 
 # Up to this many movable disks, each can be followed by its colour and its impacts can be counted.
 FEW_DISKS = 16
+# A view spans at least this share of the largest radius. A far larger circle takes ages to draw.
+LEAST_VIEW = 1e-9
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def choose_look(
         color=_one_of(given.get("color", color), "color", ("speed", "mass", "own")),
         theme=_one_of(given.get("theme", "auto"), "theme", ("auto", "light", "dark")),
         trails=_trails(given.get("trails", 0.0)),
-        bounds=_bounds(given["bounds"], plan.dimensions) if "bounds" in given else None,
+        bounds=_bounds(given["bounds"], plan) if "bounds" in given else None,
         view=_view(given.get("view", USUAL_VIEW)),
         slab=_slab(given["slab"]) if "slab" in given else None,
         **{name: checks.flag(given.get(name, usual), name) for name, usual in switches.items()},
@@ -94,11 +96,15 @@ def _trails(value: Any) -> float:
     return checks.number(value, "trails, the time that a trail covers,", checks.AT_LEAST_0)
 
 
-def _bounds(value: Any, dimensions: int) -> Bounds:
+def _bounds(value: Any, plan: Plan) -> Bounds:
+    dimensions = plan.dimensions
     if checks.is_many(value) and len(value) == 2:
         lower = checks.vector(value[0], "the lower corner of bounds", dimensions)
         upper = checks.vector(value[1], "the upper corner of bounds", dimensions)
         if all(map(operator.lt, lower, upper)):
+            sides, radius = [*map(operator.sub, upper, lower)], plan.disks.radius.max(initial=0)
+            if min(sides) < checks.SMALLEST or max(sides) < LEAST_VIEW * radius:
+                raise SceneError(f"bounds with sides {sides} are too small to draw; widen them")
             return lower + upper
     form = "((left, bottom), (right, top))" if dimensions == 2 else "a lower and an upper corner"
     raise SceneError(f"bounds must be {form}, got {checks.show(value)}")

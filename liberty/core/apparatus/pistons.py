@@ -2,15 +2,17 @@
 
 from liberty.core.apparatus.meeting import may_meet
 from liberty.core.changes import mark_dirty
-from liberty.core.compile import Vector, outline
+from liberty.core.compile import Table, Vector, inline, outline
 from liberty.core.log.entries import DRIVE, apply_drive
 from liberty.core.log.writer import write_vector
 from liberty.core.maths.clock import FOREVER, between
-from liberty.core.maths.geometry import dot
+from liberty.core.maths.geometry import dot, norm1
+from liberty.core.maths.polynomials import Path, bend_within
 from liberty.core.model.devices import offset_at
 from liberty.core.model.events import OBSTACLE, unpack
-from liberty.core.model.paths import is_movable, is_present
+from liberty.core.model.paths import is_movable, is_present, jerk_of, path_at
 from liberty.core.model.tolerances import LENIENCE, LENIENT_ROUNDOFFS, lenient_radius
+from liberty.core.shapes.obstacles import shape_of
 from liberty.core.shapes.shape import piece_roundoff
 from liberty.core.world import World, now_of
 
@@ -18,22 +20,40 @@ from liberty.core.world import World, now_of
 TEST_WORK = 3
 
 
+@inline
+def _may_reach(world: World, disk: int, pieces: Table, moved: Path, leeway: float) -> bool:
+    """Before its pending event. Most disks are ruled out by how far they can go at all."""
+    state, now, device = world.state, now_of(world), world.state.devices[pieces[0].device]
+    path, horizon = (
+        path_at(state, disk, now),
+        min(between(now, world.queue.pending[disk].time), FOREVER),
+    )
+    reach = lenient_radius(state.settings, state.motions[disk], moved.position, 0.0) + leeway
+    bend = norm1(moved.c2) + norm1(device.amplitude) * device.frequency * device.frequency
+    bend += bend_within(path, jerk_of(state, disk), horizon) if len(state.curves) else 0.0
+    way = (1.0 + LENIENCE) * horizon * (norm1(path.velocity - moved.velocity) + horizon * bend)
+    for piece in pieces:
+        shape, place = shape_of(world.obstacles, piece), path.position - moved.position
+        is_far = shape.separation(piece, place, reach, now).gap > way
+        if not is_far and may_meet(world, disk, piece, moved, reach, horizon)[0]:
+            return True
+    return False
+
+
 @outline
-def predict_anew(world: World, row: int) -> None:
-    """For each disk whose pending event the piece may now come before, or no longer give."""
-    state, piece, now = world.state, world.obstacles.pieces[row], now_of(world)
-    moved, settings = offset_at(state, state.devices[piece.device], now), state.settings
-    leeway = LENIENCE * settings.length + LENIENT_ROUNDOFFS * piece_roundoff(piece)
+def predict_anew(world: World, first: int, count: int) -> None:
+    """For each disk whose pending event one obstacle's pieces may now come before, or not give."""
+    state, pieces, roundoff = world.state, world.obstacles.pieces[first : first + count], 0.0
+    moved = offset_at(state, state.devices[pieces[0].device], now_of(world))
+    for piece in pieces:
+        roundoff = max(roundoff, piece_roundoff(piece))
+    leeway = LENIENCE * state.settings.length + LENIENT_ROUNDOFFS * roundoff
     for disk in range(len(state.motions)):
-        if not (is_present(state, disk) and is_movable(state, disk)):
-            continue
-        pending, motion = world.queue.pending[disk], state.motions[disk]
-        kind, _, met, _ = unpack(pending.key)
-        reach = lenient_radius(settings, motion, moved.position, 0.0) + leeway
-        horizon = min(between(now, pending.time), FOREVER)
-        meets, _ = may_meet(world, disk, piece, moved, reach, horizon)
-        if meets or (kind == OBSTACLE and met == row):
-            mark_dirty(world, disk)
+        if is_present(state, disk) and is_movable(state, disk):
+            kind, _, met, _ = unpack(world.queue.pending[disk].key)
+            was_due = (kind == OBSTACLE) & (first <= met) & (met < first + count)
+            if was_due or _may_reach(world, disk, pieces, moved, leeway):
+                mark_dirty(world, disk)
     world.loop.work += TEST_WORK * len(state.motions)
 
 
@@ -42,4 +62,4 @@ def drive(world: World, row: int, velocity: Vector) -> None:
     piece = world.obstacles.pieces[row]
     velocity = dot(velocity, piece.direction) * piece.direction
     apply_drive(world.state, write_vector(world.log, DRIVE, piece.device, velocity), now_of(world))
-    predict_anew(world, row)
+    predict_anew(world, row, 1)

@@ -10,8 +10,8 @@ from liberty.core.model.paths import is_present
 from liberty.core.model.state import State
 from liberty.core.world import World, now_of
 
-# The most entries that edits take: for their instant, for each disk, and for each piece.
-INSTANT_ENTRIES, DISK_ENTRIES, PIECE_ENTRIES = 2, 17, 2
+# The most entries that edits take: for their instant, for each disk, and for each device.
+INSTANT_ENTRIES, DISK_ENTRIES, DEVICE_ENTRIES = 2, 17, 2
 
 
 @inline
@@ -47,12 +47,23 @@ def _log_disk(world: World, disk: int, is_forced: bool) -> None:
         forget(world, disk)
 
 
+@inline
+def _predict_for(world: World, device: int) -> None:
+    """An obstacle's pieces follow each other."""
+    pieces, first, count = world.state.pieces, 0, 0
+    for row in range(len(pieces)):
+        if pieces[row].device == device and not pieces[row].is_gate:
+            first, count = row - count, count + 1
+    if count:
+        predict_anew(world, first, count)
+
+
 @kernel
 def log_edits(
     world: World, added: Table, touched: Table, moved: Table, is_forced: bool, segments: int
 ) -> None:
-    """`touched` has all disks with new segments, and `moved` the pieces, by obstacle."""
-    log, state, last = world.log, world.state, NONE
+    """`touched` has all disks with new segments, and `moved` the devices."""
+    log, state = world.log, world.state
     if not is_same(log.head.instant, now_of(world)):
         write_instant(log, now_of(world))
     world.loop.first_serial, world.loop.event = world.loop.serial + 1, NONE
@@ -67,11 +78,8 @@ def log_edits(
         if is_present(state, disk):
             void_predictions(world, disk)
             world.queue.pending[disk].expired = True
-    for row in moved:
-        if state.pieces[row].device != last:
-            last = state.pieces[row].device
-            write_vector(log, entries.DRIVE, last, state.devices[last].velocity)
-            write_vector(log, entries.OFFSET, last, state.devices[last].offset)
-        if not state.pieces[row].is_gate:
-            predict_anew(world, row)
+    for device in moved:
+        write_vector(log, entries.DRIVE, device, state.devices[device].velocity)
+        write_vector(log, entries.OFFSET, device, state.devices[device].offset)
+        _predict_for(world, device)
     head.subject = log.head.count - start - 1

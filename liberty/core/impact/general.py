@@ -2,6 +2,7 @@
 
 from liberty.core.changes import change_mode, change_spin, change_velocity, void_predictions
 from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.impact.crush import is_crushed_by_device
 from liberty.core.impact.fate import age_of, is_rattling, judge_contacts, sticking_force
 from liberty.core.impact.gather import gather_cluster
 from liberty.core.impact.pinch import turns_back
@@ -116,6 +117,8 @@ def impact(world: World, key: int) -> int:
         return GOING
     age = age_of(state, members, predicted)
     travel = age * closing_speed(members, predicted)
+    if world.loop.has_apparatus and is_crushed_by_device(world, travel):
+        return RATTLING
     for touch in touches:
         if sticking_force(state, touch) > 0.0:
             touch.fate, touch.restitution = WILL_LAST, 0.0

@@ -5,7 +5,8 @@ Each is a two-body impulse. The island is not solved again, so a shock travels a
 
 from liberty.core.changes import break_bond, change_spin, change_velocity
 from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.impact.fate import age_of, is_rattling, sticking_force, will_last
+from liberty.core.impact.crush import is_pinned
+from liberty.core.impact.fate import LONG_RATTLE, age_of, is_rattling, sticking_force, will_last
 from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
 from liberty.core.impact.general import IMPACT_WORK, log_impact
 from liberty.core.lasting.linking import end_link, tick_now, tick_within
@@ -223,6 +224,8 @@ def hit(world: World, key: int) -> int:
     is_contact = row >= 0 and state.links[row].kind == CONTACT
     if is_contact and touch.gap < state.links[row].length - CRUSHING * slack_of(settings):
         return CRUSHED
+    if state.clock.rattle > LONG_RATTLE and is_pinned(world, -slack_of(settings)):
+        return RATTLING
     travel = age_of(state, members, touch) * closing_speed(members, touch)
     is_first = is_movable(state, members[0].disk) and in_island(state, members[0].disk)
     insider = members[0 if is_first else 1].disk

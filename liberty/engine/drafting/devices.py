@@ -62,7 +62,7 @@ def drop_device(draft: Draft, number: int) -> None:
 
 def restart(draft: Draft, numbers: Table) -> None:
     draft.change("devices")
-    restart_devices(draft.working.state, numbers.astype(np.int64))
+    restart_devices(draft.working.state, numbers)
 
 
 def make_movable(draft: Draft, rows: Table) -> None:
@@ -74,8 +74,8 @@ def make_movable(draft: Draft, rows: Table) -> None:
 
 def move(draft: Draft, rows: Table, offset: Point | None, velocity: Point | None) -> None:
     make_movable(draft, rows)
-    numbers = draft.tables["pieces"]["device"][rows[:1]]
+    numbers = draft.tables["pieces"]["device"][rows[:1]].astype(np.int64)
     restart(draft, numbers)
     _set(draft, numbers[0], "offset", offset)
     _set(draft, numbers[0], "velocity", velocity)
-    draft.moved.append(rows)
+    draft.moved.append(numbers)

@@ -108,7 +108,7 @@ class Draft:
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
         self.arrived: list[int] = []  # obstacles whose overlaps are to be checked
-        self.moved: list[Table] = []  # pieces
+        self.moved: list[Table] = []  # devices
         clock = self.change("clock")[0]
         clock.now, self.segments_before = now, clock.segments
 
@@ -157,7 +157,7 @@ class Draft:
     def disturb(self, disks: Table) -> None:
         """Restarts those of the disks that are present, and makes those in islands tick now."""
         modes = self.modes[disks]
-        self.restart(disks if modes.all() else disks[modes != ABSENT])
+        self.restart(disks[modes != ABSENT])
         if is_lasting(self.tables):
             self.tick_now(disks[(modes == TICKED) | (modes == ASLEEP)])
 

@@ -77,7 +77,7 @@ def remove_field(draft: Draft, id: int) -> None:
 def kick(draft: Draft, disk: int | Ids, impulse: Point | Floats) -> None:
     ids = _present(draft, disk)
     changes = impulse / draft.tables["bodies"]["mass"][ids, None]
-    if FIXED in (modes := draft.modes[ids]):
+    if FIXED in (modes := draft.modes[ids]).tolist():
         ids, changes = ids[modes != FIXED], changes[modes != FIXED]
     draft.disturb(ids)
     draft.change("motions")["velocity"][ids] += changes
@@ -87,7 +87,7 @@ def place(
     draft: Draft, disk: int | Ids, position: Point | Floats | None, velocity: Point | Floats | None
 ) -> None:
     ids, lasts = _present(draft, disk), is_lasting(draft.tables)
-    draft.is_recast |= FIXED in draft.modes[ids]
+    draft.is_recast |= FIXED in draft.modes[ids].tolist()
     draft.disturb(ids)
     if lasts:
         own = linking.links_of(draft, ids)
@@ -148,7 +148,7 @@ def cut(draft: Draft, bond: int) -> None:
 def _present(draft: Draft, disk: int | Ids) -> Ids:
     """The scene has made sure that they have been added."""
     ids = np.array([disk]) if isinstance(disk, int) else disk
-    if ABSENT in (modes := draft.modes[ids]):
+    if ABSENT in (modes := draft.modes[ids]).tolist():
         gone = int(ids[modes == ABSENT][0])
         raise SceneError(f"{draft.plan.label(gone)} is not there at that time")
     return ids

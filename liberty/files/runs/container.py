@@ -44,8 +44,16 @@ class ZipWriter:
         method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
         self._zip = zipfile.ZipFile(stream, "w", method, compresslevel=COMPRESSION_LEVEL)
 
-    def close(self) -> None:
-        self._zip.close()
+    def __enter__(self) -> "ZipWriter":
+        return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, _: Any) -> None:
+        """After Ctrl-C a member may be half open, and closing would raise an error of its own."""
+        try:
+            if error is None:
+                self._zip.close()
+        finally:
+            self._zip.fp = None
 
     def text(self, name: str, text: str) -> None:
         data = text.encode("ascii")
@@ -88,7 +96,8 @@ class ZipReader:
 
     def json(self, name: str) -> Any:
         with self._member(name, JSON_GROWTH) as (member, size):
-            return json.loads(member.read(size))
+            # Python hears Ctrl-C only when the parser calls back.
+            return json.loads(member.read(size), object_hook=lambda entry: entry)
 
     def table(self, name: str, most: float = math.inf) -> NDArray[Any]:
         """A table as it was written, which may have up to `most` rows."""

@@ -4,7 +4,7 @@ import io
 import math
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -57,7 +57,7 @@ def save(timeline: Timeline, path: Any, history: str) -> None:
     with (
         replacing(check_target(path)) as temporary,
         temporary.open("wb") as stream,
-        closing(ZipWriter(stream, compress=True)) as writer,
+        ZipWriter(stream, compress=True) as writer,
     ):
         twin = timeline.copy()
         writer.text(SCENE, "".join(scene_json.pieces(twin.scene.to_dict())))
@@ -67,7 +67,7 @@ def save(timeline: Timeline, path: Any, history: str) -> None:
 def pack(timeline: Timeline) -> tuple[Scene, bytes]:
     """For pickle, which is much quicker than JSON with a large scene."""
     stream, twin = io.BytesIO(), timeline.copy()
-    with closing(ZipWriter(stream, compress=False)) as writer:
+    with ZipWriter(stream, compress=False) as writer:
         _write(writer, twin, "window")
     return twin.scene, stream.getvalue()
 

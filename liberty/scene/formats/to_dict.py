@@ -157,7 +157,7 @@ def _as_lists(key: str, values: np.ndarray) -> list[Any]:
         values = values[:, 0] if terms == 1 else values[:, :terms]
     if key == "sticky":
         return [True if force == np.inf else force for force in values.tolist()]
-    return values.tolist()
+    return [row.tolist() for row in values] if values.ndim > 1 else values.tolist()
 
 
 def _entries(ids: Ids, fields: Fields) -> list[Entry]:

@@ -58,7 +58,7 @@ class Archive:
                 break
         for chapter in self.chapters:
             if chapter.start < limit:
-                yield chapter.cut_at(limit, plan.count)
+                yield chapter.cut_at(limit, plan.count, closed=True)
 
     def warn(self, time: Time) -> None:
         """Comes when lasting contact is computed at this time."""

@@ -53,13 +53,13 @@ class Chapter:
     def without_log(self) -> "Chapter":
         return replace(self, log=None, log_bytes=0, stop=self.start, closed=False, roster={})
 
-    def cut_at(self, time: Time, disks: int) -> "Chapter":
+    def cut_at(self, time: Time, disks: int, closed: bool) -> "Chapter":
         """For a plan that differs from `time` on, and has so many disks."""
         roster = self.roster
         if roster and len(roster["bodies"]) > disks:
             rows = np.searchsorted(roster["exposures"]["disk"], disks)
             roster = {n: t[: rows if n == "exposures" else disks] for n, t in roster.items()}
-        return replace(self, stop=min(self.stop, time), roster=roster)
+        return replace(self, stop=min(self.stop, time), roster=roster, closed=closed)
 
     def continues(self, earlier: "Chapter") -> bool:
         """Whether a playback of that one can go on with this. A buffer's entries never change."""

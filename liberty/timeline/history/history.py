@@ -223,11 +223,13 @@ class History:
                 self._sent_back = cut
             last = store.at(cut)
             if last and last.log is not None and last.stop >= cut:
-                store.put(replace(last.cut_at(cut, plan.count), closed=False))
+                store.put(shorter := last.cut_at(cut, plan.count, closed=False))
+                self._open = shorter if last is self._open else self._open
             if self.failure and self.failure[0] >= cut:
                 self.failure = None
             if self._engine and self._open and self._open.stop >= cut:
-                self._open = self._open.cut_at(cut, plan.count)
+                if self._open.stop > cut:
+                    self._open = self._open.cut_at(cut, plan.count, closed=False)
                 self.frontier = frontier_at(cut, self._engine.tables)
             elif self.frontier.stop >= cut:
                 self.frontier = last.first if last else Frontier(ZERO, 0, 0)

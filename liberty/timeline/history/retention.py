@@ -4,13 +4,17 @@ import math
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
+
 from liberty.core.log.entries import ENTRY
-from liberty.core.model.state import Tables, dimensions_of
+from liberty.core.model.state import ABSENT, DISK_TABLES, Tables, dimensions_of
 from liberty.timeline.history.chapter import OVERHEAD, Chapter, weight_of
 from liberty.timeline.history.store import ChapterStore
 
 # A chapter's log weighs this many times its checkpoint. More saves memory; less speeds a query.
 LOG_PER_CHECKPOINT = 2.2
+# The rows of disks that have gone count so many times more, so that few checkpoints repeat them.
+ABSENT_WEIGHT = 2
 # Shorter chapters than this would show Python's price.
 USUAL_ENTRIES = 32_768
 FEWEST_ENTRIES = 64
@@ -27,7 +31,11 @@ def _entry_size(checkpoint: Tables) -> int:
 def entries_for(checkpoint: Tables, max_bytes: float) -> int:
     """After how many entries the chapter of a checkpoint closes."""
     size = _entry_size(checkpoint)
-    wanted = max(LOG_PER_CHECKPOINT * weight_of(checkpoint) / size, USUAL_ENTRIES)
+    weight = weight_of(checkpoint)
+    if gone := int(np.count_nonzero(checkpoint["status"]["mode"] == ABSENT)):
+        row = sum(checkpoint[name].itemsize for name in DISK_TABLES if len(checkpoint[name]))
+        weight += ABSENT_WEIGHT * gone * row
+    wanted = max(LOG_PER_CHECKPOINT * weight / size, USUAL_ENTRIES)
     return int(min(wanted, max(LOG_SHARE * max_bytes / size, FEWEST_ENTRIES)))
 
 

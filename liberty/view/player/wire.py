@@ -5,7 +5,8 @@ import json
 import math
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ Message = dict[str, Any]
 
 # What each kind of array is sent as, if it is not float32.
 _TYPES = {"f": "<f8", "i": "<i4", "u": "u1", "b": "u1"}
+# So many bytes are encoded at once, so that Ctrl-C answers. Base64 needs a multiple of three.
+CHUNK = 3 * 2**18
 
 
 def pack(message: Message) -> tuple[Message, list[bytes]]:
@@ -51,5 +54,10 @@ def seal(message: Message) -> str:
     """A whole message as base64, in which no name or colour can be mistaken for markup."""
     content, buffers = pack(message)
     header = json.dumps({"message": content, "sizes": [len(part) for part in buffers]}).encode()
-    data = b"".join([struct.pack("<I", len(header)), header, *buffers])
-    return base64.b64encode(zlib.compress(data, level=1)).decode()
+    parts, squeezer = [struct.pack("<I", len(header)), header, *buffers], zlib.compressobj(1)
+    data = b"".join([*map(squeezer.compress, chain(*map(_chunks, parts))), squeezer.flush()])
+    return "".join(base64.b64encode(chunk).decode() for chunk in _chunks(data))
+
+
+def _chunks(data: bytes) -> Iterator[memoryview]:
+    return (memoryview(data)[start : start + CHUNK] for start in range(0, len(data), CHUNK))

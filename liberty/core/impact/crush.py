@@ -1,0 +1,63 @@
+"""Seeing that a disk is being crushed, without counting the million impacts that would tell."""
+
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.impact.gather import pieces_around
+from liberty.core.maths.geometry import dot
+from liberty.core.model.devices import is_shaken, travel_at, velocity_of
+from liberty.core.shapes.obstacles import separation_of
+from liberty.core.world import World, now_of
+
+# A disk is crushed with this share of its radius to spare, if the obstacle has come from afar.
+LAST_ROOM = 0.01
+# Two normals are opposite if their product is below this. A disk slips out of a wider wedge.
+OPPOSITE = -1.0 + 1e-12
+
+
+@inline
+def _is_steady_stop(world: World, piece: Record) -> bool:
+    if piece.device == NONE:
+        return True
+    device = world.state.devices[piece.device]
+    return not (
+        is_shaken(device) or device.absorbs or device.operations or device.inverse_mass > 0.0
+    )
+
+
+@outline
+def is_pinned(world: World, room: float) -> bool:
+    """Whether the cluster's first contact squeezes a disk between two things that never give way.
+
+    They close in on each other, and leave it less than `room`. The second is an obstacle.
+    """
+    state, members, touch, now = (
+        world.state,
+        world.cluster.members,
+        world.cluster.touches[0],
+        now_of(world),
+    )
+    is_first = members[touch.a].inverse_mass > 0.0
+    disk, jaw = members[touch.a if is_first else touch.b], members[touch.b if is_first else touch.a]
+    if jaw.inverse_mass > 0.0:
+        return False
+    if jaw.piece != NONE and not _is_steady_stop(world, world.obstacles.pieces[jaw.piece]):
+        return False
+    toward = touch.normal if is_first else -touch.normal
+    for row in pieces_around(world, disk.disk, disk.position, max(room, 0.0)):
+        piece = world.obstacles.pieces[row]
+        apart = separation_of(state, world.obstacles, disk.disk, disk.position, piece, now)
+        closes = dot(jaw.velocity - velocity_of(state, piece, now), toward) < 0.0
+        is_opposite = dot(apart.normal, toward) < OPPOSITE and _is_steady_stop(world, piece)
+        if closes and is_opposite and touch.gap + apart.gap < room:
+            return True
+    return False
+
+
+@inline
+def is_crushed_by_device(world: World, travel: float) -> bool:
+    """Planes and fixed disks with a velocity are left to the count, which fixes when they stall."""
+    state, touch, members = world.state, world.cluster.touches[0], world.cluster.members
+    size, row = max(members[touch.a].radius, state.settings.length), members[touch.b].piece
+    if travel > LAST_ROOM * size or row == NONE or world.obstacles.pieces[row].device == NONE:
+        return False
+    offset = travel_at(state, state.devices[world.obstacles.pieces[row].device], now_of(world))
+    return is_pinned(world, LAST_ROOM * min(size, abs(dot(offset.position, touch.normal))))
