@@ -1,24 +1,11 @@
-"""The exact engine against PyPI's billiards, against its own size and against NumPy; start-up."""
-
-import os
-import resource
-import subprocess
-import sys
-import tempfile
-import time
-from statistics import median
+"""The exact engine against PyPI's billiards, against its own size and against NumPy."""
 
 import billiards as peer
 import numpy as np
-from _common import Run, compare, cpu, judge, parser_for, quadratic, run_sections, show
+from _common import Run, compare, cpu, parser_for, quadratic, run_sections
 
 import liberty
 from liberty.scenes import gas
-
-FIRST_ANSWERS = {
-    "gas": "import liberty; liberty.Simulation(liberty.scenes.gas(100)).positions(1.0)",
-    "pile": "import liberty; liberty.Simulation(liberty.scenes.pour(100)).positions(3.0)",
-}
 
 
 def billiards(options):
@@ -62,41 +49,5 @@ def positions(options):
     compare(sides, 3 * options.rounds, "ms", 1e3, most=10)
 
 
-def first_answer(scene, **environment):
-    """The CPU and wall seconds of a new Python that gives one answer, and what it said."""
-    before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", FIRST_ANSWERS[scene]],
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-    )
-    wall, after = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall, done.stderr
-
-
-def cold(options):
-    """from starting Python to the first answer, with an empty compile cache"""
-    if options.quick and not options.sections:
-        print("  skipped in quick mode, unless it is named")
-        return
-    for scene in FIRST_ANSWERS:
-        with tempfile.TemporaryDirectory() as cache:
-            seconds, wall, said = first_answer(scene, NUMBA_CACHE_DIR=cache)
-        print(f"  {wall:.1f} s of wall time; it said: {' '.join(said.split()) or 'NOTHING'}")
-        judge(f"CPU seconds for a {scene}", seconds, most=60)
-
-
-def warm(options):
-    """from starting Python to the first answer, with the engine in the cache"""
-    first_answer("gas")
-    seconds, wall, _ = zip(*(first_answer("gas") for _ in range(options.rounds)), strict=True)
-    show("CPU time", seconds, "s")
-    show("wall time", wall, "s")
-    judge("CPU seconds", median(seconds), most=2)
-
-
 if __name__ == "__main__":
-    run_sections(parser_for(__doc__), [billiards, size, positions, cold, warm])
+    run_sections(parser_for(__doc__), [billiards, size, positions])

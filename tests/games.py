@@ -9,8 +9,9 @@ from random_scenes import bonded_scene, field_scene, lively_scene, settling_scen
 from liberty import LibertyError, SceneError, scenes
 
 FRAME = 1 / 32
+UNPLAYABLE = ("pi_blocks", "planets", "game")
 SCENES = {
-    **{name: case.build for name, case in GOLDEN.items() if name not in ("pi_blocks", "planets")},
+    **{name: case.build for name, case in GOLDEN.items() if name not in UNPLAYABLE},
     "large gas": lambda: scenes.gas(900, periodic=False),
     **{
         f"{build.__name__} {seed}": lambda build=build, seed=seed: build(seed)

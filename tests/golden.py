@@ -222,6 +222,23 @@ def conveyor():
     return scene
 
 
+def game():
+    """A paddle, an emitter and edits of many disks, in every frame."""
+    scene = Scene(gravity=(0, -2))
+    scene.add_box((0, 0), (6, 8))
+    paddle, balls = scene.add_wall((2, 0.25), (4, 0.25)), range(6)
+    grid(scene, 3, 2)
+    for frame in range(1, 65):
+        now = scene.at(frame / 16)
+        now.move_obstacle(paddle, velocity=(1 if frame % 16 < 8 else -1, 0))
+        now.kick(balls, (0.0625 - frame % 2 / 8, 0.03125))
+        if frame % 4 == 0:
+            newest = now.add_disk((3, 7.5), (frame % 3 - 1, -6), radius=0.125, spin=frame)
+            now.remove([newest - 3] * (newest > 8))
+    now.place(balls[:2], velocity=[(1, 2), (3, 4)])
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -256,6 +273,7 @@ GOLDEN = {
     "planets": Case(scenes.planets, 20, 0.0625),
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),
+    "game": Case(game, 100, 1.5),
 }
 
 

@@ -105,6 +105,9 @@ class Prefix(Sequence[Any]):
     def __len__(self) -> int:
         return len(self._places)
 
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
 
 class Texts(Mapping[int, str]):
     """The rows of an array of texts that are not None."""

@@ -61,7 +61,8 @@ assert compiler.interpreted == before, [unit.name for unit in compiler.asked]
 
 
 LARGE = """
-import sys, liberty
+import signal, liberty
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 try:
     liberty.Simulation(liberty.scenes.gas(5000))
 except KeyboardInterrupt:

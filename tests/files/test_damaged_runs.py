@@ -102,8 +102,8 @@ def test_only_tables_of_numbers_are_read(values, saved, refused):
     [
         ("log", "kind", 99, "log.kind"),
         ("log", "kind", EntryKind.HIT, "start with a time"),
-        ("log", "subject", 17, "hits itself"),
-        ("log", "first", np.nan, "times"),
+        ("log", "subject", 17, "edit is too long"),
+        ("log", "second", np.nan, "count of edits"),
         ("modes", "mode", 2, "rests in a checkpoint that is exact"),
         ("modes", "mode", -1, "modes.mode"),
         ("modes", "mode", 5, "fixed disks"),
@@ -117,6 +117,27 @@ def test_only_tables_of_numbers_are_read(values, saved, refused):
 def test_wrong_values_are_refused_by_name(name, field, value, words, saved, refused):
     run = Unpacked(saved)
     run.table(-1, name)[field] = value
+    refused(run, words)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "field", "value", "words"),
+    [
+        ((EntryKind.HIT, EntryKind.STRUCK), "subject", 1, "hits itself"),
+        ((EntryKind.INSTANT,), "first", np.nan, "times"),
+        ((EntryKind.EDIT,), "subject", 0, "stands alone|not marked|no such mode"),
+        ((EntryKind.SIZE,), "first", 7, "not the scene's"),
+        ((EntryKind.SIZE,), "subject", 999, "disk of an entry"),
+        ((EntryKind.OFFSET,), "subject", 1, "device of an entry"),
+    ],
+)
+def test_wrong_entries_are_refused_by_name(kinds, field, value, words, tmp_path, refused):
+    sim = Simulation(GOLDEN["game"].build())
+    sim.advance(4)
+    sim.save(tmp_path / "game.liberty")
+    run = Unpacked(tmp_path / "game.liberty")
+    log = run.table(-1, "log")
+    log[field][np.isin(log["kind"], kinds)] = value
     refused(run, words)
 
 
@@ -210,7 +231,7 @@ def scramble(name, folder, trials):
 
 def test_any_whole_number_in_a_table_may_be_wrong_without_a_crash(tmp_path):
     script = f"import runpy, sys; f = runpy.run_path({__file__!r})['scramble']\n"
-    script += "for name in ('obstacles', 'snapping', 'rolling', 'sticky'):\n"
+    script += "for name in ('obstacles', 'snapping', 'rolling', 'sticky', 'game'):\n"
     script += f"    f(name, {str(tmp_path)!r}, 100)"
     status, _, errors = python("-c", script)
     assert status == 0, errors

@@ -224,7 +224,7 @@ def test_verify_and_info_say_which_part_is_of_other_physics(
 ):
     monkeypatch.setattr(determinism, "_in_fresh_process", determinism._reruns)
     scene = scenes.pour(8)
-    scene.at(0.125).kick(0, (0.1, 0))
+    scene.at(0.125).set_gravity((0, -9))  # which starts a chapter
     reopened(advanced(scene, 1))
     path = tmp_path / "run.liberty"
     result = verify(path, samples=2)

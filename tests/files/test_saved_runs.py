@@ -1,10 +1,12 @@
 """Saving, loading and pickling runs."""
 
 import copy
+import itertools
 import json
 import math
 import pickle
 import signal
+import sys
 import tracemalloc
 import zipfile
 
@@ -234,3 +236,36 @@ def test_bad_arguments_are_named(path):
         archive.writestr("a.txt", "a")
     with pytest.raises(liberty.FileFormatError, match="not a saved run"):
         Simulation.load(path)
+
+
+def test_ctrl_c_at_any_line_of_save_is_raised_and_leaves_the_old_file(tmp_path):
+    sim, path = Simulation(gas(4)), tmp_path / "run.liberty"
+    sim.save(path)
+    old = path.read_bytes()
+    sim.advance(5)
+    for last_line in itertools.count(1, 41):
+        lines = itertools.count(1)
+
+        def interrupt(frame, event, _, lines=lines, last_line=last_line):
+            if (
+                "zipfile" not in frame.f_code.co_filename
+                or frame.f_back.f_code.co_name == "__del__"
+            ):
+                return None
+            if frame.f_code.co_name == "__del__":  # where Python ignores any error
+                return None
+            if event == "line" and next(lines) == last_line:
+                raise KeyboardInterrupt
+            return interrupt
+
+        earlier = sys.gettrace()
+        sys.settrace(interrupt)
+        try:
+            sim.save(path)
+            break
+        except KeyboardInterrupt:
+            assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], old)
+        finally:
+            sys.settrace(earlier)
+    assert last_line > 500
+    assert Simulation.load(path).playhead == 5

@@ -106,16 +106,19 @@ def test_a_builder_is_one_call_also_after_a_round_trip(scene):
 
 
 def test_a_call_is_taken_back_if_the_listener_raises(scene):
+    counts = []
+
     def refuse(time):
-        assert scene._plan().count > 2
-        raise KeyboardInterrupt
+        counts.append(scene._plan().count)
+        if len(counts) == 1:
+            raise KeyboardInterrupt
 
     scene.at(1).kick(0, (1, 0))
     before = text(scene)
     with pytest.raises(KeyboardInterrupt):
         Editor(scene, 4, refuse).add_ragdoll((9, 0))
     assert text(scene) == before
-    assert scene._plan().count == 2
+    assert counts[0] > counts[1] == 2, "the listener hears that it is taken back"
     assert scene._contents.undo().time == 1
 
 
@@ -176,6 +179,6 @@ def test_any_mix_of_calls_and_edits_survives_a_round_trip(steps):
 
 
 def test_each_edit_in_the_table_can_be_made_and_applied():
-    methods = {name for name in vars(Editor) if not name.startswith("_")} - {"time"}
+    methods = {name for name in vars(Editor) if not name.startswith(("_", "add_"))} - {"time"}
     assert methods == {name for name in EDITS if not name.startswith("add_")}
     assert all(callable(getattr(edits, name)) for name in EDITS)

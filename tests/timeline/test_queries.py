@@ -200,3 +200,21 @@ def test_all_disks_at_once_are_where_each_is_alone(periodic):
     for t in np.random.default_rng(0).uniform(0, 60, 40):
         assert np.array_equal(sim.positions(t), sim.positions(t, range(300)), equal_nan=True)
     assert np.isnan(sim.positions(5)[7]).all()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda sim: sim.at(1).add_disks(np.broadcast_to((1.0, 2.0), (10**10, 2)), radius=0.1),
+        lambda sim: sim.at(1).kick(0, np.broadcast_to(1.0, 10**10)),
+        lambda sim: sim.at(1).remove(range(10**30)),
+        lambda sim: sim.positions(1, range(10**12)),
+        lambda sim: sim.positions(1, np.broadcast_to(0, 10**12)),
+        lambda sim: sim.positions(range(10**12)),
+        lambda sim: sim.plot(1, bounds=((0, 0), (5e-324, 5e-324))),
+        lambda sim: sim.plot(1, bounds=((0, 0), (1, 5e-324))),
+    ],
+)
+def test_input_of_absurd_size_is_refused(call):
+    with pytest.raises((SceneError, TimeError)):
+        call(Simulation(gas()))

@@ -25,7 +25,7 @@ SCENES |= {
         *("past", "cradle", "falling", "edited", "obstacles"),
         *("rolling", "pyramid", "snapping", "sticky", "cart"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
-        *("gas_in_space", "space", "apparatus", "billiard", "conveyor"),
+        *("gas_in_space", "space", "apparatus", "billiard", "conveyor", "game"),
     )
 }
 
@@ -38,6 +38,7 @@ INDEX = st.integers(0, 999)
 EDITS = st.one_of(
     st.tuples(st.sampled_from(["kick", "set_force", "aim"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["remove", "set_gravity", "add_disk", "add_wall"]), INDEX, PAIRS),
+    st.tuples(st.sampled_from(["kick_many", "remove_many"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field", "move"]), INDEX, PAIRS),
 )
 
@@ -47,7 +48,7 @@ def outcome(ask, sim):
         answer = ask(sim)
     except LibertyError as error:
         return type(error), str(error)
-    return answer.tobytes() if isinstance(answer, np.ndarray) else answer
+    return answer.tobytes() if isinstance(answer, np.ndarray | np.void) else answer
 
 
 class Timelines(RuleBasedStateMachine):
@@ -74,7 +75,7 @@ class Timelines(RuleBasedStateMachine):
     )
     def start(self, name, memory, max_bytes):
         self.sim = Simulation(SCENES[name](), memory=memory, lookahead=2, max_bytes=max_bytes)
-        self.undoable = []
+        self.undoable, self.redoable = [], []
         self.refresh()
 
     def refresh(self):
@@ -115,6 +116,8 @@ class Timelines(RuleBasedStateMachine):
     def span(self, ends, disk):
         disk %= self.sim.scene.count
         self.agree(lambda sim: sim.impacts(*ends))
+        self.agree(lambda sim: sim.impacts(*ends, disks=disk))
+        self.agree(lambda sim: sim.next_impact(ends[0], disks=disk, until=ends[1]))
         self.agree(lambda sim: sim.breaks(*ends))
         self.agree(lambda sim: sim.crossings(*ends))
         # A chapter keeps no more terms than its scene needs, so only the bits in use are compared.
@@ -135,6 +138,8 @@ class Timelines(RuleBasedStateMachine):
             calls = {
                 "aim": (editor.place, disk, None, pair),
                 "remove": (editor.remove, disk),
+                "kick_many": (editor.kick, slice(disk, None, 2), pair),
+                "remove_many": (editor.remove, slice(disk, disk + 2)),
                 "set_gravity": (editor.set_gravity, pair),
                 "add_disk": (
                     lambda *given, add=editor.add_disk: add(*given, radius=0.1),
@@ -151,6 +156,7 @@ class Timelines(RuleBasedStateMachine):
             with contextlib.suppress(SceneError):  # the disk or field is added only later, say
                 call(*arguments)
                 self.undoable.append(before)
+                self.redoable.clear()
         self.refresh()
 
     @rule(index=INDEX, edits=st.lists(EDITS, min_size=1, max_size=2))
@@ -163,8 +169,17 @@ class Timelines(RuleBasedStateMachine):
     @precondition(lambda self: self.undoable)
     @rule()
     def undo(self):
+        self.redoable.append(self.sim.scene.to_dict())
         self.sim.undo()
         assert self.sim.scene.to_dict() == self.undoable.pop()
+        self.refresh()
+
+    @precondition(lambda self: self.redoable)
+    @rule()
+    def redo(self):
+        self.undoable.append(self.sim.scene.to_dict())
+        self.sim.redo()
+        assert self.sim.scene.to_dict() == self.redoable.pop()
         self.refresh()
 
     @rule(
@@ -175,12 +190,13 @@ class Timelines(RuleBasedStateMachine):
     def duplicate(self, how):
         self.left_behind.append((self.sim, self.sim.scene))
         self.sim = how(self.sim)
+        del self.redoable[len(self.sim._timeline.undone) :]  # a pickle keeps none
 
     @rule(kept=st.sampled_from(["window", "all"]))
     def save_and_load(self, kept):
         before = self.sim.playhead, self.sim.memory, self.sim.stats[:2]
         self.sim.save(self.folder / "run.liberty", history=kept)
-        self.sim = Simulation.load(self.folder / "run.liberty")
+        self.sim, self.redoable = Simulation.load(self.folder / "run.liberty"), []
         assert (self.sim.playhead, self.sim.memory, self.sim.stats[:2]) == before
 
     @rule(index=INDEX, kept=st.sampled_from(["window", "all"]))

@@ -18,7 +18,7 @@ import liberty
 from liberty import SceneError, Simulation, StallError
 from liberty.engine import engine
 from liberty.timeline.history import retention
-from liberty.timeline.queries import answers
+from liberty.timeline.queries import impact_rows
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_no_order_of_queries_pauses_or_buffer_sizes_changes_a_bit(name, monkeypa
         monkeypatch.setattr(engine, "FIRST_CLUSTER", chance.choice([2, 16]))
         monkeypatch.setattr(retention, "USUAL_ENTRIES", chance.choice([8, 100, 1000]))
         monkeypatch.setattr(retention, "LOG_PER_CHECKPOINT", chance.choice([0.05, 2]))
-        monkeypatch.setattr(answers, "IMPACT_BATCH", chance.choice([3, 1000]))
+        monkeypatch.setattr(impact_rows, "IMPACT_BATCH", chance.choice([3, 1000]))
         sim = Simulation(case.build(), memory=chance.choice([0, 1]), lookahead=abs(end) / 7)
         for t in chance.sample(times, len(times)):
             sim.advance(t * chance.random())

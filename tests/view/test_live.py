@@ -4,6 +4,13 @@ import numpy as np
 import pytest
 
 import liberty
+from liberty.core.compile import kernels
+from liberty.core.compile.background import compiler
+
+
+class Unready:
+    def is_ready(self):
+        return False
 
 
 def edits(sim):
@@ -65,6 +72,23 @@ def test_a_far_jump_says_so_and_can_be_given_up(tab):
     tab.type_time(1)
     tab.settle()
     np.testing.assert_allclose(tab.positions(), sim.positions(1), atol=1e-12)
+
+
+def test_the_player_answers_while_the_engine_is_compiled(tab, table, monkeypatch):
+    sim = liberty.Simulation(table)
+    tab.show(sim).rest()
+    with monkeypatch.context() as slow:
+        slow.setattr(kernels, "MOST_INTERPRETED_ROWS", 0)
+        slow.setattr(kernels, "missing_for", lambda own, arguments: [Unready()])
+        slow.setattr(compiler, "note", lambda *_: None)
+        slow.setattr(type(compiler), "is_busy", True)
+        tab.type_time(1000)
+        tab.root.get_by_role("status").filter(has_text="Compiling").wait_for()
+        tab.type_time(1)
+        tab.settle()
+        tab.type_time(2000)
+    tab.settle()
+    np.testing.assert_allclose(tab.positions(), sim.positions(2000), atol=1e-9)
 
 
 def test_holding_the_playhead_beyond_the_end_computes_on(tab, table):

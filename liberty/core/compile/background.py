@@ -2,13 +2,15 @@
 
 import atexit
 import contextlib
+import math
 import os
 import pickle
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 
 import cloudpickle
 
@@ -23,6 +25,22 @@ MOST_WORKERS = 2
 # A worker stays for so many seconds, since the next unit can use the helpers that it has compiled.
 LINGER = 3.0
 START = "import sys; sys.path[:] = sys.argv[1:]; import liberty.core.compile.worker as w; w.serve()"
+
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+class StillCompilingError(Exception):
+    pass
+
+
+@contextlib.contextmanager
+def waiting_at_most(seconds: float) -> Iterator[None]:
+    """Within this, a call that would wait longer for the compiler raises `StillCompilingError`."""
+    token = _deadline.set(time.perf_counter() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 class Compiler:
@@ -64,6 +82,8 @@ class Compiler:
         layout = "{desc}: |{bar}| {n} of {total} parts [{elapsed}]"
         with new_bar(len(units), progress, "compiling, once", bar_format=layout, miniters=0) as bar:
             while (done := sum(unit.is_ready() for unit in units)) < len(units):
+                if time.perf_counter() > _deadline.get():
+                    raise StillCompilingError
                 bar.update(done - bar.n)
                 time.sleep(REFRESH / 4)
             bar.update(done - bar.n)

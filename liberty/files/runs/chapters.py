@@ -38,7 +38,7 @@ def write_chapters(
         tables = {name: member_for(index, name, values) for name, values in stored.items()}
         own = SOLVER_TABLES if is_lasting(checkpoint) else ()
         solver = {name: member_for(index, f"solver/{name}", checkpoint[name]) for name in own}
-        if chapter.log is not None:
+        if chapter.log is not None and chapter.start < chapter.stop:
             log, entries = (
                 f"{folder}/{index}/log.npy",
                 chapter.log_within(BEFORE_ALL, just_before(chapter.stop)),

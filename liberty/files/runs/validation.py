@@ -75,7 +75,7 @@ def check_stored(stored: schema.Stored) -> None:
     for row in stored.get("globals", ()):
         _within(np.array([row["degree"]]), 1, FORCE_TERMS + 1, "globals.degree")
         require(row["length"] > 0, "globals.length is not above 0")
-        require(row["impacts"] >= 0 and row["segments"] >= 0, "a count in globals is below 0")
+        _within(np.array([row["impacts"], row["segments"]]), 0, 2**62, "a count in globals")
 
 
 def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:

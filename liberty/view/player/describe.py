@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from liberty.core.compile.background import compiler
 from liberty.scene.editor import label_of
 from liberty.scene.obstacles.geometry import trace
 from liberty.scene.plan import Box, Floats, Plane, Ring
@@ -143,5 +144,6 @@ def describe_status(timeline: Timeline) -> Message:
         "segments": stats.segments,
         "bytes": stats.bytes,
         "speed": stats.speed,
+        "compiling": compiler.is_busy,
         "activity": {"times": activity.times[knots], "impacts": activity.impacts[knots]},
     }

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from liberty.core.compile.background import StillCompilingError, waiting_at_most
 from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
 from liberty.scene.formats.from_dict import EDIT_METHODS
@@ -88,11 +89,13 @@ class Session:
             # A view that only asks for news leaves the playhead to the one that is in use.
             if request.get("playhead") is not None and request["kind"] != "status":
                 timeline.playhead = check_time(request["playhead"], "the playhead")
-            with warnings.catch_warnings(record=True) as caught:
+            with warnings.catch_warnings(record=True) as caught, waiting_at_most(BUDGET):
                 warnings.simplefilter("always", OverlapWarning)
                 reply |= self._dispatch(request)
             if caught:
                 reply["note"] = str(caught[0].message)
+        except StillCompilingError:
+            reply |= {"pending": "computing", "working": True}
         except LibertyError as error:
             # The status tells of a stall, and does so for as long as it holds.
             if not timeline.failure or str(error) != str(timeline.failure[1]):

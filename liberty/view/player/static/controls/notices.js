@@ -53,11 +53,11 @@ export class Notices {
     const { source, time, starved, settled, ready } = this.player;
     if (source.activity === "kernel") {
       if (!ready) return "Waiting for the kernel. If it has restarted, run this cell again.";
-      if (!settled || starved)
-        return "Waiting for the kernel: it may be running a cell or compiling";
+      if (!settled || starved) return "Waiting for the kernel: it may be running a cell";
     }
     if (source.activity === "searching") return "Looking for an impact (Esc gives up)";
     if (!ready) return "";
+    if (source.status.compiling && (starved || !settled)) return "Compiling the engine, once";
     if (starved) return "The simulation can't keep up: waiting for it";
     if (settled || this.#failureAt(time)) return "";
     const target = `t = ${formatNumber(time, 7)}`;
