@@ -17,7 +17,7 @@ from liberty.core.model.state import PHYSICS_REVISION
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.resuming import resumed
 from liberty.engine.stored import as_of
-from liberty.errors import RevisionWarning, warn
+from liberty.errors import FileFormatError, RevisionWarning, warn
 from liberty.scene.plan import Edit, Plan
 from liberty.timeline.history.chapter import BEFORE_ALL, Chapter
 from liberty.timeline.history.cursor import Cursor
@@ -74,6 +74,11 @@ def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
     """The state of an archived chapter just before `now`, made fit for the present engine."""
     cursor, log = Cursor(), chapter.log_within(BEFORE_ALL, just_before(now))
     cursor.at(chapter, just_before(now))
+    for values in (cursor.tables[name] for name in ("motions", "curves", "turns")):
+        if not all(np.isfinite(values[field]).all() for field in values.dtype.names or ()):
+            raise FileFormatError(
+                f"the saved run is damaged: a path at t = {now[0]!r} is not finite"
+            )
     clock = cursor.tables["clock"][0]
     _, clock.impacts, clock.segments = chapter.counted_to(now)
     meetings = np.vstack([_impacts_in(log), _bonds_in(log, entries.JOIN)])
