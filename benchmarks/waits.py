@@ -1,5 +1,6 @@
 """How long a user waits: for the first answer, and for Ctrl-C. All in wall time."""
 
+import json
 import os
 import signal
 import subprocess
@@ -14,6 +15,13 @@ import liberty
 
 IMPORTS = ["-c", "import numpy, matplotlib.pyplot"]
 MAKE_RUN = ["-m", "liberty", "run", "pool_break", "--plot", "run.png", "--export", "run.html"]
+TOUR = Path(__file__).parents[1] / "notebooks" / "tour.ipynb"
+# What the player asks for before it plays.
+FIRST_CLIP = """
+ask = dict(kind="clip", at=0, direction=1, reach=2, step=1 / 60, loadStep=1 / 24, contacts=False)
+while "clip" not in player._session.answer(ask):
+    pass
+"""
 LARGE_GAS = "import liberty; liberty.Simulation(liberty.scenes.gas({})).advance({})"
 # Every call then waits for its compiled form.
 NO_INTERPRETING = "import liberty.core.compile.kernels as k; k.MOST_INTERPRETED_ROWS = -1; "
@@ -39,12 +47,16 @@ def python(arguments, cold=True):
 
 
 def first(options):
-    """the job of `make run`, against importing NumPy and pyplot"""
+    """the job of `make run`, and the tour's first player, against importing NumPy and pyplot"""
+    cells = json.loads(TOUR.read_text("utf-8"))["cells"]
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    tour = "\n".join([*code[:2], FIRST_CLIP])
     python(IMPORTS)
     sides = {
         "the imports": lambda: python(IMPORTS)[0],
         "an empty cache": lambda: python(MAKE_RUN)[0],
         "a full cache": lambda: python(MAKE_RUN, cold=False)[0],
+        "the player, with an empty one": lambda: python(["-c", tour])[0],
     }
     compare(sides, options.rounds, "s", most=10)
 

@@ -220,18 +220,26 @@ class Contents:
 
     def chosen(self, disks: Any) -> Ids:
         """The ids of a list, a mask or a slice."""
+        count = self.disks.count
         if isinstance(disks, slice):
-            return np.arange(self.disks.count)[disks]
-        if getattr(disks, "dtype", None) == np.bool_ and disks.shape == (self.disks.count,):
-            return np.flatnonzero(disks)
-        return self.disk_ids(disks)
+            try:
+                return np.arange(count)[disks]
+            except (TypeError, ValueError):
+                raise SceneError(f"{disks!r} is no slice of ids") from None
+        if isinstance(disks, list) and disks and isinstance(disks[0], bool | np.bool_):
+            disks = np.array(disks) if set(map(type, disks)) <= {bool, np.bool_} else disks
+        if getattr(disks, "dtype", None) != np.bool_:
+            return self.disk_ids(disks)
+        if disks.shape != (count,):
+            raise checks.wrong_shape("a mask", f"one flag for each of {count} disks", disks.shape)
+        return np.flatnonzero(disks)
 
     def disk_ids(self, disks: Any) -> Ids:
         if isinstance(disks, range) and disks:  # which may be far too long to spell out
             self.disk_id(max(disks[0], disks[-1]))
         items = checks.cells(disks, "a list of disks")
         if items.ndim != 1:
-            raise checks.wrong_shape("disks", "a list of ids or names", items.shape)
+            raise SceneError(f"disks must be a list of ids or names, got {show(disks)}")
         if items.dtype.kind not in "iu":
             return np.array([self.disk_id(disk) for disk in items.tolist()], np.int64)
         if len(items):

@@ -353,3 +353,23 @@ def test_the_ready_scenes_show_what_they_say():
     assert 0.4 < throws[1] / throws[0] < 0.7
     assert not Simulation(scenes.pool_shot()).velocities(12).any()
     assert np.ptp(Simulation(scenes.magnetic_field()).energy([-20, 0, 20])) < 1e-12
+
+
+@pytest.mark.parametrize("size", [1e-30, 1e-90, 1e40])
+def test_a_lone_point_moves_at_any_scale(size):
+    orbiting, slowing = Scene(), Scene()
+    orbiting.add_disk((size, 0), (0, size), radius=0)
+    orbiting.add_field(force=("-x", "-y"))
+    slowing.add_disk((0, 0), (0, size), radius=0)
+    slowing.add_drag(1)
+    assert Simulation(orbiting).positions(np.pi / 2, 0) / size == pytest.approx([0, 1], abs=1e-14)
+    assert Simulation(slowing).positions(1, 0)[1] / size == pytest.approx(1 - 1 / np.e, abs=1e-14)
+
+
+def test_segments_in_attoseconds_are_finite():
+    scene, unit = Scene(), 1e-18
+    scene.add_disk((1, 0), (0, 1 / unit), radius=0)
+    scene.add_attractor((0, 0), 1 / unit**2)
+    for start, end, terms in Simulation(scene).segments(0, 0, unit):
+        x, y, _ = np.polynomial.polynomial.polyval(end - start, terms)
+        assert (x, y) == pytest.approx((np.cos(end / unit), np.sin(end / unit)), abs=1e-12)

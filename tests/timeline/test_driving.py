@@ -72,7 +72,7 @@ def test_an_edit_of_many_disks_is_that_of_each_and_one_step_of_undo():
         one.at(4).remove(disk)
     many.at(2).kick(ids, pushes)
     many.at(2).place(np.array(ids), spots)
-    many.at(3).place(np.isin(np.arange(16), ids), velocity=(1, 1))
+    many.at(3).place(np.isin(np.arange(16), ids).tolist(), velocity=(1, 1))
     many.at(4).remove(ids)
     many.at(5).remove([])
     assert many.fingerprint(9) == one.fingerprint(9) != before
@@ -89,6 +89,9 @@ def test_an_edit_of_many_disks_is_that_of_each_and_one_step_of_undo():
         ([1, 2], [(1, 0)] * 3, "impulse"),
         ([1, 2], [(1, 0), (math.nan, 0)], "kick of disk 2"),
         ([1, 16], (1, 0), "16"),
+        ([True, False], (1, 0), "one flag for each of 16 disks"),
+        (np.ones(15, bool), (1, 0), "one flag for each of 16 disks"),
+        (slice("a", "c"), (1, 0), "no slice of ids"),
     ],
 )
 def test_a_bad_edit_of_many_disks_changes_nothing(disks, impulse, words):

@@ -193,4 +193,7 @@ class Draft:
         places = np.concatenate([motions["position"][present], pieces["origin"]])
         sizes = [*pieces["extent"], *self.tables["settings"][0].period]
         sizes += [np.ptp(places, axis=0).max()] if len(places) else []
+        if not max(sizes) and len(self.tables["fields"]):  # a lone point has only its own numbers
+            sizes += [np.abs(motions[n][present]).max(initial=0) for n in ("position", "velocity")]
+            return POINT_SHARE * float(sizes[-2] or sizes[-1]) or 1.0
         return POINT_SHARE * float(max(sizes)) or 1.0

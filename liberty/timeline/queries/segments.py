@@ -47,6 +47,7 @@ def _stored_segments(
         count = read_segments(playback, last, latest, rows, terms)
         timeline.cursor.keep()
         rows, terms = rows[:count], terms[:count]
+        terms[:, 2:][~np.isfinite(terms[:, 2:])] = 0.0  # in tiny units of time, high ones overflow
         high, low = chapter.start
         is_new = (rows["high"] > high) | ((rows["high"] == high) & (rows["low"] >= low))
         keep = is_new | (chapter.start <= since)
