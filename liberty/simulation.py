@@ -170,15 +170,17 @@ class Simulation(Querying):
 
     @query
     def plot(
-        self, t: float, ax: Any = None, *, color: str | None = None, trails: float = 0.0,
+        self, t: float, ax: Any = None, *, color: str | ArrayLike | None = None,
+        trails: float = 0.0,
         bounds: ArrayLike | None = None, theme: str = "auto", **layers: Any,
     ) -> Any:  # fmt: skip
         """Draws the state at `t` on Matplotlib axes, new ones by default, and returns them.
 
-        `color` is "speed", "mass" or "own"; `trails` is the time that a trail covers; `bounds` is
-        ((left, bottom), (right, top)); `theme` is "auto", "light" or "dark". The layers are
-        `velocities`, `forces`, `spin`, `impacts`, `contacts` (force chains), `sleep`, `bonds`,
-        `solids`, `images` and `legend`. What is left out is chosen to suit the scene.
+        `color` is "speed", "mass", "own" or a number for each disk. `against` is another run, drawn
+        as ghosts, and `follow` a disk to centre on. `trails` is the time that a trail covers;
+        `bounds` is ((left, bottom), (right, top)); `theme` is "auto", "light" or "dark". The
+        layers are `velocities`, `forces`, `spin`, `impacts`, `contacts` (force chains), `sleep`,
+        `bonds`, `solids`, `images` and `legend`. What is left out is chosen to suit the scene.
         In space, `view` is (azimuth, elevation) in degrees, and `slab` is like ("z", 0, 2).
         """
         from liberty.view.pictures.plot import plot
@@ -193,7 +195,8 @@ class Simulation(Querying):
         """The player, as a notebook widget whose `time` can be read, set and linked.
 
         `rate` is the simulated time for each second of playback, `span` is what the timeline shows
-        at first, and `height` is the scene's in pixels. The other options are those of `plot`.
+        at first, and `height` is the scene's in pixels. `charts` lists any of "energy",
+        "position", "speed" and, with `against`, "distance". The other options are those of `plot`.
         """
         from liberty.view.player.widget import show
 

@@ -57,7 +57,8 @@ def run(options: Options) -> int:
         moment = times[-1] if times else until
         sim.export(options.plot, moment, moment)
     for path in options.export:
-        sim.export(path, min(until, 0.0), max(until, 0.0))
+        limit = {"max_bytes": options.max_bytes} if path.lower().endswith(".html") else {}
+        sim.export(path, min(until, 0.0), max(until, 0.0), **limit)
     if times:
         _print_states(sim, times)
     return 0
@@ -100,7 +101,7 @@ def view(options: Options) -> int:
     check_output(page, options.scene, "--output", (".html",))
     sim, until = simulation_of(options)
     until = until if options.until is None else options.until
-    sim.export(page, min(until, 0.0), max(until, 0.0))
+    sim.export(page, min(until, 0.0), max(until, 0.0), max_bytes=options.max_bytes)
     print(page, flush=True)
     if not (options.no_open or webbrowser.open(Path(page).expanduser().resolve().as_uri())):
         say(f"found no browser; open {page} yourself")

@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
             _add_scene_arguments(own)
         return own
 
+    page_limit: dict[str, Any] = {"type": _count, "metavar": "N", "help": "for a page's motion"}
     add = command(commands.run).add_argument
     add("--at", type=float, action="append", default=[], metavar="T", help="print the state as CSV")
     add("--plot", metavar="FILE", help="draw the last --at, or else the end, as .png or .svg")
@@ -45,9 +46,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--save", metavar="FILE", help="write a saved run, a .liberty file")
     add("--history", choices=("window", "all"), default="window", help="how much --save stores")
     add("--memory", type=float, metavar="SECONDS", help="how far back the window reaches")
+    add("--max-bytes", "--max_bytes", **page_limit)
     add = command(commands.view).add_argument
     add("-o", "--output", metavar="FILE", help="the page; by default NAME.html in this folder")
     add("--no-open", action="store_true", help="only write the page")
+    add("--max-bytes", "--max_bytes", **page_limit)
     command(commands.verify)
     command(describing.info, takes_scene=False).add_argument(
         "file", help="a saved run or a scene file"
@@ -81,6 +84,13 @@ def _version() -> str:
         return f"liberty {metadata.version('liberty')}, physics revision {PHYSICS_REVISION}"
     except metadata.PackageNotFoundError:
         return f"liberty, not installed, physics revision {PHYSICS_REVISION}"
+
+
+def _count(text: str) -> int:
+    try:
+        return int(float(text))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"needs a number such as 2e8, got {text!r}") from None
 
 
 def _numbers(text: str) -> list[float | None]:

@@ -88,15 +88,9 @@ def _touching(draft: Draft) -> Table:
     return table(
         links.dtype, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
         length=np.minimum(gaps, 0.0),
-        **{name: _combined(tables, name, found) for name in ("friction", "rolling_resistance")},
+        friction=linking.combined(tables, "friction", found),
+        rolling_resistance=linking.combined(tables, "rolling_resistance", found),
     )  # fmt: skip
-
-
-def _combined(tables: Tables, material: str, contacts: Table) -> Table:
-    # The last row of each stands for NONE.
-    disks, pieces = (np.append(tables[name][material], np.nan) for name in ("bodies", "pieces"))
-    stated = np.fmin(disks[contacts["a"]], np.fmin(disks[contacts["b"]], pieces[contacts["piece"]]))
-    return np.where(np.isnan(stated), tables["settings"][material], stated)
 
 
 def _tied(draft: Draft, links: Table) -> Table:

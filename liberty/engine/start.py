@@ -57,7 +57,9 @@ def _apply_due_edits(draft: Draft) -> None:
     done = clock.edits
     while done < len(every) and ((edit := every[done]).time, 0.0) == draft.now:
         try:
-            getattr(edits, edit.do)(draft, **edit.values)
+            # The plan has already left out what a removal cancels.
+            values = {name: value for name, value in edit.values.items() if name != "cancel"}
+            getattr(edits, edit.do)(draft, **values)
         except SceneError as error:
             raise SceneError(f"{edit.do} at t = {edit.time!r}: {error}") from None
         draft.is_recast |= edit.do not in edits.STEERING

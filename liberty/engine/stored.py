@@ -73,6 +73,9 @@ class Blueprint:
             self._fields.append(id)
         elif edit.do == "remove_field":
             self._fields = [number for number in self._fields if number != id]
+        elif edit.do in ("set_restitution", "set_friction"):
+            ((material, value),) = edit.values.items()
+            self._draft_at(edit).change("settings")[material] = value
         elif edit.do == "add_obstacle":
             pieces.add_pieces(self._draft_at(edit), [id])
         elif edit.do == "remove_obstacle":

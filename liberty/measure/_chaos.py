@@ -28,9 +28,8 @@ LAST_SHARE = 1e-6
 
 
 def _refuse_hidden_state(plan: Plan) -> None:
-    rough = [plan.settings.friction, *plan.disks.friction[plan.disks.friction > 0][:1]]
     found = {
-        "friction": any(rough) or any(item.friction for item in plan.obstacles),
+        "friction": plan.has_friction(),
         "bonds": len(plan.bonds.a) or plan.disks.sticky.any(),
         "a thermal wall": any(item.temperature is not None for item in plan.obstacles),
         "a free piston": any(getattr(item, "mass", None) for item in plan.obstacles),

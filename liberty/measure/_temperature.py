@@ -30,7 +30,8 @@ class Thermometer:
         self.around = surroundings(timeline)
         self.fixed = np.flatnonzero(plan.disks.fixed)
         self.chosen = None if disks is None else np.isin(np.arange(plan.count), disks)
-        self.grips = plan.settings.friction > 0 or bool((plan.disks.friction > 0).any())
+        frictions = [value for _, value in plan.changes_of("friction")]
+        self.grips = any(frictions) or bool((plan.disks.friction > 0).any())
 
     def _conserves(self, axis: int, t: float, velocities: Floats) -> bool:
         """Whether the axis wraps, and nothing that stands still can take momentum along it."""

@@ -10,6 +10,7 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.bonds import bond_table
+from liberty.scene.cancelling import left_of
 from liberty.scene.checks import show
 from liberty.scene.disks import LATER_COLUMNS, disk_table
 from liberty.scene.plan import Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
@@ -64,6 +65,7 @@ class Contents:
         self.calls: list[Call] = []
         self.ids_by_name: dict[str, int] = {}
         self._by_time: list[Edit] = []
+        self._uncancelled: list[list[Edit]] = []  # `_by_time` before each edit that cancels others
         self._removals: dict[int, tuple[float, ...]] = {}  # the times of each disk's `remove` edits
         self._frozen: dict[str, Any] = {}  # the plan and its parts, while they are up to date
         self._is_lent = False  # whether a plan has `_by_time`, which may then only be appended to
@@ -124,6 +126,11 @@ class Contents:
     def add_edit(self, edit: Edit) -> None:
         self._changed("edits")
         self.edits.append(edit)
+        if edit.values.get("cancel"):
+            bonds = self.plan().bonds
+            self._uncancelled.append(self._by_time)
+            self._by_time = [left for e in self._by_time if (left := left_of(e, edit, bonds))]
+            self._changed("edits")
         if self._by_time and edit.time < self._by_time[-1].time:
             insort(self._edits_to_reorder(), edit, key=_time_of)
         else:
@@ -164,6 +171,8 @@ class Contents:
         self._changed("edits")
         edit = self.edits.pop()
         del self._edits_to_reorder()[bisect_right(self._by_time, edit.time, key=_time_of) - 1]
+        if edit.values.get("cancel"):
+            self._by_time = self._uncancelled.pop().copy()
         for disk in _removed_by(edit):
             if earlier := self._removals.pop(disk)[:-1]:
                 self._removals[disk] = earlier

@@ -38,7 +38,9 @@ EDITS = {
     "place": EditKind("{disk} placed"),  # disk, position or None, velocity or None
     "set_force": EditKind("{disk} given a force"),  # disk, force, with all its terms
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
-    "remove": EditKind("{disk} removed"),  # disk
+    "set_restitution": EditKind("restitution is set", bears_on_all=True),  # restitution
+    "set_friction": EditKind("friction is set", bears_on_all=True),  # friction
+    "remove": EditKind("{disk} removed"),  # disk; and like the other removals, perhaps cancel
     "move_obstacle": EditKind("an obstacle is moved", bears_on_all=True),  # id, offset, velocity
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
     "remove_field": EditKind("a field is removed", bears_on_all=True),  # id
@@ -175,11 +177,30 @@ class Editor(Building):
             gravity = checks.vector(gravity, "gravity", self._dimensions)
         self._record("set_gravity", gravity=gravity)
 
-    def remove(self, disk: Disks) -> None:
-        """Removes a disk and its bonds. It keeps its id, and its rows in results are NaN."""
+    def set_restitution(self, restitution: float) -> None:
+        """Replaces the scene's restitution, which holds where no disk or obstacle states one."""
+        self._set_material("restitution", restitution)
+
+    def set_friction(self, friction: float) -> None:
+        """Replaces the scene's friction, for the contacts that already last too."""
+        self._set_material("friction", friction)
+
+    def _set_material(self, name: str, value: float) -> None:
+        with self._naming(f"set_{name}"):
+            value = checks.number(value, name, checks.MATERIALS[name])
+        self._record(f"set_{name}", **{name: value})
+
+    def _record_removal(self, do: str, cancel: bool, **subject: Any) -> None:
+        self._record(do, **subject, **({"cancel": True} if checks.flag(cancel, "cancel") else {}))
+
+    def remove(self, disk: Disks, *, cancel: bool = False) -> None:
+        """Removes a disk and its bonds. It keeps its id, and its rows in results are NaN.
+
+        `cancel` drops the edits and bonds that it has so far been given for later times.
+        """
         ids, count = self._disks("remove", disk)
         if count != 0:
-            self._record("remove", disk=ids)
+            self._record_removal("remove", cancel, disk=ids)
 
     def move_obstacle(
         self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None
@@ -196,17 +217,17 @@ class Editor(Building):
             check_periodic(contents.obstacles[number], contents.settings, offset, velocity)
         self._record("move_obstacle", id=number, offset=offset, velocity=velocity)
 
-    def remove_obstacle(self, id: int) -> None:
-        """Removes a wall, a gate or any other obstacle."""
+    def remove_obstacle(self, id: int, *, cancel: bool = False) -> None:
+        """Removes a wall, a gate or any other obstacle. See `remove`."""
         with self._naming("remove_obstacle"):
             obstacle = self._contents.obstacle_at(id, self._time)
-        self._record("remove_obstacle", id=obstacle)
+        self._record_removal("remove_obstacle", cancel, id=obstacle)
 
-    def remove_field(self, id: int) -> None:
+    def remove_field(self, id: int, *, cancel: bool = False) -> None:
         """Removes a drag, an attractor, an attraction, a formula's field or a table's friction."""
         with self._naming("remove_field"):
             field = self._contents.field_at(id, self._time)
-        self._record("remove_field", id=field)
+        self._record_removal("remove_field", cancel, id=field)
 
     def cut(self, bond: int) -> None:
         """Removes a spring, a rod or a rope."""

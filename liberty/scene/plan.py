@@ -254,6 +254,20 @@ class Plan:
     def dimensions(self) -> int:
         return self.settings.dimensions
 
+    def changes_of(self, setting: str) -> list[tuple[float, Any]]:
+        """Each value that gravity, restitution or friction has, and since when."""
+        later = [(e.time, e.values[setting]) for e in self.edits if e.do == f"set_{setting}"]
+        return [(-np.inf, getattr(self.settings, setting)), *later]
+
+    def setting_at(self, setting: str, time: float) -> Any:
+        return [value for since, value in self.changes_of(setting) if since <= time][-1]
+
+    def has_friction(self) -> bool:
+        """Anywhere, at any time."""
+        stated = [value for _, value in self.changes_of("friction")]
+        stated += [obstacle.friction for obstacle in self.obstacles]
+        return any(stated) or bool((self.disks.friction > 0).any())
+
     def label(self, disk: int) -> str:
         """How an error names a disk."""
         name = self.disks.names.get(disk)

@@ -4,6 +4,7 @@ import copy
 import functools
 import math
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from time import perf_counter
@@ -63,6 +64,8 @@ class Timeline:
         self.lock = threading.RLock()
         self.version = 0
         self.undone: list[Undone] = []
+        # Each is called with the time from which an edit has changed the run.
+        self.watchers: weakref.WeakSet[Callable[[float], None]] = weakref.WeakSet()
         self._pinned: tuple[float, float] | None = None
         self._playhead = 0.0
         self._prepared: tuple[float, float] | None = None
@@ -84,6 +87,7 @@ class Timeline:
     def copy(self) -> "Timeline":
         twin = copy.copy(self)
         twin.scene, twin.lock = self.scene.copy(), threading.RLock()
+        twin.watchers = weakref.WeakSet()
         twin.cursor, twin.rerun, twin.undone = Cursor(), Rerun(), self.undone.copy()
         twin.forward, twin.backward = self.forward.copy(), self.backward and self.backward.copy()
         return twin
@@ -291,6 +295,8 @@ class Timeline:
         self.forward.rewrite(self.scene._plan(), time)
         self.version += 1
         self._resting = False
+        for watcher in list(self.watchers) if self.watchers else ():
+            watcher(time)
 
 
 def _covered_around(history: History, time: float) -> tuple[float, float]:

@@ -3,13 +3,17 @@
 import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from liberty.errors import SceneError, TimeError
 from liberty.scene import checks
-from liberty.scene.plan import AXES, Plan
+from liberty.scene.plan import AXES, Floats, Plan
+from liberty.timeline.timeline import Timeline
 from liberty.view.space import USUAL_VIEW
-from liberty.view.staging import Bounds, is_bonded
+from liberty.view.staging import Bounds, can_spin, is_bonded
 
 # Up to this many movable disks, each can be followed by its colour and its impacts can be counted.
 FEW_DISKS = 16
@@ -17,9 +21,21 @@ FEW_DISKS = 16
 LEAST_VIEW = 1e-9
 
 
+class Values(NamedTuple):
+    """The user's own number for each disk, and the ends of their ramp."""
+
+    name: str
+    numbers: Floats
+    low: float
+    high: float
+
+
 @dataclass(frozen=True)
 class Look:
-    color: str
+    color: str  # "values" for those of the user
+    values: Values | None
+    against: Timeline | None
+    follow: int | None
     theme: str
     trails: float
     velocities: bool
@@ -37,7 +53,7 @@ class Look:
     slab: tuple[int, float, float] | None  # an axis, and between what the centres lie along it
 
 
-LOOK_OPTIONS = tuple(field.name for field in fields(Look))
+LOOK_OPTIONS = tuple(field.name for field in fields(Look) if field.name != "values")
 
 
 def choose_look(
@@ -55,14 +71,12 @@ def choose_look(
     given = {name: value for name, value in options.items() if value is not None}
     disks = plan.disks
     few = (~disks.fixed).sum() <= FEW_DISKS
-    rough = plan.settings.friction > 0 or bool((disks.friction > 0).any())
-    rough = rough or any(obstacle.friction for obstacle in plan.obstacles)
     for name in {"view", "slab"} & given.keys() if plan.dimensions == 2 else ():
         raise SceneError(f"{name} is for scenes in 3 dimensions, and this one has 2")
     switches = {
         "velocities": False,
         "forces": False,
-        "spin": bool(rough or disks.spin.any() or disks.torque.any()),
+        "spin": can_spin(plan),
         "impacts": bool(moving and few),
         "contacts": False,
         "sleep": True,
@@ -71,10 +85,14 @@ def choose_look(
         "images": False,
         "legend": True,
     }
-    color = "own" if few or disks.colors or is_bonded(plan) else "speed"
+    color = given.get("color", "own" if few or disks.colors or is_bonded(plan) else "speed")
+    values = _values(color, plan) if checks.is_many(color) else None
     return Look(
-        color=_one_of(given.get("color", color), "color", ("speed", "mass", "own")),
-        theme=_one_of(given.get("theme", "auto"), "theme", ("auto", "light", "dark")),
+        color="values" if values else one_of(color, "color", ("speed", "mass", "own")),
+        values=values,
+        against=_other_run(given["against"], plan) if "against" in given else None,
+        follow=_disk(given["follow"], plan) if "follow" in given else None,
+        theme=one_of(given.get("theme", "auto"), "theme", ("auto", "light", "dark")),
         trails=_trails(given.get("trails", 0.0)),
         bounds=_bounds(given["bounds"], plan) if "bounds" in given else None,
         view=_view(given.get("view", USUAL_VIEW)),
@@ -83,11 +101,43 @@ def choose_look(
     )
 
 
-def _one_of(value: Any, what: str, choices: tuple[str, ...]) -> str:
+def one_of(value: Any, what: str, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in choices:
         listed = ", ".join(f'"{choice}"' for choice in choices)
         raise SceneError(f"{what} must be one of {listed}, got {checks.show(value)}")
     return value
+
+
+def _values(given: Any, plan: Plan) -> Values:
+    """A pandas series has a name."""
+    cells = checks.cells(given, "color")
+    if cells.shape != (plan.count,):
+        raise checks.wrong_shape("color", f"a number for each of {plan.count} disks", cells.shape)
+    if cells.dtype.kind not in "biuf" and not all(isinstance(c, Real | np.bool_) for c in cells):
+        raise SceneError(f"color must hold numbers, got {checks.show(given)}")
+    numbers, name = cells.astype(float), getattr(given, "name", None)
+    numbers[~np.isfinite(numbers)] = np.nan
+    known = numbers[np.isfinite(numbers)].tolist() or [0.0]
+    return Values("value" if name is None else str(name), numbers, min(known), max(known))
+
+
+def _other_run(given: Any, plan: Plan) -> Timeline:
+    other = getattr(given, "_timeline", None)
+    if not isinstance(other, Timeline):
+        raise SceneError(f"against must be another Simulation, got {type(given).__name__}")
+    if other.plan.dimensions != plan.dimensions:
+        raise SceneError(f"against must have {plan.dimensions} dimensions, as this run has")
+    return other
+
+
+def _disk(given: Any, plan: Plan) -> int:
+    if not isinstance(given, str):
+        return checks.whole(given, "follow", 0, plan.count - 1)
+    ids = {name: disk for disk, name in plan.disks.names.items()}
+    if given not in ids:
+        hint = checks.suggestion(given, ids)
+        raise SceneError(f"there is no disk named {checks.show(given)} to follow{hint}")
+    return ids[given]
 
 
 def _trails(value: Any) -> float:
@@ -118,7 +168,7 @@ def _view(value: Any) -> tuple[float, ...]:
 
 def _slab(value: Any) -> tuple[int, float, float]:
     if checks.is_many(value) and len(value) == 3:
-        axis = AXES.index(_one_of(value[0], "the axis of slab", tuple(AXES)))
+        axis = AXES.index(one_of(value[0], "the axis of slab", tuple(AXES)))
         low, high = (checks.number(end, "each end of slab") for end in value[1:])
         if low < high:
             return axis, low, high

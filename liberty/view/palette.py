@@ -59,6 +59,7 @@ THEMES = {
 # Every stop can be seen on both themes, and lightness changes one way along each ramp.
 SPEED = ("#3d63dd", "#8d55e8", "#e2519f", "#ff8050", "#fbc531")
 MASS = ("#a5d95b", "#35bd8b", "#1f96b4", "#4a5fd1")
+VALUES = ("#5b4bc4", "#2a8fc9", "#2fb98c", "#c3cf3a", "#ffb02e")
 COMPRESSION = "#12a5ff"
 TENSION = "#ff3b30"
 

@@ -12,6 +12,9 @@ from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.timeline import Timeline
 from liberty.view.staging import applied_accelerations, moved, placed_obstacles
 
+# Times before 0 are shown up to this share of the way to a stall.
+SHORT_OF_A_STALL = 1 - 1e-12
+
 
 class Activity:
     """Running totals of impacts and segments over all computed time, taken as even in between."""
@@ -33,6 +36,14 @@ class Activity:
         if not 0 < total < self.segments[-1]:
             return math.inf
         return abs(float(np.interp(total, self.segments, self.times)) - at)
+
+
+def has_motion_at(timeline: Timeline, time: float) -> bool:
+    """As far as is known: a stall that has not been met yet is not counted."""
+    if time >= 0:
+        return not (timeline.failure and timeline.failure[0] <= time)
+    stall = timeline.backward and timeline.backward.failure
+    return timeline.reversible and not (stall and time <= -stall[0][0] * SHORT_OF_A_STALL)
 
 
 def accelerations_at(timeline: Timeline, time: float) -> Floats:

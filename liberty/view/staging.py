@@ -11,6 +11,7 @@ from liberty.scene.plan import (
     FORCE_TERMS,
     Attractor,
     Box,
+    Drag,
     Floats,
     Ids,
     Obstacle,
@@ -29,6 +30,10 @@ PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices")
 EMPTY_TABLE = (16.0, 9.0, 9.0)
 # Disks that stray further than this many times the scene's size are left out of the frame.
 STRAY = 1.5
+# But if more than this share of them do, they are the action, and the frame holds them all.
+MOST_STRAYS = 0.1
+# A span is looked at so often to frame it, and less often if that would be over so many rows.
+MOST_PREVIEWS, PREVIEW_ROWS = 400, 200_000
 # The top of the speed ramp, in root-mean-square speeds: few disks of a gas go faster.
 TOP_SPEED = 2.0
 # Without forces, an arrow stands for a pull that gives a typical speed this often in a crossing.
@@ -44,6 +49,10 @@ def is_bonded(plan: Plan) -> bool:
 def is_loaded(plan: Plan) -> bool:
     """Whether it has forces that only the run can tell."""
     return is_bonded(plan) or bool(plan.fields)
+
+
+def can_spin(plan: Plan) -> bool:
+    return plan.has_friction() or bool(plan.disks.spin.any() or plan.disks.torque.any())
 
 
 @dataclass(frozen=True)
@@ -83,13 +92,31 @@ def unit(vector: Point) -> Point:
     return tuple(part / math.hypot(*vector) for part in vector)
 
 
+def nearest_image(plan: Plan, offsets: Floats) -> Floats:
+    offsets = offsets.copy()
+    for axis, length in enumerate(plan.settings.periodic):
+        if length:
+            offsets[:, axis] -= length * np.round(offsets[:, axis] / length)
+    return offsets
+
+
 def size_of(bounds: Bounds) -> float:
     return float(np.ptp(np.reshape(bounds, (2, -1)), axis=0).max())
 
 
-def gravity_changes(plan: Plan) -> list[tuple[float, Point]]:
-    changes = [(e.time, e.values["gravity"]) for e in plan.edits if e.do == "set_gravity"]
-    return [(-math.inf, plan.settings.gravity), *changes]
+def drags_at(plan: Plan, time: float) -> dict[int, float]:
+    """The coefficient of each plain linear drag that acts on all disks then, by its id."""
+    ids = {id for id, field in enumerate(plan.fields) if field.initial}
+    for edit in plan.edits:
+        if edit.do in ("add_field", "remove_field") and edit.time <= time:
+            ids ^= {edit.values["id"]}
+    return {
+        id: field.linear
+        for id in sorted(ids)
+        if isinstance(field := plan.fields[id], Drag)
+        and field.disks is None
+        and not (field.quadratic or field.wind)
+    }
 
 
 def force_changes(plan: Plan) -> tuple[Ids, Floats, Floats]:
@@ -115,7 +142,7 @@ def applied_accelerations(plan: Plan, time: float) -> Floats:
     powers = (time - np.maximum(since[rows], 0.0))[:, None] ** np.arange(FORCE_TERMS)
     forces = np.zeros((plan.count, plan.dimensions))
     forces[disks[rows]] = np.einsum("rk,rkx->rx", powers, terms[rows])
-    gravity = [value for since, value in gravity_changes(plan) if since <= time][-1]
+    gravity = plan.setting_at("gravity", time)
     return np.where(plan.disks.fixed[:, None], 0.0, gravity + forces / plan.disks.mass[:, None])
 
 
@@ -131,18 +158,14 @@ def _extent(positions: Floats, radii: Floats) -> Floats:
     return points[np.isfinite(points).all(axis=1)]
 
 
-def _longest_throw(plan: Plan) -> float:
-    """A little more than the range of the fastest disk on level ground."""
-    gravity = math.hypot(*plan.settings.gravity)
-    squares = np.square(plan.disks.velocity[plan.disks.initial]).sum(axis=1)
-    return 1.2 * float(squares.max(initial=0.0)) / gravity if gravity else 0.0
+def preview_count(plan: Plan) -> int:
+    return min(MOST_PREVIEWS, 4 + PREVIEW_ROWS // (plan.count + 1))
 
 
 def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool = False) -> Bounds:
     """A frame around these obstacles and the disks in `states`, which are by time.
 
-    Unless they may `roam`, it does not follow disks far from where they are at first, but
-    for a throw onto a plane.
+    Unless they may `roam`, it leaves out a few strays that go far from where all are at first.
     """
     radii, positions, rows = plan.disks.radius, state_parts(states)[0], (-1, plan.dimensions)
     corners = np.concatenate([np.empty((0, plan.dimensions)), *map(_swept, shapes)])
@@ -156,8 +179,10 @@ def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool =
             normal = np.array(shape.normal)
             points = np.vstack([points, center - normal * ((center - shape.point) @ normal)])
     low, high = points.min(axis=0), points.max(axis=0)
-    reach = np.inf if roam else STRAY * max((high - low).max(), 4 * radii.max(initial=0.0))
-    reach = max(reach, _longest_throw(plan) * any(isinstance(shape, Plane) for shape in shapes))
+    reach = STRAY * max((high - low).max(), 4 * radii.max(initial=0.0))
+    strays = ((positions < low - reach) | (positions > high + reach)).any(axis=(0, 2))
+    if roam or strays.sum() > MOST_STRAYS * (~plan.disks.fixed).sum():
+        reach = np.inf
     later = _extent(positions[1:], radii)
     later = later[((later >= low - reach) & (later <= high + reach)).all(axis=1)]
     points = np.concatenate([points, later])

@@ -2,8 +2,12 @@
 
 import base64
 import contextlib
+import io
 import os
 import shutil
+
+import numpy as np
+from PIL import Image
 
 from liberty.view.player import wire
 from liberty.view.player.bundle import bundle, style
@@ -12,7 +16,7 @@ BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # Keeps the browser from calling its maker's servers.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # Milliseconds. Only a broken test waits this long.
-PATIENCE = 120_000
+PATIENCE = 1000 * int(os.environ.get("LIBERTY_PATIENCE", "120"))
 
 # Stands in for Jupyter: a widget model whose messages go straight to Python.
 HOST = """
@@ -63,7 +67,7 @@ class Tab:
         self.context = browser.new_context(offline=offline, **options)
         self.page = page = self.context.new_page()
         page.set_default_timeout(PATIENCE)
-        self.errors, self.requests, self.messages = [], [], []
+        self.errors, self.requests, self.messages, self.devtools = [], [], [], None
         self.root = page.locator(".lb-player").first
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         page.on("console", lambda log: log.type == "error" and self.errors.append(log.text))
@@ -138,7 +142,7 @@ class Tab:
         return box["x"] + x, box["y"] + y
 
     def on_timeline(self, time):
-        box = self.root.get_by_role("slider").bounding_box()
+        box = self.root.get_by_role("slider", name="Timeline").bounding_box()
         return box["x"] + self.get("p.timeline.x(arg)", time), box["y"] + 0.8 * box["height"]
 
     def drag(self, start, end, release=True):
@@ -156,6 +160,35 @@ class Tab:
 
     def message(self):
         return self.root.get_by_role("alert").first.inner_text()
+
+    def text(self, name, role="region"):
+        self.settle()
+        return self.root.get_by_role(role, name=name).inner_text().replace("\xa0", " ")
+
+    def says(self, words, role="alert"):
+        self.root.get_by_role(role).filter(has_text=words).wait_for()
+
+    def is_silent(self):
+        self.root.get_by_role("alert").wait_for(state="hidden")
+        return True
+
+    def seek(self, time):
+        self.get("p.seek(arg)", time)
+        self.settle()
+
+    def pixels(self):
+        self.settle()
+        return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")).astype(int)
+
+    def color_at(self, point):
+        pixels, ratio = self.pixels(), self.get("devicePixelRatio")
+        x, y = self.on_stage(point)
+        return tuple(pixels[int(y * ratio), int(x * ratio)].tolist())
+
+    def touch(self, kind, *points):
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        self.devtools = self.devtools or self.context.new_cdp_session(self.page)
+        self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
 
     def close(self):
         self.context.close()

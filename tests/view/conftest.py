@@ -4,6 +4,7 @@ import math
 import matplotlib
 import pytest
 from view.browsing import Tab, browser_required, chromium, find_chromium
+from view.lab import running_lab
 
 import liberty
 from liberty.view import palette
@@ -23,6 +24,12 @@ def browser():
     if missing:
         pytest.skip(missing)
     with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("lab")) as running:
         yield running
 
 
@@ -81,3 +88,12 @@ def crushed():
     scene.add_plane((4, 0), (-1, 0), velocity=(-1, 0))
     scene.add_disk((1, 0), radius=0.5)
     return scene
+
+
+@pytest.fixture
+def page_of(tab, tmp_path):
+    def export_and_open(sim, start, stop, **options):
+        sim.export(tmp_path / "run.html", start, stop, **options)
+        return tab.open(tmp_path / "run.html")
+
+    return export_and_open

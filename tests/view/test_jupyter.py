@@ -1,11 +1,13 @@
 """The widget in a real JupyterLab with a live kernel."""
 
 import io
+import json
+import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
-from view.lab import running_lab
+from runs import ROOT
 
 GAS = """
 import liberty
@@ -15,12 +17,6 @@ player = sim.show(height=320)
 player
 """
 SUBSHELLS = "@jupyterlab/apputils-extension:kernels-settings"
-
-
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("lab")) as running:
-        yield running
 
 
 @pytest.fixture
@@ -138,3 +134,141 @@ def test_a_saved_notebook_without_its_kernel_shows_the_picture(lab, notebook, ne
     assert output.evaluate("(element) => getComputedStyle(element).fontSize") == "0px"
     # JupyterLab logs this for any widget whose kernel is gone.
     later.errors[:] = [error for error in later.errors if "model not found" not in error]
+
+
+def start_busy_cell(tab, code=""):
+    """It runs the code, and then on until `end_busy_cell`."""
+    code += "\nimport os, time\nwhile not os.path.exists('go'): time.sleep(0.05)\nos.remove('go')"
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    tab.page.evaluate(f"(code) => void {kernel}.requestExecute({{ code }})", code)
+
+
+def end_busy_cell(lab):
+    (lab.folder / "go").touch()
+
+
+def test_after_a_restart_it_says_so_and_takes_no_edits(notebook):
+    tab = notebook(GAS)
+    tab.click("Draw a wall")
+    tab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    tab.says("kernel has restarted")
+    tools = tab.root.get_by_role("toolbar").get_by_role("button")
+    assert all(tools.evaluate_all("(all) => all.map((button) => button.disabled)"))
+    tab.press("w")
+    assert tab.get("p.tools.current") == "select"
+
+
+def test_an_edit_while_a_cell_runs_shows_as_pending(lab, notebook):
+    tab = notebook(GAS)
+    tab.rest()
+    start_busy_cell(tab)
+    tab.click("Delete")
+    tab.page.mouse.click(*tab.on_stage(tab.positions()[3]))
+    tab.says("The edit is pending", role="status")
+    tab.click("Play")
+    tab.page.wait_for_timeout(300)
+    assert tab.get("p.time") == 0
+    end_busy_cell(lab)
+    tab.wait("p.time > 0 && Number.isNaN(p.frame.x[3])")
+
+
+def test_a_cell_that_edits_and_runs_on_marks_the_view_stale(lab, notebook):
+    tab = notebook(GAS)
+    tab.rest()
+    start_busy_cell(tab, "sim.at(0.5).remove(0)")
+    tab.says("Stale from t = 0.5 on", role="status")
+    tab.click("Play")
+    tab.wait("p.time === 0.5")
+    tab.page.wait_for_timeout(300)
+    assert tab.get("[p.time, p.root.classList.contains('lb-behind')]") == [0.5, True]
+    end_busy_cell(lab)
+    tab.wait("p.time > 0.6 && Number.isNaN(p.frame.x[0])")
+    tab.root.get_by_role("status").wait_for(state="hidden")
+
+
+def test_a_slider_that_follows_never_moves_the_playhead(lab, notebook):
+    linked = """
+import ipywidgets
+slider = ipywidgets.FloatSlider(max=10)
+ipywidgets.link((player, "time"), (slider, "value"))
+slider
+"""
+    tab = notebook(GAS, linked)
+    handle = tab.page.locator(".noUi-handle")
+    handle.wait_for()
+    tab.get("{ const seek = p.seek.bind(p); p.seeks = []; p.seek = (t) => (p.seeks.push(t), seek(t)); }")  # noqa: E501 # fmt: skip
+    tab.click("Play")
+    tab.wait("p.time > 1.5")
+    tab.type_time(1.234)
+    tab.page.wait_for_function("document.querySelector('.widget-readout').innerText < 1.25")
+    for _ in range(3):  # time for any echo to come round
+        tab.page.wait_for_timeout(150)
+        assert lab.python(tab, "player.time") == 1.234
+    assert tab.get("p.seeks") == [1.234]
+    handle.press("ArrowRight")
+    tab.wait("Math.abs(p.time - 1.3) < 1e-9")
+
+
+def test_a_new_view_opens_while_another_is_on_a_far_jump(lab, notebook):
+    tab = notebook(GAS)
+    tab.type_time("1e12")
+    tab.says("Computing to t = 1e12", role="status")
+    assert lab.python(tab, "sim.show().time") == 1e12
+
+
+def test_running_the_tour_again_keeps_what_was_built(lab, new_tab):
+    shutil.copy(ROOT / "notebooks" / "tour.ipynb", lab.folder)
+    built = {"disks": [{"position": [1, 2], "radius": 0.5}]}
+    (lab.folder / "my-table.json").write_text(json.dumps(built))
+    tab = new_tab(offline=False)
+    lab.open(tab, name="tour.ipynb")
+    lab.command(tab, "notebook:run-all-cells")
+    assert lab.python(tab, "liberty.Scene.load('my-table.json').count") == 1
+    assert (lab.folder / "tour.html").exists()
+
+
+TABLE = """
+import liberty
+scene = liberty.Scene(gravity=(0, -3))
+scene.add_box((0, 0), (16, 9))
+scene.add_disks([(2 + 2 * i, 2 + i % 3 * 2) for i in range(6)], (1, 1), radius=0.6)
+scene.add_rod(0, 1)
+sim = liberty.Simulation(scene)
+sim.show(height=400, span=(0, 4))
+"""
+TOOLS = "ddzzmmmggppiiwbujjjcxx"
+
+
+def random_gesture(tab, rng):
+    """At a disk, more often than not."""
+    centres = [centre for centre in tab.positions() if np.isfinite(centre[0])]
+    start, end = (
+        rng.choice(centres) if centres and rng.random() < 0.7 else rng.uniform(-0.2, (17, 9.1))
+        for _ in range(2)
+    )
+    tab.press(rng.choice(list(TOOLS)))
+    if rng.random() < 0.6:
+        end = start + (end - start) * rng.choice([0, 0.1, 0.1])
+    tab.page.mouse.move(*tab.on_stage(start))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*tab.on_stage(end), steps=2)
+    tab.page.mouse.up()
+
+
+def test_500_random_gestures_never_stop_the_run(lab, notebook):
+    tab, rng = notebook(TABLE), np.random.default_rng(0)
+    tab.click("Select and pan")
+    for turn in range(500):
+        if (luck := rng.random()) < 0.3:
+            tab.press("Control+z" if luck < 0.22 else "Control+y")
+        else:
+            tab.get("(p.stage.camera.fit(p.setup.bounds), p.seek(arg))", rng.integers(13) / 4)
+            tab.settle()
+            random_gesture(tab, rng)
+        tab.settle()
+        assert tab.get("p.source.status.failure") is None, turn
+    kinds = lab.python(tab, "list({edit['do'] for edit in sim.scene.to_dict()['edits']})")
+    assert len(kinds) >= 10
+    for time in (0, 0.6, 1.5, 3, 4):
+        tab.seek(time)
+        assert_drawn_is_true(lab, tab)

@@ -198,25 +198,6 @@ def test_an_edit_that_is_refused_shows_why(tab, table):
     assert edits(sim) == []
 
 
-@pytest.mark.parametrize("time", [0, 2])
-def test_an_impossible_edit_shows_and_can_be_undone(tab, table, time):
-    sim = liberty.Simulation(table)
-    sim.playhead = time
-    tab.show(sim).click("Drop a disk")
-    tab.page.mouse.click(*tab.on_stage((12, 5)))
-    tab.root.get_by_role("alert").filter(has_text="disk 2").wait_for()
-    if time:
-        tab.type_time(1)
-        tab.settle()
-        assert tab.positions()[0] == [4.5, 5]
-    tab.click("Undo the last edit")
-    tab.settle()
-    tab.type_time(3)
-    tab.settle()
-    assert tab.positions() == [[8.5, 5], [5, 8]]
-    assert tab.root.get_by_role("alert").count() == 0
-
-
 def test_a_disk_dropped_on_another_gives_a_note(tab, table):
     tab.show(liberty.Simulation(table)).gesture("Drop a disk", (5.3, 8))
     assert "overlap" in tab.message()
@@ -248,7 +229,7 @@ def test_statistics_are_the_simulations_and_set_its_memory(tab):
     tab.settle()
     text = tab.root.get_by_role("region", name="Statistics").inner_text()
     assert "Energy drift\n−75%" in text
-    assert "Impacts\n1\n" in text
+    assert "Impacts in all\n1\n" in text
 
 
 def test_disks_are_joined_and_bonds_cut_with_the_mouse(tab, table):

@@ -1,28 +1,9 @@
 """The exported page, in a browser with no network."""
 
-import io
-
 import numpy as np
 import pytest
-from PIL import Image
 
 import liberty
-
-
-@pytest.fixture
-def page_of(tab, tmp_path):
-    def export_and_open(sim, start, stop, **options):
-        sim.export(tmp_path / "run.html", start, stop, **options)
-        return tab.open(tmp_path / "run.html")
-
-    return export_and_open
-
-
-def color_at(tab, point):
-    tab.settle()
-    x, y = tab.on_stage(point)
-    ratio = tab.get("devicePixelRatio")
-    return Image.open(io.BytesIO(tab.page.screenshot())).getpixel((x * ratio, y * ratio))[:3]
 
 
 def test_it_loads_nothing_but_itself(page_of, table):
@@ -35,8 +16,8 @@ def test_the_pixels_show_the_disk_where_it_is(new_tab, table, tmp_path):
     liberty.Simulation(table).export(tmp_path / "run.html", 0, 20, legend=False)
     tab = new_tab(device_scale_factor=2).open(tmp_path / "run.html")
     tab.type_time(2)
-    assert color_at(tab, (6.5, 5)) == color_at(tab, (6.95, 5)) == (255, 0, 0)
-    assert color_at(tab, (7.05, 5.1)) == color_at(tab, (2.5, 5.1)) == (255, 255, 255)
+    assert tab.color_at((6.5, 5)) == tab.color_at((6.95, 5)) == (255, 0, 0)
+    assert tab.color_at((7.05, 5.1)) == tab.color_at((2.5, 5.1)) == (255, 255, 255)
     assert tab.get("p.stage.canvas.width / p.stage.canvas.clientWidth") == 2
 
 
@@ -46,7 +27,7 @@ def test_apparatus_is_drawn_in_its_place_and_colour(new_tab, rig, tmp_path):
     tab = new_tab(device_scale_factor=3).open(tmp_path / "run.html")
     tab.type_time(2)
     for point, color in colors.items():
-        assert color_at(tab, point) == pytest.approx(color, abs=16), point
+        assert tab.color_at(point) == pytest.approx(color, abs=16), point
 
 
 def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
@@ -99,7 +80,10 @@ def test_dragging_and_keys_move_the_playhead(page_of, table):
     assert tab.get("[p.rate, p.timeline.length]") == [2, 10]
 
 
-@pytest.mark.parametrize(("text", "time"), [("1e1", 10), ("0:12.5", 12.5), ("250 ms", 0.25)])
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [("1e1", 10), ("0:12.5", 12.5), ("250 ms", 0.25), ("2.5 ps", 2.5e-12), ("7fs", 7e-15)],
+)
 def test_a_time_can_be_typed(page_of, table, text, time):
     tab = page_of(liberty.Simulation(table), 0, 20)
     tab.type_time(text)
@@ -163,7 +147,7 @@ def test_it_fits_a_phone_in_either_theme(new_tab, table, scheme):
     tab = new_tab(viewport={"width": 360, "height": 700}, color_scheme=scheme)
     tab.show(liberty.Simulation(table))
     assert tab.root.get_attribute("data-theme") == scheme
-    assert (sum(color_at(tab, (3.3, 7.3))) < 100) == (scheme == "dark")
+    assert (sum(tab.color_at((3.3, 7.3))) < 100) == (scheme == "dark")
     edges = tab.root.locator("button:visible, input:visible").evaluate_all(
         "(all) => all.map((e) => e.getBoundingClientRect().right)"
     )

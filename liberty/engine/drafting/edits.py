@@ -7,8 +7,8 @@ scene needs it, and `draft.use` turns it on.
 
 import numpy as np
 
-from liberty.core.compile import Table
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, ROLLING, is_lasting
+from liberty.core.compile import NONE, Table
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, HELD, ROLLING, is_lasting
 from liberty.engine.drafting import devices, disks, linking
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.drafting.fields import disks_in
@@ -121,6 +121,20 @@ def set_gravity(draft: Draft, gravity: Point) -> None:
     if any(gravity):
         disks.raise_degree(draft, 2)
     draft.restart(movable)
+
+
+def set_restitution(draft: Draft, restitution: float) -> None:
+    draft.change("settings")["restitution"], draft.is_loggable = restitution, False
+
+
+def set_friction(draft: Draft, friction: float) -> None:
+    draft.disturb(np.flatnonzero(np.isin(draft.modes, HELD)))
+    draft.change("settings")["friction"], draft.is_loggable = friction, False
+    if friction > 0:
+        draft.use("turns")
+    links = draft.change("links")
+    contacts = (links["a"] != NONE) & (links["kind"] == CONTACT)
+    links["friction"][contacts] = linking.combined(draft.tables, "friction", links[contacts])
 
 
 def remove(draft: Draft, disk: int | Ids) -> None:

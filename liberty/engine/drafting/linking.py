@@ -7,7 +7,7 @@ import numpy as np
 from liberty.core.compile import NONE, Table, table
 from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.working import blank
 from liberty.errors import SceneError
@@ -87,6 +87,14 @@ def retie(draft: Draft, disks: Ids) -> None:
         tied = links[own]
         tie(draft, tied)
         links[own] = tied
+
+
+def combined(tables: Tables, material: str, contacts: Table) -> Table:
+    """The value of a material for each contact."""
+    # The last row of each stands for NONE.
+    disks, pieces = (np.append(tables[name][material], np.nan) for name in ("bodies", "pieces"))
+    stated = np.fmin(disks[contacts["a"]], np.fmin(disks[contacts["b"]], pieces[contacts["piece"]]))
+    return np.where(np.isnan(stated), tables["settings"][material], stated)
 
 
 def bond_links(plan: Plan, ids: Ids) -> Table:

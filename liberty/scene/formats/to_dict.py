@@ -34,6 +34,7 @@ FIELD_LISTS = {
 }
 LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS, **FIELD_LISTS}
 
+LATER_EDITS = ("move_obstacle", "set_restitution", "set_friction")
 FIRST_GEOMETRY = {
     "wall": {"start", "end"},
     "plane": {"point", "normal", "velocity"},
@@ -96,7 +97,7 @@ def _is_beyond_format_1(plan: Plan) -> bool:
     return bool(
         is_set or disks or plan.fields or plan.dimensions != 2
         or any(not np.isnan(getattr(plan.disks, name)).all() for name in materials)
-        or any(edit.do == "move_obstacle" for edit in plan.edits)
+        or any(edit.do in LATER_EDITS or "cancel" in edit.values for edit in plan.edits)
         or any(isinstance(edit.values.get("disk"), np.ndarray) for edit in plan.edits)
         or not all(map(_is_of_format_1, plan.obstacles))
     )  # fmt: skip

@@ -87,10 +87,12 @@ def unequal_disks(first: Floats, second: Floats) -> Table:
     return np.flatnonzero(~(is_equal | (np.isnan(narrow[:, 0]) & np.isnan(wide[:, 0]))))
 
 
-def first_divergence(first: History, second: History, until: Time) -> Divergence | None:
+def first_divergence(
+    first: History, second: History, until: Time, since: Time = ZERO
+) -> Divergence | None:
     """Equal paths and then equal logs give equal paths, so the paths need few comparisons."""
     histories, cursors = (first, second), (Cursor(), Cursor())
-    count, time = max(first.plan.count, second.plan.count), ZERO
+    count, time = max(first.plan.count, second.plan.count), since
     while time <= until:
         for history in histories:
             history.reach(time, np.inf, until)

@@ -92,7 +92,7 @@ class DiskPainter(Painter):
 
     def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
         radii = self.plan.disks.radius[disks]
-        widths = 2 * self._visible_radii(disks)
+        widths = 2 * self._visible(radii)
         table = np.array(to_rgb(self.theme["table"]))
         faint = np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13
         self._add(

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,6 +20,7 @@ from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
 from liberty.view.look import choose_look, option, playback_rate
 from liberty.view.pictures.stills import PAINTERS, PICTURE_OPTIONS, Sheet
+from liberty.view.staging import preview_count
 
 GIF_PIXELS, MP4_PIXELS = 560, 1080
 # A GIF counts in hundredths of a second, and browsers slow down delays of less than two.
@@ -32,7 +34,10 @@ MOST_FRAMES = 10**6
 # Without a rate, a span in this range plays in real time, and any other in USUAL_SECONDS.
 REAL_TIME = (1.0, 30.0)
 USUAL_SECONDS = 10.0
-PREVIEW_SAMPLES = 16
+# The one pixel format that every player has needs even sides. Players guess the colour space of a
+# movie that doesn't state it.
+MP4_FILTERS = "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
+MP4_COLORS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 
 
 class Film:
@@ -57,8 +62,7 @@ class Film:
         place = math.floor(math.log10(length / count))
         digits = math.floor(math.log10(max(-start, stop))) - place
         self.time_format = f".{max(-place, 0)}f" if -7 < place < 7 else f".{digits}e"
-        samples = min(PREVIEW_SAMPLES, 2 + 10**6 // (timeline.plan.count + 1))
-        previews = np.linspace(start, times[-1], samples)
+        previews = np.linspace(start, times[-1], preview_count(timeline.plan))
         states = queries.states(timeline, previews)
         painter = PAINTERS[timeline.plan.dimensions](timeline, look, previews, states)
         self.sheet = Sheet(painter, options, pixels)
@@ -118,8 +122,7 @@ def write_mp4(
     command = [
         ffmpeg, "-y", "-loglevel", "error",
         "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps), "-i", "-",
-        # This pixel format is the one that every player has, and it needs even sides.
-        "-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18",
+        "-vf", f"{MP4_FILTERS},{MP4_COLORS}", "-crf", "18",
         "-movflags", "+faststart", "-f", "mp4", f"file:{file}",
     ]  # fmt: skip
     with tempfile.TemporaryFile() as log:
@@ -131,6 +134,9 @@ def write_mp4(
                     encoder.stdin.write(frame.tobytes())
         finally:
             encoder.wait()
-        if encoder.returncode:
-            log.seek(0)
-            raise LibertyError(f"ffmpeg failed: {log.read().decode(errors='replace').strip()}")
+        log.seek(0)
+        # Some releases of ffmpeg end with status 0 when the disk is full.
+        if (said := log.read().decode(errors="replace").strip()) or encoder.returncode:
+            status = encoder.returncode
+            how = f"signal {-status}, {signal.strsignal(-status)}" if status < 0 else ""
+            raise LibertyError(f"ffmpeg failed: {said or how or f'exit status {status}'}")

@@ -10,6 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb, to_rgba_array
 
 from liberty.core.model.state import ASLEEP
+from liberty.errors import LibertyError
 from liberty.scene.plan import BondKind, Floats, Ids, Obstacle
 from liberty.scene.shapes import norm
 from liberty.timeline import queries
@@ -23,12 +24,16 @@ from liberty.view.readings import accelerations_at, bonds_at, obstacles_at
 # Shares of the picture's size: its margin, and the least radius drawn.
 MARGIN = 0.025
 LEAST_RADIUS = 0.004
+# Up to so many disks get this share of that radius.
+LEAST_SHARES = ((4, 2.5), (500, 1.0), (20_000, 0.35), (np.inf, 0.0))
 # With the images shown, this share of the region is added on each side.
 IMAGE_MARGIN = 0.35
 # Impacts are marked for the time in which a typical disk moves this many arrows.
 IMPACT_ARROWS = 2
 # Up to this many bonds, springs are coils and no bond fades.
 FEW_BONDS = 200
+# The ramp of their forces is chosen from at most so many times.
+BOND_SAMPLES = 40
 
 
 class Moment(NamedTuple):
@@ -58,7 +63,8 @@ class Painter:
         plan = self.plan
         self.theme = palette.THEMES["dark" if look.theme == "dark" else "light"]
         around = [shape for time in times[[0, -1]] for shape in obstacles_at(timeline, time)]
-        bounds = self.bounds = look.bounds or staging.frame_scene(plan, around, states, roam)
+        framed = states if look.follow is None else states[:1]
+        bounds = self.bounds = look.bounds or staging.frame_scene(plan, around, framed, roam)
         pulls = accelerations_at(timeline, times[0])
         self.scales = staging.choose_scales(plan, bounds, pulls, states[0])
         self.axes = space.view_axes(plan, (look.view[0], look.view[1]))
@@ -85,8 +91,14 @@ class Painter:
             least, most = staging.mass_range(plan)
             norm = LogNorm(least, most) if most > 10 * least else Normalize(0, most)
             self.keys["mass"] = ScalarMappable(norm, _ramp(*palette.MASS))
+        elif look.values:
+            _, _, low, high = look.values
+            room = 0.0 if low < high else abs(low) or 1.0
+            ends = Normalize(low - room, high + room)
+            self.keys["values"] = ScalarMappable(ends, _ramp(*palette.VALUES))
         if look.bonds and staging.is_bonded(plan):
-            forces = [bonds_at(self.timeline, time)["force"] for time in np.sort(times)]
+            stride = 1 + len(times) // BOND_SAMPLES
+            forces = [bonds_at(self.timeline, time)["force"] for time in np.sort(times)[::stride]]
             most = np.abs(np.concatenate(forces)).max(initial=self.scales.least_force)
             self.top_force = staging.round_up(most) or 1.0
             breakable = np.isfinite(plan.bonds.breaks_at).any()
@@ -122,7 +134,8 @@ class Painter:
             share = 1 / len(keys)
             bar = ax.inset_axes((1 + thickness, (row + 0.06) * share, thickness, 0.88 * share))
             colorbar = ax.figure.colorbar(key, cax=bar, extend="max" if name == "speed" else None)
-            colorbar.set_label(name, color=self.theme["muted"], fontsize=9)
+            label = self.look.values.name if self.look.values and name == "values" else name
+            colorbar.set_label(label, color=self.theme["muted"], fontsize=9, parse_math=False)
             bar.tick_params(which="both", colors=self.theme["muted"], labelsize=8, length=0)
             bar.spines[:].set_visible(False)
 
@@ -136,7 +149,28 @@ class Painter:
         asleep = (queries.modes(self.timeline, time) == ASLEEP) & look.sleep
         shown, colors = np.flatnonzero(self._is_shown(positions)), self._colors(velocities, asleep)
         has_chains = look.contacts and queries.has_lasting_contact(self.timeline, time)
+        if look.follow is not None and np.isfinite(center := positions[look.follow]).all():
+            self.limits += self._flat(center) - self.limits.mean(axis=0)
+            self.ax.set(xlim=self.limits[:, 0], ylim=self.limits[:, 1])
         self._paint(Moment(time, positions, velocities, angles, shown, asleep, colors, has_chains))
+        if look.against:
+            self._draw_ghosts(look.against, time)
+
+    def _draw_ghosts(self, other: Timeline, time: float) -> None:
+        try:
+            other.playhead = time
+            positions = queries.positions(other, np.array([time]))[0]
+        except LibertyError:  # the other run has ended, or has no past
+            return
+        shown = self._is_shown(positions) & ~other.plan.disks.fixed
+        widths = 2 * self._visible(other.plan.disks.radius[shown])
+        self._add(
+            collections.EllipseCollection(
+                widths, widths, 0 * widths, units="xy", offsets=self._flat(positions[shown]),
+                offset_transform=self.ax.transData, facecolors="none", linewidths=0.9,
+                edgecolors=[(self.theme["text"], 0.6)],
+            )
+        )  # fmt: skip
 
     def _paint(self, moment: Moment) -> None:
         raise NotImplementedError
@@ -149,17 +183,9 @@ class Painter:
         axis, low, high = self.look.slab or (0, -np.inf, np.inf)
         return (low <= points[:, axis]) & (points[:, axis] <= high)
 
-    def _visible_radii(self, disks: Ids) -> Floats:
-        share = (
-            0
-            if len(disks) >= 20_000
-            else 0.35
-            if len(disks) > 500
-            else 1
-            if len(disks) > 4
-            else 2.5
-        )
-        return np.maximum(self.plan.disks.radius[disks], LEAST_RADIUS * self.size * share)
+    def _visible(self, radii: Floats) -> Floats:
+        share = next(share for most, share in LEAST_SHARES if len(radii) <= most)
+        return np.maximum(radii, LEAST_RADIUS * self.size * share)
 
     def _add(self, artist: Any) -> None:
         """Later artists lie over earlier ones, and all lie under what the user plots."""
@@ -189,9 +215,10 @@ class Painter:
         if by == "own":
             colors = self.own_colors.copy()
         else:
-            values = disks.mass if by == "mass" else norm(velocities)
+            values = np.where(disks.fixed, np.nan, disks.mass if by == "mass" else norm(velocities))
+            values = self.look.values.numbers if self.look.values else values
             colors = np.array(self.keys[by].to_rgba(np.nan_to_num(values))).reshape(-1, 4)
-            colors[disks.fixed, :3] = to_rgb(self.theme["fixed"])
+            colors[np.isnan(values), :3] = to_rgb(self.theme["fixed"])
         colors[asleep, :3] += 0.55 * (to_rgb(self.theme["asleep"]) - colors[asleep, :3])
         return colors
 
@@ -224,7 +251,7 @@ class Painter:
         stress = held["force"] / np.where(np.isfinite(limits), limits, self.top_force)
         colors = self.stress((np.clip(stress, -1, 1) + 1) / 2)
         apart = moment.positions[b] - moment.positions[a]
-        nearest = shapes.nearest_image(self.plan, apart)
+        nearest = staging.nearest_image(self.plan, apart)
         offsets = self._flat(nearest)
         lengths = np.hypot(*offsets.T)
         thin = np.clip(lengths * self._points(1) / 10, 0.3, 1.4)

@@ -34,14 +34,6 @@ def periodic_images(
     return np.concatenate(rows), np.concatenate(places)
 
 
-def nearest_image(plan: Plan, offsets: Floats) -> Floats:
-    offsets = offsets.copy()
-    for axis, length in enumerate(plan.settings.periodic):
-        if length:
-            offsets[:, axis] -= length * np.round(offsets[:, axis] / length)
-    return offsets
-
-
 def nearest_cells(centers: Floats, radii: Floats) -> Floats:
     """Each disk cut back to the chords that it shares with others, as polygons (n, corners, 2)."""
     angles = np.linspace(0, 2 * np.pi, CELL_CORNERS, endpoint=False)

@@ -109,9 +109,8 @@ def write_picture(
             sheet.figure.savefig(file, format="svg", metadata={"Date": None})
 
 
-def poster(timeline: Timeline, look: Look, height: int) -> bytes:
-    """A small PNG of the playhead, for a notebook that is read without a kernel."""
-    time = timeline.playhead
+def poster(timeline: Timeline, look: Look, time: float, height: int) -> bytes:
+    """A small PNG, for a notebook that is read without a kernel."""
     if timeline.failure and timeline.failure[0] <= time:
         image = Image.new("RGB", (height, height), "white")
     else:

@@ -1,10 +1,13 @@
 """The player, which runs in a browser: live as a notebook widget, or recorded in a page.
 
 Start at `session.py`, which answers the widget's requests, or at `page.py`. Both send what
-`describe.py` and `clips.py` make. The JavaScript in `static/` starts at `player.js`:
+`describe.py` and `clips.py` make. `editing.py` turns the widget's gestures into edits. The
+JavaScript in `static/` starts at `player.js`:
 
 - `data/` gets clips from the kernel or the page, keeps them and evaluates them.
 - `drawing/` paints the scene.
-- `controls/` has the timeline, buttons, keys, cards and editing tools.
+- `controls/` has the timeline, charts, buttons, keys and messages.
+- `cards/` has what opens over the scene.
+- `editing/` has the tools.
 - `common/` has helpers for elements, numbers and colours.
 """

@@ -5,6 +5,13 @@ import re
 from functools import cache
 from importlib import resources
 
+STYLES = (
+    "player.css",
+    "drawing/stage.css",
+    "cards/cards.css",
+    "controls/time.css",
+    "touch.css",
+)
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
 
@@ -14,7 +21,7 @@ def static_text(name: str) -> str:
 
 
 def style() -> str:
-    return static_text("player.css") + static_text("drawing/stage.css")
+    return "".join(map(static_text, STYLES))
 
 
 @cache

@@ -1,33 +1,45 @@
 """The messages that tell the player how to start, what the scene holds, and how the run stands."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from liberty.core.compile.background import compiler
+from liberty.errors import SceneError
+from liberty.scene import checks
 from liberty.scene.editor import label_of
 from liberty.scene.obstacles.geometry import trace
-from liberty.scene.plan import Box, Floats, Plane, Ring
+from liberty.scene.plan import BondKind, Box, Floats, Plan, Plane, Ring
 from liberty.scene.shapes import norm
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, space, staging
-from liberty.view.look import Look, option, playback_rate
-from liberty.view.player.clips import SHORT_OF_A_STALL
+from liberty.view.look import Look, one_of, option, playback_rate
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity, accelerations_at, obstacles_at
+from liberty.view.readings import SHORT_OF_A_STALL, Activity, accelerations_at, obstacles_at
 
 PALETTE = {
     "themes": palette.THEMES,
     "speed": palette.SPEED,
     "mass": palette.MASS,
+    "values": palette.VALUES,
     "compression": palette.COMPRESSION,
     "tension": palette.TENSION,
 }
 
 # Points of the impact count that a status carries: about one for each bar of the timeline.
 ACTIVITY_KNOTS = 400
+CHARTS = ("energy", "position", "speed", "distance")
+
+
+def choose_charts(options: Mapping[str, Any], look: Look) -> list[str]:
+    given = option(options, "charts", ["distance"] if look.against else [])
+    names = [
+        one_of(name, "charts", CHARTS) for name in (given if checks.is_many(given) else [given])
+    ]
+    if "distance" in names and not look.against:
+        raise SceneError('the chart "distance" needs another run: give against=')
+    return names
 
 
 def describe_setup(
@@ -39,7 +51,8 @@ def describe_setup(
     scales = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), preview[0])
     masses = plan.disks.mass[~plan.disks.fixed]
     return {
-        "look": asdict(look),
+        "look": {**vars(look), "against": None, "values": look.values and look.values._asdict()},
+        "charts": choose_charts(options, look),
         "palette": PALETTE,
         "bounds": bounds,
         "upright": space.upright(plan).tolist() if plan.dimensions == 3 else None,
@@ -73,7 +86,42 @@ def _describe_obstacle(placed: staging.Placed, warmth: float) -> Message:
     return message | normal | {"kind": shape.noun}
 
 
-def describe_scene(timeline: Timeline) -> Message:
+def version_of(timeline: Timeline, against: Timeline | None) -> int:
+    """It rises with each edit of either run."""
+    return timeline.version + (against.version if against else 0)
+
+
+def _describe_bodies(plan: Plan) -> Message:
+    """All that ghosts need."""
+    return {
+        "dimensions": plan.dimensions,
+        "count": plan.count,
+        "radius": plan.disks.radius,
+        "fixed": plan.disks.fixed,
+        "periodic": plan.settings.periodic,
+    }
+
+
+def _describe_settings(plan: Plan) -> Message:
+    changes = {name: plan.changes_of(name) for name in ("gravity", "restitution", "friction")}
+    times = [-np.inf, *(edit.time for edit in plan.edits if edit.do.endswith("_field"))]
+    changes["drag"] = [(time, sum(staging.drags_at(plan, time).values())) for time in times]
+    return {name: [{"since": t, "value": v} for t, v in own] for name, own in changes.items()}
+
+
+def _has_plain_energy(plan: Plan) -> bool:
+    """Whether the browser can work it out from a frame in which no disk is ticked."""
+    has_gravity = any(any(gravity) for _, gravity in plan.changes_of("gravity"))
+    return not (
+        plan.fields
+        or (plan.bonds.kind < BondKind.ROD).any()
+        or any(getattr(obstacle, "mass", None) for obstacle in plan.obstacles)
+        or (has_gravity and any(plan.settings.periodic))
+        or (plan.dimensions == 3 and staging.can_spin(plan))
+    )
+
+
+def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
     plan = timeline.plan
     disks, bonds = plan.disks, plan.bonds
     paints, warmth = palette.own_paints(plan), palette.warmth_of(plan)
@@ -81,25 +129,24 @@ def describe_scene(timeline: Timeline) -> Message:
     forced, since, terms = staging.force_changes(plan)
     apart = norm(disks.position[bonds.a] - disks.position[bonds.b])
     return {
-        "version": timeline.version,
-        "dimensions": plan.dimensions,
-        "count": plan.count,
-        "radius": disks.radius,
+        "version": version_of(timeline, against),
+        **_describe_bodies(plan),
+        "ghosts": against and _describe_bodies(against.plan),
         "typicalRadius": staging.typical_radius(plan),
         "mass": disks.mass,
         "massRange": staging.mass_range(plan),
-        "fixed": disks.fixed,
+        "inertia": disks.inertia,
+        "hasPlainEnergy": _has_plain_energy(plan),
         "solid": palette.solid_disks(plan),
         "paint": paints.index,
         "paints": paints.colors,
         "names": disks.names,
         "color": color_index,
         "colors": color_texts,
-        "periodic": plan.settings.periodic,
         "obstacles": [
             _describe_obstacle(placed, warmth) for placed in staging.placed_obstacles(plan)
         ],
-        "gravity": [{"since": t, "value": value} for t, value in staging.gravity_changes(plan)],
+        "settings": _describe_settings(plan),
         "forces": {"disk": forced, "since": since, "terms": terms},
         "bonded": staging.is_bonded(plan),
         "loaded": staging.is_loaded(plan),

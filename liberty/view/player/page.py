@@ -19,11 +19,13 @@ from liberty.view.look import choose_look, option, playback_rate
 from liberty.view.player import describe, wire
 from liberty.view.player.bundle import bundle, static_text, style
 from liberty.view.player.clips import FRAME_BYTES, Cutter, Wish
+from liberty.view.player.comparison import Comparison
+from liberty.view.player.rounding import rounded
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity
-from liberty.view.staging import is_loaded
+from liberty.view.readings import Activity, has_motion_at
+from liberty.view.staging import is_loaded, preview_count
 
-USUAL_BYTES = 48 * 2**20
+USUAL_BYTES = 64 * 2**20
 # As base64 this is within the longest string that browsers allow, 512 MiB.
 MOST_BYTES = 360 * 2**20
 # Shares of the bytes: for frames, and for the forces in bonds and contacts.
@@ -34,7 +36,6 @@ LOAD_BYTES = 20
 LEAST_FRAMES = 10
 MOST_FRAMES = 7200
 MOST_LOAD_SAMPLES = 1200
-PREVIEW_SAMPLES = 24
 # Seconds of computing between looks at the size, which Ctrl-C does not wait for.
 BUDGET = 0.5
 
@@ -43,13 +44,15 @@ def write_page(
     timeline: Timeline, file: Path, start: float, stop: float, options: Mapping[str, Any]
 ) -> None:
     plan = timeline.plan
-    look = choose_look(plan, options, moving=True, others=("rate", "play", "title", "max_bytes"))
+    others = ("rate", "play", "title", "max_bytes", "charts")
+    look = choose_look(plan, options, moving=True, others=others)
+    describe.choose_charts(options, look)
     limit = checks.whole(option(options, "max_bytes", USUAL_BYTES), "max_bytes", 1, MOST_BYTES)
     play = checks.flag(option(options, "play", True), "play")
     playback_rate(options, 1.0)
     timeline.playhead = start
     first = queries.states(timeline, np.array([start]))
-    clips, states, notice = _record(timeline, start, stop, limit)
+    clips, states, notice = _record(timeline, look.against, start, stop, limit)
     end = clips[-1]["stop"]
     if end <= stop:
         warnings.warn(f"the page ends early: {timeline.failure[1]}", stacklevel=5)  # type: ignore[index]
@@ -58,10 +61,11 @@ def write_page(
     setup = describe.describe_setup(
         timeline, look, options, start, np.concatenate([first, *states])
     )
+    compared = look.against and _compare(timeline, look.against, stop)
     recording = {
         "setup": setup | {"span": (start, end), "play": play, "notice": notice},
-        "scene": describe.describe_scene(timeline),
-        "status": _status(timeline, clips, failed=end <= stop),
+        "scene": describe.describe_scene(timeline, look.against),
+        "status": _status(timeline, clips, failed=end <= stop) | {"comparison": compared},
         "clips": clips,
     }
     text = string.Template(static_text("page.html")).substitute(
@@ -73,16 +77,24 @@ def write_page(
     file.write_text(text, encoding="utf-8", errors="replace")
 
 
+def _compare(timeline: Timeline, other: Timeline, stop: float) -> Message:
+    comparison = Comparison(timeline, other)
+    while comparison.advance(max(stop, 0.0)):
+        pass
+    return comparison.describe()
+
+
 def _record(
-    timeline: Timeline, start: float, stop: float, limit: int
+    timeline: Timeline, against: Timeline | None, start: float, stop: float, limit: int
 ) -> tuple[list[Message], list[np.ndarray], str]:
-    """The exact motion if it fits in `limit` bytes, else frames and a notice that says so."""
-    count, each = timeline.plan.count, FRAME_BYTES[timeline.plan.dimensions]
+    """Segments if they fit in `limit` bytes, else frames and a notice that says so."""
+    count = timeline.plan.count + (against.plan.count if against else 0)
+    each, cutter = FRAME_BYTES[timeline.plan.dimensions], Cutter(timeline, against, frame_worth=1)
     frames = min(int(FRAME_SHARE * limit / (each * max(count, 8))), MOST_FRAMES)
     step = 0.0
     while True:
         with time_bar(stop - start, None, "recording") as bar:
-            if recorded := _cut_clips(timeline, start, stop, step, limit, bar):
+            if recorded := _cut_clips(cutter, start, stop, step, limit, bar):
                 break
         if frames < LEAST_FRAMES:
             raise SceneError(
@@ -101,30 +113,35 @@ def _record(
 
 
 def _cut_clips(
-    timeline: Timeline, start: float, stop: float, step: float, limit: int, bar: Any
+    cutter: Cutter, start: float, stop: float, step: float, limit: int, bar: Any
 ) -> tuple[list[Message], list[np.ndarray]] | None:
     """Clips up to and including `stop` or to a failure, and some states; None if too big."""
-    plan = timeline.plan
+    timeline, plan = cutter.timeline, cutter.timeline.plan
     rows = 3 * plan.count + len(plan.bonds.a) + 1
     samples = min(max(LOAD_SHARE * limit / (LOAD_BYTES * rows), 1), MOST_LOAD_SAMPLES)
-    cutter = Cutter(timeline, frame_worth=1)
-    previews = np.linspace(start, stop, min(PREVIEW_SAMPLES, 2 + 10**6 // (plan.count + 1)))
-    clips, states, size, at = [], [], 0, start
+    previews, load_step = np.linspace(start, stop, preview_count(plan)), (stop - start) / samples
+    clips: list[Message] = []
+    states, size, at, rounds = [], 0, start, False
     while at <= stop and not (timeline.failure and at >= timeline.failure[0]):
-        timeline.playhead = at
+        for run in (timeline, cutter.against):
+            if run and has_motion_at(run, at):
+                run.playhead = at
         # The last clip holds only `stop` itself, exactly.
-        wish = Wish(at, 1, stop - at, step if at < stop else 0.0, (stop - start) / samples, True)
+        wish = Wish(at, 1, stop - at, step if at < stop else 0.0, load_step, contacts=True)
         if clip := cutter.cut(wish, BUDGET):
-            size += wire.byte_size(clip)
+            if not is_loaded(plan) and not len(clip["loads"]["contacts"]["a"]):
+                clip["loads"] |= {"times": np.empty(0), "contacts": None}
+            clips.append(rounded(clip) if rounds else clip)
+            size += wire.byte_size(clips[-1])
+            if size > limit and not rounds:
+                clips, rounds = [rounded(each) for each in clips], True
+                size = sum(map(wire.byte_size, clips))
             if size > limit:
                 return None
-            clips.append(clip)
             times = previews[(previews >= at) & (previews < clip["stop"])]
             states += [queries.states(timeline, times)] if len(times) else []
             bar.update(min(clip["stop"], stop) - at)
             at = clip["stop"]
-            if not is_loaded(plan) and not len(clip["loads"]["contacts"]["a"]):
-                clip["loads"] |= {"times": np.empty(0), "contacts": None}
     return clips, states
 
 
@@ -148,4 +165,5 @@ def _status(timeline: Timeline, clips: list[Message], failed: bool) -> Message:
         "pastFailure": None,
         "impacts": impacts,
         "segments": segments,
+        "isEstimated": any(clip["step"] for clip in clips),
     }

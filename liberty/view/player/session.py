@@ -1,5 +1,6 @@
 """Answers the requests of a live player (static/data/kernel.js). It knows nothing of Jupyter."""
 
+import math
 import time as clock
 import warnings
 from collections.abc import Mapping
@@ -10,7 +11,8 @@ import numpy as np
 from liberty.core.compile.background import StillCompilingError, waiting_at_most
 from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
-from liberty.scene.formats.from_dict import EDIT_METHODS
+from liberty.scene.formats import scene_json
+from liberty.scene.plan import Box, Ring
 from liberty.timeline import queries
 from liberty.timeline.queries.answers import STATE_COLUMNS
 from liberty.timeline.timeline import Timeline
@@ -18,64 +20,89 @@ from liberty.view import staging
 from liberty.view.look import check_span, check_time, choose_look, option
 from liberty.view.player import describe
 from liberty.view.player.clips import CLIP_SEGMENTS, Cutter, Wish
+from liberty.view.player.comparison import Comparison
+from liberty.view.player.editing import Editing
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity
+from liberty.view.readings import Activity, has_motion_at
 
 # Seconds of computing for one request. Other cells wait about this long for their turn.
 BUDGET = 0.04
 # Seconds spent at the start on seeing where the disks go, so as to frame them.
 PREVIEW_BUDGET = 0.5
-PREVIEW_SAMPLES = 24
-# Seconds of playback that the preview, and the timeline at first, cover.
-PREVIEW_SECONDS = 4
+# Seconds of playback that the timeline covers at first, and that a gesture is tried out for.
 SPAN_SECONDS = 20
+TRIAL_SECONDS = 2
 # Exact motion is worth this many times the bytes of sampled frames.
 FRAME_WORTH = 5
 
 
-def last_readable(timeline: Timeline, time: float) -> float:
-    """`time`, or the last moment before the run's failure if that comes first."""
-    timeline.prepare(time, time, np.inf)
+def _nearest_ready(timeline: Timeline, time: float) -> float:
+    """`time`, unless it takes long to reach or the run fails first: then as far as it has come."""
+    if not timeline.prepare(time, time, PREVIEW_BUDGET):
+        time = float(np.clip(time, Activity(timeline).times[0] / 2, timeline.frontier))
+        timeline.prepare(time, time, math.inf)
+    return _short_of_failure(timeline, time)
+
+
+def _short_of_failure(timeline: Timeline, time: float) -> float:
     if timeline.failure and time >= timeline.failure[0] > 0:
-        return float(np.nextafter(timeline.failure[0], -np.inf))
+        return math.nextafter(timeline.failure[0], -math.inf)
     return time
+
+
+def _span_from(now: float, rate: float) -> tuple[float, float]:
+    length = SPAN_SECONDS * abs(rate)
+    start = 0.0 if 0 <= now < 0.8 * length else now - length / 4
+    return start, start + length
 
 
 class Session:
     def __init__(self, timeline: Timeline, options: Mapping[str, Any]) -> None:
         self.timeline = timeline
-        others = ("rate", "span", "play", "height")
+        others = ("rate", "span", "play", "height", "charts")
         self.look = choose_look(timeline.plan, options, moving=True, others=others)
+        self.against = against = self.look.against
         self.setup = self._describe_setup(options)
-        self._cutter = Cutter(timeline, FRAME_WORTH)
+        self._cutter = Cutter(timeline, against, FRAME_WORTH)
+        self._comparison = against and Comparison(timeline, against)
+        self._editing = Editing(timeline)
 
     def _describe_setup(self, options: Mapping[str, Any]) -> Message:
         timeline, plan = self.timeline, self.timeline.plan
-        span, now = options.get("span"), timeline.playhead
+        span, time = options.get("span"), timeline.playhead
         if span is not None:
             span = check_span(*checks.vector(span, "span", 2))
-            now = now if span[0] <= now <= span[1] else span[0]
-        now = last_readable(timeline, now)
-        timeline.playhead = now
-        if timeline.failure and timeline.failure[0] <= now:
+            time = time if span[0] <= time <= span[1] else span[0]
+        timeline.playhead = time
+        now = self.previewed = _nearest_ready(timeline, time)
+        timeline.playhead = time = _short_of_failure(timeline, time)
+        if has_motion_at(timeline, now):
+            preview = queries.states(timeline, np.array([now]))
+        else:
             preview = np.zeros((1, plan.count, STATE_COLUMNS[plan.dimensions]))
             preview[0, :, : plan.dimensions] = plan.disks.position
-        else:
-            preview = queries.states(timeline, np.array([now]))
         rate = describe.describe_setup(timeline, self.look, options, now, preview)["rate"]
-        end = wanted = now + PREVIEW_SECONDS * abs(rate)
+        is_enclosed = all(plan.settings.periodic) or any(
+            isinstance(shape, Box | Ring) and shape.initial for shape in plan.obstacles
+        )
+        span = span or _span_from(time, rate)
+        end = wanted = span[1] if now == time else now
         if not timeline.prepare(now, end, PREVIEW_BUDGET) or timeline.failure:
             end = min(end, timeline.window[1], timeline.failure[0] if timeline.failure else end)
         if end > now:
-            samples = min(PREVIEW_SAMPLES, 1 + 10**6 // (plan.count + 1))
-            preview = queries.states(timeline, np.linspace(now, end, samples, endpoint=False))
+            times = np.linspace(now, math.nextafter(end, now), staging.preview_count(plan))
+            preview = queries.states(timeline, times)
         setup = describe.describe_setup(timeline, self.look, options, now, preview)
-        length = SPAN_SECONDS * abs(setup["rate"])
-        start = 0.0 if 0 <= now < 0.8 * length else now - length / 4
+        if (end < wanted or now != time) and not (self.look.bounds or is_enclosed):
+            is_crowd = staging.MOST_STRAYS * (~plan.disks.fixed).sum() >= 1
+            stray = staging.STRAY if is_crowd else math.inf
+            setup["unframed"] = {"start": end, "stop": span[1], "stray": stray}
         play = checks.flag(option(options, "play", False), "play")
-        if end < wanted and not self.look.bounds:
-            setup["unframed"] = {"start": end, "stop": wanted, "stray": staging.STRAY}
-        return setup | {"span": span or (start, start + length), "play": play}
+        return setup | {"time": time, "rate": rate, "span": span, "play": play}
+
+    @property
+    def version(self) -> int:
+        return describe.version_of(self.timeline, self.against)
 
     @property
     def bounds(self) -> staging.Bounds:
@@ -88,21 +115,31 @@ class Session:
         try:
             # A view that only asks for news leaves the playhead to the one that is in use.
             if request.get("playhead") is not None and request["kind"] != "status":
-                timeline.playhead = check_time(request["playhead"], "the playhead")
-            with warnings.catch_warnings(record=True) as caught, waiting_at_most(BUDGET):
+                self._aim(check_time(request["playhead"], "the playhead"))
+            # Any other request is simply made again.
+            patience = math.inf if request["kind"] == "edit" else BUDGET
+            with warnings.catch_warnings(record=True) as caught, waiting_at_most(patience):
                 warnings.simplefilter("always", OverlapWarning)
                 reply |= self._dispatch(request)
             if caught:
-                reply["note"] = str(caught[0].message)
+                reply.setdefault("note", str(caught[0].message))
         except StillCompilingError:
             reply |= {"pending": "computing", "working": True}
         except LibertyError as error:
             # The status tells of a stall, and does so for as long as it holds.
             if not timeline.failure or str(error) != str(timeline.failure[1]):
                 reply["error"] = str(error)
-        if request.get("version") != timeline.version:
-            reply["scene"] = describe.describe_scene(timeline)
-        return reply | {"status": describe.describe_status(timeline)}
+        if request.get("version") != self.version:
+            reply["scene"] = describe.describe_scene(timeline, self.against)
+        status = describe.describe_status(timeline)
+        status |= {"canUndo": self._editing.can_undo, "canRedo": bool(timeline.undone)}
+        status["comparison"] = self._comparison and self._comparison.describe()
+        return reply | {"status": status}
+
+    def _aim(self, playhead: float) -> None:
+        self.timeline.playhead = playhead
+        if self.against and has_motion_at(self.against, playhead):
+            self.against.playhead = playhead
 
     def _dispatch(self, request: Mapping[str, Any]) -> Message:
         match request["kind"]:
@@ -111,27 +148,40 @@ class Session:
             case "status":
                 return {}
             case "ahead":
-                return {"working": self.timeline.look_ahead(BUDGET)}
+                return {"working": self._look_ahead()}
             case "clip":
                 return self._clip(request)
             case "impact":
                 return self._find_impact(request)
             case "edit":
-                return self._edit(request["time"], request["edits"])
-            case "undo":
-                self.timeline.undo()
+                until = request["time"] + TRIAL_SECONDS * abs(self.setup["rate"])
+                with self.timeline.lock:
+                    self._editing.make(request["time"], request["edits"], until)
                 return {}
+            case "undo" | "redo":
+                with self.timeline.lock:
+                    return {"note": getattr(self._editing, request["kind"])()}
+            case "sceneFile":
+                return {"text": "".join(scene_json.pieces(self.timeline.scene.to_dict()))}
             case "setting" if request["name"] in ("memory", "lookahead"):
                 setattr(self.timeline, request["name"], float(request["value"]))
                 return {}
         raise SceneError(f"unknown request {checks.show(request['kind'])}")
+
+    def _look_ahead(self) -> bool:
+        if self._comparison and self._comparison.advance(math.inf):
+            return True
+        if any(run.look_ahead(BUDGET) for run in (self.timeline, self.against) if run):
+            return True
+        return bool(self._comparison and self._comparison.advance(math.inf))
 
     def _clip(self, request: Mapping[str, Any]) -> Message:
         cutter = self._cutter
         at, reach, step, load_step = (
             check_time(request[name], name) for name in ("at", "reach", "step", "loadStep")
         )
-        wish = Wish(at, request["direction"], reach, step, load_step, request["contacts"])
+        extras = (bool(request.get(name)) for name in ("contacts", "energy"))
+        wish = Wish(at, request["direction"], reach, step, load_step, *extras)
         new = at >= self.timeline.frontier or at < Activity(self.timeline).times[0]
         began = clock.perf_counter()
         clip = cutter.cut(wish, BUDGET)
@@ -157,7 +207,7 @@ class Session:
         length = Activity(timeline).length_of(CLIP_SEGMENTS / 8, searched, direction)
         if direction > 0 and searched < timeline.frontier:
             length = min(length, timeline.frontier - searched)
-        start, stop = Wish(searched, direction, reach, 0, 0, False).cut_to(length)
+        start, stop = Wish(searched, direction, reach, 0, 0).cut_to(length)
         if not timeline.prepare(start, stop, BUDGET):
             return {}
         stop = min(stop, timeline.failure[0]) if timeline.failure else stop
@@ -166,14 +216,3 @@ class Session:
         if len(times):
             return {"found": times[0 if direction > 0 else -1]}
         return {"searched": stop if direction > 0 else start}
-
-    def _edit(self, time: float, edits: list[Message]) -> Message:
-        """Makes the edits of one gesture, which one undo takes back."""
-        editor = self.timeline.at(time)
-        with self.timeline.lock, editor._call():
-            for edit in edits:
-                arguments = dict(edit)
-                if (do := arguments.pop("do")) not in EDIT_METHODS:
-                    raise SceneError(f"unknown edit {checks.show(do)}")
-                getattr(editor, do)(**arguments)
-        return {}

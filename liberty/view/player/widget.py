@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import contextlib
+import math
 import threading
 import weakref
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from liberty.view.pictures.stills import poster
 from liberty.view.player import wire
 from liberty.view.player.bundle import bundle, style
 from liberty.view.player.describe import PALETTE
+from liberty.view.player.followers import Followers
 from liberty.view.player.session import Session
 
 USUAL_HEIGHT = 440
@@ -67,8 +69,10 @@ class Player(anywidget.AnyWidget):
         height = checks.whole(option(options, "height", USUAL_HEIGHT), "height", 120, 4000)
         self._session = session = Session(timeline, options)
         self._thread, self._loop = threading.current_thread(), _running_loop()
-        self._told = self._standing()
-        self._picture = poster(timeline, replace(session.look, bounds=session.bounds), height)
+        self._told, self._followers = self._standing(), Followers(timeline.playhead)
+        self._stale_from = math.inf  # as the views have been told since one last asked
+        look = replace(session.look, bounds=session.bounds, against=None)
+        self._picture = poster(timeline, look, session.previewed, height)
         super().__init__(
             time=timeline.playhead,
             _appearance={"height": height, "theme": session.look.theme, "palette": PALETTE},
@@ -77,6 +81,9 @@ class Player(anywidget.AnyWidget):
         self.on_msg(lambda _, request, buffers: self._in_turn(lambda: self._answer(request)))
         self._followed = False
         _open_players.add(self)
+        self._watcher = self._tell_of_edit  # the runs hold it only weakly
+        for run in filter(None, (timeline, session.against)):
+            run.watchers.add(self._watcher)
         if shell := get_ipython():
             shell.events.register("post_execute", _tell_of_changes)
 
@@ -86,6 +93,8 @@ class Player(anywidget.AnyWidget):
     @traitlets.validate("time")
     def _check_time(self, proposal: Any) -> float:
         time = check_time(proposal.value, "time")
+        if self._followers.is_echo(time):
+            return self.time
         self._in_turn(lambda: setattr(self._session.timeline, "playhead", time))
         return time
 
@@ -93,6 +102,7 @@ class Player(anywidget.AnyWidget):
         super().observe(handler, names, type)
         if self in _open_players and (names is traitlets.All or "time" in names):
             self._followed = True
+            self._followers.note(handler)
 
     def close(self) -> None:
         _open_players.discard(self)
@@ -107,7 +117,13 @@ class Player(anywidget.AnyWidget):
 
     def _standing(self) -> tuple[float, ...]:
         timeline = self._session.timeline
-        return timeline.version, timeline.frontier, timeline.memory, timeline.lookahead
+        return timeline.frontier, timeline.memory, timeline.lookahead
+
+    def _tell_of_edit(self, time: float) -> None:
+        """At once, since the cell that has made it may run on for long."""
+        if time < self._stale_from and self in _open_players:
+            self._stale_from = time
+            self.send({"kind": "changed", "since": time, "version": self._session.version})
 
     def _tell_of_change(self) -> None:
         if threading.current_thread() is self._thread and self._told != self._standing():
@@ -125,12 +141,12 @@ class Player(anywidget.AnyWidget):
             # The player must not wait for ever, even for a request that was interrupted.
             self.send({"view": request["view"], "id": request["id"], "error": repr(error)})
             raise
+        self._stale_from = math.inf
         self.send(*wire.pack(reply))
-        # Other views need to hear of an edit, but not of each step of the frontier.
+        # Other views hear of an edit, but need not of each step of the frontier.
         for player in list(_open_players):
-            if player._session.timeline is timeline and player._told[0] == timeline.version:
+            if player._session.timeline is timeline:
                 player._told = player._standing()
-        _tell_of_changes()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})

@@ -2,19 +2,25 @@
 //
 // Its source is a KernelSource or a Recording. It draws only when something has changed.
 
-import { Frame } from "./data/clip.js";
+import { DiskCard } from "./cards/disk.js";
+import { HelpCard } from "./cards/help.js";
+import { SettingsCard } from "./cards/settings.js";
+import { StatisticsCard } from "./cards/statistics.js";
+import { ViewCard } from "./cards/view.js";
 import { button, h } from "./common/dom.js";
-import { handleKey, makeHelpCard } from "./controls/keys.js";
-import { Legend } from "./controls/legend.js";
-import { ANY_CLIP } from "./data/library.js";
-import { Notices } from "./controls/notices.js";
-import { clamp, formatNumber, justBefore } from "./common/numbers.js";
-import { DiskCard, StatisticsCard, ViewCard } from "./controls/panels.js";
-import { Stage } from "./drawing/stage.js";
+import { clamp, justBefore } from "./common/numbers.js";
 import { surroundingTheme, watchTheme } from "./common/theme.js";
+import { Charts } from "./controls/charts.js";
+import { handleKey } from "./controls/keys.js";
+import { Legend } from "./controls/legend.js";
+import { haltAtZero } from "./controls/navigation.js";
+import { Notices } from "./controls/notices.js";
 import { Timeline } from "./controls/timeline.js";
-import { Tools } from "./controls/tools.js";
 import { Transport } from "./controls/transport.js";
+import { Frame } from "./data/clip.js";
+import { ANY_CLIP } from "./data/library.js";
+import { Stage } from "./drawing/stage.js";
+import { Tools } from "./editing/tools.js";
 
 // Seconds. After a longer gap between frames, as in a hidden tab, playback just goes on.
 const LONGEST_FRAME = 0.25;
@@ -42,6 +48,7 @@ export class Player {
   #request = 0;
   #lastTick = null;
   #heldUp = 0; // milliseconds of waiting, which free playback wears off
+  #failedAt = NaN; // the time of the run's failure, as last heard
   #life = new AbortController();
 
   constructor(parent, source, { theme = "auto", palette }) {
@@ -67,6 +74,7 @@ export class Player {
 
   #build() {
     this.stage = new Stage(this);
+    this.charts = new Charts(this);
     this.timeline = new Timeline(this);
     this.transport = new Transport(this);
     this.tools = this.source.live ? new Tools(this) : null;
@@ -76,14 +84,17 @@ export class Player {
       disk: new DiskCard(this),
       view: new ViewCard(this),
       statistics: new StatisticsCard(this),
+      ...(this.tools && { settings: new SettingsCard(this) }),
     };
-    this.cards = { ...cards, help: makeHelpCard(this) };
+    this.cards = { ...cards, help: new HelpCard(this) };
     this.heading = h("span.heading");
     const buttons = h(
       "div.group.trailing",
       {},
+      cards.settings?.opener("settings", "Restitution, friction, gravity and drag", "E"),
       button("fit", "Fit the scene", "F", () => this.stage.fit()),
       cards.view.opener("layers", "View options", "L"),
+      button("chart", "Charts", "H", () => this.charts.flipAll()),
       cards.statistics.opener("statistics", "Statistics", "S"),
       document.fullscreenEnabled &&
         button("fullscreen", "Full screen", "", () => this.#toggleFullscreen()),
@@ -94,7 +105,6 @@ export class Player {
       {},
       this.stage.canvas,
       this.legend.element,
-      h("div.top", {}, this.tools?.bar, this.notices.element),
       h("div.cards", {}, ...Object.values(cards).map((card) => card.element)),
       this.cards.help.element,
     );
@@ -104,7 +114,13 @@ export class Player {
       this.transport.element,
     ];
     for (const element of this.controls) element.inert = true;
-    this.root.append(this.controls[0], this.stageElement, ...this.controls.slice(1));
+    const [header, ...rest] = this.controls;
+    this.root.append(header, this.stageElement, this.notices.element, ...rest);
+  }
+
+  /** Whether a card is open that the scene makes room for. */
+  get hasSideCard() {
+    return ["view", "statistics", "settings"].some((name) => this.cards[name]?.open);
   }
 
   /** Called by the source once it knows the scene. */
@@ -121,6 +137,9 @@ export class Player {
     this.root.dataset.dimensions = scene.dimensions;
     this.transport.begin(setup);
     this.tools?.begin(setup, scene);
+    this.tools?.update();
+    this.cards.settings?.begin(setup);
+    for (const name of new Set(setup.charts)) this.charts.flip(name);
     this.timeline.show(setup.span[0], setup.span[1] - setup.span[0]);
     for (const element of this.controls) element.inert = false;
     this.root.classList.add("lb-ready");
@@ -137,10 +156,13 @@ export class Player {
   heard(reply) {
     if (reply.error ?? reply.note) this.notify(reply.error ?? reply.note);
     if (this.ready) {
-      const time = clamp(this.time, ...this.source.limits);
+      // A playhead that a failure has held back goes on to its time, where the edits are.
+      const wanted = this.time === justBefore(this.#failedAt) ? this.#failedAt : this.time;
+      const time = clamp(wanted, ...this.source.limits);
       if (time !== this.time) this.seek(time);
-      if (this.tools) this.tools.undoButton.disabled = !this.source.scene.edits.length;
+      this.tools?.update();
     }
+    this.#failedAt = this.source.status?.failure?.time ?? NaN;
     this.timeline.invalidate();
     this.refresh();
   }
@@ -156,16 +178,6 @@ export class Player {
     if (!this.scrubbing) this.timeline.follow();
     this.changed();
     this.onTime();
-  }
-
-  /** Seeks a time that was typed, and says so if it can't be shown. */
-  jump(time) {
-    this.seek(time);
-    if (this.time === time || (time > this.time && this.source.status.failure)) return;
-    const [first, last] = this.source.limits.map((limit) => formatNumber(limit, 7));
-    if (!this.source.live) this.notify(`This page holds the times from ${first} to ${last}.`);
-    else if (!this.source.scene.reversible)
-      this.notify("Only a scene without losses or bonds has times before 0.");
   }
 
   play() {
@@ -214,46 +226,13 @@ export class Player {
     this.changed();
   }
 
-  /** Going backward halts at time 0 once: what lies before it is entered on purpose. */
-  #haltAtZero(time) {
-    return this.time > 0 && time < 0 ? 0 : time;
-  }
-
-  /** Moves by `seconds` of playback, and at least to the next sampled frame of a page. */
-  step(seconds) {
-    this.pause();
-    const least = this.source.live ? 0 : (this.frame.clip?.step ?? 0);
-    const distance = Math.max(Math.abs(seconds * this.rate), least);
-    this.seek(this.#haltAtZero(this.time + Math.sign(seconds) * distance));
-  }
-
-  async stepToImpact(direction) {
-    this.pause();
-    const time = await this.source.nextImpact(this.time, direction);
-    if (time === null) this.notify(`There is no ${direction > 0 ? "later" : "earlier"} impact.`);
-    else if (time !== undefined) this.seek(time);
-    this.refresh();
-  }
-
-  goToStart() {
-    this.seek(this.source.live ? 0 : this.source.limits[0]);
-  }
-
-  goToEnd() {
-    const { live, limits, status } = this.source;
-    this.seek(
-      !live ? limits[1] : Number.isFinite(status.frontier) ? status.frontier : this.timeline.stop,
-    );
-  }
-
   select(disk) {
     this.selected = disk;
     const { camera } = this.stage;
-    const { disk: card, view, statistics } = this.cards;
     const [x] = camera.pixel(this.frame.position(disk));
-    const left = !view.open && !statistics.open && x > camera.width / 2;
+    const left = !this.hasSideCard && x > camera.width / 2;
     this.root.classList.toggle("lb-disk-at-right", left);
-    card.show(disk >= 0);
+    this.cards.disk.show(disk >= 0);
   }
 
   /** Escape backs out of one thing at a time. */
@@ -335,7 +314,8 @@ export class Player {
     const { source, rate, time, timeline } = this;
     const need = source.need();
     const [first, last] = source.limits;
-    const wanted = clamp(this.#haltAtZero(time + rate * seconds), first, last);
+    const limit = Math.min(last, Math.max(source.staleFrom, time));
+    const wanted = clamp(haltAtZero(time, time + rate * seconds), first, limit);
     const edge = source.library.edge(time, Math.sign(rate), need, wanted);
     const reached = rate > 0 ? clamp(justBefore(edge), time, wanted) : Math.max(edge, wanted);
     this.#heldUp = clamp(
@@ -364,12 +344,13 @@ export class Player {
     this.showsPlayhead = Boolean(clip);
     if (clip) {
       if (this.frame.scene !== clip.scene) this.frame = new Frame(clip.scene);
-      clip.evaluate(time, this.frame);
+      this.frame.read(clip, time);
     } else if (!this.frame.clip) {
       this.frame.time = time;
     }
     this.stage.draw();
     this.timeline.draw();
+    this.charts.update();
     this.transport.update();
     if (this.stage.camera.width) this.legend.update(this);
     for (const card of Object.values(this.cards)) if (card.open) card.update?.();
@@ -378,7 +359,8 @@ export class Player {
   close() {
     this.#life.abort();
     cancelAnimationFrame(this.#request);
-    for (const part of [this.source, this.stage.surface, this.timeline, this.notices]) part.close();
+    for (const part of [this.source, this.stage.surface, this.timeline, this.charts, this.notices])
+      part.close();
     this.root.remove();
   }
 }

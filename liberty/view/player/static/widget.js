@@ -15,8 +15,8 @@ function syncTime(model, player) {
     timer = 0;
     // A drag costs the kernel nothing, unless something in Python follows the time.
     const quiet = player.scrubbing && !model.get("_followed");
-    if (!player.ready || quiet || player.time === agreed || player.source.activity === "kernel")
-      return;
+    const isDeaf = player.source.lost || player.source.activity === "kernel";
+    if (!player.ready || quiet || isDeaf || player.time === agreed) return;
     mine = true;
     model.set("time", (agreed = player.time));
     mine = false;
@@ -38,13 +38,16 @@ function render({ model, el }) {
     try {
       model.send(message);
     } catch {
-      // The kernel is gone. The player says that it is waiting, and keeps what it has loaded.
+      setTimeout(() => source.setLost(true));
     }
   });
   model.on("msg:custom", (message, buffers) => {
     source.receive(message, buffers);
     player.onTime();
   });
+  // Jupyter's widgets mark their element as they hear of a restart, and of a kernel's return.
+  const isCutOff = () => el.classList.contains("jupyter-widgets-disconnected");
+  model.on("comm_live_update", () => setTimeout(() => source.setLost(isCutOff())));
   const { height, ...appearance } = model.get("_appearance");
   const player = new Player(el, source, appearance);
   player.root.style.setProperty("--lb-height", `${height}px`);

@@ -42,6 +42,14 @@ const ICONS = {
   join: [`${ring(5, 15, 2.5)}${ring(15, 5, 2.5)}M7 13l6-6`],
   cut: [`${ring(5.5, 14.5, 2.3)}${ring(14.5, 14.5, 2.3)}M7 12.7L14 3M13 12.7L6 3`],
   remove: ["M4 6h12M8 6V3.5h4V6M5.5 6l.8 10.5h7.4l.8-10.5M8.7 9v4.5M11.3 9v4.5"],
+  redo: ["M12.5 4L16 7.5 12.5 11M16 7.5H8.5a4.2 4.2 0 0 0 0 8.5H12"],
+  size: [`${ring(10, 10, 7)}M10 10l4.6-4.6M11.8 5.4h2.8v2.8`, ring(10, 10, 0.6)],
+  pin: ["M7 3h6M8 3v5l-2.5 3.5h9L12 8V3M10 11.5V17.5"],
+  box: ["M3.5 4.5h13v11h-13z"],
+  arc: ["M3 6.5a7 7.5 0 0 0 14 0"],
+  settings: [`M3 6h7M15 6h2M3 14h2M10 14h7${ring(12.5, 6, 2.2)}${ring(7.5, 14, 2.2)}`],
+  download: ["M10 3v9.5M6 9l4 4 4-4M4 16.5h12"],
+  chart: ["M3 3v14h14M5.5 13l3-5.5 3 3.5L16 5"],
   undo: ["M7.5 4L4 7.5 7.5 11M4 7.5h7.5a4.2 4.2 0 0 1 0 8.5H8"],
   fit: [`M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4${ring(10, 10, 2.5)}`],
   layers: ["M10 3l7.5 4-7.5 4-7.5-4zM2.5 10.3l7.5 4 7.5-4M2.5 13.5l7.5 4 7.5-4"],
@@ -66,6 +74,26 @@ export function icon(name) {
 
 export function button(iconName, name, hint, onclick) {
   return h("button.button", { type: "button", ...named(name, hint), onclick }, icon(iconName));
+}
+
+/** Calls `commit(text)` when a change is confirmed or the field is left. Escape takes it back. */
+export function textField(name, hint, commit, begin = () => {}) {
+  let before = "";
+  const field = h("input.field", {
+    type: "text",
+    spellcheck: "false",
+    autocomplete: "off",
+    ...named(name, hint),
+    onfocus: () => (begin(), (before = field.value)),
+    onblur: () => field.value !== before && commit(field.value),
+    onkeydown: (event) => {
+      if (event.key === "Escape") field.value = before;
+      else if (event.key !== "Enter") return;
+      event.stopPropagation();
+      field.closest(".lb-player").focus({ preventScroll: true });
+    },
+  });
+  return field;
 }
 
 // These leave the page alone when nothing changes, since they are called for every frame.

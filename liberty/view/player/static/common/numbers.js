@@ -9,6 +9,10 @@ export const rowOf = (table, row, width) => table.subarray(row * width, (row + 1
 
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
+/** The nearest image of `offset` in a region of `length`, which is null if it doesn't wrap. */
+export const nearestImage = (offset, length) =>
+  length ? offset - length * Math.round(offset / length) : offset;
+
 /** The last index in [low, high) of a sorted array whose value is at most `value`, or low - 1. */
 export function lastAtMost(sorted, value, low = 0, high = sorted.length) {
   while (low < high) {
@@ -43,8 +47,19 @@ export function formatNumber(value, digits = 4) {
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
-  return tidy(size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential() : String(rounded));
+  const isExtreme = size < 1e-3 || size >= 10 ** Math.max(digits, 6);
+  return tidy(size && isExtreme ? rounded.toExponential() : String(rounded));
 }
+
+/** With at least so many digits, and enough to tell it from one that is `resolution` more. */
+export function formatFinely(value, resolution, least = 5) {
+  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 1;
+  return formatNumber(value, clamp(digits || least, least, 16));
+}
+
+/** An estimate is marked, and has few digits. */
+export const formatReading = (value, isExact) =>
+  isExact || Number.isNaN(value) ? formatNumber(value, 7) : `≈ ${formatNumber(value, 3)}`;
 
 /** A time with as many digits as it takes to tell it from one `resolution` later. */
 export function formatTime(time, resolution) {
@@ -65,17 +80,28 @@ export function formatBytes(bytes) {
   return `${formatNumber(bytes / 1024 ** power, 3)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
-const TIME_UNITS = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, min: 60, m: 60, h: 3600 };
+const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
+
+/** NaN for anything but a number, even for nothing at all. */
+export function parseNumber(text) {
+  const plain = text.trim().replaceAll("−", "-");
+  return NUMBER.test(plain) ? Number(plain) : NaN;
+}
+
+const SECONDS = { min: 60, m: 60, h: 3600 };
+const POWERS_OF_TEN = { fs: -15, ps: -12, ns: -9, us: -6, µs: -6, μs: -6, ms: -3, s: 0, "": 0 };
 
 /** Reads "12.5", "1e6", "1:30:00", "5 ms" or "inf"; NaN for anything else. */
 export function parseTime(text) {
-  const plain = text.trim().toLowerCase().replaceAll("−", "-");
+  const plain = text.trim().toLowerCase();
   if (/^(inf|infinity|∞)$/.test(plain)) return Infinity;
   if (/^\d+(:\d+){1,2}(\.\d*)?$/.test(plain)) {
     return plain.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
   }
-  const match = plain.match(
-    /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(ns|us|µs|ms|s|min|m|h)?$/,
-  );
-  return match ? Number(match[1]) * TIME_UNITS[match[2] ?? "s"] : NaN;
+  const [, number, unit] = plain.match(/^(.*?)(\p{L}*)$/u);
+  const value = parseNumber(number);
+  if (unit in SECONDS) return value * SECONDS[unit];
+  // Shifting the digits gives the very double that Python reads for "2.5e-12".
+  const [digits, power] = value.toExponential().split("e");
+  return Number(`${digits}e${Number(power) + POWERS_OF_TEN[unit]}`);
 }

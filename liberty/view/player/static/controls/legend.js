@@ -1,7 +1,8 @@
-// Says what the colours and the grid mean.
+// Says what the colours, the ghosts and the grid mean.
 
 import { h } from "../common/dom.js";
-import { formatNumber } from "../common/numbers.js";
+import { formatFinely, formatNumber } from "../common/numbers.js";
+import { ASLEEP } from "../data/clip.js";
 import { gridSpacing } from "../drawing/scenery.js";
 
 // With more named disks than this, their names would cover the scene.
@@ -13,10 +14,16 @@ function gradientKey([name, low, high, ...stops]) {
   return h("div.key", {}, h("b", {}, name), low, bar, high);
 }
 
-function swatchKey([name, color]) {
-  const swatch = h("span.swatch");
+function swatchKey([name, color, isGhost]) {
+  const swatch = h(isGhost ? "span.swatch.ghost" : "span.swatch");
   swatch.style.background = color;
-  return h("div.key", {}, swatch, h("span.name", {}, name));
+  return h("div.key", {}, swatch, isGhost ? name : h("span.name", {}, name));
+}
+
+function ghostKey({ sameUntil, difference }) {
+  const at = (time) => `t = ${formatNumber(time, 7)}`;
+  if (difference) return `other run, which differs from ${at(difference.time)} on`;
+  return sameUntil === null ? "other run" : `other run, the same up to ${at(sameUntil)}`;
 }
 
 export class Legend {
@@ -24,7 +31,7 @@ export class Legend {
 
   #shown = "";
 
-  update({ stage, look, frame, theme, setup }) {
+  update({ stage, look, frame, theme, setup, source }) {
     const { scene } = frame;
     const { palette } = setup;
     const { coloring, loads, camera } = stage;
@@ -35,9 +42,14 @@ export class Legend {
     }
     if (scene.count && look.color === "mass")
       ramps.push(["mass", ...scene.massRange.map(short), ...palette.mass]);
+    if (look.color === "values") {
+      const { name, low, high } = look.values;
+      const ends = [low, high].map((end) => formatFinely(end, (high - low) / 10));
+      ramps.push([name, ...ends, ...palette.values]);
+    }
     if (loads.hasBonds) {
       const top = short(loads.topBondForce);
-      const ends = scene.breakable ? ["pushed", "breaks"] : [`−${top}`, top];
+      const ends = scene.breakable ? ["breaks, pushed", "breaks, pulled"] : [`−${top}`, top];
       ramps.push([
         scene.breakable ? "stress" : "tension",
         ...ends,
@@ -53,6 +65,8 @@ export class Legend {
       name,
       coloring.colors?.[scene.paint[disk]],
     ]);
+    if (look.sleep && frame.mode.includes(ASLEEP)) swatches.push(["asleep (dimmed)", theme.asleep]);
+    if (scene.ghosts) swatches.push([ghostKey(source.status.comparison), "none", true]);
     const grid = frame.z ? "" : short(gridSpacing(camera));
     const shown = JSON.stringify([ramps, swatches, grid]);
     if (shown === this.#shown) return;

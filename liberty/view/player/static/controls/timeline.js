@@ -5,11 +5,12 @@ import { clamp, formatTime } from "../common/numbers.js";
 import { drawMap, drawTrack } from "./track.js";
 
 // Pixels left and right of the span shown, so that the playhead is whole at both ends.
-export const TRACK_INSET = 14;
+const TRACK_INSET = 14;
 // Spans per second for each pixel that the pointer is dragged beyond an end.
 const SCROLL_SPEED = 0.012;
 // The playhead snaps to an edit or a break this many pixels away, in the row of the marks.
 const SNAP_PIXELS = 6;
+const LEAST_PINCH_PIXELS = 16;
 const TIME_ZOOM_PER_PIXEL = 0.003;
 // The shortest span is this share of its time: about a double for each pixel.
 const LEAST_SPAN = 2e-13;
@@ -24,6 +25,8 @@ export class Timeline {
 
   #stale = true;
   #pointer = null; // where it is while it scrubs
+  #fingers = new Map(); // the x of each that is down
+  #timeBefore = 0; // when the first came down
 
   constructor(player) {
     this.player = player;
@@ -36,17 +39,24 @@ export class Timeline {
         role: "slider",
         tabindex: 0,
         "aria-label": "Timeline",
-        title: "Drag to scrub, scroll to zoom",
-        onpointerdown: (event) => this.#down(event),
-        onpointermove: (event) => this.#move(event),
-        onlostpointercapture: () => this.#up(),
-        onpointerleave: () => setShown(this.tip, false),
+        title: "Drag to scrub, scroll or pinch to zoom",
       },
       canvas,
-      this.playhead,
       this.tip,
     );
-    this.slider.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    this.axis = h(
+      "div.axis",
+      {
+        onpointerdown: (event) => this.#down(event),
+        onpointermove: (event) => this.#move(event),
+        onlostpointercapture: (event) => this.#up(event),
+        onpointerleave: () => setShown(this.tip, false),
+      },
+      this.slider,
+      player.charts.element,
+      this.playhead,
+    );
+    this.axis.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     const map = h("canvas.canvas", {
       role: "img",
       "aria-label": "Map of the whole run",
@@ -56,7 +66,7 @@ export class Timeline {
     });
     this.surface = new Surface(canvas, () => player.resized());
     this.mapSurface = new Surface(map, () => player.resized());
-    this.element = h("div.timeline", {}, this.slider, h("div.map", {}, map));
+    this.element = h("div.timeline", {}, this.axis, h("div.map", {}, map));
   }
 
   get length() {
@@ -167,7 +177,14 @@ export class Timeline {
 
   #down(event) {
     if (!this.player.ready || event.button !== 0) return;
-    this.slider.setPointerCapture(event.pointerId);
+    this.axis.setPointerCapture(event.pointerId);
+    this.#fingers.set(event.pointerId, this.surface.locate(event).x);
+    if (this.#fingers.size > 1) {
+      // A pinch leaves the playhead where it was.
+      this.#pointer = null;
+      return this.player.seek(this.#timeBefore);
+    }
+    this.#timeBefore = this.player.time;
     this.#pointer = this.surface.locate(event);
     this.player.setScrubbing(true);
     setShown(this.tip, false);
@@ -179,7 +196,9 @@ export class Timeline {
   #move(event) {
     if (!this.player.ready) return;
     const pixel = this.surface.locate(event);
+    if (this.#fingers.size > 1) return this.#pinch(event.pointerId, pixel.x);
     if (this.#pointer) {
+      this.#fingers.set(event.pointerId, pixel.x);
       if (pixel.x === this.#pointer.x) return;
       this.#pointer = pixel;
       return this.#scrub();
@@ -195,9 +214,22 @@ export class Timeline {
     this.tip.style.left = `${clamp(pixel.x, half + 2, this.surface.width - half - 2)}px`;
   }
 
-  #up() {
+  /** Keeps the time under each finger there. */
+  #pinch(finger, x) {
+    const [from, [, other]] = [
+      this.#fingers.get(finger),
+      [...this.#fingers].find(([id]) => id !== finger),
+    ];
+    if (from === undefined) return;
+    const apart = (place) => Math.max(Math.abs(place - other), LEAST_PINCH_PIXELS);
+    this.#fingers.set(finger, x);
+    this.zoom(apart(x) / apart(from), this.timeAt(other));
+  }
+
+  #up(event) {
+    if (!this.#fingers.delete(event.pointerId)) return;
     this.#pointer = null;
-    this.player.setScrubbing(false);
+    this.player.setScrubbing(this.#fingers.size > 0);
   }
 
   #wheel(event) {

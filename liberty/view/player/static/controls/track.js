@@ -8,6 +8,13 @@ const MARK_Y = 25;
 const BAND_HEIGHT = 5;
 const BAR_PIXELS = 3;
 const CHARACTER_PIXELS = 6.5;
+// The corners of each kind of mark, by its colour.
+// prettier-ignore
+const MARKS = {
+  edit: [[0, -6], [6, 0], [0, 6], [-6, 0]],
+  danger: [[2.5, -7], [1, -1], [4, -1], [-2.5, 7], [-1, 1], [-4, 1]],
+  force: [[-1, 14], [-1, -8], [10, -3.5], [1, 1], [1, 14]],
+};
 
 function drawRuler(context, timeline, theme) {
   const { width, height } = timeline.surface;
@@ -107,31 +114,20 @@ function drawTimeMarks(context, timeline, theme) {
     if (marks.has(key)) marks.get(key).more++;
     else marks.set(key, { time, label, color, more: 0 });
   };
-  for (const time of library.breaks.values()) add(time, "a bond breaks", theme.danger);
-  for (const { time, label } of scene.edits) add(time, label, theme.edit);
+  for (const time of library.breaks.values()) add(time, "a bond breaks", "danger");
+  for (const { time, label } of scene.edits) add(time, label, "edit");
+  const { difference } = status.comparison ?? {};
+  if (difference) {
+    const of = difference.disk === null ? "" : ` of disk ${difference.disk}`;
+    add(difference.time, `the two runs first differ (${difference.event}${of})`, "force");
+  }
   for (const mark of marks.values()) {
     const x = timeline.x(mark.time);
     if (mark.more) mark.label += `, and ${mark.more} more`;
-    context.fillStyle = mark.color;
+    context.fillStyle = theme[mark.color];
     context.strokeStyle = theme.panel;
-    const corners =
-      mark.color === theme.edit
-        ? [
-            [0, -6],
-            [6, 0],
-            [0, 6],
-            [-6, 0],
-          ]
-        : [
-            [2.5, -7],
-            [1, -1],
-            [4, -1],
-            [-2.5, 7],
-            [-1, 1],
-            [-4, 1],
-          ];
     context.beginPath();
-    for (const [dx, dy] of corners) context.lineTo(x + dx, MARK_Y + dy);
+    for (const [dx, dy] of MARKS[mark.color]) context.lineTo(x + dx, MARK_Y + dy);
     context.closePath();
     context.stroke();
     context.fill();

@@ -1,7 +1,8 @@
 // The row of buttons under the timeline.
 
-import { button, h, icon, named, setAttribute } from "../common/dom.js";
+import { button, h, icon, named, setAttribute, textField } from "../common/dom.js";
 import { formatNumber, formatTime, parseTime } from "../common/numbers.js";
+import { goToEnd, goToStart, jump, stepToImpact } from "./navigation.js";
 
 // The rates on offer, as multiples of the one that suits the scene.
 const RATE_FACTORS = [1e-6, 1e-4, 0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
@@ -17,16 +18,14 @@ export class Transport {
     this.play = button("play", "Play", "Space", () => player.toggle());
     this.play.classList.add("lb-primary");
     this.reverse = button("reverse", "Play backward", "R", () => player.setRate(-player.rate));
-    this.clock = h("input.field.clock", {
-      type: "text",
-      spellcheck: "false",
-      autocomplete: "off",
-      ...named("Time", "type 12.5, 1e6, 1:30:00 or 5 ms"),
-      onfocus: () => this.#startTyping(),
-      onchange: () => this.#jump(),
-      onblur: () => player.refresh(),
-      onkeydown: ({ key }) => key === "Enter" && player.root.focus({ preventScroll: true }),
-    });
+    this.clock = textField(
+      "Time",
+      "type 12.5, 1e6, 1:30:00 or 5 ms",
+      (text) => this.#jump(text),
+      () => this.#startTyping(),
+    );
+    this.clock.classList.add("lb-clock");
+    this.clock.addEventListener("blur", () => player.refresh());
     this.rate = h("select.field", {
       ...named("Playback rate", "↑ and ↓"),
       onchange: () => player.setRate(Math.sign(player.rate) * Number(this.rate.value)),
@@ -37,11 +36,11 @@ export class Transport {
       h(
         "div.group",
         {},
-        button("start", "Go to the start", "Home", () => player.goToStart()),
-        button("previous", "Previous impact", "Shift+←", () => player.stepToImpact(-1)),
+        button("start", "Go to the start", "Home", () => goToStart(player)),
+        button("previous", "Previous impact", "Shift+←", () => stepToImpact(player, -1)),
         this.play,
-        button("next", "Next impact", "Shift+→", () => player.stepToImpact(1)),
-        button("end", "Go to the end", "End", () => player.goToEnd()),
+        button("next", "Next impact", "Shift+→", () => stepToImpact(player, 1)),
+        button("end", "Go to the end", "End", () => goToEnd(player)),
       ),
       h("label.time", {}, h("i", {}, "t"), this.clock),
       h("div.group", {}, this.rate, this.reverse),
@@ -77,10 +76,10 @@ export class Transport {
     this.clock.select();
   }
 
-  #jump() {
-    const time = parseTime(this.clock.value);
-    if (Number.isFinite(time)) this.player.jump(time);
-    else this.player.notify(`“${this.clock.value}” is not a time. Try 12.5, 1e6, 1:30:00 or 5 ms.`);
+  #jump(text) {
+    const time = parseTime(text);
+    if (Number.isFinite(time)) jump(this.player, time);
+    else this.player.notices.sayHere(`“${text}” is not a time. Try 12.5, 1e6, 1:30:00 or 5 ms.`);
   }
 
   update() {

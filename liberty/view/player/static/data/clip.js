@@ -14,6 +14,7 @@ export const MODE_NAMES = [
   "on a series",
 ];
 export const ABSENT = 0;
+const TICKED = 2;
 export const ASLEEP = 3;
 const SERIES = 6;
 
@@ -34,6 +35,15 @@ export class Frame {
     }
     // A segment's third column is the angle of a disk, or the z of a sphere.
     if (scene.dimensions === 3) Object.assign(this, { z: this.angle, vz: this.spin });
+    this.ghosts = scene.ghosts && new Frame(scene.ghosts);
+  }
+
+  /** Takes the state of all disks and their ghosts from a clip. */
+  read(clip, time) {
+    clip.evaluate(time, this);
+    if (clip.ghosts) clip.ghosts.evaluate(time, this.ghosts);
+    else this.ghosts?.mode.fill(ABSENT);
+    return this;
   }
 
   position(disk) {
@@ -50,6 +60,7 @@ class Clip {
     Object.assign(this, data);
     this.bytes = byteSize(data);
     this.scene = scene;
+    this.ghosts &&= makeClip(this.ghosts, scene.ghosts);
   }
 
   covers(time) {
@@ -59,7 +70,8 @@ class Clip {
   /** Whether it is fine enough: `need` has the longest steps between frames and between loads. */
   suits(need, time) {
     if (this.step > need.step * STEP_SLACK && this.shownTime(time) !== time) return false;
-    if (!need.contacts && !this.scene.loaded) return true;
+    const needsSamples = need.contacts || (need.energy && !this.step && !this.hasPlainEnergy);
+    if (!needsSamples && !this.scene.loaded) return true;
     if (need.contacts && !this.loads.contacts) return false;
     const { step, times } = this.loads;
     return step <= need.loadStep * STEP_SLACK || times[lastAtMost(times, time)] === time;
@@ -94,16 +106,13 @@ class Clip {
     };
     return new Map(Array.from(ids, travel));
   }
-
-  /** The energy, and what it was at the last edit or at time 0. */
-  energyAt(time) {
-    const sample = Math.max(lastAtMost(this.energy.times, time), 0);
-    return { value: this.energy.value[sample], base: this.energy.base[sample] };
-  }
 }
 
 /** Exact motion. Segments' starts count from the clip's, so late times keep their precision. */
 class SegmentClip extends Clip {
+  /** Whether the energy follows from a frame. A ticked disk's velocity is that of a later time. */
+  hasPlainEnergy = this.scene.hasPlainEnergy && !this.motion.modes.includes(TICKED);
+
   shownTime(time) {
     return time;
   }
@@ -116,11 +125,11 @@ class SegmentClip extends Clip {
     return row < offsets[disk] ? -1 : row;
   }
 
-  evaluate(time, frame) {
+  evaluate(time, frame, first = 0, last = frame.mode.length) {
     const { starts, coefficients, modes, firsts, width } = this.motion;
     const { x, y, angle, vx, vy, spin, mode } = frame;
     const local = time - this.start;
-    for (let disk = 0; disk < mode.length; disk++) {
+    for (let disk = first; disk < last; disk++) {
       const row = this.row(disk, local);
       if (row < 0) {
         mode[disk] = ABSENT;
@@ -214,15 +223,15 @@ class FrameClip extends Clip {
     return this.motion.times[this.index(time)];
   }
 
-  evaluate(time, frame) {
+  evaluate(time, frame, first = 0, last = frame.mode.length) {
     const { times, positions, others, modes } = this.motion;
     const index = this.index(time);
     const count = frame.mode.length;
     const { x, y, z, angle, vx, vy, spin, vz } = frame;
     const fill = (table, columns) =>
       columns.forEach((column, place) => {
-        let at = index * count * columns.length + place;
-        for (let disk = 0; disk < count; disk++, at += columns.length) column[disk] = table[at];
+        let at = (index * count + first) * columns.length + place;
+        for (let disk = first; disk < last; disk++, at += columns.length) column[disk] = table[at];
       });
     fill(positions, z ? [x, y, z] : [x, y]);
     fill(others, z ? [vx, vy, vz] : [angle, vx, vy, spin]);
@@ -237,18 +246,6 @@ class FrameClip extends Clip {
 
   freeAcceleration() {
     return null;
-  }
-
-  /** Joins frames only where the disk moved less than its width: the path between is unknown. */
-  trace(disk, from, to, visit) {
-    const { positions } = this.motion;
-    const { count, radius, dimensions } = this.scene;
-    let before = [NaN, NaN, NaN];
-    for (let index = this.index(from), last = this.index(to); index <= last; index++) {
-      const [x, y, z = 0] = rowOf(positions, index * count + disk, dimensions);
-      visit(x, y, z, Math.hypot(x - before[0], y - before[1], z - before[2]) <= 2 * radius[disk]);
-      before = [x, y, z];
-    }
   }
 }
 

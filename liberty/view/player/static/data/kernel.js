@@ -37,6 +37,8 @@ export class KernelSource {
   activity = "";
   /** The requests sent so far. */
   sent = 0;
+  /** Whether the kernel has restarted or gone. */
+  lost = false;
 
   #name = Math.random().toString(36).slice(2);
   #commands = [];
@@ -46,6 +48,7 @@ export class KernelSource {
   #rested = null; // where and when looking ahead last had nothing left to do
   #halted = false; // after an error nothing is asked again until something changes
   #closed = false;
+  #edited = []; // the edits that it has heard of, but has no scene for: { since, version }
 
   /** `send(message)` reaches the kernel; its messages must be passed to `receive`. */
   constructor(send) {
@@ -63,6 +66,12 @@ export class KernelSource {
     return !this.#flight;
   }
 
+  /** From this time on, what is loaded is of a run that has been edited since. */
+  get staleFrom() {
+    const own = [this.#flight, ...this.#commands].filter((each) => each?.request.kind === "edit");
+    return Math.min(...this.#edited.map(({ since }) => since), ...own.map((e) => e.request.time));
+  }
+
   get limits() {
     const { failure, pastFailure } = this.status;
     const first = this.scene.reversible ? (pastFailure?.time ?? -Infinity) : 0;
@@ -71,10 +80,15 @@ export class KernelSource {
 
   /** What a clip must be like to be shown now. */
   need() {
-    const { playing, scrubbing, rate, look } = this.player;
+    const { playing, scrubbing, rate } = this.player;
     if (scrubbing) return this.#overviewNeed();
     const pace = playing ? Math.abs(rate) : 0;
-    return { step: pace / FRAME_RATE, loadStep: pace / LOAD_RATE, contacts: look.contacts };
+    return { step: pace / FRAME_RATE, loadStep: pace / LOAD_RATE, ...this.#extras() };
+  }
+
+  #extras() {
+    const { look, cards, charts } = this.player;
+    return { contacts: look.contacts, energy: cards.statistics.open || charts.has("energy") };
   }
 
   #overviewNeed() {
@@ -84,14 +98,15 @@ export class KernelSource {
     const step = (bytes) =>
       Math.max(timeline.pixelTime, (timeline.length * bytes) / OVERVIEW_BYTES);
     return {
-      step: step(count * BYTES_PER_DISK),
+      step: step((count + (this.scene.ghosts?.count ?? 0)) * BYTES_PER_DISK),
       loadStep: step(loads * BYTES_PER_LOAD),
-      contacts: look.contacts,
+      ...this.#extras(),
     };
   }
 
   /** Sends a request ahead of all loading, and resolves to its reply. */
   command(request) {
+    if (this.lost) return Promise.resolve({ error: "lost" });
     return new Promise((resolve) => {
       this.#commands.push({ request, resolve });
       if (request.kind !== "status") this.#rested = null;
@@ -107,7 +122,8 @@ export class KernelSource {
     while (found === undefined) {
       const distance = Math.abs(searched - time);
       if (distance > SEARCH_SPANS * length) {
-        this.player.notify(`There is no impact from here to t = ${formatNumber(searched, 3)}.`);
+        const end = formatNumber(searched, 3);
+        this.player.notices.sayHere(`There is no impact from here to t = ${end}.`);
         break;
       }
       const reach = Math.max(distance, length);
@@ -128,7 +144,7 @@ export class KernelSource {
   /** Sends the most urgent request, if there is one and none is in flight. */
   pump(changed = false) {
     if (changed) this.#halted = false;
-    if (this.#flight || this.#closed) return;
+    if (this.#flight || this.#closed || this.lost) return;
     const next = this.#commands.shift() ?? { request: this.#nextLoad() };
     if (!next.request) return;
     this.#flight = { ...next, id: this.#post(next.request) };
@@ -202,7 +218,8 @@ export class KernelSource {
     if (rested?.time === time) return null;
     if (rested && playing && performance.now() - rested.when < LOOK_AGAIN_AFTER) return null;
     const [oldest, newest] = this.status.window;
-    if (oldest <= time && newest > time + HORIZON * Math.abs(rate)) return null;
+    const isFar = oldest <= time && newest > time + HORIZON * Math.abs(rate);
+    if (isFar && !this.status.comparison) return null;
     return { kind: "ahead" };
   }
 
@@ -232,9 +249,10 @@ export class KernelSource {
   receive(message, buffers) {
     if (this.#closed) return;
     if (message.kind === "changed") {
+      if (message.version > this.scene?.version) this.#edited.push(message);
       if (!this.#commands.length) this.command({ kind: "status" });
       this.#halted = false;
-      return;
+      return this.player.refresh();
     }
     const flight = this.#flight;
     if (message.view !== this.#name || !flight || message.id < flight.id) return;
@@ -252,6 +270,7 @@ export class KernelSource {
     const { time, timeline, rate, look } = this.player;
     if (reply.scene) {
       this.scene = reply.scene;
+      this.#edited = this.#edited.filter(({ version }) => version > this.scene.version);
       this.library.clear();
       this.#rested = null;
     }
@@ -270,6 +289,19 @@ export class KernelSource {
     }
     if (reply.error && ["clip", "ahead"].includes(request.kind)) this.#halted = true;
     if (request.kind !== "impact") this.activity = (request.urgent && reply.pending) || "";
+  }
+
+  /** Whatever was asked of a kernel that has gone is given up. */
+  setLost(lost) {
+    this.lost = lost;
+    if (lost) {
+      clearTimeout(this.#timer);
+      for (const each of [this.#flight, ...this.#commands]) each?.resolve?.({ error: "lost" });
+      [this.#flight, this.#commands, this.#edited, this.activity] = [null, [], [], ""];
+      this.player.pause();
+    }
+    this.player.heard({});
+    this.pump(true);
   }
 
   close() {

@@ -10,6 +10,9 @@ const MAX_CLIPS = 400;
 const MAX_BREAKS = 20000;
 
 export class Library {
+  /** It rises whenever clips come or go. */
+  revision = 0;
+
   constructor(maxBytes = Infinity) {
     this.maxBytes = maxBytes;
     this.clear();
@@ -19,6 +22,7 @@ export class Library {
     this.clips = [];
     this.breaks = new Map(); // bond -> time; they outlive their clips, for the timeline
     this.bytes = 0;
+    this.revision++;
   }
 
   /** Whether loading more that nobody waits for would soon push something else out. */
@@ -28,6 +32,7 @@ export class Library {
 
   add(clip) {
     this.clips.push(clip);
+    this.revision++;
     this.bytes += clip.bytes;
     const { time, bond } = clip.breaks;
     for (let i = 0; i < time.length && this.breaks.size < MAX_BREAKS; i++) {
@@ -83,6 +88,11 @@ export class Library {
       from = next;
     }
     return pieces;
+  }
+
+  /** Whether any of what is held of [from, to] is sampled frames. */
+  isSampled(from, to) {
+    return this.pieces(from, to).some(({ clip }) => clip.step > 0);
   }
 
   /** The nearest impact beyond `time`; without one, `searched` is how far there is none. */

@@ -2,16 +2,18 @@
 
 import { makeClip } from "./clip.js";
 import { ANY_CLIP, Library } from "./library.js";
-import { justBefore } from "../common/numbers.js";
+import { formatNumber, justBefore } from "../common/numbers.js";
+import { unrounded } from "./rounded.js";
 
 export class Recording {
   live = false;
   activity = "";
+  staleFrom = Infinity;
 
   constructor({ setup, scene, status, clips }) {
     Object.assign(this, { setup, scene, status });
     this.library = new Library();
-    for (const data of clips) this.library.add(makeClip(data, scene));
+    for (const data of clips) this.library.add(makeClip(unrounded(data), scene));
     this.hasContacts = clips.some((clip) => clip.loads.contacts?.a.length);
   }
 
@@ -31,10 +33,15 @@ export class Recording {
     return ANY_CLIP;
   }
 
+  /** The time of the nearest impact in `direction`, null if none, undefined if it can't tell. */
   async nextImpact(time, direction) {
-    const clip = this.library.find(time, ANY_CLIP);
-    if (clip.step > 0) return clip.shownTime(time) + (direction > 0 ? 1.5 : -0.5) * clip.step;
-    return this.library.nextImpact(time, direction).time ?? null;
+    const { time: found, searched } = this.library.nextImpact(time, direction);
+    const beyond = this.library.find(direction > 0 ? searched : justBefore(searched), ANY_CLIP);
+    if (found !== undefined || !beyond) return found ?? null;
+    const where = `${direction > 0 ? "from" : "before"} t = ${formatNumber(searched, 7)}`;
+    this.player.notices.sayHere(
+      `This page holds sampled frames ${where}, so it can't step to the impacts there.`,
+    );
   }
 
   pump() {}

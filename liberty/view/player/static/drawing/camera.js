@@ -77,6 +77,12 @@ export class Camera {
     this.y += dy / this.scale;
   }
 
+  centerOn(point) {
+    this.#bounds = null;
+    [this.x, this.y] = this.flat(point);
+    this.x += this.#reserved / 2 / this.scale;
+  }
+
   /** Zooms so that what lies under `pixel` stays there. */
   zoom(factor, pixel = { x: this.width / 2, y: this.height / 2 }) {
     const [x, y] = this.toScene(pixel);

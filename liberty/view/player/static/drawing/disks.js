@@ -12,6 +12,8 @@ const SCALE_STEPS = [1, 1.5, 2, 3, 4, 5, 6, 8, 10];
 const MAX_IMAGES = 3;
 // Disks smaller than this many pixels carry no marks.
 const MARK_RADIUS = 4;
+// Up to this many pixels, a square looks like a circle, and is quicker to draw.
+const SQUARE_RADIUS = 1;
 
 /** The smallest radius drawn, so that point particles and distant disks can be seen. */
 export const leastRadius = (scene) => (scene.count > 2000 ? 0.75 : scene.count > 100 ? 1.5 : 2.5);
@@ -24,19 +26,19 @@ export class Coloring {
   update(frame, look, theme, palette) {
     const { scene } = frame;
     const key = [scene, look.color, theme];
-    if (key.some((part, i) => part !== this.#key[i]))
-      this.#prepare(scene, look.color, theme, palette);
+    if (key.some((part, i) => part !== this.#key[i])) this.#prepare(scene, look, theme, palette);
     this.#key = key;
     const { index, base } = this;
     const fixedColor = this.colors.length / 2 - 1;
+    const greysFixed = look.color === "speed" || look.color === "mass";
     if (look.color === "speed") this.#bySpeed(frame);
     for (let disk = 0; disk < index.length; disk++) {
-      const color = scene.fixed[disk] && look.color !== "own" ? fixedColor : base[disk];
+      const color = scene.fixed[disk] && greysFixed ? fixedColor : base[disk];
       index[disk] = look.sleep && frame.mode[disk] === ASLEEP ? color + fixedColor + 1 : color;
     }
   }
 
-  #prepare(scene, by, theme, palette) {
+  #prepare(scene, { color: by, values }, theme, palette) {
     const own = scene.paints.map((paint) => paint ?? theme.fixed);
     const awake = [...(by === "own" ? own : ramp(palette[by], RAMP_COLORS)), theme.fixed];
     this.colors = [...awake, ...awake.map((color) => mix(color, theme.asleep, 0.55))];
@@ -44,10 +46,20 @@ export class Coloring {
     this.faint = this.colors.map((color) => Math.abs(shade(color) - shade(theme.table)) < 0.13);
     this.index = new Int32Array(scene.count);
     this.base = by === "own" ? scene.paint : new Int32Array(scene.count);
+    if (by === "values") this.#byValues(values);
     if (by !== "mass") return;
     const [least, most] = scene.massRange;
     const place = (mass) => (most > least ? Math.log(mass / least) / Math.log(most / least) : 0.5);
     this.base = Int32Array.from(scene.mass, (mass) => clamp(place(mass), 0, 1) * (RAMP_COLORS - 1));
+  }
+
+  /** A disk with no number, such as one that was added later, is grey. */
+  #byValues({ numbers, low, high }) {
+    this.base = this.base.map((_, disk) => {
+      if (!Number.isFinite(numbers[disk])) return RAMP_COLORS;
+      const place = high > low ? (numbers[disk] - low) / (high - low) : 0.5;
+      return Math.round(place * (RAMP_COLORS - 1));
+    });
   }
 
   #bySpeed(frame) {
@@ -75,6 +87,8 @@ export class Coloring {
 /** The circles on the canvas, periodic images included, grouped by colour. */
 export class Circles {
   count = 0;
+  /** Whether they are drawn larger than they are, and so hide each other. */
+  isCrowded = false;
 
   constructor() {
     this.reserve(256);
@@ -103,6 +117,7 @@ export class Circles {
     const bottom = clipY ? Math.min(camera.py(0), height) : height;
     const least = leastRadius(scene);
     const most = scene.count > 5000 ? 1 : MAX_IMAGES;
+    this.isCrowded = scene.typicalRadius * scale < least && scene.count > 100;
     let count = 0;
     for (let disk = 0; disk < mode.length; disk++) {
       if (mode[disk] === ABSENT) continue;
@@ -144,6 +159,7 @@ export class Circles {
   draw(context, coloring, theme) {
     const { x, y, radius, disk, order, count } = this;
     const { index, colors, faint } = coloring;
+    if (this.isCrowded) return this.#drawUnsorted(context, coloring);
     // Changing the fill costs as much as a circle, hence this counting sort.
     const ends = new Int32Array(colors.length + 1);
     for (let i = 0; i < count; i++) ends[index[disk[i]] + 1]++;
@@ -161,6 +177,34 @@ export class Circles {
         if (faint[color]) context.stroke();
       }
     }
+  }
+
+  /** In order of id, since the colours that were drawn last would seem the commonest. */
+  #drawUnsorted(context, { index, colors }) {
+    const { x, y, radius, disk } = this;
+    for (let i = 0, color = -1; i < this.count; i++) {
+      if (index[disk[i]] !== color) context.fillStyle = colors[(color = index[disk[i]])];
+      const r = radius[i];
+      if (r <= SQUARE_RADIUS) {
+        context.fillRect(x[i] - 0.9 * r, y[i] - 0.9 * r, 1.8 * r, 1.8 * r);
+      } else {
+        context.beginPath();
+        context.arc(x[i], y[i], r, 0, TAU);
+        context.fill();
+      }
+    }
+  }
+
+  /** As outlines, but for the fixed ones. */
+  drawAsGhosts(context, { fixed }, theme) {
+    Object.assign(context, { strokeStyle: theme.text, lineWidth: 1.25, globalAlpha: 0.6 });
+    for (let i = 0; i < this.count; i++) {
+      if (fixed[this.disk[i]]) continue;
+      context.beginPath();
+      context.arc(this.x[i], this.y[i], this.radius[i], 0, TAU);
+      context.stroke();
+    }
+    context.globalAlpha = 1;
   }
 
   /** A spoke that turns with each disk, and a "z" on those that sleep. */

@@ -1,7 +1,7 @@
 // Draws bonds coloured by their stress, and contacts as force chains.
 
 import { ABSENT } from "../data/clip.js";
-import { clamp, roundUp, rowOf } from "../common/numbers.js";
+import { clamp, nearestImage, roundUp, rowOf } from "../common/numbers.js";
 import { ramp } from "../common/theme.js";
 
 const STRESS_COLORS = 21;
@@ -16,10 +16,6 @@ const FEW_BONDS = 200;
 // The room that a coil needs.
 const COIL_PIXELS = 26;
 const COIL_TURNS = 12;
-
-/** The nearest image of `offset` in a region of `length`, which is null if it doesn't wrap. */
-const nearestImage = (offset, length) =>
-  length ? offset - length * Math.round(offset / length) : offset;
 
 /** Calls `visit(id, a, b, force, dx, dy, dz)` for each bond that holds at the frame's time. */
 export function forEachBond(frame, visit) {

@@ -1,6 +1,7 @@
 // Draws trails, arrows and impact points.
 
 import { ABSENT } from "../data/clip.js";
+import { settingAt } from "../data/readings.js";
 import { leastRadius } from "./disks.js";
 import { clamp, lastAtMost, rowOf, TAU } from "../common/numbers.js";
 
@@ -14,6 +15,8 @@ const MAX_ARROW_PIXELS = 4000;
 export function drawTrails({ context, camera, frame, look }, library, coloring) {
   const { scene, time, mode } = frame;
   if (!look.trails || library.clips[0]?.scene !== scene) return;
+  // Between sampled frames the paths are unknown.
+  if (frame.clip?.step || library.isSampled(time - look.trails, time)) return;
   const bands = trailBands(scene.count);
   const least = leastRadius(scene);
   const visit = (x, y, z, joined) => {
@@ -55,9 +58,6 @@ export function traceArrow(context, x, y, dx, dy) {
   context.lineTo(tipX - head * (ux - 0.55 * uy), tipY - head * (uy + 0.55 * ux));
 }
 
-export const gravityAt = (scene, time) =>
-  scene.gravity.findLast(({ since }) => since <= time).value;
-
 /** The force that each disk has been given, at `time`, row after row. */
 export function appliedForces(scene, time) {
   const { disk, since, terms } = scene.forces;
@@ -93,7 +93,7 @@ export function drawArrows({ context, camera, frame, look, theme, scales }, circ
   if (look.velocities) drawAll(theme.text, scales.speed, (disk) => frame.velocity(disk));
   if (!look.forces) return;
   const forces = appliedForces(scene, time);
-  const gravity = gravityAt(scene, time);
+  const gravity = settingAt(scene, "gravity", time);
   drawAll(theme.force, scales.acceleration, (disk) => {
     if (scene.fixed[disk]) return [0, 0, 0];
     const pull = frame.clip.pull(disk, time);

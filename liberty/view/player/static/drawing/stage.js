@@ -17,16 +17,20 @@ const CLICK_PIXELS = 4;
 // The width of a card and its margin.
 const CARD_PIXELS = 266;
 const ZOOM_PER_WHEEL_PIXEL = 0.002;
+// A disk that is followed is first zoomed to at least this radius in pixels.
+const FOLLOWED_PIXELS = 8;
 
 export class Stage {
   camera = new Camera();
   circles = new Circles();
+  ghosts = new Circles();
   coloring = new Coloring();
   loads = new Loads();
 
   #pointers = new Map();
   #press = null;
   #firstBounds = null;
+  #followed = null;
 
   constructor(player) {
     this.player = player;
@@ -51,7 +55,7 @@ export class Stage {
     if (setup.upright) {
       this.camera = new SpaceCamera(setup);
       this.camera.resize(this.surface.width, this.surface.height);
-      this.circles = new Spheres();
+      [this.circles, this.ghosts] = [new Spheres(), new Spheres()];
     }
     this.camera.fit(setup.bounds);
     this.coloring.topSpeed = setup.scales.topSpeed;
@@ -61,10 +65,10 @@ export class Stage {
     const { camera, circles, coloring, player } = this;
     const { frame, look, theme } = player;
     if (!camera.width) return;
-    const cards = player.cards.view.open || player.cards.statistics.open;
-    const reserved = cards && camera.width > 2.2 * CARD_PIXELS ? CARD_PIXELS : 0;
+    const reserved = player.hasSideCard && camera.width > 2.2 * CARD_PIXELS ? CARD_PIXELS : 0;
     camera.reserve(reserved);
     this.#finishFraming();
+    this.#keepUp();
     player.root.classList.toggle("lb-beside-cards", reserved > 0);
     const context = this.surface.begin(theme.table);
     const { palette, scales } = player.setup;
@@ -74,6 +78,10 @@ export class Stage {
     circles.place(view);
     if (frame.z) this.#drawSpace(view);
     else this.#drawPlane(view);
+    if (frame.ghosts) {
+      this.ghosts.place({ ...view, frame: frame.ghosts });
+      this.ghosts.drawAsGhosts(context, frame.ghosts.scene, theme);
+    }
     this.highlight(context, player.selected, theme.accent);
     player.tools?.draw(view);
   }
@@ -134,7 +142,17 @@ export class Stage {
     });
   }
 
-  /** Follows the disks through the first seconds, if the kernel had no time to preview them. */
+  #keepUp() {
+    const { frame, look } = this.player;
+    const radius = frame.scene.radius[look.follow] * this.camera.scale;
+    if (!frame.mode[look.follow]) return;
+    if (this.#followed !== look.follow && radius > 0 && radius < FOLLOWED_PIXELS)
+      this.camera.zoom(FOLLOWED_PIXELS / radius);
+    this.#followed = look.follow;
+    this.camera.centerOn(frame.position(look.follow));
+  }
+
+  /** Widens the frame through the first span, if the kernel had no time to preview them. */
   #finishFraming() {
     const { frame, setup } = this.player;
     const { start, stop, stray } = setup.unframed ?? {};
@@ -164,7 +182,25 @@ export class Stage {
     }
     this.camera.fit(bounds);
     this.coloring.topSpeed = this.loads.topBondForce = 0;
+    this.#letGo();
+  }
+
+  pan(dx, dy) {
+    this.camera.pan(dx, dy);
+    this.#letGo();
+  }
+
+  #letGo() {
+    this.player.look.follow = this.#followed = null;
     this.player.refresh();
+  }
+
+  /** Pans to a disk, if it is out of view. */
+  reveal(disk) {
+    const { camera, player } = this;
+    const [x, y] = camera.pixel(player.frame.position(disk));
+    if (x < 0 || x > camera.width || y < 0 || y > camera.height)
+      this.pan(camera.width / 2 - x, camera.height / 2 - y);
   }
 
   zoom(factor, pixel) {
@@ -220,7 +256,8 @@ export class Stage {
     }
     const [dx, dy] = [pixel.x - last.x, pixel.y - last.y];
     if (press.orbits) camera.orbit(dx, dy);
-    else camera.pan(dx / this.#pointers.size, dy / this.#pointers.size);
+    else if (!other || player.look.follow === null)
+      this.pan(dx / this.#pointers.size, dy / this.#pointers.size);
     player.refresh();
   }
 

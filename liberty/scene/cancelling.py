@@ -1,0 +1,37 @@
+"""What is left of the later edits when a removal cancels those on its subject."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from liberty.scene.plan import Bonds, Edit
+
+# The edits that need what a removal takes away, by its id.
+_NEEDING = {
+    "remove_obstacle": ("move_obstacle", "remove_obstacle"),
+    "remove_field": ("remove_field",),
+}
+
+
+def left_of(edit: Edit, removal: Edit, bonds: Bonds) -> Edit | None:
+    if edit.time <= removal.time:
+        return edit
+    if removal.do in _NEEDING:
+        is_void = edit.do in _NEEDING[removal.do] and edit.values["id"] == removal.values["id"]
+        return None if is_void else edit
+    gone = removal.values["disk"]
+    if edit.do == "add_bonds":
+        ids = edit.values["ids"]
+        kept = ~(np.isin(bonds.a[ids], gone) | np.isin(bonds.b[ids], gone))
+    else:
+        kept = ~np.isin(edit.values.get("disk", []), gone)
+    if kept.all():
+        return edit
+    if not kept.any():
+        return None
+    rows = {
+        name: value[kept]
+        for name, value in edit.values.items()
+        if name in ("ids", "disk") or np.ndim(value) == 2
+    }
+    return replace(edit, values={**edit.values, **rows})

@@ -1,0 +1,82 @@
+// The card of view options.
+
+import { Card, checkbox } from "./card.js";
+import { h, named, setShown } from "../common/dom.js";
+import { CHARTS } from "../controls/charts.js";
+import { SlabControls } from "./slab.js";
+
+// Seconds of playback that a trail covers when it is switched on.
+const TRAIL_TIME = 1.5;
+
+const LAYERS = {
+  trails: ["Trails", "The path that each disk has just taken"],
+  velocities: ["Velocities", "An arrow for each disk's velocity"],
+  forces: ["Forces", "An arrow for gravity, the applied force and fields, per unit mass"],
+  spin: ["Spin", "A spoke that turns with each disk"],
+  impacts: ["Impact points", "A ring at each recent impact"],
+  contacts: ["Force chains", "The forces between disks in lasting contact"],
+  sleep: ["Sleep", "Dim and mark the disks that are asleep"],
+  bonds: ["Bonds", "Bonds, coloured by their stress"],
+  solids: ["Solids", "Give each pixel of a solid the colour of its nearest disk"],
+  images: ["Periodic images", "Repeat the periodic region around itself"],
+};
+
+export class ViewCard extends Card {
+  constructor(player) {
+    super(player, "View");
+    const choice = (name, option, choices) => {
+      const options = Object.entries(choices).map(([value, text]) => h("option", { value }, text));
+      const onchange = ({ target }) => player.setLook({ [option]: target.value });
+      return this.row(name, h("select.field", { ...named(name), onchange }, ...options));
+    };
+    this.color = choice("Colour", "color", {
+      speed: "by speed",
+      mass: "by mass",
+      own: "each its own",
+      values: "by your numbers",
+    });
+    this.theme = choice("Theme", "theme", { auto: "automatic", light: "light", dark: "dark" });
+    this.slab = new SlabControls(this);
+    this.layers = Object.entries(LAYERS).map(([layer, [name, title]]) => [
+      layer,
+      checkbox(name, title, () => this.flip(layer)),
+    ]);
+    this.charts = Object.entries(CHARTS).map(([chart, { name, title }]) => [
+      chart,
+      checkbox(name, title, () => player.charts.flip(chart)),
+    ]);
+    const grid = (boxes) => h("div.checks", {}, ...boxes.map(([, { label }]) => label));
+    this.body.append(grid(this.layers), h("b.subtitle", {}, "Charts"), grid(this.charts));
+  }
+
+  flip(layer) {
+    const { look, rate, setup } = this.player;
+    const on = layer === "trails" ? setup.look.trails || TRAIL_TIME * Math.abs(rate) : true;
+    this.player.setLook({ [layer]: look[layer] ? false : on });
+  }
+
+  update() {
+    const { look, source, charts } = this.player;
+    const { bonded, periodic, dimensions } = source.scene;
+    const planar = dimensions === 2;
+    const offered = {
+      bonds: bonded,
+      spin: planar,
+      solids: planar && bonded,
+      images: planar && periodic.some(Boolean),
+      contacts: source.hasContacts,
+    };
+    this.color.value = look.color;
+    setShown(this.color.lastChild, look.values);
+    this.theme.value = look.theme;
+    if (!planar) this.slab.update();
+    for (const [layer, { box, label }] of this.layers) {
+      box.checked = Boolean(look[layer]);
+      setShown(label, offered[layer] ?? true);
+    }
+    for (const [chart, { box, label }] of this.charts) {
+      box.checked = charts.has(chart);
+      setShown(label, chart !== "distance" || source.scene.ghosts);
+    }
+  }
+}
