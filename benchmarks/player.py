@@ -1,6 +1,6 @@
 """The player's cost, as ratios from one run. Needs Chromium.
 
-python benchmarks/player.py            a frame against bare circles; messages during a drag
+python benchmarks/player.py            a frame against bare circles; 500 random gestures
 python benchmarks/player.py --soak 120 also plays for so many seconds in a real JupyterLab
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 import liberty
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from view import fumbling
 from view.browsing import Tab, chromium, find_chromium
 from view.lab import running_lab
 
@@ -82,6 +83,18 @@ def frames(browser, count):
     tab.close()
 
 
+def gestures(browser, seed, turns):
+    with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
+        tab = Tab(browser, offline=False, viewport={"width": 1300, "height": 1200})
+        lab.open(tab, fumbling.TABLE)
+        lab.command(tab, "notebook:run-all-cells")
+        tab.settle()
+        kinds = fumbling.fumble(lab, tab, seed, turns)
+        assert tab.errors == []
+        print(f"{turns} gestures never stopped the run, and left these edits: {', '.join(kinds)}")
+        tab.close()
+
+
 def soak(browser, seconds):
     with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
         tab = Tab(browser, offline=False)
@@ -108,6 +121,8 @@ def soak(browser, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--soak", type=float, metavar="SECONDS")
+    parser.add_argument("--gestures", type=int, default=500, metavar="COUNT")
+    parser.add_argument("--seed", type=int, default=0, help="for those")
     arguments = parser.parse_args()
     if not find_chromium():
         print("The player's benchmark is skipped: it needs chromium on the PATH.")
@@ -115,6 +130,8 @@ def main():
     with chromium() as browser:
         for count in (1000, 10_000):
             frames(browser, count)
+        if arguments.gestures:
+            gestures(browser, arguments.seed, arguments.gestures)
         if arguments.soak:
             soak(browser, arguments.soak)
 

@@ -239,6 +239,19 @@ def game():
     return scene
 
 
+def weather():
+    """Restitution and friction change under a heap, and a removal cancels a kick."""
+    scene = Scene(gravity=(0, -9.81))
+    scene.add_box((0, 0), (5, 6))
+    grid(scene, 2, 2)
+    scene.at(0.125).set_restitution(0.125)
+    scene.at(0.5).set_friction(0.75)
+    scene.at(3).set_friction(0.0625)
+    scene.at(4).kick([0, 3], (2, 1))
+    scene.at(2).remove(3, cancel=True)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -274,6 +287,7 @@ GOLDEN = {
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),
     "game": Case(game, 100, 1.5),
+    "weather": Case(weather, 20, 0.625),
 }
 
 

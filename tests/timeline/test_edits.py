@@ -176,3 +176,54 @@ def test_an_irreversible_scene_has_no_past(scene, reason):
     with pytest.raises(liberty.TimeError):
         sim.at(-1)
     assert sim.playhead == 0
+
+
+def test_a_new_restitution_holds_from_its_time_on():
+    sim = Simulation(bouncer())
+    sim.at(2).set_restitution(0.5)
+    assert sim.velocities([1.5, 4, 8], "ball")[:, 0].tolist() == [-1, 0.5, -0.25]
+
+
+def test_new_friction_grips_a_disk_that_slides_and_lets_a_sleeping_pile_go():
+    scene = Scene(gravity=(0, -10))
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_disk((0, 0.5), (3, 0), radius=0.5)
+    scene.at(1).set_friction(0.1)
+    # It slows at μg until it rolls, with two thirds of its speed.
+    speeds = Simulation(scene).velocities([1, 1.5, 4], 0)[:, 0]
+    assert speeds == pytest.approx([3, 2.5, 2], rel=1e-12)
+
+    sim = Simulation(liberty.scenes.pyramid(2, chocks=False))
+    height = sim.positions(2)[:, 1].max()
+    assert sim.positions(4)[:, 1].max() == pytest.approx(height, rel=0.01)
+    sim.at(2).set_friction(0)
+    assert sim.positions(4)[:, 1].max() < 0.5 * height
+
+
+def test_a_removal_that_cancels_leaves_the_later_edits_of_others(tmp_path):
+    scene, expected = gas(), gas()
+    for each in (scene, expected):
+        wall, drag = each.add_wall((0, 0.01), (0.01, 0)), each.add_drag(0.01)
+    scene.at(2).kick([1, 2, 3], [(1, 0), (2, 0), (3, 0)])
+    scene.at(3).add_ropes([2, 4], [5, 5])
+    scene.at(4).remove(2)
+    scene.at(4).move_obstacle(wall, velocity=(0, 0.01))
+    scene.at(4).remove_field(drag)
+    expected.at(2).kick([1, 3], [(1, 0), (3, 0)])
+    expected.at(3).add_rope(4, 5)
+    sim = Simulation(scene)
+    before = sim.fingerprint(5)
+    for editor, cancel in ((sim.at(1), True), (expected.at(1), False)):
+        editor.remove(2, cancel=cancel)
+        editor.remove_obstacle(wall, cancel=cancel)
+        editor.remove_field(drag, cancel=cancel)
+    after = Simulation(expected).fingerprint(5)
+    assert sim.fingerprint(5) == after
+    assert np.isnan(sim.bond_forces(5)).tolist() == [True, False]
+    sim.save(tmp_path / "run.liberty")
+    sim = Simulation.load(tmp_path / "run.liberty")
+    assert sim.fingerprint(5) == after
+    for step, fingerprint in ((sim.undo, before), (sim.redo, after)):
+        for _ in range(3):
+            step()
+        assert sim.fingerprint(5) == fingerprint

@@ -38,7 +38,9 @@ INDEX = st.integers(0, 999)
 EDITS = st.one_of(
     st.tuples(st.sampled_from(["kick", "set_force", "aim"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["remove", "set_gravity", "add_disk", "add_wall"]), INDEX, PAIRS),
-    st.tuples(st.sampled_from(["kick_many", "remove_many"]), INDEX, PAIRS),
+    st.tuples(
+        st.sampled_from(["kick_many", "remove_many", "cancel", "bounce", "grip"]), INDEX, PAIRS
+    ),
     st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field", "move"]), INDEX, PAIRS),
 )
 
@@ -139,6 +141,9 @@ class Timelines(RuleBasedStateMachine):
                 "aim": (editor.place, disk, None, pair),
                 "remove": (editor.remove, disk),
                 "kick_many": (editor.kick, slice(disk, None, 2), pair),
+                "cancel": (lambda disk, remove=editor.remove: remove(disk, cancel=True), disk),
+                "bounce": (editor.set_restitution, abs(pair[0]) / 2),
+                "grip": (editor.set_friction, abs(pair[0]) / 2),
                 "remove_many": (editor.remove, slice(disk, disk + 2)),
                 "set_gravity": (editor.set_gravity, pair),
                 "add_disk": (

@@ -138,7 +138,9 @@ class Tab:
     def on_stage(self, point):
         """The pixel of the page at which a point of the scene is drawn."""
         box = self.root.locator(".lb-stage").bounding_box()
-        x, y = self.get("[p.stage.camera.px(arg[0]), p.stage.camera.py(arg[1])]", list(point))
+        x, y = self.get(
+            "[p.stage.camera.px(arg[0]), p.stage.camera.py(arg[1])]", [*map(float, point)]
+        )
         return box["x"] + x, box["y"] + y
 
     def on_timeline(self, time):

@@ -1,4 +1,4 @@
-"""A real JupyterLab on the loopback address, with all its settings in a temporary folder."""
+"""A real JupyterLab or Notebook on the loopback address, with its settings in a folder."""
 
 import contextlib
 import json
@@ -27,8 +27,8 @@ async (code) => {
 
 
 class Lab:
-    def __init__(self, folder, url, token):
-        self.folder, self.url, self.token = folder, url, token
+    def __init__(self, folder, url, token, app):
+        self.folder, self.url, self.token, self.app = folder, url, token, app
 
     def open(self, tab, *cells, name=None):
         """Opens a notebook, new if `cells` are given, and waits for its kernel."""
@@ -37,9 +37,10 @@ class Lab:
             notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             nbformat.write(notebook, self.folder / name)
-        tab.page.goto(
-            f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}"
+        route = (
+            "notebooks" if self.app == "notebook" else f"lab/workspaces/{secrets.token_hex(4)}/tree"
         )
+        tab.page.goto(f"{self.url}{route}/{name}?token={self.token}")
         tab.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
@@ -61,7 +62,7 @@ class Lab:
 
 
 @contextlib.contextmanager
-def running_lab(folder):
+def running_lab(folder, app="jupyterlab"):
     token = secrets.token_hex(16)
     places = {
         "JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data",
@@ -72,7 +73,7 @@ def running_lab(folder):
     environment = os.environ | {name: str(folder / place) for name, place in places.items()}
     environment |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(Path(liberty.__file__).parents[1])}
     command = [
-        sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1",
+        sys.executable, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1",
         "--port=0", "--expose-app-in-browser", "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
@@ -83,7 +84,7 @@ def running_lab(folder):
             command, cwd=folder, env=environment, stdout=output, stderr=output
         )
     try:
-        lab = Lab(folder, _address(server, folder / "runtime", log), token)
+        lab = Lab(folder, _address(server, folder / "runtime", log), token, app)
         lab.setting("@jupyterlab/apputils-extension:notification", fetchNews="false")
         yield lab
     finally:

@@ -36,6 +36,22 @@ def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
         np.testing.assert_allclose(drawn, sim.velocities(time)[:, 0], rtol=1e-5, atol=1e-5)
 
 
+@pytest.mark.parametrize("scene", [liberty.scenes.twisted_block, lambda: liberty.scenes.pour(60)])
+def test_a_page_rounds_its_segments_before_it_samples(page_of, scene):
+    sim = Simulation(scene())
+    sim.at(0.5).remove(3)
+    whole = page_of(sim, 0.1, 2, against=sim).get("p.source.library.bytes")
+    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=int(0.8 * whole))
+    assert tab.get("p.source.library.clips.every((clip) => clip.isRounded)")
+    for time in np.random.default_rng(0).uniform(0.1, 2, 9):
+        tab.seek(time)
+        state = "Array.from(f.x, (x, i) => [x, f.y[i], f.angle[i], f.vx[i]].map((v) => v + 0 * x))"
+        true = np.column_stack([sim.positions(time), sim.angles(time), sim.velocities(time)[:, 0]])
+        for frame in ("p.frame", "p.frame.ghosts"):
+            drawn = tab.get(f"((f) => {state})({frame})")
+            np.testing.assert_allclose(drawn, true, atol=1e-6 * np.nanmax(abs(true)))
+
+
 def test_sampled_frames_say_that_they_cannot_step_to_impacts(sampled):
     _, tab = sampled
     for keys, time in ((("End", "Shift+ArrowLeft"), 20), (("Home", "Shift+ArrowRight"), 0)):
@@ -48,6 +64,8 @@ def test_sampled_frames_have_no_trails_and_say_why(sampled):
     _, tab = sampled
     tab.seek(10)
     assert "No trails here" in tab.root.inner_text()
+    tab.press("Escape")  # the notice takes room from the scene
+    tab.page.wait_for_timeout(200)
     with_trails = tab.get("p.stage.canvas.toDataURL()")
     tab.press("t")
     assert tab.get("(p.draw(), p.stage.canvas.toDataURL())") == with_trails

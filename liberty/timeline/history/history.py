@@ -324,7 +324,7 @@ class History:
         if held is None or held.log is None or (held.stop, held.closed) <= (stop, False):
             self.store.overwrite(self._open)
         if stop >= self.frontier.stop:
-            self.frontier = frontier_at(stop, engine.tables)
+            self.frontier = max(self.frontier, frontier_at(stop, engine.tables))
 
     def _close(self) -> int:
         """Stores the open chapter as it was last recorded. Returns the next one's number."""

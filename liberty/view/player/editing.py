@@ -9,8 +9,8 @@ from liberty.timeline.timeline import Timeline
 from liberty.view.player.gestures import Gestures
 from liberty.view.player.wire import Message
 
-# Seconds of computing for seeing that the run goes on after a gesture.
-TRIAL_BUDGET = 0.25
+# Seconds of computing for seeing that a run still gets to its last edit, and then that it goes on.
+EDITS_BUDGET, TRIAL_BUDGET = 4.0, 0.15
 MOST_LABELS = 3
 # An error's way out is for someone who has made the edit, and a refused one has not been made.
 _ADVICE = re.compile(r"(: (move|give) |\. [A-Z]).*", re.DOTALL)
@@ -64,6 +64,8 @@ class Editing:
         """The run's, if it is met on the way to the first time, or soon after to the second."""
         timeline = self.timeline
         timeline.prepare(surely, surely, math.inf)
+        for edit in timeline.plan.edits[-1:]:
+            timeline.prepare(edit.time, edit.time, EDITS_BUDGET)
         timeline.prepare(hopefully, hopefully, TRIAL_BUDGET)
         return timeline.failure if timeline.failure and timeline.failure[0] <= hopefully else None
 

@@ -31,7 +31,6 @@ BUDGET = 0.04
 PREVIEW_BUDGET = 0.5
 # Seconds of playback that the timeline covers at first, and that a gesture is tried out for.
 SPAN_SECONDS = 20
-TRIAL_SECONDS = 2
 # Exact motion is worth this many times the bytes of sampled frames.
 FRAME_WORTH = 5
 
@@ -154,7 +153,7 @@ class Session:
             case "impact":
                 return self._find_impact(request)
             case "edit":
-                until = request["time"] + TRIAL_SECONDS * abs(self.setup["rate"])
+                until = request["time"] + SPAN_SECONDS * abs(self.setup["rate"])
                 with self.timeline.lock:
                     self._editing.make(request["time"], request["edits"], until)
                 return {}

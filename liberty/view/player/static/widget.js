@@ -6,6 +6,7 @@ import { Player } from "./player.js";
 
 // Milliseconds between reports of a moving playhead.
 const REPORT_EVERY = 100;
+const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
 
 function syncTime(model, player) {
   let timer = 0;
@@ -38,16 +39,17 @@ function render({ model, el }) {
     try {
       model.send(message);
     } catch {
-      setTimeout(() => source.setLost(true));
+      setTimeout(() => source.lose());
     }
   });
   model.on("msg:custom", (message, buffers) => {
     source.receive(message, buffers);
     player.onTime();
   });
-  // Jupyter's widgets mark their element as they hear of a restart, and of a kernel's return.
-  const isCutOff = () => el.classList.contains("jupyter-widgets-disconnected");
-  model.on("comm_live_update", () => setTimeout(() => source.setLost(isCutOff())));
+  // Only Jupyter's front ends tell of their kernel.
+  const statuses = model.widget_manager?.kernel?.statusChanged;
+  const hear = (_, status) => ENDED.includes(status) && source.lose();
+  statuses?.connect(hear);
   const { height, ...appearance } = model.get("_appearance");
   const player = new Player(el, source, appearance);
   player.root.style.setProperty("--lb-height", `${height}px`);
@@ -56,6 +58,7 @@ function render({ model, el }) {
   const stopSync = syncTime(model, player);
   return () => {
     stopSync();
+    statuses?.disconnect(hear);
     player.close();
   };
 }

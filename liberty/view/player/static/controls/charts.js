@@ -174,8 +174,11 @@ class Chart {
       });
       context.stroke();
     });
+    const cleaned = (end) => (Math.abs(end) < 1e-6 * (high - low) ? 0 : end);
     const label = (end) =>
-      kind.isLogarithmic ? formatNumber(10 ** end, 2) : formatFinely(end, (high - low) / 10, 3);
+      kind.isLogarithmic
+        ? formatNumber(10 ** end, 2)
+        : formatFinely(cleaned(end), (high - low) / 10, 3);
     Object.assign(context, { fillStyle: theme.muted, strokeStyle: theme.panel, lineWidth: 3 });
     for (const verb of ["strokeText", "fillText"]) {
       context[verb](label(high), left + 4, y(high) + 11);

@@ -292,16 +292,13 @@ export class KernelSource {
   }
 
   /** Whatever was asked of a kernel that has gone is given up. */
-  setLost(lost) {
-    this.lost = lost;
-    if (lost) {
-      clearTimeout(this.#timer);
-      for (const each of [this.#flight, ...this.#commands]) each?.resolve?.({ error: "lost" });
-      [this.#flight, this.#commands, this.#edited, this.activity] = [null, [], [], ""];
-      this.player.pause();
-    }
+  lose() {
+    this.lost = true;
+    clearTimeout(this.#timer);
+    for (const each of [this.#flight, ...this.#commands]) each?.resolve?.({ error: "lost" });
+    [this.#flight, this.#commands, this.#edited, this.activity] = [null, [], [], ""];
+    if (this.player.ready) this.player.pause();
     this.player.heard({});
-    this.pump(true);
   }
 
   close() {
