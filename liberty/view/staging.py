@@ -51,6 +51,11 @@ def is_loaded(plan: Plan) -> bool:
     return is_bonded(plan) or bool(plan.fields)
 
 
+def is_enclosed(plan: Plan) -> bool:
+    containers = [item for item in plan.obstacles if isinstance(item, Box | Ring) and item.initial]
+    return bool(containers) or all(plan.settings.periodic)
+
+
 def can_spin(plan: Plan) -> bool:
     return plan.has_friction() or bool(plan.disks.spin.any() or plan.disks.torque.any())
 

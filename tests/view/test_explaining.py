@@ -185,6 +185,12 @@ def test_a_thrown_ball_is_in_view_for_the_whole_span(tab, page_of, throw, is_liv
     )
 
 
+@pytest.mark.parametrize("span", [None, (0, 4)])
+def test_a_throw_plays_in_real_time(tab, span):
+    tab.show(Simulation(scenes.projectile()), span=span)
+    assert tab.get("[p.rate, p.timeline.stop]") == [1, 4 if span else 20]
+
+
 def test_a_disk_is_followed_until_the_view_is_moved(page_of, throw):
     tab = page_of(throw, 0, 20)
     tab.page.mouse.click(*tab.on_stage((0, 1)))

@@ -12,7 +12,6 @@ from liberty.core.compile.background import StillCompilingError, waiting_at_most
 from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
 from liberty.scene.formats import scene_json
-from liberty.scene.plan import Box, Ring
 from liberty.timeline import queries
 from liberty.timeline.queries.answers import STATE_COLUMNS
 from liberty.timeline.timeline import Timeline
@@ -29,6 +28,8 @@ from liberty.view.readings import Activity, has_motion_at
 BUDGET = 0.04
 # Seconds spent at the start on seeing where the disks go, so as to frame them.
 PREVIEW_BUDGET = 0.5
+# The frame sets the rate, that sets the span, and that sets the frame.
+FRAMING_ROUNDS = 3
 # Seconds of playback that the timeline covers at first, and that a gesture is tried out for.
 SPAN_SECONDS = 20
 # Exact motion is worth this many times the bytes of sampled frames.
@@ -80,24 +81,27 @@ class Session:
         else:
             preview = np.zeros((1, plan.count, STATE_COLUMNS[plan.dimensions]))
             preview[0, :, : plan.dimensions] = plan.disks.position
-        rate = describe.describe_setup(timeline, self.look, options, now, preview)["rate"]
-        is_enclosed = all(plan.settings.periodic) or any(
-            isinstance(shape, Box | Ring) and shape.initial for shape in plan.obstacles
-        )
-        span = span or _span_from(time, rate)
-        end = wanted = span[1] if now == time else now
-        if not timeline.prepare(now, end, PREVIEW_BUDGET) or timeline.failure:
-            end = min(end, timeline.window[1], timeline.failure[0] if timeline.failure else end)
-        if end > now:
-            times = np.linspace(now, math.nextafter(end, now), staging.preview_count(plan))
-            preview = queries.states(timeline, times)
         setup = describe.describe_setup(timeline, self.look, options, now, preview)
-        if (end < wanted or now != time) and not (self.look.bounds or is_enclosed):
+        for _ in range(FRAMING_ROUNDS):
+            rate, shown = setup["rate"], span or _span_from(time, setup["rate"])
+            if (end := self._computed_toward(now, shown[1] if now == time else now)) > now:
+                times = np.linspace(now, math.nextafter(end, now), staging.preview_count(plan))
+                preview = queries.states(timeline, times)
+                setup = describe.describe_setup(timeline, self.look, options, now, preview)
+            if span or setup["rate"] == rate:
+                break
+        shown = span or _span_from(time, setup["rate"])
+        if end < shown[1] and not (self.look.bounds or staging.is_enclosed(plan)):
             is_crowd = staging.MOST_STRAYS * (~plan.disks.fixed).sum() >= 1
             stray = staging.STRAY if is_crowd else math.inf
-            setup["unframed"] = {"start": end, "stop": span[1], "stray": stray}
+            setup["unframed"] = {"start": end, "stop": shown[1], "stray": stray}
         play = checks.flag(option(options, "play", False), "play")
-        return setup | {"time": time, "rate": rate, "span": span, "play": play}
+        return setup | {"time": time, "span": shown, "play": play}
+
+    def _computed_toward(self, start: float, stop: float) -> float:
+        timeline = self.timeline
+        timeline.prepare(start, stop, PREVIEW_BUDGET)
+        return min(stop, timeline.window[1], timeline.failure[0] if timeline.failure else stop)
 
     @property
     def version(self) -> int:

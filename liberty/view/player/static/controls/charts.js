@@ -109,7 +109,7 @@ class Chart {
   update(disk) {
     const { kind, player, surface } = this;
     const { source, timeline, theme, frame } = player;
-    const view = [timeline.start, timeline.stop, surface.width, theme, devicePixelRatio];
+    const view = [timeline.start, timeline.pixelTime, surface.width, theme, devicePixelRatio];
     const drawn = [source.library.revision, kind.isOfDisk && disk, ...view];
     if (surface.width && drawn.some((part, i) => part !== this.#drawn[i])) {
       this.#drawn = drawn;
