@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from liberty.scene.plan import (
     Attractor,
     Box,
     Drag,
+    Field,
     Floats,
     Ids,
     Obstacle,
@@ -115,13 +116,12 @@ def drags_at(plan: Plan, time: float) -> dict[int, float]:
     for edit in plan.edits:
         if edit.do in ("add_field", "remove_field") and edit.time <= time:
             ids ^= {edit.values["id"]}
-    return {
-        id: field.linear
-        for id in sorted(ids)
-        if isinstance(field := plan.fields[id], Drag)
-        and field.disks is None
-        and not (field.quadratic or field.wind)
-    }
+    fields = {id: plan.fields[id] for id in sorted(ids)}
+    return {id: field.linear for id, field in fields.items() if is_plain_drag(field)}
+
+
+def is_plain_drag(field: Field) -> TypeGuard[Drag]:
+    return isinstance(field, Drag) and field.disks is None and not (field.quadratic or field.wind)
 
 
 def force_changes(plan: Plan) -> tuple[Ids, Floats, Floats]:

@@ -102,8 +102,19 @@ def test_an_edit_of_the_other_run_renews_the_comparison(tab, twins):
     tab.show(sim, against=other).rest()
     other.undo()
     tab.get("p.source.command({ kind: 'status' })")
-    tab.root.get_by_text("the same up to").wait_for()
+    tab.root.get_by_text("the same from 0 up to").wait_for()
     assert tab.get("(p.draw(), p.timeline.marks)") == []
+
+
+def test_the_distance_says_how_many_disks_it_leaves_out(tab, table):
+    sim = Simulation(table)
+    tab.show(sim, against=sim.copy()).gesture("Pin a disk", (2.5, 5))
+    assert "leaving out 2 in only one of the runs" in tab.text("Distance chart", "group")
+
+
+def test_a_span_may_begin_before_time_0(tab, table):
+    tab.show(Simulation(table), span=(-5, 10))
+    assert tab.get("[p.timeline.start, p.timeline.stop]") == [-5, 10]
 
 
 @pytest.mark.parametrize("is_live", [True, False])

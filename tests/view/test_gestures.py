@@ -5,6 +5,7 @@ import pytest
 
 import liberty
 from liberty import Scene, Simulation
+from liberty.view.player import editing
 
 
 def done(sim):
@@ -38,6 +39,20 @@ def test_so_is_one_that_a_later_edit_cannot_follow(tab, table):
     tab.show(sim).gesture("Draw a box", (1, 3), (8, 9.5))
     tab.says("since the run would stop")
     assert done(sim) == ["add_disk"]
+
+
+def test_one_that_is_found_out_later_is_undone_with_word_and_can_be_redone(tab, table, monkeypatch):
+    monkeypatch.setattr(editing, "TRIAL_BUDGET", 0)
+    for time in range(1, 9):
+        table.at(time).set_gravity((0, 0))  # each starts a chapter, which ends a step of computing
+    table.at(9).add_disk((9, 1), radius=0.2)
+    sim = Simulation(table)
+    tab.show(sim).gesture("Draw a box", (1, 3), (8, 9.5))
+    tab.says("The last edit is undone, since the run would stop")
+    assert (done(sim)[-1], tab.get("p.source.status.failure")) == ("add_disk", None)
+    tab.click("Redo")
+    tab.wait("p.source.status.failure?.time === 9")
+    assert done(sim)[-1] == "add_box"
 
 
 def test_a_run_that_stalls_anyway_can_still_be_edited(tab, crushed):
@@ -165,6 +180,9 @@ def test_restitution_friction_and_drag_are_set_from_the_playhead_on(tab, table):
     for share in (0.9, 0.2):
         drag = set_by_slider(tab, "Drag", share)
         assert sim.velocities(2, "runner")[0] == pytest.approx(2 * np.exp(-drag), rel=1e-12)
+    tab.root.get_by_role("textbox", name="Gravity").fill("-9.8")
+    tab.press("Enter")
+    tab.says("at least 0")
     tab.seek(0.5)
     assert tab.root.get_by_role("textbox", name="Restitution").input_value() == "1"
 
@@ -181,6 +199,16 @@ def test_a_disk_is_pinned_sized_and_freed_with_its_bonds(tab, table):
     assert sim.bond_forces(0)[-1] == pytest.approx(force, rel=1e-12)
     assert sim.positions(2, 4).tolist() != [5, 8]
     assert tab.color_at((5.9, 8)) == (0, 0, 255)
+
+
+def test_a_sized_disk_keeps_its_speed_and_the_view_and_tells_of_what_it_loses(tab, table):
+    piston = table.add_disk((2, 2), (0.02, 0), radius=0.3, fixed=True)
+    table.at(5).place(piston, velocity=(0, 0))
+    sim = Simulation(table)
+    tab.show(sim).get("p.select(arg)", piston)
+    tab.gesture("Size a disk", (2, 2), (2.8, 2))
+    tab.says("later edits are dropped")
+    assert (tab.get("p.selected"), sim.velocities(1, 3).tolist()) == (3, [0.02, 0])
 
 
 def test_boxes_and_arcs_are_drawn(tab, table):

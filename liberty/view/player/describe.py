@@ -146,6 +146,7 @@ def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
         "obstacles": [
             _describe_obstacle(placed, warmth) for placed in staging.placed_obstacles(plan)
         ],
+        "hasOtherFields": not all(map(staging.is_plain_drag, plan.fields)),
         "settings": _describe_settings(plan),
         "forces": {"disk": forced, "since": since, "terms": terms},
         "bonded": staging.is_bonded(plan),

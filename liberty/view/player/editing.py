@@ -2,24 +2,40 @@
 
 import math
 import re
+from typing import NamedTuple
 
 from liberty.errors import LibertyError, SceneError
 from liberty.scene.editor import label_of
+from liberty.scene.plan import Edit
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.gestures import Gestures
 from liberty.view.player.wire import Message
 
-# Seconds of computing for seeing that a run still gets to its last edit, and then that it goes on.
-EDITS_BUDGET, TRIAL_BUDGET = 4.0, 0.15
+# Seconds of computing before a gesture is answered. Its trial goes on with the lookahead.
+TRIAL_BUDGET = 0.2
 MOST_LABELS = 3
 # An error's way out is for someone who has made the edit, and a refused one has not been made.
 _ADVICE = re.compile(r"(: (move|give) |\. [A-Z]).*", re.DOTALL)
+
+
+class Verdict(NamedTuple):
+    """So many gestures have been undone, for a failure at that time."""
+
+    gestures: int
+    time: float
+    reason: str
+
+    def __str__(self) -> str:
+        what = "The last edit is" if self.gestures == 1 else f"The last {self.gestures} edits are"
+        return f"{what} undone, since the run would stop: {self.reason}."
 
 
 class Editing:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline, self._contents = timeline, timeline.scene._contents
         self._shown = self._contents.edits.copy()
+        # By a gesture's last edit: the time that the run has yet to be seen to reach after it.
+        self._on_trial: dict[Edit, float] = {}
 
     @property
     def can_undo(self) -> bool:
@@ -39,39 +55,67 @@ class Editing:
         self.timeline.redo()
         return f"Redone: {self._last_call()}"
 
-    def make(self, time: float, edits: list[Message], until: float) -> None:
-        """Refuses a gesture that stops the run by `until`, or by its last edit."""
-        timeline, calls, undone = self.timeline, len(self._contents.calls), self.timeline.undone[:]
-        editor = timeline.at(time)
-        with editor._call():
-            gestures = Gestures(timeline, editor)
-            for edit in edits:
-                gestures.make(**edit)
-        if len(self._contents.calls) == calls:
-            return
-        until = max(until, timeline.plan.edits[-1].time)
-        if (failure := self._failure(time, until)) is None:
-            return
-        (when, error), _ = failure, timeline.undo()
-        old = self._failure(when, until)
-        if old and (old[0] <= when or not isinstance(error, SceneError)):
-            return timeline.redo()
-        timeline.undone[:] = undone
-        why = "" if when == time and isinstance(error, SceneError) else ", since the run would stop"
-        raise SceneError(f"Not done{why}: {_ADVICE.sub('', str(error))}.")
+    def make(self, time: float, edits: list[Message], until: float) -> Message:
+        """Makes the edits of one gesture, and returns what the player is to hear of them."""
+        timeline, contents = self.timeline, self._contents
+        made, planned, undone = len(contents.edits), len(timeline.plan.edits), timeline.undone[:]
+        try:
+            with (editor := timeline.at(time))._call():
+                gestures = Gestures(timeline, editor)
+                for edit in edits:
+                    gestures.make(**edit)
+        except LibertyError as error:
+            raise SceneError(f"Not done: {error}.") from None
+        if len(contents.edits) > made:
+            until = self._on_trial[contents.edits[-1]] = max(until, timeline.plan.edits[-1].time)
+            timeline.prepare(time, time, math.inf)
+            timeline.prepare(until, until, TRIAL_BUDGET)
+        if (verdict := self._undo_what_stops_the_run()) and verdict.gestures == 1:
+            timeline.undone[:] = undone
+            why = "" if verdict.time == time else ", since the run would stop"
+            raise SceneError(f"Not done{why}: {verdict.reason}.")
+        if verdict:
+            return {"note": str(verdict)}
+        reply: Message = {"replaced": gestures.replaced}
+        if gestures.replaced and len(timeline.plan.edits) - planned < len(contents.edits) - made:
+            reply["note"] = "That disk's later edits are dropped. Undo brings them back."
+        return reply
 
-    def _failure(self, surely: float, hopefully: float) -> tuple[float, LibertyError] | None:
-        """The run's, if it is met on the way to the first time, or soon after to the second."""
-        timeline = self.timeline
-        timeline.prepare(surely, surely, math.inf)
-        for edit in timeline.plan.edits[-1:]:
-            timeline.prepare(edit.time, edit.time, EDITS_BUDGET)
-        timeline.prepare(hopefully, hopefully, TRIAL_BUDGET)
-        return timeline.failure if timeline.failure and timeline.failure[0] <= hopefully else None
+    def review(self) -> str | None:
+        """Is to follow any computing. Says what it has had to undo, if anything."""
+        verdict = self._undo_what_stops_the_run()
+        return str(verdict) if verdict else None
+
+    def _trial_end(self) -> float:
+        edits = self._contents.edits
+        return self._on_trial.get(edits[-1], -math.inf) if edits else -math.inf
+
+    def _undo_what_stops_the_run(self) -> Verdict | None:
+        """A run that would stop without the gestures on trial too is left as it is."""
+        timeline, until, tried = self.timeline, self._trial_end(), []
+        if timeline.failure is None or timeline.failure[0] > until:
+            if timeline.frontier >= until > -math.inf:
+                del self._on_trial[self._contents.edits[-1]]
+            return None
+        time, error = timeline.failure
+        while timeline.failure and timeline.failure[0] <= time <= self._trial_end():
+            tried.append(self._contents.edits[-1])
+            timeline.undo()
+            timeline.prepare(time, time, math.inf)
+        for edit in tried:
+            del self._on_trial[edit]
+        if not (timeline.failure and timeline.failure[0] <= time):
+            timeline.prepare(until, until, TRIAL_BUDGET)
+        old = timeline.failure[0] if timeline.failure else math.inf
+        if old > (time if isinstance(error, SceneError) else until):
+            return Verdict(len(tried), time, _ADVICE.sub("", str(error)))
+        for _ in tried:
+            timeline.redo()
+        return None
 
     def _last_call(self) -> str:
         call, plan = self._contents.calls[-1], self.timeline.plan
         edits = self._contents.edits[call.before.edits :]
         labels = list(dict.fromkeys(label_of(edit, plan) for edit in edits))
-        more = ["more"] * (len(labels) > MOST_LABELS)
-        return f"{', and '.join(labels[:MOST_LABELS] + more)} at t = {call.time:.7g}."
+        more = ["and more"] * (len(labels) > MOST_LABELS)
+        return f"{', '.join(labels[:MOST_LABELS] + more)} at t = {call.time:.7g}."

@@ -25,6 +25,7 @@ class Gestures:
 
     def __init__(self, timeline: Timeline, editor: Editor) -> None:
         self.timeline, self.plan, self.editor = timeline, timeline.plan, editor
+        self.replaced: tuple[int, int] | None = None  # a disk, and the one that takes its place
         self._now = np.array([editor.time])
         self._cancel = bool(self.plan.edits) and self.plan.edits[-1].time > editor.time
 
@@ -70,11 +71,12 @@ class Gestures:
             like[name] = None if np.isnan(value := getattr(disks, name)[disk]) else value
         like["sticky"] = True if disks.sticky[disk] == np.inf else disks.sticky[disk] or False
         like |= changes
-        moves = {} if like["fixed"] or disks.fixed[disk] else {"velocity": (vx, vy), "spin": spin}
+        moves = {"velocity": (vx, vy), "spin": spin} if like["fixed"] == disks.fixed[disk] else {}
         held = bonds_at(self.timeline, time)
         links = queries.find_chapter(self.timeline, time)[1].checkpoint["links"]
         self.remove(disk)
         new = self.editor.add_disk((x, y), **like, **moves)
+        self.replaced = disk, new
         for bond, a, b, _ in held[(held["a"] == disk) | (held["b"] == disk)].tolist():
             if bond >= 0:
                 length = links["length"][links["bond"] == bond][0]

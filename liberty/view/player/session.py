@@ -114,7 +114,8 @@ class Session:
     def answer(self, request: Mapping[str, Any]) -> Message:
         """The reply, with the run's status, and with the scene if the player's is out of date."""
         timeline = self.timeline
-        reply: Message = {key: request.get(key) for key in ("view", "id", "playhead")}
+        heading = {key: request.get(key) for key in ("view", "id", "playhead")}
+        reply: Message = dict(heading)
         try:
             # A view that only asks for news leaves the playhead to the one that is in use.
             if request.get("playhead") is not None and request["kind"] != "status":
@@ -132,6 +133,9 @@ class Session:
             # The status tells of a stall, and does so for as long as it holds.
             if not timeline.failure or str(error) != str(timeline.failure[1]):
                 reply["error"] = str(error)
+        with timeline.lock:
+            if note := self._editing.review():
+                reply = {**heading, "note": note, "working": True}  # the rest is of another run
         if request.get("version") != self.version:
             reply["scene"] = describe.describe_scene(timeline, self.against)
         status = describe.describe_status(timeline)
@@ -159,8 +163,7 @@ class Session:
             case "edit":
                 until = request["time"] + SPAN_SECONDS * abs(self.setup["rate"])
                 with self.timeline.lock:
-                    self._editing.make(request["time"], request["edits"], until)
-                return {}
+                    return self._editing.make(request["time"], request["edits"], until)
             case "undo" | "redo":
                 with self.timeline.lock:
                     return {"note": getattr(self._editing, request["kind"])()}

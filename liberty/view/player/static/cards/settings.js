@@ -1,7 +1,7 @@
 // The card that sets restitution, friction, gravity and drag, each as an edit at the playhead.
 
 import { Card } from "./card.js";
-import { h, named, textField } from "../common/dom.js";
+import { h, named, setShown, textField } from "../common/dom.js";
 import { parseNumber, roundUp } from "../common/numbers.js";
 import { settingAt } from "../data/readings.js";
 
@@ -18,7 +18,7 @@ const SETTINGS = {
   restitution: plainSetting("restitution", "1 for a perfect bounce", () => 1),
   friction: plainSetting("friction", "Coulomb's coefficient", () => 1),
   gravity: {
-    hint: "its strength",
+    hint: "its strength; the force tool sets its direction",
     top: ({ scales }) => roundUp(2 * scales.acceleration),
     edit(strength, old, { upright }) {
       const down = upright ? upright[2].map((part) => 0 - part) : [0, -1];
@@ -49,6 +49,8 @@ export class SettingsCard extends Card {
       this.row(name, h("span.setting", {}, row.slider, field));
       return row;
     });
+    this.aside = h("div.aside", {}, "Other fields act too.");
+    this.body.append(this.aside);
   }
 
   begin(setup) {
@@ -61,12 +63,13 @@ export class SettingsCard extends Card {
   #set(setting, text) {
     const { tools, frame, setup } = this.player;
     const value = parseNumber(text);
-    if (Number.isNaN(value)) return this.player.notify(`“${text}” is not a number.`);
+    if (!(value >= 0)) return this.player.notify(`The ${setting} must be a number, at least 0.`);
     tools.edit([SETTINGS[setting].edit(value, settingAt(frame.scene, setting, frame.time), setup)]);
   }
 
   update() {
     const { source, frame, tools } = this.player;
+    setShown(this.aside, source.scene.hasOtherFields);
     for (const { setting, slider, field, isHeld } of this.rows) {
       slider.disabled = field.disabled = source.lost;
       if (isHeld || tools.busy || field.matches(":focus")) continue;

@@ -2,10 +2,22 @@
 
 import { labelOf, resolutionFor } from "../cards/disk.js";
 import { h, setShown, setText, Surface } from "../common/dom.js";
-import { clamp, formatFinely, formatNumber, formatReading } from "../common/numbers.js";
+import {
+  clamp,
+  formatCount,
+  formatFinely,
+  formatNumber,
+  formatReading,
+} from "../common/numbers.js";
 import { Frame } from "../data/clip.js";
 import { ANY_CLIP } from "../data/library.js";
-import { distanceToGhosts, ENERGY_PARTS, energyOf, sampledEnergy } from "../data/readings.js";
+import {
+  countUnpaired,
+  distanceToGhosts,
+  ENERGY_PARTS,
+  energyOf,
+  sampledEnergy,
+} from "../data/readings.js";
 
 // A curve has a point for each pixel, or fewer if that would take more disks' states than this.
 const CURVE_STATES = 200_000;
@@ -70,7 +82,11 @@ export const CHARTS = {
     isLogarithmic: true,
     isOfAll: true,
     at: (frame, clip, time) => [distanceToGhosts(frame.read(clip, time))],
-    now: ({ frame }) => ({ values: [distanceToGhosts(frame)] }),
+    now({ frame }) {
+      const [value, unpaired] = [distanceToGhosts(frame), countUnpaired(frame)];
+      const but = unpaired ? `, leaving out ${formatCount(unpaired)} in only one of the runs` : "";
+      return { values: [value], texts: [formatNumber(value, 5) + but] };
+    },
   },
 };
 
@@ -217,11 +233,12 @@ export class Charts {
     for (const name of this.#last) this.flip(name);
   }
 
-  /** Until a disk is selected, the first movable one stands in. */
+  /** Until a disk is selected, the first movable one that is present stands in. */
   update() {
-    const { selected, source } = this.player;
-    const disk =
-      selected >= 0 && selected < source.scene.count ? selected : source.scene.fixed.indexOf(0);
+    const { selected, source, frame } = this.player;
+    const isFit = (mode, disk) => mode && !frame.scene.fixed[disk];
+    const wanted = selected >= 0 ? selected : frame.mode.findIndex(isFit);
+    const disk = wanted < source.scene.count ? wanted : -1;
     for (const name of this.shown) this.all[name].update(disk);
   }
 

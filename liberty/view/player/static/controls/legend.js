@@ -22,8 +22,9 @@ function swatchKey([name, color, isGhost]) {
 
 function ghostKey({ sameUntil, difference }) {
   const at = (time) => `t = ${formatNumber(time, 7)}`;
+  if (difference?.time === 0) return "other run, which differs from the start";
   if (difference) return `other run, which differs from ${at(difference.time)} on`;
-  return sameUntil === null ? "other run" : `other run, the same up to ${at(sameUntil)}`;
+  return sameUntil === null ? "other run" : `other run, the same from 0 up to ${at(sameUntil)}`;
 }
 
 export class Legend {
@@ -61,10 +62,9 @@ export class Legend {
     if (loads.hasContacts)
       ramps.push(["contact force", "0", short(loads.topContactForce), "transparent", theme.chain]);
     const names = look.color === "own" && scene.count < 1000 ? Object.entries(scene.names) : [];
-    const swatches = (names.length > MAX_NAMES ? [] : names).map(([disk, name]) => [
-      name,
-      coloring.colors?.[scene.paint[disk]],
-    ]);
+    const swatches = (names.length > MAX_NAMES ? [] : names)
+      .filter(([disk]) => frame.mode[disk])
+      .map(([disk, name]) => [name, coloring.colors?.[scene.paint[disk]]]);
     if (look.sleep && frame.mode.includes(ASLEEP)) swatches.push(["asleep (dimmed)", theme.asleep]);
     if (scene.ghosts) swatches.push([ghostKey(source.status.comparison), "none", true]);
     const grid = frame.z ? "" : short(gridSpacing(camera));

@@ -108,9 +108,10 @@ export class Timeline {
 
   /** Shows `length` from `start`, as far as the source allows. */
   show(start, length) {
-    const { source, time } = this.player;
+    const { source, time, setup } = this.player;
     let [first, last] = source.limits;
-    if (source.live) [first, last] = [time < 0 ? -Infinity : 0, Infinity];
+    const showsPast = first < 0 && Math.min(time, setup.span[0]) < 0;
+    if (source.live) [first, last] = [showsPast ? -Infinity : 0, Infinity];
     if (last > first) length = Math.min(length, last - first);
     length = clamp(length, Math.max(Math.abs(start) * LEAST_SPAN, 1e-290), 1e290);
     this.start = Math.max(Math.min(start, last - length), first);

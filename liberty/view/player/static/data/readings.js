@@ -43,16 +43,25 @@ export function baseEnergyOf({ clip, time }) {
   return clip.energy.base[Math.max(lastAtMost(clip.energy.times, time), 0)];
 }
 
-/** The root mean square of the distances between movable disks and their ghosts. */
+/** The root mean square of the distances between disks and the ghosts of their ids. */
 export function distanceToGhosts(frame) {
   const { ghosts, scene, mode } = frame;
   const axes = ["x", "y", "z"].slice(0, scene.dimensions).map((x) => [frame[x], ghosts[x]]);
   let [sum, count] = [0, 0];
   for (let i = 0; i < Math.min(mode.length, ghosts.mode.length); i++) {
-    if (mode[i] === ABSENT || ghosts.mode[i] === ABSENT || scene.fixed[i]) continue;
+    if (mode[i] === ABSENT || ghosts.mode[i] === ABSENT) continue;
+    if (scene.fixed[i] && ghosts.scene.fixed[i]) continue;
     for (let axis = 0; axis < axes.length; axis++)
       sum += nearestImage(axes[axis][0][i] - axes[axis][1][i], scene.periodic[axis]) ** 2;
     count++;
   }
   return Math.sqrt(sum / count);
+}
+
+/** How many disks are in only one of the two runs. */
+export function countUnpaired({ mode, ghosts }) {
+  let count = 0;
+  for (let i = 0; i < Math.max(mode.length, ghosts.mode.length); i++)
+    count += Boolean(mode[i]) !== Boolean(ghosts.mode[i]);
+  return count;
 }

@@ -89,7 +89,7 @@ export const TOOLS = {
     options: ["mass"],
     edits({ tools }, { disk, anchor, to, moved }) {
       if (!moved) return null;
-      const radius = (tools.radius.value = Number(distance(anchor, to).toPrecision(3)));
+      const radius = Number(distance(anchor, to).toPrecision(3));
       if (disk >= 0) return { do: "replace", disk, radius };
       return { do: "add_disk", position: anchor, radius, mass: tools.typed("mass") };
     },

@@ -102,9 +102,17 @@ export class Tools {
   async #ask(request, gesture = null) {
     this.player.notices.forget();
     this.#pending.push(gesture);
-    await this.player.source.command(request);
+    const { replaced } = await this.player.source.command(request);
+    if (replaced) this.#passOn(...replaced);
     this.#pending.shift();
     this.player.refresh();
+  }
+
+  /** A disk that takes another's place is selected and followed if that one was. */
+  #passOn(old, heir) {
+    const { player } = this;
+    if (player.selected === old) player.selected = heir;
+    if (player.look.follow === old) player.look.follow = heir;
   }
 
   edit(edits, gesture) {
