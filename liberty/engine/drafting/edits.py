@@ -135,6 +135,7 @@ def set_friction(draft: Draft, friction: float) -> None:
     links = draft.change("links")
     contacts = (links["a"] != NONE) & (links["kind"] == CONTACT)
     links["friction"][contacts] = linking.combined(draft.tables, "friction", links[contacts])
+    links["friction_force"][links["friction"] == 0] = 0.0  # the solver would start from it
 
 
 def remove(draft: Draft, disk: int | Ids) -> None:
