@@ -21,7 +21,7 @@ run: .venv/has-core
 	@echo "Open out/run.html in a browser to play and scrub the run. out/run.png shows its end."
 
 # The engine is compiled first, or the first tests would interpret it.
-test: .venv/has-test
+test: .venv/has-test .venv/has-front-ends
 	$(BIN)/liberty compile
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
 

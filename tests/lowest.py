@@ -3,8 +3,8 @@
 import tomllib
 from pathlib import Path
 
-# The tests don't use these.
-LEFT_OUT = ("lint", "bench")
+# The tests that it runs don't use these.
+LEFT_OUT = ("lint", "bench", "front-ends")
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))[
     "project"
