@@ -40,8 +40,7 @@ def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
 def test_a_page_rounds_its_segments_before_it_samples(page_of, scene):
     sim = Simulation(scene())
     sim.at(0.5).remove(3)
-    whole = page_of(sim, 0.1, 2, against=sim).get("p.source.library.bytes")
-    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=int(0.8 * whole))
+    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=3_500_000)
     assert tab.get("p.source.library.clips.every((clip) => clip.isRounded)")
     for time in np.random.default_rng(0).uniform(0.1, 2, 9):
         tab.seek(time)
