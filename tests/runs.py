@@ -1,6 +1,8 @@
 """Small scenes and tools that the tests of timelines, files and the command share."""
 
+import contextlib
 import io
+import itertools
 import json
 import os
 import subprocess
@@ -59,6 +61,25 @@ def python(*arguments, **more):
     with start_python(*arguments, **more) as process:
         out, err = process.communicate()
     return process.returncode, out, err
+
+
+@contextlib.contextmanager
+def ctrl_c_at(last_line, is_counted):
+    """Raises KeyboardInterrupt at that line of those run in the frames that are counted."""
+    lines, earlier = itertools.count(1), sys.gettrace()
+
+    def interrupt(frame, event, _):
+        if not is_counted(frame):
+            return None
+        if event == "line" and next(lines) == last_line:
+            raise KeyboardInterrupt
+        return interrupt
+
+    sys.settrace(interrupt)
+    try:
+        yield
+    finally:
+        sys.settrace(earlier)
 
 
 class Unpacked(dict):

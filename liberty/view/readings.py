@@ -38,27 +38,31 @@ class Activity:
         return abs(float(np.interp(total, self.segments, self.times)) - at)
 
 
+def has_failed_by(timeline: Timeline, time: float) -> bool:
+    return bool(timeline.failure and timeline.failure[0] <= time)
+
+
 def has_motion_at(timeline: Timeline, time: float) -> bool:
     """As far as is known: a stall that has not been met yet is not counted."""
     if time >= 0:
-        return not (timeline.failure and timeline.failure[0] <= time)
+        return not has_failed_by(timeline, time)
     stall = timeline.backward and timeline.backward.failure
     return timeline.reversible and not (stall and time <= -stall[0][0] * SHORT_OF_A_STALL)
 
 
 def accelerations_at(timeline: Timeline, time: float) -> Floats:
     """From gravity, each disk's own force and the fields."""
-    applied, failure = applied_accelerations(timeline.plan, time), timeline.failure
-    if failure and failure[0] <= time:
+    applied = applied_accelerations(timeline.plan, time)
+    if has_failed_by(timeline, time):
         return applied
     return applied + np.nan_to_num(field_pulls(timeline, np.array([time]))[0])
 
 
 def obstacles_at(timeline: Timeline, time: float) -> list[Obstacle]:
     """Those that are there, each where it is then. Planes have unit normals."""
-    plan, failure = timeline.plan, timeline.failure
+    plan = timeline.plan
     offsets = np.zeros((len(plan.obstacles), plan.dimensions))
-    if moving_obstacles(plan) and not (failure and failure[0] <= time):
+    if moving_obstacles(plan) and not has_failed_by(timeline, time):
         offsets = obstacles.offsets(timeline, np.array([time]))[0]
     return [
         moved(placed.shape, offsets[placed.id])

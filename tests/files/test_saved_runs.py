@@ -6,14 +6,13 @@ import json
 import math
 import pickle
 import signal
-import sys
 import tracemalloc
 import zipfile
 
 import numpy as np
 import pytest
 from golden import CALM, GOLDEN
-from runs import Unpacked, bouncer, gas, jammed_at, python, roomy, tight
+from runs import Unpacked, bouncer, ctrl_c_at, gas, jammed_at, python, roomy, tight
 
 import liberty
 from liberty import Scene, SceneError, Simulation, StallError
@@ -243,29 +242,17 @@ def test_ctrl_c_at_any_line_of_save_is_raised_and_leaves_the_old_file(tmp_path):
     sim.save(path)
     old = path.read_bytes()
     sim.advance(5)
+
+    def is_of_zip(frame):  # Python ignores any error in a `__del__`
+        names = frame.f_code.co_name, frame.f_back.f_code.co_name
+        return "zipfile" in frame.f_code.co_filename and "__del__" not in names
+
     for last_line in itertools.count(1, 41):
-        lines = itertools.count(1)
-
-        def interrupt(frame, event, _, lines=lines, last_line=last_line):
-            if (
-                "zipfile" not in frame.f_code.co_filename
-                or frame.f_back.f_code.co_name == "__del__"
-            ):
-                return None
-            if frame.f_code.co_name == "__del__":  # where Python ignores any error
-                return None
-            if event == "line" and next(lines) == last_line:
-                raise KeyboardInterrupt
-            return interrupt
-
-        earlier = sys.gettrace()
-        sys.settrace(interrupt)
         try:
-            sim.save(path)
+            with ctrl_c_at(last_line, is_of_zip):
+                sim.save(path)
             break
         except KeyboardInterrupt:
             assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], old)
-        finally:
-            sys.settrace(earlier)
     assert last_line > 500
     assert Simulation.load(path).playhead == 5

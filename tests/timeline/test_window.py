@@ -5,14 +5,13 @@ import math
 import random
 import re
 import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 from golden import GOLDEN
-from runs import bouncer, gas, jammed_at, roomy, start_python, tight
+from runs import bouncer, ctrl_c_at, gas, jammed_at, roomy, start_python, tight
 
 import liberty
 from liberty import SceneError, Simulation, StallError
@@ -180,25 +179,14 @@ def test_ctrl_c_at_any_line_leaves_the_same_run(monkeypatch):
     expected = [roomy(GOLDEN["edited"].build()).fingerprint(t) for t in (8, 1, -1)]
     folders = tuple(str(Path(liberty.__file__).parent / name) for name in ("timeline", "engine"))
     for last_line in (step * step for step in itertools.count(1)):
-        sim, lines = tight(GOLDEN["edited"].build(), memory=0), itertools.count(1)
-
-        def interrupt(frame, event, _, lines=lines, last_line=last_line):
-            if not frame.f_code.co_filename.startswith(folders):
-                return None
-            if event == "line" and next(lines) == last_line:
-                raise KeyboardInterrupt
-            return interrupt
-
-        earlier = sys.gettrace()
-        sys.settrace(interrupt)
+        sim = tight(GOLDEN["edited"].build(), memory=0)
         try:
-            sim.positions([8, 1, -1])
+            with ctrl_c_at(last_line, lambda frame: frame.f_code.co_filename.startswith(folders)):
+                sim.positions([8, 1, -1])
         except KeyboardInterrupt:
             pass
         else:
             break
-        finally:
-            sys.settrace(earlier)
         assert [sim.fingerprint(t) for t in (8, 1, -1)] == expected
         for own, _ in sim._timeline.directions():
             assert own.store.bytes == own.copy().store.bytes  # a copy counts them anew

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -84,15 +85,14 @@ class Surroundings:
         self._edits = [
             edit for edit in plan.edits if edit.do in ("add_obstacle", "remove_obstacle")
         ]
-        self._gravities = [edit for edit in plan.edits if edit.do == "set_gravity"]
+        self._gravities = plan.changes_of("gravity")
         self._present: tuple[int, dict[int, Obstacle]] = (-1, {})
         self._region: tuple[object, Region | None] = (None, None)
         self._room: tuple[object, Region | None] = (None, None)
         self.moves = bool(moving_obstacles(plan))
 
     def gravity(self, t: float) -> Point:
-        done = bisect_right(self._gravities, t, key=lambda edit: edit.time)
-        return self._gravities[done - 1].values["gravity"] if done else self.plan.settings.gravity
+        return self._gravities[bisect_right(self._gravities, t, key=itemgetter(0)) - 1][1]
 
     def obstacles(self, t: float) -> dict[int, Obstacle]:
         """Those that are there, by id, but for gates."""

@@ -19,7 +19,7 @@ from liberty.view.look import FEW_DISKS, Look, choose_look, option
 from liberty.view.pictures.disks import DiskPainter
 from liberty.view.pictures.painter import Painter
 from liberty.view.pictures.spheres import SpherePainter
-from liberty.view.readings import Activity
+from liberty.view.readings import Activity, has_failed_by
 from liberty.view.staging import size_of
 
 PICTURE_OPTIONS = ("width", "height", "title")
@@ -111,7 +111,7 @@ def write_picture(
 
 def poster(timeline: Timeline, look: Look, time: float, height: int) -> bytes:
     """A small PNG, for a notebook that is read without a kernel."""
-    if timeline.failure and timeline.failure[0] <= time:
+    if has_failed_by(timeline, time):
         image = Image.new("RGB", (height, height), "white")
     else:
         assert look.bounds

@@ -72,6 +72,12 @@ class Cutter:
         self.effort = 1.0  # scales the size of a clip, for callers that must answer promptly
         self._baselines: dict[tuple[int, float], float] = {}
 
+    def aim(self, playhead: float) -> None:
+        """Has both runs keep their windows there."""
+        self.timeline.playhead = playhead
+        if self.against and has_motion_at(self.against, playhead):
+            self.against.playhead = playhead
+
     def cut(self, wish: Wish, budget: float) -> Message | None:
         """The clip, or None if `budget` seconds of computing were not enough: ask again."""
         timeline, plan, other = self.timeline, self.timeline.plan, self.against

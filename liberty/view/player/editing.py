@@ -10,6 +10,7 @@ from liberty.scene.plan import Edit
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.gestures import Gestures
 from liberty.view.player.wire import Message
+from liberty.view.readings import has_failed_by
 
 # Seconds of computing before a gesture is answered. Its trial goes on with the lookahead.
 TRIAL_BUDGET = 0.2
@@ -98,13 +99,13 @@ class Editing:
                 del self._on_trial[self._contents.edits[-1]]
             return None
         time, error = timeline.failure
-        while timeline.failure and timeline.failure[0] <= time <= self._trial_end():
+        while has_failed_by(timeline, time) and time <= self._trial_end():
             tried.append(self._contents.edits[-1])
             timeline.undo()
             timeline.prepare(time, time, math.inf)
         for edit in tried:
             del self._on_trial[edit]
-        if not (timeline.failure and timeline.failure[0] <= time):
+        if not has_failed_by(timeline, time):
             timeline.prepare(until, until, TRIAL_BUDGET)
         old = timeline.failure[0] if timeline.failure else math.inf
         if old > (time if isinstance(error, SceneError) else until):

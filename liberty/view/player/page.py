@@ -22,7 +22,7 @@ from liberty.view.player.clips import FRAME_BYTES, Cutter, Wish
 from liberty.view.player.comparison import Comparison
 from liberty.view.player.rounding import rounded
 from liberty.view.player.wire import Message
-from liberty.view.readings import Activity, has_motion_at
+from liberty.view.readings import Activity, has_failed_by
 from liberty.view.staging import is_loaded, preview_count
 
 USUAL_BYTES = 64 * 2**20
@@ -122,10 +122,8 @@ def _cut_clips(
     previews, load_step = np.linspace(start, stop, preview_count(plan)), (stop - start) / samples
     clips: list[Message] = []
     states, size, at, rounds = [], 0, start, False
-    while at <= stop and not (timeline.failure and at >= timeline.failure[0]):
-        for run in (timeline, cutter.against):
-            if run and has_motion_at(run, at):
-                run.playhead = at
+    while at <= stop and not has_failed_by(timeline, at):
+        cutter.aim(at)
         # The last clip holds only `stop` itself, exactly.
         wish = Wish(at, 1, stop - at, step if at < stop else 0.0, load_step, contacts=True)
         if clip := cutter.cut(wish, BUDGET):

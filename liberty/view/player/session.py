@@ -119,7 +119,7 @@ class Session:
         try:
             # A view that only asks for news leaves the playhead to the one that is in use.
             if request.get("playhead") is not None and request["kind"] != "status":
-                self._aim(check_time(request["playhead"], "the playhead"))
+                self._cutter.aim(check_time(request["playhead"], "the playhead"))
             # Any other request is simply made again.
             patience = math.inf if request["kind"] == "edit" else BUDGET
             with warnings.catch_warnings(record=True) as caught, waiting_at_most(patience):
@@ -142,11 +142,6 @@ class Session:
         status |= {"canUndo": self._editing.can_undo, "canRedo": bool(timeline.undone)}
         status["comparison"] = self._comparison and self._comparison.describe()
         return reply | {"status": status}
-
-    def _aim(self, playhead: float) -> None:
-        self.timeline.playhead = playhead
-        if self.against and has_motion_at(self.against, playhead):
-            self.against.playhead = playhead
 
     def _dispatch(self, request: Mapping[str, Any]) -> Message:
         match request["kind"]:

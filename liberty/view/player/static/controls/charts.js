@@ -235,11 +235,13 @@ export class Charts {
 
   /** Until a disk is selected, the first movable one that is present stands in. */
   update() {
+    const { shown } = this;
+    if (!shown.length) return;
     const { selected, source, frame } = this.player;
     const isFit = (mode, disk) => mode && !frame.scene.fixed[disk];
     const wanted = selected >= 0 ? selected : frame.mode.findIndex(isFit);
     const disk = wanted < source.scene.count ? wanted : -1;
-    for (const name of this.shown) this.all[name].update(disk);
+    for (const name of shown) this.all[name].update(disk);
   }
 
   close() {
