@@ -14,7 +14,9 @@ from _common import Run, in_turns, judge, parser_for, run_sections, show
 
 from liberty.scenes import gas
 
-PACKINGS = {2: (0.3, 0.6), 3: (0.25, 0.45)}
+# The mean is over these. In the plane a crystal is reported too.
+PACKINGS, CRYSTAL = {2: (0.3, 0.6), 3: (0.25, 0.45)}, {2: (0.72,), 3: ()}
+GOALS = {2: 1.6, 3: 1.2}
 results = {}  # (packing, disks): {side: CPU seconds an impact, for each round}
 
 
@@ -39,7 +41,7 @@ def speed_up(samples):
 
 def measure(options, disks):
     impacts = 40_000 if options.quick else 800_000
-    for packing in PACKINGS[options.dimensions]:
+    for packing in PACKINGS[options.dimensions] + CRYSTAL[options.dimensions]:
         scene = gas(disks, packing, dimensions=options.dimensions)
         sides = {"Liberty": partial(own_cost, scene, impacts)}
         for name, command in options.peer:
@@ -48,7 +50,8 @@ def measure(options, disks):
         for name, costs in samples.items():
             show(f"{name}, {disks:,} disks at packing {packing}", costs, "µs an impact", 1e6)
         if options.peer:
-            judge("impacts a second, Liberty / the fastest peer", speed_up(samples), least=0.9)
+            least = 1 if packing in PACKINGS[options.dimensions] else None
+            judge("impacts a second, Liberty / the fastest peer", speed_up(samples), least=least)
 
 
 def small(options):
@@ -92,14 +95,11 @@ if __name__ == "__main__":
     parser.add_argument("--peer", nargs=2, metavar=("NAME", "CMD"), action="append", default=[])
     parser.add_argument("--dimensions", type=int, choices=(2, 3), default=2)
     parser.add_argument("--plot", metavar="FILE", help="draws cost against size")
-    chosen = run_sections(parser, [small, medium, large], rounds=3)
+    chosen = run_sections(parser, [small, medium, large], rounds=5)
     if chosen.peer:
         print()
-        mean = geometric_mean(map(speed_up, results.values()))
-        judge(
-            f"geometric mean of {len(results)} cases",
-            mean,
-            least=1.2 if chosen.dimensions == 2 else 0.9,
-        )
+        cases = [each for key, each in results.items() if key[0] in PACKINGS[chosen.dimensions]]
+        mean = geometric_mean(map(speed_up, cases))
+        judge(f"geometric mean of {len(cases)} cases", mean, least=GOALS[chosen.dimensions])
     if chosen.plot:
         plot(chosen.plot, PACKINGS[chosen.dimensions])

@@ -37,9 +37,6 @@ from liberty.core.world import (
     now_of,
 )
 
-# Up to about so many disks stay in the CPU's nearer caches, and need no prefetching.
-NEAR_DISKS = 3000
-
 
 @kernel
 def run(world: World) -> int:
@@ -111,8 +108,6 @@ def _next_event(world: World) -> int:
         return ARRIVED
     pending = world.queue.pending[disk]
     world.state.clock.now = pending.time
-    if len(world.queue.pending) > NEAR_DISKS:
-        world.search.prefetch(disk)
     pending.expired = unpack(pending.key)[0] == RENEWAL
     if pending.expired or is_stale(world.queue, disk):
         mark_dirty(world, disk)

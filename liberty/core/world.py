@@ -33,6 +33,9 @@ SETTLE = 3  # the contacts of the last cluster that will last
 CONTINUE = 4  # the series that ends with the loop's `event`
 RESTART = 5  # those of the last cluster's disks
 
+# What a prediction costs beside its tests, in pair tests.
+PREDICTION_WORK = 20
+
 LOOP_STATE = record(
     limit=TIME,  # events after this time wait
     event="i8",  # the key of the event being handled
@@ -159,4 +162,5 @@ def is_lasting(world: World) -> bool:
 
 @inline
 def is_budget_spent(world: World) -> bool:
-    return world.loop.work + world.loop.tests >= world.loop.work_limit
+    loop = world.loop
+    return loop.work + loop.tests + PREDICTION_WORK * loop.predictions >= loop.work_limit

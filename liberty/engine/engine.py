@@ -27,9 +27,8 @@ from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
 from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged, solid_pieces
-from liberty.engine.searches import admit
 from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
-from liberty.engine.tuning import Effort, Tuner
+from liberty.engine.tuning import Effort, Tuner, admit
 from liberty.engine.working import Working
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from liberty.core.compile import Table
 from liberty.core.model.state import Tables, dimensions_of
+from liberty.core.search.all_pairs import AllPairs
+from liberty.core.search.cells.cell_list import CellList
 from liberty.core.search.cells.homes import MOST_GROWTH
 from liberty.core.search.interface import Search
 from liberty.core.world import World
+from liberty.engine.lattices import Plan, admit_to_lattice, cell_list, plan_for
 from liberty.engine.searches import (
     Crowd,
+    admit_to_all_pairs,
     all_pairs,
-    cell_list,
     crowd_of,
     images_of,
-    layout_for,
     neighbour_lists,
 )
 from liberty.engine.working import present_disks
@@ -35,8 +37,15 @@ class Effort(NamedTuple):
     tests: int  # in those predictions, roughly in pair tests
 
 
-def _kind_of(layout: Table | None) -> str:
-    return "none" if layout is None else "flowing" if layout["flows"][0] else "still"
+def _kind_of(plan: Plan | None) -> str:
+    return "none" if plan is None else "flowing" if len(plan.flow) else "still"
+
+
+def admit(search: Search, tables: Tables, disks: Table) -> bool:
+    """Readies a search for new disks, which it has rows for. False if they don't suit it."""
+    if isinstance(search, AllPairs):
+        admit_to_all_pairs(search, tables, disks)
+    return not isinstance(search, CellList) or admit_to_lattice(search, tables, disks)
 
 
 class Tuner:
@@ -84,13 +93,15 @@ class Tuner:
         if not self.searches:
             return all_pairs(tables, world)
         crowd = crowd_of(tables)
-        layout = self._layout_for(tables, crowd)
-        self._volume, self._kind = crowd.volume, _kind_of(layout)
-        if layout is None:
+        plan = self._plan_for(tables, crowd)
+        self._volume, self._kind = crowd.volume, _kind_of(plan)
+        if plan is None:
             return neighbour_lists(tables, world, crowd, self._room)
-        growth = float(layout["growth"][0])
-        self._outgrown = layout[0].laid[0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
-        return cell_list(tables, world, layout)
+        growth = plan.flow["growth"].sum()
+        self._outgrown = (
+            tables["clock"]["now"][0, 0] + 0.5 * MOST_GROWTH / growth if growth else math.inf
+        )
+        return cell_list(tables, world, plan)
 
     def ran_short(self, now: float) -> None:
         """The search could not hold a disk. The next one will have more room."""
@@ -114,9 +125,9 @@ class Tuner:
             or self._reviews(tables, effort)
         )
 
-    def _layout_for(self, tables: Tables, crowd: Crowd) -> Table | None:
+    def _plan_for(self, tables: Tables, crowd: Crowd) -> Plan | None:
         is_allowed = self.disks >= FEWEST_IN_LATTICE and self._barred == 0
-        return layout_for(tables, crowd) if is_allowed else None
+        return plan_for(tables, crowd) if is_allowed else None
 
     def _bar_lattice(self) -> None:
         self._failures += 1
@@ -153,6 +164,6 @@ class Tuner:
         self._waited, self._barred = 0.0, max(self._barred - 1, 0)
         crowd = crowd_of(tables)
         is_as_dense = 0.7 * self._volume <= crowd.volume <= 1.4 * self._volume
-        stays = is_as_dense and _kind_of(self._layout_for(tables, crowd)) == self._kind
+        stays = is_as_dense and _kind_of(self._plan_for(tables, crowd)) == self._kind
         self._calm = min(2 * self._calm, self.CALMEST) if stays else 1
         return not stays

@@ -9,7 +9,7 @@ from engine_checks import deepest_overlap, scatter
 from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
 
 from liberty import Scene, Simulation, scenes
-from liberty.engine import engine, searches, tuning
+from liberty.engine import engine, lattices, searches, tuning
 
 
 def outcome(scene, until):
@@ -20,8 +20,9 @@ def outcome(scene, until):
 ANY_LATTICE = {
     (tuning, "FEWEST_IN_LATTICE"): 2,
     (tuning.Tuner, "LATTICE_TESTS"): np.inf,
-    (searches, "MOST_SLOTS"): 500,
-    (searches, "MOST_CELLS"): 500,
+    (lattices, "MOST_SLOTS"): 500,
+    (lattices, "MOST_CELLS"): 500,
+    (lattices, "ROW_FILL"): 30,
 }
 SEARCHES = {
     "the usual choice": {},
@@ -29,8 +30,9 @@ SEARCHES = {
     "small skins": {(tuning, "FEWEST_IN_LATTICE"): np.inf, (searches, "NEIGHBOURS"): {2: 2, 3: 3}},
     "any lattice": ANY_LATTICE,
     "small cells, so that many disks take several": ANY_LATTICE
-    | {(searches, "OCCUPANCY"): 0.05, (searches, "LARGE_SHARE"): 0.7},
-    "cells that overflow": ANY_LATTICE | {(searches, "OCCUPANCY"): 8, (searches, "LARGE_SHARE"): 0},
+    | {(lattices, "OCCUPANCY"): 0.05, (lattices, "LARGE_SHARE"): 0.7},
+    "cells that overflow": ANY_LATTICE | {(lattices, "OCCUPANCY"): 5.5},
+    "cells of several rows": ANY_LATTICE | {(lattices, "ROW_FILL"): 2},
 }
 
 
@@ -133,9 +135,9 @@ def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatc
     # Far from the others and from each other, and closing by a millionth of their speed.
     scene.add_disks([(200, 0), (210, 0.9)], [(drift + 90 + 1e-4, 0), (drift + 90, 0)], radius=0.5)
 
-    def recording(tables, world, layout):
-        flowing.append(layout["flows"][0])
-        return build(tables, world, layout)
+    def recording(tables, world, plan):
+        flowing.append(len(plan.flow))
+        return build(tables, world, plan)
 
     monkeypatch.setattr(tuning, "cell_list", recording)
     assert_search_changes_nothing(scene, 1e12, monkeypatch)

@@ -4,23 +4,20 @@ They serve only for lenient tests, whose roundings never reach the motion, so th
 a product and a sum.
 """
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 
-from liberty.core.compile.fields import Field, field_of, load, store
+from liberty.core.compile.fields import Field, field_of, for_each_space, load, store
 from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic
 from liberty.core.compile.simd import (
     Mask,
     SimdType,
     broadcast,
     mask_for,
-    on_each_lane,
     shuffle,
-    to_bits,
 )
 from liberty.core.compile.table_types import RecordType, TableType
 from liberty.core.compile.tables import Record, Table
@@ -30,15 +27,16 @@ EIGHT = 8
 F32x8 = Any
 
 _F32X8 = SimdType(ir.FloatType(), EIGHT, flags=("contract",))
-_I32X8 = Field(np.dtype(("i4", EIGHT)), SimdType(INT, EIGHT), np.array)
+_I32X8, _I32X64 = (Field(np.dtype(("i4", n)), SimdType(INT, n), np.array) for n in (8, 64))
 
-# Fields that hold eight numbers, and eight planar vectors by their axes.
+# Fields that hold eight numbers, and eight vectors by their axes.
 NUMBERS_X8 = Field(np.dtype(("f4", EIGHT)), _F32X8, np.array)
-VECTORS_X8 = Field(
-    np.dtype(("f4", (2, EIGHT))),
-    VectorType(_F32X8, 2),
-    lambda values: Vector(values.copy()),
+VECTORS_X8 = for_each_space(
+    lambda n: Field(np.dtype(("f4", (n, EIGHT))), VectorType(_F32X8, n), lambda v: Vector(v.copy()))
 )
+# A tag takes the place of so many of a number's last bits, which moves it by up to this share.
+TAG_BITS = 8
+TAG_ERROR = 2.0 ** (TAG_BITS - 23)
 
 
 def set_lane(row: Record, field: str, lane: int, value: float | Vector) -> None:
@@ -55,8 +53,11 @@ def _set_lane(call: Call, row: Any, _: Any, lane: Any, value: Any) -> None:
         store(builder, builder.gep(start, [offset]), single, part)
 
 
-def filled(number: float) -> F32x8:
-    return np.full(EIGHT, number, np.float32)
+def filled(value: float | Vector) -> Any:
+    """With a number, or a vector, in every lane."""
+    if isinstance(value, Vector):
+        return Vector(map(filled, value))
+    return np.full(EIGHT, value, np.float32)
 
 
 @intrinsic(filled, types.Float, result=_F32X8)
@@ -64,44 +65,38 @@ def _filled(call: Call, number: Any) -> Any:
     return broadcast(call.builder, number, _F32X8.code)
 
 
-def root(values: F32x8) -> F32x8:
-    return np.sqrt(values)
+@intrinsic(filled, VectorType, result=lambda kind: VECTORS_X8[kind.count].kind)
+def _filled_by_axes(call: Call, value: Any) -> Any:
+    builder, kind = call.builder, call.arguments[0]
+    single = builder.fptrunc(value, ir.VectorType(ir.FloatType(), kind.count))
+    axes = [shuffle(builder, single, single, [axis] * EIGHT) for axis in range(kind.count)]
+    return call.result.join(builder, axes)
 
 
-@intrinsic(root, SimdType, result=first)
-def _root(call: Call, values: Any) -> Any:
-    return on_each_lane(call.builder, "sqrt", values)
+def tagged(values: F32x8, first: int) -> F32x8:
+    """With a tag in each lane, counting up from a multiple of eight. It sorts along with them."""
+    tags = np.arange(first, first + EIGHT, dtype=np.int32)
+    kept = np.float32(values).view(np.int32) >> TAG_BITS << TAG_BITS
+    return (kept | tags).view(np.float32)
 
 
-def lesser(left: F32x8, right: F32x8) -> F32x8:
-    """In each lane; `right` if either is NaN."""
-    return np.where(left < right, left, right)
+@intrinsic(tagged, SimdType, types.Integer, result=first)
+def _tagged(call: Call, values: Any, start: Any) -> Any:
+    builder, code = call.builder, _I32X8.kind.code
+    tags = builder.add(broadcast(builder, start, code), code(list(range(EIGHT))))
+    kept = builder.and_(builder.bitcast(values, code), code([-(2**TAG_BITS)] * EIGHT))
+    return builder.bitcast(builder.or_(kept, tags), _F32X8.code)
 
 
-def greater(left: F32x8, right: F32x8) -> F32x8:
-    """In each lane; `right` if either is NaN."""
-    return np.where(left > right, left, right)
+def tag_of(number: float) -> int:
+    """Of what has come from one such lane."""
+    return int(np.float32(number).view(np.int32)) & (2**TAG_BITS - 1)
 
 
-def _choose(sign: str, call: Call, left: Any, right: Any) -> Any:
-    return call.builder.select(call.builder.fcmp_ordered(sign, left, right), left, right)
-
-
-intrinsic(lesser, SimdType, SimdType, result=first)(partial(_choose, "<"))
-intrinsic(greater, SimdType, SimdType, result=first)(partial(_choose, ">"))
-
-
-def least(values: F32x8) -> float:
-    """Of lanes that hold no NaN."""
-    return np.float64(values.min())
-
-
-@intrinsic(least, SimdType, result=types.float64)
-def _least(call: Call, values: Any) -> Any:
-    for step in (4, 2, 1):
-        swapped = shuffle(call.builder, values, values, [lane ^ step for lane in range(EIGHT)])
-        values = _choose("<", call, values, swapped)
-    return call.builder.fpext(call.builder.extract_element(values, INT(0)), ir.DoubleType())
+@intrinsic(tag_of, types.Float, result=types.int64)
+def _tag_of(call: Call, number: Any) -> Any:
+    whole = call.builder.bitcast(call.builder.fptrunc(number, ir.FloatType()), INT)
+    return call.builder.zext(call.builder.and_(whole, INT(2**TAG_BITS - 1)), LONG)
 
 
 def unless(values: F32x8, mask: Mask) -> F32x8:
@@ -116,12 +111,6 @@ def _unless(call: Call, values: Any, mask: Any) -> Any:
     return builder.bitcast(marked, _F32X8.code)
 
 
-def _compare_whole(call: Call, sign: str, table: Any, start: Any, number: Any) -> Any:
-    builder = call.builder
-    eight = load(builder, call.arguments[0].address_of(builder, table, start), _I32X8)
-    return builder.icmp_signed(sign, eight, broadcast(builder, number, eight.type))
-
-
 def holds(table: Table, number: int) -> Mask:
     """Which of a table's eight 32-bit integers equal a number."""
     return table == number
@@ -129,15 +118,19 @@ def holds(table: Table, number: int) -> Mask:
 
 @intrinsic(holds, TableType, types.Integer, result=mask_for(_F32X8))
 def _holds(call: Call, table: Any, number: Any) -> Any:
-    return _compare_whole(call, "==", table, LONG(0), number)
+    builder = call.builder
+    eight = load(builder, call.arguments[0].address_of(builder, table, LONG(0)), _I32X8)
+    return builder.icmp_signed("==", eight, broadcast(builder, number, eight.type))
 
 
-def count_below(table: Table, start: int, number: int) -> int:
-    """How many of eight 32-bit integers, from `start` on, are less than a number."""
-    return int((table[start : start + EIGHT] < number).sum())
+def count_below(table: Table, number: int) -> int:
+    """How many of a table's first sixty-four 32-bit integers are less than a number."""
+    return int((table[: EIGHT * EIGHT] < number).sum())
 
 
-@intrinsic(count_below, TableType, types.Integer, types.Integer, result=types.int64)
-def _count_below(call: Call, table: Any, start: Any, number: Any) -> Any:
-    below = _compare_whole(call, "<", table, start, number)
-    return call.builder.ctpop(to_bits(call.builder, below))
+@intrinsic(count_below, TableType, types.Integer, result=types.int64)
+def _count_below(call: Call, table: Any, number: Any) -> Any:
+    builder = call.builder
+    numbers = load(builder, call.arguments[0].address_of(builder, table, LONG(0)), _I32X64)
+    below = builder.icmp_signed("<", numbers, broadcast(builder, number, numbers.type))
+    return builder.ctpop(builder.bitcast(below, LONG))

@@ -8,12 +8,14 @@ import operator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
 from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic, llvm_call
 
+Lanes = Any
 Mask = Any
 
 ARITHMETIC = {
@@ -111,6 +113,48 @@ def _either(call: Call, left: Any, right: Any) -> Any:
 @intrinsic(abs, SimdType, result=first)
 def _abs(call: Call, value: Any) -> Any:
     return on_each_lane(call.builder, "fabs", value)
+
+
+def root(values: Lanes) -> Lanes:
+    return np.sqrt(values)
+
+
+@intrinsic(root, SimdType, result=first)
+def _root(call: Call, values: Any) -> Any:
+    return on_each_lane(call.builder, "sqrt", values)
+
+
+def lesser(left: Lanes, right: Lanes | float) -> Lanes:
+    """In each lane; `right` if either is NaN."""
+    return np.where(left < right, left, right)
+
+
+def greater(left: Lanes, right: Lanes | float) -> Lanes:
+    """In each lane; `right` if either is NaN."""
+    return np.where(left > right, left, right)
+
+
+def _choose(sign: str, call: Call, left: Any, right: Any) -> Any:
+    right = broadcast(call.builder, right, left.type)
+    return call.builder.select(call.builder.fcmp_ordered(sign, left, right), left, right)
+
+
+intrinsic(lesser, SimdType, types.Type, result=first)(partial(_choose, "<"))
+intrinsic(greater, SimdType, types.Type, result=first)(partial(_choose, ">"))
+
+
+def least(values: Lanes) -> float:
+    """Of lanes that hold no NaN."""
+    return np.float64(values.min())
+
+
+@intrinsic(least, SimdType, result=types.float64)
+def _least(call: Call, values: Any) -> Any:
+    step = width = values.type.count
+    while step := step // 2:
+        swapped = shuffle(call.builder, values, values, [lane ^ step for lane in range(width)])
+        values = _choose("<", call, values, swapped)
+    return call.builder.fpext(call.builder.extract_element(values, INT(0)), ir.DoubleType())
 
 
 def bits(mask: Mask) -> int:

@@ -26,7 +26,7 @@ from numba.extending import (
 from liberty.core.compile.fields import Field, field_of, load, store
 from liberty.core.compile.intrinsics import ADDRESS, INT, LONG, Call, first, intrinsic, llvm_call
 from liberty.core.compile.simd import CodeModel
-from liberty.core.compile.tables import CACHE_LINE, prefetch
+from liberty.core.compile.tables import CACHE_LINE, prefetch, prefetch_row
 
 
 class RecordType(types.Type):
@@ -188,3 +188,9 @@ def _prefetch(call: Call, table: Any, row: Any, line: Any) -> None:
     address = builder.gep(address, [builder.mul(line, LONG(CACHE_LINE))])
     for_reading, to_keep, as_data = INT(0), INT(3), INT(1)
     llvm_call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, to_keep, as_data)
+
+
+@intrinsic(prefetch_row, TableType, types.Integer, result=types.void)
+def _prefetch_row(call: Call, table: Any, row: Any) -> None:
+    for line in range(-(-call.arguments[0].stored.itemsize // CACHE_LINE)):
+        _prefetch(call, table, row, LONG(line))

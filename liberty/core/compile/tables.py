@@ -97,3 +97,7 @@ def prefetch(table: Table, row: int, line: int) -> None:
 
     Any numbers are safe.
     """
+
+
+def prefetch_row(table: Table, row: int) -> None:
+    """Likewise, for all of a row's lines."""

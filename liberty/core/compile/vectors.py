@@ -70,6 +70,16 @@ def with_component(values: Vector, axis: int, value: float) -> Vector:
     return Vector((*values[:axis], np.float64(value), *values[axis + 1 :]))
 
 
+def negatives(values: Vector) -> int:
+    """A bit for each axis, set if that component is below 0."""
+    return sum(1 << axis for axis, value in enumerate(values) if value < 0.0)
+
+
+def by_sign(signs: Vector, negative: Vector, other: Vector) -> Vector:
+    """Each component from one of two vectors."""
+    return Vector([a if s < 0.0 else b for s, a, b in zip(signs, negative, other, strict=True)])
+
+
 # The compiled form
 
 
@@ -185,3 +195,17 @@ def _zero(call: Call, _: Any) -> Any:
 @intrinsic(with_component, VectorType, types.Integer, types.Float, result=first)
 def _with_component(call: Call, values: Any, axis: Any, value: Any) -> Any:
     return call.builder.insert_element(values, value, axis)
+
+
+def _below_zero(builder: Any, values: Any) -> Any:
+    return builder.fcmp_ordered("<", values, values.type(None))
+
+
+@intrinsic(negatives, VectorType, result=types.int64)
+def _negatives(call: Call, values: Any) -> Any:
+    return to_bits(call.builder, _below_zero(call.builder, values))
+
+
+@intrinsic(by_sign, VectorType, VectorType, VectorType, result=first)
+def _by_sign(call: Call, signs: Any, negative: Any, other: Any) -> Any:
+    return call.builder.select(_below_zero(call.builder, signs), negative, other)

@@ -11,7 +11,7 @@ from liberty.core.model.state import FREE
 from liberty.core.model.tolerances import slack_of, travel_roundoff
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
-from liberty.core.predict.schedule import Parting, broad_phase, narrow_phase
+from liberty.core.predict.schedule import Parting, first_meeting, post_next, prefetch_ahead
 from liberty.core.response.pair import bounce
 from liberty.core.search.interface import neighbour_of
 from liberty.core.world import World, is_lasting
@@ -36,14 +36,16 @@ def _predict_both(world: World, key: int, parted: float, roundoff: float, now: T
     _, first, second, image = unpack(key)
     of_first = Parting(neighbour_of(second, image), parted, roundoff)
     of_second = Parting(neighbour_of(first, opposite(image)), parted, roundoff)
-    crowded = broad_phase(world, 0, first, NO_EVENT, of_first, now)
-    if broad_phase(world, 1, second, NO_EVENT, of_second, now) | crowded:
+    if world.search.find_both(first, second, image, roundoff, now):
         return False
-    for side in range(2):
-        disk, parting = (second, of_second) if side else (first, of_first)
-        if narrow_phase(world, side, disk, NO_EVENT, parting, now, pair_time, piece_time):
-            return False
-    return True
+    prefetch_ahead(world)
+    # Side by side, the CPU overlaps the two.
+    a = first_meeting(world, 0, first, NO_EVENT, now, pair_time)
+    b = first_meeting(world, 1, second, NO_EVENT, now, pair_time)
+    return not (
+        post_next(world, 0, first, a, of_first, now, pair_time, piece_time)
+        or post_next(world, 1, second, b, of_second, now, pair_time, piece_time)
+    )
 
 
 @inline

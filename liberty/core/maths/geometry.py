@@ -41,6 +41,14 @@ def largest(a: Vector) -> float:
 
 
 @inline
+def smallest(a: Vector) -> float:
+    result = a[0]
+    for axis in range(1, len(a)):
+        result = min(result, a[axis])
+    return result
+
+
+@inline
 def is_zero(a: Vector) -> bool:
     return a == zero(a)
 

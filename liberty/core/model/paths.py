@@ -123,6 +123,15 @@ def path_at(state: State, disk: int, time: Time) -> Path:
 
 
 @inline
+def first_path(state: State, disk: int) -> Path:
+    """As `path_at` the start of the segment."""
+    motion = state.motions[disk]
+    if len(state.curves):
+        return path_at(state, disk, motion.start)
+    return line(motion.position, motion.velocity)
+
+
+@inline
 def position_at(state: State, disk: int, time: Time) -> Vector:
     return path_at(state, disk, time).position
 

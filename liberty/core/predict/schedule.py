@@ -1,12 +1,13 @@
-"""Giving a disk its next event: a broad phase lists those that it may meet, a narrow phase solves.
+"""Giving a disk its next event: the search lists whom it may meet, and those times are solved.
 
-The two are apart so that, after an impact, both disks' broad phases can come first.
+The steps are apart so that, after an impact, each can be taken for both disks in turn.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from liberty.core.compile import NONE, inline, outline
+from liberty.core.compile.tables import prefetch
 from liberty.core.maths.clock import INF, Time, after, is_before
 from liberty.core.model.events import (
     NO_EVENT,
@@ -29,8 +30,10 @@ from liberty.core.world import World, now_of
 
 PairTime = Callable[[World, int, int, int, Time], Time]
 
-# Costs, in pair tests: of a prediction beside those, of an exact time, and of a renewal.
-PREDICTION_WORK, EXACT_WORK, RENEWAL_WORK = 20, 4, 100
+# Costs, in pair tests: of an exact time, of a look at the obstacles, and of a renewal.
+EXACT_WORK, OBSTACLE_WORK, RENEWAL_WORK = 4, 80, 100
+# Up to about so many disks stay in the CPU's nearer caches, and need no prefetching.
+NEAR_DISKS = 3000
 
 
 class Parting(NamedTuple):
@@ -56,56 +59,51 @@ def segment_end(state: State, disk: int) -> Event:
 
 
 @inline
-def broad_phase(
-    world: World, side: int, disk: int, own: Event, parting: Parting, now: Time
-) -> bool:
-    """Lists whom a disk may meet before its `own` event. Says if any may be touching now."""
-    search, loop = world.search, world.loop
-    crowded = search.find(side, disk, parting.neighbour, parting.roundoff, wait_for(own, now), now)
-    loop.predictions += 1
-    loop.work += PREDICTION_WORK
-    loop.tests += search.candidates[side].tests
-    return crowded
+def prefetch_ahead(world: World) -> None:
+    """Comes after a search, while the CPU waits for the disks that it has listed."""
+    if len(world.queue.pending) > NEAR_DISKS:
+        world.search.prefetch()
+        prefetch(world.log.entries, world.log.head.count, 4)
+
+
+@inline
+def first_meeting(
+    world: World, side: int, disk: int, event: Event, now: Time, time_of: PairTime
+) -> Event:
+    """`event`, or an earlier one with a disk that the search has listed."""
+    for neighbour in found_for(world.search, side)[: world.search.candidates[side].count]:
+        other, image = split_neighbour(neighbour)
+        time = time_of(world, disk, other, image, now)
+        event = earlier(event, time, pair_key(disk, other, image), other)
+    return event
 
 
 @outline
-def _list_further(world: World, side: int, disk: int, horizon: float, parting: Parting) -> int:
-    """Lists the rest of those that may be met by `horizon`."""
-    search, count = world.search, 0
-    if search.candidates[side].covered < horizon:
-        count = search.find_more(side, disk, horizon)
+def _look_further(
+    world: World, side: int, disk: int, event: Event, horizon: float, parting: Parting, now: Time,
+    time_of: PairTime,
+) -> Event:  # fmt: skip
+    """Likewise, with the rest of those that may be met by `horizon`."""
+    search, candidates = world.search, world.search.candidates[side]
+    count = search.find_more(side, disk, horizon) if candidates.covered < horizon else 0
     found_for(search, side)[count] = parting.neighbour
-    return count + (horizon > parting.time)
+    candidates.count = count + (horizon > parting.time)
+    return first_meeting(world, side, disk, event, now, time_of)
 
 
 @inline
-def _first_meeting(
-    world: World, side: int, disk: int, event: Event, parting: Parting, now: Time, time_of: PairTime
-) -> tuple[Event, float]:
-    """`event`, or an earlier one with another disk; and the time until it."""
-    candidates, found = world.search.candidates[side], found_for(world.search, side)
-    count, covered = candidates.count, min(candidates.covered, parting.time)
-    while True:
-        world.loop.tests += EXACT_WORK * count
-        for index in range(count):
-            other, image = split_neighbour(found[index])
-            time = time_of(world, disk, other, image, now)
-            event = earlier(event, time, pair_key(disk, other, image), other)
-        wait = wait_for(event, now)
-        horizon = min(wait, candidates.stay)
-        if horizon <= covered:
-            return event, wait
-        count, covered = _list_further(world, side, disk, horizon, parting), INF
-
-
-@inline
-def narrow_phase(
-    world: World, side: int, disk: int, own: Event, parting: Parting, now: Time,
+def post_next(
+    world: World, side: int, disk: int, event: Event, parting: Parting, now: Time,
     pair_time: PairTime, piece_time: PieceTime,
 ) -> bool:  # fmt: skip
-    """Posts the disk's next event. Says if an obstacle may be touching now."""
-    state, stay, touching = world.state, world.search.candidates[side].stay, False
-    event, wait = _first_meeting(world, side, disk, own, parting, now, pair_time)
+    """Posts the `first_meeting`, or what comes before. Says if an obstacle may be touching now."""
+    state, loop, candidates = world.state, world.loop, world.search.candidates[side]
+    stay, wait, touching = candidates.stay, wait_for(event, now), False
+    if min(wait, stay) > min(candidates.covered, parting.time):
+        event = _look_further(world, side, disk, event, min(wait, stay), parting, now, pair_time)
+        wait = wait_for(event, now)
+    loop.predictions += 1
+    loop.tests += candidates.tests + EXACT_WORK * candidates.count
     if not wait < stay:
         renewal = key_of(RENEWAL, disk, 0, OWN_IMAGE)
         event, wait = earlier(event, after(now, stay), renewal, NONE), stay
@@ -114,7 +112,7 @@ def narrow_phase(
             event = seam_event(world, disk, event)
         if len(world.obstacles.pieces):
             event, touching = obstacle_event(world, disk, parting.roundoff, now, event, piece_time)
-            world.loop.work += 4 * PREDICTION_WORK
+            world.loop.work += OBSTACLE_WORK
     is_tick = len(state.ends) > 0 and unpack(event.key)[0] == SEGMENT_END
     if is_tick and not (state.ends[disk].is_queued or is_curving(state, disk)):
         event = NO_EVENT
@@ -143,6 +141,8 @@ def predict_last_dirty(
             return False
     loop.dirty -= 1
     pending.dirty = pending.expired = False
-    broad_phase(world, 0, disk, own, NO_PARTING, now)
-    narrow_phase(world, 0, disk, own, NO_PARTING, now, pair_time, piece_time)
+    world.search.find(0, disk, NONE, 0.0, wait_for(own, now), now)
+    prefetch_ahead(world)
+    event = first_meeting(world, 0, disk, own, now, pair_time)
+    post_next(world, 0, disk, event, NO_PARTING, now, pair_time, piece_time)
     return True

@@ -1,37 +1,35 @@
-"""Serving the queue's events in order: a few days at a time are sorted into a *batch*.
+"""Serving the queue's events in order: one day at a time is sorted into a *batch*.
 
 The length of a day follows the rate of events. It changes the cost, never the order.
 """
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.compile.f32x8 import EIGHT, count_below
-from liberty.core.compile.tables import prefetch
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.compile.f32x8 import count_below
+from liberty.core.compile.intrinsics import lowest_bit
+from liberty.core.compile.tables import prefetch, prefetch_row
 from liberty.core.maths.clock import INF
 from liberty.core.queue.calendar import (
     BATCH,
     BATCH_BITS,
+    DAY_ROOM,
     IN_BATCH,
+    MOST_CARRIED,
     Queue,
     comes_before,
     day_of,
     file_event,
-    year_of,
+    page_of,
 )
 
-EVENTS_PER_DAY = 1.0
-# With their partners' events, so many days fill about half of a batch.
-BATCH_DAYS = 24
+# With their partners' events and void ones, so many fill about two thirds of a day's room.
+EVENTS_PER_DAY = 19
 # Beyond this many steps an event, a new day length is worth refiling everything.
 TOLERATED_EFFORT = 6
-# A moment is the time in a batch in these parts of a day, and then the event's number: 30 bits.
-MOMENTS_PER_DAY = 2.0**19
+# The steps that it takes to open a day, and to serve an event from a large heap.
+DAY_EFFORT, HEAP_EFFORT, LARGE_HEAP = 2, 24, 16
+# A moment is the time of day in these parts, and then the event's number: 30 bits.
+MOMENTS_PER_DAY = 2.0**23
 NO_MOMENT = 2**31 - 1
-
-
-@inline
-def _fill(numbers: Table, value: int) -> None:
-    for index in range(len(numbers)):
-        numbers[index] = value
 
 
 @outline
@@ -39,38 +37,48 @@ def _fit_days(queue: Queue) -> None:
     """Takes the length of a day from the recent rate of events, and files them all anew."""
     calendar, first = queue.calendar, INF
     for event in queue.pending:
-        if event.bucket != NONE:
+        if event.page != NONE:
             first = min(first, event.time[0])
     if calendar.origin < first < INF:
         rate = (calendar.taken + 1) / (first - calendar.origin)
-        calendar.days_per_time = min(rate / EVENTS_PER_DAY, 1e200)
+        # Few disks get shorter days, or most new events would fall into the batch's.
+        events = min(1 + len(queue.pending) // 16, EVENTS_PER_DAY)
+        calendar.days_per_time = min(rate / events, 1e200)
     calendar.origin = first if first < INF else calendar.origin
-    calendar.today = calendar.heaped = calendar.filed = 0
-    _fill(queue.buckets, NONE)
+    calendar.today = calendar.heaped = calendar.filed = calendar.batched = 0
+    for page in range(len(queue.filled)):
+        queue.filled[page] = 0
     for disk in range(len(queue.pending)):
-        if queue.pending[disk].bucket != NONE:
+        if queue.pending[disk].page != NONE:
             file_event(queue, disk)
-    calendar.taken = calendar.effort = calendar.batched = calendar.served = 0
+    calendar.taken = calendar.effort = 0
 
 
 @inline
-def _take_days(queue: Queue, days: int) -> int:
-    """Empties the next buckets into `taken`, and returns how many disks they held."""
-    calendar, taken, count, last_day = queue.calendar, queue.taken, 0, year_of(queue) - 1
-    for day in range(calendar.today + 1, calendar.today + 1 + days):
-        taken[count] = head = int(queue.buckets[day & last_day])
-        queue.buckets[day & last_day] = NONE
-        count += head >= 0
-        prefetch(queue.pending, queue.buckets[(day + days) & last_day], 0)
-    # All chains are walked together, without branches, so that their loads overlap.
-    walked = 0
-    while walked < count:
-        taken[count] = following = queue.pending[taken[walked]].next
-        count += following >= 0
-        walked += 1
-    calendar.today += days
-    calendar.filed -= count
-    calendar.effort += days + count
+def _open_day(queue: Queue) -> int:
+    """Takes the next day's events into `taken` and `moments`, and returns their number."""
+    calendar, count = queue.calendar, 0
+    today = calendar.today = calendar.today + 1
+    page, tomorrow = page_of(queue, today), page_of(queue, today + 1)
+    for disk in queue.pages[tomorrow].disks[: queue.filled[tomorrow]]:
+        prefetch(queue.pending, disk, 0)
+    prefetch_row(queue.pages, page_of(queue, today + 2))
+    entries, queue.filled[page] = int(queue.filled[page]), 0
+    calendar.filed -= entries
+    calendar.effort += DAY_EFFORT + entries
+    for disk in queue.pages[page].disks[:entries]:
+        event = queue.pending[disk]
+        stands, time = (
+            event.page == page,
+            (event.time[0] - calendar.origin) * calendar.days_per_time,
+        )
+        if stands & (time >= today + 1):  # in a later year
+            file_event(queue, disk)
+            continue
+        moment = int(min(max(time - today, 0.0), 1.0) * MOMENTS_PER_DAY) << BATCH_BITS | count
+        queue.taken[count], queue.moments[count] = disk, moment
+        event.page = IN_BATCH if stands else event.page
+        count += stands
     return count
 
 
@@ -84,14 +92,11 @@ def _must_swap(event: Record, other: Record) -> bool:
 
 
 @inline
-def _sort_batch(queue: Queue, count: int) -> None:
-    """Orders the first disks of `taken` by their moments, without branches, and then exactly."""
-    pending, batch, moments = queue.pending, queue.batch, queue.moments
+def _sort_day(queue: Queue, first: int, count: int) -> None:
+    """Into the batch from `first` on: by their moments, without branches, and then exactly."""
+    pending, batch, moments = queue.pending, queue.batch[first:], queue.moments
     for index in range(count):
-        place = 0
-        for part in range(0, BATCH, EIGHT):
-            place += count_below(moments, part, moments[index])
-        batch[place] = queue.taken[index]
+        batch[count_below(moments, moments[index])] = queue.taken[index]
     for index in range(1, count):
         disk, place = batch[index], index
         while place > 0 and _must_swap(pending[disk], pending[batch[place - 1]]):
@@ -101,23 +106,23 @@ def _sort_batch(queue: Queue, count: int) -> None:
 
 @outline
 def _next_batch(queue: Queue) -> None:
-    calendar, taken = queue.calendar, queue.taken
-    # Few disks get shorter batches, or most new events would fall inside them.
-    first_day, days, count = calendar.today + 1, min(1 + len(taken) // 16, BATCH_DAYS), 0
-    held = _take_days(queue, days)
-    _fill(queue.moments[:BATCH], NO_MOMENT)
-    for disk in taken[:held]:
-        event = queue.pending[disk]
-        if held > BATCH or day_of(calendar, event) > calendar.today:
-            file_event(queue, disk)
-            continue
-        event.bucket, event.previous, event.next = IN_BATCH, NONE, NONE
-        day = (event.time[0] - calendar.origin) * calendar.days_per_time - first_day
-        queue.moments[count] = int(min(max(day, 0.0), days) * MOMENTS_PER_DAY) << BATCH_BITS | count
-        taken[count] = disk
-        count += 1
-    _sort_batch(queue, count)
-    calendar.batched, calendar.served = count, 0
+    """It starts with what is left of the last one."""
+    calendar, batch, carried = queue.calendar, queue.batch, 0
+    left = calendar.batched
+    while left:
+        batch[carried] = batch[lowest_bit(left)]
+        carried, left = carried + 1, left & left - 1
+    for index in range(BATCH):
+        queue.moments[index] = NO_MOMENT
+    count = _open_day(queue)
+    queue.moments[count] = NO_MOMENT
+    _sort_day(queue, carried, count)
+    count += carried
+    for place in range(count):
+        queue.pending[batch[place]].place = place
+    calendar.batched = (1 << count) - 1
+    # Among many disks the next batch comes early, so that events are always known some way ahead.
+    calendar.lasting = (1 << max(count - min(len(queue.pending) >> 10, MOST_CARRIED), carried)) - 1
 
 
 @inline
@@ -127,33 +132,31 @@ def upcoming(queue: Queue, ahead: int) -> int:
 
 
 @inline
-def _is_withdrawn(queue: Queue, place: int) -> bool:
-    is_gone = queue.pending[queue.batch[place]].bucket != IN_BATCH
-    return is_gone & (place < queue.calendar.batched)
+def _is_heap_due(queue: Queue) -> bool:
+    calendar = queue.calendar
+    return (
+        calendar.heaped > 0
+        and day_of(calendar, queue.pending[queue.heap[0]].time[0]) <= calendar.today
+    )
 
 
 @inline
 def next_disk(queue: Queue) -> int:
     """The disk whose event comes first, or NONE. The event stays in the queue."""
-    calendar, pending = queue.calendar, queue.pending
+    calendar, pending, patience = queue.calendar, queue.pending, 2 * len(queue.pending) + 8
     calendar.taken += 1
-    calendar.effort += 2 * TOLERATED_EFFORT * (calendar.heaped > 16)
     while True:
-        place = calendar.served
-        for _ in range(2):  # the last event, and as often as not its partner's
-            place += _is_withdrawn(queue, place)
-        while _is_withdrawn(queue, place):
-            place += 1
-        calendar.served, disk = place, int(queue.batch[place])
-        year, waiting = year_of(queue), place < calendar.batched
-        if calendar.effort > TOLERATED_EFFORT * calendar.taken + year or calendar.taken > 16 * year:
+        if (
+            calendar.effort > TOLERATED_EFFORT * calendar.taken + patience
+            or calendar.taken > 32 * patience
+        ):
             _fit_days(queue)
-        elif calendar.heaped > 0:
-            top = int(queue.heap[0])
-            return disk if waiting and comes_before(pending[disk], pending[top]) else top
-        elif waiting:
-            return disk
-        elif calendar.filed > 0:
-            _next_batch(queue)
-        else:
-            return NONE
+        if calendar.batched & calendar.lasting or calendar.filed == 0 or _is_heap_due(queue):
+            break
+        _next_batch(queue)
+    calendar.served = lowest_bit(calendar.batched | 1 << DAY_ROOM + MOST_CARRIED)
+    disk = int(queue.batch[calendar.served]) if calendar.batched else NONE
+    if calendar.heaped and (disk < 0 or comes_before(pending[queue.heap[0]], pending[disk])):
+        calendar.effort += HEAP_EFFORT * (calendar.heaped > LARGE_HEAP)
+        return int(queue.heap[0])
+    return disk

@@ -1,7 +1,7 @@
-"""A calendar queue: each disk's one pending event is filed in a bucket by its day.
+"""A calendar queue: each disk's one pending event is entered on the page of its day.
 
-`batches` takes days out of the calendar. Events that are posted for those days later, and crowds
-that are too large for a batch, go into a heap.
+An entry stays there when the event is replaced, and is passed over when `batches` opens that day.
+Events of days that are open already, and those for which a page has no room, go into a heap.
 """
 
 import numpy as np
@@ -31,9 +31,8 @@ PENDING = record(
     version="i4",  # rises with each new segment
     partner="i4",
     partner_version="i4",  # when the event was predicted
-    bucket="i4",  # or IN_HEAP or IN_BATCH, or NONE when not queued
-    previous="i4",  # in the bucket; or the place in the heap
-    next="i4",
+    page="i4",  # or IN_HEAP or IN_BATCH, or NONE when not queued
+    place="i4",  # in the heap or the batch
     member="i4",  # its row in the cluster or island being solved
     dirty="?",  # whether it waits for a new prediction
     expired="?",  # and, before that, for the search to place it anew
@@ -43,11 +42,12 @@ PENDING = record(
 CALENDAR = record(
     origin="f8",
     days_per_time="f8",
-    today="i8",  # the last day that has been taken out
-    batched="i8",
-    served="i8",  # the batch's events before this one are done
+    today="i8",  # the last day that has been opened
+    batched="i8",  # a bit for each place in the batch whose event still stands
+    lasting="i8",  # and for each that comes before the next batch is due
+    served="i8",  # the place of the last that came first
     heaped="i8",
-    filed="i8",  # events in buckets
+    filed="i8",  # entries on pages
     taken="i8",  # events since the day was last fitted
     effort="i8",  # and the steps that they took
 )
@@ -55,14 +55,18 @@ CALENDAR = record(
 IN_HEAP, IN_BATCH = -2, -3
 BATCH_BITS = 6
 BATCH = 2**BATCH_BITS
-LAST_DAY = 2.0**60
+# A batch has a day's events, and the last few of the batch before.
+DAY_ROOM, MOST_CARRIED = 54, 8
+PAGE = record(padded=True, disks=f"{DAY_ROOM}i4")
+LAST_DAY = 2.0**52
 
 
 class Queue(Struct):
-    """`pending` and `buckets` end in spare rows. Writing to those for NONE saves branches."""
+    """`pending` ends in a spare row, which stands for NONE and so saves branches."""
 
     pending: Table = rows(PENDING)
-    buckets: Table = rows("i4")
+    pages: Table = rows(PAGE)  # a power of two, which serve again year after year
+    filled: Table = rows("i1")  # how many entries each has
     heap: Table = rows("i4")
     batch: Table = rows("i4")
     taken: Table = rows("i4")  # scratch: disks
@@ -71,35 +75,35 @@ class Queue(Struct):
 
 
 def new_queue(dimensions: int, disks: int) -> Queue:
-    blank = dict.fromkeys(("partner", "bucket", "previous", "next", "resolved", "member"), NONE)
+    blank = dict.fromkeys(("partner", "page", "resolved", "member"), NONE)
+    year = 1 << (disks // 8 + 32).bit_length()
     return Queue(
         dimensions,
         pending=table(PENDING, disks + 1, **blank),
-        buckets=np.full((1 << (2 * disks + 8).bit_length()) - IN_BATCH, NONE, np.int32),
+        pages=table(PAGE, year),
+        filled=np.zeros(year, np.int8),
         heap=np.zeros(disks, np.int32),
         batch=np.full(2 * BATCH, disks, np.int32),
-        taken=np.zeros(disks + 1, np.int32),
-        moments=np.zeros(BATCH, np.int32),
+        taken=np.zeros(BATCH, np.int32),
+        moments=table(np.int32, BATCH),
         calendar=table(CALENDAR, 1),
     )
 
 
 @inline
-def _or_spare(rows: Table, row: int) -> int:
-    """A row as it is, or for a negative one a spare row."""
-    return row + len(rows) if row < 0 else row
+def _version_of(queue: Queue, disk: int) -> int:
+    return queue.pending[disk + len(queue.pending) if disk < 0 else disk].version
 
 
 @inline
-def year_of(queue: Queue) -> int:
-    """The number of days before the buckets repeat: a power of two."""
-    return len(queue.buckets) + IN_BATCH
+def page_of(queue: Queue, day: int) -> int:
+    return day & (len(queue.pages) - 1)
 
 
 @inline
-def day_of(calendar: Record, event: Record) -> int:
-    # The low part is left out so that rounding cannot put a later event on an earlier day.
-    days = (event.time[0] - calendar.origin) * calendar.days_per_time
+def day_of(calendar: Record, time: float) -> int:
+    """Of a time's high part alone, so that rounding cannot put a later event on an earlier day."""
+    days = (time - calendar.origin) * calendar.days_per_time
     return int(min(max(days, 0.0), LAST_DAY))
 
 
@@ -114,7 +118,7 @@ def _sift(queue: Queue, disk: int, place: int) -> None:
     pending, heap, heaped = queue.pending, queue.heap, queue.calendar.heaped
     while place > 0 and comes_before(pending[disk], pending[heap[(place - 1) >> 1]]):
         heap[place] = heap[(place - 1) >> 1]
-        pending[heap[place]].previous = place
+        pending[heap[place]].place = place
         place = (place - 1) >> 1
     while 2 * place + 1 < heaped:
         child = 2 * place + 1
@@ -123,61 +127,41 @@ def _sift(queue: Queue, disk: int, place: int) -> None:
         if not comes_before(pending[heap[child]], pending[disk]):
             break
         heap[place] = heap[child]
-        pending[heap[place]].previous = place
+        pending[heap[place]].place = place
         place = child
     heap[place] = disk
-    pending[disk].previous = place
-
-
-@inline
-def _add_to_heap(queue: Queue, disk: int) -> None:
-    calendar = queue.calendar
-    queue.pending[disk].bucket = IN_HEAP
-    calendar.heaped += 1
-    calendar.effort += calendar.heaped > 8
-    _sift(queue, disk, calendar.heaped - 1)
-
-
-@inline
-def _withdraw(queue: Queue, disk: int) -> None:
-    pending, calendar = queue.pending, queue.calendar
-    bucket, previous, following = pending[disk].bucket, pending[disk].previous, pending[disk].next
-    if bucket == IN_HEAP:
-        calendar.heaped -= 1
-        if previous < calendar.heaped:
-            _sift(queue, queue.heap[calendar.heaped], previous)
-    else:
-        pending[_or_spare(pending, previous)].next = following
-        pending[_or_spare(pending, following)].previous = previous
-        headed = bucket | ~(previous >> 63)  # NONE unless it was the first
-        queue.buckets[_or_spare(queue.buckets, headed)] = following
-        calendar.filed -= bucket >= 0
+    pending[disk].place = place
 
 
 @inline
 def file_event(queue: Queue, disk: int) -> None:
     event, calendar = queue.pending[disk], queue.calendar
     if event.time[0] == INF:
-        event.bucket = event.previous = event.next = NONE
+        event.page = NONE
         return
-    day = day_of(calendar, event)
-    if day <= calendar.today:
-        _add_to_heap(queue, disk)
-    else:
-        bucket = day & (year_of(queue) - 1)
-        following = int(queue.buckets[bucket])
-        event.bucket, event.previous, event.next = bucket, NONE, following
-        queue.pending[_or_spare(queue.pending, following)].previous = queue.buckets[bucket] = disk
+    day = day_of(calendar, event.time[0])
+    page = page_of(queue, day)
+    entries = int(queue.filled[page])
+    if day > calendar.today and entries < DAY_ROOM:
+        event.page, queue.pages[page].disks[entries], queue.filled[page] = page, disk, entries + 1
         calendar.filed += 1
+    else:
+        event.page = IN_HEAP
+        calendar.heaped += 1
+        _sift(queue, disk, calendar.heaped - 1)
 
 
 @inline
 def post(queue: Queue, disk: int, event: Event) -> None:
     """Makes `event` the disk's pending one."""
-    _withdraw(queue, disk)
-    own = queue.pending[disk]
+    own, calendar = queue.pending[disk], queue.calendar
+    calendar.batched &= ~(int(own.page == IN_BATCH) << (own.place & BATCH - 1))
+    if own.page == IN_HEAP:
+        calendar.heaped -= 1
+        if own.place < calendar.heaped:
+            _sift(queue, queue.heap[calendar.heaped], own.place)
     own.time, own.key, own.partner = event
-    own.partner_version = queue.pending[_or_spare(queue.pending, event.partner)].version
+    own.partner_version = _version_of(queue, event.partner)
     file_event(queue, disk)
 
 
@@ -185,4 +169,4 @@ def post(queue: Queue, disk: int, event: Event) -> None:
 def is_stale(queue: Queue, disk: int) -> bool:
     """Whether the partner of a disk's event has started a new segment since it was predicted."""
     own = queue.pending[disk]
-    return queue.pending[_or_spare(queue.pending, own.partner)].version != own.partner_version
+    return _version_of(queue, own.partner) != own.partner_version

@@ -22,8 +22,8 @@ from liberty.core.compile import (
 )
 from liberty.core.compile.tables import prefetch
 from liberty.core.compile.vectors import zero
-from liberty.core.maths.clock import Time
-from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, unpack
+from liberty.core.maths.clock import FOREVER, Time
+from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, opposite, unpack
 from liberty.core.model.paths import has_series
 from liberty.core.model.state import State
 from liberty.core.queue.batches import upcoming
@@ -43,6 +43,8 @@ CANDIDATES = record(
 MANY_BOUNDARIES = 12
 # The room that a search gives a disk is at least this many roundoffs of its coordinates.
 ROOM_IN_ROUNDOFFS = 1e4
+# Beyond about so many disks, not even the CPU's farther caches hold them.
+FAR_DISKS = 20_000
 
 
 class Search(Plugin):
@@ -81,13 +83,20 @@ class Search(Plugin):
         raise NotImplementedError
 
     @virtual
+    def find_both(self, first: int, second: int, image: int, roundoff: float, now: Time) -> bool:
+        """As `find` on each side, with no horizon, for two disks that leave each other out."""
+        crowded = self.find(0, first, neighbour_of(second, image), roundoff, FOREVER, now)
+        skipped = neighbour_of(first, opposite(image))
+        return self.find(1, second, skipped, roundoff, FOREVER, now) | crowded
+
+    @virtual
     def find_more(self, side: int, disk: int, horizon: float) -> int:
-        """Lists the rest, from `covered` to `horizon`, in place of those. Returns their number."""
+        """Lists anew, with all that may be met up to `horizon`. Returns their number."""
         return 0
 
     @virtual
-    def prefetch(self, disk: int) -> None:
-        """In a large scene, comes before the event of `disk`: asks the CPU for what is due."""
+    def prefetch(self) -> None:
+        """In a large scene, comes with each event: asks the CPU for what the next ones need."""
 
 
 @inline

@@ -4,51 +4,28 @@ For each row of slots it finds *time bounds*, before which those disks cannot be
 below 0 is for a disk that may be touching now. Times here are in the proxies' unit.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from liberty.core.compile import Table, Vector, inline, outline, record
+from liberty.core.compile import Table, Vector, inline, outline
 from liberty.core.compile.f32x8 import (
-    NUMBERS_X8,
+    EIGHT,
+    TAG_ERROR,
     F32x8,
     filled,
-    greater,
     holds,
-    least,
-    lesser,
-    root,
+    tag_of,
+    tagged,
     unless,
 )
-from liberty.core.compile.simd import bits
-from liberty.core.compile.vectors import vector
-from liberty.core.maths.clock import INF
+from liberty.core.compile.simd import greater, least, lesser, root
 from liberty.core.maths.geometry import dot, norm1
-from liberty.core.search.cells.proxies import (
-    RANGE,
-    ROUNDING,
-    Proxy,
-    about_epoch,
-    cell_offset,
-    write_slot,
-    write_slots,
-)
-from liberty.core.search.cells.slots import SLOTS, Lattice, cell_at, continuation
+from liberty.core.search.cells.lattice import Lattice
+from liberty.core.search.cells.proxies import RANGE, ROUNDING, Proxy
+from liberty.core.search.cells.slots import continuation, row_and_lane
+from liberty.core.search.interface import neighbour_of
 
-# For a row of the cells: its time bounds, and scratch.
-BOUNDS = record(
-    padded=True,
-    times=NUMBERS_X8,
-    row="i8",
-    unused="3i8",
-    parting=NUMBERS_X8,
-    discriminant=NUMBERS_X8,
-)
-
-# A cell and those adjacent. Their slots fill the bits of one integer.
-USUAL_CELLS = 9
 # Dividing by this turns a miss into a time beyond any horizon, and keeps the sign of a touch.
 TINY = 1e-30
-
-Three = tuple[Any, Any, Any]
 
 
 class Query(NamedTuple):
@@ -56,18 +33,24 @@ class Query(NamedTuple):
 
     disk: int
     skipped: int  # a disk that is left out
+    block: Table
     proxy: Proxy
     radius: float  # with room for rounding
     t: float  # since the epoch
     horizon: float
+    stay: float
+
+
+class Bounds(NamedTuple):
+    """The two least in each lane. The first are tagged with their steps and lanes."""
+
+    first: F32x8
+    second: F32x8
 
 
 @inline
-def _start_bounds(lattice: Lattice, bounds: Any, row: int, position: Vector, own: Query) -> int:
-    """Finds the terms of each slot's squared gap. Returns the cell's next row.
-
-    `position` is the disk's, measured from this cell.
-    """
+def time_bounds(lattice: Lattice, row: int, position: Vector, own: Query) -> F32x8:
+    """NaN for a slot that is empty or left out. `position` is the disk's, from that row's cell."""
     cell, t = lattice.cells[row], own.t
     velocity, reach = cell.velocity, own.radius + cell.radius
     if len(lattice.curves):
@@ -82,109 +65,50 @@ def _start_bounds(lattice: Lattice, bounds: Any, row: int, position: Vector, own
         apart = (position - cell.position) - t * velocity
         velocity = own.proxy.velocity - velocity
         speed2 = dot(velocity, velocity)
+    # The bound is the first root of excess + 2·parting·t + speed2·t². The discriminant is rounded
+    # up, so that cancellation can only make it earlier.
     excess, parting = dot(apart, apart) - reach * reach, dot(apart, velocity)
+    closing = root(parting * parting * (1.0 + ROUNDING) - speed2 * excess) - parting
     is_left_out = holds(cell.disk, own.disk) | holds(cell.disk, own.skipped)
-    bounds.times, bounds.parting, bounds.row = unless(excess, is_left_out), parting, row
-    # It is rounded up, so that cancellation can only make a time earlier.
-    bounds.discriminant = parting * parting * (1.0 + ROUNDING) - speed2 * excess
-    return continuation(cell)
-
-
-@inline
-def _finish_bounds(every: Table, count: int) -> float:
-    """Finds the first roots of excess + 2·parting·t + speed2·t², and returns the least.
-
-    In a loop of their own, the slow roots and divisions overlap.
-    """
-    earliest = filled(INF)
-    for index in range(count):
-        bounds = every[index]
-        closing = root(bounds.discriminant) - bounds.parting
-        bounds.times = times = bounds.times / greater(closing, filled(TINY))
-        earliest = lesser(times, earliest)
-    return least(earliest)
-
-
-@inline
-def _around(index: int, count: int) -> Three:
-    return (index if index else count) - 1, index, 0 if index + 1 == count else index + 1
-
-
-@inline
-def _start_three(
-    lattice: Lattice, out: Table, row: int, columns: Three, x: Three, y: F32x8, own: Query
-) -> int:
-    start = row * lattice.layout.columns
-    more = _start_bounds(lattice, out[0], start + columns[0], vector(x[0], y), own)
-    more |= _start_bounds(lattice, out[1], start + columns[1], vector(x[1], y), own)
-    return more | _start_bounds(lattice, out[2], start + columns[2], vector(x[2], y), own)
-
-
-@inline
-def _start_nine(lattice: Lattice, out: Table, own: Query) -> bool:
-    """For the usual cells. False if any has more than one row."""
-    layout, home = lattice.layout, lattice.homes[own.disk]
-    columns, (below, row, above) = (
-        _around(home.column, layout.columns),
-        _around(home.row, layout.rows),
-    )
-    x, y = filled(own.proxy.position[0]), filled(own.proxy.position[1])
-    xs, height = (x + layout.sides[0], x, x - layout.sides[0]), layout.sides[1]
-    more = _start_three(lattice, out, below, columns, xs, y + height, own)
-    more |= _start_three(lattice, out[3:], row, columns, xs, y, own)
-    more |= _start_three(lattice, out[6:], above, columns, xs, y - height, own)
-    return more == 0
+    return unless(excess, is_left_out) / greater(closing, TINY)
 
 
 @outline
-def _filter_any(lattice: Lattice, out: Table, own: Query) -> tuple[int, float]:
-    layout, home, count = lattice.layout, lattice.homes[own.disk], 0
-    rings = range(-home.spread - 1, home.spread + 2)
-    for up in rings:
-        for right in rings:
-            seen = own.proxy.position - cell_offset(layout, right, up)
-            position, row = (
-                vector(filled(seen[0]), filled(seen[1])),
-                cell_at(layout, home, right, up),
-            )
-            while True:
-                row = _start_bounds(lattice, out[count], row, position, own)
-                count += 1
-                if row == 0:
-                    break
-    write_slots(lattice, own.disk, about_epoch(lattice, own.proxy, own.t))
-    return count, _finish_bounds(out, count)
+def _least_in_spare_rows(lattice: Lattice, block: Table, own: Query, times: F32x8) -> F32x8:
+    for step in block:
+        row = continuation(lattice.cells[lattice.homes[own.disk].cell + step.rows])
+        while row >= lattice.layout.first_spare:
+            position = filled(own.proxy.position) - step.offset
+            times = lesser(time_bounds(lattice, row, position, own), times)
+            row = continuation(lattice.cells[row])
+    return times
 
 
 @inline
-def filter_cells(lattice: Lattice, out: Table, own: Query) -> tuple[int, float]:
-    """Writes the disk's own proxy, and into `out` the time bounds of all near it.
-
-    Returns the number of rows, and the earliest bound. They hold up to the query's horizon.
-    """
-    home = lattice.homes[own.disk]
-    if home.spread > 0 or not _start_nine(lattice, out, own):
-        return _filter_any(lattice, out, own)
-    earliest = _finish_bounds(out, USUAL_CELLS)
-    first = home.row * lattice.layout.columns + home.column
-    write_slot(lattice, first, own.disk, about_epoch(lattice, own.proxy, own.t))
-    return USUAL_CELLS, earliest
-
-
-@inline
-def slots_between(every: Table, count: int, since: float, until: float) -> int:
-    """A bit for each slot of up to USUAL_CELLS rows, set if its bound is in (since, until]."""
-    chosen, until = 0, until if until < RANGE else INF
-    for step in range(USUAL_CELLS):
-        times = every[step].times
-        within = times <= until if since == -INF else (times <= until) & (times > since)
-        # The last lane spills into the next row's first bit. At worst that adds a test.
-        chosen |= bits(within) << (SLOTS * step)
-    return chosen & ((1 << (SLOTS * min(count, USUAL_CELLS))) - 1)
+def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
+    """Those in spare rows, which are few, count only among the second."""
+    cell, position, last = lattice.homes[own.disk].cell, filled(own.proxy.position), 0
+    block, first, second = own.block, filled(RANGE), filled(RANGE)
+    for number in range(len(block)):
+        row, seen = cell + block[number].rows, position - block[number].offset
+        times = tagged(time_bounds(lattice, row, seen, own), EIGHT * number)
+        first, second = lesser(times, first), lesser(greater(first, times), second)
+        last = max(last, continuation(lattice.cells[row]))
+    if last >= lattice.layout.first_spare:
+        second = _least_in_spare_rows(lattice, block, own, second)
+    return Bounds(first, second)
 
 
 @inline
-def disk_in_slot(lattice: Lattice, every: Table, bit: int) -> int:
-    """The disk of one of those bits, or NONE for an empty slot."""
-    step = bit * 37 >> 8  # bit // SLOTS, but quicker
-    return int(lattice.cells[every[step].row].disk[bit - SLOTS * step])
+def first_two(lattice: Lattice, own: Query, bounds: Bounds) -> tuple[int, float, float]:
+    """The neighbour with the least bound if that is below RANGE, the bound, and the next."""
+    earliest = least(bounds.first)
+    number, lane = row_and_lane(tag_of(earliest))
+    following = least(lesser(unless(bounds.first, bounds.first <= earliest), bounds.second))
+    step = own.block[number]
+    other = lattice.cells[lattice.homes[own.disk].cell + step.rows].disk[lane]
+    return (
+        neighbour_of(other, step.image),
+        earliest * (1.0 - TAG_ERROR),
+        following * (1.0 - TAG_ERROR),
+    )

@@ -1,110 +1,135 @@
-"""Giving a disk its home cell, and finding when it may leave that."""
+"""Moving a disk to a new home cell, and finding for how long that and a block will serve."""
 
 import numpy as np
 
 from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.compile.vectors import vector
+from liberty.core.compile.vectors import by_sign, negatives, with_component
 from liberty.core.maths.clock import INF, Time, between
-from liberty.core.maths.geometry import largest
-from liberty.core.maths.polynomials import Path
-from liberty.core.model.events import OWN_IMAGE
-from liberty.core.search.cells.slots import Lattice, cell_at, claim, vacate
+from liberty.core.maths.geometry import largest, smallest
+from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, may_be_endless
+from liberty.core.search.cells.proxies import Proxy
+from liberty.core.search.cells.slots import claim, slot_of, vacate
 
-# A disk may go at least this share of a cell's side beyond its home cell, on every side.
-LEAST_LEEWAY = 0.04
-# It uses this share of its leeway. The rest covers rounding and the tolerance of touching.
+# A disk uses this share of its leeway. The rest covers rounding and the tolerance of touching.
 USED_LEEWAY = 0.98
-# A flowing lattice serves until it has grown so many times, and a home in it while the quickest
-# disk travels so many of its cells. Beyond that, single precision would not do.
+# A flowing lattice serves until it has grown so many times, and any home while the quickest disk
+# travels so many of its cells. Beyond that, single precision would not do.
 MOST_GROWTH = LONGEST_STAY = 1e4
 
 
 @inline
-def _place_along(offset: float, size: float, count: int, wraps: bool) -> tuple[int, float]:
-    """The index of the cell at an offset from the lattice's corner, and that of its centre."""
-    cells = np.floor(offset / size)
-    if wraps:
-        cells = min(max(cells, 0.0), count - 1.0)
-    index = int(cells)
-    return index if 0 <= index < count else index % count, (cells + 0.5) * size
+def scale_at(lattice: Lattice, now: Time) -> float:
+    if len(lattice.flow) == 0:
+        return 1.0
+    return 1.0 + between(lattice.flow[0].laid, now) * lattice.flow[0].growth
 
 
 @inline
-def age_and_scale(layout: Record, now: Time) -> tuple[float, float]:
-    age = between(layout.laid, now)
-    return age, 1.0 + age * layout.growth
+def leeway_of(layout: Record, home: Record, radius: float) -> float:
+    """How far beyond its home cell a disk's centre may go. Both lengths are in sides."""
+    return home.spread + layout.extent - radius
+
+
+@outline
+def _leave_rings(lattice: Lattice, disk: int) -> None:
+    home = lattice.homes[disk]
+    for number in range(cells_within(home, home.spread)):
+        first, _ = cell_near(lattice.layout, home, home.spread, number)
+        vacate(lattice, first, slot_of(lattice.cells, first, disk))
+
+
+@outline
+def _enter_rings(lattice: Lattice, disk: int) -> bool:
+    home = lattice.homes[disk]
+    for number in range(cells_within(home, home.spread)):
+        if claim(lattice, cell_near(lattice.layout, home, home.spread, number)[0], disk) == NONE:
+            return False
+    return True
 
 
 @inline
 def leave_home(lattice: Lattice, disk: int) -> None:
     home = lattice.homes[disk]
-    if home.column != NONE:
-        for up in range(-home.spread, home.spread + 1):
-            for right in range(-home.spread, home.spread + 1):
-                vacate(lattice, cell_at(lattice.layout, home, right, up), disk)
-    home.column = NONE
+    if home.cell != NONE:
+        _leave_rings(lattice, disk) if home.spread else vacate(lattice, home.cell, home.slot)
+    home.cell = NONE
 
 
 @inline
-def move_home(lattice: Lattice, period: Vector, disk: int, position: Vector, now: Time) -> bool:
-    """Makes the cell of `position` a disk's home. False if the spare rows ran out."""
+def move_home(lattice: Lattice, disk: int, position: Vector, scale: float) -> bool:
+    """Makes the cell of a place in the lattice's frame a disk's home. False if rows ran out."""
     layout, home = lattice.layout, lattice.homes[disk]
-    offset = position - layout.corner
-    if layout.flows:
-        age, scale = age_and_scale(layout, now)
-        offset = (offset - age * layout.flow) / scale
+    size = layout.sides * layout.side
+    indices, cell, edges = (position - layout.corner) / (scale * size), 0, 0
+    for axis in range(len(position) - 1, -1, -1):
+        last = layout.counts[axis] - 1
+        index = int(min(max(indices[axis], 0.0), last))
+        cell, edges = cell * (last + 1) + index, 3 * edges + int(index > 0) + int(index == last)
+        indices = with_component(indices, axis, index + 0.5)
+    if cell * layout.depth == home.cell:
+        return True
     leave_home(lattice, disk)
-    rings = range(-home.spread, home.spread + 1)
-    home.column, x = _place_along(offset[0], layout.size[0], layout.columns, period[0] > 0.0)
-    home.row, y = _place_along(offset[1], layout.size[1], layout.rows, period[1] > 0.0)
-    home.centre = layout.corner + vector(x, y)
-    for up in rings:
-        for right in rings:
-            if not claim(lattice, cell_at(layout, home, right, up), disk):
-                return False
-    return True
-
-
-@inline
-def time_at_home(layout: Record, home: Record, path: Path, is_curved: bool, stray: float) -> float:
-    """For how long a disk within `stray` sides of a line or parabola stays within its leeway."""
-    leeway, time = USED_LEEWAY * ((home.leeway - stray) * layout.side), INF
-    if is_curved:  # a third of the leeway is for straying from the tangent
-        time = np.sqrt((1.0 / 3.0) * leeway / largest(abs(path.c2)))
-        leeway *= 2.0 / 3.0
-    offset, half = path.position - home.centre, 0.5 * layout.size + leeway
-    for axis in range(len(offset)):
-        speed = path.velocity[axis]
-        ahead = half[axis] - np.copysign(1.0, speed) * offset[axis]
-        time = min(time, ahead / abs(speed) if abs(offset[axis]) < half[axis] else 0.0)
-    return time
+    home.centre, home.cell, home.edges = layout.corner + indices * size, cell * layout.depth, edges
+    if home.spread:
+        return _enter_rings(lattice, disk)
+    home.slot = claim(lattice, home.cell, disk)
+    return home.slot != NONE
 
 
 @outline
-def time_at_flowing_home(layout: Record, home: Record, path: Path, now: Time) -> float:
-    age, scale = age_and_scale(layout, now)
-    first_half = 0.5 * layout.size + USED_LEEWAY * (home.leeway * layout.side)
-    flow = layout.flow + layout.growth * (home.centre - layout.corner)
-    offset, velocity = path.position - (home.centre + age * flow), path.velocity - flow
-    gain, half = abs(velocity) - first_half * layout.growth, first_half * scale
-    time = LONGEST_STAY * scale * layout.time_unit
-    for axis in range(len(offset)):
-        if not abs(offset[axis]) < half[axis]:
-            return 0.0
-        if gain[axis] > 0.0:
-            ahead = half[axis] - np.copysign(1.0, velocity[axis]) * offset[axis]
-            time = min(time, ahead / gain[axis])
-    return time
+def _held_back(
+    home: Record, period: Vector, offset: Vector, velocity: Vector, outer: Vector
+) -> tuple[Vector, Vector]:
+    """A disk beyond the centre of an endless cell counts as being there. It is looked at again
+    when it has come half way back."""
+    edges = home.edges
+    for axis in range(len(period)):
+        outward = float(edges % 3 - 1) * (period[axis] == 0.0)
+        beyond, speed = outward * offset[axis], velocity[axis]
+        if beyond > 0.0:
+            speed *= 0.0 if outward * speed > 0.0 else min(2.0 * outer[axis] / beyond, 1.0)
+            offset, velocity = (
+                with_component(offset, axis, 0.0),
+                with_component(velocity, axis, speed),
+            )
+        edges //= 3
+    return offset, velocity
 
 
 @inline
-def _across(apart: int, count: int, period: float) -> int:
-    return int(period > 0.0) * (int(2 * apart < -count) - int(2 * apart > count))
+def _corner_ahead(
+    offset: Vector, velocity: Vector, inner: Vector, outer: Vector
+) -> tuple[int, float]:
+    """For a point that goes straight. It may go up to `outer` from the home's centre on the
+    block's side, and up to `inner` on the other."""
+    come = by_sign(velocity, -offset, offset)
+    lead = come + inner  # below 0, it may still meet those behind
+    time = smallest((by_sign(lead, inner, outer) - come) / abs(velocity))
+    is_inside = largest(abs(offset) - outer) < 0.0
+    return negatives(velocity) ^ negatives(lead), time if is_inside else 0.0
 
 
 @inline
-def image_beside(lattice: Lattice, period: Vector, disk: int, other: int) -> int:
-    """The periodic image of `other` whose home is nearest to that of `disk`."""
-    layout, own, theirs = lattice.layout, lattice.homes[disk], lattice.homes[other]
-    right = _across(theirs.column - own.column, layout.columns, period[0])
-    return OWN_IMAGE + right + 3 * _across(theirs.row - own.row, layout.rows, period[1])
+def corner_and_stay(
+    lattice: Lattice, period: Vector, home: Record, own: Proxy, now: Time
+) -> tuple[int, float]:
+    """The corner of a disk's block, and the time that it serves, in the proxies' unit."""
+    layout, offset, velocity = lattice.layout, own.position, own.velocity
+    leeway, scale = leeway_of(layout, home, own.radius), scale_at(lattice, now)
+    longest, used, growth = LONGEST_STAY * scale, USED_LEEWAY * leeway, 0.0
+    if len(lattice.curves):  # some of its room is for straying from the tangent
+        swerve = min(leeway, 0.5 + leeway - 2.0 * layout.extent) / 3.0
+        longest, used = min(longest, np.sqrt(swerve / largest(abs(own.c2)))), used - swerve
+    if len(lattice.flow):  # as the lattice was laid, the path is straight in t / (scale + growth·t)
+        growth = lattice.flow[0].growth * layout.time_unit
+        centre = (home.centre - layout.corner) * layout.per_side
+        place = (centre + offset) / scale
+        offset, velocity = place - centre, velocity - growth * place
+    outer = 0.5 * layout.sides + used
+    if may_be_endless(layout, home):
+        offset, velocity = _held_back(home, period, offset, velocity, outer)
+    inner = outer if home.spread else outer - 2.0 * layout.extent
+    corner, time = _corner_ahead(offset, velocity, inner, outer)
+    if len(lattice.flow):
+        time = time * scale / (1.0 - growth * time) if growth * time < 1.0 else INF
+    return corner, min(time, longest)

@@ -4,11 +4,11 @@ from liberty.core.compile import Record, inline, one, record
 from liberty.core.compile.tables import prefetch
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import is_zero
-from liberty.core.model.events import PAIR, unpack
 from liberty.core.model.paths import jerk_of, path_at
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.search.filter import filter_list
 from liberty.core.search.interface import (
+    FAR_DISKS,
     MANY_BOUNDARIES,
     ROOM_IN_ROUNDOFFS,
     Search,
@@ -40,8 +40,6 @@ FEW = 1
 LEAST_MARGIN = 0.3
 # The grid's largest cells are about this many usual margins wide.
 LARGEST_MARGIN = 2.0**56
-# Beyond about so many disks, not even the CPU's farther caches hold them.
-FAR_DISKS = 20_000
 
 
 @inline
@@ -102,14 +100,12 @@ class NeighbourLists(Search):
             self, side, disk, path, listed, skin.count, skipped, roundoff, min(horizon, stay), now
         )
 
-    def prefetch(self, disk: int) -> None:
+    def prefetch(self) -> None:
         skins = self.grid.skins
-        kind, first, second, _ = unpack(self.queue.pending[disk].key)
-        if kind == PAIR and len(skins) > FAR_DISKS:
-            # All at once, what the two predictions after this impact would read in turn.
-            for end in (first, second):
+        if len(skins) > FAR_DISKS:
+            for end in upcoming_disks(self.queue, 1):
                 for neighbour in list_of(self.pool, skins[end])[: min(skins[end].count, CHUNK)]:
                     prefetch(self.state.motions, split_neighbour(neighbour)[0], 0)
         prefetch_disks(self, skins)
-        for end in upcoming_disks(self.queue, 2):
+        for end in upcoming_disks(self.queue, 3):
             prefetch(self.pool.neighbours, skins[end].first, 0)

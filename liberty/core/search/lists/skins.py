@@ -5,10 +5,9 @@ import numpy as np
 from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
 from liberty.core.compile.f64x4 import Four, gather
 from liberty.core.compile.simd import bits
-from liberty.core.maths.clock import FOREVER
+from liberty.core.maths.clock import FOREVER, INF
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.maths.polynomials import Path, bend_within
-from liberty.core.roots.closed_forms import quadratic_exit
 
 SKIN = record(
     centre=VECTOR,
@@ -42,7 +41,10 @@ def _exit_with(skin: Record, path: Path, bend: float) -> float:
     offset, margin = path.position - skin.centre, USED_MARGIN * skin.margin
     room = margin * margin - dot(offset, offset)
     speed2 = dot(path.velocity, path.velocity) + 2.0 * margin * bend
-    return quadratic_exit(max(room, 0.0), dot(offset, path.velocity), speed2)
+    # What this form loses by cancelling is far below the unused margin, and it needs no branch.
+    outward = dot(offset, path.velocity)
+    root = np.sqrt(outward * outward + speed2 * max(room, 0.0))
+    return max(root - outward, 0.0) * (1.0 / speed2) if speed2 > 0.0 else INF
 
 
 @outline

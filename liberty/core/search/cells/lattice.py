@@ -1,0 +1,113 @@
+"""The lattice's tables, and finding one's way among its cells."""
+
+from liberty.core.compile import (
+    TIME,
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    for_each_space,
+    inline,
+    one,
+    record,
+    rows,
+)
+from liberty.core.compile.f32x8 import NUMBERS_X8, VECTORS_X8
+from liberty.core.compile.vectors import with_component, zero
+from liberty.core.model.events import OWN_IMAGE
+
+# A row of slots, each of which holds a proxy of a disk's path. An empty one's position is NaN.
+# The last lane is no slot: its `disk` is ~k if row k holds more of this cell, or else NONE.
+CELL = record(position=VECTORS_X8, velocity=VECTORS_X8, radius=NUMBERS_X8, disk="8i4")
+CELL_CURVE = record(c2=VECTORS_X8)  # if any path is curved
+
+HOME = record(
+    centre=VECTOR,
+    cell="i4",  # its first row, or NONE before the disk is placed
+    slot="i4",  # the disk's there, as 8·row + lane
+    edges="i4",  # a digit in base 3 for each axis: 0 for the first cell, 2 for the last, or else 1
+    spread="i4",
+)
+
+# The way from a home to one row of a block: in sides, in rows, and into which periodic image.
+STEP = record(offset=VECTORS_X8, rows="i4", image="i4")
+
+LAYOUT = record(
+    corner=VECTOR,
+    side="f8",  # the least of a cell's
+    per_side="f8",
+    sides=VECTOR,  # all of them, in that unit
+    extent="f8",  # likewise
+    counts=for_each_space(lambda n: f"{n}i8"),  # of cells
+    depth="i8",  # each has at least so many rows, one after the other
+    widest="i8",  # the largest spread
+    first_spare="i8",  # the row after the last cell's
+    spare="i8",  # the first of a chain of unused rows, or 0
+    epoch=TIME,  # the time that the proxies are expanded about
+    time_unit="f8",  # theirs
+    per_time_unit="f8",
+    fastest="f8",  # bounds on their terms in t and t²
+    sharpest="f8",
+    written="i8",  # how many have been written since the epoch
+    is_open="?",  # whether any axis does not wrap
+)
+
+# The path of the lattice's corner, and the share of its first size that it gains in unit time.
+FLOW = record(laid=TIME, velocity=VECTOR, c2=VECTOR, growth="f8")
+
+
+class Lattice(Struct):
+    layout: Record = one(LAYOUT)
+    flow: Table = rows(FLOW)  # one row, or none
+    cells: Table = rows(CELL)  # along the first axis first, and then the spare rows
+    curves: Table = rows(CELL_CURVE)
+    homes: Table = rows(HOME)
+    steps: Table = rows(STEP)  # by the home's edges, and then by the corner
+
+
+@inline
+def block_at(lattice: Lattice, home: Record, corner: int) -> Table:
+    """`corner` has a bit for each axis, which is set if the block lies on the lower side."""
+    axes = len(home.centre)
+    size = lattice.layout.depth << axes
+    return lattice.steps[(home.edges << axes | corner) * size :][:size]
+
+
+@inline
+def may_be_endless(layout: Record, home: Record) -> bool:
+    inland = 4 if len(home.centre) == 2 else 13
+    return layout.is_open and home.edges != inland
+
+
+@inline
+def cells_within(home: Record, rings: int) -> int:
+    """How many there are, the home too."""
+    across = 2 * rings + 1
+    return across * across * (across if len(home.centre) == 3 else 1)
+
+
+@inline
+def cell_near(layout: Record, home: Record, rings: int, number: int) -> tuple[int, Vector]:
+    """The first row of one of those, and its offset in sides. The lattice's ends are joined."""
+    rest, row, stride, offset = home.cell // layout.depth, 0, layout.depth, zero(home.centre)
+    for axis in range(len(offset)):
+        count = layout.counts[axis]
+        rest, index = divmod(rest, count)
+        number, step = divmod(number, 2 * rings + 1)
+        index += step - rings
+        row += stride * (index + count * (index < 0) - count * (index >= count))
+        stride *= count
+        offset = with_component(offset, axis, float(step - rings))
+    return row, offset * layout.sides
+
+
+@inline
+def image_beside(period: Vector, home: Record, other: Record) -> int:
+    """The periodic image of another home that is nearest to this one."""
+    apart, image, stride = 2.0 * (other.centre - home.centre), OWN_IMAGE, 1
+    for axis in range(len(period)):
+        if period[axis] > 0.0:
+            image += stride * (int(apart[axis] < -period[axis]) - int(apart[axis] > period[axis]))
+        stride *= 3
+    return image

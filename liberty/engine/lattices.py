@@ -1,0 +1,182 @@
+"""Laying a lattice of cells over the disks, for the search by cells."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.core.compile import NONE, Record, Table, table
+from liberty.core.model.events import OWN_IMAGE
+from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
+from liberty.core.search.cells.cell_list import CellList
+from liberty.core.search.cells.lattice import CELL, CELL_CURVE, FLOW, HOME, LAYOUT, STEP, Lattice
+from liberty.core.search.cells.proxies import LONGEST_TIME_UNIT
+from liberty.core.search.cells.slots import SLOTS
+from liberty.core.world import World
+from liberty.engine.searches import Crowd, places_of, shared_by, velocities_of
+from liberty.engine.working import present_disks
+
+# A cell is made to hold about this many disks: the measured best for a gas.
+OCCUPANCY = 3.7
+# It has a row for so many, and lists serve better if it needs more rows than this.
+ROW_FILL, MOST_DEPTH = 5.6, 4
+# At most this share of the disks is too large for one cell.
+LARGE_SHARE = 0.02
+# In sides: half a cell is at least this much wider than the others, if they go straight or not.
+SLACK, CURVED_SLACK = 0.04, 0.1
+# This share of what it has to spare is their leeway. The rest makes a block serve for longer.
+LEEWAY_SHARE = 0.5
+LEAST_LEEWAY = 0.015
+# Limits for each disk, beyond which lists serve better: on slots taken, and on cells.
+MOST_SLOTS, MOST_CELLS = 2.0, 3.0
+# Lists serve piles and solids better: at most so many ticked disks for each free one.
+TICKED_SHARE = 0.1
+# A lattice flows with a cloud if that leaves at most this share of the squared speeds.
+UNEXPLAINED = 0.5
+# So many of the disks at each end of an axis may be strays, which the lattice need not reach.
+STRAYS = 0.02
+# A cloud has room to spread over so many times its volume.
+ROOM = 5.0
+
+
+class Plan(NamedTuple):
+    layout: Table
+    flow: Table
+
+
+def _flow_of(tables: Tables, disks: Table, places: Table, corner: Table) -> Table:
+    """The even expansion and fall that fit the disks best, if that is much of their motion."""
+    kind, velocities = FLOW[len(places)], velocities_of(tables, disks)
+    if len(tables["wraps"]) or len(tables["series"]):
+        return table(kind, 0)
+    c2 = np.median(tables["curves"]["c2"][disks], axis=0) if len(tables["curves"]) else 0.0
+    middle, drift = places.mean(axis=1, keepdims=True), velocities.mean(axis=1, keepdims=True)
+    offsets = places - middle
+    growth = max((offsets * (velocities - drift)).sum() / np.square(offsets).sum(), 0.0)
+    unexplained = np.square(velocities - drift - growth * offsets).sum()
+    if not unexplained < UNEXPLAINED * np.square(velocities).sum():
+        return table(kind, 0)
+    velocity = drift[:, 0] + growth * (corner - middle[:, 0])
+    c2 = 0.0 if len(tables["pieces"]) else c2
+    return table(kind, 1, laid=tables["clock"]["now"], velocity=velocity, c2=c2, growth=growth)
+
+
+def _spreads(radii: Table, layout: Record) -> Table:
+    return np.maximum(np.ceil(radii * layout.per_side - layout.extent + LEAST_LEEWAY), 0)
+
+
+def _slots(radii: Table, layout: Record) -> float:
+    return float(((2 * _spreads(radii, layout) + 1) ** len(layout.sides)).sum())
+
+
+def _suits(tables: Tables, crowd: Crowd) -> bool:
+    modes = tables["status"]["mode"]
+    is_pile = (modes == TICKED).sum() > TICKED_SHARE * np.isin(modes, (FREE, SERIES)).sum()
+    # Lists know that points never meet each other.
+    return not (is_pile or crowd.radius == 0 or tables["settings"][0].degree > 2)
+
+
+@np.errstate(all="ignore")
+def plan_for(tables: Tables, crowd: Crowd) -> Plan | None:
+    """A lattice, if one suits the scene."""
+    if not _suits(tables, crowd):
+        return None
+    disks, dimensions = present_disks(tables), dimensions_of(tables)
+    radii, places = tables["motions"]["radius"][disks], places_of(tables, disks)
+    usual = float(np.quantile(radii, 1 - LARGE_SHARE))
+    slack = CURVED_SLACK if len(tables["curves"]) else SLACK
+    side = max((OCCUPANCY * crowd.volume) ** (1 / dimensions), 2 * usual / (0.5 - slack))
+    if not 1e-100 < side < 1e100:
+        return None
+
+    low, high = np.quantile(places, [STRAYS, 1 - STRAYS], axis=1)
+    margin = side + (high - low) * (0.5 * ROOM ** (1 / dimensions) - 0.5)
+    low, high = low - margin, high + margin
+    is_near = ((low[:, None] <= places) & (places <= high[:, None])).all(axis=0)
+    flow = _flow_of(tables, disks[is_near], places[:, is_near], low)
+    if len(tables["pieces"]) and not len(flow):
+        low, high = (
+            np.fmax(low, places.min(axis=1) - side),
+            np.fmin(high, places.max(axis=1) + side),
+        )
+    period = tables["settings"]["period"][0]
+    corner, lengths = np.where(period > 0, 0.0, low), np.where(period > 0, period, high - low)
+    counts = np.maximum(np.floor(lengths / side), 1)
+    sizes = lengths / counts
+    depth = math.ceil(sizes.prod() / crowd.volume / ROW_FILL)
+    if not (counts.prod() <= MOST_CELLS * len(disks) and depth <= MOST_DEPTH):
+        return None
+
+    side, first_spare = sizes.min(), depth * counts.prod()
+    extent = usual / side + LEEWAY_SHARE * (0.5 - 2 * usual / side)
+    layout = table(
+        LAYOUT[dimensions], 1, corner=corner, side=side, per_side=1 / side, sides=sizes / side,
+        extent=extent, counts=counts, depth=depth, first_spare=first_spare, spare=first_spare,
+        time_unit=LONGEST_TIME_UNIT, per_time_unit=1 / LONGEST_TIME_UNIT, is_open=not period.all(),
+    )  # fmt: skip
+    widest = _spreads(radii, layout[0]).max()
+    # No filter may meet a cell twice, and two disks that may meet must be the nearest images.
+    is_wide = (counts >= np.where(period > 0, 4, 2) * widest + 3).all()
+    if not is_wide or _slots(radii, layout[0]) > MOST_SLOTS * len(disks):
+        return None
+    layout["widest"] = widest
+    return Plan(layout, flow)
+
+
+def _steps(layout: Record, period: Table) -> Table:
+    """For each kind of home, each of its corners, and each row of the block there."""
+    counts, axes = np.array(layout.counts), len(period)
+    edges = np.array([*itertools.product((-1, 0, 1), repeat=axes)])[:, None, None, ::-1]
+    binary = np.array([*itertools.product((0, 1), repeat=axes)])[:, ::-1]
+    ways = (1 - 2 * binary[:, None]) * binary.repeat(layout.depth, axis=0)
+    deeper = np.arange(layout.depth << axes) % layout.depth
+    across = np.where(ways == edges, ways, 0)
+    strides = layout.depth * np.cumprod([1, *counts[:-1]])
+    offsets = np.broadcast_to(ways * np.array(layout.sides), across.shape).reshape(-1, axes, 1)
+    return table(
+        STEP[axes],
+        len(offsets),
+        offset=offsets,
+        rows=((ways - across * counts) @ strides + deeper).ravel(),
+        image=OWN_IMAGE + (across * (period > 0) @ 3 ** np.arange(axes)).ravel(),
+    )
+
+
+def _cells(layout: Record, rows: int) -> Table:
+    """Empty ones. The spare rows make one chain."""
+    cells = table(CELL[len(layout.sides)], rows, position=np.nan, disk=NONE)
+    following = np.arange(1, rows)
+    goes_on = (following % layout.depth != 0) | (following > layout.first_spare)
+    cells["disk"][:-1, SLOTS] = np.where(goes_on, ~following, NONE)
+    return cells
+
+
+def cell_list(tables: Tables, world: World, plan: Plan) -> CellList:
+    disks, layout, dimensions = present_disks(tables), plan.layout[0], world.dimensions
+    spare = int(_slots(tables["motions"]["radius"][disks], layout)) // SLOTS + 2
+    rows = layout.first_spare + spare
+    lattice = Lattice(
+        dimensions,
+        layout=plan.layout,
+        flow=plan.flow,
+        cells=_cells(layout, rows),
+        curves=table(CELL_CURVE[dimensions], rows if len(tables["curves"]) else 0),
+        homes=table(HOME[dimensions], len(world.dirty), cell=NONE),
+        steps=_steps(layout, tables["settings"]["period"][0]),
+    )
+    search = CellList(
+        len(world.dirty),
+        lattice=lattice,
+        marks=np.zeros(len(world.dirty), np.int8),
+        **shared_by(world),
+    )
+    admit_to_lattice(search, tables, disks)
+    return search
+
+
+def admit_to_lattice(search: CellList, tables: Tables, disks: Table) -> bool:
+    """False if they are too large for it."""
+    spreads = _spreads(tables["motions"]["radius"][disks], search.lattice.layout)
+    search.lattice.homes["spread"][disks] = spreads
+    return bool((spreads <= search.lattice.layout.widest).all())
