@@ -9,7 +9,7 @@ from liberty.core.impact.quick import quick_impact
 from liberty.core.log.watch import is_watched
 from liberty.core.maths.clock import between, is_before, rounded_up
 from liberty.core.maths.geometry import norm1
-from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, SEGMENT_END, unpack
+from liberty.core.model.events import OBSTACLE, PAIR, RENEWAL, SEAM, SEGMENT_END, renewal_at, unpack
 from liberty.core.model.outcomes import (
     ARRIVED,
     BUDGET_SPENT,
@@ -25,7 +25,7 @@ from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
 from liberty.core.queue.batches import next_disk
-from liberty.core.queue.calendar import is_stale
+from liberty.core.queue.calendar import is_stale, post
 from liberty.core.world import (
     CONTINUE,
     HANDLE,
@@ -110,7 +110,10 @@ def _next_event(world: World) -> int:
     world.state.clock.now = pending.time
     pending.expired = unpack(pending.key)[0] == RENEWAL
     if pending.expired or is_stale(world.queue, disk):
-        mark_dirty(world, disk)
+        if pending.clear > pending.time[0]:
+            post(world.queue, disk, renewal_at((pending.clear, 0.0), disk))
+        else:
+            mark_dirty(world, disk)
         return GOING
     outcome = open_instant(world)
     return _handle(world, disk, pending.key) if outcome == GOING else outcome

@@ -1,7 +1,6 @@
 """Laying a lattice of cells over the disks, for the search by cells."""
 
 import itertools
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +12,13 @@ from liberty.core.search.cells.cell_list import CellList
 from liberty.core.search.cells.lattice import CELL, CELL_CURVE, FLOW, HOME, LAYOUT, STEP, Lattice
 from liberty.core.search.cells.proxies import LONGEST_TIME_UNIT
 from liberty.core.search.cells.slots import SLOTS
+from liberty.core.search.interface import FAR_DISKS
 from liberty.core.world import World
 from liberty.engine.searches import Crowd, places_of, shared_by, velocities_of
 from liberty.engine.working import present_disks
 
 # A cell is made to hold about this many disks: the measured best for a gas.
-OCCUPANCY = 3.7
+OCCUPANCY = 4.2
 # It has a row for so many, and lists serve better if it needs more rows than this.
 ROW_FILL, MOST_DEPTH = 5.6, 4
 # At most this share of the disks is too large for one cell.
@@ -73,8 +73,23 @@ def _slots(radii: Table, layout: Record) -> float:
 def _suits(tables: Tables, crowd: Crowd) -> bool:
     modes = tables["status"]["mode"]
     is_pile = (modes == TICKED).sum() > TICKED_SHARE * np.isin(modes, (FREE, SERIES)).sum()
-    # Lists know that points never meet each other.
-    return not (is_pile or crowd.radius == 0 or tables["settings"][0].degree > 2)
+    return not (is_pile or crowd.passes_through or tables["settings"][0].degree > 2)
+
+
+def _region(tables: Tables, disks: Table, side: float) -> tuple[Table, Table, Table]:
+    """The lattice's corner, its lengths and its flow."""
+    places, period = places_of(tables, disks), tables["settings"]["period"][0]
+    low, high = np.quantile(places, [STRAYS, 1 - STRAYS], axis=1)
+    cells = np.prod(np.where(period > 0, period, high - low) / side + 2)
+    room = np.clip(0.5 * MOST_CELLS * len(disks) / cells, 1, ROOM) ** (1 / len(period))
+    margin = side + 0.5 * (room - 1) * (high - low)
+    low, high = low - margin, high + margin
+    is_near = ((low[:, None] <= places) & (places <= high[:, None])).all(axis=0)
+    flow = _flow_of(tables, disks[is_near], places[:, is_near], low)
+    if len(tables["pieces"]) and not len(flow):  # it may be held in a container
+        low = np.fmax(low, places.min(axis=1) - side)
+        high = np.fmin(high, places.max(axis=1) + side)
+    return np.where(period > 0, 0.0, low), np.where(period > 0, period, high - low), flow
 
 
 @np.errstate(all="ignore")
@@ -83,29 +98,19 @@ def plan_for(tables: Tables, crowd: Crowd) -> Plan | None:
     if not _suits(tables, crowd):
         return None
     disks, dimensions = present_disks(tables), dimensions_of(tables)
-    radii, places = tables["motions"]["radius"][disks], places_of(tables, disks)
+    radii, period = tables["motions"]["radius"][disks], tables["settings"]["period"][0]
     usual = float(np.quantile(radii, 1 - LARGE_SHARE))
     slack = CURVED_SLACK if len(tables["curves"]) else SLACK
     side = max((OCCUPANCY * crowd.volume) ** (1 / dimensions), 2 * usual / (0.5 - slack))
     if not 1e-100 < side < 1e100:
         return None
-
-    low, high = np.quantile(places, [STRAYS, 1 - STRAYS], axis=1)
-    margin = side + (high - low) * (0.5 * ROOM ** (1 / dimensions) - 0.5)
-    low, high = low - margin, high + margin
-    is_near = ((low[:, None] <= places) & (places <= high[:, None])).all(axis=0)
-    flow = _flow_of(tables, disks[is_near], places[:, is_near], low)
-    if len(tables["pieces"]) and not len(flow):
-        low, high = (
-            np.fmax(low, places.min(axis=1) - side),
-            np.fmin(high, places.max(axis=1) + side),
-        )
-    period = tables["settings"]["period"][0]
-    corner, lengths = np.where(period > 0, 0.0, low), np.where(period > 0, period, high - low)
+    corner, lengths, flow = _region(tables, disks, side)
     counts = np.maximum(np.floor(lengths / side), 1)
     sizes = lengths / counts
-    depth = math.ceil(sizes.prod() / crowd.volume / ROW_FILL)
-    if not (counts.prod() <= MOST_CELLS * len(disks) and depth <= MOST_DEPTH):
+    depth = np.ceil(sizes.prod() / crowd.volume / ROW_FILL)
+    # Lists of spheres test fewer than two rows a cell do, but miss the CPU's caches more often.
+    deepest = 1 if dimensions == 3 and len(disks) <= FAR_DISKS else MOST_DEPTH
+    if not (counts.prod() <= MOST_CELLS * len(disks) and depth <= deepest):
         return None
 
     side, first_spare = sizes.min(), depth * counts.prod()

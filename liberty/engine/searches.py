@@ -11,7 +11,7 @@ from liberty.core.model.events import IMAGES, OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.all_pairs import EVERYONE_HEAD, AllPairs
 from liberty.core.search.interface import neighbour_of
-from liberty.core.search.lists.grid import HASHING, LEVEL, SIZES, SORTS, Grid
+from liberty.core.search.lists.grid import HASHING, LEVEL, LINKS, SIZES, SORTS_PER_GROUP, Grid
 from liberty.core.search.lists.neighbour_lists import LEAST_MARGIN, USUAL, NeighbourLists
 from liberty.core.search.lists.pool import POOL_HEAD, Pool
 from liberty.core.search.lists.skins import SKIN
@@ -23,11 +23,13 @@ from liberty.scene.obstacles.region import BALL
 SAMPLES, SAMPLE_SIZE = 15, 24
 
 # A typical skin is made to hold about this many neighbours: the measured best for a gas.
-NEIGHBOURS = {2: 11, 3: 18}
+NEIGHBOURS = {2: 11, 3: 16}
 # The typical skin is this share of its level's limit, so that similar disks share the level.
 LEVEL_FILL = 0.8
 # Each level's limit is this many times the one before. Every level in use costs every search.
 LEVEL_STEP = 4.0
+# A group with more than this share of the disks gets levels of its own.
+LARGE_GROUP = 0.05
 
 
 class Crowd(NamedTuple):
@@ -35,6 +37,7 @@ class Crowd(NamedTuple):
 
     volume: float  # that it has to itself; in the plane, an area
     radius: float
+    passes_through: bool = False  # most of those round it, which `volume` leaves out
 
 
 def images_of(tables: Tables) -> Table:
@@ -59,6 +62,14 @@ def velocities_of(tables: Tables, disks: Table) -> Table:
     return motions["velocity"][disks].T + (2 * t * curves["c2"][disks].T if len(curves) else 0)
 
 
+def _volume_each(squares: Table, dimensions: int) -> float:
+    """Of the disks nearest to a point, from the squared distances of all."""
+    rank = min(SAMPLE_SIZE, len(squares) - 1)
+    if rank < 1:
+        return INF
+    return BALL[dimensions] * np.partition(squares, rank - 1)[rank - 1] ** (dimensions / 2) / rank
+
+
 @np.errstate(all="ignore")
 def crowd_of(tables: Tables) -> Crowd:
     present, length = present_disks(tables), tables["settings"][0].length
@@ -69,13 +80,20 @@ def crowd_of(tables: Tables) -> Crowd:
     pool = active if len(active) else present
     # An irrational stride avoids falling in step with a lattice.
     samples = pool[(np.arange(SAMPLES) * 0.6180339887 % 1 * len(pool)).astype(int)]
-    places, rank = places_of(tables, present), min(SAMPLE_SIZE, len(present) - 1)
-    squares = [
-        np.partition(np.square(places - own[:, None]).sum(axis=0), rank)[rank]
-        for own in places_of(tables, samples).T
-    ]
-    volume = BALL[dimensions] * sorted(squares)[SAMPLES // 3] ** (dimensions / 2) / rank
-    return Crowd(float(volume), float(np.sort(tables["motions"]["radius"][samples])[SAMPLES // 2]))
+    places, radii = places_of(tables, present), tables["motions"]["radius"][present]
+    groups = tables["groups"]["number"][present] if len(tables["groups"]) else 0 * present
+    volumes, passing, samples = [], 0, np.searchsorted(present, samples)
+    for own in samples:
+        squares = np.square(places - places[:, own, None]).sum(axis=0)
+        squares[own] = INF
+        crowded = volume = _volume_each(squares, dimensions)
+        if radii[own] == 0 or groups[own]:
+            is_met = (radii + radii[own] > 0) & ((groups != groups[own]) | (groups == 0))
+            volume = _volume_each(squares[is_met], dimensions)
+        volumes.append(volume)
+        passing += volume > 2 * crowded
+    volume = np.fmin(sorted(volumes)[SAMPLES // 3], max(np.ptp(places), length) ** dimensions)
+    return Crowd(float(volume), float(np.sort(radii[samples])[SAMPLES // 2]), 2 * passing > SAMPLES)
 
 
 def shared_by(world: World) -> dict[str, Any]:
@@ -96,6 +114,11 @@ def admit_to_all_pairs(search: AllPairs, tables: Tables, disks: Table) -> None:
     search.head.count += len(new)
 
 
+def _large_groups(tables: Tables) -> Table:
+    numbers, sizes = np.unique(tables["groups"]["number"], return_counts=True)
+    return numbers[(numbers != 0) & (sizes > max(LARGE_GROUP * sizes.sum(), SAMPLE_SIZE))]
+
+
 def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> NeighbourLists:
     """With a pool of `room` neighbours."""
     count, least = len(world.dirty), max(crowd.radius, tables["settings"][0].length)
@@ -103,7 +126,8 @@ def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> Ne
     reach = 0.5 * (NEIGHBOURS[dimensions] * crowd.volume / BALL[dimensions]) ** (1 / dimensions)
     margin = max(reach - crowd.radius, LEAST_MARGIN * least)
     limits = (crowd.radius + margin) / LEVEL_FILL * LEVEL_STEP ** (np.arange(SIZES) - SIZES // 3)
-    limits = np.tile(limits, len(SORTS))
+    large_groups = _large_groups(tables)
+    limits = np.tile(limits, SORTS_PER_GROUP * (1 + len(large_groups)))
     levels = table(LEVEL[dimensions], len(limits), limit=limits, first=NONE, lower=INF, upper=-INF)
     levels["cells_per_length"] = 1.0 / limits
     # No query spans more cells than there are disks, so none meets a cell twice in this table.
@@ -111,12 +135,19 @@ def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> Ne
     grid = Grid(
         dimensions,
         skins=table(SKIN[dimensions], count, margin=margin, level=NONE),
+        links=table(LINKS, count),
         heads=np.full(side**dimensions, NONE, np.int32),
         levels=levels,
         hashing=table(HASHING, 1, stride=side + 1),
+        large_groups=large_groups,
         visits=np.zeros(count + WIDTH, np.int32),
     )
-    pool = Pool(dimensions, head=table(POOL_HEAD, 1), neighbours=table(np.int32, room))
+    pool = Pool(
+        dimensions,
+        head=table(POOL_HEAD, 1),
+        neighbours=table(np.int32, room),
+        marks=table(np.int32, count),
+    )
     most_found = count * len(images_of(tables))
     usual = table(USUAL, 1, margin=margin, enough=NEIGHBOURS[dimensions] + 1)
     return NeighbourLists(most_found, grid=grid, pool=pool, usual=usual, **shared_by(world))

@@ -23,6 +23,7 @@ ANY_LATTICE = {
     (lattices, "MOST_SLOTS"): 500,
     (lattices, "MOST_CELLS"): 500,
     (lattices, "ROW_FILL"): 30,
+    (lattices, "FAR_DISKS"): 0,
 }
 SEARCHES = {
     "the usual choice": {},
@@ -115,9 +116,9 @@ def test_a_lattice_whose_impacts_all_tie_gives_the_bits_of_all_pairs(monkeypatch
     assert_search_changes_nothing(scene, 20, monkeypatch)
 
 
-def cloud(count):
+def cloud(count, gravity=0.0):
     gas = scenes.gas(count, periodic=False)._plan().disks
-    scene = Scene()
+    scene = Scene((0, -gravity))
     scene.add_disks(gas.position, gas.velocity, radius=0.5)
     return scene
 
@@ -143,6 +144,90 @@ def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatc
     assert_search_changes_nothing(scene, 1e12, monkeypatch)
     assert sum(flowing) > 1
     assert Simulation(scene).impacts(1e4, 1e6)["b"].max() == 1501
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("setting", ["gravity", "floor", "both", "strays"])
+def test_clouds_give_the_bits_of_all_pairs(setting, dimensions, monkeypatch):
+    disks, up = (
+        scenes.gas(700, 0.2, periodic=False, dimensions=dimensions)._plan().disks,
+        np.eye(dimensions)[1],
+    )
+    scene = Scene(-0.3 * up * (setting in ("gravity", "both")), dimensions=dimensions)
+    scene.add_disks(disks.position, disks.velocity, radius=0.5)
+    if setting in ("floor", "both"):
+        scene.add_plane(0 * up, up)
+    if setting == "strays":  # one comes through the cloud, and two meet far from it
+        scene.add_disks(
+            9 + np.outer([-1e5, 1e6, 1e6 + 5], up), np.outer([5e3, 1, -1], up), radius=0.4
+        )
+    used = assert_search_changes_nothing(scene, 300 if setting == "both" else 1e5, monkeypatch)
+    assert "any lattice" in used
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_spheres_in_a_lattice_give_the_bits_of_all_pairs(seed, monkeypatch):
+    rng, packing = np.random.default_rng(seed), (0.1, 0.4)[seed % 2]
+    gas = scenes.gas(864, packing, dimensions=3, seed=seed)
+    disks, side = gas._plan().disks, gas.to_dict()["periodic"][0]
+    is_boxed = seed // 2 % 2
+    scene = Scene(
+        (0, 0, -0.2 * (seed // 4)), periodic=(side, side, None if is_boxed else side), dimensions=3
+    )
+    if is_boxed:
+        scene.add_plane((0, 0, -0.5), (0, 0, 1))
+        scene.add_plane((0, 0, side + 0.5), (0, 0, -1))
+    scene.add_disks(disks.position, disks.velocity, radius=rng.uniform(0.4, 0.5, 864))
+    assert "any lattice" in assert_search_changes_nothing(scene, 1, monkeypatch)
+
+
+def among_pegs(count, **kind):
+    rng, sites = np.random.default_rng(0), 3.0 * np.indices((4, 4)).reshape(2, -1).T
+    scene = Scene(periodic=(12, 12))
+    places = rng.choice(sites, count) + rng.uniform(0.1, 0.6, (count, 2))
+    scene.add_disks(places, rng.normal(size=(count, 2)), **kind)
+    scene.add_disks(sites[1:] + 1.5, radius=1, fixed=True)
+    return scene
+
+
+@pytest.mark.parametrize("kind", [{"radius": 0}, {"radius": 0.1, "group": "tracers"}])
+def test_crowds_that_pass_through_each_other_give_the_bits_of_all_pairs(kind, monkeypatch):
+    scene = among_pegs(600, **kind)
+    scene.add_disk((1.5, 1.5), (0.3, 0.1), radius=0.8, mass=30)
+    scene.at(3).remove([5, 601, 602])
+    assert_search_changes_nothing(scene, 12, monkeypatch)
+
+
+def work_per_impact(scene, until, monkeypatch):
+    """As the engine counts it for the budget of `look_ahead`."""
+    efforts, wanted = [], tuning.Tuner.wants_change
+
+    def recording(tuner, tables, effort):
+        efforts.append(effort.tests + tuner.RENEWAL * effort.renewals)
+        return wanted(tuner, tables, effort)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tuning.Tuner, "wants_change", recording)
+        sim = Simulation(scene)
+        sim.advance(until, progress=False)
+    return sum(efforts) / sim.stats.impacts
+
+
+@pytest.mark.parametrize("kind", [{"radius": 0}, {"radius": 0.1, "group": "tracers"}])
+def test_the_work_of_an_impact_does_not_grow_with_such_a_crowd(kind, monkeypatch):
+    few, many = (work_per_impact(among_pegs(n, **kind), 10, monkeypatch) for n in (100, 10_000))
+    assert many < 1.5 * few
+
+
+@pytest.mark.parametrize("setting", ["gravity", "floor", "stray"])
+def test_nor_with_a_cloud_that_falls_or_has_a_floor_or_a_stray(setting, monkeypatch):
+    scene = cloud(3000, gravity=9.81 * (setting == "gravity"))
+    if setting == "floor":
+        scene.add_plane((0, 0), (0, 1))
+    if setting == "stray":
+        scene.add_disk((1e8, 0), radius=0.5)
+    free = work_per_impact(cloud(3000), 1e5, monkeypatch)
+    assert work_per_impact(scene, 1e5, monkeypatch) < 2 * free
 
 
 def test_a_boulder_in_sand_and_far_strays_give_the_bits_of_all_pairs(monkeypatch):

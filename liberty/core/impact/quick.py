@@ -11,7 +11,7 @@ from liberty.core.model.state import FREE
 from liberty.core.model.tolerances import slack_of, travel_roundoff
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
-from liberty.core.predict.schedule import Parting, first_meeting, post_next, prefetch_ahead
+from liberty.core.predict.schedule import Parting, post_next, post_usual, prefetch_ahead, usual_time
 from liberty.core.response.pair import bounce
 from liberty.core.search.interface import neighbour_of
 from liberty.core.world import World, is_lasting
@@ -31,6 +31,14 @@ def _are_plain(world: World, first: int, second: int) -> bool:
 
 
 @inline
+def _post(world: World, side: int, disk: int, time: Time, parting: Parting, now: Time) -> bool:
+    """False if an obstacle may be touching."""
+    if post_usual(world, side, disk, time, parting.time, now):
+        return True
+    return not post_next(world, side, disk, NO_EVENT, parting, now, pair_time, piece_time)
+
+
+@inline
 def _predict_both(world: World, key: int, parted: float, roundoff: float, now: Time) -> bool:
     """Posts the next events of two disks that have just met. False if they may not be alone."""
     _, first, second, image = unpack(key)
@@ -40,12 +48,8 @@ def _predict_both(world: World, key: int, parted: float, roundoff: float, now: T
         return False
     prefetch_ahead(world)
     # Side by side, the CPU overlaps the two.
-    a = first_meeting(world, 0, first, NO_EVENT, now, pair_time)
-    b = first_meeting(world, 1, second, NO_EVENT, now, pair_time)
-    return not (
-        post_next(world, 0, first, a, of_first, now, pair_time, piece_time)
-        or post_next(world, 1, second, b, of_second, now, pair_time, piece_time)
-    )
+    a, b = usual_time(world, 0, first, now), usual_time(world, 1, second, now)
+    return _post(world, 0, first, a, of_first, now) and _post(world, 1, second, b, of_second, now)
 
 
 @inline

@@ -40,6 +40,11 @@ def key_of(kind: int, first: int, second: int, image: int) -> int:
 
 
 @inline
+def renewal_at(time: Time, disk: int) -> Event:
+    return Event(time, key_of(RENEWAL, disk, 0, OWN_IMAGE), NONE)
+
+
+@inline
 def pair_key(disk: int, other: int, image: int) -> int:
     """The same from both sides: the lower id comes first."""
     seen_from_first = image if disk < other else opposite(image)

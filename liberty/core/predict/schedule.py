@@ -8,25 +8,28 @@ from typing import NamedTuple
 
 from liberty.core.compile import NONE, inline, outline
 from liberty.core.compile.tables import prefetch
-from liberty.core.maths.clock import INF, Time, after, is_before
+from liberty.core.maths.clock import EPSILON, FOREVER, INF, NEVER, Time, after, between, is_before
+from liberty.core.maths.polynomials import is_straight
 from liberty.core.model.events import (
     NO_EVENT,
     OWN_IMAGE,
-    RENEWAL,
     SEGMENT_END,
     Event,
     earlier,
     key_of,
     pair_key,
+    renewal_at,
     unpack,
     wait_for,
 )
-from liberty.core.model.paths import is_curving, series_end
+from liberty.core.model.paths import has_series, is_curving, series_end
 from liberty.core.model.state import ROLLING, TICKED, State
 from liberty.core.predict.boundaries import PieceTime, may_cross_seam, obstacle_event, seam_event
+from liberty.core.predict.pairs import reach_of, relative_motion
 from liberty.core.queue.calendar import post
+from liberty.core.roots.closed_forms import straight_entry
 from liberty.core.search.interface import found_for, split_neighbour
-from liberty.core.world import World, now_of
+from liberty.core.world import World, is_lasting, now_of
 
 PairTime = Callable[[World, int, int, int, Time], Time]
 
@@ -67,46 +70,38 @@ def prefetch_ahead(world: World) -> None:
 
 
 @inline
-def first_meeting(
-    world: World, side: int, disk: int, event: Event, now: Time, time_of: PairTime
-) -> Event:
-    """`event`, or an earlier one with a disk that the search has listed."""
-    for neighbour in found_for(world.search, side)[: world.search.candidates[side].count]:
-        other, image = split_neighbour(neighbour)
-        time = time_of(world, disk, other, image, now)
-        event = earlier(event, time, pair_key(disk, other, image), other)
-    return event
+def _first_meeting(
+    world: World, side: int, disk: int, event: Event, parting: Parting, now: Time, time_of: PairTime
+) -> tuple[Event, float]:
+    """`event`, or an earlier one with another disk; and the time until it."""
+    candidates, found = world.search.candidates[side], found_for(world.search, side)
+    count, covered = candidates.count, min(candidates.covered, parting.time)
+    while True:
+        world.loop.tests += EXACT_WORK * count
+        for neighbour in found[:count]:
+            other, image = split_neighbour(neighbour)
+            time = time_of(world, disk, other, image, now)
+            event = earlier(event, time, pair_key(disk, other, image), other)
+        wait = wait_for(event, now)
+        horizon = min(wait, candidates.stay)
+        if horizon <= covered:
+            return event, wait
+        count = world.search.find_more(side, disk, horizon) if candidates.covered < horizon else 0
+        found[count] = parting.neighbour
+        count, covered = count + (horizon > parting.time), INF
 
 
 @outline
-def _look_further(
-    world: World, side: int, disk: int, event: Event, horizon: float, parting: Parting, now: Time,
-    time_of: PairTime,
-) -> Event:  # fmt: skip
-    """Likewise, with the rest of those that may be met by `horizon`."""
-    search, candidates = world.search, world.search.candidates[side]
-    count = search.find_more(side, disk, horizon) if candidates.covered < horizon else 0
-    found_for(search, side)[count] = parting.neighbour
-    candidates.count = count + (horizon > parting.time)
-    return first_meeting(world, side, disk, event, now, time_of)
-
-
-@inline
 def post_next(
-    world: World, side: int, disk: int, event: Event, parting: Parting, now: Time,
+    world: World, side: int, disk: int, own: Event, parting: Parting, now: Time,
     pair_time: PairTime, piece_time: PieceTime,
 ) -> bool:  # fmt: skip
-    """Posts the `first_meeting`, or what comes before. Says if an obstacle may be touching now."""
-    state, loop, candidates = world.state, world.loop, world.search.candidates[side]
-    stay, wait, touching = candidates.stay, wait_for(event, now), False
-    if min(wait, stay) > min(candidates.covered, parting.time):
-        event = _look_further(world, side, disk, event, min(wait, stay), parting, now, pair_time)
-        wait = wait_for(event, now)
-    loop.predictions += 1
-    loop.tests += candidates.tests + EXACT_WORK * candidates.count
+    """Posts the disk's next event, `own` at the latest. Says if an obstacle may be touching now."""
+    state, stay, touching = world.state, world.search.candidates[side].stay, False
+    event, wait = _first_meeting(world, side, disk, own, parting, now, pair_time)
     if not wait < stay:
-        renewal = key_of(RENEWAL, disk, 0, OWN_IMAGE)
-        event, wait = earlier(event, after(now, stay), renewal, NONE), stay
+        renewal = renewal_at(after(now, stay), disk)
+        event, wait = earlier(event, renewal.time, renewal.key, NONE), stay
     if world.queue.pending[disk].near:
         if len(state.wraps) and may_cross_seam(world, disk, now, wait):
             event = seam_event(world, disk, event)
@@ -120,6 +115,47 @@ def post_next(
         event = Event(now, event.key, event.partner)
     post(world.queue, disk, event)
     return touching
+
+
+@inline
+def usual_time(world: World, side: int, disk: int, now: Time) -> Time:
+    """When a disk meets the only one that is listed, if that takes no more than a square root.
+
+    It is NEVER if none is listed, and `now` if this does not tell.
+    """
+    state, count = world.state, world.search.candidates[side].count
+    if count != 1 or is_lasting(world) or has_series(state):
+        return now if count else NEVER
+    other, image = split_neighbour(found_for(world.search, side)[0])
+    motion = relative_motion(state, disk, other, state.images[image].shift)
+    path, reach = motion.path, reach_of(state, disk, other)
+    wait = straight_entry(path.position, path.velocity, reach) if is_straight(path) else INF
+    return after(motion.start, wait) if wait < FOREVER else now
+
+
+@inline
+def post_usual(world: World, side: int, disk: int, time: Time, parted: float, now: Time) -> bool:
+    """Does for most disks what `post_next` would, given their `usual_time`. False if it cannot."""
+    candidates, pending = world.search.candidates[side], world.queue.pending[disk]
+    wait, stay, covered = between(now, time), candidates.stay, min(candidates.covered, parted)
+    world.loop.predictions += 1
+    world.loop.tests += candidates.tests
+    candidates.tests = 0
+    if not (wait > 0.0 and min(wait, stay) <= covered):
+        return False
+    if pending.near and (
+        len(world.obstacles.pieces) or may_cross_seam(world, disk, now, min(wait, stay))
+    ):
+        return False
+    if wait < stay:
+        other, image = split_neighbour(found_for(world.search, side)[0])
+        post(world.queue, disk, Event(time, pair_key(disk, other, image), other))
+        pending.clear = (
+            0.0 if pending.near else now[0] + min(covered, stay) - 4.0 * EPSILON * now[0]
+        )
+    else:
+        post(world.queue, disk, renewal_at(after(now, stay), disk))
+    return True
 
 
 @inline
@@ -143,6 +179,7 @@ def predict_last_dirty(
     pending.dirty = pending.expired = False
     world.search.find(0, disk, NONE, 0.0, wait_for(own, now), now)
     prefetch_ahead(world)
-    event = first_meeting(world, 0, disk, own, now, pair_time)
-    post_next(world, 0, disk, event, NO_PARTING, now, pair_time, piece_time)
+    time = usual_time(world, 0, disk, now) if own.time[0] == INF else now
+    if not post_usual(world, 0, disk, time, INF, now):
+        post_next(world, 0, disk, own, NO_PARTING, now, pair_time, piece_time)
     return True

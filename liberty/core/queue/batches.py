@@ -14,6 +14,8 @@ from liberty.core.queue.calendar import (
     DAY_ROOM,
     IN_BATCH,
     MOST_CARRIED,
+    NOWHERE,
+    ON_PAGE,
     Queue,
     comes_before,
     day_of,
@@ -37,7 +39,7 @@ def _fit_days(queue: Queue) -> None:
     """Takes the length of a day from the recent rate of events, and files them all anew."""
     calendar, first = queue.calendar, INF
     for event in queue.pending:
-        if event.page != NONE:
+        if event.held != NOWHERE:
             first = min(first, event.time[0])
     if calendar.origin < first < INF:
         rate = (calendar.taken + 1) / (first - calendar.origin)
@@ -49,14 +51,14 @@ def _fit_days(queue: Queue) -> None:
     for page in range(len(queue.filled)):
         queue.filled[page] = 0
     for disk in range(len(queue.pending)):
-        if queue.pending[disk].page != NONE:
+        if queue.pending[disk].held != NOWHERE:
             file_event(queue, disk)
     calendar.taken = calendar.effort = 0
 
 
 @inline
 def _open_day(queue: Queue) -> int:
-    """Takes the next day's events into `taken` and `moments`, and returns their number."""
+    """Takes the next day's events into `taken`, and returns their number."""
     calendar, count = queue.calendar, 0
     today = calendar.today = calendar.today + 1
     page, tomorrow = page_of(queue, today), page_of(queue, today + 1)
@@ -68,17 +70,28 @@ def _open_day(queue: Queue) -> int:
     calendar.effort += DAY_EFFORT + entries
     for disk in queue.pages[page].disks[:entries]:
         event = queue.pending[disk]
-        stands, time = (
-            event.page == page,
-            (event.time[0] - calendar.origin) * calendar.days_per_time,
-        )
-        if stands & (time >= today + 1):  # in a later year
-            file_event(queue, disk)
-            continue
-        moment = int(min(max(time - today, 0.0), 1.0) * MOMENTS_PER_DAY) << BATCH_BITS | count
-        queue.taken[count], queue.moments[count] = disk, moment
-        event.page = IN_BATCH if stands else event.page
+        stands = int(event.held == ON_PAGE) & int(event.place == page)
+        event.held += stands * (IN_BATCH - ON_PAGE)
+        queue.taken[count] = disk
         count += stands
+    return count
+
+
+@inline
+def _time_day(queue: Queue, taken: int) -> int:
+    """Gives those their `moments`, but files again any of a later year. Returns how many stay."""
+    origin, days_per_time, count = queue.calendar.origin, queue.calendar.days_per_time, 0
+    moments, today = queue.moments, float(queue.calendar.today)
+    for index in range(BATCH):
+        moments[index] = NO_MOMENT
+    for disk in queue.taken[:taken]:
+        time = (queue.pending[disk].time[0] - origin) * days_per_time - today
+        if time < 1.0:
+            moments[count] = int(time * MOMENTS_PER_DAY) << BATCH_BITS | count
+            queue.taken[count] = disk
+            count += 1
+        else:
+            file_event(queue, disk)
     return count
 
 
@@ -112,10 +125,7 @@ def _next_batch(queue: Queue) -> None:
     while left:
         batch[carried] = batch[lowest_bit(left)]
         carried, left = carried + 1, left & left - 1
-    for index in range(BATCH):
-        queue.moments[index] = NO_MOMENT
-    count = _open_day(queue)
-    queue.moments[count] = NO_MOMENT
+    count = _time_day(queue, _open_day(queue))
     _sort_day(queue, carried, count)
     count += carried
     for place in range(count):

@@ -27,13 +27,14 @@ PENDING = record(
     padded=True,
     time=TIME,
     key="i8",
+    clear="f8",  # if its partner turns away, the disk has nothing to look for before this time
     resolved="i8",  # the serial of the last impact that settled all of this disk's contacts
     version="i4",  # rises with each new segment
     partner="i4",
     partner_version="i4",  # when the event was predicted
-    page="i4",  # or IN_HEAP or IN_BATCH, or NONE when not queued
-    place="i4",  # in the heap or the batch
+    place="i4",  # its page, or its place in the heap or the batch
     member="i4",  # its row in the cluster or island being solved
+    held="i1",  # in which of those
     dirty="?",  # whether it waits for a new prediction
     expired="?",  # and, before that, for the search to place it anew
     near="i1",  # roughly how many obstacles and seams it can reach from that place
@@ -52,7 +53,7 @@ CALENDAR = record(
     effort="i8",  # and the steps that they took
 )
 
-IN_HEAP, IN_BATCH = -2, -3
+NOWHERE, ON_PAGE, IN_HEAP, IN_BATCH = range(4)
 BATCH_BITS = 6
 BATCH = 2**BATCH_BITS
 # A batch has a day's events, and the last few of the batch before.
@@ -75,7 +76,7 @@ class Queue(Struct):
 
 
 def new_queue(dimensions: int, disks: int) -> Queue:
-    blank = dict.fromkeys(("partner", "page", "resolved", "member"), NONE)
+    blank = dict.fromkeys(("partner", "resolved", "member"), NONE)
     year = 1 << (disks // 8 + 32).bit_length()
     return Queue(
         dimensions,
@@ -137,16 +138,17 @@ def _sift(queue: Queue, disk: int, place: int) -> None:
 def file_event(queue: Queue, disk: int) -> None:
     event, calendar = queue.pending[disk], queue.calendar
     if event.time[0] == INF:
-        event.page = NONE
+        event.held = NOWHERE
         return
     day = day_of(calendar, event.time[0])
     page = page_of(queue, day)
     entries = int(queue.filled[page])
     if day > calendar.today and entries < DAY_ROOM:
-        event.page, queue.pages[page].disks[entries], queue.filled[page] = page, disk, entries + 1
+        event.held, event.place = ON_PAGE, page
+        queue.pages[page].disks[entries], queue.filled[page] = disk, entries + 1
         calendar.filed += 1
     else:
-        event.page = IN_HEAP
+        event.held = IN_HEAP
         calendar.heaped += 1
         _sift(queue, disk, calendar.heaped - 1)
 
@@ -155,13 +157,13 @@ def file_event(queue: Queue, disk: int) -> None:
 def post(queue: Queue, disk: int, event: Event) -> None:
     """Makes `event` the disk's pending one."""
     own, calendar = queue.pending[disk], queue.calendar
-    calendar.batched &= ~(int(own.page == IN_BATCH) << (own.place & BATCH - 1))
-    if own.page == IN_HEAP:
+    calendar.batched &= ~(int(own.held == IN_BATCH) << (own.place & BATCH - 1))
+    if own.held == IN_HEAP:
         calendar.heaped -= 1
         if own.place < calendar.heaped:
             _sift(queue, queue.heap[calendar.heaped], own.place)
     own.time, own.key, own.partner = event
-    own.partner_version = _version_of(queue, event.partner)
+    own.partner_version, own.clear = _version_of(queue, event.partner), 0.0
     file_event(queue, disk)
 
 

@@ -105,5 +105,6 @@ def filter_list(
             count += 1
             chosen &= chosen - 1
     candidates = search.candidates[side]
-    candidates.count, candidates.covered, candidates.tests = count, INF, size
+    candidates.count, candidates.covered = count, INF
+    candidates.tests += size
     return crowded != 0

@@ -36,7 +36,7 @@ CANDIDATES = record(
     count="i8",
     covered="f8",  # the time up to which all that the disk may meet are among them
     stay="f8",  # the time until the search must place it anew
-    tests="i8",  # the work that it took, roughly in pair tests
+    tests="i8",  # the work that the search has done since this was last read, in pair tests
 )
 
 # Obstacles and seams near a disk are counted up to this many.

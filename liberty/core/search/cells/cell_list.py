@@ -171,7 +171,8 @@ def _list_first(search: CellList, side: int, query: Query, bounds: Bounds) -> bo
     if has_series(search.state):
         prefetch_series(search.state, other)
     found_for(search, side)[0] = neighbour
-    candidates.count, candidates.tests = is_due, len(query.block)
+    candidates.count = is_due
+    candidates.tests += bounds.rows
     candidates.covered, candidates.stay = (
         following * layout.time_unit,
         query.stay * layout.time_unit,

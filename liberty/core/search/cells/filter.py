@@ -46,6 +46,7 @@ class Bounds(NamedTuple):
 
     first: F32x8
     second: F32x8
+    rows: int  # that were tested
 
 
 @inline
@@ -74,19 +75,20 @@ def time_bounds(lattice: Lattice, row: int, position: Vector, own: Query) -> F32
 
 
 @outline
-def _least_in_spare_rows(lattice: Lattice, block: Table, own: Query, times: F32x8) -> F32x8:
-    for step in block:
+def _with_spare_rows(lattice: Lattice, own: Query, bounds: Bounds) -> Bounds:
+    """The few disks there count only among the second."""
+    first, second, rows = bounds
+    for step in own.block:
         row = continuation(lattice.cells[lattice.homes[own.disk].cell + step.rows])
         while row >= lattice.layout.first_spare:
             position = filled(own.proxy.position) - step.offset
-            times = lesser(time_bounds(lattice, row, position, own), times)
-            row = continuation(lattice.cells[row])
-    return times
+            second = lesser(time_bounds(lattice, row, position, own), second)
+            row, rows = continuation(lattice.cells[row]), rows + 1
+    return Bounds(first, second, rows)
 
 
 @inline
 def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
-    """Those in spare rows, which are few, count only among the second."""
     cell, position, last = lattice.homes[own.disk].cell, filled(own.proxy.position), 0
     block, first, second = own.block, filled(RANGE), filled(RANGE)
     for number in range(len(block)):
@@ -95,8 +97,8 @@ def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
         first, second = lesser(times, first), lesser(greater(first, times), second)
         last = max(last, continuation(lattice.cells[row]))
     if last >= lattice.layout.first_spare:
-        second = _least_in_spare_rows(lattice, block, own, second)
-    return Bounds(first, second)
+        return _with_spare_rows(lattice, own, Bounds(first, second, len(block)))
+    return Bounds(first, second, len(block))
 
 
 @inline

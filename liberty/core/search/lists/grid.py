@@ -35,19 +35,41 @@ LEVEL = record(
     listed="i4",  # row k names the k-th level that has been used
 )
 SIZES = 48
-# Points and fixed disks have levels of their own, since they ignore their like.
-SORTS = SOLID, POINT, ANCHORED = 0, 1, 2
+# Points, fixed disks and each large group have levels of their own, since they ignore their like.
+# A *sort* has these two bits, and above them the group's place in `large_groups`, counted from 1.
+POINT, ANCHORED, SORTS_PER_GROUP = 1, 2, 4
 
-HASHING = record(stride="i8", levels="i8")
+# A skin is in two chains. With `next_in_cell`, these are its links.
+LINKS = record(cell="i4", previous_in_cell="i4", next_in_level="i4", previous_in_level="i4")
+
+HASHING = record(stride="i8", levels="i8", visited="i8")
 FARTHEST_CELL = 2.0**40
 
 
 class Grid(Struct):
     skins: Table = rows(SKIN)
+    links: Table = rows(LINKS)
     heads: Table = rows("i4")  # the first disk of each cell
     levels: Table = rows(LEVEL)
     hashing: Record = one(HASHING)
+    large_groups: Table = rows("i8")
     visits: Table = rows("i4")  # scratch: disks
+
+
+@inline
+def sort_of(grid: Grid, state: State, disk: int) -> int:
+    motion = state.motions[disk]
+    sort = POINT * (motion.radius == 0.0) + ANCHORED * (motion.inverse_mass == 0.0)
+    for place in range(len(grid.large_groups)):
+        if grid.large_groups[place] == state.groups[disk].number:
+            sort += SORTS_PER_GROUP * (place + 1)
+    return sort
+
+
+@inline
+def _ignores(sort: int, other: int) -> bool:
+    group = sort // SORTS_PER_GROUP
+    return sort & other & (POINT | ANCHORED) != 0 or 0 < group == other // SORTS_PER_GROUP
 
 
 @inline
@@ -87,7 +109,7 @@ def _visit(grid: Grid, number: int, centre: Vector, span: float) -> int:
         while disk >= 0:
             visits[count] = disk
             count += 1
-            disk = grid.skins[disk].next_in_level
+            disk = grid.links[disk].next_in_level
         return count
     # All chains are walked together, without branches, so that their loads overlap.
     for layer in range(back, front):
@@ -112,6 +134,7 @@ def _list_overlapping(
     """Lists the neighbours of one level and image whose skins overlap a circle."""
     span = (reach + grid.levels[level].reach) * (1.0 + 1e-6)
     visits, visited, count = grid.visits, _visit(grid, level, centre - shift, span), 0
+    grid.hashing.visited += visited
     for lane in range(WIDTH):  # the last lanes read past the end
         visits[visited + lane] = 0
     for word in range(0, visited, WORD):
@@ -146,7 +169,7 @@ def find_overlapping(
     count, period = 0, state.settings.period
     for used in grid.levels[: grid.hashing.levels]:
         level = used.listed
-        if grid.levels[level].population == 0 or (sort != SOLID and level // SIZES == sort):
+        if grid.levels[level].population == 0 or _ignores(sort, level // SIZES):
             continue
         span = (reach + grid.levels[level].reach) * (1.0 + 1e-6)
         for out_of_plane in _images_along(centre, period, span, 2):
@@ -160,24 +183,23 @@ def find_overlapping(
 
 @inline
 def leave_grid(grid: Grid, disk: int) -> None:
-    skins, skin = grid.skins, grid.skins[disk]
+    skin, links = grid.skins[disk], grid.links[disk]
     if skin.level == NONE:
         return
-    before = grid.heads[skin.cell]
-    if before == disk:
-        grid.heads[skin.cell] = skin.next_in_cell
+    if links.previous_in_cell >= 0:
+        grid.skins[links.previous_in_cell].next_in_cell = skin.next_in_cell
     else:
-        while skins[before].next_in_cell != disk:
-            before = skins[before].next_in_cell
-        skins[before].next_in_cell = skin.next_in_cell
+        grid.heads[links.cell] = skin.next_in_cell
+    if skin.next_in_cell >= 0:
+        grid.links[skin.next_in_cell].previous_in_cell = links.previous_in_cell
     level = grid.levels[skin.level]
     level.population -= 1
-    if skin.previous_in_level >= 0:
-        skins[skin.previous_in_level].next_in_level = skin.next_in_level
+    if links.previous_in_level >= 0:
+        grid.links[links.previous_in_level].next_in_level = links.next_in_level
     else:
-        level.first = skin.next_in_level
-    if skin.next_in_level >= 0:
-        skins[skin.next_in_level].previous_in_level = skin.previous_in_level
+        level.first = links.next_in_level
+    if links.next_in_level >= 0:
+        grid.links[links.next_in_level].previous_in_level = links.previous_in_level
 
 
 @inline
@@ -192,7 +214,7 @@ def _level_for(grid: Grid, skin: Record, sort: int) -> int:
 
 @inline
 def enter_grid(grid: Grid, disk: int, sort: int) -> None:
-    skin, centre = grid.skins[disk], grid.skins[disk].centre
+    skin, links, centre = grid.skins[disk], grid.links[disk], grid.skins[disk].centre
     number = _level_for(grid, skin, sort)
     level = grid.levels[number]
     if level.reach == 0.0:
@@ -203,11 +225,13 @@ def enter_grid(grid: Grid, disk: int, sort: int) -> None:
         level.lower = with_component(level.lower, axis, min(level.lower[axis], centre[axis]))
         level.upper = with_component(level.upper, axis, max(level.upper[axis], centre[axis]))
     level.population += 1
-    skin.level, skin.previous_in_level, skin.next_in_level = number, NONE, level.first
+    skin.level, links.previous_in_level, links.next_in_level = number, NONE, level.first
     if level.first >= 0:
-        grid.skins[level.first].previous_in_level = disk
+        grid.links[level.first].previous_in_level = disk
     level.first = disk
     column, row = _cell_along(level, centre[0]), _cell_along(level, centre[1])
-    skin.cell = _cell(grid, number, column, row, _cells_along(level, centre, 0.0, 2)[0])
-    skin.next_in_cell = grid.heads[skin.cell]
-    grid.heads[skin.cell] = disk
+    links.cell = _cell(grid, number, column, row, _cells_along(level, centre, 0.0, 2)[0])
+    links.previous_in_cell, skin.next_in_cell = NONE, grid.heads[links.cell]
+    if skin.next_in_cell >= 0:
+        grid.links[skin.next_in_cell].previous_in_cell = disk
+    grid.heads[links.cell] = disk

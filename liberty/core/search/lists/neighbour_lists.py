@@ -1,10 +1,11 @@
 """The search by neighbour lists, and how it sizes each skin."""
 
-from liberty.core.compile import Record, inline, one, record
+from liberty.core.compile import Record, Table, inline, one, record
 from liberty.core.compile.tables import prefetch
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import is_zero
-from liberty.core.model.paths import jerk_of, path_at
+from liberty.core.model.paths import jerk_of, path_at, share_a_group
+from liberty.core.model.state import State
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.search.filter import filter_list
 from liberty.core.search.interface import (
@@ -19,14 +20,13 @@ from liberty.core.search.interface import (
 )
 from liberty.core.search.lists.grid import (
     ANCHORED,
-    POINT,
-    SOLID,
     Grid,
     enter_grid,
     find_overlapping,
     leave_grid,
+    sort_of,
 )
-from liberty.core.search.lists.pool import CHUNK, Pool, empty_list, list_of, replace_list
+from liberty.core.search.lists.pool import CHUNK, Pool, empty_list, list_of, replace_list, tidy
 from liberty.core.search.lists.skins import time_in_skin
 
 USUAL = record(
@@ -50,6 +50,16 @@ def _next_margin(skin: Record, usual: Record, boundaries: int) -> float:
     return 0.5 * skin.margin if is_too_wide else skin.margin
 
 
+@inline
+def _outside_group(state: State, disk: int, found: Table) -> int:
+    """Keeps those that are, and returns their number."""
+    kept = 0
+    for neighbour in found:
+        found[kept] = neighbour
+        kept += not share_a_group(state, disk, split_neighbour(neighbour)[0])
+    return kept
+
+
 class NeighbourLists(Search):
     grid: Grid
     pool: Pool
@@ -59,21 +69,24 @@ class NeighbourLists(Search):
         state, grid, pending = self.state, self.grid, self.queue.pending[disk]
         skin, motion, path = grid.skins[disk], state.motions[disk], path_at(state, disk, now)
         centre, radius = path.position, motion.radius
-        sort = ANCHORED if motion.inverse_mass == 0.0 else POINT if radius == 0.0 else SOLID
+        sort, grid.hashing.visited = sort_of(grid, state, disk), 0
         least = LEAST_MARGIN * max(radius, state.settings.length)
         safe = ROOM_IN_ROUNDOFFS * travel_roundoff(state.settings, motion, centre)
-        if sort == ANCHORED and is_zero(path.velocity):
+        if sort & ANCHORED and is_zero(path.velocity):
             margin = 1e-3 * least
         else:
             margin = _next_margin(skin, self.usual, pending.near)
             margin = max(margin, min(least, self.usual.margin))  # an edit may have set it moving
+        tidy(self.pool, state, grid.skins, disk)
         leave_grid(grid, disk)
         while True:
             margin = max(margin, safe)
             count = find_overlapping(grid, state, sort, centre, radius + margin, self.found)
+            count = _outside_group(state, disk, self.found[:count]) if len(state.groups) else count
             if count <= 2 * self.usual.enough or 0.5 * margin < max(least, safe):
                 break
             margin *= 0.5
+        self.candidates[0].tests += grid.hashing.visited
         found, skin.margin = self.found[:count], margin
         for neighbour in found:
             other, _ = split_neighbour(neighbour)
@@ -86,6 +99,7 @@ class NeighbourLists(Search):
         return True
 
     def remove(self, disk: int) -> None:
+        tidy(self.pool, self.state, self.grid.skins, disk)
         leave_grid(self.grid, disk)
         empty_list(self.pool, self.grid.skins, disk)
 
@@ -93,6 +107,7 @@ class NeighbourLists(Search):
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
     ) -> bool:
         state, skin = self.state, self.grid.skins[disk]
+        tidy(self.pool, state, self.grid.skins, disk)
         path, listed = path_at(state, disk, now), list_of(self.pool, skin)
         stay = time_in_skin(skin, path, jerk_of(state, disk), state.settings.degree)
         self.candidates[side].stay = stay

@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Struct, Table, Vector, inline, one, record, rows
+from liberty.core.compile import (
+    NONE,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    inline,
+    one,
+    outline,
+    record,
+    rows,
+)
 from liberty.core.compile.f64x4 import WIDTH, matches
 from liberty.core.compile.intrinsics import lowest_bit
 from liberty.core.model.events import opposite
@@ -14,11 +25,14 @@ from liberty.core.search.lists.skins import overlap_bits
 POOL_HEAD = record(used="i8")
 # A list's room is a multiple of this.
 CHUNK = 16
+# A longer list, such as a peg's among many points, is not searched for a disk that leaves it.
+LONG_LIST = 64
 
 
 class Pool(Struct):
     head: Record = one(POOL_HEAD)
     neighbours: Table = rows("i4")
+    marks: Table = rows("i4")  # scratch: for each disk, a bit for each image
 
 
 @inline
@@ -44,6 +58,9 @@ def _make_room(pool: Pool, skin: Record, wanted: int) -> bool:
 
 @inline
 def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
+    if skin.count > LONG_LIST:
+        skin.strangers += 1
+        return
     listed, place, where = list_of(pool, skin), -CHUNK, 0
     while where == 0:  # the first match is a true one
         place += CHUNK
@@ -75,6 +92,31 @@ def _outside(
     return ~inside & first_bits(count)
 
 
+@outline
+def _drop_strangers(pool: Pool, state: State, skins: Table, skin: Record) -> None:
+    listed, kept = list_of(pool, skin), 0
+    for word in range(0, skin.count, WORD):
+        count = min(skin.count - word, WORD)
+        outside = _outside(state, skins, listed[word:], count, skin.centre, skin.reach)
+        for place in range(count):
+            neighbour = listed[word + place]
+            other, image = split_neighbour(neighbour)
+            if not (outside >> place | pool.marks[other] >> image) & 1 and skins[other].level >= 0:
+                pool.marks[other] |= 1 << image
+                listed[kept] = neighbour
+                kept += 1
+    for neighbour in listed[:kept]:
+        pool.marks[split_neighbour(neighbour)[0]] = 0
+    skin.count, skin.strangers = kept, 0
+
+
+@inline
+def tidy(pool: Pool, state: State, skins: Table, disk: int) -> None:
+    """Comes before a disk's own list is used."""
+    if skins[disk].strangers:
+        _drop_strangers(pool, state, skins, skins[disk])
+
+
 @inline
 def replace_list(
     pool: Pool, state: State, skins: Table, disk: int, centre: Vector, reach: float, new: Table
@@ -98,6 +140,8 @@ def replace_list(
         while gained:
             other, image = split_neighbour(listed[word + lowest_bit(gained)])
             theirs = skins[other]
+            if 2 * theirs.strangers > theirs.count:
+                tidy(pool, state, skins, other)
             if not _make_room(pool, theirs, theirs.count + 1):
                 return False
             list_of(pool, theirs)[theirs.count] = neighbour_of(disk, opposite(image))

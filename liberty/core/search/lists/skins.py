@@ -10,6 +10,7 @@ from liberty.core.maths.geometry import dot, norm1
 from liberty.core.maths.polynomials import Path, bend_within
 
 SKIN = record(
+    padded=True,
     centre=VECTOR,
     reach="f8",  # its radius
     next_in_cell="i4",
@@ -18,9 +19,7 @@ SKIN = record(
     first="i4",  # where its list starts in the pool
     count="i4",
     room="i4",
-    cell="i4",
-    next_in_level="i4",
-    previous_in_level="i4",
+    strangers="i4",  # how many in its list have left it, or are there twice
 )
 
 # A disk uses this share of its margin. The rest covers rounding and the tolerance of touching.
