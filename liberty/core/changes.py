@@ -10,6 +10,7 @@ from liberty.core.log.entries import (
     PARABOLA,
     SPIN,
     TURNING,
+    apply_change,
     apply_entry,
     apply_load,
     starts_segment,
@@ -17,21 +18,25 @@ from liberty.core.log.entries import (
 from liberty.core.log.writer import (
     has_room,
     write_axial,
+    write_change,
     write_instant,
     write_numbers,
     write_vector,
 )
 from liberty.core.maths.axial import Axial, size_of
 from liberty.core.maths.clock import is_same
+from liberty.core.maths.geometry import norm1
 from liberty.core.model.events import NO_EVENT
 from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
-from liberty.core.model.state import GHOST
+from liberty.core.model.state import GHOST, TICKED
 from liberty.core.queue.calendar import post
 from liberty.core.world import World, now_of
 
 # Room for an instant and a simple event. Larger events ask for more.
 USUAL_ENTRIES = 8
+# Single precision holds sizes from the inverse of this to this.
+SINGLE_RANGE = 1e30
 
 
 @inline
@@ -94,6 +99,29 @@ def apply(world: World, entry: Record) -> None:
 def change_velocity(world: World, kind: int, disk: int, velocity: Vector) -> None:
     """`kind` is that of the entry, which says why."""
     apply(world, write_vector(world.log, kind, disk, velocity))
+
+
+@inline
+def _fits_single(size: float) -> bool:
+    return (size < SINGLE_RANGE) & ((size > 1.0 / SINGLE_RANGE) | (size == 0.0))
+
+
+@inline
+def change_in_pile(world: World, kind: int, disk: int, velocity: Vector, spin: Axial) -> bool:
+    """Gives a disk both in one entry, with their changes in single precision. False if it cannot.
+
+    Only what is held from outside may lose momentum to that rounding.
+    """
+    state, now = world.state, now_of(world)
+    if len(state.turns) == 0 or state.status[disk].mode != TICKED:
+        return False
+    velocity, spin = velocity - state.motions[disk].velocity, spin - state.turns[disk].spin
+    if not (_fits_single(norm1(velocity)) & _fits_single(size_of(spin))):
+        return False
+    state.clock.segments += not is_same(state.motions[disk].start, now)
+    void_predictions(world, disk)
+    apply_change(state, write_change(world.log, kind, disk, velocity, spin), now)
+    return True
 
 
 @inline

@@ -54,9 +54,14 @@ LOOP_STATE = record(
     has_apparatus="?",
 )
 
+# From a disk's tick until its prediction: some that it touches, and cannot meet before the next.
+CLEAR = record(disks="8i4", count="i4")
+
 
 class Solver(Plugin):
     """The interface of `lasting`, which is compiled only once a run needs it."""
+
+    clear: Table = rows(CLEAR)
 
     @virtual
     def take_over(self, world: "World") -> int:

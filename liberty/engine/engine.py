@@ -25,7 +25,7 @@ from liberty.core.response.cluster import new_cluster
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
-from liberty.core.world import LOOP_STATE, World
+from liberty.core.world import CLEAR, LOOP_STATE, World
 from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged, solid_pieces
 from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
 from liberty.engine.tuning import Effort, Tuner, admit
@@ -238,7 +238,8 @@ class Engine:
 
     def _add_contact_solver(self) -> None:
         dimensions = self.world.dimensions
-        self.world.solver = ContactSolver(dimensions, island=new_island(dimensions, FIRST_CLUSTER))
+        island = new_island(dimensions, FIRST_CLUSTER)
+        self.world.solver = ContactSolver(dimensions, island=island, clear=_no_clear(self.world))
         self.world.loop.has_solver = True
         for name in () if is_lasting(self.tables) else live_tables(self.tables, lasting=True):
             self.working.change(name, len(self.tables["motions"]) if name in LASTING_TABLES else 0)
@@ -246,6 +247,8 @@ class Engine:
     def _make_room(self, disks: int) -> None:
         world = self.world
         world.queue, world.dirty = new_queue(world.dimensions, disks), np.zeros(disks, np.int32)
+        if world.solver:
+            world.solver.clear = _no_clear(world)
         if world.series:
             add_series_solver(world)
         self._tuner = Tuner(self.tables)
@@ -270,6 +273,10 @@ class Engine:
         world.dirty[: len(disks)] = disks
         world.queue.pending["dirty"][disks] = world.queue.pending["expired"][disks] = True
         world.loop.dirty = len(disks)
+
+
+def _no_clear(world: World) -> Table:
+    return table(CLEAR, len(world.dirty), disks=NONE)
 
 
 def _each_once(found: Table, disks: Table) -> Table:

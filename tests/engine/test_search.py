@@ -48,7 +48,7 @@ def assert_search_changes_nothing(scene, until, monkeypatch):
         calls = itertools.count()
 
         def at_odd_moments(tuner, state, effort, name=name, calls=calls):
-            if tuner.has_lattice and effort.predictions > tuner.disks:
+            if tuner.has_lattice and effort.predictions > effort.renewals:
                 with_lattice.add(name)
             is_odd_moment = "small" in name and tuner.searches and next(calls) % 7 == 6
             return wanted(tuner, state, effort) or is_odd_moment

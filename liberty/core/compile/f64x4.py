@@ -1,5 +1,7 @@
-"""Four doubles at once, gathered from four records. Each lane rounds as a lone double does."""
+"""Four doubles at once, from four records or one. Each lane rounds as a lone double does."""
 
+import operator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ from llvmlite import ir
 from numba import types
 
 from liberty.core.compile import Table
-from liberty.core.compile.fields import Field, load
+from liberty.core.compile.fields import Field, for_each_space, load, store
 from liberty.core.compile.intrinsics import INT, Call, intrinsic
 from liberty.core.compile.simd import SimdType, bits, broadcast, shuffle, to_bits
 from liberty.core.compile.table_types import TableType
@@ -19,6 +21,33 @@ Four = tuple[int, int, int, int]
 
 _F64X4 = SimdType(ir.DoubleType(), WIDTH)
 _I32X4 = Field(np.dtype(("i4", WIDTH)), SimdType(INT, WIDTH), np.array)
+
+# Fields that hold four numbers, and four vectors or axial ones by their axes.
+NUMBERS_X4 = Field(np.dtype(("f8", WIDTH)), _F64X4, np.array)
+VECTORS_X4 = for_each_space(
+    lambda n: Field(np.dtype(("f8", (n, WIDTH))), VectorType(_F64X4, n), lambda v: Vector(v.copy()))
+)
+AXIALS_X4 = {2: NUMBERS_X4, 3: VECTORS_X4[3]}
+
+
+def in_four(number: float) -> F64x4:
+    return np.full(WIDTH, number)
+
+
+@intrinsic(in_four, types.Float, result=_F64X4)
+def _in_four(call: Call, number: Any) -> Any:
+    return broadcast(call.builder, number, _F64X4.code)
+
+
+def lanes_sum(values: F64x4) -> float:
+    """From the first to the last."""
+    return reduce(operator.add, values)
+
+
+@intrinsic(lanes_sum, SimdType, result=types.float64)
+def _lanes_sum(call: Call, values: Any) -> Any:
+    lanes = [call.builder.extract_element(values, INT(lane)) for lane in range(WIDTH)]
+    return reduce(call.builder.fadd, lanes)
 
 
 def gather(table: Table, rows: Four, field: str) -> Any:
@@ -55,6 +84,27 @@ def _gather(call: Call, table: Any, rows: Any, _: Any) -> Any:
     if isinstance(call.result, VectorType):
         return call.result.join(builder, columns)
     return call.context.make_tuple(builder, call.result, columns) if stored.shape else columns[0]
+
+
+def scatter(table: Table, rows: Four, field: str, values: Any) -> None:
+    """The reverse, for a number or a vector."""
+    table[field][list(rows)] = np.transpose(values)
+
+
+@intrinsic(scatter, TableType, types.UniTuple, types.StringLiteral, types.Type, result=types.void)
+def _scatter(call: Call, table: Any, rows: Any, _: Any, values: Any) -> None:
+    builder, (kind, _, name, given) = call.builder, call.arguments
+    field = kind.row.fields[name.literal_value]
+    for lane in range(WIDTH):
+        if isinstance(given, VectorType):
+            parts = [
+                builder.extract_element(axis, INT(lane)) for axis in given.split(builder, values)
+            ]
+            value = field.kind.join(builder, parts)
+        else:
+            value = builder.extract_element(values, INT(lane))
+        row = kind.address_of(builder, table, builder.extract_value(rows, lane))
+        store(builder, kind.row.address_of(builder, row, name.literal_value), field, value)
 
 
 def matches(table: Table, start: int, value: int) -> int:

@@ -43,8 +43,8 @@ def several(kind: dict[int, np.dtype], count: int) -> dict[int, np.dtype]:
     return for_each_space(lambda n: np.dtype((kind[n], count)))
 
 
-def _as_vector(whole: Any) -> Vector:
-    return Vector(whole.astype(float))
+def _as_vector(short: Any) -> Vector:
+    return Vector(short.astype(float))
 
 
 VECTOR = for_each_space(lambda n: Field(np.dtype(("f8", n)), VectorType(types.float64, n), Vector))
@@ -52,6 +52,9 @@ VECTOR = for_each_space(lambda n: Field(np.dtype(("f8", n)), VectorType(types.fl
 COUNTS = for_each_space(lambda n: Field(np.dtype(("i4", n)), VECTOR[n].kind, _as_vector))
 # A spin, a torque or the like: a number in the plane, and a vector in space.
 AXIAL = {2: Field(np.dtype("f8"), types.float64, np.float64), 3: VECTOR[3]}
+# The same two, rounded to single precision.
+SHORT_VECTOR = for_each_space(lambda n: Field(np.dtype(("f4", n)), VECTOR[n].kind, _as_vector))
+SHORT_AXIAL = {2: Field(np.dtype("f4"), types.float64, np.float64), 3: SHORT_VECTOR[3]}
 TIME = Field(np.dtype(("f8", 2)), types.UniTuple(types.float64, 2), tuple)
 
 
@@ -95,7 +98,9 @@ def load(builder: Any, address: Any, field: Field) -> Any:
         return kind.join(builder, read(kind.register.code, kind.count))
     if isinstance(kind, VectorType):
         value = read(ir.VectorType(code, kind.count))[0]
-        return value if value.type == kind.code else builder.sitofp(value, kind.code)
+        return (builder.sitofp if field.stored.base.kind == "i" else builder.fpext)(
+            value, kind.code
+        )
     if isinstance(kind, types.UniTuple):
         value = ir.ArrayType(code, kind.count)(ir.Undefined)
         for index, part in enumerate(read(code, kind.count)):
@@ -114,8 +119,9 @@ def store(builder: Any, address: Any, field: Field, value: Any) -> None:
     kind, code = field.kind, _code(field.stored)
     if isinstance(kind, types.UniTuple):
         parts = [builder.extract_value(value, index) for index in range(kind.count)]
-    elif isinstance(kind, VectorType) and field.stored.base.kind == "i":
-        parts = [builder.fptosi(value, ir.VectorType(code, kind.count))]
+    elif isinstance(kind, VectorType) and kind.is_plain:
+        narrowed = builder.fptosi if field.stored.base.kind == "i" else builder.fptrunc
+        parts = [narrowed(value, ir.VectorType(code, kind.count))]
     elif isinstance(kind, SimdType | VectorType):
         parts = [value]
     elif kind == types.float64:

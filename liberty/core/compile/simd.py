@@ -115,6 +115,11 @@ def _abs(call: Call, value: Any) -> Any:
     return on_each_lane(call.builder, "fabs", value)
 
 
+@intrinsic(operator.neg, SimdType, result=first)
+def _negative(call: Call, value: Any) -> Any:
+    return call.builder.fneg(value)
+
+
 def root(values: Lanes) -> Lanes:
     return np.sqrt(values)
 

@@ -35,7 +35,7 @@ def _record(given: Mapping[str, Any], also: Mapping[str, Any], padded: bool, spa
     ends = np.cumsum([0, *(field.stored.itemsize for field in fields.values())]).tolist()
     offsets, size = dict(zip(fields, ends, strict=False)), ends[-1]
     for name, (start, field) in also.items():
-        fields[name], offsets[name] = in_space(field, space), offsets[start]
+        fields[name], offsets[name] = field_of(in_space(field, space)), offsets[start]
         size = max(size, offsets[name] + fields[name].stored.itemsize)
     layout = {
         "names": list(fields),

@@ -168,7 +168,13 @@ def _len(call: Call, _: Any) -> Any:
 
 @intrinsic(operator.getitem, VectorType, types.Integer, result=lambda kind, _: kind.component)
 def _component(call: Call, value: Any, axis: Any) -> Any:
-    return call.builder.extract_element(value, axis)
+    builder, kind = call.builder, call.arguments[0]
+    if kind.is_plain:
+        return builder.extract_element(value, axis)
+    chosen, *others = kind.split(builder, value)
+    for place, other in enumerate(others, 1):
+        chosen = builder.select(builder.icmp_signed("==", axis, axis.type(place)), other, chosen)
+    return chosen
 
 
 def _vector(call: Call, *components: Any) -> Any:

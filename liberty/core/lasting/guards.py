@@ -4,7 +4,9 @@ Between ticks a lasting contact may overlap, and a rod or rope stretch, by the s
 is the event at which it would go further.
 """
 
-from liberty.core.compile import Record, inline, outline
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.compile.f32x8 import EIGHT, holds
+from liberty.core.compile.simd import bits
 from liberty.core.lasting.linking import DEEP
 from liberty.core.maths.clock import NEVER, Time, after
 from liberty.core.maths.geometry import length
@@ -36,12 +38,13 @@ def _guard_gap(settings: Record, allowed: float, gap: float, roundoff: float) ->
 
 @inline
 def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
-    state, reach = world.state, reach_of(world.state, a, b)
+    is_clear = (bits(holds(world.solver.clear[a].disks, b)) != 0) & (image == OWN_IMAGE)
     # One that is dirty is about to predict for itself, as all of an island do at a tick.
-    if reach == 0.0 or world.queue.pending[b].dirty:
+    if is_clear | world.queue.pending[b].dirty:
         return NEVER
-    row = pair_link(state, a, b, image)
-    if row >= 0 and state.links[row].kind != CONTACT:
+    state = world.state
+    reach, row = reach_of(state, a, b), pair_link(state, a, b, image)
+    if reach == 0.0 or (row >= 0 and state.links[row].kind != CONTACT):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
     if row >= 0:
@@ -103,7 +106,9 @@ def _own_event(world: World, disk: int) -> Event:
 @outline
 def predict_dirty(world: World) -> int:
     while world.loop.dirty > 0 and not is_budget_spent(world):
-        own = _own_event(world, last_dirty(world))
-        if not predict_last_dirty(world, own, _pair_time, _piece_time):
+        disk = last_dirty(world)
+        if not predict_last_dirty(world, _own_event(world, disk), _pair_time, _piece_time):
             return SHORT_OF_NEIGHBOURS
+        for lane in range(EIGHT):
+            world.solver.clear[disk].disks[lane] = NONE
     return GOING

@@ -3,7 +3,7 @@
 Each is a two-body impulse. The island is not solved again, so a shock travels as guard events.
 """
 
-from liberty.core.changes import break_bond, change_spin, change_velocity
+from liberty.core.changes import break_bond, change_in_pile, change_spin, change_velocity
 from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.crush import is_pinned
 from liberty.core.impact.fate import LONG_RATTLE, age_of, is_rattling, sticking_force, will_last
@@ -19,7 +19,7 @@ from liberty.core.lasting.yielding import (
     lead_now,
     recount_springs,
 )
-from liberty.core.log.entries import VELOCITY
+from liberty.core.log.entries import PILE_GUARD, VELOCITY
 from liberty.core.log.writer import has_room
 from liberty.core.maths.axial import no_spin, product
 from liberty.core.maths.clock import between
@@ -133,7 +133,7 @@ def _gain(state: State, members: Table, touch: Record) -> float:
 
 
 @inline
-def _commit(world: World, members: Table) -> None:
+def _commit(world: World, members: Table, in_pile: bool) -> None:
     state = world.state
     for side in range(len(members)):
         member, disk = members[side], members[side].disk
@@ -141,6 +141,8 @@ def _commit(world: World, members: Table) -> None:
             continue
         if state.status[disk].mode not in (FREE, SERIES):
             take_in(world, disk, members[1 - side].disk)
+        if in_pile and change_in_pile(world, PILE_GUARD, disk, member.velocity, member.spin):
+            continue
         change_velocity(world, VELOCITY, disk, member.velocity)
         if (
             member.inverse_inertia > 0.0
@@ -246,7 +248,7 @@ def hit(world: World, key: int) -> int:
     gain = _gain(state, members, touch)
     if world.loop.has_apparatus and unpack(key)[0] == OBSTACLE:
         world.apparatus.react(world, row == NONE)
-    _commit(world, members)
+    _commit(world, members, is_contact and own.in_pile)
     for member in members[:2]:
         gain += recount_springs(world, member.disk) if is_yielding(state, member.disk) else 0.0
     own.surplus += gain

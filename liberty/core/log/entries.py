@@ -8,19 +8,26 @@ An edit gives all of each new segment, so that playback needs to know nothing of
 import numpy as np
 
 from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, outline, record
-from liberty.core.maths.clock import Time
+from liberty.core.compile.fields import SHORT_AXIAL, SHORT_VECTOR, several
+from liberty.core.maths.clock import Time, between
 from liberty.core.maths.series import append_term
 from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart
 from liberty.core.model.state import State
 
-# Its numbers are two of their own, or a vector, which in space takes a third, or a time.
+_CHANGE = several(record(velocity=SHORT_VECTOR, spin=SHORT_AXIAL), 1)
+# Its numbers are two of their own, or a vector, which in space takes a third, or one of the others.
 ENTRY = record(
     kind="u1",
     subject="i4",
     first="f8",
     second="f8",
-    also={"vector": ("first", VECTOR), "axial": ("first", AXIAL), "time": ("first", TIME)},
+    also={
+        "vector": ("first", VECTOR),
+        "axial": ("first", AXIAL),
+        "time": ("first", TIME),
+        "change": ("first", _CHANGE),
+    },
 )
 
 # Each kind, with its subject and its numbers.
@@ -31,37 +38,39 @@ HIT = 1  # the velocity after a lone impact with the next entry's disk
 STRUCK = 2  # that other disk's
 STEP = 3  # the velocity from a tick
 VELOCITY = 4  # any other velocity
-CROSS = 5  # the periods that the disk has gone across, along each axis
-MODE = 6  # its mode and its lead
-EXPANSION = 7  # the duration of its series, whose terms follow
+PILE_STEP = 5  # as a step, but with its `change`: one entry for what would take two
+PILE_GUARD = 6  # likewise, at a guard
+CROSS = 7  # the periods that the disk has gone across, along each axis
+MODE = 8  # its mode and its lead
+EXPANSION = 9  # the duration of its series, whose terms follow
 
 # These amend the new segment.
-SPIN = 8  # the spin
-TURNING = 9  # a rolling disk's angle's term in t²
-PARABOLA = 10  # a rolling path's term in t²
-POSITION = 11  # its position, after an edit or moved by some roundings to keep its rods' lengths
-ANGLE = 12  # its angle, after an edit
-WRAPS = 13  # how often it has crossed each seam, likewise
-SERIES_TERM = 14  # the next term of its series
+SPIN = 10  # the spin
+TURNING = 11  # a rolling disk's angle's term in t²
+PARABOLA = 12  # a rolling path's term in t²
+POSITION = 13  # its position, after an edit or moved by some roundings to keep its rods' lengths
+ANGLE = 14  # its angle, after an edit
+WRAPS = 15  # how often it has crossed each seam, likewise
+SERIES_TERM = 16  # the next term of its series
 
-TICK = 15  # -; the lead of the steps that follow
-IMPACT = 16  # a; the normal
-PARTNER = 17  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-DRIVE = 18  # a device; its new velocity
-HEAT = 19  # a thermal obstacle; the energy that it has given
-ABSORPTION = 20  # a disk; the obstacle
+TICK = 17  # -; the lead of the steps that follow
+IMPACT = 18  # a; the normal
+PARTNER = 19  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+DRIVE = 20  # a device; its new velocity
+HEAT = 21  # a thermal obstacle; the energy that it has given
+ABSORPTION = 22  # a disk; the obstacle
 
-EDIT = 21  # how many entries after it are of edits; the segments that they start, and edits so far
-OFFSET = 22  # a device that has just been driven; its offset
-SIZE = 23  # a new disk; its radius and inverse mass
-FORCING = 24  # a disk; since when its force holds, and its torque
-FORCE_TERM = 25  # that disk; one of four terms of force over mass, from the lowest power up
-TORQUE_TERM = 26  # likewise
+EDIT = 23  # how many entries after it are of edits; the segments that they start, and edits so far
+OFFSET = 24  # a device that has just been driven; its offset
+SIZE = 25  # a new disk; its radius and inverse mass
+FORCING = 26  # a disk; since when its force holds, and its torque
+FORCE_TERM = 27  # that disk; one of four terms of force over mass, from the lowest power up
+TORQUE_TERM = 28  # likewise
 
-BOND_LOAD = 27  # a bond; its force and energy
-TENSION_TERMS = 28  # a rod or rope; the next two terms of the series of that force
-BREAK = 29  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 30  # NONE; two sticky disks that have formed a bond
+BOND_LOAD = 29  # a bond; its force and energy
+TENSION_TERMS = 30  # a rod or rope; the next two terms of the series of that force
+BREAK = 31  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 32  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -75,10 +84,24 @@ def changes_path(kind: int) -> bool:
 
 
 @inline
+def apply_change(state: State, entry: Record, now: Time) -> None:
+    """Does what an entry of a pile says. Its disk is ticked, and so goes and turns steadily."""
+    motion, turn, change = state.motions[entry.subject], state.turns[entry.subject], entry.change[0]
+    t = between(motion.start, now)
+    motion.position, turn.angle = motion.position + t * motion.velocity, turn.angle + t * turn.spin
+    motion.velocity, turn.spin = motion.velocity + change.velocity, turn.spin + change.spin
+    motion.start = now
+    state.status[entry.subject].lead -= t
+
+
+@inline
 def apply_entry(state: State, entry: Record, now: Time) -> None:
     """Does what an entry that `changes_path` says."""
     kind, disk = entry.kind, entry.subject
     motion, status = state.motions[disk], state.status[disk]
+    if kind in (PILE_STEP, PILE_GUARD):
+        apply_change(state, entry, now)
+        return
     if starts_segment(kind):
         restart(state, disk, now)
     if kind <= VELOCITY:

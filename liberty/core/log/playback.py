@@ -20,6 +20,7 @@ from liberty.core.log.entries import (
     HIT,
     INSTANT,
     OFFSET,
+    PILE_STEP,
     STEP,
     TICK,
     apply_drive,
@@ -61,7 +62,7 @@ def play_next(playback: Playback) -> None:
         cursor.now = entry.time
     elif changes_path(entry.kind):
         apply_entry(state, entry, cursor.now)
-        if entry.kind == STEP:
+        if entry.kind in (STEP, PILE_STEP):
             state.status[entry.subject].lead = cursor.lead
     elif entry.kind == TICK:
         cursor.lead = entry.first

@@ -54,6 +54,13 @@ def write_axial(log: Log, kind: int, subject: int, axial: Axial) -> Record:
 
 
 @inline
+def write_change(log: Log, kind: int, subject: int, velocity: Vector, spin: Axial) -> Record:
+    entry = _append(log, kind, subject)
+    entry.change[0].velocity, entry.change[0].spin = velocity, spin
+    return entry
+
+
+@inline
 def write_instant(log: Log, now: Time) -> None:
     _append(log, INSTANT, 0).time = log.head.instant = now
 

@@ -234,6 +234,7 @@ CONTACT_STATE = record(
     patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
     was_hit="?",  # in its sleep, and is still in its pose
+    in_pile="?",  # at its last tick
 )
 
 

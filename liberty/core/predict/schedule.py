@@ -13,6 +13,7 @@ from liberty.core.maths.polynomials import is_straight
 from liberty.core.model.events import (
     NO_EVENT,
     OWN_IMAGE,
+    PAIR,
     SEGMENT_END,
     Event,
     earlier,
@@ -26,9 +27,10 @@ from liberty.core.model.paths import has_series, is_curving, series_end
 from liberty.core.model.state import ROLLING, TICKED, State
 from liberty.core.predict.boundaries import PieceTime, may_cross_seam, obstacle_event, seam_event
 from liberty.core.predict.pairs import reach_of, relative_motion
+from liberty.core.queue.batches import upcoming
 from liberty.core.queue.calendar import post
 from liberty.core.roots.closed_forms import straight_entry
-from liberty.core.search.interface import found_for, split_neighbour
+from liberty.core.search.interface import Upcoming, found_for, split_neighbour
 from liberty.core.world import World, is_lasting, now_of
 
 PairTime = Callable[[World, int, int, int, Time], Time]
@@ -62,10 +64,23 @@ def segment_end(state: State, disk: int) -> Event:
 
 
 @inline
+def _disks_ahead(world: World, ahead: int) -> tuple[int, int]:
+    """A guess at those of the event that is so many places ahead."""
+    kind, first, second, _ = unpack(world.queue.pending[upcoming(world.queue, ahead)].key)
+    return first, second if kind == PAIR else first
+
+
+@inline
 def prefetch_ahead(world: World) -> None:
     """Comes after a search, while the CPU waits for the disks that it has listed."""
-    if len(world.queue.pending) > NEAR_DISKS:
-        world.search.prefetch()
+    if len(world.queue.pending) <= NEAR_DISKS:
+        return
+    if world.loop.dirty > 6:
+        soon, later = int(world.dirty[world.loop.dirty - 3]), int(world.dirty[world.loop.dirty - 6])
+        world.search.prefetch(Upcoming((soon, soon), (later, later, later, later)))
+    else:
+        (a, b), (c, d) = _disks_ahead(world, 5), _disks_ahead(world, 6)
+        world.search.prefetch(Upcoming(_disks_ahead(world, 2), (a, b, c, d)))
         prefetch(world.log.entries, world.log.head.count, 4)
 
 

@@ -4,7 +4,7 @@ After an impact two disks are predicted together, so that the CPU can overlap th
 has a *side*, 0 or 1, which names its half of the scratch tables.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,10 +23,9 @@ from liberty.core.compile import (
 from liberty.core.compile.tables import prefetch
 from liberty.core.compile.vectors import zero
 from liberty.core.maths.clock import FOREVER, Time
-from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, PAIR, opposite, unpack
+from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, opposite
 from liberty.core.model.paths import has_series
 from liberty.core.model.state import State
-from liberty.core.queue.batches import upcoming
 from liberty.core.queue.calendar import Queue
 from liberty.core.shapes.obstacles import Obstacles, pieces_near, shape_of
 
@@ -45,6 +44,13 @@ MANY_BOUNDARIES = 12
 ROOM_IN_ROUNDOFFS = 1e4
 # Beyond about so many disks, not even the CPU's farther caches hold them.
 FAR_DISKS = 20_000
+
+
+class Upcoming(NamedTuple):
+    """A guess at the disks that will be searched for."""
+
+    soon: tuple[int, int]
+    later: tuple[int, int, int, int]
 
 
 class Search(Plugin):
@@ -95,8 +101,8 @@ class Search(Plugin):
         return 0
 
     @virtual
-    def prefetch(self) -> None:
-        """In a large scene, comes with each event: asks the CPU for what the next ones need."""
+    def prefetch(self, upcoming: Upcoming) -> None:
+        """In a large scene, comes with each search: asks the CPU for what the next ones need."""
 
 
 @inline
@@ -146,13 +152,6 @@ def count_boundaries(search: Search, centre: Vector, margin: float, reach: float
 
 
 @inline
-def upcoming_disks(queue: Queue, ahead: int) -> tuple[int, int]:
-    """A guess at the two disks of the event that is so many places ahead."""
-    kind, first, second, _ = unpack(queue.pending[upcoming(queue, ahead)].key)
-    return first, second if kind == PAIR else first
-
-
-@inline
 def prefetch_series(state: State, disk: int) -> None:
     """The terms that a disk in a gas usually has."""
     for line in range(4):
@@ -160,18 +159,17 @@ def prefetch_series(state: State, disk: int) -> None:
 
 
 @inline
-def prefetch_disks(search: Search, places: Table) -> None:
-    """Asks for the rows of the disks that are a few events ahead, in `places` too."""
+def prefetch_disks(search: Search, upcoming: Upcoming, places: Table) -> None:
+    """Asks for the rows of the later ones, in `places` too."""
     state = search.state
-    for ahead in (5, 6):
-        for disk in upcoming_disks(search.queue, ahead):
-            prefetch(search.queue.pending, disk, 0)
-            prefetch(state.motions, disk, 0)
-            prefetch(places, disk, 0)
-            if len(state.curves):
-                prefetch(state.curves, disk, 0)
-            if has_series(state):
-                prefetch_series(state, disk)
-                prefetch(state.bodies, disk, 0)
-                prefetch(state.exposed, disk, 0)
-                prefetch(state.exposures, disk, 0)  # its own row, if all are in one field
+    for disk in upcoming.later:
+        prefetch(search.queue.pending, disk, 0)
+        prefetch(state.motions, disk, 0)
+        prefetch(places, disk, 0)
+        if len(state.curves):
+            prefetch(state.curves, disk, 0)
+        if has_series(state):
+            prefetch_series(state, disk)
+            prefetch(state.bodies, disk, 0)
+            prefetch(state.exposed, disk, 0)
+            prefetch(state.exposures, disk, 0)  # its own row, if all are in one field

@@ -101,3 +101,5 @@ class EntryKind(IntEnum):
     FORCING = 28
     FORCE_TERM = 29
     TORQUE_TERM = 30
+    PILE_STEP = 31
+    PILE_GUARD = 32

@@ -21,15 +21,15 @@ from liberty.timeline.history.chapter import instants_of, is_of_edit
 # To play these, a cursor needs its own copy of more of the checkpoint.
 LASTING_ENTRIES = (
     *(entries.STEP, entries.MODE, entries.PARABOLA, entries.TURNING),
+    *(entries.PILE_STEP, entries.PILE_GUARD),
     *(entries.BOND_LOAD, entries.TENSION_TERMS, entries.BREAK, entries.JOIN),
 )
 EDIT_ENTRIES = (entries.ANGLE, entries.WRAPS, *range(entries.OFFSET, entries.TORQUE_TERM + 1))
 # The table that an entry writes to, if that may be empty.
 NEEDS = {
     entries.CROSS: "wraps",
-    entries.SPIN: "turns",
-    entries.TURNING: "turns",
-    entries.ANGLE: "turns",
+    **dict.fromkeys((entries.SPIN, entries.TURNING, entries.ANGLE), "turns"),
+    **dict.fromkeys((entries.PILE_STEP, entries.PILE_GUARD), "turns"),
     entries.WRAPS: "wraps",
     **dict.fromkeys((entries.FORCING, entries.FORCE_TERM, entries.TORQUE_TERM), "drives"),
     entries.PARABOLA: "curves",

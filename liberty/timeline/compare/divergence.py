@@ -26,6 +26,8 @@ _EVENTS = {
     entries.IMPACT: "impact",
     entries.PARTNER: "impact",
     entries.STEP: "tick",
+    entries.PILE_STEP: "tick",
+    entries.PILE_GUARD: "contact",
     entries.MODE: "contact",
     entries.VELOCITY: "contact",
     entries.CROSS: "seam",

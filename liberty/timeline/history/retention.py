@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from liberty.core.log.entries import ENTRY
-from liberty.core.model.state import ABSENT, DISK_TABLES, Tables, dimensions_of
+from liberty.core.model.state import ABSENT, DISK_TABLES, SOLVER_TABLES, Tables, dimensions_of
 from liberty.timeline.history.chapter import OVERHEAD, Chapter, weight_of
 from liberty.timeline.history.store import ChapterStore
 
@@ -15,6 +15,8 @@ from liberty.timeline.history.store import ChapterStore
 LOG_PER_CHECKPOINT = 2.2
 # The rows of disks that have gone count so many times more, so that few checkpoints repeat them.
 ABSENT_WEIGHT = 2
+# So do the solver's tables, which no query reads.
+SOLVER_WEIGHT = 1
 # Shorter chapters than this would show Python's price.
 USUAL_ENTRIES = 32_768
 FEWEST_ENTRIES = 64
@@ -32,6 +34,7 @@ def entries_for(checkpoint: Tables, max_bytes: float) -> int:
     """After how many entries the chapter of a checkpoint closes."""
     size = _entry_size(checkpoint)
     weight = weight_of(checkpoint)
+    weight += SOLVER_WEIGHT * sum(checkpoint[name].nbytes for name in SOLVER_TABLES)
     if gone := int(np.count_nonzero(checkpoint["status"]["mode"] == ABSENT)):
         row = sum(checkpoint[name].itemsize for name in DISK_TABLES if len(checkpoint[name]))
         weight += ABSENT_WEIGHT * gone * row

@@ -6,7 +6,7 @@ is true at the stretch's end, which is a disk's `lead` ahead, and that is where 
 - `tick` is the face. It loads an `island`, its `fields` and `devices`.
 - `exits` says if that may leave the ticks.
 - `needs` and `tick_length` choose the next stretch.
-- `constraints` and `springs` set up the rows that `gauss_seidel` solves.
+- `constraints` and `springs` set up the rows that `solver` solves.
 - `balance` takes out any energy that this has made, and `push` then removes overlap.
-- `sleep` tests whether the island has come to rest.
+- `sleep` tests whether the island has come to rest, and `clear` spares the predictions that follow.
 """

@@ -1,19 +1,14 @@
 """The solve for an island's true velocities: a row for each contact, rod, rope and spring."""
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.lasting.ticks.gauss_seidel import (
-    apply,
-    apply_torque,
-    chord_speed,
-    passing_speed,
-    solve,
-)
-from liberty.core.lasting.ticks.island import Island, grips_of, rollers_of
+from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.lasting.ticks.island import BOND, ROUGH, SMOOTH, Island, system_of
+from liberty.core.lasting.ticks.solver.rows import chord_speed, passing_speed
+from liberty.core.lasting.ticks.solver.sweeps import solve
 from liberty.core.lasting.ticks.springs import spring_row
 from liberty.core.maths.axial import across
 from liberty.core.maths.clock import INF
 from liberty.core.model.links import is_spring, strength_in_compression
-from liberty.core.model.state import CONTACT, GHOST, ROD, State
+from liberty.core.model.state import CONTACT, ROD, State
 from liberty.core.model.tolerances import slack_of
 from liberty.core.response.pair import rolling_radius
 
@@ -22,8 +17,9 @@ SWEEPS, ROW_VISITS = 20, 12_000
 MOST_SWEEPS = 400
 # A stack that is built at rest has no forces to start from, and falls if its first solve is rough.
 FIRST_SWEEPS, FIRST_VISITS = 20_000, 5_000_000
-# Neighbouring rows wait for each other's results, so rows are dealt out in this many lanes.
-LANES = 4
+# Neighbouring rows wait for each other's results, so rows are dealt out in up to so many
+# lanes, which are at least so long.
+LANES, LANE_LENGTH = 16, 16
 # At rest, a loaded contact that is open by less than this many slacks counts as closed.
 HAIRLINE = 0.1
 # Rods whose tension asks for ticks below this share of the natural one shed that share of it.
@@ -31,21 +27,17 @@ SHED = 1.0 / 32.0
 
 
 @inline
-def _deal_rows(island: Island, links: Table) -> None:
+def _deal_rows(island: Island) -> None:
     """Orders the rows: bonds, then smooth contacts, then rough ones."""
     totals = island.totals
-    lanes = LANES if totals.constraints >= 16 * LANES else 1
+    lanes = min(max(totals.constraints // LANE_LENGTH, 1), LANES)
     length, totals.rows = (totals.constraints + lanes - 1) // lanes, 0
-    for group in range(3):
+    for sort in (BOND, SMOOTH, ROUGH):
         totals.plain = totals.rows
-        for step in range(length):
+        for step in range(length if totals.sorts >> sort & 1 else 0):
             for index in range(step, totals.constraints, length):
-                row = island.constraints[index].link
-                if row != NONE and links[row].kind != GHOST:
-                    link = links[row]
-                    if group == (link.kind == CONTACT) * (1 + (link.friction > 0.0)):
-                        island.sources[totals.rows] = index
-                        totals.rows += 1
+                island.sources[totals.rows] = index
+                totals.rows += island.constraints[index].sort == sort
 
 
 @inline
@@ -134,10 +126,6 @@ def _fill_rows(state: State, island: Island) -> None:
             _rod_row(island.totals, row, constraint, link)
         if link.rolling_resistance > 0.0:
             _add_roller(state, island, index, link, kick)
-    for row in rows:
-        apply(bodies, row, row.impulse, row.grip)
-    for roller in rollers_of(island):
-        apply_torque(bodies, rows[roller.row], roller, roller.impulse)
 
 
 @inline
@@ -150,12 +138,11 @@ def solve_velocities(state: State, island: Island, tolerance: float) -> int:
     """Gives the bodies their velocities for the tick. Returns the number of rows visited."""
     totals = island.totals
     totals.cold = totals.rollers = 0
-    _deal_rows(island, state.links)
+    _deal_rows(island)
     _fill_rows(state, island)
     rows = island.rows[: totals.rows]
     sweeps = sweeps_for(SWEEPS, len(rows))
     if totals.is_resting and 2 * totals.cold > len(rows) > 0:
         sweeps = max(sweeps, min(FIRST_VISITS // len(rows), FIRST_SWEEPS))
-    grips, rollers = grips_of(island), rollers_of(island)
-    bodies, plain = island.bodies, totals.plain
-    return len(rows) * solve(bodies, rows, plain, grips, rollers, sweeps, tolerance, totals.has_hub)
+    system = system_of(island, totals.rows, totals.plain, totals.grips, totals.rollers)
+    return len(rows) * solve(system, sweeps, tolerance)

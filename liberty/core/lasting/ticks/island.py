@@ -14,10 +14,13 @@ from liberty.core.compile import (
     rows,
     table,
 )
+from liberty.core.compile.tables import prefetch, prefetch_row
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
-from liberty.core.lasting.ticks.gauss_seidel import GRIP, ROLLER, ROW, SOLVER_BODY
+from liberty.core.lasting.ticks.solver.packs import PACK
+from liberty.core.lasting.ticks.solver.rows import GRIP, ROLLER, ROW, SOLVER_BODY
+from liberty.core.lasting.ticks.solver.sweeps import TRAIL, System
 from liberty.core.lasting.yielding import lead_now
 from liberty.core.maths.axial import cross, no_spin, product, size_of
 from liberty.core.maths.clock import INF, between
@@ -66,6 +69,9 @@ BODY_SCRATCH = record(
     must_queue="?",  # whether it must have the next tick in the queue itself
 )
 
+# The sorts of constraint, in the order of their rows. The last has none.
+BOND, SMOOTH, ROUGH, IDLE = range(4)
+
 # What a tick knows of a link, beside its row.
 CONSTRAINT = record(
     link="i8",  # NONE once it has ended
@@ -79,6 +85,7 @@ CONSTRAINT = record(
     kick="f8",
     energy="f8",  # a spring's, after the tick
     breaks="?",
+    sort="i1",
 )
 
 ISLAND_TOTALS = record(
@@ -87,6 +94,7 @@ ISLAND_TOTALS = record(
     constraints="i8",
     rows="i8",
     plain="i8",  # the rows with no friction, which come first
+    sorts="i8",  # a bit for each that there is
     grips="i8",
     rollers="i8",
     bonds="i8",
@@ -111,6 +119,7 @@ ISLAND_TOTALS = record(
 IDLE_TICKS = 8.0
 # A disk with more bonds than this is a hub.
 HUB_BONDS = 18
+LEAST_PILE = 64
 
 
 class Island(Struct):
@@ -122,12 +131,16 @@ class Island(Struct):
     sources: Table = rows("i8")  # each row's constraint
     grips: Table = rows(GRIP)
     rollers: Table = rows(ROLLER)
+    packs: Table = rows(PACK)
+    trails: Table = rows(TRAIL)
+    waits: Table = rows("i4")
     rows: Table = rows(ROW)
 
 
 def new_island(dimensions: int, size: int) -> Island:
     """Room for `size` links, and as many disks."""
-    sizes = {"totals": 1, "shared": 1, "bodies": 2 * size, "scratch": 2 * size}
+    sizes = {"totals": 1, "shared": 1}
+    sizes |= dict.fromkeys(("bodies", "scratch", "trails", "waits", "sources"), 2 * size)
     tables = {
         name: table(member.stored(dimensions), sizes.get(name, size))
         for name, member in Island.declared.items()
@@ -156,6 +169,22 @@ def rollers_of(island: Island) -> Table:
 
 
 @inline
+def is_pile(island: Island) -> bool:
+    """Whether it is many disks with no bonds, which lean on something."""
+    totals = island.totals
+    return totals.disks >= LEAST_PILE and totals.is_anchored and totals.bonds == 0
+
+
+@inline
+def system_of(island: Island, rows: int, plain: int, grips: int, rollers: int) -> System:
+    """With so many of each."""
+    return System(
+        island.bodies[: island.totals.bodies], island.rows[:rows], plain, island.grips[:grips],
+        island.rollers[:rollers], island.totals.has_hub, island.packs, island.trails, island.waits,
+    )  # fmt: skip
+
+
+@inline
 def span_of(island: Island, link: Record, kick: float) -> float:
     """After a short kick, a jolt is spread over a whole tick, or it would pass for a huge force."""
     duration, yields = island.totals.duration, is_spring(link) and not link.is_stiff
@@ -163,17 +192,15 @@ def span_of(island: Island, link: Record, kick: float) -> float:
 
 
 @inline
-def _row_of(world: World, island: Island, disk: int) -> int:
-    row = world.queue.pending[disk].member
-    return row if 0 <= row < island.totals.disks and island.scratch[row].disk == disk else NONE
-
-
-@inline
-def _enrol(world: World, island: Island, disk: int) -> None:
-    totals = island.totals
+def _enrolled(world: World, island: Island, disk: int) -> int:
+    """A disk's row, which is a new one if it had none. A branch here would be hard to predict."""
+    totals, pending = island.totals, world.queue.pending[disk]
+    row = min(max(pending.member, 0), totals.disks)
     island.scratch[totals.disks].disk = disk
-    world.queue.pending[disk].member = totals.disks
-    totals.disks += 1
+    row = pending.member = row if island.scratch[row].disk == disk else totals.disks
+    totals.disks += row == totals.disks
+    prefetch_row(world.state.contact_states, disk)
+    return row
 
 
 @outline
@@ -181,11 +208,10 @@ def _enrol_attracted(world: World, island: Island, disk: int) -> bool:
     state = world.state
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
-            is_there = is_movable(state, other.disk) and is_present(state, other.disk)
-            if is_there and _row_of(world, island, other.disk) == NONE:
+            if is_movable(state, other.disk) and is_present(state, other.disk):
                 if island.totals.disks == len(island.constraints):
                     return False
-                _enrol(world, island, other.disk)
+                _enrolled(world, island, other.disk)
     return True
 
 
@@ -194,20 +220,21 @@ def find_island(world: World, island: Island, disk: int) -> bool:
     """Lists the disks and links that connect to a disk. False if there is no room for them."""
     state, totals, done = world.state, island.totals, 0
     totals.disks = totals.constraints = totals.grips = 0
-    _enrol(world, island, disk)
+    _enrolled(world, island, disk)
     while done < totals.disks:
         disk = island.scratch[done].disk
         row = first_link(state, disk)
+        prefetch(
+            state.links, first_link(state, island.scratch[min(done + 2, totals.disks - 1)].disk), 0
+        )
         while row >= 0:
             if max(totals.constraints, totals.disks) == len(island.constraints):
                 return False
             other = other_end(state.links[row], disk)
-            is_inside = is_movable(state, other)
-            if is_inside and _row_of(world, island, other) == NONE:
-                _enrol(world, island, other)
-            if not is_inside or _row_of(world, island, other) > done:
-                island.constraints[totals.constraints].link = row
-                totals.constraints += 1
+            place = _enrolled(world, island, other) if is_movable(state, other) else totals.disks
+            prefetch(state.links, next_link(state.links[row], other), 0)
+            island.constraints[totals.constraints].link = row
+            totals.constraints += place > done
             row = next_link(state.links[row], disk)
         if len(state.charges) and not _enrol_attracted(world, island, disk):
             return False
@@ -341,7 +368,7 @@ def _load_spring(state: State, island: Island, constraint: Record, link: Record)
 def load_constraints(world: World, island: Island) -> None:
     """Measures the links, and ends the contacts that have parted or long carried nothing."""
     state, bodies = world.state, island.bodies
-    natural = state.contact_states[island.scratch[0].disk].natural_tick
+    natural, island.totals.sorts = state.contact_states[island.scratch[0].disk].natural_tick, 0
     for constraint in constraints_of(island):
         link = state.links[constraint.link]
         constraint.a = _body_for(world, island, link.a, link.piece)
@@ -356,9 +383,12 @@ def load_constraints(world: World, island: Island) -> None:
         velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
         constraint.opening, passing = dot(velocity, apart.normal), cross(velocity, apart.normal)
         constraint.passing2, constraint.breaks = product(passing, passing), False
+        of_contact = ROUGH if link.friction > 0.0 else SMOOTH
+        constraint.sort = of_contact if link.kind == CONTACT else BOND if is_bond(link) else IDLE
+        island.totals.sorts |= 1 << constraint.sort
         if _has_ended(state.settings, link, apart.gap, natural):
             remove_link(state, constraint.link)
-            constraint.link = NONE
+            constraint.link, constraint.sort = NONE, IDLE
             a.must_queue = b.must_queue = island.totals.is_stirred = True
         elif link.kind == CONTACT:
             if link.length < 0.0:  # a deep contact that has risen may not sink back

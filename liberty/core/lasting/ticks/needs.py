@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.core.compile import NONE, inline, outline
-from liberty.core.lasting.ticks.island import Island, constraints_of
+from liberty.core.lasting.ticks.island import Island, constraints_of, is_pile
 from liberty.core.lasting.ticks.tick_length import (
     SHORTEST,
     SMALL_ISLAND,
@@ -21,6 +21,9 @@ from liberty.core.model.tolerances import slack_of
 
 # In a natural tick a moving obstacle squeezes a weightless body by at most so many slacks.
 SQUEEZE = 0.5
+# A pile's tick may be up to so many natural ones, if its root mean square speed covers no more
+# than so many slacks in that time.
+QUIETEST, CREEPING = 3.0, 1.0
 
 
 @inline
@@ -57,9 +60,18 @@ def _squeezing_speed(state: State, island: Island) -> float:
     return speed
 
 
+@inline
+def _quiet_tick(state: State, island: Island, natural: float) -> float:
+    """Weight that is carried bends no path, so a pile that only creeps can take longer ticks."""
+    disks, speed2 = island.totals.disks, 0.0
+    for body in island.bodies[:disks]:
+        speed2 += dot(body.velocity, body.velocity) + product(body.rim, body.rim)
+    return min(CREEPING * slack_of(state.settings) / np.sqrt(speed2 / disks), QUIETEST * natural)
+
+
 @outline
-def needs_of(state: State, island: Island, forced: float) -> Needs:
-    """`forced` is the tick that the applied forces ask for, or infinity."""
+def needs_of(state: State, island: Island, forced: float, is_plain: bool) -> Needs:
+    """`forced` is the tick that the forces ask for, or infinity. Plain forces are gravity alone."""
     totals, settings, scratch = island.totals, state.settings, island.scratch
     _sum_bonds(state, island)
     speed2 = fastest = vibration2 = tautness = 0.0
@@ -98,5 +110,8 @@ def needs_of(state: State, island: Island, forced: float) -> Needs:
         natural = max(natural, turning)  # nothing in it can happen sooner
     if forced == INF and fastest > 0.0:  # with no force, a squeeze is what loads the springs
         natural = min(natural, SQUEEZE * slack_of(settings) / _squeezing_speed(state, island))
+    quiet = _quiet_tick(state, island, natural) if is_plain and is_pile(island) else 0.0
     stable = 1.0 / np.sqrt(tautness)
-    return Needs(natural, forced < INF, totals.constraints, fastest, vibration, turning, stable)
+    return Needs(
+        natural, quiet, forced < INF, totals.constraints, fastest, vibration, turning, stable
+    )

@@ -5,14 +5,15 @@ import numpy as np
 from liberty.core.compile import Record, Table, inline, outline
 from liberty.core.compile.vectors import zero
 from liberty.core.lasting.ticks.constraints import rigid_row, sweeps_for
-from liberty.core.lasting.ticks.gauss_seidel import opening_speed, solve
-from liberty.core.lasting.ticks.island import Island
+from liberty.core.lasting.ticks.island import Island, system_of
+from liberty.core.lasting.ticks.solver.rows import opening_speed
+from liberty.core.lasting.ticks.solver.sweeps import solve
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import CONTACT, ROPE
 
-PUSH_SWEEPS = 10
+PUSH_SWEEPS = 16
 # The push leaves contacts this deep, in slacks, so that they stay closed.
 RESTING_DEPTH = 0.25
 # In a tick it removes this share of the rest, but no more than so many slacks in a natural one.
@@ -88,8 +89,7 @@ def solve_push(island: Island, links: Table, slack: float, natural: float, toler
     if worst <= tolerance * totals.duration or totals.is_leaving:
         return 0
     rows, sweeps = island.rows[:count], sweeps_for(PUSH_SWEEPS, count)
-    grips, rollers = island.grips[:0], island.rollers[:0]
-    sweeps = solve(bodies, rows, count, grips, rollers, sweeps, tolerance, totals.has_hub)
+    sweeps = solve(system_of(island, count, count, 0, 0), sweeps, tolerance)
     _limit(island, totals.allowance)
     for index in range(count if totals.bonds else 0):
         link = links[island.constraints[island.sources[index]].link]

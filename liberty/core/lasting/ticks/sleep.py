@@ -64,7 +64,7 @@ def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> boo
     wait = max(STILL_TICKS * needs.natural, STILL_PHASE / np.sqrt(totals.slowest))
     for row in range(totals.disks):
         scratch, push = island.scratch[row], island.bodies[row].velocity
-        still = min(still, _time_still(state, scratch, drift, tick, wait))
+        still = min(still, _time_still(state, scratch, drift, min(tick, needs.natural), wait))
         speed = norm1(scratch.velocity - drift) + size_of(scratch.rim) + norm1(push)
         motionless &= speed * tick <= roundoff_at(state.settings, scratch.position)
     is_held = totals.is_anchored or totals.has_fields or totals.is_drawn_together

@@ -6,8 +6,8 @@ length that it is `held` at, for the push to put right, and so never becomes ene
 """
 
 from liberty.core.compile import Record, inline
-from liberty.core.lasting.ticks.gauss_seidel import opening_speed
 from liberty.core.lasting.ticks.island import Island, span_of
+from liberty.core.lasting.ticks.solver.rows import opening_speed
 from liberty.core.maths.geometry import length
 from liberty.core.model.springs import spring_energy, spring_force, spring_stiffness
 

@@ -2,12 +2,20 @@
 
 import numpy as np
 
-from liberty.core.changes import break_bond, change_load, change_mode, change_spin, change_velocity
+from liberty.core.changes import (
+    break_bond,
+    change_in_pile,
+    change_load,
+    change_mode,
+    change_spin,
+    change_velocity,
+)
 from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.compile.vectors import total, zero
 from liberty.core.lasting.linking import end_link, remove_link
 from liberty.core.lasting.rolling import start_rolling
 from liberty.core.lasting.ticks.balance import balance
+from liberty.core.lasting.ticks.clear import note_clear_contacts
 from liberty.core.lasting.ticks.constraints import solve_velocities
 from liberty.core.lasting.ticks.devices import lead_devices, load_devices, step_pistons
 from liberty.core.lasting.ticks.exits import lone_roll, may_roll, offer_to_series
@@ -16,6 +24,7 @@ from liberty.core.lasting.ticks.island import (
     Island,
     constraints_if_bonded,
     find_island,
+    is_pile,
     load_constraints,
     load_disks,
     rollers_of,
@@ -26,7 +35,7 @@ from liberty.core.lasting.ticks.push import solve_push
 from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep
 from liberty.core.lasting.ticks.springs import undone_speed
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, slow_speed
-from liberty.core.log.entries import BOND_LOAD, STEP, TICK, VELOCITY
+from liberty.core.log.entries import BOND_LOAD, PILE_STEP, STEP, TICK, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.maths.axial import Axial, no_spin, size_of
 from liberty.core.maths.clock import INF, after, between, is_before
@@ -60,7 +69,7 @@ def tick(world: World, island: Island, disk: int) -> int:
         return SHORT_OF_ISLAND
     if not has_room(world.log, 4 * totals.disks + 6 * totals.constraints + 8):
         return SHORT_OF_LOG
-    forced = load_disks(state, island)
+    forced = own = load_disks(state, island)
     offer = offer_to_series(world, island) if len(state.series) else UNFIT
     if offer != GOING and offer != UNFIT:
         return offer
@@ -76,7 +85,8 @@ def tick(world: World, island: Island, disk: int) -> int:
     rolls = may_roll(world, island, slow)
     totals.is_leaving |= rolls
 
-    needs = needs_of(state, island, forced)
+    is_plain = forced == own < INF and len(state.drives) == 0 and not totals.has_fields
+    needs = needs_of(state, island, forced, is_plain)
     lead = _choose_stretch(state, island, needs)
     if not is_before(now, after(now, totals.duration)):
         return OVERFLOWED
@@ -93,6 +103,7 @@ def tick(world: World, island: Island, disk: int) -> int:
     if not (rolls and _starts_rolling(world, island, slow)):
         totals.is_leaving &= not rolls
         _step_disks(world, island, sleeps)
+        note_clear_contacts(world, island)
     if len(state.devices):
         step_pistons(world, island)
     for constraint in constraints_if_bonded(island):
@@ -136,7 +147,8 @@ def _kick(state: State, island: Island, lead: float) -> None:
         applied, twist = applied_motion(state, disk, now)
         totals.is_stirred |= not is_steady(applied, twist)
         scratch.velocity, scratch.rim = body.velocity, body.rim
-        scratch.lead, scratch.pull = scratch.lead + kick, scratch.pull + 2.0 * applied.c2
+        scratch.lead = lead if kick > least and not leaves else scratch.lead + kick
+        scratch.pull += 2.0 * applied.c2
         body.velocity += kick * scratch.pull
         scratch.spin += kick * (2.0 * twist.c2)
         scratch.twist = 2.0 * twist.c2 * state.motions[disk].radius
@@ -244,18 +256,21 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
         own.acceleration = change / scratch.kick if is_regular else zero(change)
         if mode != state.status[disk].mode:
             change_mode(world, disk, mode)
-        own.push = body.velocity if mode == TICKED else zero(own.push)
-        if mode == TICKED:
-            if scratch.lead != logged_lead:
-                logged_lead = scratch.lead
-                write_numbers(world.log, TICK, 0, logged_lead, 0.0)
-            change_velocity(world, STEP, disk, scratch.velocity + own.push)
-            state.status[disk].lead = scratch.lead
-        else:
-            change_velocity(world, VELOCITY, disk, drift if mode == ASLEEP else scratch.velocity)
+        own.push, own.in_pile = body.velocity if mode == TICKED else zero(own.push), is_pile(island)
+        if mode == TICKED and scratch.lead != logged_lead:
+            logged_lead = scratch.lead
+            write_numbers(world.log, TICK, 0, logged_lead, 0.0)
+        velocity = scratch.velocity + own.push if mode == TICKED else scratch.velocity
+        velocity = drift if mode == ASLEEP else velocity
         spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
-        if len(state.turns) and spin != state.turns[disk].spin:
-            change_spin(world, disk, spin)
+        if own.in_pile and change_in_pile(world, PILE_STEP, disk, velocity, spin):
+            own.push = state.motions[disk].velocity - scratch.velocity  # with the rounding
+        else:
+            change_velocity(world, STEP if mode == TICKED else VELOCITY, disk, velocity)
+            if len(state.turns) and spin != state.turns[disk].spin:
+                change_spin(world, disk, spin)
+        if mode == TICKED:
+            state.status[disk].lead = scratch.lead
         own.was_hit &= mode == TICKED
         _share(own, island, body.mobility)
         own.ticked, state.ends[disk].time = now, after(now, totals.duration)

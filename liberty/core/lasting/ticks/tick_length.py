@@ -11,8 +11,8 @@ from liberty.core.model.tolerances import slack_of
 
 # Guard events can shorten a tick to this share of the natural one.
 SHORTEST = 2.0**-10
-# A tick doubles after so many with few guard events.
-CALM_TICKS = 8
+# A tick doubles after so many with few guard events: about one for so many rows, or fewer.
+CALM_TICKS, CALM_ROWS = 8, 8
 # In a tick a spring goes through this many radians, and a bond or ring contact turns by these.
 SPRING_PHASE = 0.03
 TURN = 0.03
@@ -28,6 +28,7 @@ class Needs(NamedTuple):
     """What an island's disks and links ask of its tick."""
 
     natural: float
+    quiet: float  # the longest, if it is a pile that hardly moves; or else 0
     forced: bool  # whether any force or torque is applied
     links: int
     fastest: float  # the highest of the springs' squared angular frequencies
@@ -70,14 +71,14 @@ def _spring_tick(settings: Record, needs: Needs, longest: float) -> float:
 @outline
 def choose_tick(settings: Record, shared: Record, needs: Needs, guards: int) -> None:
     """Updates `shared`, which holds the shortest ticks that the island's disks have had so far."""
-    longest = min(needs.natural, settings.max_tick)
+    longest = min(max(needs.natural, needs.quiet), settings.max_tick)
     calm_tick = shared.calm_tick
-    shared.calm = shared.calm + 1 if guards <= 2 + shared.rows // 16 else 0
+    shared.calm = shared.calm + 1 if guards <= 2 + shared.rows // CALM_ROWS else 0
     if is_stormy(guards, shared.rows):
         calm_tick = 0.5 * min(calm_tick, shared.tick)
     elif shared.calm >= CALM_TICKS:
         calm_tick, shared.calm = 2.0 * calm_tick, 0
-    shared.calm_tick = min(max(calm_tick, SHORTEST * longest), longest)
+    shared.calm_tick = min(max(calm_tick, SHORTEST * min(needs.natural, longest)), longest)
 
     fine = min(_spring_tick(settings, needs, longest), needs.turning, needs.stable)
     shared.natural_tick, shared.tick = needs.natural, min(shared.calm_tick, fine)

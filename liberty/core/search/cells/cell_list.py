@@ -51,13 +51,13 @@ from liberty.core.search.interface import (
     FAR_DISKS,
     ROOM_IN_ROUNDOFFS,
     Search,
+    Upcoming,
     count_boundaries,
     found_for,
     neighbour_of,
     prefetch_disks,
     prefetch_series,
     split_neighbour,
-    upcoming_disks,
 )
 
 
@@ -106,10 +106,10 @@ class CellList(Search):
         _list_all(self, side, disk, disk, 0.0, horizon, self.state.clock.now)
         return self.candidates[side].count
 
-    def prefetch(self) -> None:
-        prefetch_disks(self, self.lattice.homes)
+    def prefetch(self, upcoming: Upcoming) -> None:
+        prefetch_disks(self, upcoming, self.lattice.homes)
         if len(self.marks) > FAR_DISKS:
-            for disk in upcoming_disks(self.queue, 2):
+            for disk in upcoming.soon:
                 _prefetch_block(self, disk)
 
 

@@ -9,14 +9,13 @@ from liberty.core.model.state import State
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.search.filter import filter_list
 from liberty.core.search.interface import (
-    FAR_DISKS,
     MANY_BOUNDARIES,
     ROOM_IN_ROUNDOFFS,
     Search,
+    Upcoming,
     count_boundaries,
     prefetch_disks,
     split_neighbour,
-    upcoming_disks,
 )
 from liberty.core.search.lists.grid import (
     ANCHORED,
@@ -26,7 +25,7 @@ from liberty.core.search.lists.grid import (
     leave_grid,
     sort_of,
 )
-from liberty.core.search.lists.pool import CHUNK, Pool, empty_list, list_of, replace_list, tidy
+from liberty.core.search.lists.pool import Pool, empty_list, list_of, replace_list, tidy
 from liberty.core.search.lists.skins import time_in_skin
 
 USUAL = record(
@@ -115,12 +114,7 @@ class NeighbourLists(Search):
             self, side, disk, path, listed, skin.count, skipped, roundoff, min(horizon, stay), now
         )
 
-    def prefetch(self) -> None:
-        skins = self.grid.skins
-        if len(skins) > FAR_DISKS:
-            for end in upcoming_disks(self.queue, 1):
-                for neighbour in list_of(self.pool, skins[end])[: min(skins[end].count, CHUNK)]:
-                    prefetch(self.state.motions, split_neighbour(neighbour)[0], 0)
-        prefetch_disks(self, skins)
-        for end in upcoming_disks(self.queue, 3):
-            prefetch(self.pool.neighbours, skins[end].first, 0)
+    def prefetch(self, upcoming: Upcoming) -> None:
+        prefetch_disks(self, upcoming, self.grid.skins)
+        for disk in upcoming.soon:
+            prefetch(self.pool.neighbours, self.grid.skins[disk].first, 0)

@@ -1,0 +1,42 @@
+"""Noting the contacts that cannot reach their guards before the next tick, as most cannot.
+
+The predictions that follow the tick then need not solve for them.
+"""
+
+from liberty.core.compile import inline
+from liberty.core.compile.f32x8 import EIGHT
+from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, Island, constraints_of
+from liberty.core.maths.geometry import dot, is_zero
+from liberty.core.model.links import link_shift
+from liberty.core.model.state import TICKED
+from liberty.core.model.tolerances import slack_of
+from liberty.core.world import World
+
+# The rest of the slack covers rounding.
+USED_SLACK = 0.9
+
+
+@inline
+def _note(world: World, disk: int, other: int) -> None:
+    clear = world.solver.clear[disk]
+    clear.disks[clear.count & EIGHT - 1] = other
+    clear.count += 1
+
+
+@inline
+def note_clear_contacts(world: World, island: Island) -> None:
+    """Comes once the disks have their steps. A gap is never below what its tangent says."""
+    state, totals, scratch = world.state, island.totals, island.scratch
+    if state.status[scratch[0].disk].mode != TICKED:
+        return
+    deepest = -USED_SLACK * slack_of(state.settings)
+    for constraint in constraints_of(island):
+        is_inside = max(constraint.a, constraint.b) < totals.disks
+        if not (is_inside and constraint.sort in (SMOOTH, ROUGH)):
+            continue
+        a, b = scratch[constraint.a].disk, scratch[constraint.b].disk
+        opening = dot(state.motions[b].velocity - state.motions[a].velocity, constraint.normal)
+        is_clear = constraint.gap + min(opening, 0.0) * totals.duration > deepest
+        if is_clear and is_zero(link_shift(state, state.links[constraint.link])):
+            _note(world, a, b)
+            _note(world, b, a)
