@@ -1,7 +1,11 @@
-"""Lasting contact: a pour against pymunk, a large pour, a sleeping pile, and separate piles."""
+"""Lasting contact: a pour against pymunk and Box2D, a large pour, a sleeping pile, and separate piles."""
 
+import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 
+import _box2d
 import numpy as np
 from _common import (
     MIB,
@@ -9,11 +13,13 @@ from _common import (
     compare,
     cpu,
     fresh_process,
+    in_turns,
     judge,
     parser_for,
     peak_bytes,
     run_sections,
     seconds_to,
+    show,
 )
 from _pymunk import LOOKS, OVERLAP, Twin, add_options, overlap, race
 
@@ -34,14 +40,19 @@ def deepest(sim, plan, times):
     return max(overlap(plan, sim.positions(t)) for t in times)
 
 
-def pour(options):
-    """the first seconds of a pour, against pymunk at the largest step that holds 1% of overlap"""
+def chosen_pour(options):
     n, until = (60, 1.0) if options.quick else (900, 5.0)
     scene = Scene.load(options.scene) if options.scene else scenes.pour(n)
     plan = scene._plan()
     planes = plan.obstacles and all(isinstance(each, Plane) for each in plan.obstacles)
     if not planes or plan.edits or plan.disks.fixed.any():
         raise SystemExit("--scene must hold only planes and free disks, and no edits")
+    return scene, plan, until
+
+
+def pour(options):
+    """the first seconds of a pour, against pymunk at the largest step that holds 1% of overlap"""
+    scene, plan, until = chosen_pour(options)
     sim = Simulation(scene)
     worst = deepest(sim, plan, np.arange(until * LOOKS + 1) / LOOKS)
     print(f"  {scene.count:,} disks for {until:g} s")
@@ -52,6 +63,46 @@ def pour(options):
         return overlap(plan, twin.read("position"))
 
     race(options, scene, partial(Twin, plan), error, until, most=0.25)
+
+
+def box2d(options):
+    """the same pour against Box2D 3, at equal overlap and at equal cost"""
+    scene, _, until = chosen_pour(options)
+    seconds_to(scene, until)
+    _box2d.race(options, scene, until)
+
+
+# It uses only what every release has, and keeps all of the history.
+POUR = """
+import sys, time, liberty
+n, until = int(sys.argv[1]), float(sys.argv[2])
+for scene in (liberty.scenes.pour(300), liberty.scenes.pour(n)):
+    sim, began = liberty.Simulation(scene, max_bytes=4e9), time.process_time()
+    sim.advance(until)
+print(time.process_time() - began, sim.stats.bytes)
+"""
+
+
+def earlier(options):
+    """both pours against another release, whose checkout --earlier names"""
+    if not options.earlier:
+        return print("  none was named")
+
+    def seconds_and_bytes(folder, n, until):
+        call = [sys.executable, "-c", POUR, str(n), str(until)]
+        return [*map(float, subprocess.check_output(call, cwd=folder).split())]
+
+    folders = {"that release": options.earlier, "this one": Path(__file__).parents[1]}
+    for n, until in [(60, 1.0)] if options.quick else [(900, 5.0), (9000, 5.0)]:
+        sides = {name: partial(seconds_and_bytes, at, n, until) for name, at in folders.items()}
+        samples = in_turns(sides, options.rounds)
+        for name, runs in samples.items():
+            show(
+                f"{n:,} disks, {name}, in {runs[0][1] / MIB:.0f} MiB", [run[0] for run in runs], "s"
+            )
+        old, new = (np.median(runs, axis=0) for runs in samples.values())
+        judge("times as fast", old[0] / new[0], least=1.5)
+        judge("share of the bytes", new[1] / old[1], most=0.5)
 
 
 def pour_in_worker(n, until):
@@ -125,5 +176,6 @@ def separate(options):
 if __name__ == "__main__":
     parser = parser_for(__doc__)
     parser.add_argument("--scene", metavar="FILE", help="a pour to use in place of the ready one")
+    parser.add_argument("--earlier", metavar="FOLDER", help="a checkout of another release")
     add_options(parser)
-    run_sections(parser, [pour, sleeping, separate, large], rounds=3)
+    run_sections(parser, [pour, box2d, sleeping, separate, large, earlier], rounds=3)
