@@ -1,4 +1,4 @@
-"""Lasting contact: a pour against pymunk and Box2D, a large pour, a sleeping pile, and separate piles."""
+"""Lasting contact: pours against other engines, a sleeping pile, and separate piles."""
 
 import subprocess
 import sys

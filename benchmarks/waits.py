@@ -24,7 +24,7 @@ while "clip" not in player._session.answer(ask):
 """
 LARGE_GAS = "import liberty; liberty.Simulation(liberty.scenes.gas({})).advance({})"
 # Every call then waits for its compiled form.
-NO_INTERPRETING = "import liberty.core.compile.kernels as k; k.MOST_INTERPRETED_ROWS = -1; "
+NO_INTERPRETING = "import liberty.core.language.kernels as k; k.MOST_INTERPRETED_ROWS = -1; "
 COMPILING = """
 import liberty, os, signal, threading, time
 signal.signal(signal.SIGINT, signal.default_int_handler)

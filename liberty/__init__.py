@@ -1,4 +1,4 @@
-"""Disks in the plane with no time step."""
+"""Disks and spheres with no time step."""
 
 from liberty import measure, scenes
 from liberty.determinism import Difference, Verification, first_difference, verify

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from liberty import Scene, Simulation, scenes
-from liberty.core.compile import kernels
+from liberty.core.language import kernels
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.timeline.queries import impacts_so_far
 

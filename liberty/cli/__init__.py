@@ -1,4 +1,4 @@
-"""The `liberty` command. See docs/command.md."""
+"""The `liberty` command. See docs/reference/command.md."""
 
 import errno
 import os

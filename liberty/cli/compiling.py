@@ -2,9 +2,10 @@
 
 from liberty import measure, scenes
 from liberty.cli.common import Options
-from liberty.core.compile import cache, plugins
+from liberty.core.compile import cache
 from liberty.core.compile.background import compiler
-from liberty.core.compile.kernels import NEVER_COMPILES
+from liberty.core.language import plugins
+from liberty.core.language.kernels import NEVER_COMPILES
 from liberty.errors import LibertyError
 from liberty.simulation import Simulation
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.log.entries import (
     BREAK,
     CROSS,

@@ -1,11 +1,11 @@
 """The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
-from liberty.core.compile import inline, kernel, outline
-from liberty.core.compile.intrinsics import assume
 from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
 from liberty.core.impact.quick import quick_impact
+from liberty.core.language import inline, kernel, outline
+from liberty.core.language.intrinsics import assume
 from liberty.core.log.watch import is_watched
 from liberty.core.maths.clock import between, is_before, rounded_up
 from liberty.core.maths.geometry import norm1

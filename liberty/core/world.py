@@ -1,6 +1,6 @@
 """All that the event loop works on."""
 
-from liberty.core.compile import (
+from liberty.core.language import (
     TIME,
     Plugin,
     Record,

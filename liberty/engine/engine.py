@@ -7,10 +7,10 @@ import numpy as np
 
 from liberty.core import loop
 from liberty.core.apparatus.handover import Devices
-from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.tables import raw, resized
 from liberty.core.editing import logging
 from liberty.core.editing.overlaps import OVERLAP, find_overlaps
+from liberty.core.language import NONE, Table, table
+from liberty.core.language.tables import raw, resized
 from liberty.core.lasting.handover import ContactSolver
 from liberty.core.lasting.ticks.island import new_island
 from liberty.core.log.entries import ENTRY

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, table
+from liberty.core.language import NONE, Record, Table, table
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.cells.cell_list import CellList
@@ -168,14 +168,10 @@ def cell_list(tables: Tables, world: World, plan: Plan) -> CellList:
         cells=_cells(layout, rows),
         curves=table(CELL_CURVE[dimensions], rows if len(tables["curves"]) else 0),
         homes=table(HOME[dimensions], len(world.dirty), cell=NONE),
+        marks=np.zeros(len(world.dirty), np.int8),
         steps=_steps(layout, tables["settings"]["period"][0]),
     )
-    search = CellList(
-        len(world.dirty),
-        lattice=lattice,
-        marks=np.zeros(len(world.dirty), np.int8),
-        **shared_by(world),
-    )
+    search = CellList(len(world.dirty), lattice=lattice, **shared_by(world))
     admit_to_lattice(search, tables, disks)
     return search
 

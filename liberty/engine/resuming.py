@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
+from liberty.core.language import NONE, Table, table
 from liberty.core.maths.clock import Time
 from liberty.core.model.state import CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
 from liberty.core.model.tolerances import LENIENCE

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.f64x4 import WIDTH
+from liberty.core.language import NONE, Table, table
+from liberty.core.language.f64x4 import WIDTH
 from liberty.core.maths.clock import INF
 from liberty.core.model.events import IMAGES, OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of

@@ -1,6 +1,6 @@
 """Putting a stall into words."""
 
-from liberty.core.compile import NONE
+from liberty.core.language import NONE
 from liberty.core.maths.clock import rounded_up
 from liberty.core.model import outcomes
 from liberty.core.model.events import GUARD, PAIR, SEAM, unpack

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import NONE
+from liberty.core.language import NONE
 from liberty.core.maths.clock import ZERO
 from liberty.core.model.state import Tables
 from liberty.core.shapes.obstacles import Obstacles

@@ -4,8 +4,8 @@ from bisect import bisect_right
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
-from liberty.core.compile.tables import copied, same_bits
+from liberty.core.language import NONE, Table, table
+from liberty.core.language.tables import copied, same_bits
 from liberty.core.maths.clock import ZERO, Time
 from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.links import thread_all

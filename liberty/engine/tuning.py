@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.search.all_pairs import AllPairs
 from liberty.core.search.cells.cell_list import CellList

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Table, table
-from liberty.core.compile.tables import copied, raw, resized
+from liberty.core.language import Table, table
+from liberty.core.language.tables import copied, raw, resized
 from liberty.core.model.events import MAX_ID
 from liberty.core.model.state import ABSENT, TABLES, Size, State, Tables, state_of
 from liberty.errors import SceneError

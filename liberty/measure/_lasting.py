@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.log.entries import INSTANT, MODE
 from liberty.core.maths.clock import rounded_up
 from liberty.core.model.state import FIXED, GHOST, HELD, SERIES

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liberty.core.compile import kernel
+from liberty.core.language import kernel
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._neighbours import Cells, with_images

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting

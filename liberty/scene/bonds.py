@@ -8,7 +8,7 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.checks import AT_LEAST_0, POSITIVE, SIZE
-from liberty.scene.plan import BondKind
+from liberty.scene.plan import BondKind, Ids
 from liberty.scene.table import Column, ColumnStore
 
 LAWS = {"linear": BondKind.LINEAR, "inverse": BondKind.INVERSE}
@@ -43,3 +43,13 @@ def bond_rows(noun: str, given: Mapping[str, Any], count: int | None) -> dict[st
             np.inf, given["breaks_at"], "breaks_at, if not None,", count, POSITIVE
         ),
     }
+
+
+def connected(count: int, a: Ids, b: Ids) -> Ids:
+    """For each of so many disks, the least id among those that these pairs connect it to."""
+    labels = np.arange(count)
+    while (labels[a] != labels[b]).any():
+        np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))
+        while (labels != labels[labels]).any():
+            labels = labels[labels]
+    return labels

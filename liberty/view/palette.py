@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 from numpy.typing import NDArray
 
+from liberty.scene.bonds import connected
 from liberty.scene.plan import Floats, Gate, Ids, Obstacle, Plan
 from liberty.scene.shapes import norm
 
@@ -89,13 +90,7 @@ def _bodies(plan: Plan) -> Ids:
     """For each disk, the least id among the movable disks that the scene's bonds tie it to."""
     bonds, fixed = plan.bonds, plan.disks.fixed
     tying = bonds.initial & ~fixed[bonds.a] & ~fixed[bonds.b]
-    a, b = bonds.a[tying], bonds.b[tying]
-    body = np.arange(plan.count)
-    while (body[a] != body[b]).any():
-        np.minimum.at(body, np.maximum(body[a], body[b]), np.minimum(body[a], body[b]))
-        while (body[body] != body).any():
-            body = body[body]
-    return body
+    return connected(plan.count, bonds.a[tying], bonds.b[tying])
 
 
 def solid_disks(plan: Plan) -> NDArray[np.bool_]:

@@ -10,7 +10,8 @@ from runs import ROOT, python, start_python
 # was asked.
 SCRIPT = """
 import numpy as np
-from liberty.core.compile import background, table
+from liberty.core.compile import background
+from liberty.core.language import table
 from liberty.core.editing.restarts import restart_disks
 from liberty.core.model.state import TABLES, State
 asked, compiled_by = [], background._compiled_by

@@ -11,7 +11,7 @@ import pytest
 from golden import GOLDEN, recorded, result
 from runs import python, start_python
 
-from liberty.core.compile import kernels
+from liberty.core.language import kernels
 from liberty.engine import engine
 
 

@@ -4,7 +4,7 @@ import pytest
 from runs import bouncer, python
 
 from liberty import Simulation, scenes
-from liberty.core.compile import plugins
+from liberty.core.language import plugins
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from liberty.core.compile import NONE, kernel
+from liberty.core.language import NONE, kernel
 from liberty.core.model.events import Event
 from liberty.core.queue.batches import next_disk
 from liberty.core.queue.calendar import new_queue, post

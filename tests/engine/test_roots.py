@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.polynomial.polynomial import polyval
 
-from liberty.core.compile import kernel
-from liberty.core.compile.vectors import vector
+from liberty.core.language import kernel
+from liberty.core.language.vectors import vector
 from liberty.core.maths.polynomials import Path, Polynomial
 from liberty.core.roots.finder import circle_closing, gap_closing
 from liberty.core.roots.polynomial import PolynomialRoots

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from liberty.core.compile import inline, kernel
-from liberty.core.compile.vectors import vector
+from liberty.core.language import inline, kernel
+from liberty.core.language.vectors import vector
 from liberty.core.maths.geometry import separation_from, squared_area
 from liberty.core.maths.polynomials import Path, bend_within, parabola, projection, shifted
 from liberty.core.response.pair import bounce

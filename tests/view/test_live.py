@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import liberty
-from liberty.core.compile import kernels
 from liberty.core.compile.background import compiler
+from liberty.core.language import kernels
 
 
 class Unready:

@@ -4,7 +4,7 @@ Nothing is remembered of a passage. A disk that is deeper than any lasting conta
 way through, and for any other that touches, the condition decides.
 """
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.lasting.hits import CRUSHING
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length

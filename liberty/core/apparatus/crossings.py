@@ -6,7 +6,7 @@ Crossings are solved on the logged segments, so a gate can change no motion.
 import numpy as np
 
 from liberty.core.apparatus.frames import finder_in_frame, path_in_frame, window_at
-from liberty.core.compile import (
+from liberty.core.language import (
     TIME,
     Record,
     Struct,

@@ -6,8 +6,8 @@ time that is solved in one does not depend on when it is asked for.
 
 import numpy as np
 
-from liberty.core.compile import Record, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import INF, NEVER, ZERO, Time, between
 from liberty.core.maths.polynomials import Path, difference
 from liberty.core.model.devices import is_shaken, offset_at

@@ -8,8 +8,8 @@ from liberty.core.apparatus.meeting import piece_event
 from liberty.core.apparatus.pistons import drive
 from liberty.core.apparatus.removal import entries_to_remove, remove_disk
 from liberty.core.changes import change_mode, change_velocity
-from liberty.core.compile import NONE, Record, Table, Vector, inline, rows
 from liberty.core.impact.gather import pieces_around, touches_piece
+from liberty.core.language import NONE, Record, Table, Vector, inline, rows
 from liberty.core.log.entries import ABSORPTION, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
 from liberty.core.model.devices import is_piston, offset_at

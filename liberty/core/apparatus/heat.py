@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.language.vectors import with_component, zero
 from liberty.core.log.entries import HEAT
 from liberty.core.log.writer import write_numbers
 from liberty.core.maths.axial import turned

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from liberty.core.apparatus.conditions import goes_through
 from liberty.core.apparatus.frames import finder_in_frame, path_in_frame, window_at
-from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.guards import guarded_gap
 from liberty.core.maths.clock import INF, Time, after, is_before, is_same, later_of
 from liberty.core.maths.geometry import length

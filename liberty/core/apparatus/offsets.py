@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, inline, kernel
+from liberty.core.language import NONE, Record, Table, inline, kernel
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.log.states import put
 from liberty.core.maths.clock import Time, between

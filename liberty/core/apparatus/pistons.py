@@ -2,7 +2,7 @@
 
 from liberty.core.apparatus.meeting import may_meet
 from liberty.core.changes import mark_dirty
-from liberty.core.compile import Table, Vector, inline, outline
+from liberty.core.language import Table, Vector, inline, outline
 from liberty.core.log.entries import DRIVE, apply_drive
 from liberty.core.log.writer import write_vector
 from liberty.core.maths.clock import FOREVER, between

@@ -1,7 +1,7 @@
 """Taking a disk out of a run, with its links."""
 
 from liberty.core.changes import break_bond, change_mode, change_velocity, forget
-from liberty.core.compile import inline, outline
+from liberty.core.language import inline, outline
 from liberty.core.lasting.linking import end_link, relink, tick_now
 from liberty.core.log.entries import VELOCITY
 from liberty.core.model.links import count_links, first_link, is_bond

@@ -1,44 +1,4 @@
-"""The language that the core is written in: Python, with a few types that Numba is taught.
+"""Turning the core into machine code, in other processes and once for each machine.
 
-Functions are marked `kernel`, `inline` or `outline`. Data lives in tables of `record`s, which
-`Struct`s hold together. A `Plugin` is a struct whose methods are compiled only once one is made.
-`vectors` has the vector type, and `f64x4` and `f32x8` the SIMD types of the searches.
-
-One source serves the plane and space. Records with vectors come in both sizes, a struct knows its
-`dimensions`, and the few helpers that differ are marked `planar`.
-
-All of it also runs as plain Python, to the same bits, and does so until `background` has had a
-`worker` compile its `units` into the `cache`. No other part of the core imports Numba.
+`background` has a `worker` compile `units`, as `linking` does it, and keeps them in the `cache`.
 """
-
-from liberty.core.compile.fields import AXIAL, COUNTS, TIME, VECTOR, for_each_space, several
-from liberty.core.compile.functions import inline, outline, planar
-from liberty.core.compile.kernels import kernel
-from liberty.core.compile.plugins import Plugin, virtual
-from liberty.core.compile.structs import Struct, one, rows
-from liberty.core.compile.tables import NONE, Record, Table, record, table
-from liberty.core.compile.vectors import Vector
-
-__all__ = [
-    "AXIAL",
-    "COUNTS",
-    "NONE",
-    "TIME",
-    "VECTOR",
-    "Plugin",
-    "Record",
-    "Struct",
-    "Table",
-    "Vector",
-    "for_each_space",
-    "inline",
-    "kernel",
-    "one",
-    "outline",
-    "planar",
-    "record",
-    "rows",
-    "several",
-    "table",
-    "virtual",
-]

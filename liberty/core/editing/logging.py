@@ -2,7 +2,7 @@
 
 from liberty.core.apparatus.pistons import predict_anew
 from liberty.core.changes import forget, void_predictions
-from liberty.core.compile import NONE, Table, inline, kernel
+from liberty.core.language import NONE, Table, inline, kernel
 from liberty.core.log import entries
 from liberty.core.log.writer import Log, write_axial, write_instant, write_numbers, write_vector
 from liberty.core.maths.clock import is_same

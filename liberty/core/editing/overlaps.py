@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, inline, kernel
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Table, inline, kernel
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length
 from liberty.core.model.devices import in_frame_of

@@ -1,6 +1,6 @@
 """Starting new segments at the time of an edit."""
 
-from liberty.core.compile import Table, kernel
+from liberty.core.language import Table, kernel
 from liberty.core.maths.clock import is_same
 from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart

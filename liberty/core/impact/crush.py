@@ -1,7 +1,7 @@
 """Seeing that a disk is being crushed, without counting the million impacts that would tell."""
 
-from liberty.core.compile import NONE, Record, inline, outline
 from liberty.core.impact.gather import pieces_around
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.maths.geometry import dot
 from liberty.core.model.devices import is_shaken, travel_at, velocity_of
 from liberty.core.shapes.obstacles import separation_of

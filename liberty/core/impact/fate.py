@@ -1,6 +1,6 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import INF, between
 from liberty.core.maths.geometry import dot, norm1

@@ -1,7 +1,7 @@
 """Gathering a cluster: the contacts that touch at an impact and connect to it."""
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import dot, separation_from

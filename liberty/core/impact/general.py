@@ -1,11 +1,11 @@
 """Any impact of disks that are in no island."""
 
 from liberty.core.changes import change_mode, change_spin, change_velocity, void_predictions
-from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.crush import is_crushed_by_device
 from liberty.core.impact.fate import age_of, is_rattling, judge_contacts, sticking_force
 from liberty.core.impact.gather import gather_cluster
 from liberty.core.impact.pinch import turns_back
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.log.entries import HIT, VELOCITY
 from liberty.core.log.writer import has_room, write_impact
 from liberty.core.model.events import OBSTACLE, unpack

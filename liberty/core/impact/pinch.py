@@ -4,7 +4,7 @@ It would take countless impacts to turn back, or slip through by rounding. So it
 once, where the cusp is as narrow as the tolerance of touching.
 """
 
-from liberty.core.compile import NONE, Table, inline, outline
+from liberty.core.language import NONE, Table, inline, outline
 from liberty.core.maths.geometry import dot, length
 
 # The widest angle of a cusp at which both sides can touch a point. Reflections serve wider ones.

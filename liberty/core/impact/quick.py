@@ -1,6 +1,6 @@
 """The usual impact, of two plain disks that touch nothing else."""
 
-from liberty.core.compile import inline
+from liberty.core.language import inline
 from liberty.core.log.entries import HIT, STRUCK
 from liberty.core.log.writer import write_vector
 from liberty.core.maths.clock import INF, Time, between

@@ -4,9 +4,9 @@ Between ticks a lasting contact may overlap, and a rod or rope stretch, by the s
 is the event at which it would go further.
 """
 
-from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.compile.f32x8 import EIGHT, holds
-from liberty.core.compile.simd import bits
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.f32x8 import EIGHT, holds
+from liberty.core.language.simd import bits
 from liberty.core.lasting.linking import DEEP
 from liberty.core.maths.clock import NEVER, Time, after
 from liberty.core.maths.geometry import length

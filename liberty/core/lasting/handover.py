@@ -1,7 +1,7 @@
 """Doing the tasks that the event loop hands over."""
 
 from liberty.core.changes import change_mode, cross_seam
-from liberty.core.compile import NONE, inline
+from liberty.core.language import NONE, inline
 from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
 from liberty.core.lasting.linking import activate, end_link

@@ -4,11 +4,11 @@ Each is a two-body impulse. The island is not solved again, so a shock travels a
 """
 
 from liberty.core.changes import break_bond, change_in_pile, change_spin, change_velocity
-from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.crush import is_pinned
 from liberty.core.impact.fate import LONG_RATTLE, age_of, is_rattling, sticking_force, will_last
 from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
 from liberty.core.impact.general import IMPACT_WORK, log_impact
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.lasting.linking import end_link, tick_now, tick_within
 from liberty.core.lasting.settling import make_lasting, take_in
 from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed

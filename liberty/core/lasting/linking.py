@@ -1,8 +1,8 @@
 """Making and ending links, and taking disks into islands."""
 
 from liberty.core.changes import change_mode, change_velocity, mark_dirty
-from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.log.entries import VELOCITY
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import NEVER, after, is_before, is_same

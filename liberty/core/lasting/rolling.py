@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.changes import change_mode, change_parabola, change_spin, change_velocity
-from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.linking import roughness
 from liberty.core.log.entries import VELOCITY
 from liberty.core.maths.axial import (

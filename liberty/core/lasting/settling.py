@@ -1,7 +1,7 @@
 """Making an impact's contacts lasting ones, or bonds."""
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
 from liberty.core.impact.fate import sticking_force, will_last
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.lasting.linking import DEEP, activate, add_contact, add_link, relink
 from liberty.core.lasting.rolling import roll_as_it_moves, separation_now
 from liberty.core.lasting.ticks.tick_length import slow_speed

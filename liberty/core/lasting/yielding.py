@@ -5,7 +5,7 @@ an impulse now also works against them, and the restitution is adjusted to make 
 """
 
 from liberty.core.changes import change_load
-from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.language import Record, Table, Vector, inline, outline
 from liberty.core.log.entries import BOND_LOAD
 from liberty.core.maths.clock import between
 from liberty.core.maths.geometry import Separation, dot, separation_from

@@ -7,8 +7,8 @@ An edit gives all of each new segment, so that playback needs to know nothing of
 
 import numpy as np
 
-from liberty.core.compile import AXIAL, TIME, VECTOR, Record, inline, outline, record
-from liberty.core.compile.fields import SHORT_AXIAL, SHORT_VECTOR, several
+from liberty.core.language import AXIAL, TIME, VECTOR, Record, inline, outline, record
+from liberty.core.language.fields import SHORT_AXIAL, SHORT_VECTOR, several
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.series import append_term
 from liberty.core.model.devices import restart_device

@@ -1,6 +1,6 @@
 """Playing a chapter's log onto a copy of its checkpoint."""
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     TIME,
     Record,
@@ -12,7 +12,7 @@ from liberty.core.compile import (
     record,
     rows,
 )
-from liberty.core.compile.tables import prefetch
+from liberty.core.language.tables import prefetch
 from liberty.core.log.entries import (
     BOND_LOAD,
     DRIVE,

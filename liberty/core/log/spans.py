@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, for_each_space, inline, kernel
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.language import NONE, Record, Table, Vector, for_each_space, inline, kernel
+from liberty.core.language.vectors import with_component, zero
 from liberty.core.log.entries import HIT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put, put_angle

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel, planar
-from liberty.core.compile.vectors import total, zero
+from liberty.core.language import NONE, Record, Table, Vector, inline, kernel, planar
+from liberty.core.language.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.maths.axial import Axial, product
 from liberty.core.maths.clock import Time, after, between

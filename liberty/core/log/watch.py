@@ -1,6 +1,6 @@
 """Picking out the impacts of some disks, or of one obstacle."""
 
-from liberty.core.compile import NONE, Record, Struct, Table, inline, one, record, rows
+from liberty.core.language import NONE, Record, Struct, Table, inline, one, record, rows
 from liberty.core.log.entries import HIT, IMPACT
 
 WATCH_HEAD = record(obstacle="i8")  # or NONE for any impact, also between disks

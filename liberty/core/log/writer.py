@@ -1,7 +1,7 @@
 """Appending entries to the log of the open chapter."""
 
-from liberty.core.compile import TIME, Record, Struct, Table, Vector, inline, one, record, rows
-from liberty.core.compile.vectors import zero
+from liberty.core.language import TIME, Record, Struct, Table, Vector, inline, one, record, rows
+from liberty.core.language.vectors import zero
 from liberty.core.log.entries import ENTRY, IMPACT, INSTANT, PARTNER
 from liberty.core.maths.axial import Axial
 from liberty.core.maths.clock import Time

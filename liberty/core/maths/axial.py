@@ -6,8 +6,8 @@ the normal crossed with it. `turned` about the normal gives it back.
 
 from typing import Any
 
-from liberty.core.compile import Vector, planar
-from liberty.core.compile.vectors import vector, zero
+from liberty.core.language import Vector, planar
+from liberty.core.language.vectors import vector, zero
 from liberty.core.maths.geometry import dot, length, perpendicular, squared_area
 
 Axial = Any

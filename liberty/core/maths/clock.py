@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import inline
+from liberty.core.language import inline
 
 # (high, low), with `high` the nearest double. Tuples of this form sort as the times do.
 Time = tuple[float, float]

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import inline, outline
+from liberty.core.language import inline, outline
 from liberty.core.maths.clock import INF
 
 # Each is a sum of parts so short that whole multiples of all but the last are exact.

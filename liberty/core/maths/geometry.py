@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import Vector, inline
-from liberty.core.compile.vectors import total, vector, with_component, zero
+from liberty.core.language import Vector, inline
+from liberty.core.language.vectors import total, vector, with_component, zero
 
 
 class Separation(NamedTuple):

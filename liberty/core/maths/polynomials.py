@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from liberty.core.compile import VECTOR, Vector, inline, outline, record
-from liberty.core.compile.vectors import zero
+from liberty.core.language import VECTOR, Vector, inline, outline, record
+from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import dot, norm1
 
 TERMS = 6

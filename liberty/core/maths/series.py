@@ -1,7 +1,7 @@
 """Evaluating a series segment. The arithmetic is part of the format of saved runs."""
 
-from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import Path, parabola
 

@@ -4,7 +4,7 @@ The pieces of such an obstacle stay where they were made, and disks are seen fro
 The arithmetic is part of the format of saved runs.
 """
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.elementary import exact_product, sin_cos
 from liberty.core.maths.geometry import dot

@@ -5,7 +5,7 @@ Events sort by time and then by key, so ties go by kind and then by ids.
 
 from typing import NamedTuple
 
-from liberty.core.compile import NONE, inline
+from liberty.core.language import NONE, inline
 from liberty.core.maths.clock import FOREVER, NEVER, Time, between
 
 # The kinds. Their order is part of the physics.

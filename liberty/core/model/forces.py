@@ -1,6 +1,6 @@
 """The records that describe force fields: what each is, whom it acts on, and its formulas."""
 
-from liberty.core.compile import VECTOR, for_each_space, record
+from liberty.core.language import VECTOR, for_each_space, record
 
 # A field's kind.
 DRAG = 0

@@ -6,8 +6,8 @@ So the stamps give every chain's order, on which the solver's roundings depend.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, kernel
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Table, Vector, inline, kernel
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import INF
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables, state_of

@@ -6,8 +6,8 @@ The arithmetic is part of the format of saved runs.
 
 from typing import Any
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import with_component, zero
 from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import INF, Time, after, between
 from liberty.core.maths.geometry import largest, norm1

@@ -1,6 +1,6 @@
 """The two spring laws. With d the distance and L the length, the stretch is d - L."""
 
-from liberty.core.compile import Record, inline
+from liberty.core.language import Record, inline
 from liberty.core.maths.elementary import log
 from liberty.core.model.state import LINEAR
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from liberty.core.compile import (
+from liberty.core.language import (
     AXIAL,
     COUNTS,
     NONE,
@@ -21,7 +21,7 @@ from liberty.core.compile import (
     record,
     several,
 )
-from liberty.core.compile.structs import Rows
+from liberty.core.language.structs import Rows
 from liberty.core.maths.polynomials import ORDER, TERM
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, inline, outline
+from liberty.core.language import Record, inline, outline
 from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import FOREVER, INF, Time
 from liberty.core.maths.geometry import length, norm1

@@ -1,7 +1,7 @@
 """What counts as touching. No tolerance is absolute: each is a share of the scene's own lengths."""
 
-from liberty.core.compile import Record, Vector, inline
-from liberty.core.compile.vectors import total
+from liberty.core.language import Record, Vector, inline
+from liberty.core.language.vectors import total
 from liberty.core.maths.clock import EPSILON
 from liberty.core.maths.geometry import norm1
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.maths.clock import EPSILON, INF, Time, after, is_before, later_of
 from liberty.core.maths.geometry import Separation, dot, length
 from liberty.core.maths.polynomials import Path, bend_within, projection, raised

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from liberty.core.compile import NONE, Vector, inline, outline
+from liberty.core.language import NONE, Vector, inline, outline
 from liberty.core.maths.clock import INF, NEVER, Time, after, is_before, is_same, later_of
 from liberty.core.maths.geometry import length
 from liberty.core.maths.polynomials import Path, difference, is_straight

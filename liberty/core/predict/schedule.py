@@ -6,8 +6,8 @@ The steps are apart so that, after an impact, each can be taken for both disks i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from liberty.core.compile import NONE, inline, outline
-from liberty.core.compile.tables import prefetch
+from liberty.core.language import NONE, inline, outline
+from liberty.core.language.tables import prefetch
 from liberty.core.maths.clock import EPSILON, FOREVER, INF, NEVER, Time, after, between, is_before
 from liberty.core.maths.polynomials import is_straight
 from liberty.core.model.events import (

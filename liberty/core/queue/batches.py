@@ -3,10 +3,10 @@
 The length of a day follows the rate of events. It changes the cost, never the order.
 """
 
-from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.compile.f32x8 import count_below
-from liberty.core.compile.intrinsics import lowest_bit
-from liberty.core.compile.tables import prefetch, prefetch_row
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.f32x8 import count_below
+from liberty.core.language.intrinsics import lowest_bit
+from liberty.core.language.tables import prefetch, prefetch_row
 from liberty.core.maths.clock import INF
 from liberty.core.queue.calendar import (
     BATCH,

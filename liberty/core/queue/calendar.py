@@ -6,7 +6,7 @@ Events of days that are open already, and those for which a page has no room, go
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     TIME,
     Record,

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from liberty.core.compile import (
+from liberty.core.language import (
     AXIAL,
     NONE,
     VECTOR,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.maths.axial import Axial, across, clipped, cross, size_of, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length

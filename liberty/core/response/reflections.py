@@ -3,8 +3,8 @@
 (Smith, Kaufman, Vouga, Tamstorf and Grinspun, "Reflections on Simultaneous Impact", 2012.)
 """
 
-from liberty.core.compile import Record, Table, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Table, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import Axial, product, size_of, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, largest

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import Vector, inline
+from liberty.core.language import Vector, inline
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, squared_area
 

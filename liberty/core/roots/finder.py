@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     Plugin,
     Record,
     Table,

@@ -5,8 +5,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Table, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Table, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import EPSILON, FOREVER, INF
 from liberty.core.maths.geometry import dot
 from liberty.core.roots.finder import RootFinder

@@ -6,7 +6,7 @@ those of the one before.
 
 import numpy as np
 
-from liberty.core.compile import Record, Vector, inline, outline
+from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.maths.clock import FOREVER, INF
 from liberty.core.maths.geometry import dot, is_zero
 from liberty.core.maths.polynomials import TERMS, Path, Polynomial, is_straight, value_at

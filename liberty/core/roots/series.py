@@ -4,8 +4,8 @@ Time is counted in shares of that span. On a stretch of it, the gap lies between
 coefficients, and turns no more often than they do. It is halved until they turn at most once.
 """
 
-from liberty.core.compile import NONE, Table, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Table, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import EPSILON, INF, Time, between
 from liberty.core.maths.geometry import dot, is_zero, squeezed
 from liberty.core.maths.polynomials import TERMS, Path, Polynomial

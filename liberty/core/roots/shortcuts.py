@@ -1,6 +1,6 @@
 """Quick answers for a series and the outside of a circle, where its path is nearly a line."""
 
-from liberty.core.compile import inline
+from liberty.core.language import inline
 from liberty.core.maths.clock import EPSILON
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.tolerances import TOUCHING

@@ -1,6 +1,6 @@
 """No search at all: every disk is everyone's neighbour, for good."""
 
-from liberty.core.compile import Record, Table, one, record, rows
+from liberty.core.language import Record, Table, one, record, rows
 from liberty.core.maths.clock import FOREVER, Time
 from liberty.core.model.paths import path_at
 from liberty.core.search.filter import filter_list

@@ -1,10 +1,10 @@
 """A quick, lenient test of which in a list of neighbours a disk may meet, four at a time."""
 
-from liberty.core.compile import Table, Vector, inline
-from liberty.core.compile.f64x4 import WIDTH, F64x4, Four, gather, matches
-from liberty.core.compile.intrinsics import lowest_bit
-from liberty.core.compile.simd import bits
-from liberty.core.compile.tables import prefetch
+from liberty.core.language import Table, Vector, inline
+from liberty.core.language.f64x4 import WIDTH, F64x4, Four, gather, matches
+from liberty.core.language.intrinsics import lowest_bit
+from liberty.core.language.simd import bits
+from liberty.core.language.tables import prefetch
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.maths.polynomials import Path

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     Plugin,
     Table,
@@ -20,8 +20,8 @@ from liberty.core.compile import (
     table,
     virtual,
 )
-from liberty.core.compile.tables import prefetch
-from liberty.core.compile.vectors import zero
+from liberty.core.language.tables import prefetch
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import FOREVER, Time
 from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, opposite
 from liberty.core.model.paths import has_series

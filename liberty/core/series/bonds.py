@@ -1,6 +1,6 @@
 """Term k of the forces in springs, rods and ropes."""
 
-from liberty.core.compile import Record, Vector, inline, outline
+from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.links import is_spring

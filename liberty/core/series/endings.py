@@ -3,7 +3,7 @@
 Each function returns the share of the step at which that happens, or infinity.
 """
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
+from liberty.core.language import Record, Table, Vector, inline, outline
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
 from liberty.core.model.forces import DRAG, FORMULA, SPEED

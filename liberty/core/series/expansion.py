@@ -1,7 +1,7 @@
 """Computing a group's series in turn: term k of the pulls gives term k + 2 of the paths."""
 
-from liberty.core.compile import Record, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import EPSILON, INF, Time
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import ORDER

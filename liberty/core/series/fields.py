@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import total, with_component, zero
+from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import total, with_component, zero
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.forces import DRAG, FORMULA

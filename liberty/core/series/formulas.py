@@ -1,7 +1,7 @@
 """Running a formula's operations, to get one more term of the series of each."""
 
-from liberty.core.compile import Record, Table, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Table, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.model import forces
 from liberty.core.model.operations import value_of
 from liberty.core.model.state import State

@@ -5,7 +5,7 @@ Its series are by powers of t / unit. Velocities and accelerations keep the scen
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     VECTOR,
     Record,
@@ -20,7 +20,7 @@ from liberty.core.compile import (
     several,
     table,
 )
-from liberty.core.compile.vectors import zero
+from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import is_zero, norm1
 from liberty.core.maths.polynomials import ORDER, TERM
 from liberty.core.model.forces import ATTRACTOR, DRAG, FORMULA, TABLE_FRICTION

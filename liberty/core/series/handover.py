@@ -1,7 +1,7 @@
 """Doing the tasks that the event loop hands over, and answering the solver of lasting contact."""
 
-from liberty.core.compile import Vector, inline
 from liberty.core.impact.fate import judge_contacts
+from liberty.core.language import Vector, inline
 from liberty.core.model.events import unpack
 from liberty.core.model.outcomes import BROKEN, GOING, UNFIT
 from liberty.core.model.paths import on_series

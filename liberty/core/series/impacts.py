@@ -1,7 +1,7 @@
 """An impact on bodies. Their rods are rigid in it, as are the ropes that it pulls."""
 
-from liberty.core.compile import NONE, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import no_spin
 from liberty.core.model.outcomes import GOING, SHORT_OF_GROUP
 from liberty.core.model.paths import on_series

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import INF, is_same
 from liberty.core.maths.geometry import dot, is_zero, length, norm1
 from liberty.core.model.links import is_spring, strength_in_compression

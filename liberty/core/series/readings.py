@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Struct, Table, Vector, inline, kernel, rows, table
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Struct, Table, Vector, inline, kernel, rows, table
+from liberty.core.language.vectors import zero
 from liberty.core.log.playback import Playback, play_to
 from liberty.core.log.states import add_to, put, time_of_energy
 from liberty.core.maths.clock import Time

@@ -3,8 +3,8 @@
 Most follow from comparing terms in an equation that the function obeys, such as w' = w·u'.
 """
 
-from liberty.core.compile import Table, Vector, inline
-from liberty.core.compile.vectors import total, zero
+from liberty.core.language import Table, Vector, inline
+from liberty.core.language.vectors import total, zero
 from liberty.core.maths.geometry import dot, is_zero, length
 
 

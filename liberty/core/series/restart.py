@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from liberty.core.changes import apply, break_bond, change_load, change_mode, change_velocity
-from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.compile.vectors import zero
 from liberty.core.impact.fate import is_rattling
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.log.entries import (
     BOND_LOAD,
     EXPANSION,

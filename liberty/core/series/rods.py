@@ -9,7 +9,7 @@ has entries only near the diagonal.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.links import is_rigid

@@ -5,8 +5,8 @@ so no operand may move far toward a singular point. And terms may vanish by chan
 do at 0, so the operands and pulls at the step's end are worked out afresh and compared.
 """
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import EPSILON, INF, after
 from liberty.core.maths.geometry import norm1
 from liberty.core.model.forces import DIVIDE, EXP, FORMULA, LOGISTIC

@@ -4,8 +4,8 @@ The direction of a velocity has no series through 0, and turns ever faster near 
 is that slow, or that nothing pulls aside, slides as on a rail: the table takes the sideways pull.
 """
 
-from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.series.recurrences import norm
 

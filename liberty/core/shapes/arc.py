@@ -3,8 +3,8 @@
 `direction` points to its middle, and `end` has the cosine and sine of half its angle.
 """
 
-from liberty.core.compile import Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import vector
+from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import vector
 from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from

@@ -5,7 +5,7 @@ Squeezing the plane by that share makes it a circle. A gap is measured there, so
 less than the true distance.
 """
 
-from liberty.core.compile import Record, Table, Vector, inline
+from liberty.core.language import Record, Table, Vector, inline
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, dot, length, separation_from, squeezed
 from liberty.core.maths.polynomials import Path, seen_from

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     VECTOR,
     Record,

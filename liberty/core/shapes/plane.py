@@ -1,6 +1,6 @@
 """A half-plane through `origin`, with the disks on the side that `direction` points to."""
 
-from liberty.core.compile import Record, Vector, inline
+from liberty.core.language import Record, Vector, inline
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.geometry import Separation, dot
 from liberty.core.maths.polynomials import Path, projection, raised, seen_from

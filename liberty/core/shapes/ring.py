@@ -1,6 +1,6 @@
 """A round container about `origin`, of radius `extent`."""
 
-from liberty.core.compile import Table, Vector
+from liberty.core.language import Table, Vector
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, separation_from
 from liberty.core.maths.polynomials import Path, seen_from

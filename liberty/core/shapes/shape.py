@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from liberty.core.compile import Plugin, Record, Table, Vector, inline, one, record, table, virtual
-from liberty.core.compile.vectors import vector
+from liberty.core.language import Plugin, Record, Table, Vector, inline, one, record, table, virtual
+from liberty.core.language.vectors import vector
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, norm1, perpendicular
 from liberty.core.maths.polynomials import Path, projection

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Table, Vector, inline
+from liberty.core.language import Record, Table, Vector, inline
 from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import (

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
-from liberty.core.compile.tables import without
 from liberty.core.editing.restarts import restart_devices
+from liberty.core.language import NONE, Table
+from liberty.core.language.tables import without
 from liberty.engine.drafting.draft import Draft
 from liberty.scene.formulas.programs import condition_of
 from liberty.scene.plan import Gate, Obstacle, Plane, Point

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.core.model.state import DISK_TABLES, FIXED, FREE, MATERIAL, TABLES, Size
 from liberty.engine.drafting.draft import Draft
 from liberty.errors import SceneError

@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import Table, table
 from liberty.core.editing.restarts import restart_disks
+from liberty.core.language import Table, table
 from liberty.core.maths.clock import Time
 from liberty.core.model.state import (
     ABSENT,

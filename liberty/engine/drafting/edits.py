@@ -7,7 +7,7 @@ scene needs it, and `draft.use` turns it on.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, HELD, ROLLING, is_lasting
 from liberty.engine.drafting import devices, disks, linking
 from liberty.engine.drafting.draft import Draft

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import Table, table
+from liberty.core.language import Table, table
 from liberty.core.model import forces
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
 from liberty.core.model.state import ABSENT, Tables

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
+from liberty.core.language import NONE, Table, table
 from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.working import blank
 from liberty.errors import SceneError
+from liberty.scene.bonds import connected
 from liberty.scene.plan import Ids, Plan
 
 
@@ -132,13 +133,7 @@ def bonds_in(draft: Draft) -> Table:
 
 def solids(draft: Draft, links: Table) -> Table:
     """A label for each disk, the same for those that these links connect."""
-    labels = np.arange(draft.count)
-    while (labels[links["a"]] != labels[links["b"]]).any():
-        of_a, of_b = labels[links["a"]], labels[links["b"]]
-        np.minimum.at(labels, np.maximum(of_a, of_b), np.minimum(of_a, of_b))
-        while (labels != labels[labels]).any():
-            labels = labels[labels]
-    return labels
+    return connected(draft.count, links["a"], links["b"])
 
 
 def in_one_solid(draft: Draft, a: Table, b: Table) -> Table:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.state import FREE, SERIES, is_lasting
 from liberty.core.series.group import MOST_BONDED

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
-from liberty.core.compile.tables import without
+from liberty.core.language import NONE, Table
+from liberty.core.language.tables import without
 from liberty.core.maths.elementary import sin_cos
 from liberty.core.model.state import MATERIAL
 from liberty.core.shapes import arc, ellipse, plane, ring, wall

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.model.state import ABSENT, FIXED, SERIES
 from liberty.core.shapes.shape import Shape
 from liberty.engine.drafting.draft import Draft, merged

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.scene.plan import AXES
 
 

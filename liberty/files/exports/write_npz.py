@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib import format as npy
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import Frames

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.files.exports.columns import flattened
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from liberty.core.compile import Table, table
-from liberty.core.compile.tables import raw, same_bits
+from liberty.core.language import Table, table
+from liberty.core.language.tables import raw, same_bits
 from liberty.core.log.entries import EDIT, ENTRY
 from liberty.core.maths.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting

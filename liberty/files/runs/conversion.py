@@ -7,7 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
+from liberty.core.language import NONE, Table, table
 from liberty.core.log import entries
 from liberty.core.model import state
 from liberty.core.model.state import LINK, TABLES, Size, Tables, dimensions_of

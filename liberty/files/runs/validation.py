@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import Time
 from liberty.core.maths.polynomials import ORDER

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from liberty.core.compile import table
-from liberty.core.compile.tables import same_bits
+from liberty.core.language import table
+from liberty.core.language.tables import same_bits
 from liberty.core.log.entries import EDIT, ENTRY
 from liberty.core.maths.clock import Time, just_after, just_before
 from liberty.core.model.state import SOLVER_TABLES

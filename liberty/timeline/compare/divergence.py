@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
-from liberty.core.compile.tables import raw
+from liberty.core.language import NONE, Table
+from liberty.core.language.tables import raw
 from liberty.core.log import entries
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.log.states import POSE

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import NEVER, Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION, Tables, is_lasting, live_tables

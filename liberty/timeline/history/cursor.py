@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import table
+from liberty.core.language import table
 from liberty.core.log.playback import CURSOR, Playback, seek
 from liberty.core.maths.clock import Time
 from liberty.core.model.state import DISK_TABLES, SOLVER_TABLES, Tables, live_tables

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 
-from liberty.core.compile.tables import resized
+from liberty.core.language.tables import resized
 from liberty.core.log.watch import Watch
 from liberty.core.maths.clock import (
     FOREVER,

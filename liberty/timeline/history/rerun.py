@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.maths.clock import HAIR, Time, just_after
 from liberty.core.model import outcomes
 from liberty.core.model.state import GHOST, ROD, SERIES, Tables

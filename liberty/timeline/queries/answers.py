@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.core.log.entries import BREAK
 from liberty.core.log.playback import Playback
 from liberty.core.log.states import (

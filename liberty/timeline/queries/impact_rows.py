@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table, table
+from liberty.core.language import NONE, Table, table
 from liberty.core.log.spans import IMPACT_ROW, read_impacts
 from liberty.core.log.watch import WATCH_HEAD, Watch
 from liberty.core.maths.clock import HAIR, ZERO, just_after, just_before

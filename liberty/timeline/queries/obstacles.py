@@ -13,7 +13,7 @@ from liberty.core.apparatus.crossings import (
     read_crossings,
 )
 from liberty.core.apparatus.offsets import VECTORS, read_offsets
-from liberty.core.compile import Table, table
+from liberty.core.language import Table, table
 from liberty.core.log.entries import DRIVE, HEAT
 from liberty.core.maths.clock import HAIR, ZERO
 from liberty.core.model.state import Tables, dimensions_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.lasting.contacts import CONTACT_ROW, list_contacts
 from liberty.timeline.queries.answers import bond_forces
 from liberty.timeline.timeline import Timeline, locked

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import NONE, Table
+from liberty.core.language import NONE, Table
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.log.states import POSE
 from liberty.core.maths.clock import HAIR, Time, just_before

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from liberty.bars import wants_bar
-from liberty.core.compile import Table
+from liberty.core.language import Table
 from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids

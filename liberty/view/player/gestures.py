@@ -7,6 +7,7 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
+from liberty.scene.bonds import connected
 from liberty.scene.editor import Editor
 from liberty.scene.formats.from_dict import EDIT_METHODS
 from liberty.scene.formats.to_dict import BOND_NOUNS
@@ -126,10 +127,8 @@ class Gestures:
 
 
 def _connected(disk: int, pairs: Ids) -> Ids:
-    found = np.array([disk])
-    while len(more := np.union1d(found, pairs[np.isin(pairs, found).any(axis=1)])) > len(found):
-        found = more
-    return found
+    labels = connected(1 + pairs.max(initial=disk), *pairs.T)
+    return np.flatnonzero(labels == labels[disk])
 
 
 def _rotation(start: Floats, end: Floats) -> Floats:

@@ -12,6 +12,7 @@ from liberty.core.compile.background import StillCompilingError, waiting_at_most
 from liberty.errors import LibertyError, OverlapWarning, SceneError
 from liberty.scene import checks
 from liberty.scene.formats import scene_json
+from liberty.scene.plan import Floats
 from liberty.timeline import queries
 from liberty.timeline.queries.answers import STATE_COLUMNS
 from liberty.timeline.timeline import Timeline
@@ -34,6 +35,16 @@ FRAMING_ROUNDS = 3
 SPAN_SECONDS = 20
 # Exact motion is worth this many times the bytes of sampled frames.
 FRAME_WORTH = 5
+
+
+def _still_at(timeline: Timeline, time: float) -> Floats:
+    """The states then, as one frame; or, if the scene cannot start, the disks as given."""
+    if has_motion_at(timeline, time):
+        return queries.states(timeline, np.array([time]))
+    plan = timeline.plan
+    frame = np.zeros((1, plan.count, STATE_COLUMNS[plan.dimensions]))
+    frame[0, :, : plan.dimensions] = plan.disks.position
+    return frame
 
 
 def _nearest_ready(timeline: Timeline, time: float) -> float:
@@ -68,7 +79,7 @@ class Session:
         self._editing = Editing(timeline)
 
     def _describe_setup(self, options: Mapping[str, Any]) -> Message:
-        timeline, plan = self.timeline, self.timeline.plan
+        timeline = self.timeline
         span, time = options.get("span"), timeline.playhead
         if span is not None:
             span = check_span(*checks.vector(span, "span", 2))
@@ -76,11 +87,14 @@ class Session:
         timeline.playhead = time
         now = self.previewed = _nearest_ready(timeline, time)
         timeline.playhead = time = _short_of_failure(timeline, time)
-        if has_motion_at(timeline, now):
-            preview = queries.states(timeline, np.array([now]))
-        else:
-            preview = np.zeros((1, plan.count, STATE_COLUMNS[plan.dimensions]))
-            preview[0, :, : plan.dimensions] = plan.disks.position
+        play = checks.flag(option(options, "play", False), "play")
+        return self._framed(options, now, time, span) | {"time": time, "play": play}
+
+    def _framed(
+        self, options: Mapping[str, Any], now: float, time: float, span: tuple[float, float] | None
+    ) -> Message:
+        """The setup, with a view that holds as much of the span as there is time to compute."""
+        timeline, plan, preview = self.timeline, self.timeline.plan, _still_at(self.timeline, now)
         setup = describe.describe_setup(timeline, self.look, options, now, preview)
         for _ in range(FRAMING_ROUNDS):
             rate, shown = setup["rate"], span or _span_from(time, setup["rate"])
@@ -95,8 +109,7 @@ class Session:
             is_crowd = staging.MOST_STRAYS * (~plan.disks.fixed).sum() >= 1
             stray = staging.STRAY if is_crowd else math.inf
             setup["unframed"] = {"start": end, "stop": shown[1], "stray": stray}
-        play = checks.flag(option(options, "play", False), "play")
-        return setup | {"time": time, "span": shown, "play": play}
+        return setup | {"span": shown}
 
     def _computed_toward(self, start: float, stop: float) -> float:
         timeline = self.timeline

@@ -7,8 +7,8 @@ above 0 slows the island's motion within itself until the books balance.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, Vector, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.ticks.island import Island, constraints_if_bonded
 from liberty.core.lasting.ticks.springs import energy_ahead
 from liberty.core.maths.axial import Axial, cross, no_spin, product, turned

@@ -3,8 +3,8 @@
 The predictions that follow the tick then need not solve for them.
 """
 
-from liberty.core.compile import inline
-from liberty.core.compile.f32x8 import EIGHT
+from liberty.core.language import inline
+from liberty.core.language.f32x8 import EIGHT
 from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, Island, constraints_of
 from liberty.core.maths.geometry import dot, is_zero
 from liberty.core.model.links import link_shift

@@ -1,6 +1,6 @@
 """The solve for an island's true velocities: a row for each contact, rod, rope and spring."""
 
-from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.lasting.ticks.island import BOND, ROUGH, SMOOTH, Island, system_of
 from liberty.core.lasting.ticks.solver.rows import chord_speed, passing_speed
 from liberty.core.lasting.ticks.solver.sweeps import solve

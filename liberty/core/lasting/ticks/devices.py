@@ -6,7 +6,7 @@ then. A free piston is one more body of the solve.
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, inline, outline
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.lasting.ticks.island import Island, constraints_of
 from liberty.core.maths.axial import cross, product, size_of
 from liberty.core.maths.clock import after

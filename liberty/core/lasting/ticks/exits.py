@@ -5,7 +5,7 @@ Its last tick then applies its forces only up to now, and is balanced as any oth
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
+from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.lasting.rolling import Roll, can_roll, roll_of
 from liberty.core.lasting.ticks.island import Island, constraints_of, held_now, link_separation
 from liberty.core.maths.axial import Axial

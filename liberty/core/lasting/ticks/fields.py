@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Vector, inline, outline
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.language.vectors import with_component, zero
 from liberty.core.lasting.ticks.island import Island, grips_of
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, is_zero, length

@@ -1,6 +1,6 @@
 """Finding an island, the disks that links and attraction join, and loading it for a solve."""
 
-from liberty.core.compile import (
+from liberty.core.language import (
     AXIAL,
     NONE,
     VECTOR,
@@ -14,8 +14,8 @@ from liberty.core.compile import (
     rows,
     table,
 )
-from liberty.core.compile.tables import prefetch, prefetch_row
-from liberty.core.compile.vectors import zero
+from liberty.core.language.tables import prefetch, prefetch_row
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.linking import remove_link
 from liberty.core.lasting.rolling import separation_now
 from liberty.core.lasting.ticks.solver.packs import PACK

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, inline, outline
+from liberty.core.language import NONE, inline, outline
 from liberty.core.lasting.ticks.island import Island, constraints_of, is_pile
 from liberty.core.lasting.ticks.tick_length import (
     SHORTEST,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Table, inline, outline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Table, inline, outline
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.ticks.constraints import rigid_row, sweeps_for
 from liberty.core.lasting.ticks.island import Island, system_of
 from liberty.core.lasting.ticks.solver.rows import opening_speed

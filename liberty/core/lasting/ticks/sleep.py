@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import Record, Vector, inline
-from liberty.core.compile.vectors import zero
+from liberty.core.language import Record, Vector, inline
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.linking import JUST_BEGUN
 from liberty.core.lasting.ticks.island import Island
 from liberty.core.lasting.ticks.tick_length import Needs

@@ -5,7 +5,7 @@ backward Euler, which takes out its vibration. What the sweeps leave undone of t
 length that it is `held` at, for the push to put right, and so never becomes energy.
 """
 
-from liberty.core.compile import Record, inline
+from liberty.core.language import Record, inline
 from liberty.core.lasting.ticks.island import Island, span_of
 from liberty.core.lasting.ticks.solver.rows import opening_speed
 from liberty.core.maths.geometry import length

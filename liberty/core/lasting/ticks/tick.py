@@ -10,8 +10,8 @@ from liberty.core.changes import (
     change_spin,
     change_velocity,
 )
-from liberty.core.compile import NONE, Record, inline, outline
-from liberty.core.compile.vectors import total, zero
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.vectors import total, zero
 from liberty.core.lasting.linking import end_link, remove_link
 from liberty.core.lasting.rolling import start_rolling
 from liberty.core.lasting.ticks.balance import balance

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import Record, inline, outline
+from liberty.core.language import Record, inline, outline
 from liberty.core.lasting.ticks.springs import FOLLOWED_PHASE
 from liberty.core.maths.clock import INF
 from liberty.core.model.tolerances import slack_of

@@ -10,5 +10,6 @@ In open space the lattice may *flow*: drift, fall and grow with a cloud, so that
 cells. Places are then given as they were when it was laid.
 
 `cell_list` is the search. `lattice` has the tables, `slots` shares out the room in the cells,
-`homes` moves disks between them, `proxies` writes their paths there, and `filter` tests those.
+`homes` moves disks between them, and `proxies` writes their paths there. A disk makes one of the
+`queries`, `filter` tests the slots against that, and `listing` names the candidates.
 """

@@ -6,8 +6,8 @@ below 0 is for a disk that may be touching now. Times here are in the proxies' u
 
 from typing import NamedTuple
 
-from liberty.core.compile import Table, Vector, inline, outline
-from liberty.core.compile.f32x8 import (
+from liberty.core.language import Table, Vector, inline, outline
+from liberty.core.language.f32x8 import (
     EIGHT,
     TAG_ERROR,
     F32x8,
@@ -17,7 +17,7 @@ from liberty.core.compile.f32x8 import (
     tagged,
     unless,
 )
-from liberty.core.compile.simd import greater, least, lesser, root
+from liberty.core.language.simd import greater, least, lesser, root
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.search.cells.lattice import Lattice
 from liberty.core.search.cells.proxies import RANGE, ROUNDING, Proxy

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.compile.vectors import by_sign, negatives, with_component
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.vectors import by_sign, negatives, with_component
 from liberty.core.maths.clock import INF, Time, between
 from liberty.core.maths.geometry import largest, smallest
 from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, may_be_endless

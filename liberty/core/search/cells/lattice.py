@@ -1,6 +1,6 @@
 """The lattice's tables, and finding one's way among its cells."""
 
-from liberty.core.compile import (
+from liberty.core.language import (
     TIME,
     VECTOR,
     Record,
@@ -13,8 +13,8 @@ from liberty.core.compile import (
     record,
     rows,
 )
-from liberty.core.compile.f32x8 import NUMBERS_X8, VECTORS_X8
-from liberty.core.compile.vectors import with_component, zero
+from liberty.core.language.f32x8 import NUMBERS_X8, VECTORS_X8
+from liberty.core.language.vectors import with_component, zero
 from liberty.core.model.events import OWN_IMAGE
 
 # A row of slots, each of which holds a proxy of a disk's path. An empty one's position is NaN.
@@ -63,6 +63,7 @@ class Lattice(Struct):
     cells: Table = rows(CELL)  # along the first axis first, and then the spare rows
     curves: Table = rows(CELL_CURVE)
     homes: Table = rows(HOME)
+    marks: Table = rows("i1")  # scratch: a zero for each disk
     steps: Table = rows(STEP)  # by the home's edges, and then by the corner
 
 

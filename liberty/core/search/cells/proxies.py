@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Vector, inline, outline
-from liberty.core.compile.f32x8 import set_lane
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.f32x8 import set_lane
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import Path, parabola

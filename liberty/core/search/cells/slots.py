@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from liberty.core.compile import NONE, Record, Table, inline, outline
-from liberty.core.compile.f32x8 import EIGHT, holds, set_lane
-from liberty.core.compile.intrinsics import lowest_bit
-from liberty.core.compile.simd import bits
-from liberty.core.compile.vectors import zero
+from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.language.f32x8 import EIGHT, holds, set_lane
+from liberty.core.language.intrinsics import lowest_bit
+from liberty.core.language.simd import bits
+from liberty.core.language.vectors import zero
 from liberty.core.search.cells.lattice import Lattice
 
 SLOTS = EIGHT - 1

@@ -1,6 +1,6 @@
 """Finding the skins that overlap a circle, through a hierarchy of hashed grids."""
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     VECTOR,
     Record,
@@ -12,10 +12,10 @@ from liberty.core.compile import (
     record,
     rows,
 )
-from liberty.core.compile.f64x4 import WIDTH
-from liberty.core.compile.intrinsics import lowest_bit
-from liberty.core.compile.tables import prefetch
-from liberty.core.compile.vectors import with_component
+from liberty.core.language.f64x4 import WIDTH
+from liberty.core.language.intrinsics import lowest_bit
+from liberty.core.language.tables import prefetch
+from liberty.core.language.vectors import with_component
 from liberty.core.maths.geometry import largest
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.state import State

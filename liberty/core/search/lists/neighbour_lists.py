@@ -1,7 +1,7 @@
 """The search by neighbour lists, and how it sizes each skin."""
 
-from liberty.core.compile import Record, Table, inline, one, record
-from liberty.core.compile.tables import prefetch
+from liberty.core.language import Record, Table, inline, one, record
+from liberty.core.language.tables import prefetch
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import is_zero
 from liberty.core.model.paths import jerk_of, path_at, share_a_group

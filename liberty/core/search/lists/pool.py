@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import (
+from liberty.core.language import (
     NONE,
     Record,
     Struct,
@@ -14,8 +14,8 @@ from liberty.core.compile import (
     record,
     rows,
 )
-from liberty.core.compile.f64x4 import WIDTH, matches
-from liberty.core.compile.intrinsics import lowest_bit
+from liberty.core.language.f64x4 import WIDTH, matches
+from liberty.core.language.intrinsics import lowest_bit
 from liberty.core.model.events import opposite
 from liberty.core.model.state import State
 from liberty.core.search.filter import WORD, first_bits, four_neighbours

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from liberty.core.compile import VECTOR, Record, Table, Vector, inline, outline, record
-from liberty.core.compile.f64x4 import Four, gather
-from liberty.core.compile.simd import bits
+from liberty.core.language import VECTOR, Record, Table, Vector, inline, outline, record
+from liberty.core.language.f64x4 import Four, gather
+from liberty.core.language.simd import bits
 from liberty.core.maths.clock import FOREVER, INF
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.maths.polynomials import Path, bend_within

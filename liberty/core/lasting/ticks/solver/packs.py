@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from liberty.core.compile import Record, Table, Vector, inline, record
-from liberty.core.compile.f64x4 import (
+from liberty.core.language import Record, Table, Vector, inline, record
+from liberty.core.language.f64x4 import (
     AXIALS_X4,
     NUMBERS_X4,
     VECTORS_X4,

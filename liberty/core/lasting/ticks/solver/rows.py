@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.compile import AXIAL, VECTOR, Record, Table, inline, record
+from liberty.core.language import AXIAL, VECTOR, Record, Table, inline, record
 from liberty.core.maths.axial import Axial, cross, product
 from liberty.core.maths.geometry import dot
 

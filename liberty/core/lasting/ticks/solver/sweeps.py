@@ -6,10 +6,10 @@ once, from sums of their own, and a row when the next sweep comes to it.
 
 from typing import NamedTuple
 
-from liberty.core.compile import AXIAL, VECTOR, Record, Table, inline, outline, planar, record
-from liberty.core.compile.f64x4 import F64x4, in_four, lanes_sum, scatter
-from liberty.core.compile.simd import bits, greater, lesser, root
-from liberty.core.compile.vectors import zero
+from liberty.core.language import AXIAL, VECTOR, Record, Table, inline, outline, planar, record
+from liberty.core.language.f64x4 import F64x4, in_four, lanes_sum, scatter
+from liberty.core.language.simd import bits, greater, lesser, root
+from liberty.core.language.vectors import zero
 from liberty.core.lasting.ticks.solver.packs import ends_at, fill, four, push_apart, rub, share_out
 from liberty.core.maths.axial import Axial, across, clipped, cross, no_spin, product, size_of
 from liberty.core.maths.clock import INF

@@ -8,12 +8,12 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from liberty.core.compile import Table
-from liberty.core.compile.fields import Field, for_each_space, load, store
-from liberty.core.compile.intrinsics import INT, Call, intrinsic
-from liberty.core.compile.simd import SimdType, bits, broadcast, shuffle, to_bits
-from liberty.core.compile.table_types import TableType
-from liberty.core.compile.vectors import Vector, VectorType
+from liberty.core.language import Table
+from liberty.core.language.fields import Field, for_each_space, load, store
+from liberty.core.language.intrinsics import INT, Call, intrinsic
+from liberty.core.language.simd import SimdType, bits, broadcast, shuffle, to_bits
+from liberty.core.language.table_types import TableType
+from liberty.core.language.vectors import Vector, VectorType
 
 WIDTH = 4
 F64x4 = Any

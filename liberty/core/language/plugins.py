@@ -14,15 +14,15 @@ from numba import types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, lower_builtin
 
-from liberty.core.compile.fields import VECTOR, in_space
-from liberty.core.compile.functions import Function
-from liberty.core.compile.intrinsics import ADDRESS, LONG, Call, intrinsic, template
 from liberty.core.compile.linking import compile_helper
-from liberty.core.compile.structs import Struct, StructType, load_constant, rows
-from liberty.core.compile.table_types import RecordType
-from liberty.core.compile.tables import Table
 from liberty.core.compile.units import Entry, Unit
-from liberty.core.compile.vectors import Vector
+from liberty.core.language.fields import VECTOR, in_space
+from liberty.core.language.functions import Function
+from liberty.core.language.intrinsics import ADDRESS, LONG, Call, intrinsic, template
+from liberty.core.language.structs import Struct, StructType, load_constant, rows
+from liberty.core.language.table_types import RecordType
+from liberty.core.language.tables import Table
+from liberty.core.language.vectors import Vector
 
 _SIMPLE_TYPES = {
     bool: types.boolean,

@@ -10,18 +10,18 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from liberty.core.compile.fields import Field, field_of, for_each_space, load, store
-from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic
-from liberty.core.compile.simd import (
+from liberty.core.language.fields import Field, field_of, for_each_space, load, store
+from liberty.core.language.intrinsics import INT, LONG, Call, first, intrinsic
+from liberty.core.language.simd import (
     Mask,
     SimdType,
     broadcast,
     mask_for,
     shuffle,
 )
-from liberty.core.compile.table_types import RecordType, TableType
-from liberty.core.compile.tables import Record, Table
-from liberty.core.compile.vectors import Vector, VectorType
+from liberty.core.language.table_types import RecordType, TableType
+from liberty.core.language.tables import Record, Table
+from liberty.core.language.vectors import Vector, VectorType
 
 EIGHT = 8
 F32x8 = Any

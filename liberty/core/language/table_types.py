@@ -23,10 +23,10 @@ from numba.extending import (
     register_model,
 )
 
-from liberty.core.compile.fields import Field, field_of, load, store
-from liberty.core.compile.intrinsics import ADDRESS, INT, LONG, Call, first, intrinsic, llvm_call
-from liberty.core.compile.simd import CodeModel
-from liberty.core.compile.tables import CACHE_LINE, prefetch, prefetch_row
+from liberty.core.language.fields import Field, field_of, load, store
+from liberty.core.language.intrinsics import ADDRESS, INT, LONG, Call, first, intrinsic, llvm_call
+from liberty.core.language.simd import CodeModel
+from liberty.core.language.tables import CACHE_LINE, prefetch, prefetch_row
 
 
 class RecordType(types.Type):

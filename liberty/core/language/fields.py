@@ -14,9 +14,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from liberty.core.compile.intrinsics import BYTE, INT, LONG
-from liberty.core.compile.simd import SimdType
-from liberty.core.compile.vectors import Vector, VectorType
+from liberty.core.language.intrinsics import BYTE, INT, LONG
+from liberty.core.language.simd import SimdType
+from liberty.core.language.vectors import Vector, VectorType
 
 
 class Field(NamedTuple):

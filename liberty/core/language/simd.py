@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from liberty.core.compile.intrinsics import INT, LONG, Call, first, intrinsic, llvm_call
+from liberty.core.language.intrinsics import INT, LONG, Call, first, intrinsic, llvm_call
 
 Lanes = Any
 Mask = Any

@@ -12,10 +12,10 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numba
 import numpy as np
 
-from liberty.core.compile import plugins
 from liberty.core.compile.background import compiler
-from liberty.core.compile.structs import Struct
 from liberty.core.compile.units import Unit
+from liberty.core.language import plugins
+from liberty.core.language.structs import Struct
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -20,11 +20,11 @@ from numba.extending import (
     unbox,
 )
 
-from liberty.core.compile.fields import in_space
-from liberty.core.compile.intrinsics import ADDRESS, LONG
-from liberty.core.compile.simd import CodeModel
-from liberty.core.compile.table_types import RecordType, TableType
-from liberty.core.compile.tables import Table
+from liberty.core.language.fields import in_space
+from liberty.core.language.intrinsics import ADDRESS, LONG
+from liberty.core.language.simd import CodeModel
+from liberty.core.language.table_types import RecordType, TableType
+from liberty.core.language.tables import Table
 
 
 @dataclass(frozen=True)

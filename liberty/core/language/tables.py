@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from liberty.core.compile.fields import Field, field_of, for_each_space, in_space
+from liberty.core.language.fields import Field, field_of, for_each_space, in_space
 
 Table = NDArray[Any]
 Record = Any  # one row of a table; its fields are attributes

@@ -14,8 +14,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import register_model
 
-from liberty.core.compile.intrinsics import INT, Call, first, intrinsic
-from liberty.core.compile.simd import (
+from liberty.core.language.intrinsics import INT, Call, first, intrinsic
+from liberty.core.language.simd import (
     ARITHMETIC,
     CodeModel,
     SimdType,

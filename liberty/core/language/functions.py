@@ -12,9 +12,9 @@ from numba import types
 from numba.core.typing.templates import infer_global
 from numba.extending import lower_builtin
 
-from liberty.core.compile.intrinsics import template
 from liberty.core.compile.linking import compile_helper
-from liberty.core.compile.vectors import Vector, VectorType
+from liberty.core.language.intrinsics import template
+from liberty.core.language.vectors import Vector, VectorType
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
