@@ -246,6 +246,41 @@ def trial_of(seed, dimensions=2, apparatus=False):
     return Trial(mixer.scene, DURATION * mixer.time, *facts)
 
 
+def pile_trial(seed, dimensions=2):
+    """Enough disks for a pile fall into a bin or a bowl. Once that is quiet, one more does."""
+    rng, axes = np.random.default_rng(seed), np.eye(dimensions)
+    length, time, mass = 10 ** (rng.uniform(-6, 6, 3) * (rng.uniform() < 0.5))
+    *ways, up = length * axes
+    scene = Scene(
+        -10 * up / time**2, restitution=rng.uniform(0, 0.7), friction=rng.choice([0, 0.1, 0.4, 1]),
+        rolling_resistance=rng.choice([0, 0, 0.1]), dimensions=dimensions,
+    )  # fmt: skip
+    count, columns = rng.integers(100, 260), rng.integers(6, 16) if dimensions == 2 else 5
+    if is_bowl := seed % 3 == 0:
+        scene.add_ring(19.5 * up, 20 * length)
+    else:
+        scene.add_plane(0 * up, up + rng.choice([0, 0.3]) * ways[0])
+        for way in (*ways, *np.negative(ways)):
+            scene.add_plane((0.125 * columns + 0.05) * way, -way)
+    *across, row = np.unravel_index(np.arange(count), (*[columns] * len(ways), count), order="F")
+    places = 0.25 * np.column_stack([*(np.array(across) - (columns - 1) / 2), 4 + row])
+    masses = mass * rng.choice([1, 10, 100]) ** rng.uniform(size=count)
+    radii = rng.uniform(rng.choice([0.06, 0.1]), 0.11, count)
+    scene.add_disks(
+        length * (places + rng.uniform(-0.01, 0.01, places.shape)),
+        radius=length * radii,
+        mass=masses,
+    )
+    scene.add_disk(
+        (18 if is_bowl else 45) * up,
+        (12 if is_bowl else 0) * up / time,
+        radius=0.3 * length,
+        mass=10 * masses.max(),
+    )
+    words = ["pile", "bowl" if is_bowl else "bin"]
+    return Trial(scene, (DURATION + 1) * time, 0 * up, False, 10 * length / time**2, 0.0, words)
+
+
 def slack_of(scene):
     """Where all disks are points, the manual's stand-in is at most this."""
     radii, plan = scene.radii, scene._plan()

@@ -252,6 +252,13 @@ def weather():
     return scene
 
 
+def heap():
+    """Enough disks for the rules of a pile, and a ball that strikes them."""
+    scene = scenes.pyramid(11)
+    scene.add_disk((0.03, 2.1), (0, -2), radius=0.1, spin=5)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -287,6 +294,7 @@ GOLDEN = {
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),
     "game": Case(game, 100, 1.5),
+    "heap": Case(heap, 3, 0.015),
     "weather": Case(weather, 20, 0.625),
 }
 

@@ -23,7 +23,7 @@ SCENES |= {
     name: GOLDEN[name].build
     for name in (
         *("past", "cradle", "falling", "edited", "obstacles"),
-        *("rolling", "pyramid", "snapping", "sticky", "cart"),
+        *("rolling", "pyramid", "snapping", "sticky", "cart", "heap"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
         *("gas_in_space", "space", "apparatus", "billiard", "conveyor", "game"),
     )
