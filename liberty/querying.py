@@ -1,5 +1,7 @@
 """The queries of a `Simulation`: the state at a time, and what happened in a span."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import functools
 import hashlib
 import math
@@ -37,7 +39,7 @@ def query(method: Function) -> Function:
     """A query moves the playhead to the last time that it asks for, unless it fails."""
 
     @functools.wraps(method)
-    def ask(self: "Querying", *args: Any, **keywords: Any) -> Any:
+    def ask(self: Querying, *args: Any, **keywords: Any) -> Any:
         timeline = self._timeline
         with timeline.lock:
             before = timeline.playhead
@@ -178,13 +180,20 @@ class Querying:
         return found
 
     @query
-    def crossings(self, start: float, stop: float, *, flat: bool = False) -> NDArray[Any]:
+    def crossings(
+        self, start: float, stop: float, *, disks: Disks = None, obstacle: int | None = None,
+        flat: bool = False,
+    ) -> NDArray[Any]:  # fmt: skip
         """A row, in time order, for each disk that crosses a gate, passes a wall or is absorbed.
 
         Its fields are `time`, `disk`, `obstacle`, and the centre's `point` and `velocity`. A disk
-        crosses or passes when its centre does, and is absorbed when it touches.
+        crosses or passes when its centre does, and is absorbed when it touches. The options are
+        those of `impacts`.
         """
+        ids, obstacle = self._disks(disks)[0], self._obstacle(obstacle)
         rows = obstacles.crossings(self._timeline, *self._span(start, stop))
+        rows = rows if ids is None else rows[np.isin(rows["disk"], ids)]
+        rows = rows if obstacle is None else rows[rows["obstacle"] == obstacle]
         return flattened(rows) if flat else rows
 
     @query
@@ -235,9 +244,12 @@ class Querying:
             return np.array([contents.disk_id(disks)]), 0
         return contents.chosen(disks), slice(None)
 
+    def _obstacle(self, given: int | None) -> int | None:
+        contents = self._timeline.scene._contents
+        return None if given is None else contents.obstacle_at(given, math.inf)
+
     def _watch(self, disks: Disks, obstacle: int | None) -> Watch:
-        if obstacle is not None:
-            obstacle = self._timeline.scene._contents.obstacle_at(obstacle, math.inf)
+        obstacle = self._obstacle(obstacle)
         return queries.watch_for(self._timeline.plan, self._disks(disks)[0], obstacle)
 
 

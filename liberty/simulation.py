@@ -1,5 +1,7 @@
 """`Simulation`: the public face of a run."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self

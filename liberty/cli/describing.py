@@ -7,10 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from liberty.cli.common import (
-    Options,
-    print_rows,
-)
+from liberty.cli.common import Options, print_rows
 from liberty.core.maths.clock import last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.files.runs import saved_runs

@@ -6,10 +6,7 @@ from importlib import metadata
 from typing import Any, NoReturn
 
 from liberty.cli import commands, compiling, describing
-from liberty.cli.common import (
-    Options,
-    UsageError,
-)
+from liberty.cli.common import Options, UsageError
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.timeline import arguments
 

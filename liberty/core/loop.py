@@ -110,8 +110,8 @@ def _next_event(world: World) -> int:
     world.state.clock.now = pending.time
     pending.expired = unpack(pending.key)[0] == RENEWAL
     if pending.expired or is_stale(world.queue, disk):
-        if pending.clear > pending.time[0]:
-            post(world.queue, disk, renewal_at((pending.clear, 0.0), disk))
+        if pending.idle_until > pending.time[0]:
+            post(world.queue, disk, renewal_at((pending.idle_until, 0.0), disk))
         else:
             mark_dirty(world, disk)
         return GOING

@@ -55,7 +55,7 @@ LOOP_STATE = record(
 )
 
 # From a disk's tick until its prediction: some that it touches, and cannot meet before the next.
-CLEAR = record(disks="8i4", count="i4")
+CLEAR = record(disks="8i4", turn="i4")  # they are written in turn, so a ninth replaces the first
 
 
 class Solver(Plugin):

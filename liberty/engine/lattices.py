@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.core.language import NONE, Record, Table, table
+from liberty.core.language.f32x8 import EIGHT
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.cells.cell_list import CellList
 from liberty.core.search.cells.lattice import CELL, CELL_CURVE, FLOW, HOME, LAYOUT, STEP, Lattice
 from liberty.core.search.cells.proxies import LONGEST_TIME_UNIT
-from liberty.core.search.cells.slots import SLOTS
-from liberty.core.search.interface import FAR_DISKS
 from liberty.core.world import World
 from liberty.engine.searches import Crowd, places_of, shared_by, velocities_of
 from liberty.engine.working import present_disks
@@ -20,14 +19,14 @@ from liberty.engine.working import present_disks
 # A cell is made to hold about this many disks: the measured best for a gas.
 OCCUPANCY = 4.2
 # It has a row for so many, and lists serve better if it needs more rows than this.
-ROW_FILL, MOST_DEPTH = 5.6, 4
+ROW_FILL, MOST_DEPTH = 6.3, 4
 # At most this share of the disks is too large for one cell.
 LARGE_SHARE = 0.02
 # In sides: half a cell is at least this much wider than the others, if they go straight or not.
 SLACK, CURVED_SLACK = 0.04, 0.1
-# This share of what it has to spare is their leeway. The rest makes a block serve for longer.
-LEEWAY_SHARE = 0.5
-LEAST_LEEWAY = 0.015
+# In sides: how far a disk may reach beyond its cell. More would leave its block to serve for less
+# long, and less its home. Its centre may go at least this far beyond.
+EXTENT, LEAST_LEEWAY = 0.25, 0.015
 # Limits for each disk, beyond which lists serve better: on slots taken, and on cells.
 MOST_SLOTS, MOST_CELLS = 2.0, 3.0
 # Lists serve piles and solids better: at most so many ticked disks for each free one.
@@ -40,7 +39,7 @@ STRAYS = 0.02
 ROOM = 5.0
 
 
-class Plan(NamedTuple):
+class LatticePlan(NamedTuple):
     layout: Table
     flow: Table
 
@@ -93,7 +92,7 @@ def _region(tables: Tables, disks: Table, side: float) -> tuple[Table, Table, Ta
 
 
 @np.errstate(all="ignore")
-def plan_for(tables: Tables, crowd: Crowd) -> Plan | None:
+def plan_for(tables: Tables, crowd: Crowd) -> LatticePlan | None:
     """A lattice, if one suits the scene."""
     if not _suits(tables, crowd):
         return None
@@ -108,16 +107,13 @@ def plan_for(tables: Tables, crowd: Crowd) -> Plan | None:
     counts = np.maximum(np.floor(lengths / side), 1)
     sizes = lengths / counts
     depth = np.ceil(sizes.prod() / crowd.volume / ROW_FILL)
-    # Lists of spheres test fewer than two rows a cell do, but miss the CPU's caches more often.
-    deepest = 1 if dimensions == 3 and len(disks) <= FAR_DISKS else MOST_DEPTH
-    if not (counts.prod() <= MOST_CELLS * len(disks) and depth <= deepest):
+    if not (counts.prod() <= MOST_CELLS * len(disks) and depth <= MOST_DEPTH):
         return None
 
     side, first_spare = sizes.min(), depth * counts.prod()
-    extent = usual / side + LEEWAY_SHARE * (0.5 - 2 * usual / side)
     layout = table(
         LAYOUT[dimensions], 1, corner=corner, side=side, per_side=1 / side, sides=sizes / side,
-        extent=extent, counts=counts, depth=depth, first_spare=first_spare, spare=first_spare,
+        extent=EXTENT, counts=counts, depth=depth, first_spare=first_spare, spare=first_spare,
         time_unit=LONGEST_TIME_UNIT, per_time_unit=1 / LONGEST_TIME_UNIT, is_open=not period.all(),
     )  # fmt: skip
     widest = _spreads(radii, layout[0]).max()
@@ -126,7 +122,7 @@ def plan_for(tables: Tables, crowd: Crowd) -> Plan | None:
     if not is_wide or _slots(radii, layout[0]) > MOST_SLOTS * len(disks):
         return None
     layout["widest"] = widest
-    return Plan(layout, flow)
+    return LatticePlan(layout, flow)
 
 
 def _steps(layout: Record, period: Table) -> Table:
@@ -148,24 +144,22 @@ def _steps(layout: Record, period: Table) -> Table:
     )
 
 
-def _cells(layout: Record, rows: int) -> Table:
-    """Empty ones. The spare rows make one chain."""
-    cells = table(CELL[len(layout.sides)], rows, position=np.nan, disk=NONE)
-    following = np.arange(1, rows)
-    goes_on = (following % layout.depth != 0) | (following > layout.first_spare)
-    cells["disk"][:-1, SLOTS] = np.where(goes_on, ~following, NONE)
-    return cells
+def _following(layout: Record, rows: int) -> Table:
+    """Each cell's rows make a chain, and so do the spare ones."""
+    following = np.arange(1, rows + 1, dtype=np.int32) % rows
+    return following * ((following % layout.depth != 0) | (following > layout.first_spare))
 
 
-def cell_list(tables: Tables, world: World, plan: Plan) -> CellList:
+def cell_list(tables: Tables, world: World, plan: LatticePlan) -> CellList:
     disks, layout, dimensions = present_disks(tables), plan.layout[0], world.dimensions
-    spare = int(_slots(tables["motions"]["radius"][disks], layout)) // SLOTS + 2
+    spare = int(_slots(tables["motions"]["radius"][disks], layout)) // EIGHT + 2
     rows = layout.first_spare + spare
     lattice = Lattice(
         dimensions,
         layout=plan.layout,
         flow=plan.flow,
-        cells=_cells(layout, rows),
+        cells=table(CELL[dimensions], rows, position=np.nan, disk=NONE),
+        following=_following(layout, rows),
         curves=table(CELL_CURVE[dimensions], rows if len(tables["curves"]) else 0),
         homes=table(HOME[dimensions], len(world.dirty), cell=NONE),
         marks=np.zeros(len(world.dirty), np.int8),

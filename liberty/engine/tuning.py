@@ -10,7 +10,7 @@ from liberty.core.search.cells.cell_list import CellList
 from liberty.core.search.cells.homes import MOST_GROWTH
 from liberty.core.search.interface import Search
 from liberty.core.world import World
-from liberty.engine.lattices import Plan, admit_to_lattice, cell_list, plan_for
+from liberty.engine.lattices import LatticePlan, admit_to_lattice, cell_list, plan_for
 from liberty.engine.searches import (
     Crowd,
     admit_to_all_pairs,
@@ -37,7 +37,7 @@ class Effort(NamedTuple):
     tests: int  # in those predictions, roughly in pair tests
 
 
-def _kind_of(plan: Plan | None) -> str:
+def _kind_of(plan: LatticePlan | None) -> str:
     return "none" if plan is None else "flowing" if len(plan.flow) else "still"
 
 
@@ -125,7 +125,7 @@ class Tuner:
             or self._reviews(tables, effort)
         )
 
-    def _plan_for(self, tables: Tables, crowd: Crowd) -> Plan | None:
+    def _plan_for(self, tables: Tables, crowd: Crowd) -> LatticePlan | None:
         is_allowed = self.disks >= FEWEST_IN_LATTICE and self._barred == 0
         return plan_for(tables, crowd) if is_allowed else None
 

@@ -1,5 +1,7 @@
 """The mean squared displacement."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from collections import deque
 from typing import Any
 

@@ -1,5 +1,7 @@
 """The pair correlation g(r)."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import math
 
 import numpy as np

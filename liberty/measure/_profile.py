@@ -1,5 +1,7 @@
 """Density, velocity and temperature along an axis."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from itertools import pairwise
 from typing import Any
 

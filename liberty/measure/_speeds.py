@@ -1,5 +1,7 @@
 """The distribution of speeds."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """The temperature of translation, with k = 1."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import math
 from typing import Any
 

@@ -1,5 +1,7 @@
 """The methods that add disks and bonds, which a scene and its editors share."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any

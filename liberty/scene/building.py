@@ -1,5 +1,7 @@
 """Builders: whole bodies of disks and bonds in one call."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Changes that happen at a given time."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import functools
 import inspect
 from collections.abc import Callable, Sequence
@@ -65,7 +67,7 @@ def _taking_turns(cls: Class) -> Class:
 
     def locked(method: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(method)
-        def in_turn(self: "Editor", *args: Any, **keywords: Any) -> Any:
+        def in_turn(self: Editor, *args: Any, **keywords: Any) -> Any:
             with self._lock:
                 return method(self, *args, **keywords)
 

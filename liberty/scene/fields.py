@@ -1,5 +1,7 @@
 """The methods that add force fields, and the checks of their arguments."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any

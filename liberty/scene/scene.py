@@ -1,5 +1,7 @@
 """The description of what is to be simulated."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -157,16 +159,16 @@ class Scene(Building):
     def max_tick(self) -> float | None:
         return self._contents.settings.max_tick
 
-    def copy(self) -> "Scene":
+    def copy(self) -> Scene:
         """An independent scene. It is cheap: the two share their read-only arrays."""
         twin = object.__new__(type(self))
         Building.__init__(twin, self._contents.copy(), FROM_THE_START)
         return twin
 
-    def __copy__(self) -> "Scene":
+    def __copy__(self) -> Scene:
         return self.copy()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Scene":
+    def __deepcopy__(self, memo: dict[int, Any]) -> Scene:
         return self.copy()
 
     def to_dict(self) -> dict[str, Any]:
@@ -174,7 +176,7 @@ class Scene(Building):
         return to_dict.describe(self._contents)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Scene":
+    def from_dict(cls, data: Mapping[str, Any]) -> Scene:
         """The reverse of `to_dict`. A round trip keeps every bit and every id."""
         scene = cls(**from_dict.settings(data))
         from_dict.fill(scene, data)
@@ -187,7 +189,7 @@ class Scene(Building):
         friction: float | None = None, periodic: Sequence[float | None] | None = None,
         radius: float | None = None, decimal: str | None = None, frame: int = -1,
         dimensions: int | None = None,
-    ) -> "Scene":  # fmt: skip
+    ) -> Scene:  # fmt: skip
         """Reads a scene file, a table, a particle file, or a frame of GSD, XYZ, LAMMPS or .npz.
 
         `gravity`, `restitution`, `friction` and `periodic` replace the file's. `box` adds a box,

@@ -12,6 +12,8 @@ from liberty.scenes._portable import cos_sin
 
 # The mouth of a pocket, as the length of cushion that it takes on either side.
 CORNER_MOUTH, SIDE_MOUTH = 0.082, 0.065
+# So many radians at each end of a pocket reflect, so that a ball which grazes it is not sunk.
+JAW = 0.55
 
 
 def _add_fan(scene: Scene, n: int, spread: float, start: tuple[float, float], angle: float) -> None:
@@ -46,16 +48,24 @@ def sinai(radius: float = 0.4, *, n: int = 2, spread: float = 1e-6) -> Scene:
 
 
 def pool_table(speed: float = 7.0, *, offset: float = 0.012, deceleration: float = 0.15) -> Scene:
-    """`pool_shot` on a table with six pockets, which are the obstacles 0 to 5."""
+    """`pool_shot` on a table with six pockets.
+
+    They are the obstacles 0 to 5: lower left, upper left, lower right, upper right, then the
+    middles of the lower and the upper side.
+    """
     scene, (x, y) = Scene(restitution=0.93), HALF_TABLE
-    corners = [(a * x, b * y, b * (2 - a) * math.pi / 4) for a in (-1, 1) for b in (-1, 1)]
-    for *center, outward in corners:
-        scene.add_arc(
-            center, CORNER_MOUTH, outward - 0.75 * math.pi, outward + 0.75 * math.pi, absorbs=True
-        )
-    for side in (-1, 1):
-        start = 0.0 if side > 0 else math.pi
-        scene.add_arc((0, side * y), SIDE_MOUTH, start, start + math.pi, absorbs=True)
+    # The centre, the mouth, the way out and half the angle of each.
+    pockets = [
+        ((a * x, b * y), CORNER_MOUTH, b * (2 - a) * math.pi / 4, 0.75 * math.pi)
+        for a in (-1, 1)
+        for b in (-1, 1)
+    ]
+    pockets += [((0, b * y), SIDE_MOUTH, b * math.pi / 2, math.pi / 2) for b in (-1, 1)]
+    for center, mouth, outward, half in pockets:
+        scene.add_arc(center, mouth, outward - half + JAW, outward + half - JAW, absorbs=True)
+    for center, mouth, outward, half in pockets:
+        scene.add_arc(center, mouth, outward - half, outward - half + JAW)
+        scene.add_arc(center, mouth, outward + half - JAW, outward + half)
     for a in (-1, 1):
         scene.add_wall((a * x, CORNER_MOUTH - y), (a * x, y - CORNER_MOUTH))
         for b in (-1, 1):

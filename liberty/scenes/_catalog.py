@@ -1,7 +1,6 @@
 """The ready scenes by name, for the command."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from liberty import scenes
@@ -15,7 +14,7 @@ class Ready(NamedTuple):
 
 
 READY = {
-    "gas": Ready(partial(scenes.gas, n=400), 20.0, "hard disks or spheres in a periodic region"),
+    "gas": Ready(scenes.gas, 20.0, "hard disks or spheres in a periodic region"),
     "pool_break": Ready(scenes.pool_break, 3.0, "a cue ball breaks a rack of fifteen"),
     "cradle": Ready(scenes.cradle, 20.0, "Newton's cradle between two walls"),
     "pi_blocks": Ready(scenes.pi_blocks, 8.0, "two blocks whose impacts count π"),

@@ -112,8 +112,9 @@ def _velocities(n: int, dimensions: int, periodic: bool, random: Random) -> Floa
 
 
 def gas(
-    n: int, packing: float = 0.3, *, seed: int = 0, periodic: bool = True, dimensions: int = 2
-) -> Scene:
+    n: int = 400, packing: float = 0.3, *, seed: int = 0, periodic: bool = True,
+    dimensions: int = 2,
+) -> Scene:  # fmt: skip
     """`n` disks or spheres of diameter 1 and mass 1, with kT = 1 and no net momentum.
 
     `packing` is the share of a square or a cube that they fill. They start near the sites of a

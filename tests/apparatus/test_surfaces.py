@@ -119,6 +119,22 @@ def test_a_gate_changes_nothing_and_its_crossings_add_up(make):
     above = (sim.positions([0, 6])[..., 1] > level).astype(int)
     net = np.bincount(rows["disk"], np.sign(rows["velocity"][:, 1]), scene.count)
     assert np.array_equal(net, above[1] - above[0])
+    disk, gate = rows[0]["disk"], rows[0]["obstacle"]
+    chosen = sim.crossings(0, 6, disks=disk, obstacle=gate)
+    assert np.array_equal(chosen, rows[rows["disk"] == disk]) and len(chosen) < len(rows)
+    assert len(sim.crossings(0, 6, obstacle=0)) == 0
+
+
+def test_a_ball_that_grazes_the_jaw_of_a_pocket_is_not_sunk():
+    def sunk(position, velocity):
+        scene = scenes.pool_table()
+        scene.at(0).remove(range(1, scene.count))
+        scene.at(0).place(0, position=position, velocity=velocity)
+        return Simulation(scene).crossings(0, 0.2)["obstacle"].tolist()
+
+    assert sunk((0.14, -0.586425), (-2, -0.2)) == []
+    assert sunk((0, -0.4), (0, -2)) == [4]
+    assert sunk((1.17, 0.535), (1, 1)) == [3]
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

@@ -7,6 +7,7 @@ import pytest
 from campaign import trial_of
 from engine_checks import deepest_overlap, scatter
 from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
+from runs import python
 
 from liberty import Scene, Simulation, scenes
 from liberty.engine import engine, lattices, searches, tuning
@@ -23,7 +24,6 @@ ANY_LATTICE = {
     (lattices, "MOST_SLOTS"): 500,
     (lattices, "MOST_CELLS"): 500,
     (lattices, "ROW_FILL"): 30,
-    (lattices, "FAR_DISKS"): 0,
 }
 SEARCHES = {
     "the usual choice": {},
@@ -181,6 +181,23 @@ def test_spheres_in_a_lattice_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert "any lattice" in assert_search_changes_nothing(scene, 1, monkeypatch)
 
 
+STRANGERS = """
+import numpy as np, liberty
+rng, scene, seen = np.random.default_rng(15), liberty.Scene(periodic=(10, 10)), 0
+scene.add_disk((0, 0), radius=2, fixed=True)
+scene.add_disks(rng.uniform(2.5, 7.5, (70, 2)), rng.normal(size=(70, 2)), radius=0)
+sim = liberty.Simulation(scene)
+for t in np.arange(1, 120) / 4:
+    sim.advance(t)
+    search = sim._timeline.forward._engine.world.search
+    if hasattr(search, "pool"):
+        peg, *points = search.grid.skins
+        assert peg.count - peg.strangers == sum(point.count for point in points)
+        seen += peg.strangers
+print(seen)
+"""
+
+
 def among_pegs(count, **kind):
     rng, sites = np.random.default_rng(0), 3.0 * np.indices((4, 4)).reshape(2, -1).T
     scene = Scene(periodic=(12, 12))
@@ -196,6 +213,26 @@ def test_crowds_that_pass_through_each_other_give_the_bits_of_all_pairs(kind, mo
     scene.add_disk((1.5, 1.5), (0.3, 0.1), radius=0.8, mass=30)
     scene.at(3).remove([5, 601, 602])
     assert_search_changes_nothing(scene, 12, monkeypatch)
+
+
+def test_long_lists_hold_what_overlaps_them_and_as_many_strangers_as_they_count():
+    """Interpreted, with a peg on the seams, which points leave and meet again in one renewal."""
+    status, out, errors = python("-c", STRANGERS, env={"NUMBA_DISABLE_JIT": "1"})
+    assert status == 0, errors
+    assert int(out) > 0
+
+
+@pytest.mark.parametrize("seed", [1, 3, 8, 10])
+def test_a_bullet_that_shortens_the_unit_of_time_hides_no_impact(seed, monkeypatch):
+    disks = scenes.gas(100, periodic=False, seed=seed)._plan().disks
+    side = disks.position.max() + 0.6
+    scene = Scene(periodic=(side, None))
+    scene.add_plane((0, -0.1), (0, 1))
+    scene.add_wall((0, side), (side, side))
+    scene.add_disks(disks.position, disks.velocity, radius=0.5)
+    bullet = scene.add_disk((side / 2, side + 1), radius=0.5)
+    scene.at(0.01).kick(bullet, (0, 1e6))
+    assert_search_changes_nothing(scene, 6, monkeypatch)
 
 
 def work_per_impact(scene, until, monkeypatch):

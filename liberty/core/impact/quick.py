@@ -66,7 +66,7 @@ def quick_impact(world: World, key: int, now: Time) -> bool:
     of_a, of_b = path_at(state, first, now), path_at(state, second, now)
     line = (of_b.position - of_a.position) + state.images[image].shift
     velocity = of_a.velocity - of_b.velocity
-    closing = dot(velocity, line) / (a.radius + b.radius)
+    closing = dot(velocity, line) * (1.0 / (a.radius + b.radius))
     rebound, pressing = settings.restitution * closing, 2.0 * norm1(of_a.c2 - of_b.c2)
     age = min(between(a.start, now), between(b.start, now))
     if not (

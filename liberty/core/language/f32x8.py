@@ -4,6 +4,7 @@ They serve only for lenient tests, whose roundings never reach the motion, so th
 a product and a sum.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,8 @@ from llvmlite import ir
 from numba import types
 
 from liberty.core.language.fields import Field, field_of, for_each_space, load, store
-from liberty.core.language.intrinsics import INT, LONG, Call, first, intrinsic
-from liberty.core.language.simd import (
-    Mask,
-    SimdType,
-    broadcast,
-    mask_for,
-    shuffle,
-)
+from liberty.core.language.intrinsics import INT, LONG, Call, first, intrinsic, llvm_call
+from liberty.core.language.simd import Mask, SimdType, broadcast, mask_for, on_each_lane, shuffle
 from liberty.core.language.table_types import RecordType, TableType
 from liberty.core.language.tables import Record, Table
 from liberty.core.language.vectors import Vector, VectorType
@@ -37,6 +32,8 @@ VECTORS_X8 = for_each_space(
 # A tag takes the place of so many of a number's last bits, which moves it by up to this share.
 TAG_BITS = 8
 TAG_ERROR = 2.0 ** (TAG_BITS - 23)
+# The most by which a rough value is off, as a share.
+ROUGHNESS = 4e-4
 
 
 def set_lane(row: Record, field: str, lane: int, value: float | Vector) -> None:
@@ -71,6 +68,28 @@ def _filled_by_axes(call: Call, value: Any) -> Any:
     single = builder.fptrunc(value, ir.VectorType(ir.FloatType(), kind.count))
     axes = [shuffle(builder, single, single, [axis] * EIGHT) for axis in range(kind.count)]
     return call.result.join(builder, axes)
+
+
+def rough_inverse(values: F32x8) -> F32x8:
+    """Within ROUGHNESS. An x86 CPU has it several times sooner than a quotient."""
+    return 1.0 / values
+
+
+def rough_inverse_root(values: F32x8) -> F32x8:
+    """Likewise."""
+    return 1.0 / np.sqrt(values)
+
+
+def _roughly(name: str, call: Call, values: Any) -> Any:
+    builder, (_, _, features) = call.builder, call.context.codegen().magic_tuple()
+    if "+avx" in features.split(","):
+        return llvm_call(builder, f"llvm.x86.avx.{name}.ps.256", values.type, values)
+    divisor = on_each_lane(builder, "sqrt", values) if name == "rsqrt" else values
+    return builder.fdiv(values.type([1.0] * EIGHT), divisor)
+
+
+intrinsic(rough_inverse, SimdType, result=first)(partial(_roughly, "rcp"))
+intrinsic(rough_inverse_root, SimdType, result=first)(partial(_roughly, "rsqrt"))
 
 
 def tagged(values: F32x8, first: int) -> F32x8:

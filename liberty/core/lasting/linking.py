@@ -8,13 +8,7 @@ from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import NEVER, after, is_before, is_same
 from liberty.core.maths.geometry import length
 from liberty.core.model.devices import is_piston
-from liberty.core.model.links import (
-    is_bonded,
-    periods_for,
-    take_unused_row,
-    thread,
-    unthread,
-)
+from liberty.core.model.links import is_bonded, periods_for, take_unused_row, thread, unthread
 from liberty.core.model.paths import is_attracted, is_movable, velocity_at
 from liberty.core.model.state import ASLEEP, CONTACT, SERIES, TICKED, State
 from liberty.core.model.time_scales import natural_tick

@@ -150,7 +150,10 @@ def usual_time(world: World, side: int, disk: int, now: Time) -> Time:
 
 @inline
 def post_usual(world: World, side: int, disk: int, time: Time, parted: float, now: Time) -> bool:
-    """Does for most disks what `post_next` would, given their `usual_time`. False if it cannot."""
+    """Does for most disks what `post_next` would, given their `usual_time`. False if it cannot.
+
+    Either way it counts the prediction.
+    """
     candidates, pending = world.search.candidates[side], world.queue.pending[disk]
     wait, stay, covered = between(now, time), candidates.stay, min(candidates.covered, parted)
     world.loop.predictions += 1
@@ -165,7 +168,7 @@ def post_usual(world: World, side: int, disk: int, time: Time, parted: float, no
     if wait < stay:
         other, image = split_neighbour(found_for(world.search, side)[0])
         post(world.queue, disk, Event(time, pair_key(disk, other, image), other))
-        pending.clear = (
+        pending.idle_until = (
             0.0 if pending.near else now[0] + min(covered, stay) - 4.0 * EPSILON * now[0]
         )
     else:

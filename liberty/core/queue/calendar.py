@@ -27,7 +27,7 @@ PENDING = record(
     padded=True,
     time=TIME,
     key="i8",
-    clear="f8",  # if its partner turns away, the disk has nothing to look for before this time
+    idle_until="f8",  # if its partner turns away, it has nothing to look for before this time
     resolved="i8",  # the serial of the last impact that settled all of this disk's contacts
     version="i4",  # rises with each new segment
     partner="i4",
@@ -163,7 +163,7 @@ def post(queue: Queue, disk: int, event: Event) -> None:
         if own.place < calendar.heaped:
             _sift(queue, queue.heap[calendar.heaped], own.place)
     own.time, own.key, own.partner = event
-    own.partner_version, own.clear = _version_of(queue, event.partner), 0.0
+    own.partner_version, own.idle_until = _version_of(queue, event.partner), 0.0
     file_event(queue, disk)
 
 

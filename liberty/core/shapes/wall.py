@@ -5,13 +5,7 @@ import numpy as np
 from liberty.core.language import Record, Table, Vector, inline
 from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
-from liberty.core.maths.geometry import (
-    Separation,
-    dot,
-    length,
-    perpendicular,
-    separation_from,
-)
+from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
 from liberty.core.maths.polynomials import Path, projection, raised, seen_from
 from liberty.core.roots.closed_forms import parabola_closing
 from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder, gap_closing

@@ -99,9 +99,11 @@ def check_containers(draft: Draft, overlaps: Table) -> None:
     for problem, found in problems.items():
         if found.any():
             disk, obstacle = int(overlaps["a"][found][0]), int(pieces["obstacle"][found][0])
+            is_ring = isinstance(draft.plan.obstacles[obstacle], Ring) and "outside" in problem
+            hint = ". A ring is a container; an arc can be met from outside" if is_ring else ""
             raise SceneError(
                 f"{draft.plan.label(disk)} {problem} {_label(draft, obstacle)}{_at(draft)}: "
-                "move the disk or the obstacle"
+                f"move the disk or the obstacle{hint}"
             )
 
 

@@ -1,5 +1,7 @@
 """The methods that add obstacles."""
 
+from __future__ import annotations  # so that `help` shows short signatures
+
 from collections.abc import Callable, Mapping
 from typing import Any
 

@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib import collections, patches
-from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 
 from liberty.scene.obstacles.geometry import trace
 from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plane, Ring
-from liberty.view import palette
 from liberty.view.pictures import shapes
 from liberty.view.pictures.painter import Moment, Painter
 from liberty.view.readings import obstacles_at
@@ -93,8 +91,7 @@ class DiskPainter(Painter):
     def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
         radii = self.plan.disks.radius[disks]
         widths = 2 * self._visible(radii)
-        table = np.array(to_rgb(self.theme["table"]))
-        faint = np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13
+        faint = self._is_faint(colors)
         self._add(
             collections.EllipseCollection(
                 widths, widths, np.zeros(len(disks)), units="xy", offsets=centers,

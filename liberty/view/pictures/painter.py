@@ -222,11 +222,17 @@ class Painter:
         colors[asleep, :3] += 0.55 * (to_rgb(self.theme["asleep"]) - colors[asleep, :3])
         return colors
 
+    def _is_faint(self, colors: Floats) -> Any:
+        """Which colours hardly show on the table."""
+        table = np.array(to_rgb(self.theme["table"]))
+        return np.abs(palette.lightness(colors) - palette.lightness(table)) < 0.13
+
     def _draw_trails(self, moment: Moment) -> None:
         time, start = moment.time, self._since(moment.time, self.look.trails)
         if start < time:
             disks, times, ends = shapes.trail_pieces(self.timeline, start, time)
             faded, shown = moment.colors[disks], self._is_shown(ends[:, 1])
+            faded[self._is_faint(faded), :3] = to_rgb(self.theme["wall"])
             faded[:, 3] = np.clip(0.75 - 0.62 * (time - times) / self.look.trails, 0, 1)
             self._lines(self._flat(ends[shown]), faded[shown], 1.3, cap="butt")
 

@@ -9,18 +9,18 @@ from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, Island, constraints
 from liberty.core.maths.geometry import dot, is_zero
 from liberty.core.model.links import link_shift
 from liberty.core.model.state import TICKED
-from liberty.core.model.tolerances import slack_of
+from liberty.core.model.tolerances import roundoff_at, slack_of
 from liberty.core.world import World
 
-# The rest of the slack covers rounding.
-USED_SLACK = 0.9
+# A contact is clear if it keeps within this share of the slack, by so many roundoffs.
+USED_SLACK, ROUNDOFFS = 0.9, 16.0
 
 
 @inline
 def _note(world: World, disk: int, other: int) -> None:
     clear = world.solver.clear[disk]
-    clear.disks[clear.count & EIGHT - 1] = other
-    clear.count += 1
+    clear.disks[clear.turn & EIGHT - 1] = other
+    clear.turn += 1
 
 
 @inline
@@ -36,7 +36,8 @@ def note_clear_contacts(world: World, island: Island) -> None:
             continue
         a, b = scratch[constraint.a].disk, scratch[constraint.b].disk
         opening = dot(state.motions[b].velocity - state.motions[a].velocity, constraint.normal)
-        is_clear = constraint.gap + min(opening, 0.0) * totals.duration > deepest
-        if is_clear and is_zero(link_shift(state, state.links[constraint.link])):
+        closest = constraint.gap + min(opening, 0.0) * totals.duration
+        closest -= ROUNDOFFS * roundoff_at(state.settings, state.motions[a].position)
+        if closest > deepest and is_zero(link_shift(state, state.links[constraint.link])):
             _note(world, a, b)
             _note(world, b, a)

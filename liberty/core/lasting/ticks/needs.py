@@ -4,12 +4,7 @@ import numpy as np
 
 from liberty.core.language import NONE, inline, outline
 from liberty.core.lasting.ticks.island import Island, constraints_of, is_pile
-from liberty.core.lasting.ticks.tick_length import (
-    SHORTEST,
-    SMALL_ISLAND,
-    Needs,
-    turning_tick,
-)
+from liberty.core.lasting.ticks.tick_length import SHORTEST, SMALL_ISLAND, Needs, turning_tick
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot

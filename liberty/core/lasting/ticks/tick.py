@@ -256,7 +256,8 @@ def _step_disks(world: World, island: Island, sleeps: bool) -> None:
         own.acceleration = change / scratch.kick if is_regular else zero(change)
         if mode != state.status[disk].mode:
             change_mode(world, disk, mode)
-        own.push, own.in_pile = body.velocity if mode == TICKED else zero(own.push), is_pile(island)
+        own.push = body.velocity if mode == TICKED else zero(own.push)
+        own.in_pile = mode == TICKED and is_pile(island)
         if mode == TICKED and scratch.lead != logged_lead:
             logged_lead = scratch.lead
             write_numbers(world.log, TICK, 0, logged_lead, 0.0)

@@ -10,28 +10,11 @@ from liberty.core.maths.clock import FOREVER, Time, between
 from liberty.core.maths.geometry import largest
 from liberty.core.model.paths import first_path, path_at
 from liberty.core.model.tolerances import travel_roundoff
-from liberty.core.search.cells.filter import (
-    bounds_in_block,
-)
-from liberty.core.search.cells.homes import (
-    MOST_GROWTH,
-    leave_home,
-    leeway_of,
-    move_home,
-    scale_at,
-)
-from liberty.core.search.cells.lattice import (
-    Lattice,
-    block_at,
-    may_be_endless,
-)
+from liberty.core.search.cells.filter import bounds_in_block
+from liberty.core.search.cells.homes import MOST_GROWTH, leave_home, leeway_of, move_home, scale_at
+from liberty.core.search.cells.lattice import Lattice, block_at, may_be_endless
 from liberty.core.search.cells.listing import list_all, list_first
-from liberty.core.search.cells.proxies import (
-    in_frame,
-    keep_epoch_near,
-    speed_of,
-    write_proxy,
-)
+from liberty.core.search.cells.proxies import in_frame, keep_epoch_near, speed_of, write_proxy
 from liberty.core.search.cells.queries import lone_query, query_for
 from liberty.core.search.interface import (
     FAR_DISKS,
@@ -73,13 +56,13 @@ class CellList(Search):
     def find(
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
     ) -> bool:
-        if len(self.state.curves) | len(self.lattice.curves) | len(self.lattice.flow):
+        if not _is_plain(self):
             return _find(self, side, disk, skipped, roundoff, horizon, now)
         _assume_straight(self)
         return _find(self, side, disk, skipped, roundoff, horizon, now)
 
     def find_both(self, first: int, second: int, image: int, roundoff: float, now: Time) -> bool:
-        if len(self.state.curves) | len(self.lattice.curves) | len(self.lattice.flow):
+        if not _is_plain(self):
             return _find_both(self, first, second, roundoff, now)
         _assume_straight(self)
         return _find_both(self, first, second, roundoff, now)
@@ -93,6 +76,11 @@ class CellList(Search):
         if len(self.lattice.homes) > FAR_DISKS:
             for disk in upcoming.soon:
                 _prefetch_block(self, disk)
+
+
+@inline
+def _is_plain(search: CellList) -> bool:
+    return len(search.state.curves) | len(search.lattice.curves) | len(search.lattice.flow) == 0
 
 
 @inline
@@ -118,10 +106,12 @@ def _find(
     search: CellList, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
 ) -> bool:
     lattice, other = search.lattice, split_neighbour(skipped)[0] if skipped >= 0 else disk
+    speed = speed_of(lattice, path_at(search.state, disk, now), now)
+    keep_epoch_near(search.state, lattice, speed, now)
     query = lone_query(search.state, lattice, disk, other, roundoff, horizon, now)
-    is_clear = list_first(search, lattice, side, query, bounds_in_block(lattice, query))
+    is_listed = list_first(search, lattice, side, query, bounds_in_block(lattice, query))
     write_proxy(lattice, disk, query.proxy, query.t)
-    return not is_clear and list_all(search, lattice, side, disk, other, roundoff, horizon, now)
+    return not is_listed and list_all(search, lattice, side, disk, other, roundoff, horizon, now)
 
 
 @inline
@@ -135,10 +125,10 @@ def _find_both(search: CellList, first: int, second: int, roundoff: float, now: 
     a = query_for(state, lattice, first, path_a, second, 3.0 * roundoff, FOREVER, now)
     b = query_for(state, lattice, second, path_b, first, 3.0 * roundoff, FOREVER, now)
     of_a, of_b = bounds_in_block(lattice, a), bounds_in_block(lattice, b)
-    is_clear = list_first(search, lattice, 0, a, of_a) & list_first(search, lattice, 1, b, of_b)
+    is_listed = list_first(search, lattice, 0, a, of_a) & list_first(search, lattice, 1, b, of_b)
     write_proxy(lattice, first, a.proxy, a.t)
     write_proxy(lattice, second, b.proxy, b.t)
-    if is_clear:
+    if is_listed:
         return False
     crowded = list_all(search, lattice, 0, first, second, roundoff, FOREVER, now)
     return list_all(search, lattice, 1, second, first, roundoff, FOREVER, now) | crowded

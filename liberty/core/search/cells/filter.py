@@ -9,23 +9,28 @@ from typing import NamedTuple
 from liberty.core.language import Table, Vector, inline, outline
 from liberty.core.language.f32x8 import (
     EIGHT,
+    ROUGHNESS,
     TAG_ERROR,
     F32x8,
     filled,
     holds,
+    rough_inverse,
+    rough_inverse_root,
     tag_of,
     tagged,
     unless,
 )
-from liberty.core.language.simd import greater, least, lesser, root
+from liberty.core.language.simd import greater, least, lesser
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.search.cells.lattice import Lattice
 from liberty.core.search.cells.proxies import RANGE, ROUNDING, Proxy
-from liberty.core.search.cells.slots import continuation, row_and_lane
+from liberty.core.search.cells.slots import row_and_lane
 from liberty.core.search.interface import neighbour_of
 
 # Dividing by this turns a miss into a time beyond any horizon, and keeps the sign of a touch.
 TINY = 1e-30
+# A bound is safe once it has been shortened to this share.
+SAFE_SHARE = 1.0 - ROUGHNESS - TAG_ERROR
 
 
 class Query(NamedTuple):
@@ -69,9 +74,10 @@ def time_bounds(lattice: Lattice, row: int, position: Vector, own: Query) -> F32
     # The bound is the first root of excess + 2·parting·t + speed2·t². The discriminant is rounded
     # up, so that cancellation can only make it earlier.
     excess, parting = dot(apart, apart) - reach * reach, dot(apart, velocity)
-    closing = root(parting * parting * (1.0 + ROUNDING) - speed2 * excess) - parting
+    square = parting * parting * (1.0 + ROUNDING) - speed2 * excess
+    closing = (square * (1.0 + ROUGHNESS)) * rough_inverse_root(square) - parting
     is_left_out = holds(cell.disk, own.disk) | holds(cell.disk, own.skipped)
-    return unless(excess, is_left_out) / greater(closing, TINY)
+    return unless(excess, is_left_out) * rough_inverse(greater(closing, TINY))
 
 
 @outline
@@ -79,26 +85,33 @@ def _with_spare_rows(lattice: Lattice, own: Query, bounds: Bounds) -> Bounds:
     """The few disks there count only among the second."""
     first, second, rows = bounds
     for step in own.block:
-        row = continuation(lattice.cells[lattice.homes[own.disk].cell + step.rows])
+        row = int(lattice.following[lattice.homes[own.disk].cell + step.rows])
         while row >= lattice.layout.first_spare:
             position = filled(own.proxy.position) - step.offset
             second = lesser(time_bounds(lattice, row, position, own), second)
-            row, rows = continuation(lattice.cells[row]), rows + 1
+            row, rows = int(lattice.following[row]), rows + 1
     return Bounds(first, second, rows)
 
 
 @inline
-def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
+def _bounds_in_rows(lattice: Lattice, own: Query, rows: int) -> Bounds:
     cell, position, last = lattice.homes[own.disk].cell, filled(own.proxy.position), 0
     block, first, second = own.block, filled(RANGE), filled(RANGE)
-    for number in range(len(block)):
+    for number in range(rows):
         row, seen = cell + block[number].rows, position - block[number].offset
         times = tagged(time_bounds(lattice, row, seen, own), EIGHT * number)
         first, second = lesser(times, first), lesser(greater(first, times), second)
-        last = max(last, continuation(lattice.cells[row]))
+        last = max(last, int(lattice.following[row]))
     if last >= lattice.layout.first_spare:
         return _with_spare_rows(lattice, own, Bounds(first, second, len(block)))
     return Bounds(first, second, len(block))
+
+
+@inline
+def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
+    if len(own.proxy.position) == 2 and len(own.block) == 4:  # so that this loop is unrolled
+        return _bounds_in_rows(lattice, own, 4)
+    return _bounds_in_rows(lattice, own, len(own.block))
 
 
 @inline
@@ -111,6 +124,6 @@ def first_two(lattice: Lattice, own: Query, bounds: Bounds) -> tuple[int, float,
     other = lattice.cells[lattice.homes[own.disk].cell + step.rows].disk[lane]
     return (
         neighbour_of(other, step.image),
-        earliest * (1.0 - TAG_ERROR),
-        following * (1.0 - TAG_ERROR),
+        earliest * SAFE_SHARE,
+        following * SAFE_SHARE,
     )

@@ -35,7 +35,7 @@ def _leave_rings(lattice: Lattice, disk: int) -> None:
     home = lattice.homes[disk]
     for number in range(cells_within(home, home.spread)):
         first, _ = cell_near(lattice.layout, home, home.spread, number)
-        vacate(lattice, first, slot_of(lattice.cells, first, disk))
+        vacate(lattice, first, slot_of(lattice, first, disk))
 
 
 @outline
@@ -50,8 +50,10 @@ def _enter_rings(lattice: Lattice, disk: int) -> bool:
 @inline
 def leave_home(lattice: Lattice, disk: int) -> None:
     home = lattice.homes[disk]
-    if home.cell != NONE:
-        _leave_rings(lattice, disk) if home.spread else vacate(lattice, home.cell, home.slot)
+    if home.cell != NONE and home.spread:
+        _leave_rings(lattice, disk)
+    elif home.cell != NONE:
+        vacate(lattice, home.cell, home.slot)
     home.cell = NONE
 
 

@@ -18,7 +18,6 @@ from liberty.core.language.vectors import with_component, zero
 from liberty.core.model.events import OWN_IMAGE
 
 # A row of slots, each of which holds a proxy of a disk's path. An empty one's position is NaN.
-# The last lane is no slot: its `disk` is ~k if row k holds more of this cell, or else NONE.
 CELL = record(position=VECTORS_X8, velocity=VECTORS_X8, radius=NUMBERS_X8, disk="8i4")
 CELL_CURVE = record(c2=VECTORS_X8)  # if any path is curved
 
@@ -61,6 +60,7 @@ class Lattice(Struct):
     layout: Record = one(LAYOUT)
     flow: Table = rows(FLOW)  # one row, or none
     cells: Table = rows(CELL)  # along the first axis first, and then the spare rows
+    following: Table = rows("i4")  # for each row, that which holds more of its cell, or 0
     curves: Table = rows(CELL_CURVE)
     homes: Table = rows(HOME)
     marks: Table = rows("i1")  # scratch: a zero for each disk
@@ -77,7 +77,7 @@ def block_at(lattice: Lattice, home: Record, corner: int) -> Table:
 
 @inline
 def may_be_endless(layout: Record, home: Record) -> bool:
-    inland = 4 if len(home.centre) == 2 else 13
+    inland = 4 if len(home.centre) == 2 else 13  # every digit is 1
     return layout.is_open and home.edges != inland
 
 

@@ -7,20 +7,9 @@ from liberty.core.language.simd import bits
 from liberty.core.language.tables import prefetch
 from liberty.core.maths.clock import INF, Time
 from liberty.core.model.paths import has_series
-from liberty.core.search.cells.filter import (
-    Bounds,
-    Query,
-    first_two,
-    time_bounds,
-)
-from liberty.core.search.cells.lattice import (
-    Lattice,
-    cell_near,
-    cells_within,
-    image_beside,
-)
+from liberty.core.search.cells.filter import SAFE_SHARE, Bounds, Query, first_two, time_bounds
+from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, image_beside
 from liberty.core.search.cells.queries import lone_query
-from liberty.core.search.cells.slots import continuation
 from liberty.core.search.interface import (
     Search,
     found_for,
@@ -60,7 +49,7 @@ def _list_cell(
     home, period = lattice.homes[query.disk], search.state.settings.period
     while True:
         times = time_bounds(lattice, row, position, query)
-        chosen = bits(times <= query.horizon)
+        chosen = bits(times * SAFE_SHARE <= query.horizon)
         touching |= bits(times <= 0.0)
         while chosen:
             other = int(lattice.cells[row].disk[lowest_bit(chosen)])
@@ -70,7 +59,7 @@ def _list_cell(
             lattice.marks[other] = 1
             chosen &= chosen - 1
         candidates.tests += 1
-        row = continuation(lattice.cells[row])
+        row = int(lattice.following[row])
         if row == 0:
             return touching != 0
 

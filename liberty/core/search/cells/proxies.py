@@ -80,7 +80,7 @@ def _write_rings(lattice: Lattice, disk: int, own: Proxy) -> None:
     home = lattice.homes[disk]
     for number in range(cells_within(home, home.spread)):
         first, offset = cell_near(lattice.layout, home, home.spread, number)
-        _write_slot(lattice, slot_of(lattice.cells, first, disk), own.position - offset, own)
+        _write_slot(lattice, slot_of(lattice, first, disk), own.position - offset, own)
 
 
 @inline
@@ -93,9 +93,10 @@ def write_proxy(lattice: Lattice, disk: int, own: Proxy, t: float) -> None:
     layout.fastest = max(layout.fastest, norm1(velocity))
     layout.written += 1
     home, own = lattice.homes[disk], Proxy(position, velocity, own.c2, own.radius)
-    _write_rings(lattice, disk, own) if home.spread else _write_slot(
-        lattice, home.slot, position, own
-    )
+    if home.spread:
+        _write_rings(lattice, disk, own)
+    else:
+        _write_slot(lattice, home.slot, position, own)
 
 
 @outline
@@ -142,7 +143,7 @@ def speed_of(lattice: Lattice, path: Path, now: Time) -> float:
 
 @inline
 def keep_epoch_near(state: State, lattice: Lattice, speed: float, now: Time) -> None:
-    """Comes before a new path is turned into a proxy."""
+    """Comes before a new path is turned into a proxy, and never between a query and its lists."""
     layout = lattice.layout
     drift = _drift(lattice, time_since_epoch(layout, now))
     is_due = drift > MOST_DRIFT and layout.written > WRITINGS * len(lattice.homes)

@@ -8,23 +8,14 @@ from liberty.core.maths.polynomials import Path
 from liberty.core.model.paths import jerk_of, on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import LENIENCE, LENIENT_ROUNDOFFS, travel_roundoff
-from liberty.core.search.cells.filter import (
-    Query,
-)
-from liberty.core.search.cells.homes import (
-    corner_and_stay,
-)
-from liberty.core.search.cells.lattice import (
-    Lattice,
-    block_at,
-)
+from liberty.core.search.cells.filter import Query
+from liberty.core.search.cells.homes import corner_and_stay
+from liberty.core.search.cells.lattice import Lattice, block_at
 from liberty.core.search.cells.proxies import (
     STRAY,
     error_at,
     in_frame,
-    keep_epoch_near,
     proxy_of,
-    speed_of,
     time_since_epoch,
 )
 
@@ -50,15 +41,9 @@ def query_for(
 
 @inline
 def lone_query(
-    state: State,
-    lattice: Lattice,
-    disk: int,
-    skipped: int,
-    roundoff: float,
-    horizon: float,
+    state: State, lattice: Lattice, disk: int, skipped: int, roundoff: float, horizon: float,
     now: Time,
-) -> Query:
+) -> Query:  # fmt: skip
     path = path_at(state, disk, now)
-    keep_epoch_near(state, lattice, speed_of(lattice, path, now), now)
     roundoff += travel_roundoff(state.settings, state.motions[disk], path.position)
     return query_for(state, lattice, disk, path, skipped, roundoff, horizon, now)

@@ -2,21 +2,14 @@
 
 import numpy as np
 
-from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.f32x8 import EIGHT, holds, set_lane
 from liberty.core.language.intrinsics import lowest_bit
 from liberty.core.language.simd import bits
 from liberty.core.language.vectors import zero
 from liberty.core.search.cells.lattice import Lattice
 
-SLOTS = EIGHT - 1
-ALL_SLOTS = 2**SLOTS - 1
-
-
-@inline
-def continuation(cell: Record) -> int:
-    """The row that holds more of a cell, or 0."""
-    return ~int(cell.disk[SLOTS])
+ALL_SLOTS = 2**EIGHT - 1
 
 
 @inline
@@ -25,31 +18,31 @@ def row_and_lane(slot: int) -> tuple[int, int]:
 
 
 @inline
-def slot_of(cells: Table, row: int, disk: int) -> int:
+def slot_of(lattice: Lattice, row: int, disk: int) -> int:
     """Of a disk that has one in the cell that starts at `row`."""
     while True:
-        lanes = bits(holds(cells[row].disk, disk))
+        lanes = bits(holds(lattice.cells[row].disk, disk))
         if lanes:
             return EIGHT * row + lowest_bit(lanes)
-        row = continuation(cells[row])
+        row = int(lattice.following[row])
 
 
 @inline
 def _free_slots(cell: Record) -> int:
-    return bits(holds(cell.disk, NONE)) & ALL_SLOTS
+    return bits(holds(cell.disk, NONE))
 
 
 @inline
 def claim(lattice: Lattice, row: int, disk: int) -> int:
     """Gives a disk a slot in a cell, and returns that; or NONE if the spare rows ran out."""
-    cells, layout = lattice.cells, lattice.layout
+    cells, following, layout = lattice.cells, lattice.following, lattice.layout
     while _free_slots(cells[row]) == 0:
-        if continuation(cells[row]) == 0:
-            if layout.spare == 0:
+        if following[row] == 0:
+            spare = following[row] = layout.spare
+            if spare == 0:
                 return NONE
-            cells[row].disk[SLOTS], spare = ~layout.spare, cells[layout.spare]
-            layout.spare, spare.disk[SLOTS] = continuation(spare), NONE
-        row = continuation(cells[row])
+            layout.spare, following[spare] = following[spare], 0
+        row = int(following[row])
     lane = lowest_bit(_free_slots(cells[row]))
     cells[row].disk[lane] = disk
     return EIGHT * row + lane
@@ -58,11 +51,11 @@ def claim(lattice: Lattice, row: int, disk: int) -> int:
 @outline
 def _release(lattice: Lattice, row: int, spare: int) -> None:
     """Takes a row out of the cell that starts at `row`."""
-    cells, layout = lattice.cells, lattice.layout
-    while continuation(cells[row]) != spare:
-        row = continuation(cells[row])
-    cells[row].disk[SLOTS] = cells[spare].disk[SLOTS]
-    cells[spare].disk[SLOTS], layout.spare = ~layout.spare, spare
+    following, layout = lattice.following, lattice.layout
+    while following[row] != spare:
+        row = int(following[row])
+    following[row] = following[spare]
+    following[spare], layout.spare = layout.spare, spare
 
 
 @inline

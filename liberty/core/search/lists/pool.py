@@ -101,7 +101,8 @@ def _drop_strangers(pool: Pool, state: State, skins: Table, skin: Record) -> Non
         for place in range(count):
             neighbour = listed[word + place]
             other, image = split_neighbour(neighbour)
-            if not (outside >> place | pool.marks[other] >> image) & 1 and skins[other].level >= 0:
+            is_stranger = (outside >> place | int(pool.marks[other]) >> image) & 1
+            if not is_stranger and skins[other].level != NONE:
                 pool.marks[other] |= 1 << image
                 listed[kept] = neighbour
                 kept += 1
@@ -125,6 +126,10 @@ def replace_list(
     skin, count = skins[disk], len(new)
     if not _make_room(pool, skin, count):
         return False
+    for neighbour in new:  # while this disk's skin still agrees with their lists
+        other, _ = split_neighbour(neighbour)
+        if 2 * skins[other].strangers > skins[other].count:
+            tidy(pool, state, skins, other)
     listed = list_of(pool, skin)
     for word in range(0, skin.count, WORD):
         lost = _outside(state, skins, listed[word:], skin.count - word, centre, reach)
@@ -140,8 +145,6 @@ def replace_list(
         while gained:
             other, image = split_neighbour(listed[word + lowest_bit(gained)])
             theirs = skins[other]
-            if 2 * theirs.strangers > theirs.count:
-                tidy(pool, state, skins, other)
             if not _make_room(pool, theirs, theirs.count + 1):
                 return False
             list_of(pool, theirs)[theirs.count] = neighbour_of(disk, opposite(image))
