@@ -10,7 +10,16 @@ from liberty.core.language.f32x8 import EIGHT
 from liberty.core.model.events import OWN_IMAGE
 from liberty.core.model.state import FREE, SERIES, TICKED, Tables, dimensions_of
 from liberty.core.search.cells.cell_list import CellList
-from liberty.core.search.cells.lattice import CELL, CELL_CURVE, FLOW, HOME, LAYOUT, STEP, Lattice
+from liberty.core.search.cells.lattice import (
+    CELL,
+    CELL_CURVE,
+    FLOW,
+    HOME,
+    LAYOUT,
+    NEAR,
+    STEP,
+    Lattice,
+)
 from liberty.core.search.cells.proxies import LONGEST_TIME_UNIT
 from liberty.core.world import World
 from liberty.engine.searches import Crowd, places_of, shared_by, velocities_of
@@ -162,6 +171,7 @@ def cell_list(tables: Tables, world: World, plan: LatticePlan) -> CellList:
         following=_following(layout, rows),
         curves=table(CELL_CURVE[dimensions], rows if len(tables["curves"]) else 0),
         homes=table(HOME[dimensions], len(world.dirty), cell=NONE),
+        near=table(NEAR[dimensions], (2 * layout.widest + 3) ** dimensions),
         marks=np.zeros(len(world.dirty), np.int8),
         steps=_steps(layout, tables["settings"]["period"][0]),
     )

@@ -15,7 +15,7 @@ from liberty.core.search.cells.homes import MOST_GROWTH, leave_home, leeway_of, 
 from liberty.core.search.cells.lattice import Lattice, block_at, may_be_endless
 from liberty.core.search.cells.listing import list_all, list_first
 from liberty.core.search.cells.proxies import in_frame, keep_epoch_near, speed_of, write_proxy
-from liberty.core.search.cells.queries import lone_query, query_for
+from liberty.core.search.cells.queries import query_for
 from liberty.core.search.interface import (
     FAR_DISKS,
     ROOM_IN_ROUNDOFFS,
@@ -68,7 +68,11 @@ class CellList(Search):
         return _find_both(self, first, second, roundoff, now)
 
     def find_more(self, side: int, disk: int, horizon: float) -> int:
-        list_all(self, self.lattice, side, disk, disk, 0.0, horizon, self.state.clock.now)
+        state, now = self.state, self.state.clock.now
+        path = path_at(state, disk, now)
+        roundoff = travel_roundoff(state.settings, state.motions[disk], path.position)
+        query = query_for(state, self.lattice, disk, path, disk, roundoff, horizon, now)
+        list_all(self, self.lattice, side, query)
         return self.candidates[side].count
 
     def prefetch(self, upcoming: Upcoming) -> None:
@@ -105,13 +109,15 @@ def _prefetch_block(search: CellList, disk: int) -> None:
 def _find(
     search: CellList, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
 ) -> bool:
-    lattice, other = search.lattice, split_neighbour(skipped)[0] if skipped >= 0 else disk
-    speed = speed_of(lattice, path_at(search.state, disk, now), now)
-    keep_epoch_near(search.state, lattice, speed, now)
-    query = lone_query(search.state, lattice, disk, other, roundoff, horizon, now)
-    is_listed = list_first(search, lattice, side, query, bounds_in_block(lattice, query))
+    state, lattice, path = search.state, search.lattice, path_at(search.state, disk, now)
+    other = split_neighbour(skipped)[0] if skipped >= 0 else disk
+    keep_epoch_near(state, lattice, speed_of(lattice, path, now), now)
+    roundoff += travel_roundoff(state.settings, state.motions[disk], path.position)
+    query, is_listed = query_for(state, lattice, disk, path, other, roundoff, horizon, now), False
+    if horizon > 0.0:  # or else all that touch are wanted
+        is_listed = list_first(search, lattice, side, query, bounds_in_block(lattice, query))
     write_proxy(lattice, disk, query.proxy, query.t)
-    return not is_listed and list_all(search, lattice, side, disk, other, roundoff, horizon, now)
+    return not is_listed and list_all(search, lattice, side, query)
 
 
 @inline
@@ -128,7 +134,4 @@ def _find_both(search: CellList, first: int, second: int, roundoff: float, now: 
     is_listed = list_first(search, lattice, 0, a, of_a) & list_first(search, lattice, 1, b, of_b)
     write_proxy(lattice, first, a.proxy, a.t)
     write_proxy(lattice, second, b.proxy, b.t)
-    if is_listed:
-        return False
-    crowded = list_all(search, lattice, 0, first, second, roundoff, FOREVER, now)
-    return list_all(search, lattice, 1, second, first, roundoff, FOREVER, now) | crowded
+    return not is_listed and list_all(search, lattice, 0, a) | list_all(search, lattice, 1, b)

@@ -6,7 +6,7 @@ from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.language.vectors import by_sign, negatives, with_component
 from liberty.core.maths.clock import INF, Time, between
 from liberty.core.maths.geometry import largest, smallest
-from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, may_be_endless
+from liberty.core.search.cells.lattice import Lattice, cells_near, may_be_endless
 from liberty.core.search.cells.proxies import Proxy
 from liberty.core.search.cells.slots import claim, slot_of, vacate
 
@@ -32,19 +32,16 @@ def leeway_of(layout: Record, home: Record, radius: float) -> float:
 
 @outline
 def _leave_rings(lattice: Lattice, disk: int) -> None:
-    home = lattice.homes[disk]
-    for number in range(cells_within(home, home.spread)):
-        first, _ = cell_near(lattice.layout, home, home.spread, number)
-        vacate(lattice, first, slot_of(lattice, first, disk))
+    for cell in cells_near(lattice, lattice.homes[disk], lattice.homes[disk].spread):
+        vacate(lattice, cell.row, slot_of(lattice, cell.row, disk))
 
 
 @outline
 def _enter_rings(lattice: Lattice, disk: int) -> bool:
-    home = lattice.homes[disk]
-    for number in range(cells_within(home, home.spread)):
-        if claim(lattice, cell_near(lattice.layout, home, home.spread, number)[0], disk) == NONE:
-            return False
-    return True
+    has_room = True
+    for cell in cells_near(lattice, lattice.homes[disk], lattice.homes[disk].spread):
+        has_room &= claim(lattice, cell.row, disk) != NONE
+    return has_room
 
 
 @inline

@@ -10,6 +10,7 @@ from liberty.core.language import (
     for_each_space,
     inline,
     one,
+    outline,
     record,
     rows,
 )
@@ -31,6 +32,9 @@ HOME = record(
 
 # The way from a home to one row of a block: in sides, in rows, and into which periodic image.
 STEP = record(offset=VECTORS_X8, rows="i4", image="i4")
+
+# A cell round a large disk's home: its first row, and the way to it in sides.
+NEAR = record(row="i8", offset=VECTOR)
 
 LAYOUT = record(
     corner=VECTOR,
@@ -63,6 +67,7 @@ class Lattice(Struct):
     following: Table = rows("i4")  # for each row, that which holds more of its cell, or 0
     curves: Table = rows(CELL_CURVE)
     homes: Table = rows(HOME)
+    near: Table = rows(NEAR)  # scratch
     marks: Table = rows("i1")  # scratch: a zero for each disk
     steps: Table = rows(STEP)  # by the home's edges, and then by the corner
 
@@ -81,26 +86,21 @@ def may_be_endless(layout: Record, home: Record) -> bool:
     return layout.is_open and home.edges != inland
 
 
-@inline
-def cells_within(home: Record, rings: int) -> int:
-    """How many there are, the home too."""
-    across = 2 * rings + 1
-    return across * across * (across if len(home.centre) == 3 else 1)
-
-
-@inline
-def cell_near(layout: Record, home: Record, rings: int, number: int) -> tuple[int, Vector]:
-    """The first row of one of those, and its offset in sides. The lattice's ends are joined."""
-    rest, row, stride, offset = home.cell // layout.depth, 0, layout.depth, zero(home.centre)
-    for axis in range(len(offset)):
-        count = layout.counts[axis]
-        rest, index = divmod(rest, count)
-        number, step = divmod(number, 2 * rings + 1)
-        index += step - rings
-        row += stride * (index + count * (index < 0) - count * (index >= count))
-        stride *= count
-        offset = with_component(offset, axis, float(step - rings))
-    return row, offset * layout.sides
+@outline
+def cells_near(lattice: Lattice, home: Record, rings: int) -> Table:
+    """A home and so many rings of cells round it, until the next call. The ends are joined."""
+    layout, near, count = lattice.layout, lattice.near, 1
+    near[0].row, near[0].offset, stride = 0, zero(home.centre), layout.depth
+    for axis in range(len(home.centre)):
+        cells = layout.counts[axis]
+        first = home.cell // stride % cells - rings
+        for step in range(2 * rings, -1, -1):  # the first comes last, since it writes over the rest
+            rows, offset = (first + step) % cells * stride, (step - rings) * layout.sides[axis]
+            for index in range(count):
+                old, new = near[index], near[step * count + index]
+                new.row, new.offset = old.row + rows, with_component(old.offset, axis, offset)
+        count, stride = count * (2 * rings + 1), stride * cells
+    return near[:count]
 
 
 @inline

@@ -5,11 +5,10 @@ from liberty.core.language.f32x8 import filled
 from liberty.core.language.intrinsics import lowest_bit
 from liberty.core.language.simd import bits
 from liberty.core.language.tables import prefetch
-from liberty.core.maths.clock import INF, Time
+from liberty.core.maths.clock import INF
 from liberty.core.model.paths import has_series
 from liberty.core.search.cells.filter import SAFE_SHARE, Bounds, Query, first_two, time_bounds
-from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, image_beside
-from liberty.core.search.cells.queries import lone_query
+from liberty.core.search.cells.lattice import Lattice, cells_near, image_beside
 from liberty.core.search.interface import (
     Search,
     found_for,
@@ -65,18 +64,15 @@ def _list_cell(
 
 
 @outline
-def list_all(
-    search: Search, lattice: Lattice, side: int, disk: int, skipped: int, roundoff: float,
-    horizon: float, now: Time,
-) -> bool:  # fmt: skip
-    """Lists all that may be met by `horizon`. Says if any may be touching."""
-    query = lone_query(search.state, lattice, disk, skipped, roundoff, horizon, now)
-    candidates, home, crowded = search.candidates[side], lattice.homes[disk], False
+def list_all(search: Search, lattice: Lattice, side: int, query: Query) -> bool:
+    """Lists all that may be met by the query's horizon. Says if any may be touching."""
+    candidates, home, crowded = search.candidates[side], lattice.homes[query.disk], False
     candidates.count, candidates.covered, position = 0, INF, query.proxy.position
+    candidates.stay = query.stay * lattice.layout.time_unit
     if home.spread:
-        for number in range(cells_within(home, home.spread + 1)):
-            row, offset = cell_near(lattice.layout, home, home.spread + 1, number)
-            crowded |= _list_cell(search, lattice, side, query, row, filled(position - offset))
+        for cell in cells_near(lattice, home, home.spread + 1):
+            seen = filled(position - cell.offset)
+            crowded |= _list_cell(search, lattice, side, query, cell.row, seen)
     else:
         for number in range(0, len(query.block), lattice.layout.depth):
             row, offset = home.cell + query.block[number].rows, query.block[number].offset

@@ -15,7 +15,7 @@ from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import Path, parabola
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import ABSENT, State
-from liberty.core.search.cells.lattice import Lattice, cell_near, cells_within, may_be_endless
+from liberty.core.search.cells.lattice import Lattice, cells_near, may_be_endless
 from liberty.core.search.cells.slots import row_and_lane, slot_of
 
 # Single precision is trusted to this share of the largest term: some sixteen roundings.
@@ -77,10 +77,8 @@ def _write_slot(lattice: Lattice, slot: int, position: Vector, own: Proxy) -> No
 
 @outline
 def _write_rings(lattice: Lattice, disk: int, own: Proxy) -> None:
-    home = lattice.homes[disk]
-    for number in range(cells_within(home, home.spread)):
-        first, offset = cell_near(lattice.layout, home, home.spread, number)
-        _write_slot(lattice, slot_of(lattice, first, disk), own.position - offset, own)
+    for cell in cells_near(lattice, lattice.homes[disk], lattice.homes[disk].spread):
+        _write_slot(lattice, slot_of(lattice, cell.row, disk), own.position - cell.offset, own)
 
 
 @inline

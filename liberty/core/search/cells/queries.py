@@ -5,9 +5,9 @@ import numpy as np
 from liberty.core.language import inline
 from liberty.core.maths.clock import FOREVER, Time
 from liberty.core.maths.polynomials import Path
-from liberty.core.model.paths import jerk_of, on_series, path_at
+from liberty.core.model.paths import jerk_of, on_series
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import LENIENCE, LENIENT_ROUNDOFFS, travel_roundoff
+from liberty.core.model.tolerances import LENIENCE, LENIENT_ROUNDOFFS
 from liberty.core.search.cells.filter import Query
 from liberty.core.search.cells.homes import corner_and_stay
 from liberty.core.search.cells.lattice import Lattice, block_at
@@ -29,21 +29,11 @@ def query_for(
     layout = lattice.layout
     home, own = lattice.homes[disk], proxy_of(state, lattice, disk, in_frame(lattice, path, now))
     corner, stay = corner_and_stay(lattice, state.settings.period, home, own, now)
-    if on_series(state, disk):
-        straying = 0.99 * np.cbrt(STRAY * layout.side / jerk_of(state, disk))
-        stay = min(stay, straying * layout.per_time_unit)
+    longest, room = stay * layout.time_unit, 0.97 * STRAY * layout.side
+    if on_series(state, disk) and not jerk_of(state, disk) * longest * longest * longest <= room:
+        stay = min(stay, np.cbrt(room / jerk_of(state, disk)) * layout.per_time_unit)
     t = time_since_epoch(layout, now)
     ahead = min(stay, horizon * layout.per_time_unit) if horizon < FOREVER else stay
     radius = own.radius * (1.0 + LENIENCE) + LENIENT_ROUNDOFFS * layout.per_side * roundoff
     radius += error_at(lattice, home, own, t, ahead)
     return Query(disk, skipped, block_at(lattice, home, corner), own, radius, t, ahead, stay)
-
-
-@inline
-def lone_query(
-    state: State, lattice: Lattice, disk: int, skipped: int, roundoff: float, horizon: float,
-    now: Time,
-) -> Query:  # fmt: skip
-    path = path_at(state, disk, now)
-    roundoff += travel_roundoff(state.settings, state.motions[disk], path.position)
-    return query_for(state, lattice, disk, path, skipped, roundoff, horizon, now)
