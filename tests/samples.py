@@ -2,7 +2,7 @@
 
 python tests/samples.py NAME    writes a new folder of that name under tests/data/samples
 
-This uses only public names, so it can be run with any release.
+A release has the samples that were here when it was made, so add new ones and change none.
 """
 
 import hashlib
@@ -29,6 +29,7 @@ class Sample(NamedTuple):
     history: str = "all"
     memory: float = 60.0
     max_bytes: float = 2**29
+    kick: tuple = (1, (0.25, 0.125))  # the edit that it takes after loading
 
 
 def edited_gas():
@@ -67,6 +68,11 @@ SAMPLES = {
     "breaking": Sample(golden.snapping, [0, 0.13, 0.3, 0.5], [0.8], False),
     "sticky": Sample(golden.sticky, [0.05, 0.4, 0.6], [1], False),
     "stall": Sample(stall, [0, 2.5], [9], True),
+    "fields": Sample(golden.fields, [0.1, 0.6, 0.8], [1], True),
+    "apparatus": Sample(golden.apparatus, [0, 0.3, 0.8], [1.2], True),
+    "billiard": Sample(golden.billiard, [0, 0.4, 1], [1.5], True, kick=(3, (0.25, 0.125))),
+    "game": Sample(golden.game, [0, 0.3, 0.8], [1.2], True),
+    "space": Sample(golden.space, [0, 0.1, 0.15], [0.2], False, kick=(5, (0.25, 0.125, 0.5))),
 }
 
 
@@ -104,7 +110,7 @@ def computed(sim, sample):
         "bonds": digest(sim.bonds(last)),
         "others": [outcome(sim, t) for t in sample.others],
     }
-    sim.at(last).kick(1, (0.25, 0.125))
+    sim.at(last).kick(*sample.kick)
     answers["edited"] = outcome(sim, sample.others[-1])
     sim.undo()
     answers["undone"] = outcome(sim, sample.others[-1])

@@ -20,6 +20,7 @@ OTHER_RECORDS = [
     ([STATE], r'is_plain="\?",.*', ""),
     (["core/impact/quick.py"], r"state\.settings\.is_plain", "False"),
     (["engine/drafting/draft.py"], r"settings\.is_plain =", "_ ="),
+    (["files/runs/conversion.py"], r', "is_plain": "is_plain"', ""),
     # Some are renamed: of the log's playback, of the scene's, and of the solver's.
     ([*CORE, "files/runs/conversion.py"], r"\bc2\b", "half_acceleration"),
     (CORE, r"\binverse_inertia\b", "turnability"),

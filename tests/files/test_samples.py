@@ -14,6 +14,7 @@ from liberty.core.model.state import PHYSICS_REVISION
 from liberty.engine.engine import Engine
 
 RELEASES = sorted(path.name for path in FOLDER.iterdir())
+STORED = [(path.parent.name, path.stem) for path in sorted(FOLDER.glob("*/*.liberty"))]
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,7 +30,7 @@ class Case:
         assert playback(sim, self.sample.stored) == self.answers["playback"]
 
 
-@pytest.fixture(params=[(r, name) for r in RELEASES for name in SAMPLES], ids="-".join)
+@pytest.fixture(params=STORED, ids="-".join)
 def case(request):
     return Case(*request.param)
 
