@@ -41,3 +41,24 @@ def test_a_sticky_disk_hangs_only_if_its_rod_bears_its_weight(strength, holds):
         fixed=[True, False],
     )
     assert (Simulation(scene).positions(1, 1)[1] > -0.21) == holds
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_sticky_pendulum_breaks_off_once_where_its_tension_reaches_the_strength(seed):
+    rng = np.random.default_rng(seed)
+    start, pivot = rng.uniform(0.8, 1.4), rng.uniform(-1, 1, 2)
+    end, outward = start * rng.uniform(0.2, 0.8), np.array([np.sin(start), -np.cos(start)])
+    scene = Scene((0, -G))
+    scene.add_disks(
+        [pivot, pivot + 0.2 * outward],
+        [(0, 0), -0.5 * outward],
+        radius=0.1,
+        mass=1,
+        sticky=G * (3 * np.cos(end) - 2 * np.cos(start)),
+        fixed=[True, False],
+    )
+    sim = Simulation(scene)
+    (time,) = sim.breaks(0, 1)["time"]
+    assert len(sim.impacts(0, 1)) == 1
+    expected = pivot + 0.2 * np.array([np.sin(end), -np.cos(end)])
+    assert sim.positions(time, 1) == pytest.approx(expected, abs=1e-9)

@@ -191,6 +191,20 @@ def break_marked(world: World, group: Group) -> int:
     return BROKEN
 
 
+@outline
+def _break_under_load(world: World, group: Group) -> int:
+    """Ends that touch are being pulled apart. Left unresolved, they could meet by rounding, and
+    sticky ones would join and break without end."""
+    if break_marked(world, group) != BROKEN:
+        return SHORT_OF_LOG
+    world.loop.serial += 1
+    for bond in bonds_in(group):
+        for end in (group.members[bond.a], group.members[bond.b]):
+            if bond.ending == 0.0 and end.inverse_mass > 0.0:
+                world.queue.pending[end.disk].resolved = world.loop.serial
+    return BROKEN
+
+
 @inline
 def _find_and_load(world: World, group: Group, disk: int, lasted: float, wanted: float) -> int:
     state, head = world.state, group.head
@@ -205,7 +219,7 @@ def _find_and_load(world: World, group: Group, disk: int, lasted: float, wanted:
     unit = max(lasted + wanted, AT_SINGULARITY * abs(state.clock.now[0]))
     head.unit = _power_of_two(unit) if lasted + wanted > 0.0 else 1.0
     outcome = load_group(state, group, lasted)
-    return break_marked(world, group) if outcome == BROKEN else outcome
+    return _break_under_load(world, group) if outcome == BROKEN else outcome
 
 
 @outline
