@@ -139,3 +139,18 @@ def test_rolling_resistance_has_no_past():
     scene.add_disk((0, 1), radius=0.1)
     with pytest.raises(TimeError, match="rolling resistance"):
         Simulation(scene).positions(-1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_disk_rolls_over_a_point_that_is_caught_under_it(seed):
+    rng = np.random.default_rng(seed)
+    speed, sunk, start = rng.uniform(3, 6), 10 ** rng.uniform(-10, -8), rng.uniform(0.01, 0.1)
+    scene = floored(
+        restitution=0, friction=1.2, rolling_resistance=0.16, tangential_restitution=0.36
+    )
+    scene.add_disk((start, 0.3 - sunk), (-speed, 0), spin=speed / 0.3, radius=0.3, mass=1)
+    alone = Simulation(scene).positions(0.2, 0)
+    scene.add_disk((0, 0), radius=0, mass=0.25)
+    sim = Simulation(scene)
+    assert sim.positions(0.2, 0) == pytest.approx(alone, abs=0.02)
+    assert sim.energy(0.2) < sim.energy(0)

@@ -6,7 +6,7 @@ from liberty.core.maths.clock import INF, between
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import on_series, path_at
-from liberty.core.model.state import State
+from liberty.core.model.state import ROLLING, State
 from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.response.cluster import WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
@@ -33,6 +33,17 @@ def is_rattling(state: State, travel: float) -> bool:
     clock, settings = state.clock, state.settings
     clock.rattle = clock.rattle + 1 if travel <= settings.cramped else max(clock.rattle - 1, 0)
     return clock.rattle > settings.rattle_limit
+
+
+@inline
+def is_collapse(state: State, pair: Table, touch: Record, age: float, travel: float) -> bool:
+    """Lossy impacts that follow each other with no room between. Those with an `age` of 0 are not
+    that, unless a rolling disk's own changes of grip keep bringing them."""
+    follows = age > 0.0
+    if state.clock.rattle > LONG_RATTLE:
+        for member in pair:
+            follows |= is_movable_disk(member) and state.status[member.disk].mode == ROLLING
+    return touch.restitution < 1.0 and follows and travel <= CREEP * slack_of(state.settings)
 
 
 @inline

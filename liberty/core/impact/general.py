@@ -2,7 +2,13 @@
 
 from liberty.core.changes import change_mode, change_spin, change_velocity, void_predictions
 from liberty.core.impact.crush import is_crushed_by_device
-from liberty.core.impact.fate import age_of, is_rattling, judge_contacts, sticking_force
+from liberty.core.impact.fate import (
+    age_of,
+    is_collapse,
+    is_rattling,
+    judge_contacts,
+    sticking_force,
+)
 from liberty.core.impact.gather import gather_cluster
 from liberty.core.impact.pinch import turns_back
 from liberty.core.language import NONE, Record, Table, inline, outline
@@ -20,7 +26,6 @@ from liberty.core.model.outcomes import (
 )
 from liberty.core.model.paths import angle_at, free_mode, on_series, velocity_at
 from liberty.core.model.state import FREE, ROLLING, SERIES, State
-from liberty.core.model.tolerances import CREEP, slack_of
 from liberty.core.predict.pairs import only_grazes
 from liberty.core.response.cluster import (
     WILL_LAST,
@@ -135,11 +140,9 @@ def impact(world: World, key: int) -> int:
     world.cluster.head.age, world.cluster.head.restarted = age, 0
     if world.loop.has_apparatus:
         world.apparatus.react(world, True)
-    _commit(world, members, touches)
-
-    # Lossy impacts that follow each other with no room between are a collapse.
-    if predicted.restitution < 1.0 and age > 0.0 and travel <= CREEP * slack_of(state.settings):
+    if is_collapse(state, members[:2], predicted, age, travel):
         predicted.fate = WILL_LAST
+    _commit(world, members, touches)
     for member in members:
         if on_series(state, member.disk):
             world.loop.task = RESTART
