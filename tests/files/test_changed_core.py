@@ -59,7 +59,6 @@ def test_old_and_present_files_open_after_a_change_of(changes, tmp_path):
         change(tmp_path / "liberty", *each)
     env = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     command = ("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/files/test_samples.py")
-    command += ("-k", "not space")  # its records are the same ones, and it compiles all again
     status, out, errors = python(*command, env=env, cwd=tmp_path)
     assert status == 0, out + errors
     assert list((tmp_path / "cache").rglob("run-*")), "the copy was not the one that ran"

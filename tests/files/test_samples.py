@@ -14,7 +14,7 @@ from liberty.core.model.state import PHYSICS_REVISION
 from liberty.engine.engine import Engine
 
 RELEASES = sorted(path.name for path in FOLDER.iterdir())
-STORED = [(path.parent.name, path.stem) for path in sorted(FOLDER.glob("*/*.liberty"))]
+ANSWERS = {r: json.loads((FOLDER / r / "answers.json").read_text()) for r in RELEASES}
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 class Case:
     def __init__(self, release, name):
         self.sample, self.path = SAMPLES[name], FOLDER / release / f"{name}.liberty"
-        self.answers = json.loads((FOLDER / release / "answers.json").read_text())[name]
+        self.answers = ANSWERS[release][name]
         revision = Unpacked(self.path)["run.json"]["physics_revision"]
         self.is_repeatable = self.sample.is_exact or revision == PHYSICS_REVISION
 
@@ -30,7 +30,7 @@ class Case:
         assert playback(sim, self.sample.stored) == self.answers["playback"]
 
 
-@pytest.fixture(params=STORED, ids="-".join)
+@pytest.fixture(params=[(r, name) for r in RELEASES for name in ANSWERS[r]], ids="-".join)
 def case(request):
     return Case(*request.param)
 
