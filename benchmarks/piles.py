@@ -24,7 +24,7 @@ from _common import (
 from _pymunk import LOOKS, OVERLAP, Twin, add_options, overlap, race
 
 from liberty import Scene, Simulation, scenes
-from liberty.core.model.state import ASLEEP, ROLLING
+from liberty.core.model.state import ASLEEP, SUPPORTED
 from liberty.scene.plan import Plane
 from liberty.timeline.queries import modes
 
@@ -33,7 +33,7 @@ def asleep(sim, t):
     """A lone disk that has stopped on a floor counts too: it is exact, and costs no events."""
     sim.advance(t, progress=False)
     mode, still = modes(sim._timeline, t), ~sim.velocities(t).any(axis=1) & (sim.spins(t) == 0)
-    return (mode == ASLEEP) | ((mode == ROLLING) & still)
+    return (mode == ASLEEP) | ((mode == SUPPORTED) & still)
 
 
 def deepest(sim, plan, times):

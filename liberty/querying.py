@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from liberty.core.log.watch import Watch
+from liberty.core.model.state import ABSENT, ASLEEP, SERIES, TICKED
 from liberty.errors import TimeError
 from liberty.files.exports.columns import flattened
 from liberty.scene import checks
@@ -22,6 +23,9 @@ from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Function, Timeline
 
 Disks = int | str | Sequence[int | str] | NDArray[Any] | slice | None
+
+MODE_NAMES = np.full(SERIES + 1, "exact", "U6")
+MODE_NAMES[[TICKED, ASLEEP, ABSENT]] = "ticked", "asleep", "absent"
 
 
 class Segment(NamedTuple):
@@ -134,6 +138,18 @@ class Querying:
     def bonds(self, t: float) -> NDArray[Any]:
         """The whole bonds: `bond` (-1 for one that sticky disks formed), `a`, `b` and `force`."""
         return probe.bonds(self._timeline, self._time(t))
+
+    @query
+    def modes(self, t: ArrayLike, disks: Disks = None) -> NDArray[np.str_]:
+        """For each disk "exact", "ticked", "asleep" or "absent", in the shape that `angles` has.
+
+        A ticked disk advances in short straight steps, with a bounded error. A fixed one is exact.
+        """
+        times, ids, index = self._rows(t, disks)
+        codes = np.zeros((len(times), self._timeline.plan.count), np.int8)
+        for row in np.argsort(times, kind="stable"):
+            codes[row] = queries.modes(self._timeline, float(times[row]))
+        return MODE_NAMES[codes if ids is None else codes[:, ids]][index]
 
     @query
     def fingerprint(self, t: float) -> str:

@@ -1,10 +1,7 @@
 """Changing a disk's path now: each change is logged, applied, and voids the disk's predictions."""
 
-from collections.abc import Callable
-
 from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.log.entries import (
-    BREAK,
     CROSS,
     MODE,
     PARABOLA,
@@ -27,9 +24,8 @@ from liberty.core.maths.axial import Axial, size_of
 from liberty.core.maths.clock import is_same
 from liberty.core.maths.geometry import norm1
 from liberty.core.model.events import NO_EVENT
-from liberty.core.model.links import first_link, next_link
 from liberty.core.model.outcomes import CHAPTER_FULL, GOING, SHORT_OF_LOG
-from liberty.core.model.state import GHOST, TICKED
+from liberty.core.model.state import TICKED
 from liberty.core.queue.calendar import post
 from liberty.core.world import World, now_of
 
@@ -137,7 +133,7 @@ def change_spin(world: World, disk: int, spin: Axial) -> None:
 
 @inline
 def change_parabola(world: World, disk: int, c2: Vector, turning: Axial) -> None:
-    """Gives a rolling segment that has just started its terms in t², the angle's too."""
+    """Makes a supported segment that has just started a parabola, and its angle too."""
     apply(world, write_vector(world.log, PARABOLA, disk, c2))
     if size_of(turning) > 0.0:
         apply(world, write_axial(world.log, TURNING, disk, turning))
@@ -157,19 +153,3 @@ def change_load(world: World, kind: int, bond: int, first: float, second: float)
     entry = write_numbers(world.log, kind, bond, first, second)
     if bond != NONE:
         apply_load(world.state, entry)
-
-
-@outline
-def break_bond(world: World, row: int, end_link: Callable[[World, int], None]) -> None:
-    """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
-    state, link = world.state, world.state.links[row]
-    ends = (link.a, link.b)
-    change_load(world, BREAK, link.bond, float(link.a), float(link.b))
-    end_link(world, row)
-    for disk in ends:
-        row = first_link(state, disk)
-        while row >= 0:
-            following = next_link(state.links[row], disk)
-            if state.links[row].kind == GHOST:
-                end_link(world, row)
-            row = following

@@ -1,10 +1,9 @@
-"""The event loop. What concerns lasting contact, or starts a series, it leaves to a solver."""
+"""The event loop. What concerns ticks, or starts a series, it leaves to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
-from liberty.core.impact.fate import is_rattling
 from liberty.core.impact.general import impact
 from liberty.core.impact.quick import quick_impact
-from liberty.core.language import inline, kernel, outline
+from liberty.core.language import NONE, inline, kernel, outline
 from liberty.core.language.intrinsics import assume
 from liberty.core.log.watch import is_watched
 from liberty.core.maths.clock import between, is_before, rounded_up
@@ -17,13 +16,16 @@ from liberty.core.model.outcomes import (
     ORDINARY,
     RATTLING,
     SHORT_OF_NEIGHBOURS,
+    SHORT_OF_SERIES,
     SHORT_OF_SOLVER,
 )
-from liberty.core.model.paths import in_island, is_movable, on_series
-from liberty.core.model.state import FIXED, ROLLING, State
+from liberty.core.model.paths import is_movable, is_ticked, on_series
+from liberty.core.model.state import FIXED, State
+from liberty.core.model.tolerances import size_of_disk
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
+from liberty.core.progress import is_cramped, stalls
 from liberty.core.queue.batches import next_disk
 from liberty.core.queue.calendar import is_stale, post
 from liberty.core.world import (
@@ -31,6 +33,7 @@ from liberty.core.world import (
     HANDLE,
     NO_TASK,
     PREDICT,
+    SETTLE,
     World,
     is_budget_spent,
     is_lasting,
@@ -66,6 +69,8 @@ def _run(world: World) -> int:
 
 @inline
 def _hand_over(world: World) -> int:
+    if world.loop.task == SETTLE and not is_lasting(world):
+        return SHORT_OF_SERIES
     if world.loop.task >= CONTINUE:
         return world.series.take_over(world)
     return world.solver.take_over(world) if world.loop.has_solver else SHORT_OF_SOLVER
@@ -74,7 +79,7 @@ def _hand_over(world: World) -> int:
 @inline
 def _may_have_guards(world: World, disk: int) -> bool:
     is_anchor = world.state.status[disk].mode == FIXED and world.loop.has_solver
-    return is_anchor or in_island(world.state, disk)
+    return is_anchor or is_ticked(world.state, disk)
 
 
 @inline
@@ -153,7 +158,8 @@ def _cross(world: World, disk: int, image: int) -> int:
     state, motion = world.state, world.state.motions[disk]
     is_pulled = on_series(state, disk) and state.series[disk].duration > 0.0
     travel = between(motion.start, now_of(world)) * norm1(motion.velocity)
-    if is_pulled and is_rattling(state, travel):
+    size = size_of_disk(state, disk)
+    if is_pulled and stalls(world, disk, NONE, is_cramped(state.settings, size, travel)):
         return RATTLING
     cross_seam(world, disk, image)
     return GOING
@@ -161,10 +167,8 @@ def _cross(world: World, disk: int, image: int) -> int:
 
 @inline
 def _is_exact(state: State, key: int) -> bool:
-    """Whether an event is a seam or an impact that no island has a part in."""
+    """Whether an event is a seam or an impact that no ticked disk has a part in."""
     kind, first, second, _ = unpack(key)
-    if in_island(state, first):
+    if is_ticked(state, first):
         return False
-    if kind == SEAM:
-        return state.status[first].mode != ROLLING
-    return kind == OBSTACLE or (kind == PAIR and not in_island(state, second))
+    return kind in (SEAM, OBSTACLE) or (kind == PAIR and not is_ticked(state, second))

@@ -1,5 +1,6 @@
 """All that the event loop works on."""
 
+from liberty.core.constraints.islands import Island
 from liberty.core.language import (
     TIME,
     Plugin,
@@ -28,10 +29,10 @@ from liberty.core.shapes.obstacles import Obstacles
 NO_TASK = 0
 PREDICT = 1  # the dirty disks
 HANDLE = 2  # the loop's `event`
-SETTLE = 3  # the contacts of the last cluster that will last
 # These are for the solver of series.
-CONTINUE = 4  # the series that ends with the loop's `event`
-RESTART = 5  # those of the last cluster's disks
+CONTINUE = 3  # the series that ends with the loop's `event`
+RESTART = 4  # those of the last cluster's disks
+SETTLE = 5  # the contacts of the last cluster that will last
 
 # What a prediction costs beside its tests, in pair tests.
 PREDICTION_WORK = 20
@@ -49,6 +50,7 @@ LOOP_STATE = record(
     predictions="i8",
     renewals="i8",
     watched="i8",  # so many entries of the log have been looked through
+    cramped="i8",  # the sum of the disks' counts of cramped events
     has_watch="?",
     has_solver="?",
     has_apparatus="?",
@@ -59,7 +61,7 @@ CLEAR = record(disks="8i4", turn="i4")  # they are written in turn, so a ninth r
 
 
 class Solver(Plugin):
-    """The interface of `lasting`, which is compiled only once a run needs it."""
+    """The interface of `lasting`, the solver of ticks, which is compiled only once a run needs it."""
 
     clear: Table = rows(CLEAR)
 
@@ -70,7 +72,7 @@ class Solver(Plugin):
 
 
 class SeriesSolver(Plugin):
-    """The interface of `series`, which is compiled only for a scene with fields or small bodies.
+    """The interface of `series`, which is compiled only for fields, bonds or lasting contact.
 
     The methods that return an outcome change nothing if they are short of room.
     """
@@ -82,12 +84,22 @@ class SeriesSolver(Plugin):
 
     @virtual
     def resolve(self, world: "World") -> int:
-        """Gives a cluster that has rods its velocities, or returns BROKEN and breaks a rod."""
+        """Gives a cluster that has rods its velocities; or breaks one, or finds them JAMMED."""
         raise NotImplementedError
 
     @virtual
-    def offer(self, world: "World", disk: int) -> int:
-        """GOING if the ticked body of a disk is fit for series, or else UNFIT."""
+    def offer(self, world: "World") -> int:
+        """GOING if the island that has just been found is fit for series, or else UNFIT."""
+        raise NotImplementedError
+
+    @virtual
+    def reaction(self, world: "World", row: int) -> tuple[float, Vector]:
+        """A contact's normal force now, and its friction on b. NaN if it is short of room."""
+        raise NotImplementedError
+
+    @virtual
+    def smooth_time(self, world: "World", disk: int, velocity: Vector, time: float) -> float:
+        """That time, or a shorter one in which its formulas stay smooth along a straight path."""
         raise NotImplementedError
 
     @virtual
@@ -122,6 +134,11 @@ class Apparatus(Plugin):
         raise NotImplementedError
 
     @virtual
+    def gives_way(self, world: "World", disk: int, row: int, slow: float) -> bool:
+        """Whether it lets a disk through that rests on it. Speeds below `slow` count as 0."""
+        raise NotImplementedError
+
+    @virtual
     def describe(self, world: "World", touch: Touch) -> None:
         """Completes a contact with the piece, which has just been enrolled."""
         raise NotImplementedError
@@ -147,6 +164,7 @@ class World(Struct):
     obstacles: Obstacles
     roots: RootFinder
     cluster: Cluster
+    island: Island  # None unless the state has a table of series
     solver: Solver  # None until a task needs it
     series: SeriesSolver  # None unless the state has a table of series
     series_roots: RootFinder  # likewise, or something is shaken

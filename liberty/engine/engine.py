@@ -11,23 +11,30 @@ from liberty.core.editing import logging
 from liberty.core.editing.overlaps import OVERLAP, find_overlaps
 from liberty.core.language import NONE, Table, table
 from liberty.core.language.tables import raw, resized
-from liberty.core.lasting.handover import ContactSolver
-from liberty.core.lasting.ticks.island import new_island
 from liberty.core.log.entries import ENTRY
 from liberty.core.log.watch import Watch
 from liberty.core.log.writer import LOG_HEAD, Log
 from liberty.core.maths.clock import HAIR, Time
 from liberty.core.model import outcomes
 from liberty.core.model.events import opposite
-from liberty.core.model.state import ABSENT, FIXED, HELD, ROSTER, Tables, is_lasting, live_tables
+from liberty.core.model.state import (
+    ABSENT,
+    ASLEEP,
+    FIXED,
+    ROSTER,
+    TICKED,
+    Tables,
+    is_lasting,
+    live_tables,
+)
 from liberty.core.queue.calendar import new_queue
 from liberty.core.response.cluster import new_cluster
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
-from liberty.core.world import CLEAR, LOOP_STATE, World
+from liberty.core.world import LOOP_STATE, World
+from liberty.engine import solvers
 from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged, solid_pieces
-from liberty.engine.series import add_series_solver, grow_group, needs_series_roots
 from liberty.engine.tuning import Effort, Tuner, admit
 from liberty.engine.working import Working
 
@@ -41,6 +48,12 @@ MOST_INTERPRETED_DISKS = 1000
 SPARE_ENTRIES = 64
 FIRST_ENTRIES, ENTRIES_PER_DISK = 32_768, 100
 FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
+SUPPLIERS = {
+    outcomes.SHORT_OF_SOLVER: solvers.add_contact_solver,
+    outcomes.SHORT_OF_ISLAND: solvers.grow_ticked_island,
+    outcomes.SHORT_OF_TERMS: solvers.grow_series_island,
+    outcomes.SHORT_OF_RODS: solvers.grow_rods,
+}
 
 
 class Engine:
@@ -70,9 +83,12 @@ class Engine:
             obstacles=obstacles,
             roots=PolynomialRoots(dimensions),
             cluster=new_cluster(dimensions, FIRST_CLUSTER, None),
+            island=None,
             solver=None,
             series=None,
-            series_roots=SeriesRoots(dimensions) if needs_series_roots(checkpoint) else None,
+            series_roots=SeriesRoots(dimensions)
+            if solvers.needs_series_roots(checkpoint)
+            else None,
             watch=None,
             apparatus=None,
         )
@@ -80,9 +96,11 @@ class Engine:
             self.world.apparatus = Devices(dimensions, values=np.zeros(len(state.conditions)))
             self.world.loop.has_apparatus = True
         if len(checkpoint["series"]):
-            add_series_solver(self.world)
-        if is_lasting(checkpoint) and np.isin(checkpoint["status"]["mode"], HELD).any():
-            self._add_contact_solver()
+            solvers.add_series_solver(self.world)
+        if np.isin(checkpoint["status"]["mode"], (TICKED, ASLEEP)).any():
+            solvers.add_contact_solver(self.world)
+        progress = self.working.change("progress", count)
+        self.world.loop.cramped = progress["count"].sum()
         self._build_search()
 
     @property
@@ -112,7 +130,7 @@ class Engine:
         return self.working
 
     def checkpoint(self) -> Tables:
-        return self.trimmed().snapshot(live_tables(self.tables, is_lasting(self.tables)))
+        return kept(self.trimmed().snapshot(live_tables(self.tables, is_lasting(self.tables))))
 
     def new_log(self, entries: int, start: Table | None = None) -> None:
         """Starts a chapter that ends after about so many entries, of which `start` is the first."""
@@ -146,6 +164,7 @@ class Engine:
         elif draft.changed & {"settings", "links"} and not self._search_serves(draft, added):
             self._tuner = Tuner(self.tables)
             self._build_search()
+        solvers.make_room_for_islands(world)
         segments = world.state.clock.segments - draft.segments_before
         logging.log_edits(world, added, touched, moved, "drives" in draft.changed, segments)
         if len(added) or not self.roster:
@@ -221,36 +240,27 @@ class Engine:
         elif outcome == outcomes.SHORT_OF_CLUSTER:
             touches = 4 * len(world.cluster.touches)
             world.cluster = new_cluster(world.dimensions, touches, world.cluster.rods)
-        elif outcome == outcomes.SHORT_OF_GROUP:
-            grow_group(world)
-        elif outcome == outcomes.SHORT_OF_ISLAND:
-            assert isinstance(world.solver, ContactSolver)
-            world.solver.island = new_island(
-                world.dimensions, 2 * len(world.solver.island.constraints)
-            )
         elif outcome == outcomes.SHORT_OF_LINKS:
             self.working.change("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
-        elif outcome == outcomes.SHORT_OF_SOLVER:
-            self._add_contact_solver()
+            solvers.make_room_for_islands(world)
+        elif outcome == outcomes.SHORT_OF_SERIES:
+            self._make_lasting()
+        elif outcome in SUPPLIERS:
+            SUPPLIERS[outcome](world)
         else:
             return False
         return True
 
-    def _add_contact_solver(self) -> None:
-        dimensions = self.world.dimensions
-        island = new_island(dimensions, FIRST_CLUSTER)
-        self.world.solver = ContactSolver(dimensions, island=island, clear=_no_clear(self.world))
-        self.world.loop.has_solver = True
-        for name in () if is_lasting(self.tables) else live_tables(self.tables, lasting=True):
+    def _make_lasting(self) -> None:
+        for name in live_tables(self.tables, lasting=True):
             self.working.change(name, len(self.tables["motions"]) if name in LASTING_TABLES else 0)
+        if not self.world.series:
+            solvers.add_series_solver(self.world)
+            self._build_search()
 
     def _make_room(self, disks: int) -> None:
         world = self.world
         world.queue, world.dirty = new_queue(world.dimensions, disks), np.zeros(disks, np.int32)
-        if world.solver:
-            world.solver.clear = _no_clear(world)
-        if world.series:
-            add_series_solver(world)
         self._tuner = Tuner(self.tables)
         self._build_search()
 
@@ -275,8 +285,10 @@ class Engine:
         world.loop.dirty = len(disks)
 
 
-def _no_clear(world: World) -> Table:
-    return table(CLEAR, len(world.dirty), disks=NONE)
+def kept(tables: Tables) -> Tables:
+    """Without the table of progress, if that is blank, as it is in most checkpoints."""
+    progress = tables["progress"]
+    return tables if raw(progress).any() else tables | {"progress": progress[:0].copy()}
 
 
 def _each_once(found: Table, disks: Table) -> Table:

@@ -29,6 +29,7 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     held = np.flatnonzero(np.isin(draft.modes, HELD))
     draft.restart(held)  # on the old paths, before their modes change
     draft.tick_now(held)
+    draft.change("tensions", len(tables["loads"]))
 
     links = tables["links"][tables["links"]["a"] != NONE]
     linking.add_links(draft, _unbroken(tables, links[links["kind"] <= GHOST], breaks))

@@ -18,6 +18,7 @@ _REASONS = {
     outcomes.RATTLING: "impacts follow each other with no room between, as when a piston crushes",
     outcomes.CRUSHED: "the contacts cannot all be kept apart, as when a piston crushes",
     outcomes.OVERFLOWED: "a speed or a position has grown beyond the range of floating point",
+    outcomes.SHRINKING: "its motion grows ever faster and smaller, as when an orbit decays onto a point",
 }
 _PULLED_APART = "the rod or rope between them cannot keep its length; give it a `breaks_at`"
 _ON_SEAM = "it crosses the seam ever faster, as where a force jumps there; make the field periodic"
@@ -42,7 +43,7 @@ def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
 def _singularity(engine: Engine, plan: Plan, disk: int) -> tuple[list[int], str]:
     world = engine.world
     assert isinstance(world.series, TaylorSolver)
-    head, exposures = world.series.group.head, engine.tables["exposures"]
+    head, exposures = world.series.island.head, engine.tables["exposures"]
     if world.loop.task >= CONTINUE and head.field != NONE:
         disk, rows = int(head.disk), [head.field]
     else:

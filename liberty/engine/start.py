@@ -12,7 +12,7 @@ from liberty.engine.drafting import edits, linking, placement
 from liberty.engine.drafting.draft import Draft, empty_tables
 from liberty.engine.drafting.modes import assign_modes, set_fields
 from liberty.engine.drafting.pieces import add_pieces
-from liberty.engine.engine import Engine
+from liberty.engine.engine import Engine, kept
 from liberty.engine.working import Working
 from liberty.errors import SceneError
 from liberty.scene.plan import Plan
@@ -78,7 +78,7 @@ def _engine_on(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[T
     engine = Engine(draft.tables, obstacles)
     if _check(draft, engine, warn):
         engine = Engine(draft.tables, engine.world.obstacles)
-    return draft.tables, engine
+    return kept(draft.tables), engine
 
 
 def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
@@ -88,8 +88,6 @@ def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
     placed = placement.placed_disks(draft)
     suspects = engine.dirty_disks() if draft.arrived or draft.bonded else placed
     overlaps = engine.overlaps(suspects, placement.TYPED_TOUCH)
-    if warn and draft.is_recast:
-        placement.warn_of_hidden_belts(draft)
     if len(overlaps) == 0:
         return False
     a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE

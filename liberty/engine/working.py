@@ -5,13 +5,28 @@ import numpy as np
 from liberty.core.language import Table, table
 from liberty.core.language.tables import copied, raw, resized
 from liberty.core.model.events import MAX_ID
-from liberty.core.model.state import ABSENT, TABLES, Size, State, Tables, state_of
+from liberty.core.model.state import (
+    ABSENT,
+    CONTACT_PATHS,
+    TABLES,
+    Size,
+    State,
+    Tables,
+    dimensions_of,
+    state_of,
+)
 from liberty.errors import SceneError
 
 
 def blank(name: str, dimensions: int, rows: int = 0) -> Table:
     kind = TABLES[name]
     return table(kind.stored(dimensions), 1 if kind.size is Size.ONE else rows, **kind.blank)
+
+
+def with_contact_paths(tables: Tables) -> Tables:
+    """With blank rows in those that the first lasting contact turns on."""
+    dimensions, rows = dimensions_of(tables), len(tables["motions"])
+    return tables | {n: blank(n, dimensions, rows) for n in CONTACT_PATHS if len(tables[n]) == 0}
 
 
 def present_disks(tables: Tables) -> Table:

@@ -11,7 +11,6 @@ from liberty.measure import _arguments, _blocks
 from liberty.measure._lasting import refuse_lasting
 from liberty.measure._temperature import Thermometer
 from liberty.scene import checks
-from liberty.scene.obstacles.geometry import FLUSH
 from liberty.scene.obstacles.region import Region, Surroundings
 from liberty.scene.plan import Attraction, Plan
 from liberty.simulation import Simulation
@@ -19,6 +18,9 @@ from liberty.timeline.mirror import why_irreversible
 from liberty.timeline.queries.streams import Passage, passage
 
 METHODS = ("virial", "walls")
+
+# An obstacle lies on the boundary if it is within this share of the coordinates from that.
+FLUSH = 1e-12
 
 
 def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0) -> Region:

@@ -5,18 +5,21 @@ way through, and for any other that touches, the condition decides.
 """
 
 from liberty.core.language import NONE, Record, Table, inline, outline
-from liberty.core.lasting.hits import CRUSHING
 from liberty.core.maths.clock import Time
-from liberty.core.maths.geometry import length
-from liberty.core.maths.polynomials import Path
+from liberty.core.maths.geometry import length, squeezed
+from liberty.core.maths.polynomials import Path, line
 from liberty.core.model import forces
+from liberty.core.model.devices import condition_of, velocity_of
 from liberty.core.model.links import piece_link
 from liberty.core.model.operations import value_of
 from liberty.core.model.paths import path_at
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import slack_of
+from liberty.core.model.tolerances import CRUSHING, slop_between
 from liberty.core.shapes.obstacles import separation_of
-from liberty.core.world import World
+from liberty.core.world import World, now_of
+
+# A disk at rest counts as coming on at this share of a slow speed.
+PRESSING = 2.0**-10
 
 
 @inline
@@ -43,10 +46,7 @@ def _holds(state: State, program: Table, values: Table, disk: int, path: Path, t
             values[index] = _input(state, operation, disk, path, time)
             continue
         a, b = values[operation.a], values[operation.b]
-        if operation.code >= forces.BELOW:
-            values[index] = 1.0 if a < b or (operation.code == forces.AT_MOST and a == b) else 0.0
-        else:
-            values[index] = value_of(operation, a, b)[0]
+        values[index] = value_of(operation, a, b)[0]
     return values[len(program) - 1] != 0.0
 
 
@@ -57,10 +57,26 @@ def goes_through(world: World, values: Table, disk: int, row: int, time: Time) -
     device = state.devices[piece.device]
     if device.operations == 0 or piece_link(state, disk, row) != NONE:
         return False
-    path, first = path_at(state, disk, time), device.first_operation
+    path = path_at(state, disk, time)
     gap = separation_of(state, world.obstacles, disk, path.position, piece, time).gap
-    if gap < -CRUSHING * slack_of(state.settings):
+    if gap < -CRUSHING * slop_between(state, disk, NONE):
         return True
-    return _holds(
-        state, state.conditions[first : first + device.operations], values, disk, path, time
+    return _holds(state, condition_of(state, device), values, disk, path, time)
+
+
+@outline
+def gives_way(world: World, values: Table, disk: int, row: int, slow: float) -> bool:
+    """For a disk that rests on the piece. The condition must also hold as the disk presses on it,
+    or a valve would let it fall through at the least jiggle."""
+    state, piece, now = world.state, world.obstacles.pieces[row], now_of(world)
+    program, path = condition_of(state, state.devices[piece.device]), path_at(state, disk, now)
+    if len(program) == 0 or not _holds(state, program, values, disk, path, now):
+        return False
+    normal = separation_of(state, world.obstacles, disk, path.position, piece, now).normal
+    carried = velocity_of(state, piece, now)
+    along = squeezed(path.velocity - carried, normal, 0.0)
+    pressing = line(
+        path.position,
+        carried + along * (1.0 if length(along) > slow else 0.0) + PRESSING * slow * normal,
     )
+    return _holds(state, program, values, disk, pressing, now)

@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from liberty.core.apparatus.conditions import goes_through
+from liberty.core.apparatus.conditions import gives_way, goes_through
 from liberty.core.apparatus.heat import heat
 from liberty.core.apparatus.meeting import piece_event
 from liberty.core.apparatus.pistons import drive
 from liberty.core.apparatus.removal import entries_to_remove, remove_disk
-from liberty.core.changes import change_mode, change_velocity
+from liberty.core.changes import change_velocity
 from liberty.core.impact.gather import pieces_around, touches_piece
 from liberty.core.language import NONE, Record, Table, Vector, inline, rows
 from liberty.core.log.entries import ABSORPTION, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
-from liberty.core.model.devices import is_piston, offset_at
+from liberty.core.model.devices import is_piston, offset_at, thermal_speed
 from liberty.core.model.events import Event, unpack
 from liberty.core.model.outcomes import GOING, ORDINARY, SHORT_OF_LOG
 from liberty.core.model.paths import position_at, velocity_at
-from liberty.core.model.state import FREE, ROLLING
 from liberty.core.model.tolerances import travel_roundoff
 from liberty.core.response.cluster import Touch, members_of, touches_of
 from liberty.core.shapes.obstacles import rim_of
@@ -35,8 +34,6 @@ class Devices(Apparatus):
         state, (_, disk, row, _), now = world.state, unpack(world.loop.event), now_of(world)
         device = world.obstacles.pieces[row].device
         if device != NONE and goes_through(world, self.values, disk, row, now):
-            if state.status[disk].mode == ROLLING:  # it finds its footing again
-                change_mode(world, disk, FREE)
             change_velocity(world, VELOCITY, disk, velocity_at(state, disk, now))
             return GOING
         if device == NONE or not state.devices[device].absorbs:
@@ -53,6 +50,9 @@ class Devices(Apparatus):
         absorbs = world.state.devices[world.obstacles.pieces[row].device].absorbs
         return not (absorbs or goes_through(world, self.values, disk, row, now_of(world)))
 
+    def gives_way(self, world: World, disk: int, row: int, slow: float) -> bool:
+        return gives_way(world, self.values, disk, row, slow)
+
     def describe(self, world: World, touch: Touch) -> None:
         state, members, now = world.state, world.cluster.members, now_of(world)
         member = members[touch.b]
@@ -67,6 +67,7 @@ class Devices(Apparatus):
         if is_thermal or is_piston(state, piece):
             touch.friction = touch.rolling_resistance = touch.tangential_restitution = 0.0
         touch.restitution = 1.0 if is_thermal else touch.restitution
+        touch.heat = thermal_speed(state, device, members[touch.a].disk)
         if is_piston(state, piece):
             _share_member(world, touch)
 
@@ -74,7 +75,9 @@ class Devices(Apparatus):
         state, members, pieces = world.state, members_of(world.cluster), world.obstacles.pieces
         for touch in touches_of(world.cluster):
             row = members[touch.b].piece
-            if heats and touch.impulse > 0.0 and row != NONE and pieces[row].device != NONE:
+            # One that only rests on the wall has met it too.
+            has_met = touch.impulse > 0.0 or touch.key == world.loop.event
+            if heats and has_met and row != NONE and pieces[row].device != NONE:
                 device = state.devices[pieces[row].device]
                 if not np.isnan(device.temperature):
                     heat(world, touch, device)

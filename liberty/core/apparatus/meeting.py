@@ -12,14 +12,16 @@ from liberty.core.maths.geometry import length
 from liberty.core.maths.polynomials import Path, bend_within, difference
 from liberty.core.model.devices import is_shaken, offset_at, travel_at
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
-from liberty.core.model.paths import in_island, jerk_of, path_at
-from liberty.core.model.state import ROLLING
+from liberty.core.model.links import piece_link
+from liberty.core.model.paths import jerk_of, path_at
+from liberty.core.model.state import HELD
 from liberty.core.model.tolerances import LENIENCE
 from liberty.core.predict.boundaries import (
     Approach,
     approach_along,
     gap_once_resolved,
     is_resolved,
+    is_supported_by,
     stays_clear,
 )
 from liberty.core.predict.pairs import finder_for
@@ -93,8 +95,9 @@ def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approac
     if approach.gap <= near and goes_through(world, values, disk, row, approach.start):
         return Goal(approach.reach + 2.0 * near, True)
     state = world.state
-    is_carried = in_island(state, disk) or state.status[disk].mode == ROLLING
-    if is_carried and state.devices[world.obstacles.pieces[row].device].absorbs:
+    device = state.devices[world.obstacles.pieces[row].device]
+    acts = device.absorbs or (device.temperature > 0.0 and piece_link(state, disk, row) == NONE)
+    if acts and state.status[disk].mode in HELD:
         # Or it would only graze one that is flush with its floor.
         return Goal(approach.reach + near, False)
     gap = max(guarded_gap(state, disk, row, approach), approach.deepest)
@@ -106,6 +109,8 @@ def next_meeting(world: World, values: Table, disk: int, row: int, event: Event)
     """`event`, or an earlier one with this piece."""
     state, piece = world.state, world.obstacles.pieces[row]
     key = key_of(OBSTACLE, disk, row, OWN_IMAGE)
+    if is_supported_by(state, disk, row):
+        return event
     device = state.devices[piece.device]
     start = later_of(state.motions[disk].start, device.since)
     approach = approach_along(world, disk, piece, start, path_in_frame(state, disk, device, start))

@@ -1,20 +1,19 @@
 """Taking a disk out of a run, with its links."""
 
-from liberty.core.changes import break_bond, change_mode, change_velocity, forget
+from liberty.core.changes import change_mode, change_velocity, forget
 from liberty.core.language import inline, outline
-from liberty.core.lasting.linking import end_link, relink, tick_now
+from liberty.core.linking import break_bond, end_link, relink, tick_now
 from liberty.core.log.entries import VELOCITY
 from liberty.core.model.links import count_links, first_link, is_bond
 from liberty.core.model.paths import (
     charges_of,
     exposures_of,
-    in_island,
     is_present,
+    is_ticked,
     on_series,
     velocity_at,
 )
 from liberty.core.model.state import ABSENT, State
-from liberty.core.series.restart import end_series_link
 from liberty.core.world import World, now_of
 
 
@@ -23,21 +22,12 @@ def entries_to_remove(state: State, disk: int) -> int:
     return 4 + 5 * count_links(state, disk) + 2 * len(state.charges)
 
 
-@outline
-def _end_link(world: World, row: int) -> None:
-    link = world.state.links[row]
-    if on_series(world.state, link.a) or on_series(world.state, link.b):
-        end_series_link(world, row)
-    else:
-        end_link(world, row)
-
-
 @inline
 def _disturb_attracted(world: World, disk: int) -> None:
     state = world.state
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
-            if is_present(state, other.disk) and in_island(state, other.disk):
+            if is_present(state, other.disk) and is_ticked(state, other.disk):
                 relink(world, other.disk)
                 tick_now(world, other.disk)
             elif on_series(state, other.disk):
@@ -51,9 +41,9 @@ def remove_disk(world: World, disk: int) -> None:
     while first_link(state, disk) >= 0:
         row = first_link(state, disk)
         if is_bond(state.links[row]):
-            break_bond(world, row, _end_link)
+            break_bond(world, row)
         else:
-            _end_link(world, row)
+            end_link(world, row)
     _disturb_attracted(world, disk)
     change_mode(world, disk, ABSENT)
     forget(world, disk)

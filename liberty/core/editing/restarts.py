@@ -4,17 +4,15 @@ from liberty.core.language import Table, kernel
 from liberty.core.maths.clock import is_same
 from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart
-from liberty.core.model.state import FREE, ROLLING, State
+from liberty.core.model.state import State
 
 
 @kernel
 def restart_disks(state: State, disks: Table) -> None:
-    """With the same motion, and with the forces that apply now. Rolling disks are set free."""
+    """With the same motion, and with the forces that apply now."""
     now = state.clock.now
     for disk in disks:
         state.clock.segments += not is_same(state.motions[disk].start, now)
-        if state.status[disk].mode == ROLLING:
-            state.status[disk].mode = FREE
         restart(state, disk, now)
         fit_curve(state, disk)
 

@@ -4,6 +4,7 @@ from liberty.core.impact.gather import pieces_around
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.maths.geometry import dot
 from liberty.core.model.devices import is_shaken, travel_at, velocity_of
+from liberty.core.model.tolerances import size_of_disk
 from liberty.core.shapes.obstacles import separation_of
 from liberty.core.world import World, now_of
 
@@ -56,7 +57,7 @@ def is_pinned(world: World, room: float) -> bool:
 def is_crushed_by_device(world: World, travel: float) -> bool:
     """Planes and fixed disks with a velocity are left to the count, which fixes when they stall."""
     state, touch, members = world.state, world.cluster.touches[0], world.cluster.members
-    size, row = max(members[touch.a].radius, state.settings.length), members[touch.b].piece
+    size, row = size_of_disk(state, members[touch.a].disk), members[touch.b].piece
     if travel > LAST_ROOM * size or row == NONE or world.obstacles.pieces[row].device == NONE:
         return False
     offset = travel_at(state, state.devices[world.obstacles.pieces[row].device], now_of(world))

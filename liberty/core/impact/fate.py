@@ -1,20 +1,18 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
 from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.linking import link_of
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import INF, between
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import on_series, path_at
-from liberty.core.model.state import ROLLING, State
-from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import WILL_LAST, is_movable_disk
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import CREEP, size_between, slop_for
+from liberty.core.progress import is_cramped, is_crowded, stalls
+from liberty.core.response.cluster import PASSING, WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
-
-# A lossy bounce that would rise by less than this share of the slack is the last one.
-LAST_BOUNCE = 1.0 / 8.0
-# So many cramped impacts are no coincidence.
-LONG_RATTLE = 1000
+from liberty.core.world import World
 
 
 @inline
@@ -28,22 +26,37 @@ def age_of(state: State, members: Table, touch: Record) -> float:
 
 
 @inline
-def is_rattling(state: State, travel: float) -> bool:
-    """Counts an impact that came after this much travel. True once too many were cramped."""
-    clock, settings = state.clock, state.settings
-    clock.rattle = clock.rattle + 1 if travel <= settings.cramped else max(clock.rattle - 1, 0)
-    return clock.rattle > settings.rattle_limit
+def disks_met(touch: Record) -> tuple[int, int]:
+    """The second is NONE for a piece."""
+    kind, first, second, _ = unpack(touch.key)
+    return first, NONE if kind == OBSTACLE else second
 
 
 @inline
-def is_collapse(state: State, pair: Table, touch: Record, age: float, travel: float) -> bool:
-    """Lossy impacts that follow each other with no room between. Those with an `age` of 0 are not
-    that, unless a rolling disk's own changes of grip keep bringing them."""
-    follows = age > 0.0
-    if state.clock.rattle > LONG_RATTLE:
-        for member in pair:
-            follows |= is_movable_disk(member) and state.status[member.disk].mode == ROLLING
-    return touch.restitution < 1.0 and follows and travel <= CREEP * slack_of(state.settings)
+def size_at(state: State, touch: Record) -> float:
+    first, second = disks_met(touch)
+    return size_between(state, first, second)
+
+
+@inline
+def is_crowded_at(state: State, touch: Record) -> bool:
+    first, second = disks_met(touch)
+    return is_crowded(state, first) or is_crowded(state, second)
+
+
+@inline
+def stalls_at(world: World, touch: Record, travel: float) -> bool:
+    """Counts an impact that came after this much travel."""
+    state, (first, second) = world.state, disks_met(touch)
+    return stalls(world, first, second, is_cramped(state.settings, size_at(state, touch), travel))
+
+
+@inline
+def is_collapse(state: State, touch: Record, age: float, travel: float) -> bool:
+    """Lossy impacts that follow each other with no room between. At an `age` of 0, a few may."""
+    if not (touch.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, touch))):
+        return False
+    return age > 0.0 or is_crowded_at(state, touch)
 
 
 @inline
@@ -54,7 +67,7 @@ def sticking_force(state: State, touch: Record) -> float:
 
 
 @inline
-def _pressing(state: State, members: Table, touch: Record) -> float:
+def pressing_at(state: State, members: Table, touch: Record) -> float:
     """The acceleration with which a contact's gap closes, on the present segments."""
     sliding = sliding_speed(members, touch)
     pressing, noise = product(-touch.curvature * sliding, sliding), 0.0
@@ -66,27 +79,38 @@ def _pressing(state: State, members: Table, touch: Record) -> float:
             pressing += sign * dot(c2, touch.normal)
             if on_series(state, members[row].disk):  # whose forces cancel only to rounding
                 noise += CLOSING * (norm1(c2) + norm1(state.settings.gravity))
-    return pressing if pressing > noise else 0.0
-
-
-@outline
-def will_last(state: State, members: Table, touch: Record) -> bool:
-    """Whether a contact that has had its impulse would part by too little to follow."""
-    pressing, rebound = _pressing(state, members, touch), max(-closing_speed(members, touch), 0.0)
-    settings = state.settings
-    height = LAST_BOUNCE * slack_of(settings)
-    if touch.restitution == 1.0:
-        # An elastic bounce is kept unless it is far too low to see, or would end in a stall.
-        is_rattle = state.clock.rattle > LONG_RATTLE
-        height = min(height, settings.cramped) if is_rattle else CREEP * slack_of(settings)
-    return pressing > 0.0 and rebound * rebound <= 2.0 * pressing * height
+    return pressing if abs(pressing) > noise else 0.0
 
 
 @inline
+def rebound_at(members: Table, touch: Record) -> float:
+    return max(-closing_speed(members, touch), touch.heat)
+
+
+@inline
+def _is_last_bounce(state: State, members: Table, touch: Record, pressing: float) -> bool:
+    """One that is far too low to see is left out, and so is one that would end in a stall."""
+    rebound, size = rebound_at(members, touch), size_at(state, touch)
+    height = 0.5 * rebound * rebound / pressing
+    if height <= CREEP * slop_for(state, size):
+        return True
+    return is_cramped(state.settings, size, height) and is_crowded_at(state, touch)
+
+
+@outline
 def judge_contacts(state: State, members: Table, touches: Table) -> bool:
-    """Marks the contacts that will last, once the new paths are known, and says if any will."""
-    lasts = False
+    """Marks the contacts that will last, once the new paths are known, and says if any will.
+
+    Once some hold, others may be pressed as hard. So those that are as slow last with them.
+    """
+    hardest, lasts = 0.0, False
     for touch in touches:
-        if touch.fate == WILL_LAST or will_last(state, members, touch):
-            touch.fate, lasts = WILL_LAST, True
+        pressing = pressing_at(state, members, touch) if touch.fate == PASSING else 0.0
+        is_free = pressing > 0.0 and link_of(state, touch.key) == NONE
+        if is_free and _is_last_bounce(state, members, touch, pressing):
+            touch.fate, hardest = WILL_LAST, max(hardest, pressing)
+        lasts |= touch.fate == WILL_LAST
+    for touch in touches[: len(touches) if hardest > 0.0 else 0]:
+        if touch.fate == PASSING and _is_last_bounce(state, members, touch, hardest):
+            touch.fate = WILL_LAST
     return lasts

@@ -9,23 +9,24 @@ from liberty.core.model.devices import is_piston
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
 from liberty.core.model.links import (
     first_link,
-    is_rigid,
+    is_bonded,
+    is_rigid_in_impacts,
     next_link,
     other_end,
     pair_link,
+    piece_link,
     turns_freely,
 )
 from liberty.core.model.paths import (
     angle_at,
-    in_island,
     is_movable,
     is_present,
-    on_series,
+    is_ticked,
     path_at,
     position_at,
     share_a_group,
 )
-from liberty.core.model.state import State
+from liberty.core.model.state import CONTACT, State
 from liberty.core.model.tolerances import (
     LENIENCE,
     TOUCHING,
@@ -36,9 +37,9 @@ from liberty.core.model.tolerances import (
 from liberty.core.response.cluster import PASSING, Cluster, touches_of
 from liberty.core.response.pair import set_material
 from liberty.core.search.interface import neighbours_within, split_neighbour
-from liberty.core.shapes.obstacles import pieces_near, separation_of
+from liberty.core.shapes.obstacles import acting_piece, pieces_near, separation_of
 from liberty.core.shapes.shape import piece_roundoff
-from liberty.core.world import World, now_of
+from liberty.core.world import World, is_lasting, now_of
 
 
 @outline
@@ -53,7 +54,7 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
 
 
 @inline
-def _row_of(world: World, disk: int) -> int:
+def member_row(world: World, disk: int) -> int:
     """A movable disk's row among the members so far, or NONE."""
     row, cluster = world.queue.pending[disk].member, world.cluster
     known = 0 <= row < cluster.head.members and cluster.members[row].disk == disk
@@ -62,7 +63,7 @@ def _row_of(world: World, disk: int) -> int:
 
 @inline
 def _enrol_disk(world: World, disk: int) -> int:
-    row, cluster = _row_of(world, disk), world.cluster
+    row, cluster = member_row(world, disk), world.cluster
     if row == NONE:
         row = world.queue.pending[disk].member = cluster.head.members
         describe_disk(world.state, cluster.members[row], disk, now_of(world))
@@ -87,6 +88,7 @@ def _fill_touch(world: World, touch: Record) -> None:
     touch.a = _enrol_disk(world, first)
     a = world.cluster.members[touch.a]
     if kind == OBSTACLE:
+        second = acting_piece(state, world.obstacles, first, a.position, second)
         piece = world.obstacles.pieces[second]
         touch.b = _enrol_piece(world.cluster, piece, second)
         apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
@@ -99,7 +101,7 @@ def _fill_touch(world: World, touch: Record) -> None:
         apart = separation_from(line, a.radius + b.radius)
         touch.line = apart.normal if apart.curvature == 0.0 else line
         set_material(touch, state.bodies[first], state.bodies[second], state.settings)
-    touch.normal, touch.gap, touch.curvature = apart
+    (touch.normal, touch.gap, touch.curvature), touch.heat = apart, 0.0
     touch.impulse, touch.grip, touch.fate = 0.0, no_spin(apart.normal), PASSING
     if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
         world.apparatus.describe(world, touch)
@@ -110,18 +112,40 @@ def gather_pair(world: World, key: int) -> None:
     """Makes the cluster one contact and its two sides."""
     cluster = world.cluster
     cluster.head.members, cluster.head.touches, cluster.touches[0].key = 0, 1, key
-    cluster.head.has_rods = False
+    cluster.head.has_rods = cluster.head.has_ticked = False
     _fill_touch(world, cluster.touches[0])
 
 
 @outline
-def gather_rods(world: World, disk: int) -> bool:
-    """Enrols the other ends of a series disk's rods and ropes. False if there is no room."""
+def has_rods(state: State, disk: int) -> bool:
+    row = first_link(state, disk) if is_bonded(state, disk) else NONE
+    while row >= 0 and not is_rigid_in_impacts(state.links[row]):
+        row = next_link(state.links[row], disk)
+    return row >= 0
+
+
+@inline
+def _passes_shocks(world: World, disk: int) -> bool:
+    """Whether an impact goes on through a disk at once. In a pile it goes on as guard events."""
+    if not (is_lasting(world) and is_ticked(world.state, disk)):
+        return True
+    return world.cluster.head.has_ticked and has_rods(world.state, disk)
+
+
+@inline
+def _takes_part(state: State, disk: int, link: int) -> bool:
+    """Of what touches a disk, given their link. Ticks have guards for their lasting contacts."""
+    return link == NONE or (state.links[link].kind == CONTACT and not is_ticked(state, disk))
+
+
+@outline
+def _gather_rods(world: World, disk: int) -> bool:
+    """Enrols the other ends of a disk's rigid bonds. False if there is no room."""
     state, head, row = world.state, world.cluster.head, first_link(world.state, disk)
     while row >= 0:
         link = state.links[row]
-        head.has_rods |= is_rigid(link)
-        if is_rigid(link) and is_movable(state, other_end(link, disk)):
+        head.has_rods |= is_rigid_in_impacts(link)
+        if is_rigid_in_impacts(link) and is_movable(state, other_end(link, disk)):
             if head.members - head.touches >= len(world.cluster.touches):
                 return False
             _enrol_disk(world, other_end(link, disk))
@@ -156,11 +180,10 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
         reach = radii * (1.0 + TOUCHING) + roundoff
         touches = dot(line, line) <= reach * reach and radii > 0.0
         touches = touches and not share_a_group(state, member.disk, other)
-        if touches and not in_island(state, other) and not 0 <= _row_of(world, other) <= row:
-            is_linked = pair_link(state, member.disk, other, image) != NONE
-            has_room &= is_linked or _insert(
-                world.cluster, pair_key(member.disk, other, image), start
-            )
+        if touches and _passes_shocks(world, other) and not 0 <= member_row(world, other) <= row:
+            key = pair_key(member.disk, other, image)
+            if _takes_part(state, member.disk, pair_link(state, member.disk, other, image)):
+                has_room &= _insert(world.cluster, key, start)
     return has_room
 
 
@@ -202,6 +225,7 @@ def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> b
     for row in pieces_around(world, disk, position, roundoff):
         key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
         is_known = is_piston(state, obstacles.pieces[row]) and _is_gathered(world.cluster, key)
+        is_known |= not _takes_part(state, disk, piece_link(state, disk, int(row)))
         if not is_known and _leans_on(world, disk, position, int(row), roundoff):
             has_room &= _insert(world.cluster, key, start)
     return has_room
@@ -212,7 +236,7 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
     """A free piston passes an impact on to all that touch it."""
     state, has_room = world.state, True
     for disk in range(len(state.motions)):
-        if is_present(state, disk) and is_movable(state, disk) and not in_island(state, disk):
+        if is_present(state, disk) and is_movable(state, disk) and not is_ticked(state, disk):
             key, place = (
                 key_of(OBSTACLE, disk, row, OWN_IMAGE),
                 position_at(state, disk, now_of(world)),
@@ -223,11 +247,11 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
 
 
 @inline
-def gather_cluster(world: World, key: int) -> bool:
-    """Takes in all that free disks and rods connect to a contact. False if there is no room."""
+def gather_cluster(world: World, key: int, has_ticked: bool) -> bool:
+    """Takes in all that exact disks and rods connect to a contact. False if there is no room."""
     state, cluster, head = world.state, world.cluster, world.cluster.head
     gather_pair(world, key)
-    first_roundoff, row = 0.0, 0
+    first_roundoff, row, head.has_ticked = 0.0, 0, has_ticked
     for member in cluster.members[:2]:
         if member.disk >= 0:
             motion = state.motions[member.disk]
@@ -237,7 +261,7 @@ def gather_cluster(world: World, key: int) -> bool:
         if member.disk == NONE and member.inverse_mass > 0.0:
             if not _find_on_piston(world, member.piece, first_roundoff, start):
                 return False
-        elif member.inverse_mass > 0.0:
+        elif member.inverse_mass > 0.0 and _passes_shocks(world, member.disk):
             roundoff = first_roundoff + roundoff_at(state.settings, member.position)
             is_near = world.queue.pending[member.disk].near > 0
             if not _find_disks(world, row, roundoff, start):
@@ -246,7 +270,7 @@ def gather_cluster(world: World, key: int) -> bool:
                 return False
         for touch in cluster.touches[start : head.touches]:
             _fill_touch(world, touch)
-        if on_series(state, member.disk) and not gather_rods(world, member.disk):
+        if is_bonded(state, member.disk) and not _gather_rods(world, member.disk):
             return False
         row += 1
     return True

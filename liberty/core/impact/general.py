@@ -1,14 +1,8 @@
-"""Any impact of disks that are in no island."""
+"""Any impact of disks that are not ticked."""
 
-from liberty.core.changes import change_mode, change_spin, change_velocity, void_predictions
+from liberty.core.changes import change_spin, change_velocity, void_predictions
 from liberty.core.impact.crush import is_crushed_by_device
-from liberty.core.impact.fate import (
-    age_of,
-    is_collapse,
-    is_rattling,
-    judge_contacts,
-    sticking_force,
-)
+from liberty.core.impact.fate import age_of, is_collapse, judge_contacts, stalls_at, sticking_force
 from liberty.core.impact.gather import gather_cluster
 from liberty.core.impact.pinch import turns_back
 from liberty.core.language import NONE, Record, Table, inline, outline
@@ -24,14 +18,14 @@ from liberty.core.model.outcomes import (
     SHORT_OF_CLUSTER,
     SHORT_OF_LOG,
 )
-from liberty.core.model.paths import angle_at, free_mode, on_series, velocity_at
-from liberty.core.model.state import FREE, ROLLING, SERIES, State
+from liberty.core.model.paths import angle_at, on_series, velocity_at
+from liberty.core.model.state import FREE, HELD, SERIES, State
 from liberty.core.predict.pairs import only_grazes
 from liberty.core.response.cluster import (
     WILL_LAST,
-    Cluster,
     is_movable_disk,
     members_of,
+    take_back,
     touches_of,
 )
 from liberty.core.response.pair import closing_speed, is_finite, resolve_pair
@@ -73,8 +67,6 @@ def _commit(world: World, members: Table, touches: Table) -> None:
         member, disk = members[row], members[row].disk
         if not is_movable_disk(member):
             continue
-        if state.status[disk].mode == ROLLING:
-            change_mode(world, disk, free_mode(state, disk))
         turned = member.inverse_inertia > 0.0 and member.spin != angle_at(state, disk, now).slope
         # The predicted pair always starts anew, or the same prediction would come again.
         if row < 2 or turned or member.velocity != velocity_at(state, disk, now):
@@ -89,11 +81,27 @@ def _commit(world: World, members: Table, touches: Table) -> None:
 
 
 @inline
-def _resolve(cluster: Cluster, is_periodic: bool) -> bool:
-    if cluster.head.touches > 1:
-        return resolve_cluster(cluster, is_periodic)
-    resolve_pair(members_of(cluster), cluster.touches[0], cluster.touches[0].restitution)
-    return True
+def resolve(world: World) -> int:
+    """Gives the cluster's members their velocities. If bodies or lasting contacts lock each other,
+    all its contacts last, and the solvers find what gives way."""
+    state, cluster, members = world.state, world.cluster, members_of(world.cluster)
+    if cluster.head.touches == 1 and not cluster.head.has_rods:
+        resolve_pair(members, cluster.touches[0], cluster.touches[0].restitution)
+        return GOING
+    is_held = cluster.head.has_rods
+    for member in members:
+        member.unstruck, member.unstruck_spin = member.velocity, member.spin
+        is_held |= is_movable_disk(member) and state.status[member.disk].mode in HELD
+    if cluster.head.has_rods:
+        outcome = world.series.resolve(world)
+    else:
+        outcome = GOING if resolve_cluster(cluster, len(state.wraps) > 0) else JAMMED
+    if outcome != JAMMED or not is_held:
+        return outcome
+    take_back(cluster)
+    for touch in touches_of(cluster):
+        touch.fate = WILL_LAST
+    return GOING
 
 
 @inline
@@ -109,7 +117,7 @@ def _pass_by(world: World, pair: Table) -> None:
 def impact(world: World, key: int) -> int:
     """Handles the event, or returns why it cannot before any path has changed."""
     state = world.state
-    if not gather_cluster(world, key):
+    if not gather_cluster(world, key, False):
         return SHORT_OF_CLUSTER
     members, touches = members_of(world.cluster), touches_of(world.cluster)
     world.loop.work += IMPACT_WORK * len(touches)
@@ -127,20 +135,17 @@ def impact(world: World, key: int) -> int:
     for touch in touches:
         if sticking_force(state, touch) > 0.0:
             touch.fate, touch.restitution = WILL_LAST, 0.0
-    has_rods = world.cluster.head.has_rods
-    outcome = world.series.resolve(world) if has_rods else GOING
+    outcome = GOING if is_pinched else resolve(world)
     if outcome != GOING:
         return GOING if outcome == BROKEN else outcome
-    if is_rattling(state, travel):
+    if stalls_at(world, predicted, travel):
         return RATTLING
-    if not (has_rods or is_pinched or _resolve(world.cluster, len(state.wraps) > 0)):
-        return JAMMED
     if not is_finite(members):
         return OVERFLOWED
     world.cluster.head.age, world.cluster.head.restarted = age, 0
     if world.loop.has_apparatus:
         world.apparatus.react(world, True)
-    if is_collapse(state, members[:2], predicted, age, travel):
+    if is_collapse(state, predicted, age, travel):
         predicted.fate = WILL_LAST
     _commit(world, members, touches)
     for member in members:

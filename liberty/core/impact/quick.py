@@ -8,10 +8,11 @@ from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import NO_EVENT, opposite, unpack
 from liberty.core.model.paths import has_series, path_at
 from liberty.core.model.state import FREE
-from liberty.core.model.tolerances import slack_of, travel_roundoff
+from liberty.core.model.tolerances import slop_for, travel_roundoff
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import Parting, post_next, post_usual, prefetch_ahead, usual_time
+from liberty.core.progress import stalls
 from liberty.core.response.pair import bounce
 from liberty.core.search.interface import neighbour_of
 from liberty.core.world import World, is_lasting
@@ -71,8 +72,8 @@ def quick_impact(world: World, key: int, now: Time) -> bool:
     age = min(between(a.start, now), between(b.start, now))
     if not (
         (rebound > CLEAR_REBOUND * norm1(abs(of_a.velocity) + abs(of_b.velocity)))
-        & (age * closing > 2.0 * settings.cramped)
-        & (rebound * rebound > pressing * slack_of(settings))
+        & (age * closing * settings.length > 2.0 * settings.cramped * (a.radius + b.radius))
+        & (rebound * rebound > pressing * slop_for(state, a.radius + b.radius))
     ):
         return False
 
@@ -98,5 +99,5 @@ def quick_impact(world: World, key: int, now: Time) -> bool:
     clock = state.clock
     clock.impacts += 1
     clock.segments += 2
-    clock.rattle = max(clock.rattle - 1, 0)
+    stalls(world, first, second, False)
     return True

@@ -50,6 +50,19 @@ def _lanes_sum(call: Call, values: Any) -> Any:
     return reduce(call.builder.fadd, lanes)
 
 
+def lanes_most(values: F64x4) -> float:
+    return reduce(lambda most, value: value if value > most else most, values)
+
+
+@intrinsic(lanes_most, SimdType, result=types.float64)
+def _lanes_most(call: Call, values: Any) -> Any:
+    builder = call.builder
+    most, *others = (builder.extract_element(values, INT(lane)) for lane in range(WIDTH))
+    for value in others:
+        most = builder.select(builder.fcmp_ordered(">", value, most), value, most)
+    return most
+
+
 def gather(table: Table, rows: Four, field: str) -> Any:
     """A field of four records. A vector or a time has a register for each of its parts."""
     values = table[field][list(rows)]

@@ -1,9 +1,8 @@
-"""Lasting contact, and bodies that are unfit for series: the solver that the loop hands over to.
+"""The solver of ticks, for islands that series can't follow: piles, and large or stiff bodies.
 
-Disks that links join form an *island*, which advances in `ticks` and sleeps once it is still.
+Such an island advances in `ticks`, and sleeps once it is at rest.
 
 - `handover` is the face. `contacts` has the one kernel that Python calls.
-- `settling` turns an impact's contacts into links, through `linking`; or starts `rolling`.
-- `guards` predicts for linked disks, and `hits` handles their events between ticks. `yielding`
-  says how a body's springs take such a hit.
+- `guards` predicts for ticked disks, and `hits` handles their events between ticks. `yielding`
+  says how the forces that a disk has had ahead of time bear on such a hit.
 """

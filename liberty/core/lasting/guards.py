@@ -1,13 +1,13 @@
 """Predicting for disks that may have links.
 
-Between ticks a lasting contact may overlap, and a rod or rope stretch, by the slack. A *guard*
+Between ticks a lasting contact may overlap, and a rod or rope stretch, by its slop. A *guard*
 is the event at which it would go further.
 """
 
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.f32x8 import EIGHT, holds
 from liberty.core.language.simd import bits
-from liberty.core.lasting.linking import DEEP
+from liberty.core.linking import DEEP
 from liberty.core.maths.clock import NEVER, Time, after
 from liberty.core.maths.geometry import length
 from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
@@ -20,9 +20,10 @@ from liberty.core.model.links import (
     piece_link,
 )
 from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
+from liberty.core.model.paths import on_series
 from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED, State
-from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.predict.boundaries import Approach, approach_to, time_at_gap
+from liberty.core.model.tolerances import CREEP
+from liberty.core.predict.boundaries import Approach, approach_to, is_supported_by, time_at_gap
 from liberty.core.predict.pairs import reach_of, relative_motion, time_within
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
 from liberty.core.roots.finder import INSIDE, OUTSIDE, circle_closing
@@ -30,10 +31,9 @@ from liberty.core.world import World, is_budget_spent
 
 
 @inline
-def _guard_gap(settings: Record, allowed: float, gap: float, roundoff: float) -> float:
-    """The gap at which a link is guarded: its slack beyond `allowed`, and always beyond `gap`."""
-    slack = slack_of(settings)
-    return min(allowed - slack, gap - max(CREEP * slack, roundoff))
+def _guard_gap(link: Record, allowed: float, gap: float, roundoff: float) -> float:
+    """The gap at which a link is guarded: its slop beyond `allowed`, and always beyond `gap`."""
+    return min(allowed - link.slop, gap - max(CREEP * link.slop, roundoff))
 
 
 @inline
@@ -44,12 +44,12 @@ def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
         return NEVER
     state = world.state
     reach, row = reach_of(state, a, b), pair_link(state, a, b, image)
-    if reach == 0.0 or (row >= 0 and state.links[row].kind != CONTACT):
+    if reach == 0.0 or (row >= 0 and (state.links[row].kind != CONTACT or on_series(state, b))):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
     if row >= 0:
         gap = length(motion.path.position) - reach
-        reach += _guard_gap(state.settings, state.links[row].length, gap, motion.roundoff)
+        reach += _guard_gap(state.links[row], state.links[row].length, gap, motion.roundoff)
     return time_within(world, a, b, motion, reach, now)
 
 
@@ -59,12 +59,14 @@ def guarded_gap(state: State, disk: int, row: int, approach: Approach) -> float:
     link = piece_link(state, disk, row)
     if link < 0:
         return 0.0
-    return _guard_gap(state.settings, state.links[link].length, approach.gap, approach.roundoff)
+    return _guard_gap(state.links[link], state.links[link].length, approach.gap, approach.roundoff)
 
 
 @inline
 def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
     piece = world.obstacles.pieces[row]
+    if is_supported_by(world.state, disk, row):
+        return NEVER
     approach = approach_to(world, disk, piece)
     return time_at_gap(
         world, disk, piece, approach, guarded_gap(world.state, disk, row, approach), now
@@ -73,14 +75,14 @@ def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 
 @outline
 def _bond_guard_time(world: World, link: Record) -> Time:
-    """One that was made far off its length has its slack from where the push has brought it."""
-    state, settings = world.state, world.state.settings
+    """One that was made far off its length has its slop from where the push has brought it."""
+    state = world.state
     start, path, roundoff = relative_motion(state, link.a, link.b, link_shift(state, link))
     stretch = length(path.position) - link.length
     off = link.held - link.length
-    off = off if abs(off) > DEEP * slack_of(settings) else 0.0
-    outer = link.length - _guard_gap(settings, min(-off, 0.0), -stretch, roundoff)
-    inner = link.length + _guard_gap(settings, min(off, 0.0), stretch, roundoff)
+    off = off if abs(off) > DEEP * link.slop else 0.0
+    outer = link.length - _guard_gap(link, min(-off, 0.0), -stretch, roundoff)
+    inner = link.length + _guard_gap(link, min(off, 0.0), stretch, roundoff)
     wait = circle_closing(world.roots, path, outer, INSIDE)
     if link.kind == ROD and inner > 0.0:
         wait = min(wait, circle_closing(world.roots, path, inner, OUTSIDE))

@@ -1,54 +1,45 @@
 """Doing the tasks that the event loop hands over."""
 
-from liberty.core.changes import change_mode, cross_seam
+from liberty.core.changes import cross_seam
 from liberty.core.language import NONE, inline
 from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
-from liberty.core.lasting.linking import activate, end_link
-from liberty.core.lasting.rolling import roll_as_it_moves
-from liberty.core.lasting.settling import settle
-from liberty.core.lasting.ticks.island import Island
+from liberty.core.lasting.ticks.island import TickedIsland
 from liberty.core.lasting.ticks.tick import tick
+from liberty.core.linking import activate, end_link
 from liberty.core.log.writer import has_room
 from liberty.core.model.events import SEAM, SEGMENT_END, unpack
 from liberty.core.model.links import count_links, first_link, next_link
 from liberty.core.model.outcomes import GOING, SHORT_OF_LOG
-from liberty.core.model.state import FREE, ROLLING, SERIES
+from liberty.core.model.paths import on_series
 from liberty.core.shapes.obstacles import shape_of
-from liberty.core.world import NO_TASK, PREDICT, SETTLE, Solver, World
+from liberty.core.world import NO_TASK, PREDICT, Solver, World
 
 
 class ContactSolver(Solver):
-    island: Island
+    island: TickedIsland
 
     def take_over(self, world: World) -> int:
-        loop = world.loop
-        if loop.task == PREDICT:
-            outcome = predict_dirty(world)
-        elif loop.task == SETTLE:
-            outcome = settle(world)
-        else:
-            outcome = _handle(world, self.island, loop.event)
-        if outcome == GOING:
+        loop, task = world.loop, world.loop.task
+        outcome = (
+            predict_dirty(world) if task == PREDICT else _handle(world, self.island, loop.event)
+        )
+        if outcome == GOING and loop.task == task:
             loop.task = NO_TASK
         return outcome
 
 
 @inline
-def _handle(world: World, island: Island, key: int) -> int:
+def _handle(world: World, island: TickedIsland, key: int) -> int:
     kind, disk, _, image = unpack(key)
     if kind == SEAM:
         return _cross_with_links(world, disk, image)
     if kind != SEGMENT_END:
         return hit(world, key)
-    if world.state.status[disk].mode == SERIES:  # its group is not fit for that
+    if on_series(world.state, disk):  # its island is not fit for that
         activate(world, disk, NONE)
         return GOING
-    if world.state.status[disk].mode != ROLLING:
-        return tick(world, island, disk)
-    if not roll_as_it_moves(world, disk, world.state.contact_states[disk].piece):
-        change_mode(world, disk, FREE)
-    return GOING
+    return tick(world, island, disk)
 
 
 @inline
@@ -63,7 +54,5 @@ def _cross_with_links(world: World, disk: int, image: int) -> int:
         if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
             end_link(world, row)
         row = following
-    if state.status[disk].mode == ROLLING:
-        change_mode(world, disk, FREE)
     cross_seam(world, disk, image)
     return GOING

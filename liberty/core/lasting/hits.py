@@ -1,38 +1,40 @@
 """Events between ticks: an impact on a ticked or sleeping disk, and a link reaching its guard.
 
-Each is a two-body impulse. The island is not solved again, so a shock travels as guard events.
+In a pile each is an impulse between two disks, so a shock travels as guard events. A body that rods
+or stiff springs hold takes it as a whole, as a small one does.
 """
 
-from liberty.core.changes import break_bond, change_in_pile, change_spin, change_velocity
+from liberty.core.changes import change_in_pile, change_spin, change_velocity
 from liberty.core.impact.crush import is_pinned
-from liberty.core.impact.fate import LONG_RATTLE, age_of, is_rattling, sticking_force, will_last
-from liberty.core.impact.gather import describe_disk, gather_pair, gather_rods
-from liberty.core.impact.general import IMPACT_WORK, log_impact
-from liberty.core.language import NONE, Record, Table, inline, outline
-from liberty.core.lasting.linking import end_link, tick_now, tick_within
-from liberty.core.lasting.settling import make_lasting, take_in
-from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed
-from liberty.core.lasting.yielding import (
-    adjusted_restitution,
-    is_held_stiffly,
-    is_yielding,
-    lead_now,
-    recount_springs,
+from liberty.core.impact.fate import (
+    age_of,
+    disks_met,
+    is_crowded_at,
+    rebound_at,
+    stalls_at,
+    sticking_force,
 )
+from liberty.core.impact.gather import describe_disk, gather_cluster, gather_pair, has_rods
+from liberty.core.impact.general import IMPACT_WORK, log_impact, resolve
+from liberty.core.impact.settling import make_lasting
+from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed
+from liberty.core.lasting.yielding import recount_springs, yielding_of
+from liberty.core.linking import activate, break_bond, link_of, tick_now, tick_within
 from liberty.core.log.entries import PILE_GUARD, VELOCITY
 from liberty.core.log.writer import has_room
-from liberty.core.maths.axial import no_spin, product
-from liberty.core.maths.clock import between
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import INF, between
 from liberty.core.maths.geometry import dot, separation_from
-from liberty.core.model.events import GUARD, OBSTACLE, unpack
+from liberty.core.model.events import GUARD, OWN_IMAGE, PAIR, key_of, unpack
 from liberty.core.model.links import (
     count_links,
+    first_link,
     has_unused_rows,
     is_bonded,
     link_shift,
-    pair_link,
-    piece_link,
     strength_in_compression,
+    strongest_jolt,
 )
 from liberty.core.model.outcomes import (
     BROKEN,
@@ -44,92 +46,104 @@ from liberty.core.model.outcomes import (
     SHORT_OF_LINKS,
     SHORT_OF_LOG,
 )
-from liberty.core.model.paths import angle_at, applied_motion, in_island, is_movable, on_series
-from liberty.core.model.state import CONTACT, FREE, SERIES, State
-from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.response.cluster import is_movable_disk, members_of
-from liberty.core.response.pair import (
-    closing_speed,
-    impulse_of,
-    is_finite,
-    mobility_of,
-    resolve_pair,
+from liberty.core.model.paths import angle_at, is_ticked, on_series, velocity_at
+from liberty.core.model.state import CONTACT, State
+from liberty.core.model.tolerances import CREEP, CRUSHING, slop_between
+from liberty.core.response.cluster import (
+    SETTLED,
+    WILL_LAST,
+    is_movable_disk,
+    members_of,
+    touches_of,
 )
-from liberty.core.world import World, now_of
+from liberty.core.response.pair import closing_speed, is_finite, mobility_of, resolve_pair
+from liberty.core.world import RESTART, World, now_of
 
-# A lasting contact that is forced this many slacks deep is being crushed.
-CRUSHING = 2.0
+# A guard turns its link back at no less than so many slow speeds, which clears the slop in a tick.
+CLEARING = 4.0
 
 
 @inline
-def _describe_guard(world: World, link: Record, key: int) -> None:
+def _describe_guard(world: World, link: Record) -> None:
     """Fills the cluster with a rod or rope, as a contact that closes toward its guard."""
     state, touch, members = world.state, world.cluster.touches[0], world.cluster.members
     describe_disk(state, members[0], link.a, now_of(world))
     describe_disk(state, members[1], link.b, now_of(world))
     line = (members[1].position - members[0].position) + link_shift(state, link)
     apart = separation_from(line, link.length)
-    touch.key, touch.a, touch.b, touch.gap = key, 0, 1, apart.gap
+    touch.key, touch.a, touch.b, touch.gap = (
+        key_of(PAIR, link.a, link.b, OWN_IMAGE),
+        0,
+        1,
+        apart.gap,
+    )
     touch.line = touch.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
-    touch.restitution = touch.friction = touch.rolling_resistance = 0.0
-    touch.grip = no_spin(line)
-    world.cluster.head.members, world.cluster.head.has_rods = 2, False
+    touch.restitution = touch.friction = touch.rolling_resistance = touch.impulse = 0.0
+    touch.grip, head = no_spin(line), world.cluster.head
+    head.members, head.touches, head.has_rods = 2, 1, False
 
 
 @inline
-def _find_link(world: World, key: int) -> int:
-    """Fills the cluster with the event's two sides, and returns their link or NONE."""
-    kind, first, second, image = unpack(key)
-    if kind == GUARD:
-        _describe_guard(world, world.state.links[second], key)
-        return second
-    gather_pair(world, key)
-    if kind == OBSTACLE:
-        return piece_link(world.state, first, second)
-    return pair_link(world.state, first, second, image)
+def _goes_beyond_pair(state: State, pair: Table, touch: Record, is_fast: bool) -> bool:
+    """Whether more than the two disks take part. The next tick spreads one with no rebound."""
+    rebounds, goes = is_fast and touch.restitution > 0.0, False
+    for member in pair:
+        if on_series(state, member.disk):
+            goes |= first_link(state, member.disk) != NONE
+        elif rebounds and is_bonded(state, member.disk):
+            goes |= has_rods(state, member.disk) and sticking_force(state, touch) == 0.0
+    return goes
 
 
 @inline
-def _gather_body(world: World) -> bool:
-    """Enrols all that rods join to a side that is on series. False if there is no room."""
-    row = 0
-    while row < world.cluster.head.members:
-        disk = world.cluster.members[row].disk
-        if on_series(world.state, disk) and not gather_rods(world, disk):
-            return False
-        row += 1
-    return True
+def _rebound_of_pair(state: State, pair: Table, touch: Record) -> float:
+    """The speed at which their present paths must part, for the true ones to rebound rightly."""
+    (of_a, more_a), (of_b, more_b) = (
+        yielding_of(state, pair[touch.a], touch.normal),
+        yielding_of(state, pair[touch.b], touch.normal),
+    )
+    closing, mobility = closing_speed(pair, touch), mobility_of(pair, touch)
+    true_closing = (
+        (closing - dot(of_a - of_b, touch.normal)) * mobility / (mobility + more_a + more_b)
+    )
+    return max((1.0 + touch.restitution) * true_closing - closing, 0.0)
 
 
 @inline
-def _gain_of(state: State, member: Record) -> float:
-    """Of a movable disk's energy, as the books of islands count it: without the push."""
-    disk, change = member.disk, member.velocity - member.unstruck
-    mean = 0.5 * (member.velocity + member.unstruck)
-    if in_island(state, disk):
-        pull = 2.0 * applied_motion(state, disk, state.clock.now)[0].c2
-        mean -= state.contact_states[disk].push + lead_now(state, disk) * pull
-    gain = dot(change, mean) / member.inverse_mass
-    if member.inverse_inertia > 0.0:
-        spin, old = member.spin, member.unstruck_spin
-        gain += 0.5 * product(spin - old, spin + old) / member.inverse_inertia
-    return gain
+def _part_at(members: Table, touch: Record, rebound: float) -> None:
+    closing, before = closing_speed(members, touch), touch.impulse
+    resolve_pair(members, touch, rebound / closing if closing > 0.0 else 0.0)
+    touch.impulse += before
 
 
 @inline
-def _gain(state: State, members: Table, touch: Record) -> float:
-    """What the hit has made, beyond the work of a side that is no movable disk."""
-    impulse, gain = impulse_of(touch), 0.0
-    for side in range(len(members)):
-        member = members[side]
+def _turn_back(members: Table, touch: Record, link: Record, rebound: float, slow: float) -> bool:
+    """Turns a link back at its guard. True if it breaks."""
+    closing, mobility = closing_speed(members, touch), mobility_of(members, touch)
+    rebound, most = max(rebound, min(closing, CLEARING * slow)), INF
+    touch.tangential_restitution = 0.0
+    if link.kind != CONTACT:
+        strength = strength_in_compression(link) if touch.gap < 0.0 else link.breaks_at
+        most = strongest_jolt(link, strength, mobility) * mobility
+    _part_at(members, touch, most - closing if closing > most else rebound)
+    return closing > most
+
+
+@outline
+def _resolve_cluster(world: World) -> int:
+    """The impact is that of the true velocities, and its changes are added to the present ones."""
+    state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
+    for member in members:
+        member.velocity -= yielding_of(state, member, touches[0].normal)[0]
+        member.unstruck = member.velocity
+    for touch in touches:
+        touch.restitution = 0.0 if sticking_force(state, touch) > 0.0 else touch.restitution
+    outcome = resolve(world)
+    for member in members[: len(members) if outcome == GOING else 0]:
         if is_movable_disk(member):
-            gain += _gain_of(state, member)
-        else:
-            gain += dot(impulse, member.velocity + member.unstruck) * (
-                0.5 if side == touch.b else -0.5
-            )
-            gain -= product(touch.grip, member.spin) * member.radius
-    return gain
+            change = member.velocity - member.unstruck
+            member.velocity = velocity_at(state, member.disk, now_of(world)) + change
+    return outcome
 
 
 @inline
@@ -137,10 +151,10 @@ def _commit(world: World, members: Table, in_pile: bool) -> None:
     state = world.state
     for side in range(len(members)):
         member, disk = members[side], members[side].disk
-        if not is_movable(state, disk):
+        if not is_movable_disk(member):
             continue
-        if state.status[disk].mode not in (FREE, SERIES):
-            take_in(world, disk, members[1 - side].disk)
+        if is_ticked(state, disk):
+            activate(world, disk, members[1 - side].disk if side < 2 else NONE)
         if in_pile and change_in_pile(world, PILE_GUARD, disk, member.velocity, member.spin):
             continue
         change_velocity(world, VELOCITY, disk, member.velocity)
@@ -149,22 +163,9 @@ def _commit(world: World, members: Table, in_pile: bool) -> None:
             and member.spin != angle_at(state, disk, now_of(world)).slope
         ):
             change_spin(world, disk, member.spin)
-
-
-@inline
-def _turn_back(members: Table, touch: Record, link: Record, tick: float, slow: float) -> bool:
-    """Turns a link back at its guard, to clear the slack in a tick. True if it breaks."""
-    closing = closing_speed(members, touch)
-    rebound = max(touch.restitution * closing, min(closing, 4.0 * slow))
-    share, breaks = rebound / closing if closing > 0.0 else 0.0, False
-    touch.tangential_restitution = 0.0
-    if link.kind != CONTACT:
-        strength = strength_in_compression(link) if touch.gap < 0.0 else link.breaks_at
-        most = strength * tick * mobility_of(members, touch)
-        breaks = closing > most
-        share = most / closing - 1.0 if breaks else share
-    resolve_pair(members, touch, share)
-    return breaks
+    for member in members:
+        if is_bonded(state, member.disk) and is_ticked(state, member.disk):
+            recount_springs(world, member.disk)
 
 
 @inline
@@ -176,87 +177,102 @@ def _count_guard(world: World, disk: int) -> None:
 
 
 @inline
-def _is_stiff_side(state: State, disk: int) -> bool:
-    """Such a disk cannot rebound alone. Its contact lasts, so that a tick moves its whole body."""
-    return is_bonded(state, disk) and in_island(state, disk) and is_held_stiffly(state, disk)
+def _settle(world: World, touch: Record, slow: float) -> None:
+    """A contact with a ticked disk lasts if it parts too slowly for ticks to follow."""
+    state, members = world.state, members_of(world.cluster)
+    first, second = disks_met(touch)
+    if is_ticked(state, first) or (second != NONE and is_ticked(state, second)):
+        lasts = touch.fate == WILL_LAST or sticking_force(state, touch) > 0.0
+        if (lasts or rebound_at(members, touch) < slow) and link_of(state, touch.key) == NONE:
+            make_lasting(world, touch)
+        touch.fate = SETTLED
 
 
 @inline
-def _after_impact(world: World, members: Table, closing: float, travel: float, slow: float) -> None:
-    state, touch, slack = world.state, world.cluster.touches[0], slack_of(world.state.settings)
-    is_held = sticking_force(state, touch) > 0.0
+def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
+    """Comes once the new paths are there. A struck body ticks soon, to follow its new turning."""
+    state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
+    for touch in touches[int(is_guard) :]:
+        if touch.impulse > 0.0:
+            log_impact(world, touch)
+        _settle(world, touch, slow)
+    for member in members[:2]:
+        if is_bonded(state, member.disk) and is_ticked(state, member.disk):
+            slop = state.contact_states[member.disk].slop
+            is_far = closing * between(now_of(world), state.ends[member.disk].time) > slop
+            if is_far and has_rods(state, member.disk) and (len(members) > 2 or not is_guard):
+                tick_within(world, member.disk, slop / closing)
+    touches[0].fate = SETTLED
     for member in members:
-        is_held |= _is_stiff_side(state, member.disk)
-    if touch.impulse > 0.0:
-        log_impact(world, touch)
-    is_slow = -closing_speed(members, touch) < slow or will_last(state, members, touch)
-    if is_held or is_slow or travel <= CREEP * slack:
-        make_lasting(world, touch)
-    for member in members:
-        if not _is_stiff_side(state, member.disk):
-            continue
-        if closing * between(now_of(world), state.ends[member.disk].time) > slack:
-            tick_within(world, member.disk, 0.25 * slack / closing)
+        if on_series(state, member.disk):
+            world.cluster.head.age, world.cluster.head.restarted, world.loop.task = 0.0, 0, RESTART
 
 
 @inline
-def _bounce(world: World, members: Table, touch: Record) -> int:
-    restitution, sticks = touch.restitution, sticking_force(world.state, touch) > 0.0
-    touch.restitution = 0.0 if sticks else adjusted_restitution(world.state, members, touch)
-    outcome = world.series.resolve(world) if world.cluster.head.has_rods else GOING
-    if not world.cluster.head.has_rods:
-        resolve_pair(members, touch, touch.restitution)
-    touch.restitution = restitution
-    return outcome
+def _has_room(world: World) -> int:
+    state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
+    entries = 12 * len(touches) + 4 * len(members)
+    for member in members:
+        entries += 5 * count_links(state, member.disk) if is_bonded(state, member.disk) else 0
+    if not has_room(world.log, entries):
+        return SHORT_OF_LOG
+    return GOING if has_unused_rows(state, len(touches)) else SHORT_OF_LINKS
+
+
+@inline
+def _is_crushed(world: World, touch: Record, link: Record) -> int:
+    slop = slop_between(world.state, link.a, link.b)
+    if link.kind == CONTACT and touch.gap < link.length - CRUSHING * slop:
+        return CRUSHED
+    is_stuck = is_crowded_at(world.state, touch) and is_pinned(world, -slop)
+    return RATTLING if is_stuck else GOING
 
 
 @outline
 def hit(world: World, key: int) -> int:
     """Handles the event, or returns why it cannot before any path has changed."""
-    state, settings, row = world.state, world.state.settings, _find_link(world, key)
-    if not _gather_body(world):
-        return SHORT_OF_CLUSTER
-    members, touch = members_of(world.cluster), world.cluster.touches[0]
-    links = count_links(state, members[0].disk) + count_links(state, members[1].disk)
-    if not has_room(world.log, 24 + 5 * links + len(members)):
-        return SHORT_OF_LOG
-    if not has_unused_rows(state, 2):
-        return SHORT_OF_LINKS
-    world.loop.work += IMPACT_WORK
-    is_contact = row >= 0 and state.links[row].kind == CONTACT
-    if is_contact and touch.gap < state.links[row].length - CRUSHING * slack_of(settings):
-        return CRUSHED
-    if state.clock.rattle > LONG_RATTLE and is_pinned(world, -slack_of(settings)):
-        return RATTLING
-    travel = age_of(state, members, touch) * closing_speed(members, touch)
-    is_first = is_movable(state, members[0].disk) and in_island(state, members[0].disk)
-    insider = members[0 if is_first else 1].disk
-    for member in members:
-        member.unstruck, member.unstruck_spin = member.velocity, member.spin
-    own, closing, breaks = state.contact_states[insider], closing_speed(members, touch), False
-    slow = slow_speed(settings, own.natural_tick)
-    if row >= 0:
-        breaks = _turn_back(members, touch, state.links[row], own.tick, slow)
+    state, cluster, (kind, _, second, _) = world.state, world.cluster, unpack(key)
+    row = second if kind == GUARD else link_of(state, key)
+    if kind == GUARD:
+        _describe_guard(world, state.links[row])
     else:
-        outcome = _bounce(world, members, touch)
-        if outcome != GOING:
-            return GOING if outcome == BROKEN else outcome
-    if is_rattling(state, travel):
+        gather_pair(world, key)
+    pair, touch = cluster.members[:2], cluster.touches[0]
+    is_first = is_movable_disk(pair[0]) and is_ticked(state, pair[0].disk)
+    insider, closing = pair[0 if is_first else 1].disk, closing_speed(pair, touch)
+    own, travel = state.contact_states[insider], age_of(state, pair, touch) * closing
+    slow = slow_speed(own)
+    is_fast = closing > (slow if row == NONE else CLEARING * slow)
+    is_cluster = kind != GUARD and _goes_beyond_pair(state, pair, touch, is_fast)
+    if is_cluster and not gather_cluster(world, key, True):
+        return SHORT_OF_CLUSTER
+    members, outcome, breaks = members_of(cluster), _has_room(world), False
+    if outcome == GOING and row != NONE:
+        outcome = _is_crushed(world, touch, state.links[row])
+    if outcome == GOING and is_cluster:
+        outcome = _resolve_cluster(world)
+    if outcome != GOING:
+        return GOING if outcome == BROKEN else outcome
+
+    world.loop.work += IMPACT_WORK * len(members) // 2
+    touch.restitution = 0.0 if sticking_force(state, touch) > 0.0 else touch.restitution
+    rebound = 0.0 if is_cluster else _rebound_of_pair(state, members, touch)
+    if row != NONE:
+        breaks = _turn_back(members, touch, state.links[row], rebound, slow)
+    elif not is_cluster:
+        _part_at(members, touch, rebound)
+    if stalls_at(world, touch, travel):
         return RATTLING
     if not is_finite(members):
         return OVERFLOWED
-    gain = _gain(state, members, touch)
-    if world.loop.has_apparatus and unpack(key)[0] == OBSTACLE:
+    if world.loop.has_apparatus and kind != GUARD:
         world.apparatus.react(world, row == NONE)
-    _commit(world, members, is_contact and own.in_pile)
-    for member in members[:2]:
-        gain += recount_springs(world, member.disk) if is_yielding(state, member.disk) else 0.0
-    own.surplus += gain
-
-    if row == NONE:
-        _after_impact(world, members[:2], closing, travel, slow)
-    elif breaks:
-        break_bond(world, row, end_link)
-    else:
+    if travel <= CREEP * own.slop and touch.heat < slow and not is_cluster:
+        touch.fate = WILL_LAST
+    _commit(world, members, row != NONE and own.in_pile)
+    _go_on(world, row != NONE, closing, slow)
+    if breaks:
+        break_bond(world, row)
+    elif row != NONE:
         _count_guard(world, insider)
     return GOING

@@ -9,8 +9,9 @@ import numpy as np
 
 from liberty.core.language import AXIAL, TIME, VECTOR, Record, inline, outline, record
 from liberty.core.language.fields import SHORT_AXIAL, SHORT_VECTOR, several
-from liberty.core.maths.clock import Time, between
-from liberty.core.maths.series import append_term
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import INF, Time, between
+from liberty.core.maths.series import append_angle_term, append_term
 from liberty.core.model.devices import restart_device
 from liberty.core.model.paths import fit_curve, restart
 from liberty.core.model.state import State
@@ -46,31 +47,32 @@ EXPANSION = 9  # the duration of its series, whose terms follow
 
 # These amend the new segment.
 SPIN = 10  # the spin
-TURNING = 11  # a rolling disk's angle's term in t²
-PARABOLA = 12  # a rolling path's term in t²
+TURNING = 11  # the angle's term in t², after a parabola
+PARABOLA = 12  # the term in t² of a supported path that has no higher ones, and never ends
 POSITION = 13  # its position, after an edit or moved by some roundings to keep its rods' lengths
 ANGLE = 14  # its angle, after an edit
 WRAPS = 15  # how often it has crossed each seam, likewise
-SERIES_TERM = 16  # the next term of its series
+ANGLE_TERM = 16  # the next term of its angle's series
+SERIES_TERM = 17  # the next term of its series
 
-TICK = 17  # -; the lead of the steps that follow
-IMPACT = 18  # a; the normal
-PARTNER = 19  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
-DRIVE = 20  # a device; its new velocity
-HEAT = 21  # a thermal obstacle; the energy that it has given
-ABSORPTION = 22  # a disk; the obstacle
+TICK = 18  # -; the lead of the steps that follow
+IMPACT = 19  # a; the normal
+PARTNER = 20  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+DRIVE = 21  # a device; its new velocity
+HEAT = 22  # a thermal obstacle; the energy that it has given
+ABSORPTION = 23  # a disk; the obstacle
 
-EDIT = 23  # how many entries after it are of edits; the segments that they start, and edits so far
-OFFSET = 24  # a device that has just been driven; its offset
-SIZE = 25  # a new disk; its radius and inverse mass
-FORCING = 26  # a disk; since when its force holds, and its torque
-FORCE_TERM = 27  # that disk; one of four terms of force over mass, from the lowest power up
-TORQUE_TERM = 28  # likewise
+EDIT = 24  # how many entries after it are of edits; the segments that they start, and edits so far
+OFFSET = 25  # a device that has just been driven; its offset
+SIZE = 26  # a new disk; its radius and inverse mass
+FORCING = 27  # a disk; since when its force holds, and its torque
+FORCE_TERM = 28  # that disk; one of four terms of force over mass, from the lowest power up
+TORQUE_TERM = 29  # likewise
 
-BOND_LOAD = 29  # a bond; its force and energy
-TENSION_TERMS = 30  # a rod or rope; the next two terms of the series of that force
-BREAK = 31  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 32  # NONE; two sticky disks that have formed a bond
+BOND_LOAD = 30  # a bond; its force and energy
+TENSION_TERMS = 31  # a rod or rope; the next two terms of the series of that force
+BREAK = 32  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 33  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -126,8 +128,12 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
         state.wraps[disk].crossings = entry.vector
     elif kind == TURNING:
         state.turns[disk].c2 = entry.axial
+    elif kind == ANGLE_TERM:
+        append_angle_term(state.rolls[disk], entry.axial)
     else:
-        state.curves[disk].c2 = entry.vector
+        state.curves[disk].c2, state.series[disk].duration = entry.vector, INF
+        for turn in state.turns[disk : min(disk + 1, len(state.turns))]:
+            turn.c2 = turn.c3 = turn.c4 = turn.c5 = no_spin(entry.vector)
 
 
 @inline

@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.language import NONE, Record, Table, Vector, for_each_space, inline, kernel
 from liberty.core.language.vectors import with_component, zero
-from liberty.core.log.entries import HIT, SERIES_TERM, changes_path
+from liberty.core.log.entries import ANGLE_TERM, HIT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import put, put_angle
 from liberty.core.log.watch import Watch, is_watched
@@ -12,7 +12,7 @@ from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time, is_same, rounded_down, rounded_up
 from liberty.core.maths.geometry import dot, length
 from liberty.core.maths.polynomials import ORDER, TERMS
-from liberty.core.model.paths import angle_at, is_curving, path_at, position_at, wrapped
+from liberty.core.model.paths import angle_at, is_curving, is_rolling, path_at, position_at, wrapped
 from liberty.core.model.state import State
 
 # The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.
@@ -101,7 +101,12 @@ def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
             for _ in range(power):  # one by one, so that no power of the duration overflows
                 term = term / state.series[disk].duration
         put(terms[power], 0, term)
-        put_angle(angle[power] if power < TERMS else no_spin(term), terms[power])
+        turn = angle[power] if power < TERMS else no_spin(term)
+        if is_rolling(state, disk) and 2 <= power <= state.rolls[disk].order:
+            turn = state.rolls[disk].terms[power - 2].term
+            for _ in range(power):
+                turn = turn / state.series[disk].duration
+        put_angle(turn, terms[power])
 
 
 def terms_in(state: State) -> int:
@@ -112,7 +117,7 @@ def terms_in(state: State) -> int:
 @inline
 def _more_terms_follow(playback: Playback) -> bool:
     place = playback.cursor.entry
-    return place < len(playback.log) and playback.log[place].kind == SERIES_TERM
+    return place < len(playback.log) and playback.log[place].kind in (ANGLE_TERM, SERIES_TERM)
 
 
 @kernel

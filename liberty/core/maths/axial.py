@@ -7,8 +7,8 @@ the normal crossed with it. `turned` about the normal gives it back.
 from typing import Any
 
 from liberty.core.language import Vector, planar
-from liberty.core.language.vectors import vector, zero
-from liberty.core.maths.geometry import dot, length, perpendicular, squared_area
+from liberty.core.language.vectors import vector, with_component, zero
+from liberty.core.maths.geometry import dot, length, perpendicular
 
 Axial = Any
 
@@ -98,11 +98,65 @@ def _(a: Axial, most: float) -> Axial:
 
 
 @planar
-def is_along(a: Axial, b: Axial, tolerance: float) -> bool:
-    """Whether b strays from the line of a by at most `tolerance`."""
-    return True
+def part_of(a: Axial, axis: int) -> float:
+    return a
 
 
-@is_along.spatial
-def _(a: Axial, b: Axial, tolerance: float) -> bool:
-    return length(a) == 0.0 or squared_area(a / length(a), b) <= tolerance * tolerance
+@part_of.spatial
+def _(a: Axial, axis: int) -> float:
+    return a[axis]
+
+
+@planar
+def with_part(a: Axial, axis: int, value: float) -> Axial:
+    return value
+
+
+@with_part.spatial
+def _(a: Axial, axis: int, value: float) -> Axial:
+    return with_component(a, axis, value)
+
+
+@planar
+def twist_of(a: Axial, normal: Vector) -> float:
+    """Its part about a unit vector."""
+    return 0.0
+
+
+@twist_of.spatial
+def _(a: Axial, normal: Vector) -> float:
+    return dot(a, normal)
+
+
+@planar
+def about(normal: Vector, twist: float) -> Axial:
+    return 0.0
+
+
+@about.spatial
+def _(normal: Vector, twist: float) -> Axial:
+    return twist * normal
+
+
+@planar
+def tangent_to(a: Axial, normal: Vector) -> Axial:
+    """In space, turned by 90° about a unit vector that it is across."""
+    return 0.0
+
+
+@tangent_to.spatial
+def _(a: Axial, normal: Vector) -> Axial:
+    return cross(normal, a)
+
+
+@planar
+def axis_across(normal: Vector, index: int) -> Axial:
+    """The unit axial vectors across a unit vector: one in a plane, and two in space."""
+    return 1.0
+
+
+@axis_across.spatial
+def _(normal: Vector, index: int) -> Axial:
+    first = cross(normal, with_component(zero(normal), int(abs(normal[0]) > 0.5), 1.0))
+    first = first / length(first)
+    return cross(normal, first) if index else first

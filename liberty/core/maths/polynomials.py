@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from liberty.core.language import VECTOR, Vector, inline, outline, record
+from liberty.core.language import AXIAL, VECTOR, Vector, inline, outline, record
 from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import dot, norm1
 
@@ -12,6 +12,7 @@ ORDER = 20
 
 # A row in a table of a path's terms.
 TERM = record(term=VECTOR)
+AXIAL_TERM = record(term=AXIAL)
 
 
 class Polynomial(NamedTuple):

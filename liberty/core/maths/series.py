@@ -2,6 +2,7 @@
 
 from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.language.vectors import zero
+from liberty.core.maths.axial import Axial
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import Path, parabola
 
@@ -22,6 +23,28 @@ def series_path(motion: Record, series: Record, t: float) -> Path:
     position = motion.position + (t * motion.velocity + curve * (share * share))
     velocity = motion.velocity + slope * share / series.duration
     return parabola(position, velocity, bend / series.duration / series.duration)
+
+
+@outline
+def series_turn(
+    turn: Record, roll: Record, duration: float, t: float
+) -> tuple[Axial, Axial, Axial]:
+    """Likewise the angle, the spin and half its rate, of a disk that friction turns."""
+    share, curve = t / duration, 0.0 * turn.spin
+    slope = bend = curve
+    for power in range(roll.order, 1, -1):
+        term = roll.terms[power - 2].term
+        curve = curve * share + term
+        slope = slope * share + float(power) * term
+        bend = bend * share + float(power * (power - 1) // 2) * term
+    angle = turn.angle + (t * turn.spin + curve * (share * share))
+    return angle, turn.spin + slope * share / duration, bend / duration / duration
+
+
+@inline
+def append_angle_term(roll: Record, term: Axial) -> None:
+    roll.order = min(roll.order + 1, len(roll.terms) + 1)
+    roll.terms[roll.order - 2].term = term
 
 
 @inline

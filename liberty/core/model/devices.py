@@ -4,7 +4,9 @@ The pieces of such an obstacle stay where they were made, and disks are seen fro
 The arithmetic is part of the format of saved runs.
 """
 
-from liberty.core.language import NONE, Record, Vector, inline, outline
+import numpy as np
+
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.elementary import exact_product, sin_cos
 from liberty.core.maths.geometry import dot
@@ -21,6 +23,19 @@ def is_shaken(device: Record) -> bool:
 def is_piston(state: State, piece: Record) -> bool:
     """Whether it is a free one."""
     return piece.device != NONE and state.devices[piece.device].inverse_mass > 0.0
+
+
+@inline
+def condition_of(state: State, device: Record) -> Table:
+    """For passing through it. Most have none."""
+    return state.conditions[device.first_operation : device.first_operation + device.operations]
+
+
+@inline
+def thermal_speed(state: State, device: Record, disk: int) -> float:
+    """About as fast as it sends a disk off, or 0 if it is no thermal wall."""
+    square = device.temperature * state.motions[disk].inverse_mass
+    return np.sqrt(square) if square > 0.0 else 0.0
 
 
 @inline

@@ -11,10 +11,10 @@ from liberty.core.maths.clock import FOREVER, NEVER, Time, between
 # The kinds. Their order is part of the physics.
 RENEWAL = 0  # the neighbour search must place a disk anew; the motion does not change
 SEAM = 1  # a disk leaves the periodic region
-SEGMENT_END = 2  # a disk's segment ends by itself, as a series, a tick or a roll does
+SEGMENT_END = 2  # a disk's segment ends by itself, as a series or a tick does
 PAIR = 3
 OBSTACLE = 4
-GUARD = 5  # a rod or rope at the end of its slack
+GUARD = 5  # a rod or rope at the end of its slop
 
 ID_BITS, IMAGE_BITS = 26, 5
 MAX_ID, IMAGE_MASK = 2**ID_BITS - 1, 2**IMAGE_BITS - 1

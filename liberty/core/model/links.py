@@ -12,6 +12,11 @@ from liberty.core.maths.clock import INF
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import CONTACT, GHOST, INVERSE, ROD, ROPE, State, Tables, state_of
 
+# Under a jolt, a rod or a rope breaks as if its full strength stretched it by this share.
+BREAKING_STRAIN = 0.01
+# Bonds whose jolts are within this share of the worst break together, as in a symmetric body.
+AS_BAD = 1.0 - 1e-9
+
 
 @inline
 def is_spring(link: Record) -> bool:
@@ -45,6 +50,31 @@ def turns_freely(state: State, disk: int) -> bool:
 def strength_in_compression(link: Record) -> float:
     """Sticky disks part only when they are pulled: pushed, they would rest on each other anyway."""
     return INF if link.bond == NONE else link.breaks_at
+
+
+@inline
+def is_rigid_in_impacts(link: Record) -> bool:
+    return is_rigid(link) or link.is_stiff
+
+
+@inline
+def share_of_strength(link: Record, tension: float) -> float:
+    return max(tension / link.breaks_at, -tension / strength_in_compression(link))
+
+
+@inline
+def strongest_jolt(link: Record, strength: float, inverse_masses: float) -> float:
+    """The largest impulse that a rigid bond bears, where its two ends have those inverse masses.
+
+    It would take up the energy of their relative motion as a stiff spring does.
+    """
+    return np.sqrt(strength * BREAKING_STRAIN * link.length / inverse_masses)
+
+
+@inline
+def share_of_jolt(link: Record, pull: float, inverse_masses: float) -> float:
+    strength = link.breaks_at if pull > 0.0 else strength_in_compression(link)
+    return abs(pull) / strongest_jolt(link, strength, inverse_masses) if strength < INF else 0.0
 
 
 @inline

@@ -28,5 +28,7 @@ def value_of(operation: Record, a: float, b: float) -> tuple[float, float, float
     if code == forces.LOGISTIC:
         value = 1.0 / (1.0 + exp(-a))
         return value, value * (1.0 - value), 0.0
+    if code >= forces.BELOW:
+        return 1.0 if a < b or (code == forces.AT_MOST and a == b) else 0.0, 0.0, 0.0
     sine, cosine = sin_cos(a)
     return sine if code == forces.SIN else cosine, 1.0, 0.0

@@ -11,7 +11,9 @@ SHORT_OF_NEIGHBOURS = 6
 SHORT_OF_CLUSTER = 7
 SHORT_OF_LINKS = 8
 SHORT_OF_ISLAND = 9
-SHORT_OF_GROUP = 10
+SHORT_OF_SERIES = 10
+SHORT_OF_RODS = 11
+SHORT_OF_TERMS = 12
 
 # Only between the core's own functions.
 GOING = 0
@@ -20,11 +22,12 @@ UNFIT = -2  # for series
 ORDINARY = -3  # a device leaves the event to be handled as any other is
 
 # Stalls.
-JAMMED = 11
-RATTLING = 12
-CRUSHED = 13
-OVERFLOWED = 14
-SINGULAR = 15
+JAMMED = 13
+RATTLING = 14
+CRUSHED = 15
+OVERFLOWED = 16
+SINGULAR = 17
+SHRINKING = 18
 
 
 def is_stall(outcome: int) -> bool:

@@ -12,9 +12,9 @@ from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import INF, Time, after, between
 from liberty.core.maths.geometry import largest, norm1
 from liberty.core.maths.polynomials import Path, Polynomial, line, parabola, shifted
-from liberty.core.maths.series import series_path
+from liberty.core.maths.series import series_path, series_turn
 from liberty.core.model.forces import ATTRACTION
-from liberty.core.model.state import ABSENT, ASLEEP, FREE, SERIES, TICKED, State
+from liberty.core.model.state import ABSENT, ASLEEP, FREE, SERIES, SUPPORTED, TICKED, State
 
 
 @inline
@@ -40,7 +40,8 @@ def share_a_group(state: State, a: int, b: int) -> bool:
 
 
 @inline
-def in_island(state: State, disk: int) -> bool:
+def is_ticked(state: State, disk: int) -> bool:
+    """Or asleep."""
     return state.status[disk].mode == TICKED or state.status[disk].mode == ASLEEP
 
 
@@ -52,12 +53,12 @@ def has_series(state: State) -> bool:
 
 @inline
 def on_series(state: State, disk: int) -> bool:
-    return has_series(state) and disk >= 0 and state.status[disk].mode == SERIES
+    return has_series(state) and disk >= 0 and state.status[disk].mode in (SERIES, SUPPORTED)
 
 
 @inline
 def is_curving(state: State, disk: int) -> bool:
-    """Whether a disk is on a series that ends. One that never does is a straight line."""
+    """Whether a disk is on a series that ends. One that never does is a line or a parabola."""
     return has_series(state) and disk >= 0 and state.series[disk].duration < INF
 
 
@@ -101,12 +102,6 @@ def is_attracted(state: State, disk: int) -> bool:
 
 
 @inline
-def free_mode(state: State, disk: int) -> int:
-    """The mode of a movable disk that has no links."""
-    return SERIES if len(exposures_of(state, disk)) else FREE
-
-
-@inline
 def path_at(state: State, disk: int, time: Time) -> Path:
     """The disk's path, expanded about `time`. Of a series, it gives the first three terms."""
     motion = state.motions[disk]
@@ -142,11 +137,21 @@ def velocity_at(state: State, disk: int, time: Time) -> Vector:
 
 
 @inline
+def is_rolling(state: State, disk: int) -> bool:
+    """Whether a disk's angle is a series."""
+    is_supported = len(state.rolls) > 0 and state.status[disk].mode == SUPPORTED
+    return is_supported and state.rolls[disk].order > 1
+
+
+@inline
 def angle_at(state: State, disk: int, time: Time) -> Polynomial:
     """The disk's angle, expanded about `time`. Its slope is the spin."""
     if len(state.turns) == 0:
         return _no_turn(state)
     turn, t = state.turns[disk], between(state.motions[disk].start, time)
+    if is_rolling(state, disk):
+        angle, spin, c2 = series_turn(turn, state.rolls[disk], state.series[disk].duration, t)
+        return Polynomial(angle, spin, c2, 0.0 * c2, 0.0 * c2, 0.0 * c2)
     return Polynomial(*shifted((turn.angle, turn.spin, turn.c2, turn.c3, turn.c4, turn.c5), t))
 
 
@@ -188,12 +193,15 @@ def fit_curve(state: State, disk: int) -> None:
     """
     none, mode = zero(state.settings.gravity), state.status[disk].mode
     path, angle = line(none, none), _no_turn(state)
-    if mode in (FREE, SERIES):
+    is_series = mode in (SERIES, SUPPORTED)
+    if mode == FREE or is_series:
         path, angle = applied_motion(state, disk, state.motions[disk].start)
     if len(state.series):
         series = state.series[disk]
-        series.duration, series.order, series.jerk = 0.0 if mode == SERIES else INF, 1, 0.0
-        path = line(none, none) if mode == SERIES else path
+        series.duration, series.order, series.jerk = 0.0 if is_series else INF, 1, 0.0
+        path = line(none, none) if is_series else path
+    if len(state.rolls):
+        state.rolls[disk].order = 1
     if len(state.curves):
         curve = state.curves[disk]
         curve.c2, curve.c3, curve.c4, curve.c5 = path.c2, path.c3, path.c4, path.c5

@@ -22,21 +22,21 @@ from liberty.core.language import (
     several,
 )
 from liberty.core.language.structs import Rows
-from liberty.core.maths.polynomials import ORDER, TERM
+from liberty.core.maths.polynomials import AXIAL_TERM, ORDER, TERM
 from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
 
 # Raised by any change that moves a fingerprint, once for each release.
-PHYSICS_REVISION = 2
+PHYSICS_REVISION = 3
 
 # A disk's mode.
 ABSENT = 0
 FREE = 1  # on its exact path under the applied forces
-TICKED = 2  # in lasting contact, or in a large or stiff body: straight from tick to tick
+TICKED = 2  # in a pile, or in a large or stiff body: straight from tick to tick
 ASLEEP = 3  # its island is at rest, or drifts as one with no force on it
-ROLLING = 4  # alone on a straight obstacle, sliding or rolling, on an exact path
+SUPPORTED = 4  # on a series, with a lasting contact
 FIXED = 5
 SERIES = 6  # in a field or a small body: on its Taylor series, for as long as that is exact
-HELD = (TICKED, ASLEEP, ROLLING)  # by the solver of lasting contact
+HELD = (TICKED, ASLEEP, SUPPORTED)  # in lasting contact, or in a ticked body
 
 # A disk or a piece has NaN for each of these that it does not state.
 MATERIAL: dict[str, Any] = dict.fromkeys(
@@ -50,8 +50,10 @@ SETTINGS = record(
     max_overlap="f8",
     max_tick="f8",
     length="f8",  # the smallest radius above 0, or a stand-in for it
-    cramped="f8",  # impacts after less travel than this count as rattling
-    rattle_limit="i8",
+    cramped="f8",  # an event of a disk of that radius is cramped after less travel than this
+    most_cramped="i8",  # such events make a stall
+    most_bonded="i8",  # an island with more bonded disks stays on ticks
+    most_contacts="i8",  # likewise
     degree="i8",  # the highest power of t in any path or angle, but for series
     is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
     absorbs="?",  # whether the scene has an obstacle that does
@@ -62,7 +64,6 @@ CLOCK = record(
     now=TIME,
     impacts="i8",
     segments="i8",
-    rattle="i8",  # rises with cramped impacts, falls with others
     edits="i8",  # how many of the plan's edits have been applied
 )
 
@@ -92,6 +93,13 @@ SERIES_TERMS = record(
 # The terms of its angle. In space that is only the integral of the spin, and no orientation.
 TURN = record(angle=AXIAL, spin=AXIAL, c2=AXIAL, c3=AXIAL, c4=AXIAL, c5=AXIAL)
 
+# They are these in place of the higher ones, while friction turns a disk on a series.
+ROLL = record(order="i8", terms=several(AXIAL_TERM, ORDER - 1))
+
+# A disk's count of cramped events. And of the small segments that it has had in a row: how many,
+# since when the present lot has run, and the longest time that a lot has taken.
+PROGRESS = record(count="i8", segments="i8", since="f8", longest="f8")
+
 # How often the disk has crossed each seam.
 WRAP = record(crossings=COUNTS)
 
@@ -100,7 +108,7 @@ STATUS = record(
     lead="f8",  # from a ticked segment's start to the time up to which it has had its forces
 )
 
-# When a segment ends by itself, if nothing is met before: at a tick, or where rolling changes.
+# When a ticked disk's segment ends by itself, if nothing is met before.
 # Of the disks whose segments end together, at least one has the event in the queue.
 END = record(time=TIME, is_queued="?")
 
@@ -123,7 +131,7 @@ DRIVE = record(
     linear1=VECTOR,
     linear2=VECTOR,
     linear3=VECTOR,
-    angular=several(record(term=AXIAL), 4),
+    angular=several(AXIAL_TERM, 4),
 )
 
 # What each of the scene's bonds carries. The force is NaN while it is absent.
@@ -147,6 +155,7 @@ PIECE = record(
     form="i4",
     device="i4",  # or NONE
     is_gate="?",
+    is_belt="?",  # whether its surface slides
 )
 
 # What an obstacle does besides standing still and reflecting. Running changes the first three.
@@ -185,14 +194,14 @@ LINK = record(
     next_b="i4",
     periods=COUNTS,  # to add to b's unwrapped position to bring it beside a's
     length="f8",  # of a bond; for a contact, the gap (below 0 if it came deep) that counts as 0
-    held="f8",  # the length that a bond has in effect; `length`, nearly, unless it was made off it
-    give="f8",  # the speed at which a spring's changes until the next tick
-    energy="f8",  # a spring's, as it was last counted
+    held="f8",  # the length or the gap that it keeps on series; ticks may have left it a little off
+    slop="f8",  # how far it may give on ticks
+    stretch="f8",  # of a ticked spring, at the end of its disks' lead
     due=TIME,  # when it will reach `breaks_at` on a series
-    force="f8",  # pushing the ends apart, at the last tick
+    force="f8",  # pushing the ends apart, at the last tick or at the start of the series
     friction_force=AXIAL,
     rolling_force=AXIAL,  # the torque against rolling, over the radius
-    kick="f8",  # the time for which those forces acted
+    kick="f8",  # the time for which those forces acted at that tick; 0 if there was none
     idle="f8",  # for how long it has carried nothing
     friction="f8",
     rolling_resistance="f8",
@@ -201,7 +210,9 @@ LINK = record(
     breaks_at="f8",
     stamp="i8",  # the order in which rows joined their chains
     kind="i1",
-    is_stiff="?",  # whether it is a spring that its last tick could not follow
+    is_stiff="?",  # whether it is a ticked spring that is too fast to follow
+    is_overloaded="?",  # beyond its strength, at its last tick
+    is_new="?",  # whether it is a contact whose last rebound a series has yet to take out
 )
 
 LINK_POOL = record(
@@ -214,26 +225,27 @@ LINK_POOL = record(
 CONTACT_STATE = record(
     push=VECTOR,  # the part of its velocity that only removes overlap
     ticked=TIME,  # its last tick
-    acceleration=VECTOR,  # at that tick
+    pull=VECTOR,  # its acceleration from its own forces, at that tick
+    acceleration=VECTOR,  # and from all forces
     table_force=VECTOR,  # of table friction, likewise
+    slop="f8",  # that of the island's smallest disk
     natural_tick="f8",  # from the forces or speeds, whatever `max_tick` is
     calm_tick="f8",  # the longest that gives few guard events; 0 before the first tick
     tick="f8",  # the stretch of time whose forces its next tick applies
-    surplus="f8",  # its share of the energy that the island has made; below 0 after losses
-    pose=VECTOR,  # where it has stayed, and for how long
+    vibration="f8",  # the speed at which the island's stiff springs vibrate
+    pose=VECTOR,  # where it was when the island was last looked at for sleep
     pose_angle=AXIAL,
     pose_spin=AXIAL,  # the steady spin that it has had there, or 0
-    still="f8",
+    crept=VECTOR,  # how far it had come since the look before
+    still="f8",  # for how long the island has stayed near its poses; 0 if it has none
     first_link="i4",
     bonds="i4",
     rows="i4",  # the island's size at its last tick
-    piece="i4",  # what it rolls on
     leader="i4",  # the disk that counts the island's guard events
     guards="i4",
-    wait="i2",  # ticks until its body is offered to series again
+    wait="i2",  # ticks until its island is offered to series again
     patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
-    was_hit="?",  # in its sleep, and is still in its pose
     in_pile="?",  # at its last tick
 )
 
@@ -281,6 +293,8 @@ class State(Struct):
         SERIES_TERMS, Size.DISKS_IF_USED, Changes.RUNNING, duration=math.inf, order=1
     )
     turns: Table = _table(TURN, Size.DISKS_IF_USED, Changes.RUNNING)
+    rolls: Table = _table(ROLL, Size.DISKS_IF_USED, Changes.LASTING_CONTACT, order=1)
+    progress: Table = _table(PROGRESS, Size.DISKS_IF_USED, Changes.RUNNING)
     wraps: Table = _table(WRAP, Size.DISKS_IF_USED, Changes.RUNNING)
     drives: Table = _table(DRIVE, Size.DISKS_IF_USED, Changes.NOTHING)
     loads: Table = _table(LOAD, Size.ANY, Changes.LASTING_CONTACT, force=math.nan)
@@ -307,6 +321,8 @@ Tables = dict[str, Table]
 TABLES: dict[str, StateTable] = State.declared
 SOLVER_TABLES = tuple(name for name, kind in TABLES.items() if kind.changes is Changes.SOLVER)
 DISK_TABLES = tuple(n for n, kind in TABLES.items() if kind.size not in (Size.ONE, Size.ANY))
+# Lasting contact needs these. It may turn them on in the midst of a chapter.
+CONTACT_PATHS = ("curves", "series", "rolls")
 # Edits that are in a log may add rows to these, and its playback takes those from the scene.
 ROSTER = ("bodies", "exposures", "exposed")
 

@@ -1,9 +1,10 @@
-"""What counts as touching. No tolerance is absolute: each is a share of the scene's own lengths."""
+"""What counts as touching. No tolerance is absolute: each is a share of the lengths about."""
 
 from liberty.core.language import Record, Vector, inline
 from liberty.core.language.vectors import total
 from liberty.core.maths.clock import EPSILON
 from liberty.core.maths.geometry import norm1
+from liberty.core.model.state import State
 
 # Touching means within this share of the radius sum, plus the roundoff of the coordinates.
 TOUCHING = 1e-12
@@ -11,8 +12,12 @@ TOUCHING = 1e-12
 ROUNDOFF = 4.0 * EPSILON
 # Tests that only rule contacts out take disks to be larger by this share, and so many roundoffs.
 LENIENCE, LENIENT_ROUNDOFFS = 1e-6, 64.0
-# Each guard event may deepen an overlap by this share of the slack, so that time moves on.
+# Each guard event may deepen an overlap by this share of the slop, so that time moves on.
 CREEP = 1e-6
+# A solved impulse or speed has a clear sign beyond this share of the others about.
+CLEARLY = 2.0**-40
+# A lasting contact that is forced this many slops deep is being crushed.
+CRUSHING = 2.0
 
 
 @inline
@@ -33,6 +38,32 @@ def lenient_radius(settings: Record, motion: Record, position: Vector, roundoff:
 
 
 @inline
-def slack_of(settings: Record) -> float:
-    """How far a lasting contact may overlap, and a rod stretch."""
-    return settings.max_overlap * settings.length
+def tightness(settings: Record, size: float, position: Vector) -> float:
+    """A rope or a contact of that size is tight within this much of its length."""
+    return 4.0 * (TOUCHING * size + 2.0 * roundoff_at(settings, position))
+
+
+@inline
+def size_of_disk(state: State, disk: int) -> float:
+    """Its radius. A point has no length of its own, and takes the scene's."""
+    radius = state.motions[disk].radius
+    return radius if radius > 0.0 else state.settings.length
+
+
+@inline
+def size_between(state: State, a: int, b: int) -> float:
+    """The smaller radius above 0 of two disks, of which the second may be NONE."""
+    first, second = state.motions[a].radius, state.motions[b].radius if b >= 0 else 0.0
+    size = min(first, second) if first * second > 0.0 else max(first, second)
+    return size if size > 0.0 else state.settings.length
+
+
+@inline
+def slop_for(state: State, size: float) -> float:
+    """How far a ticked contact of that size may overlap, and a rod stretch."""
+    return state.settings.max_overlap * size
+
+
+@inline
+def slop_between(state: State, a: int, b: int) -> float:
+    return slop_for(state, size_between(state, a, b))

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from liberty.core.language import NONE, Record, inline, outline
-from liberty.core.maths.clock import EPSILON, INF, Time, after, is_before, later_of
+from liberty.core.maths.clock import EPSILON, INF, NEVER, Time, after, is_before, later_of
 from liberty.core.maths.geometry import Separation, dot, length
 from liberty.core.maths.polynomials import Path, bend_within, projection, raised
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
-from liberty.core.model.paths import is_movable, jerk_of, path_at, position_at
+from liberty.core.model.links import piece_link
+from liberty.core.model.paths import has_series, is_movable, jerk_of, path_at, position_at
+from liberty.core.model.state import SUPPORTED, State
 from liberty.core.model.tolerances import (
     LENIENCE,
     LENIENT_ROUNDOFFS,
@@ -87,8 +89,17 @@ def time_at_gap(
 
 
 @inline
+def is_supported_by(state: State, disk: int, row: int) -> bool:
+    """Then its series keeps it on the piece."""
+    is_supported = has_series(state) and state.status[disk].mode == SUPPORTED
+    return is_supported and piece_link(state, disk, row) != NONE
+
+
+@inline
 def piece_time(world: World, disk: int, row: int, now: Time) -> Time:
     piece = world.obstacles.pieces[row]
+    if is_supported_by(world.state, disk, row):
+        return NEVER
     return time_at_gap(world, disk, piece, approach_to(world, disk, piece), 0.0, now)
 
 

@@ -24,7 +24,7 @@ from liberty.core.model.events import (
     wait_for,
 )
 from liberty.core.model.paths import has_series, is_curving, series_end
-from liberty.core.model.state import ROLLING, TICKED, State
+from liberty.core.model.state import TICKED, State
 from liberty.core.predict.boundaries import PieceTime, may_cross_seam, obstacle_event, seam_event
 from liberty.core.predict.pairs import reach_of, relative_motion
 from liberty.core.queue.batches import upcoming
@@ -58,7 +58,7 @@ def segment_end(state: State, disk: int) -> Event:
     key = key_of(SEGMENT_END, disk, 0, OWN_IMAGE)
     if is_curving(state, disk):
         return earlier(NO_EVENT, series_end(state, disk), key, NONE)
-    if len(state.ends) and state.status[disk].mode in (TICKED, ROLLING):
+    if len(state.ends) and state.status[disk].mode == TICKED:
         return earlier(NO_EVENT, state.ends[disk].time, key, NONE)
     return NO_EVENT
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from liberty.core.constraints.bodies import BODY_FIELDS
 from liberty.core.language import (
     AXIAL,
     NONE,
@@ -17,6 +18,7 @@ from liberty.core.language import (
     table,
     virtual,
 )
+from liberty.core.maths.axial import no_spin
 from liberty.core.model.state import MATERIAL
 
 # A disk of a cluster, or a free piston. A fixed disk or any other piece has a row, of inverse mass
@@ -26,17 +28,13 @@ MEMBER = record(
     piece="i8",  # NONE for a disk
     c2=VECTOR,  # half a piece's acceleration
     position=VECTOR,
-    velocity=VECTOR,
-    spin=AXIAL,
+    **BODY_FIELDS,
     radius="f8",
-    inverse_mass="f8",
-    inverse_inertia="f8",
     before=VECTOR,  # its velocity at the start of a pass
     plastic=VECTOR,  # and after a plastic impact
     change=VECTOR,
     unstruck=VECTOR,  # its velocity and spin before the impact, where they are needed
     unstruck_spin=AXIAL,
-    lasting="i8",  # how many of its contacts will last
 )
 
 # A contact's `fate`.
@@ -53,6 +51,7 @@ TOUCH = record(
     gap="f8",
     curvature="f8",
     **MATERIAL,
+    heat="f8",  # the usual speed at which a thermal wall sends the disk off, or 0
     impulse="f8",  # in all
     grip=AXIAL,  # the tangential impulse
     gained="f8",  # the impulse of this pass, and of its plastic part
@@ -72,7 +71,8 @@ CLUSTER_HEAD = record(
     touches="i8",
     age="f8",  # of the younger of the two segments that met
     restarted="i8",  # members whose series have been seen to since
-    has_rods="?",  # or ropes, on series
+    has_rods="?",  # or other bonds that are rigid in an impact
+    has_ticked="?",  # members
     is_abandoned="?",  # set from outside, when nobody waits for the answer
 )
 
@@ -117,3 +117,12 @@ def members_of(cluster: Cluster) -> Table:
 def touches_of(cluster: Cluster) -> Table:
     """The first is the one that was predicted."""
     return cluster.touches[: cluster.head.touches]
+
+
+@inline
+def take_back(cluster: Cluster) -> None:
+    """Undoes an impact that has not been committed."""
+    for member in members_of(cluster):
+        member.velocity, member.spin = member.unstruck, member.unstruck_spin
+    for touch in touches_of(cluster):
+        touch.impulse, touch.grip = 0.0, no_spin(touch.normal)

@@ -2,6 +2,14 @@
 
 import numpy as np
 
+from liberty.core.constraints.friction import (
+    apply_friction,
+    coulomb,
+    rolling_radius,
+    sliding_arms,
+    slip_between,
+    slip_response,
+)
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.maths.axial import Axial, across, clipped, cross, size_of, turned
 from liberty.core.maths.clock import INF
@@ -39,12 +47,6 @@ def set_material(contact: Record, a: Record, b: Record, scene: Record) -> None:
 
 
 @inline
-def rolling_radius(first: float, second: float) -> float:
-    """Of two disks on each other. An obstacle's radius is infinite."""
-    return first if second == INF else first * second / (first + second)
-
-
-@inline
 def closing_speed(members: Table, touch: Record) -> float:
     return dot(members[touch.a].velocity - members[touch.b].velocity, touch.normal)
 
@@ -59,8 +61,7 @@ def sliding_speed(members: Table, touch: Record) -> Axial:
 def slip_of(members: Table, touch: Record) -> Axial:
     """Of a's surface past b's."""
     a, b = members[touch.a], members[touch.b]
-    rims = across(a.spin * a.radius + b.spin * b.radius, touch.normal)
-    return sliding_speed(members, touch) + rims
+    return slip_between(a, b, touch.normal, sliding_arms(a.radius, b.radius))
 
 
 @inline
@@ -119,17 +120,18 @@ def resist_rolling(members: Table, touch: Record) -> None:
 @inline
 def grip_for(touch: Record, slip: Axial, mobility: float) -> Axial:
     """The further impulse that stops a slip, as far as Coulomb's law allows."""
-    return clipped(touch.grip + slip / mobility, touch.friction * touch.impulse) - touch.grip
+    return coulomb(touch.grip, slip, mobility, touch.friction * touch.impulse) - touch.grip
 
 
 @outline
 def rub(members: Table, touch: Record) -> float:
     """Gives a contact its friction, and returns by how much that changed the slip."""
     a, b = members[touch.a], members[touch.b]
-    mobility = mobility_of(members, touch) + turning_of(a, b)
+    arms = sliding_arms(a.radius, b.radius)
+    mobility = slip_response(a, b, arms)
     grip = grip_for(touch, slip_of(members, touch), mobility)
-    add_grip(a, b, touch, grip)
-    _push_apart(a, b, turned(grip, touch.normal))
+    touch.grip += grip
+    apply_friction(a, b, touch.normal, arms, grip)
     return size_of(grip) * mobility
 
 
@@ -143,8 +145,8 @@ def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
         rub(members, touch)
     if touch.tangential_restitution > 0.0:
         grip = rebound_share(touch) * touch.grip
-        add_grip(a, b, touch, grip)
-        _push_apart(a, b, turned(grip, touch.normal))
+        touch.grip += grip
+        apply_friction(a, b, touch.normal, sliding_arms(a.radius, b.radius), grip)
     if touch.rolling_resistance > 0.0:
         resist_rolling(members, touch)
 

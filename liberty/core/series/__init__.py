@@ -1,11 +1,13 @@
-"""Series segments: exact motion under fields, and of small bodies.
+"""Series segments: exact motion in fields, and of small islands with bonds and lasting contacts.
 
-Disks that bonds or attraction join form a *group*. Each segment is the Taylor series of the group's
-motion, and ends where its error would reach a rounding. The log gets all its terms.
+Each segment is the Taylor series of an island's motion, and ends where its error would reach a
+rounding. The log gets all its terms.
 
 - `handover` is the face. `readings` has the one kernel that Python calls.
-- `restart` loads a `group`, has `expansion` compute the terms and `steps` pick the duration, lets
-  `endings` cut that short, and logs the result.
-- The forces come term by term from `fields`, `formulas`, `bonds` and `table`, by `recurrences`.
-- `rods` solves for what rods and ropes carry, and `impacts` brings them into an impact.
+- `restart` has `gathering` fill an `island`, and `loading` put it on its constraints. `expansion`
+  computes the terms, `steps` picks the duration, `endings` may cut that short, and `writing` logs
+  the result. `steady` finds the motions that need no series.
+- The applied forces come term by term from `fields`, `formulas`, `springs` and `table`, by
+  `recurrences`. Those of rods, ropes and contacts come from `constraints`, which has `reactions`
+  solve for them. `states` finds which of them hold, stick or slip.
 """

@@ -1,26 +1,34 @@
-"""What ends a series before its time: a speed of 0, a start from rest, a break, a rope's change.
+"""What ends a series before its time: a stop or a start, a break, or a change of state.
 
 Each function returns the share of the step at which that happens, or infinity.
 """
 
-from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
+from liberty.core.maths.axial import product, size_of
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
-from liberty.core.model.forces import DRAG, FORMULA, SPEED
+from liberty.core.model.forces import BELOW, DRAG, FORMULA, SPEED
 from liberty.core.model.links import is_spring, strength_in_compression
 from liberty.core.model.paths import exposures_of
-from liberty.core.model.state import ROPE, State
-from liberty.core.model.tolerances import ROUNDOFF, TOUCHING
+from liberty.core.model.state import CONTACT, ROPE, State
+from liberty.core.model.tolerances import CLEARLY, ROUNDOFF, TOUCHING
 from liberty.core.roots.finder import INSIDE, RootFinder
 from liberty.core.roots.series import plain_closings, round_closings
-from liberty.core.series.fields import program_of
-from liberty.core.series.group import Group, bonds_in, members_in, scratch_rows
+from liberty.core.series.fields import condition_at, program_of
+from liberty.core.series.island import (
+    SeriesIsland,
+    bonds_in,
+    frictions_at,
+    inverse_masses,
+    members_in,
+    scratch_rows,
+)
 from liberty.core.series.recurrences import size_within
 from liberty.core.series.table import CURVING, ON_RAIL, STUCK, SURELY_GOES
 
-# A rope goes slack once it pushes with this share of its loads. That changes velocities by the
-# square of it, and leaves no doubt which way the rope goes.
-SURELY_SLACK = 2.0**-27
+# A rope, a contact or its friction lets go once it is beyond its limit by this share of its loads.
+# That changes velocities by the square of it, and leaves no doubt which way it goes.
+SURELY = 2.0**-27
 
 
 @outline
@@ -60,17 +68,17 @@ def _uses_speed(program: Table) -> bool:
 
 @inline
 def _first_stop(
-    state: State, group: Group, finder: RootFinder, member: Record, step: float
+    state: State, island: SeriesIsland, finder: RootFinder, member: Record, step: float
 ) -> float:
     """Of the speeds in a member's drags and formulas."""
-    scratch, first = group.scratch[member.scratch :], INF
+    scratch, first = island.scratch[member.scratch :], INF
     for exposure in exposures_of(state, member.disk):
         field = state.fields[exposure.field]
         rows = scratch_rows(field)
         if field.kind == FORMULA and not _uses_speed(program_of(state, field)):
             pass
         elif rows and field.kind in (DRAG, FORMULA):
-            first = min(first, _stop(finder, scratch[rows - 1].terms, group.head.order - 2, step))
+            first = min(first, _stop(finder, scratch[rows - 1].terms, island.head.order - 2, step))
         scratch = scratch[rows:]
     return first
 
@@ -97,17 +105,80 @@ def _break(finder: RootFinder, link: Record, tensions: Table, last: int, step: f
 
 
 @inline
-def _slackening(group: Group, finder: RootFinder, bond: Record, step: float) -> float:
-    a, b, last = group.members[bond.a], group.members[bond.b], group.head.order - 2
-    load = (a.strain + b.strain) / (a.inverse_mass + b.inverse_mass)
-    margin = SURELY_SLACK * (load + size_within(bond.tensions, 0, last, step))
-    return _closing(finder, bond.tensions, last, step, 1.0, max(bond.tensions[0], 0.0) + margin)
+def slip_to_lose(island: SeriesIsland, friction: Record) -> float:
+    """One that starts from 0 must turn back by more than rounding."""
+    speed = friction.speeds[0]
+    return max(speed, 0.0) + 0.25 * CLEARLY * island.head.pace if friction.may_stick else speed
 
 
 @inline
-def _snap(group: Group, finder: RootFinder, link: Record, bond: Record, step: float) -> float:
+def _slipping(
+    head: Record, finder: RootFinder, bond: Record, friction: Record, margin: float, step: float
+) -> float:
+    """Of friction that sticks: where its square passes that of Coulomb's limit."""
+    last, forces, tensions = head.order - 2, friction.forces, bond.tensions
+    first = max(-tensions[0], size_of(forces[0].term) / friction.coefficient) + margin
+    for k in range(last + 1):
+        limit = used = 0.0
+        for j in range(k + 1):
+            limit += (tensions[j] if j else -first) * (tensions[k - j] if j < k else -first)
+            used += product(forces[j].term, forces[k - j].term)
+        head.terms[k] = friction.coefficient * friction.coefficient * limit - used
+    return _closing(finder, head.terms, last, step, 1.0, head.terms[0])
+
+
+@outline
+def _letting_go(island: SeriesIsland, finder: RootFinder, bond: Record, step: float) -> float:
+    """Of a taut rope or a contact; or a change in its friction."""
+    a, b, last = island.members[bond.a], island.members[bond.b], island.head.order - 2
+    margin = SURELY * ((a.strain + b.strain) / inverse_masses(island, bond) + abs(bond.tensions[0]))
+    margin += SURELY * size_within(bond.tensions, 1, last, min(step, _pace_step(island.head)))
+    carried = max(bond.side * bond.tensions[0], 0.0)
+    first = _closing(finder, bond.tensions, last, step, bond.side, carried + margin)
+    for friction in frictions_at(island, bond):
+        if friction.is_stuck:
+            first = min(first, _slipping(island.head, finder, bond, friction, margin, step))
+        else:
+            slip = slip_to_lose(island, friction)
+            first = min(first, _closing(finder, friction.speeds, last, step, 1.0, slip))
+    return first
+
+
+@inline
+def _pace_step(head: Record) -> float:
+    """In which the island's pace covers its length. A step may be far longer, if little changes."""
+    return head.length / head.pace / head.unit
+
+
+@outline
+def _opening(
+    state: State, island: SeriesIsland, finder: RootFinder, bond: Record, step: float
+) -> float:
+    """Where any comparison in the condition of a contact's piece clearly changes its answer."""
+    head, scratch, first = island.head, island.scratch[bond.scratch :], INF
+    for operation in condition_at(state, bond):
+        if operation.code < BELOW:
+            continue
+        a, b, last = scratch[operation.a], scratch[operation.b], head.order - 2
+        for k in range(last + 1):
+            head.terms[k] = a.terms[k] - b.terms[k]
+        value, margin = head.terms[0], ROUNDOFF * (a.roundoff + b.roundoff + abs(head.terms[0]))
+        if abs(value) <= margin:
+            margin += SURELY * size_within(head.terms, 1, last, min(step, _pace_step(head)))
+        for sign in (1.0, -1.0):
+            if sign * value >= 0.0:
+                first = min(
+                    first, _closing(finder, head.terms, last, step, sign, abs(value) + margin)
+                )
+    return first
+
+
+@inline
+def _snap(
+    island: SeriesIsland, finder: RootFinder, link: Record, bond: Record, step: float
+) -> float:
     """A rope that has just gone slack gets a tolerance, or rounding would snap it at once."""
-    a, b, order = group.members[bond.a], group.members[bond.b], group.head.order
+    a, b, order = island.members[bond.a], island.members[bond.b], island.head.order
     bond.apart[order].term = b.positions[order].term - a.positions[order].term
     share = _exit(finder, bond.apart, order, step, link.held)
     if share < INF and bond.is_tight:
@@ -118,20 +189,27 @@ def _snap(group: Group, finder: RootFinder, link: Record, bond: Record, step: fl
 
 
 @outline
-def first_ending(state: State, group: Group, finder: RootFinder, step: float) -> float:
+def first_ending(state: State, island: SeriesIsland, finder: RootFinder, step: float) -> float:
     """Also sets each bond's `ending`."""
-    head, first = group.head, INF
-    for member in members_in(group):
+    head, first = island.head, INF
+    for member in members_in(island):
         if head.has_fields and member.inverse_mass > 0.0:
-            first = min(first, _first_stop(state, group, finder, member, step))
+            first = min(first, _first_stop(state, island, finder, member, step))
             first = min(first, _on_table(finder, member, head.order, step))
-    for bond in bonds_in(group):
+    for bond in bonds_in(island):
         link, bond.ending = state.links[bond.link], INF
-        if is_spring(link) or bond.is_taut:
+        if is_spring(link) or (bond.is_taut and link.kind != CONTACT):
             bond.ending = _break(finder, link, bond.tensions, head.order - 2, step)
-        if link.kind == ROPE and bond.is_taut:
-            first = min(first, _slackening(group, finder, bond, step))
+        if bond.side != 0.0 and bond.is_taut:
+            first = min(first, _letting_go(island, finder, bond, step))
         elif link.kind == ROPE:
-            first = min(first, _snap(group, finder, link, bond, step))
+            first = min(first, _snap(island, finder, link, bond, step))
+        if head.has_conditions and bond.piece != NONE:
+            first = min(first, _opening(state, island, finder, bond, step))
         first = min(first, bond.ending)
+    for edge in island.edges[: head.edges]:
+        member, frame = island.members[edge.member], island.members[edge.frame]
+        for k in range(1, head.order + 1):
+            head.terms[k] = dot(member.positions[k].term - frame.positions[k].term, edge.inward)
+        first = min(first, _closing(finder, head.terms, head.order, step, 1.0, edge.room))
     return first

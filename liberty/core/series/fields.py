@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import total, with_component, zero
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import dot, norm1
+from liberty.core.model.devices import condition_of
 from liberty.core.model.forces import DRAG, FORMULA
 from liberty.core.model.paths import exposures_of
 from liberty.core.model.state import State
 from liberty.core.series.formulas import LOST, first_terms, next_terms
-from liberty.core.series.group import (
-    Group,
-    add_fields,
+from liberty.core.series.gathering import add_disk, add_fields, clear_island
+from liberty.core.series.island import (
+    SeriesIsland,
     add_pull,
-    clear_group,
-    enrol,
+    bonds_in,
     members_in,
     pairs_in,
     scratch_rows,
@@ -57,8 +57,8 @@ def _force_of(field: Record, scratch: Table, k: int) -> Vector:
 
 
 @outline
-def add_own_fields(state: State, group: Group, member: Record, k: int) -> None:
-    head, scratch = group.head, group.scratch[member.scratch :]
+def add_own_fields(state: State, island: SeriesIsland, member: Record, k: int) -> None:
+    head, scratch = island.head, island.scratch[member.scratch :]
     for exposure in exposures_of(state, member.disk):
         field, is_regular = state.fields[exposure.field], True
         if field.kind == DRAG:
@@ -77,6 +77,24 @@ def add_own_fields(state: State, group: Group, member: Record, k: int) -> None:
         if k == 0:
             blame(head, member.disk, exposure.field, norm1(force) * member.inverse_mass, is_regular)
         scratch = scratch[scratch_rows(field) :]
+
+
+@inline
+def condition_at(state: State, bond: Record) -> Table:
+    """For passing through a contact's piece."""
+    device = state.pieces[bond.piece].device if bond.piece != NONE else NONE
+    return condition_of(state, state.devices[device]) if device != NONE else state.conditions[:0]
+
+
+@outline
+def add_conditions(state: State, island: SeriesIsland, k: int) -> None:
+    """Their terms give no force, but tell when a selective piece may open."""
+    for bond in bonds_in(island):
+        program, member = condition_at(state, bond), island.members[bond.a]
+        if len(program) and k == 0:
+            first_terms(state, program, island.scratch[bond.scratch :], member, island.head.time)
+        elif len(program):
+            next_terms(program, island.scratch[bond.scratch :], member, island.head.unit, k)
 
 
 @inline
@@ -107,29 +125,29 @@ def _next_attraction(pair: Record, a: Table, b: Table, k: int) -> Vector:
 
 
 @outline
-def add_attractions(group: Group, k: int) -> None:
-    for pair in pairs_in(group):
-        a, b = group.members[pair.a], group.members[pair.b]
+def add_attractions(island: SeriesIsland, k: int) -> None:
+    for pair in pairs_in(island):
+        a, b = island.members[pair.a], island.members[pair.b]
         if k == 0:
-            pull = _first_attraction(group.head, pair, a, b)
+            pull = _first_attraction(island.head, pair, a, b)
         else:
             pull = _next_attraction(pair, a.positions, b.positions, k)
         add_pull(a, k, pair.on_a * pull)
         add_pull(b, k, -pair.on_b * pull)
 
 
-@inline
+@outline
 def own_pull(
-    state: State, group: Group, disk: int, position: Vector, velocity: Vector, time: float
+    state: State, island: SeriesIsland, disk: int, position: Vector, velocity: Vector, time: float
 ) -> Vector:
     """A disk's acceleration from drags, attractors and formulas, were it there at that time."""
-    clear_group(state, group)
-    own = group.members[enrol(state, group, disk)]
-    own.position, own.velocity, group.head.time = position, velocity, time
-    add_fields(state, group, 0, disk)
-    for member in members_in(group):
+    clear_island(state, island)
+    own = add_disk(state, island, disk)
+    own.position, own.velocity, island.head.time = position, velocity, time
+    add_fields(state, island, 0, disk)
+    for member in members_in(island):
         member.positions[0].term, member.velocities[0].term = member.position, member.velocity
         member.pulls[0].term = zero(position)
-    add_own_fields(state, group, own, 0)
-    add_attractions(group, 0)
+    add_own_fields(state, island, own, 0)
+    add_attractions(island, 0)
     return own.pulls[0].term

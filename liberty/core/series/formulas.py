@@ -60,7 +60,7 @@ def first_terms(state: State, program: Table, scratch: Table, member: Record, ti
             own.roundoff = 0.0 if operation.is_steady else abs(own.terms[0])
             continue
         a = scratch[operation.a]
-        b = scratch[operation.b if operation.code <= forces.DIVIDE else operation.a]
+        b = scratch[operation.a if forces.DIVIDE < operation.code < forces.BELOW else operation.b]
         value, in_a, in_b = value_of(operation, a.terms[0], b.terms[0])
         own.terms[0], is_regular = value, is_regular and abs(value) < HUGE
         own.roundoff = 0.0 if operation.is_steady else in_a * a.roundoff + in_b * b.roundoff
@@ -109,7 +109,7 @@ def _next_term(program: Table, operation: Record, scratch: Table, own: Table, k:
 def next_terms(program: Table, scratch: Table, member: Record, unit: float, k: int) -> None:
     for index in range(len(program)):
         operation, own = program[index], scratch[index].terms
-        if operation.is_steady:
+        if operation.is_steady or operation.code >= forces.BELOW:
             own[k] = 0.0
         elif operation.code < forces.ADD:
             own[k] = _next_input(operation, member, scratch[len(program)].terms, unit, k)

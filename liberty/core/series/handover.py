@@ -1,61 +1,95 @@
-"""Doing the tasks that the event loop hands over, and answering the solver of lasting contact."""
+"""Doing the tasks that the event loop hands over, and answering the solver of ticks."""
 
+import numpy as np
+
+from liberty.core.constraints.islands import find_island
 from liberty.core.impact.fate import judge_contacts
+from liberty.core.impact.rods import BodyRods, load_rods, resolve_with_rods
+from liberty.core.impact.settling import settle
 from liberty.core.language import Vector, inline
+from liberty.core.language.vectors import zero
+from liberty.core.maths.axial import turned
 from liberty.core.model.events import unpack
-from liberty.core.model.outcomes import BROKEN, GOING, UNFIT
-from liberty.core.model.paths import on_series
+from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_RODS, SHORT_OF_TERMS, UNFIT
+from liberty.core.model.paths import is_movable, on_series
 from liberty.core.response.cluster import members_of, touches_of
 from liberty.core.series.fields import own_pull
-from liberty.core.series.group import Group, find_group
-from liberty.core.series.impacts import resolve_with_rods
-from liberty.core.series.loading import is_too_stiff, load_group
-from liberty.core.series.restart import restart_group
-from liberty.core.world import CONTINUE, HANDLE, NO_TASK, SETTLE, SeriesSolver, World
+from liberty.core.series.gathering import gather_island
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
+from liberty.core.series.loading import find_pace, is_too_stiff, load_island
+from liberty.core.series.restart import restart_island
+from liberty.core.series.steps import smooth_time
+from liberty.core.world import CONTINUE, HANDLE, NO_TASK, RESTART, SETTLE, SeriesSolver, World
 
 
 class TaylorSolver(SeriesSolver):
-    group: Group
+    island: SeriesIsland
+    rods: BodyRods
 
     def take_over(self, world: World) -> int:
         if world.loop.task != CONTINUE:
-            return _after_impact(world, self.group)
-        outcome = restart_group(world, self.group, unpack(world.loop.event)[1], 0.0)
-        if outcome not in (GOING, BROKEN, UNFIT):
+            return _after_impact(world, self.island)
+        outcome = restart_island(world, self.island, unpack(world.loop.event)[1], 0.0)
+        if outcome not in (GOING, UNFIT):
             return outcome
         world.loop.task = HANDLE if outcome == UNFIT else NO_TASK
         return GOING
 
     def resolve(self, world: World) -> int:
-        return resolve_with_rods(world, self.group)
+        return resolve_with_rods(world, self.rods) if load_rods(world, self.rods) else SHORT_OF_RODS
 
-    def offer(self, world: World, disk: int) -> int:
-        state, group = world.state, self.group
-        outcome = find_group(state, group, disk)
-        outcome = load_group(state, group, 0.0) if outcome == GOING else outcome
-        return (
-            UNFIT
-            if outcome == BROKEN or (outcome == GOING and is_too_stiff(state, group))
-            else outcome
-        )
+    def offer(self, world: World) -> int:
+        outcome = gather_island(world, self.island)
+        if outcome != GOING or self.island.head.bonds == 0:
+            return outcome
+        find_pace(world.state, self.island)
+        return UNFIT if is_too_stiff(world.state, self.island) else GOING
+
+    def reaction(self, world: World, row: int) -> tuple[float, Vector]:
+        return _reaction(world, self.island, row)
+
+    def smooth_time(self, world: World, disk: int, velocity: Vector, time: float) -> float:
+        return smooth_time(world.state, self.island, disk, velocity, time)
 
     def pull(
         self, world: World, disk: int, position: Vector, velocity: Vector, time: float
     ) -> Vector:
-        return own_pull(world.state, self.group, disk, position, velocity, time)
+        return own_pull(world.state, self.island, disk, position, velocity, time)
 
 
 @inline
-def _after_impact(world: World, group: Group) -> int:
-    """A group that gets no series here is left to the event at the end of its empty segment."""
-    state, cluster = world.state, world.cluster
+def _after_impact(world: World, island: SeriesIsland) -> int:
+    """An island that gets no series here is left to the event at the end of its empty segment."""
+    state, cluster, loop = world.state, world.cluster, world.loop
     members, touches = members_of(cluster), touches_of(cluster)
+    if loop.task == SETTLE:
+        outcome = settle(world)
+        if outcome != GOING:
+            return outcome
+        loop.task, cluster.head.restarted = RESTART, 0
     while cluster.head.restarted < len(members):
         disk = members[cluster.head.restarted].disk
         if on_series(state, disk) and state.series[disk].duration == 0.0:
-            outcome = restart_group(world, group, disk, cluster.head.age)
-            if outcome not in (GOING, BROKEN, UNFIT):
+            outcome = restart_island(world, island, disk, cluster.head.age)
+            if outcome not in (GOING, UNFIT):
                 return outcome
         cluster.head.restarted += 1
-    world.loop.task = SETTLE if judge_contacts(state, members, touches) else NO_TASK
+    loop.task = SETTLE if judge_contacts(state, members, touches) else NO_TASK
     return GOING
+
+
+@inline
+def _reaction(world: World, island: SeriesIsland, row: int) -> tuple[float, Vector]:
+    """At the very end of a series, where the states are about to change, it is that of the start."""
+    state, link = world.state, world.state.links[row]
+    find_island(state, world.island, link.a if is_movable(state, link.a) else link.b)
+    outcome, force = gather_island(world, island), zero(link.periods)
+    outcome = load_island(state, island) if outcome == GOING else outcome
+    if outcome == SHORT_OF_TERMS:
+        return np.nan, force
+    for bond in bonds_in(island):
+        if bond.link == row and outcome in (GOING, BROKEN) and island.head.is_projected:
+            for friction in frictions_at(island, bond):
+                force += (friction.centres * bond.is_taut) * turned(friction.impulse, bond.normal)
+            return max(-bond.pull, 0.0) if bond.is_taut else 0.0, force
+    return link.force, force

@@ -1,32 +1,36 @@
-"""Readying a group for its series: on its rods, with its ropes sorted out and its first pulls."""
+"""Readying an island for its series: on its constraints, in the right states, with its first pulls.
+
+Nothing here changes the run's state.
+"""
 
 import numpy as np
 
-from liberty.core.language import Record, inline, outline
+from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.vectors import zero
+from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import INF, is_same
 from liberty.core.maths.geometry import dot, is_zero, length, norm1
-from liberty.core.model.links import is_spring, strength_in_compression
-from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_GROUP, SINGULAR, UNFIT
+from liberty.core.model.links import AS_BAD, is_rigid, is_spring, share_of_jolt, share_of_strength
+from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_TERMS, SINGULAR, UNFIT
 from liberty.core.model.paths import is_curving
 from liberty.core.model.springs import spring_stiffness
-from liberty.core.model.state import ROPE, State
-from liberty.core.model.time_scales import natural_tick
-from liberty.core.model.tolerances import CREEP, slack_of
-from liberty.core.series.bonds import aim_rods, has_coincident_ends, is_harmonic, keep_rods
-from liberty.core.series.expansion import first_forces, round_off_balance
-from liberty.core.series.formulas import LOST
-from liberty.core.series.group import Group, bonds_in, members_in
-from liberty.core.series.rods import (
-    CLEARLY,
-    excess_of,
-    find_tight,
-    hold,
-    mobility_of,
-    restore_lengths,
+from liberty.core.model.state import CONTACT, ROD, State
+from liberty.core.model.time_scales import forced_tick, squeezing_time
+from liberty.core.model.tolerances import CLEARLY, slop_for, tightness
+from liberty.core.series.constraints import (
+    MET,
+    aim_constraints,
+    keep_reactions,
+    measure,
     worst_stretch,
 )
-from liberty.core.series.table import choose_grip
+from liberty.core.series.expansion import add_tables, first_forces
+from liberty.core.series.island import SeriesIsland, bonds_in, inverse_masses, members_in
+from liberty.core.series.reactions import constrain, factor_taut
+from liberty.core.series.springs import has_coincident_ends, is_harmonic
+from liberty.core.series.states import excess_of, hold, sort_frictions
+from liberty.core.series.steady import NOISE, round_off_balance, round_off_reactions, without_noise
+from liberty.core.series.table import CURVING, NO_TABLE, choose_grip
 
 # A velocity that has fallen to this share of the terms of its series has stopped.
 STOPPED = 2.0**-48
@@ -34,10 +38,10 @@ STOPPED = 2.0**-48
 AT_ONCE = 2.0**-70
 # Rods that are off by more roundings than this are not put right at once, but pulled in by ticks.
 FAR_OFF = 2.0**16
+# A contact that opens or closes at this share of the island's pace has been disturbed.
+DISTURBED = 2.0**-36
 # A body is too stiff if its springs' number × their fastest rate × its pace is above this.
 STIFFEST = 1024.0
-# Its pace is the time in which a disk of it moves by this many slacks, if its pulls are not faster.
-PACE_SLACKS = 16.0
 # Rods lock if one carries this many times what the whole body's motion and forces account for.
 LOCKED = 1024.0
 
@@ -56,157 +60,226 @@ def _round_off_stop(state: State, member: Record) -> None:
 
 
 @inline
-def _share_of_strength(link: Record, tension: float) -> float:
-    return max(tension / link.breaks_at, -tension / strength_in_compression(link))
-
-
-@outline
-def mark_broken_by_blow(state: State, group: Group) -> bool:
-    """Takes the rods' `pull` for impulses, which count as forces that last a natural tick.
-
-    Of those that are beyond their strength, the worst break: they get an `ending` of 0.
-    """
-    worst = 0.0
-    for bond in bonds_in(group):
-        link, bond.ending = state.links[bond.link], 0.0  # for now, the share of its strength
-        if bond.is_taut and link.breaks_at < INF:
-            a, b = group.members[bond.a], group.members[bond.b]
-            speed = max(
-                length(a.velocity), length(b.velocity), abs(bond.pull) * mobility_of(group, bond)
-            )
-            disk = a.disk if a.inverse_mass > 0.0 else b.disk
-            tick = min(natural_tick(state, disk, state.clock.now, speed), state.settings.max_tick)
-            bond.ending = _share_of_strength(link, bond.pull / tick)
-            worst = max(worst, bond.ending)
-    for bond in bonds_in(group):
-        bond.ending = 0.0 if worst > 1.0 and bond.ending >= (1.0 - 1e-9) * worst else INF
-    return worst > 1.0
+def _start_terms(island: SeriesIsland) -> None:
+    for member in members_in(island):
+        member.positions[0].term, member.velocities[0].term = member.position, member.velocity
+        if island.head.frictions:
+            member.spins[0].term = member.spin
 
 
 @inline
-def _is_chattering(state: State, group: Group, size: float, lasted: float) -> bool:
-    """Whether a rope has snapped taut with next to no room. Such snaps come ever faster."""
-    for bond in bonds_in(group):
-        if bond.is_taut and state.links[bond.link].kind == ROPE:
-            speed = bond.pull * mobility_of(group, bond)
-            if speed > CLEARLY * size and 0.0 < speed * lasted <= CREEP * slack_of(state.settings):
-                return True
-    return False
+def find_pace(state: State, island: SeriesIsland) -> None:
+    """A disk that has just stopped still has the rounding of the speed that it had."""
+    head = island.head
+    _start_terms(island)
+    first_forces(state, island, state.clock.now)
+    head.pace = 0.0
+    for member in members_in(island):
+        speed = norm1(member.velocity) + member.radius * size_of(member.spin)
+        if member.disk != NONE:
+            speed += norm1(state.motions[member.disk].velocity)
+        if member.is_rubbed:
+            speed += member.radius * size_of(state.turns[member.disk].spin)
+        head.pace = max(head.pace, speed + np.sqrt(member.strain * head.length))
+
+
+@inline
+def _is_still_touching(island: SeriesIsland, bond: Record, link: Record) -> bool:
+    opening = dot(island.members[bond.b].velocity - island.members[bond.a].velocity, bond.normal)
+    return link.is_new or abs(opening) <= DISTURBED * island.head.pace
+
+
+@inline
+def _find_tight(state: State, island: SeriesIsland) -> None:
+    """A contact that has come deeper than it was is held at its new depth."""
+    for bond in bonds_in(island):
+        link = state.links[bond.link]
+        if is_spring(link):
+            continue
+        beyond, size = measure(island, bond)[0], max(link.held, island.head.length)
+        near = tightness(state.settings, size, island.members[bond.a].position)
+        bond.is_tight = link.kind == ROD or beyond >= -near
+        if link.kind == CONTACT:
+            bond.is_tight = beyond + link.held <= near and _is_still_touching(island, bond, link)
+            bond.reach += beyond if abs(beyond) > near else 0.0
+        bond.is_taut = bond.is_tight
+
+
+@inline
+def _marks_loose_contacts(island: SeriesIsland) -> bool:
+    is_any = False
+    for bond in bonds_in(island):
+        is_loose = bond.side < 0.0 and not bond.is_taut
+        bond.ending, is_any = 0.0 if is_loose else INF, is_any or is_loose
+    return is_any
 
 
 @outline
-def _put_on_rods(state: State, group: Group, lasted: float) -> int:
-    """A rope that snaps taut, or a rod that a kick would stretch, takes a plastic impulse."""
-    if worst_stretch(state, group) > FAR_OFF or not restore_lengths(state, group):
-        return UNFIT
-    for member in members_in(group):
-        member.free = member.velocity
-    for bond in bonds_in(group):
-        bond.aim = 0.0
-    size = hold(state, group)
-    if np.isnan(size) or _is_chattering(state, group, size, lasted):
-        return UNFIT
-    for bond in bonds_in(group):
-        if bond.is_taut and abs(excess_of(group, bond)) > CLEARLY * size:
+def _restore_reaches(island: SeriesIsland) -> int:
+    """Moves the members by what rounding has added to their constraints."""
+    for _ in range(4):
+        worst = worst_stretch(island)
+        if worst > FAR_OFF:
             return UNFIT
-        bond.is_tight = bond.is_tight and excess_of(group, bond) >= -CLEARLY * size
-    if mark_broken_by_blow(state, group):
-        return BROKEN
-    for member in members_in(group):
-        if not (is_zero(member.velocity) and norm1(member.change) <= LOST * size):
-            member.velocity = member.change
+        if not factor_taut(island, False):
+            return SHORT_OF_TERMS
+        for member in members_in(island):
+            member.free, member.free_spin = zero(member.free), no_spin(member.free)
+        constrain(island, False)
+        for row in range(island.head.members):
+            member = island.members[row]
+            member.positions[0].term = member.position = (
+                member.position + island.bodies[row].velocity
+            )
+        if worst <= MET:
+            return GOING
+    return UNFIT
+
+
+@inline
+def _marks_jolted(state: State, island: SeriesIsland) -> bool:
+    """Takes the bonds' `pull` for impulses. Of those beyond their strength, the worst break."""
+    worst = 1.0
+    for bond in bonds_in(island):
+        link, bond.ending = state.links[bond.link], 0.0  # for now, the share of its strength
+        if bond.is_taut and is_rigid(link):
+            bond.ending = share_of_jolt(link, bond.pull, inverse_masses(island, bond))
+        worst = max(worst, bond.ending)
+    for bond in bonds_in(island):
+        bond.ending = 0.0 if bond.ending > max(AS_BAD * worst, 1.0) else INF
+    return worst > 1.0
+
+
+@outline
+def _project_velocities(state: State, island: SeriesIsland) -> int:
+    """A rope that snaps taut, a rod that a kick would stretch, or a new contact takes an impulse."""
+    noise = CLEARLY * island.head.pace
+    for member in members_in(island):
+        member.free, member.free_spin = member.velocity, member.spin
+    for bond in bonds_in(island):
+        bond.aim = 0.0
+    sort_frictions(island, True)
+    outcome = hold(state, island, True)
+    if outcome != GOING or _marks_jolted(state, island):
+        return BROKEN if outcome == GOING else outcome
+    for bond in bonds_in(island):
+        bond.is_tight = bond.is_taut or (bond.is_tight and abs(excess_of(island, bond)) <= noise)
+    for row in range(island.head.members):
+        member, body = island.members[row], island.bodies[row]
+        if member.inverse_mass > 0.0:
+            member.velocity = without_noise(body.velocity, NOISE * island.head.pace)
+            is_turning = member.radius * size_of(body.spin) > NOISE * island.head.pace
+            member.spin = body.spin if is_turning else no_spin(body.velocity)
+    island.head.is_projected = True
     return GOING
 
 
 @inline
-def _is_locked(state: State, group: Group) -> bool:
+def _is_locked(state: State, island: SeriesIsland) -> bool:
     """As a chain is that is pulled straight. It would quiver ever faster, on ever shorter steps."""
     forces = motion = 0.0
-    for member in members_in(group):
+    for member in members_in(island):
         if member.inverse_mass > 0.0:
             forces += length(member.free) / member.inverse_mass
             motion += dot(member.velocity, member.velocity) / member.inverse_mass
-    for bond in bonds_in(group):
+    for bond in bonds_in(island):
         accounted = forces + motion / state.links[bond.link].held
-        if bond.is_taut and abs(bond.pull) > LOCKED * accounted:
+        if bond.is_taut and bond.side >= 0.0 and abs(bond.pull) > LOCKED * accounted:
             return True
     return False
 
 
+@inline
+def _first_reactions(state: State, island: SeriesIsland) -> int:
+    """What a table holds of a disk at rest, and what the constraints do, is undecided."""
+    for member in members_in(island):
+        if member.deceleration > 0.0 and is_zero(member.velocity):
+            return UNFIT
+        member.grip = CURVING if member.deceleration > 0.0 else NO_TABLE
+    add_tables(island, 0)
+    sort_frictions(island, False)
+    aim_constraints(island, 0)
+    outcome = hold(state, island, False)
+    if outcome != GOING or _is_locked(state, island):
+        return UNFIT if outcome == GOING else outcome
+    keep_reactions(island, 0)
+    round_off_reactions(island)
+    return BROKEN if _marks_loose_contacts(island) else GOING
+
+
 @outline
-def first_pulls(state: State, group: Group) -> int:
-    """Term 0 of all pulls, in the head's `unit`."""
-    head = group.head
-    for member in members_in(group):
-        member.positions[0].term, member.velocities[0].term = member.position, member.velocity
-    first_forces(state, group, state.clock.now)
-    if head.is_singular or has_coincident_ends(state, group):
+def first_pulls(state: State, island: SeriesIsland) -> int:
+    """Term 0 of all forces, in the head's `unit`."""
+    head = island.head
+    _start_terms(island)
+    first_forces(state, island, state.clock.now)
+    if head.is_singular or has_coincident_ends(state, island):
         return SINGULAR if head.is_singular else UNFIT
     if head.rigid:
-        aim_rods(group, 0)
-        if np.isnan(hold(state, group)) or _is_locked(state, group):
-            return UNFIT
-        keep_rods(group, 0)
-    round_off_balance(group)
-    for member in members_in(group):
-        choose_grip(member, state.settings.length)
+        return _first_reactions(state, island)
+    round_off_balance(island)
+    for member in members_in(island):
+        choose_grip(member, head.length)
     return GOING
 
 
 @inline
-def _mark_broken_by_force(state: State, group: Group) -> bool:
+def _marks_overloaded(state: State, island: SeriesIsland) -> bool:
     breaks = False
-    for bond in bonds_in(group):
+    for bond in bonds_in(island):
         link = state.links[bond.link]
         carries = bond.is_taut or (is_spring(link) and not is_harmonic(link))
-        bond.first_tension = bond.tensions[0] if carries else 0.0
-        is_due = _share_of_strength(link, bond.first_tension) >= 1.0 or is_same(
-            link.due, state.clock.now
-        )
-        bond.ending = 0.0 if is_due and link.breaks_at < INF else INF
+        bond.first_tension, bond.ending = bond.tensions[0] if carries else 0.0, INF
+        if link.kind != CONTACT and link.breaks_at < INF:
+            is_over = share_of_strength(link, bond.first_tension) >= 1.0
+            bond.ending = 0.0 if is_over or is_same(link.due, state.clock.now) else INF
         breaks |= bond.ending == 0.0
     return breaks
 
 
-@outline
-def load_group(state: State, group: Group, lasted: float) -> int:
-    """Comes after `find_group`. `lasted` is the duration of a segment that has run to its end.
+@inline
+def _put_on_constraints(state: State, island: SeriesIsland) -> int:
+    _find_tight(state, island)
+    if _marks_loose_contacts(island):
+        return BROKEN
+    outcome = _restore_reaches(island)
+    return _project_velocities(state, island) if outcome == GOING else outcome
 
-    If it returns BROKEN, the bonds that break have an `ending` of 0.
-    """
-    head = group.head
-    for member in members_in(group):
+
+@outline
+def load_island(state: State, island: SeriesIsland) -> int:
+    """Comes after `gather_island`. If it returns BROKEN, the links that end have an `ending` of 0."""
+    head = island.head
+    for member in members_in(island):
         if head.has_fields and member.inverse_mass > 0.0:
             _round_off_stop(state, member)
-    if head.bonds and not find_tight(state, group):
-        return SHORT_OF_GROUP
-    if head.rigid and head.has_table:  # what the table holds and what the rods do is undecided
-        return UNFIT
-    outcome = _put_on_rods(state, group, lasted) if head.rigid else GOING
-    outcome = first_pulls(state, group) if outcome == GOING else outcome
-    return BROKEN if outcome == GOING and _mark_broken_by_force(state, group) else outcome
+    if head.bonds:
+        find_pace(state, island)
+    outcome = _put_on_constraints(state, island) if head.rigid else GOING
+    outcome = first_pulls(state, island) if outcome == GOING else outcome
+    return BROKEN if outcome == GOING and _marks_overloaded(state, island) else outcome
 
 
 @outline
-def is_too_stiff(state: State, group: Group) -> bool:
+def is_too_stiff(state: State, island: SeriesIsland) -> bool:
     """Whether its springs would cost many segments, yet hardly stretch. Needs the first pulls."""
-    members, springs, rate, pace = group.members, 0, 0.0, INF
-    slack = slack_of(state.settings)
-    for member in members_in(group):
+    members, springs, rate, pace = island.members, 0, 0.0, INF
+    slop = slop_for(state, island.head.length)
+    for member in members_in(island):
         member.stiffness = member.damping = 0.0
         if member.inverse_mass > 0.0:
-            pull = max(length(member.pulls[0].term), length(member.applied[0].term))
-            pace = min(pace, np.sqrt(0.25 * slack / pull))
-        pace = min(pace, PACE_SLACKS * slack / length(member.velocity))
-    for bond in bonds_in(group):
-        link = state.links[bond.link]
+            pace = min(pace, np.sqrt(0.25 * slop / length(member.pulls[0].term)))
+            pace = min(pace, forced_tick(state, member.disk, slop))
+        pace = min(pace, squeezing_time(slop, length(member.velocity)))
+    for bond in bonds_in(island):
+        link, a, b = state.links[bond.link], members[bond.a], members[bond.b]
         if is_spring(link):
-            stiffness = spring_stiffness(link, length(bond.apart[0].term) - link.length)
-            for end in (members[bond.a], members[bond.b]):
-                end.stiffness += stiffness * end.inverse_mass
+            stretch = length((b.position - a.position) + bond.shift) - link.length
+            for end in (a, b):
+                end.stiffness += spring_stiffness(link, stretch) * end.inverse_mass
                 end.damping += link.damping * end.inverse_mass
             springs += 1
-    for bond in bonds_in(group):
+    for bond in bonds_in(island):
         a, b = members[bond.a], members[bond.b]
         rate = max(rate, np.sqrt(a.stiffness + b.stiffness) + (a.damping + b.damping))
     return springs > 0 and springs * rate * pace > STIFFEST

@@ -22,31 +22,31 @@ from liberty.core.model.paths import (
 from liberty.core.model.state import ABSENT, State
 from liberty.core.series.fields import own_pull
 from liberty.core.series.formulas import first_terms
-from liberty.core.series.group import Group, new_group
+from liberty.core.series.island import SeriesIsland, new_series_island
 
 
 class Workspace(Struct):
-    group: Group
+    island: SeriesIsland
     places: Table = rows(TERM)  # each disk's position
 
 
 def new_workspace(state: State) -> Workspace:
     places = table(TERM[state.dimensions], len(state.motions))
-    return Workspace(state.dimensions, group=new_group(state, len(places), {}), places=places)
+    return Workspace(state.dimensions, island=new_series_island(state, {}), places=places)
 
 
 @inline
-def _energy_of(state: State, group: Group, places: Table, own: Record, time: Time) -> float:
+def _energy_of(state: State, island: SeriesIsland, places: Table, own: Record, time: Time) -> float:
     """Of an attraction: with the fixed disks, and with the movable ones of lower ids."""
-    field, member, position = state.fields[own.field], group.members[0], places[own.disk].term
+    field, member, position = state.fields[own.field], island.members[0], places[own.disk].term
     first, count, total = field.first_of_potential, field.count_of_potential, 0.0
     if field.kind == ATTRACTOR:
         return -field.strength * state.bodies[own.disk].mass / length(position - field.vector)
     if count > 0:
         member.disk, member.positions[0].term = own.disk, position
         when = time_of_energy(state, own.disk, time)[0]
-        first_terms(state, state.operations[first : first + count], group.scratch, member, when)
-        return group.scratch[count - 1].terms[0]
+        first_terms(state, state.operations[first : first + count], island.scratch, member, when)
+        return island.scratch[count - 1].terms[0]
     for other in charges_of(state, own):
         counts = other.disk < own.disk or not is_movable(state, other.disk)
         if counts and is_present(state, other.disk):
@@ -55,7 +55,9 @@ def _energy_of(state: State, group: Group, places: Table, own: Record, time: Tim
 
 
 @inline
-def _write_energy(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
+def _write_energy(
+    state: State, island: SeriesIsland, places: Table, time: Time, out: Table
+) -> None:
     total = (0.0, 0.0)
     for own in state.exposures:
         if is_present(state, own.disk):
@@ -63,21 +65,21 @@ def _write_energy(state: State, group: Group, places: Table, time: Time, out: Ta
             places[own.disk].term = position_at(state, own.disk, when)
     for own in state.exposures:
         if is_present(state, own.disk) and is_movable(state, own.disk):
-            total = add_to(total, _energy_of(state, group, places, own, time))
+            total = add_to(total, _energy_of(state, island, places, own, time))
     out[0, 0] = total[0] + total[1]
 
 
 @inline
-def _pull_on(state: State, group: Group, places: Table, disk: int, time: Time) -> Vector:
-    path, mobility = path_at(state, disk, time), state.motions[disk].inverse_mass
-    pull = own_pull(state, group, disk, path.position, path.velocity, time[0])
+def _pull_on(state: State, island: SeriesIsland, places: Table, disk: int, time: Time) -> Vector:
+    path, inverse_mass = path_at(state, disk, time), state.motions[disk].inverse_mass
+    pull = own_pull(state, island, disk, path.position, path.velocity, time[0])
     for own in exposures_of(state, disk):
         for other in charges_of(state, own):
             if other.disk != disk and is_present(state, other.disk):
                 apart = places[other.disk].term - path.position
                 force = state.fields[own.field].strength * own.charge * other.charge
-                pull += apart * (force * mobility / length(apart) ** 3)
-    deceleration = group.members[0].deceleration
+                pull += apart * (force * inverse_mass / length(apart) ** 3)
+    deceleration = island.members[0].deceleration
     if not is_zero(path.velocity):
         return pull - path.velocity * (deceleration / length(path.velocity))
     held = pull + 2.0 * applied_motion(state, disk, time)[0].c2
@@ -85,7 +87,7 @@ def _pull_on(state: State, group: Group, places: Table, disk: int, time: Time) -
 
 
 @inline
-def _write_pulls(state: State, group: Group, places: Table, time: Time, out: Table) -> None:
+def _write_pulls(state: State, island: SeriesIsland, places: Table, time: Time, out: Table) -> None:
     for own in state.charges:
         places[own.disk].term = position_at(state, own.disk, time)
     for disk in range(len(out)):
@@ -93,7 +95,7 @@ def _write_pulls(state: State, group: Group, places: Table, time: Time, out: Tab
         if disk >= len(state.motions) or state.status[disk].mode == ABSENT:
             pull = pull * np.nan
         elif len(exposures_of(state, disk)) and is_movable(state, disk):
-            pull = _pull_on(state, group, places, disk, time)
+            pull = _pull_on(state, island, places, disk, time)
         put(out[disk], 0, pull)
 
 
@@ -103,11 +105,11 @@ def read_fields(
     is_energy: bool, out: Table,
 ) -> None:  # fmt: skip
     """As `read_states` does. A frame has the energy, or each disk's acceleration."""
-    group, places = space.group, space.places
+    island, places = space.island, space.places
     for index in range(len(times)):
         play_to(playback, (times[index], low))
         time, frame = (times[index], 0.0), out[frames[index]]
         if is_energy:
-            _write_energy(playback.state, group, places, time, frame)
+            _write_energy(playback.state, island, places, time, frame)
         else:
-            _write_pulls(playback.state, group, places, time, frame)
+            _write_pulls(playback.state, island, places, time, frame)

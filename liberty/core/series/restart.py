@@ -1,47 +1,57 @@
-"""Giving a group its next segments."""
+"""Giving an island its next segments."""
 
 import math
 
 import numpy as np
 
-from liberty.core.changes import apply, break_bond, change_load, change_mode, change_velocity
-from liberty.core.impact.fate import is_rattling
-from liberty.core.language import NONE, Record, Vector, inline, outline
-from liberty.core.language.vectors import zero
-from liberty.core.log.entries import (
-    BOND_LOAD,
-    EXPANSION,
-    POSITION,
-    SERIES_TERM,
-    TENSION_TERMS,
-    VELOCITY,
+from liberty.core.constraints.islands import disks_of, find_island
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.linking import break_bond, end_link, entries_to_break
+from liberty.core.log.writer import has_room
+from liberty.core.maths.clock import INF
+from liberty.core.model.outcomes import (
+    BROKEN,
+    GOING,
+    RATTLING,
+    SHORT_OF_LOG,
+    SHRINKING,
+    SINGULAR,
+    UNFIT,
 )
-from liberty.core.log.writer import has_room, write_numbers, write_vector
-from liberty.core.maths.clock import EPSILON, INF, NEVER, after
-from liberty.core.maths.geometry import is_zero, norm1
-from liberty.core.maths.polynomials import ORDER
-from liberty.core.model.links import count_links, first_link, is_spring, unthread
-from liberty.core.model.outcomes import BROKEN, GOING, RATTLING, SHORT_OF_LOG, SINGULAR, UNFIT
-from liberty.core.model.paths import free_mode, in_island, is_movable, on_series, velocity_at
+from liberty.core.model.paths import is_ticked, on_series
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import TOUCHING, slack_of
+from liberty.core.model.tolerances import TOUCHING, size_of_disk
+from liberty.core.progress import (
+    AT_SINGULARITY,
+    NO_PROGRESS,
+    is_cramped,
+    is_crowded,
+    shrinks_without_end,
+    stalls,
+)
 from liberty.core.series.endings import first_ending
-from liberty.core.series.expansion import expand, lead_of
-from liberty.core.series.group import Group, bonds_in, find_group, members_in
-from liberty.core.series.loading import first_pulls, is_too_stiff, load_group
-from liberty.core.series.steps import converged_step, holds_to_end, rail_step, regular_step
-from liberty.core.world import World, now_of
+from liberty.core.series.expansion import expand, integrate, lead_of
+from liberty.core.series.gathering import gather_island
+from liberty.core.series.island import SeriesIsland, bonds_in, members_in
+from liberty.core.series.loading import DISTURBED, first_pulls, is_too_stiff, load_island
+from liberty.core.series.steady import accelerates_uniformly, comes_to_rest, uniform_duration
+from liberty.core.series.steps import (
+    converged_step,
+    heading_step,
+    holds_to_end,
+    rail_step,
+    regular_step,
+)
+from liberty.core.series.writing import entries_for, write_island, write_motion
+from liberty.core.world import World
 
 # After an impact a series is made to last about this many times as long as the one before did.
 BRIEF = 8.0
 # A unit in which the terms overflow shrinks by this factor, but not below the least.
 SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
-# Steps below this share of the time have shrunk without end; near a singular point, below the next.
-NO_PROGRESS, AT_SINGULARITY = 2.0**-96, 2.0**-64
-# A group is at rest if a whole step moves no disk by more than so many roundings, or slacks.
-AT_REST, AT_REST_IN_SLACKS = 16.0 * EPSILON, 2.0**-30
-# Coordinates count as at least this share of the scene's length, above the floor of `lead_of`.
-NEAR_ORIGIN = 2.0**-36
+# A segment is small if it takes its disks less than this share of their size. With contacts or
+# ropes, which ticks can take over, it is cramped if their usual pace would take them the second.
+SMALL, TOO_BRIEF = 2.0**-4, 2.0**-12
 # Costs of a term, in pair tests: for a disk, an operation, a pair and a bond.
 DISK_WORK, OPERATION_WORK, PAIR_WORK, BOND_WORK = 6, 1, 8, 12
 
@@ -51,209 +61,162 @@ def _power_of_two(time: float) -> float:
     return np.ldexp(1.0, math.frexp(max(time, LEAST_UNIT))[1])
 
 
-@inline
-def _drift_of(group: Group) -> Vector:
-    """The velocity that a group keeps at rest: that of its centre of mass, if nothing holds it."""
-    mass, momentum = 0.0, zero(group.members[0].velocity)
-    if group.head.is_anchored or group.head.has_fields:
-        return momentum
-    first = group.members[0].velocity
-    for member in members_in(group):
-        mass += 1.0 / member.inverse_mass
-        momentum += (member.velocity - first) / member.inverse_mass
-    return first + momentum / mass
-
-
 @outline
-def _comes_to_rest(state: State, group: Group, step: float) -> bool:
-    """Whether all that is left is rounding about an equilibrium. If so, it takes that out."""
-    head, drift = group.head, _drift_of(group)
-    size = travel = steady = varying = 0.0
-    if head.is_stirred or (
-        lead_of(state, head, step) > state.settings.length and is_zero(drift) and not head.has_table
-    ):
-        return False
-    for member in members_in(group):
-        own, scale = norm1(member.velocity - drift) * head.unit * step, step
-        for power in range(2, head.order + 1):
-            scale *= step
-            term = norm1(member.positions[power].term) * scale
-            own, bend = own + term, term * power * (power - 1)
-            steady, varying = (
-                (max(steady, bend), varying) if power == 2 else (steady, max(varying, bend))
-            )
-        size, travel = max(size, norm1(member.position)), max(travel, own)
-    room = AT_REST * (size + NEAR_ORIGIN * state.settings.length)
-    if travel > min(room, AT_REST_IN_SLACKS * slack_of(state.settings)) or varying < 0.25 * steady:
-        return False
-    for member in members_in(group):
-        member.velocity = drift
-    head.order = 1
-    return True
-
-
-@outline
-def _expand_in_range(state: State, group: Group, is_brief: bool) -> bool:
-    head = group.head
-    while not expand(state, group, is_brief):
+def _expand_in_range(state: State, island: SeriesIsland, is_brief: bool) -> bool:
+    head = island.head
+    while not expand(state, island, is_brief):
         head.unit *= SHRINK
-        if head.unit < LEAST_UNIT or first_pulls(state, group) != GOING:
+        if head.unit < LEAST_UNIT or first_pulls(state, island) != GOING:
             return False
     return True
 
 
 @outline
-def _exact_step(world: World, group: Group, step: float) -> float:
+def _exact_step(world: World, island: SeriesIsland, step: float) -> float:
     """`step` is one over which the series converges. Gives 0 if it has shrunk without end."""
-    state, head = world.state, group.head
-    now, regular = abs(state.clock.now[0]) / head.unit, regular_step(state, group, 4.0 * step)
+    state, head = world.state, island.head
+    now, regular = abs(state.clock.now[0]) / head.unit, regular_step(state, island, 4.0 * step)
     if regular < 4.0 * step and regular <= AT_SINGULARITY * now:
         return 0.0
     step = min(step, regular)
-    step = rail_step(state, group, step) if head.has_table else step
+    step = rail_step(island, step) if head.has_table else step
+    step = heading_step(island, step) if head.frictions else step
     if not step > NO_PROGRESS * now:
         return 0.0
-    share = first_ending(state, group, world.series_roots, step)
-    for bond in bonds_in(group):  # those that break together, as in a symmetric body, all do
+    share = first_ending(state, island, world.series_roots, step)
+    for bond in bonds_in(island):  # those that break together, as in a symmetric body, all do
         bond.ending = step * (share if bond.ending <= (1.0 + TOUCHING) * share else INF)
-    for member in members_in(group):
+    for member in members_in(island):
         member.first_pull = member.pulls[0].term
     head.is_cut, step = share < INF, step * min(share, 1.0)
-    while not holds_to_end(state, group, step):
+    while not holds_to_end(state, island, step):
         step *= 0.5
         if not step > NO_PROGRESS * now or step * head.unit < LEAST_UNIT:
             return 0.0
     return max(step, NO_PROGRESS * now, LEAST_UNIT / head.unit)
 
 
-@inline
-def _log_member(world: World, head: Record, member: Record, step: float) -> None:
-    disk, log, order = member.disk, world.log, head.order
-    pending, motion = world.queue.pending[disk], world.state.motions[disk]
-    resolved = pending.resolved
-    if member.velocity != velocity_at(world.state, disk, now_of(world)):
-        change_velocity(world, VELOCITY, disk, member.velocity)
-    apply(world, write_numbers(log, EXPANSION, disk, step * head.unit, 0.0))
-    if member.position != motion.position:
-        apply(world, write_vector(log, POSITION, disk, member.position))
-    while order > 1 and is_zero(member.positions[order].term):
-        order -= 1
-    scale = step
-    for power in range(2, order + 1):
-        scale *= step
-        apply(world, write_vector(log, SERIES_TERM, disk, member.positions[power].term * scale))
-    pending.resolved = resolved
-
-
-@inline
-def _log_bond(world: World, head: Record, bond: Record, step: float) -> None:
-    """A spring's force and energy follow from its ends. Those of a rod or rope are logged."""
-    state, link = world.state, world.state.links[bond.link]
-    link.force, link.kick = -bond.first_tension, 0.0
-    link.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
-    if link.bond == NONE or (is_spring(link) and state.loads[link.bond].energy == 0.0):
-        return
-    change_load(world, BOND_LOAD, link.bond, bond.first_tension, 0.0)
-    scale, last = 1.0, head.order - 2 if bond.is_taut else 0
-    for power in range(1, last + 1, 2):
-        odd = bond.tensions[power] * (scale * step)
-        scale *= step * step
-        even = bond.tensions[power + 1] * scale if power < last else 0.0
-        change_load(world, TENSION_TERMS, link.bond, odd, even)
-
-
 @outline
-def end_series_link(world: World, row: int) -> None:
-    """Its ends' series end with it."""
-    state, link = world.state, world.state.links[row]
-    ends = (link.a, link.b)
-    unthread(state, row)
-    for disk in ends:
-        if on_series(state, disk) and first_link(state, disk) == NONE:
-            change_mode(world, disk, free_mode(state, disk))
-        elif is_movable(state, disk):
-            change_velocity(world, VELOCITY, disk, velocity_at(state, disk, now_of(world)))
+def _end_marked(world: World, island: SeriesIsland) -> int:
+    """Ends the links whose `ending` is 0. Returns BROKEN, unless the log is short of room.
 
-
-@outline
-def break_marked(world: World, group: Group) -> int:
-    """Breaks the bonds whose `ending` is 0. Returns BROKEN, unless the log is short of room."""
-    state, entries = world.state, 0
-    for bond in bonds_in(group):
-        link = state.links[bond.link]
-        if bond.ending == 0.0:
-            entries += 1 + 2 * (count_links(state, link.a) + count_links(state, link.b))
+    Ends that touch are being pulled apart. Left unresolved, they could meet by rounding, and sticky
+    ones would join and break without end.
+    """
+    state, entries = world.state, 2 * island.head.members
+    for bond in bonds_in(island):
+        entries += entries_to_break(state, state.links[bond.link]) if bond.ending == 0.0 else 0
     if not has_room(world.log, entries):
         return SHORT_OF_LOG
-    for bond in bonds_in(group):
-        if bond.ending == 0.0:
-            break_bond(world, bond.link, end_series_link)
-    return BROKEN
-
-
-@outline
-def _break_under_load(world: World, group: Group) -> int:
-    """Ends that touch are being pulled apart. Left unresolved, they could meet by rounding, and
-    sticky ones would join and break without end."""
-    if break_marked(world, group) != BROKEN:
-        return SHORT_OF_LOG
+    for member in members_in(island):
+        if island.head.is_projected and member.inverse_mass > 0.0:
+            write_motion(world, member)
+    for bond in bonds_in(island):
+        if bond.ending == 0.0 and bond.side < 0.0:
+            end_link(world, bond.link)
+        elif bond.ending == 0.0:
+            break_bond(world, bond.link)
     world.loop.serial += 1
-    for bond in bonds_in(group):
-        for end in (group.members[bond.a], group.members[bond.b]):
-            if bond.ending == 0.0 and end.inverse_mass > 0.0:
-                world.queue.pending[end.disk].resolved = world.loop.serial
+    for member in members_in(island):
+        if member.inverse_mass > 0.0:
+            world.queue.pending[member.disk].resolved = world.loop.serial
     return BROKEN
 
 
 @inline
-def _find_and_load(world: World, group: Group, disk: int, lasted: float, wanted: float) -> int:
-    state, head = world.state, group.head
-    outcome = find_group(state, group, disk)
+def _marks_opened(world: World, island: SeriesIsland) -> bool:
+    """The contacts on selective pieces that let their disks through now."""
+    is_any = False
+    for bond in bonds_in(island):
+        bond.ending, disk = INF, island.members[bond.a].disk
+        if bond.piece != NONE and world.obstacles.pieces[bond.piece].device != NONE:
+            slow = DISTURBED * island.head.pace
+            if world.apparatus.gives_way(world, disk, bond.piece, slow):
+                bond.ending, is_any = 0.0, True
+    return is_any
+
+
+@inline
+def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -> int:
+    state, head = world.state, island.head
+    find_island(state, world.island, disk)
+    outcome = gather_island(world, island)
     if outcome != GOING:
         return outcome
-    for member in members_in(group):
-        if member.disk != NONE and in_island(state, member.disk):
+    for other in disks_of(world.island):
+        if is_ticked(state, other) or (head.is_one_sided and is_crowded(state, other)):
             return UNFIT
-    if not has_room(world.log, (ORDER + 3) * head.members + (ORDER // 2 + 1) * head.bonds):
+    if not has_room(world.log, entries_for(head)):
         return SHORT_OF_LOG
-    unit = max(lasted + wanted, AT_SINGULARITY * abs(state.clock.now[0]))
-    head.unit = _power_of_two(unit) if lasted + wanted > 0.0 else 1.0
-    outcome = load_group(state, group, lasted)
-    return _break_under_load(world, group) if outcome == BROKEN else outcome
+    least = AT_SINGULARITY * abs(state.clock.now[0])
+    head.unit = _power_of_two(max(unit, least)) if unit > 0.0 else 1.0
+    outcome = load_island(state, island)
+    if outcome == GOING and head.has_conditions and _marks_opened(world, island):
+        outcome = BROKEN
+    return _end_marked(world, island) if outcome == BROKEN else outcome
+
+
+@inline
+def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
+    """One that follows a segment which has run to its end."""
+    state, travel = world.state, lead_of(head, step)
+    cramped = head.is_cut and is_cramped(state.settings, head.length, travel)
+    cramped |= head.is_one_sided and step * head.unit * head.pace < TOO_BRIEF * head.length
+    if stalls(world, disk, NONE, cramped):
+        return RATTLING
+    if head.has_fields or head.pairs:
+        is_small = travel < SMALL * size_of_disk(state, disk)
+        if shrinks_without_end(world, disk, is_small):
+            return SHRINKING
+    for other in disks_of(world.island):
+        if head.bonds and not (head.is_cut or cramped):
+            state.contact_states[other].patience = 0
+    return GOING
+
+
+@inline
+def _next_step(
+    world: World, island: SeriesIsland, is_new: bool, is_brief: bool
+) -> tuple[int, float]:
+    """An outcome, and for how many units the series hold."""
+    state, head = world.state, island.head
+    head.is_cut = False
+    if accelerates_uniformly(island):
+        integrate(island, 0)
+        duration = uniform_duration(island)
+        head.is_cut, head.sizes[1], head.sizes[3] = duration < INF, head.pace * head.unit, 0.0
+        return GOING, max(duration, NO_PROGRESS * abs(state.clock.now[0]), LEAST_UNIT) / head.unit
+    is_stiff = is_new and head.bonds > 0 and is_too_stiff(state, island)
+    if not _expand_in_range(state, island, is_brief):
+        return SINGULAR if head.field != NONE else UNFIT, 0.0
+    each = DISK_WORK * head.members + OPERATION_WORK * head.scratch + PAIR_WORK * head.pairs
+    world.loop.work += head.order * (each + BOND_WORK * head.bonds + head.matrix)
+    step = converged_step(head)
+    if comes_to_rest(state, island, step):
+        return GOING, INF
+    step = 0.0 if is_stiff else _exact_step(world, island, step)
+    if step == 0.0:
+        return UNFIT if head.bonds and not head.is_singular else SINGULAR, 0.0
+    return GOING, step
 
 
 @outline
-def restart_group(world: World, group: Group, disk: int, age: float) -> int:
+def restart_island(world: World, island: SeriesIsland, disk: int, age: float) -> int:
     """`age` is that of the disk's last segment if an impact has ended it, or else 0.
 
-    After BROKEN or UNFIT the group is left as it was, with segments that end now.
+    After UNFIT the island is left with segments that end now, and so are any that it has let go.
     """
-    state, head, lasted = world.state, group.head, world.state.series[disk].duration
-    outcome = _find_and_load(world, group, disk, lasted, BRIEF * age)
+    state, head, lasted = world.state, island.head, world.state.series[disk].duration
+    outcome = BROKEN
+    while outcome == BROKEN:
+        if not on_series(state, disk):
+            return GOING
+        outcome = _find_and_load(world, island, disk, state.series[disk].duration + BRIEF * age)
     if outcome != GOING:
         return outcome
-    is_stiff = lasted == 0.0 and head.bonds > 0 and is_too_stiff(state, group)
-    if not _expand_in_range(state, group, age > 0.0):
-        return SINGULAR if head.field != NONE else UNFIT
-    each = DISK_WORK * head.members + OPERATION_WORK * head.scratch + PAIR_WORK * head.pairs
-    world.loop.work += head.order * (each + BOND_WORK * head.bonds + head.matrix)
-
-    step, head.is_cut = converged_step(state, head), False
-    if _comes_to_rest(state, group, step):
-        step = INF
-    elif is_stiff:
-        return UNFIT
-    else:
-        step = _exact_step(world, group, step)
-    if step == 0.0:
-        return UNFIT if head.bonds and not head.is_singular else SINGULAR
-    if lasted > 0.0 and is_rattling(state, lead_of(state, head, step) if head.is_cut else INF):
-        return RATTLING
-    for member in members_in(group):
-        if member.inverse_mass > 0.0:
-            _log_member(world, head, member, step)
-            if lasted > 0.0 and len(state.contact_states):
-                state.contact_states[member.disk].patience = 0
-    for bond in bonds_in(group):
-        _log_bond(world, head, bond, step)
-    return GOING
+    outcome, step = _next_step(world, island, lasted == 0.0, age > 0.0)
+    if outcome == GOING and lasted > 0.0:
+        outcome = _count_segment(world, head, disk, step)
+    if outcome == GOING:
+        write_island(world, island, step)
+    return outcome

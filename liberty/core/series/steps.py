@@ -5,21 +5,29 @@ so no operand may move far toward a singular point. And terms may vanish by chan
 do at 0, so the operands and pulls at the step's end are worked out afresh and compared.
 """
 
-from liberty.core.language import Record, Table, Vector, inline, outline
+from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import zero
+from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import EPSILON, INF, after
 from liberty.core.maths.geometry import norm1
-from liberty.core.model.forces import DIVIDE, EXP, FORMULA, LOGISTIC
+from liberty.core.model.forces import BELOW, DIVIDE, EXP, FORMULA, LOGISTIC
 from liberty.core.model.links import is_spring
-from liberty.core.model.paths import exposures_of
+from liberty.core.model.paths import exposures_of, position_at
 from liberty.core.model.state import State
-from liberty.core.series.bonds import add_rods, is_harmonic
+from liberty.core.model.tolerances import CLEARLY, slop_between
+from liberty.core.series.constraints import MET, worst_stretch
 from liberty.core.series.expansion import add_tables, first_forces, is_converged, lead_of
-from liberty.core.series.fields import program_of
+from liberty.core.series.fields import (
+    add_attractions,
+    add_own_fields,
+    condition_at,
+    own_pull,
+    program_of,
+)
 from liberty.core.series.formulas import critical_operand, is_singular_at_0
-from liberty.core.series.group import Group, bonds_in, members_in, pairs_in, scratch_rows
+from liberty.core.series.island import SeriesIsland, bonds_in, members_in, pairs_in, scratch_rows
 from liberty.core.series.recurrences import size_within
-from liberty.core.series.rods import UNMET, factor, worst_stretch
+from liberty.core.series.springs import is_harmonic
 from liberty.core.series.table import ON_RAIL, rail_room, sideways
 
 # No step is longer than this, so that terms which have underflowed cannot matter.
@@ -31,18 +39,20 @@ APPROACH = 0.75
 SWING = 4.0
 # The pulls at the end may differ by this share of their parts.
 AGREEMENT = 2.0**-44
+# So many terms of a field tell how long a tick may be, and a step of a series takes so many ticks.
+TICK_TERMS, TICKS_IN_STEP = 4, 32.0
 
 
 @outline
-def converged_step(state: State, head: Record) -> float:
+def converged_step(head: Record) -> float:
     """Its mantissa is short, so its powers are exact."""
     step = 1.0
-    while step < LONGEST and is_converged(state, head, 2.0 * step):
+    while step < LONGEST and is_converged(head, 2.0 * step):
         step *= 2.0
-    while not is_converged(state, head, step):
+    while not is_converged(head, step):
         step *= 0.5
     for share in (1.75, 1.5, 1.25):
-        if step < LONGEST and is_converged(state, head, share * step):
+        if step < LONGEST and is_converged(head, share * step):
             return share * step
     return step
 
@@ -68,7 +78,7 @@ def _formula_step(program: Table, scratch: Table, last: int, step: float) -> flo
     for index in range(len(program)):
         operation, own = program[index], scratch[index]
         own.room = INF
-        if operation.code >= DIVIDE and not program[critical_operand(operation)].is_steady:
+        if DIVIDE <= operation.code < BELOW and not program[critical_operand(operation)].is_steady:
             terms = scratch[critical_operand(operation)].terms
             own.first, own.room = terms[0], _room_of(operation, terms[0])
             step = _within(terms, last, own.room, step)
@@ -76,9 +86,9 @@ def _formula_step(program: Table, scratch: Table, last: int, step: float) -> flo
 
 
 @inline
-def _stayed_in_room(state: State, group: Group, member: Record) -> bool:
+def _stayed_in_room(state: State, island: SeriesIsland, member: Record) -> bool:
     """Of its formulas' operands, once they have been worked out at the step's end."""
-    scratch, stayed = group.scratch[member.scratch :], True
+    scratch, stayed = island.scratch[member.scratch :], True
     for exposure in exposures_of(state, member.disk):
         field = state.fields[exposure.field]
         for index in range(field.count if field.kind == FORMULA else 0):
@@ -91,8 +101,8 @@ def _stayed_in_room(state: State, group: Group, member: Record) -> bool:
 
 
 @inline
-def _own_fields_step(state: State, group: Group, member: Record, step: float) -> float:
-    head, scratch = group.head, group.scratch[member.scratch :]
+def _own_fields_step(state: State, island: SeriesIsland, member: Record, step: float) -> float:
+    head, scratch = island.head, island.scratch[member.scratch :]
     for exposure in exposures_of(state, member.disk):
         field = state.fields[exposure.field]
         if field.kind == FORMULA:
@@ -104,36 +114,77 @@ def _own_fields_step(state: State, group: Group, member: Record, step: float) ->
 
 
 @outline
-def regular_step(state: State, group: Group, step: float) -> float:
+def regular_step(state: State, island: SeriesIsland, step: float) -> float:
     """`step`, or a shorter one that stays clear of all singular points."""
-    last = group.head.order - 2
-    for member in members_in(group):
-        if group.head.has_fields and member.inverse_mass > 0.0:
-            step = _own_fields_step(state, group, member, step)
-    for pair in pairs_in(group):
+    last = island.head.order - 2
+    for member in members_in(island):
+        if island.head.has_fields and member.inverse_mass > 0.0:
+            step = _own_fields_step(state, island, member, step)
+    for pair in pairs_in(island):
         step = _within(pair.squares, last, APPROACH * pair.squares[0], step)
-    for bond in bonds_in(group):
+    for bond in bonds_in(island):
         link = state.links[bond.link]
         if is_spring(link) and not is_harmonic(link):
             step = _within(bond.distances, last, APPROACH * bond.distances[0], step)
+        if island.head.has_conditions and bond.piece != NONE:
+            program = condition_at(state, bond)
+            step = _formula_step(program, island.scratch[bond.scratch :], last, step)
     return step
 
 
 @outline
-def rail_step(state: State, group: Group, step: float) -> float:
+def rail_step(island: SeriesIsland, step: float) -> float:
     """A sideways pull f would turn a disk's heading by at most f over the deceleration."""
-    head = group.head
-    for member in members_in(group):
+    head = island.head
+    for member in members_in(island):
         while member.grip == ON_RAIL:
             across = speed = 0.0
             for k in range(head.order - 2, -1, -1):
                 across = across * step + sideways(member, k)
                 speed = speed * step + norm1(member.velocities[k].term)
             strayed = across / member.deceleration * speed * (step * head.unit)
-            if not strayed > rail_room(member, state.settings.length):
+            if not strayed > rail_room(member, head.length):
                 break
             step *= 0.5
     return step
+
+
+@outline
+def heading_step(island: SeriesIsland, step: float) -> float:
+    """Friction that has just let go keeps its direction, for as long as its slip does."""
+    for friction in island.frictions[: island.head.frictions]:
+        while not (friction.is_stuck or friction.is_turning):
+            aside = along = 0.0
+            for k in range(island.head.order - 2, 0, -1):
+                slip, speed = friction.slips[k].term, friction.speeds[k]
+                aside = (aside + size_of(slip - speed * friction.heading)) * step
+                along = (along + abs(speed)) * step
+            if not aside > CLEARLY * (island.head.pace + along):
+                break
+            step *= 0.5
+    return step
+
+
+@outline
+def smooth_time(
+    state: State, island: SeriesIsland, disk: int, velocity: Vector, time: float
+) -> float:
+    """For a tick: in which the changes of a disk's own fields bend its straight path by little."""
+    head, now = island.head, state.clock.now
+    own_pull(state, island, disk, position_at(state, disk, now), velocity, now[0])
+    own, head.unit, head.order = island.members[0], time, TICK_TERMS + 2
+    for k in range(1, TICK_TERMS + 1):
+        for member in members_in(island):
+            member.positions[k].term = member.velocities[k - 1].term * time
+            member.velocities[k].term = member.pulls[k].term = zero(velocity)
+        add_own_fields(state, island, own, k)
+        add_attractions(island, k)
+        head.terms[k] = norm1(own.pulls[k].term)
+    step = regular_step(state, island, TICKS_IN_STEP) / TICKS_IN_STEP
+    room = 0.25 * slop_between(state, disk, NONE) / time / time
+    while size_within(head.terms, 1, TICK_TERMS, step) * step * step > room and step > 0.0:
+        step *= 0.75
+    return step * time
 
 
 @inline
@@ -154,30 +205,28 @@ def _move_to_end(head: Record, member: Record, step: float) -> None:
 
 
 @inline
-def _agrees(state: State, head: Record, member: Record, step: float) -> bool:
+def _agrees(head: Record, member: Record, step: float) -> bool:
     """A pull that is off by e at the end has moved the disk by about e·(duration / order)²."""
     error: Vector = member.pulls[0].term - member.last_pull
     excess = norm1(error) - (AGREEMENT * member.strain + 16.0 * member.noise)
     lever = step * head.unit / head.order
-    room = 4.0 * EPSILON * (lead_of(state, head, step) + norm1(member.position))
+    room = 4.0 * EPSILON * (lead_of(head, step) + norm1(member.position))
     return excess * lever * lever <= room
 
 
 @outline
-def holds_to_end(state: State, group: Group, step: float) -> bool:
+def holds_to_end(state: State, island: SeriesIsland, step: float) -> bool:
     """This spoils term 0 of all series."""
-    head, holds = group.head, True
-    for member in members_in(group):
+    head, holds = island.head, True
+    for member in members_in(island):
         _move_to_end(head, member, step)
-    first_forces(state, group, after(state.clock.now, step * head.unit))
-    if head.taut:
-        holds = worst_stretch(state, group) <= UNMET
-        factor(group)
-        add_rods(group, 0)
+    first_forces(state, island, after(state.clock.now, step * head.unit))
+    if head.rigid:
+        holds = worst_stretch(island) <= MET
     if head.has_table:
-        add_tables(group, 0)
-    for member in members_in(group):
+        add_tables(island, 0)
+    for member in members_in(island):
         if member.inverse_mass > 0.0:
-            holds &= _agrees(state, head, member, step)
-            holds &= not head.has_fields or _stayed_in_room(state, group, member)
+            holds &= _agrees(head, member, step)
+            holds &= not head.has_fields or _stayed_in_room(state, island, member)
     return holds

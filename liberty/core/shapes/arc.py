@@ -10,7 +10,16 @@ from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
 from liberty.core.maths.polynomials import Path, seen_from
 from liberty.core.roots.finder import INSIDE, MOST_CLOSINGS, OUTSIDE, RootFinder, circle_closing
-from liberty.core.shapes.shape import Piece, Shape, lap_for, place_on
+from liberty.core.shapes.shape import (
+    Edge,
+    Patch,
+    Piece,
+    Shape,
+    lap_for,
+    no_edge,
+    place_on,
+    round_patch,
+)
 
 
 @inline
@@ -88,6 +97,21 @@ class Arc(Shape):
 
     def time_across(self, piece: Piece, finder: RootFinder, path: Path, side: float) -> float:
         return circle_closing(finder, seen_from(path, piece.origin), piece.extent, side)
+
+    def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
+        offset, way, (cos, sin) = (
+            position - piece.origin,
+            piece.direction,
+            (piece.end[0], piece.end[1]),
+        )
+        place = vector(dot(offset, way), cross(way, offset))
+        depth = _depth_in_sector(piece, place)
+        if depth >= 0.0:
+            on_face = Edge(way, place[0] - cos * length(offset))
+            return round_patch(apart, on_face, no_edge(way), False)
+        aside = perpendicular(way) * (1.0 if place[1] >= 0.0 else -1.0)
+        beyond = Edge(cos * aside - sin * way, -depth)
+        return round_patch(apart, beyond, Edge(aside, abs(place[1])), True)
 
     def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
         offset = position - piece.origin

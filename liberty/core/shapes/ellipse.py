@@ -10,7 +10,7 @@ from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, dot, length, separation_from, squeezed
 from liberty.core.maths.polynomials import Path, seen_from
 from liberty.core.roots.finder import INSIDE, OUTSIDE, RootFinder, circle_closing
-from liberty.core.shapes.shape import Piece, Shape
+from liberty.core.shapes.shape import Patch, Piece, Shape, no_edge
 
 
 @inline
@@ -51,6 +51,15 @@ class Ellipse(Shape):
         finder.squeeze(piece.direction, piece.end[0])
         side = _side_of(piece, path.position)
         return circle_closing(finder, path, piece.end[0] * piece.extent + side * reach, side)
+
+    def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
+        place, share, edge = (
+            _squeezed(piece, position - piece.origin),
+            piece.end[0],
+            no_edge(position),
+        )
+        curvature = _side_of(piece, place) / length(_squeezed(piece, place))
+        return Patch(curvature, piece.direction, share * share, edge, edge, False)
 
     def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
         return 1.0 if dot(normal, position - piece.origin) > 0.0 else -1.0

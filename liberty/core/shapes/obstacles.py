@@ -21,7 +21,7 @@ from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular
 from liberty.core.model.devices import in_frame_of
 from liberty.core.model.state import PIECE, State
-from liberty.core.model.tolerances import roundoff_at
+from liberty.core.model.tolerances import roundoff_at, size_of_disk, tightness
 from liberty.core.shapes.shape import Shape, reach_for
 
 # A box by its centre and half sizes. Nodes lie in depth-first order; `skip` leaves the subtree.
@@ -31,6 +31,8 @@ NODE = record(centre=VECTOR, half=VECTOR, skip="i4", piece="i4")
 LEAF_SIZE = 4
 # The tests of boxes are wider by this factor, to cover their own rounding.
 WIDER = 1.0 + 1e-9
+# Two pieces are flush where their normals, and their gaps over a disk's size, agree to this.
+FLUSH = 1e-9
 
 
 class Obstacles(Struct):
@@ -39,6 +41,7 @@ class Obstacles(Struct):
     nodes: Table = rows(NODE)
     near: Table = rows("i4")  # the pieces with no bounds, and then room for those found
     unbounded: Table = rows("i4")  # a view of that first part
+    belts: Table = rows("i8")  # the pieces whose surfaces slide
 
 
 def index_obstacles(pieces: Table) -> Obstacles:
@@ -63,6 +66,7 @@ def index_obstacles(pieces: Table) -> Obstacles:
         ),
         near=near,
         unbounded=near[: len(unbounded)],
+        belts=np.flatnonzero(pieces["is_belt"]),
     )
 
 
@@ -145,6 +149,29 @@ def separation_of(
     motion, shape = state.motions[disk], shape_of(obstacles, piece)
     reach = reach_for(shape, piece, motion.radius, roundoff_at(state.settings, motion.position))
     return shape.separation(piece, in_frame_of(state, piece, position, now), reach, now)
+
+
+@outline
+def _belt_on(state: State, obstacles: Obstacles, disk: int, position: Vector, row: int) -> int:
+    now = state.clock.now
+    own = separation_of(state, obstacles, disk, position, obstacles.pieces[row], now)
+    for belt in obstacles.belts:
+        piece = obstacles.pieces[belt]
+        apart = separation_of(state, obstacles, disk, position, piece, now)
+        near = FLUSH * size_of_disk(state, disk) + tightness(state.settings, 0.0, position)
+        is_flush = abs(apart.gap - own.gap) <= near and length(apart.normal - own.normal) <= FLUSH
+        place = in_frame_of(state, piece, position, now)
+        if is_flush and not shape_of(obstacles, piece).patch(piece, place, apart).is_tip:
+            return int(belt)
+    return row
+
+
+@inline
+def acting_piece(state: State, obstacles: Obstacles, disk: int, position: Vector, row: int) -> int:
+    """The piece that a disk touches; or, if that is a plain one, a belt that lies flush on it there."""
+    if len(obstacles.belts) == 0 or obstacles.pieces[row].device != NONE:
+        return row
+    return _belt_on(state, obstacles, disk, position, row)
 
 
 @inline

@@ -1,11 +1,11 @@
 """The interface of a form of obstacle."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
 from liberty.core.language import Plugin, Record, Table, Vector, inline, one, record, table, virtual
-from liberty.core.language.vectors import vector
+from liberty.core.language.vectors import vector, zero
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, norm1, perpendicular
 from liberty.core.maths.polynomials import Path, projection
@@ -19,6 +19,38 @@ TRAITS = record(is_thin="?", is_concave="?")
 
 # A thin piece keeps even a point this many roundoffs away, so that rounding cannot put it behind.
 CLEARANCE = 16.0
+
+
+class Edge(NamedTuple):
+    """A disk's centre stays on a patch until it has gone `room` against the direction `inward`."""
+
+    inward: Vector
+    room: float
+
+
+class Patch(NamedTuple):
+    """A part of a piece that is flat, round or elliptic.
+
+    When a disk moves by d, the normal changes by -curvature·d before it is made a unit vector
+    again. On an ellipse, d is first squeezed along an axis.
+    """
+
+    curvature: float
+    axis: Vector
+    squeeze: float
+    first: Edge
+    second: Edge
+    is_tip: bool
+
+
+@inline
+def no_edge(like: Vector) -> Edge:
+    return Edge(zero(like), INF)
+
+
+@inline
+def round_patch(apart: Separation, first: Edge, second: Edge, is_tip: bool) -> Patch:
+    return Patch(apart.curvature, apart.normal, 1.0, first, second, is_tip)
 
 
 class Shape(Plugin):
@@ -70,9 +102,9 @@ class Shape(Plugin):
         raise NotImplementedError
 
     @virtual
-    def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
-        """For how long a disk that rolls on this parabola stays on this flat part."""
-        return INF
+    def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
+        """The smooth part of it that is nearest to a disk, given their `separation`."""
+        return round_patch(apart, no_edge(position), no_edge(position), False)
 
     @virtual
     def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:

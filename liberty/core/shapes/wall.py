@@ -7,9 +7,17 @@ from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
 from liberty.core.maths.polynomials import Path, projection, raised, seen_from
-from liberty.core.roots.closed_forms import parabola_closing
 from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder, gap_closing
-from liberty.core.shapes.shape import CLEARANCE, Piece, Shape, lap_for, piece_roundoff, place_on
+from liberty.core.shapes.shape import (
+    Edge,
+    Patch,
+    Piece,
+    Shape,
+    lap_for,
+    no_edge,
+    place_on,
+    round_patch,
+)
 
 
 @inline
@@ -79,9 +87,10 @@ class Wall(Shape):
     def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
         return cross(normal, piece.direction)
 
-    def time_alongside(self, piece: Piece, path: Path, roundoff: float) -> float:
-        """Until the centre is just beyond an end, where it no longer counts as on the face."""
-        along, speed, c2, _, _, _ = projection(seen_from(path, piece.origin), piece.direction)
-        beyond = CLEARANCE * (roundoff + piece_roundoff(piece))
-        to_origin = parabola_closing(along + beyond, speed, c2)
-        return min(to_origin, parabola_closing(piece.extent - along + beyond, -speed, -c2))
+    def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
+        along, way = dot(position - piece.origin, piece.direction), piece.direction
+        if along <= 0.0:
+            return round_patch(apart, Edge(-way, -along), no_edge(way), True)
+        if along >= piece.extent:
+            return round_patch(apart, Edge(way, along - piece.extent), no_edge(way), True)
+        return round_patch(apart, Edge(way, along), Edge(-way, piece.extent - along), False)

@@ -11,35 +11,31 @@ from liberty.core.maths.clock import Time
 from liberty.core.model.state import (
     ABSENT,
     ASLEEP,
-    CONTACT,
+    CONTACT_PATHS,
     DISK_TABLES,
     FIXED,
     IMAGE,
     MATERIAL,
+    SOLVER_TABLES,
     TABLES,
     TICKED,
-    Changes,
-    Size,
     Tables,
     is_lasting,
 )
 from liberty.core.model.tolerances import CREEP
+from liberty.core.series.island import MOST_BONDED, MOST_CONTACTS
 from liberty.engine.working import Working, blank
 from liberty.scene.plan import Plan
 
 # Impacts after less travel than this share of the smallest radius count toward a stall. A piston
 # never gives way, so with one there is no need to wait as long.
 CRAMPED, CRAMPED_BY_PISTON = 1e-6, 1e-4
-RATTLE_LIMIT = 2**20
+MOST_CRAMPED = 2**20
 # A scene of point particles takes this share of its size for its smallest radius.
 POINT_SHARE = 0.01
 
 # These get a row for each disk at the first lasting contact or bond.
-LASTING_TABLES = tuple(
-    name
-    for name, kind in TABLES.items()
-    if kind.changes is Changes.SOLVER and kind.size is Size.DISKS_IF_USED
-)
+LASTING_TABLES = (*CONTACT_PATHS, *(name for name in SOLVER_TABLES if name in DISK_TABLES))
 # Any other table that an edit changes is needed to play a log, and no entry can tell of that.
 LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges", "loads"}
 NO_IDS = np.arange(0)
@@ -52,6 +48,7 @@ def empty_tables(plan: Plan) -> Tables:
     for name in MATERIAL:
         settings[name] = getattr(given, name)
     settings.seed = given.seed
+    settings.most_bonded, settings.most_contacts = MOST_BONDED, MOST_CONTACTS
     settings.max_overlap, settings.max_tick = given.max_overlap, given.max_tick or math.inf
     across = np.array(list(itertools.product((-1, 0, 1), repeat=3)))[:, ::-1][:, : plan.dimensions]
     shift = across * tables["settings"]["period"]
@@ -78,7 +75,7 @@ def derive_settings(tables: Tables, present: Table) -> None:
     mobilities = tables["devices"]["inverse_mass"]
     masses = np.append(bodies["mass"][movable], 1 / mobilities[mobilities > 0])
     turning = 4 * math.sqrt(masses.max() / masses.min()) if len(masses) else 0
-    settings.rattle_limit = RATTLE_LIMIT + 16 * len(masses) + int(min(turning, 2.0**40))
+    settings.most_cramped = MOST_CRAMPED + 16 * len(masses) + int(min(turning, 2.0**40))
     settings.is_plain = (
         settings.degree <= 2
         and len(tables["turns"]) == 0
@@ -148,14 +145,14 @@ class Draft:
             self.use(name)
 
     def restart(self, disks: Table) -> None:
-        """Starts new segments now, under the forces as they are now. Rolling disks are set free."""
-        for name in ("motions", "status", "curves", "series", "turns"):
+        """Starts new segments now, under the forces as they are now."""
+        for name in ("motions", "status", "curves", "series", "turns", "rolls"):
             self.working.change(name)
         self.touched.append(disks.astype(np.int64, copy=False))
         restart_disks(self.working.state, self.touched[-1])
 
     def disturb(self, disks: Table) -> None:
-        """Restarts those of the disks that are present, and makes those in islands tick now."""
+        """Restarts those of the disks that are present, and makes the ticked ones tick now."""
         modes = self.modes[disks]
         self.restart(disks[modes != ABSENT])
         if is_lasting(self.tables):
@@ -175,17 +172,13 @@ class Draft:
         if not (self.is_recast or self.working.has_only_points()):
             return self.tables
         settings, present = self.change("settings")[0], self.working.present()
-        old_slack = settings.max_overlap * settings.length
-        settings.length = self._length(present)
-        shrunk = old_slack - settings.max_overlap * settings.length
-        if shrunk > CREEP * old_slack and len(self.tables["links"]):
-            links = self.change("links")
-            links["length"][links["kind"] == CONTACT] -= shrunk
+        settings.length = self.least_size()
         derive_settings(self.tables, present)
         return self.tables
 
-    def _length(self, present: Table) -> float:
-        motions = self.tables["motions"]
+    def least_size(self) -> float:
+        """The smallest radius above 0, or a stand-in for it."""
+        motions, present = self.tables["motions"], self.working.present()
         radii = motions["radius"][present]
         if radii.any():
             return float(radii[radii > 0].min())

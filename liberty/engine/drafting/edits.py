@@ -8,7 +8,7 @@ scene needs it, and `draft.use` turns it on.
 import numpy as np
 
 from liberty.core.language import NONE, Table
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, HELD, ROLLING, is_lasting
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, HELD, is_lasting
 from liberty.engine.drafting import devices, disks, linking
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.drafting.fields import disks_in
@@ -31,6 +31,8 @@ def add_disks(draft: Draft, ids: Ids) -> None:
 
 def add_obstacle(draft: Draft, id: int) -> None:
     add_pieces(draft, [id])
+    if draft.plan.obstacles[id].surface_speed:
+        _disturb_held(draft)
     _recount_charges(draft)
 
 
@@ -55,11 +57,15 @@ def _recount_charges(draft: Draft) -> None:
 
 def _disturb_those_on(draft: Draft, rows: Table, lets_go: bool) -> None:
     if is_lasting(draft.tables):
-        present, links = draft.working.present(), draft.tables["links"]
-        rolling = present[draft.modes[present] == ROLLING]
-        draft.disturb(rolling[np.isin(draft.tables["contact_states"]["piece"][rolling], rows)])
         change = linking.drop_links if lets_go else linking.disturb_ends
-        change(draft, np.isin(links["piece"], rows))
+        change(draft, np.isin(draft.tables["links"]["piece"], rows))
+        if draft.tables["pieces"]["is_belt"][rows].any():
+            _disturb_held(draft)
+
+
+def _disturb_held(draft: Draft) -> None:
+    """What they rest on changes, as where a belt lies flush on it."""
+    draft.disturb(np.flatnonzero(np.isin(draft.modes, HELD)))
 
 
 def add_field(draft: Draft, id: int) -> None:
@@ -128,7 +134,7 @@ def set_restitution(draft: Draft, restitution: float) -> None:
 
 
 def set_friction(draft: Draft, friction: float) -> None:
-    draft.disturb(np.flatnonzero(np.isin(draft.modes, HELD)))
+    _disturb_held(draft)
     draft.change("settings")["friction"], draft.is_loggable = friction, False
     if friction > 0:
         draft.use("turns")

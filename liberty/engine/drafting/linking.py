@@ -35,7 +35,18 @@ def add_links(draft: Draft, added: Table) -> None:
     links = table(old.dtype, len(old) + len(added))
     links[: len(old)], links[len(old) :] = old, added
     links["held"][len(old) :], links["due"][len(old) :] = added["length"], NEVER
+    links["slop"][len(old) :] = _slops(draft, added)
     _store(draft, links)
+
+
+def _slops(draft: Draft, links: Table) -> Table:
+    """As `slop_between` gives them."""
+    settings, radii = draft.tables["settings"][0], np.append(draft.tables["motions"]["radius"], 0.0)
+    radii[radii == 0] = np.inf
+    sizes = np.minimum(radii[links["a"]], radii[links["b"]])
+    if np.isinf(sizes).any():
+        sizes[np.isinf(sizes)] = draft.least_size()
+    return settings.max_overlap * sizes
 
 
 def links_of(draft: Draft, disks: Ids) -> Table:

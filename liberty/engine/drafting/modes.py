@@ -1,14 +1,12 @@
-"""Deciding how the disks that a draft has touched move on: freely, on series, or on ticks."""
+"""Deciding how the disks that a draft has touched move on: freely, or on series."""
 
 import numpy as np
 
 from liberty.core.language import NONE, Table
 from liberty.core.model.forces import ATTRACTION
-from liberty.core.model.state import FREE, SERIES, is_lasting
-from liberty.core.series.group import MOST_BONDED
+from liberty.core.model.state import FREE, SERIES, SUPPORTED, is_lasting
 from liberty.engine.drafting.draft import Draft, merged
 from liberty.engine.drafting.fields import expose_later_disks, field_tables
-from liberty.engine.drafting.linking import bonds_in, solids
 
 
 def set_fields(draft: Draft, ids: list[int]) -> None:
@@ -34,23 +32,19 @@ def expose(draft: Draft, ids: Table, known: int) -> None:
 
 def assign_modes(draft: Draft) -> None:
     """Comes after all edits. The engine sends to ticks whatever proves unfit for series."""
-    if len(draft.tables["series"]) or (draft.is_recast and _has_use_for_series(draft)):
-        for name in ("curves", "series"):
-            if len(draft.tables[name]) == 0:
-                draft.use(name)
-        if len(draft.tables["tensions"]) < len(draft.tables["loads"]):
-            draft.change("tensions", len(draft.tables["loads"]))
-        disturb_attractions(draft)
-    elif not is_lasting(draft.tables):
+    if not (len(draft.tables["series"]) or (draft.is_recast and _has_use_for_series(draft))):
         return
+    for name in ("curves", "series"):
+        if len(draft.tables[name]) == 0:
+            draft.use(name)
+    if len(draft.tables["tensions"]) < len(draft.tables["loads"]):
+        draft.change("tensions", len(draft.tables["loads"]))
+    disturb_attractions(draft)
     touched = merged(draft.touched)
-    touched = touched[(draft.modes[touched] == FREE) | (draft.modes[touched] == SERIES)]
-    is_bound = _is_bound(draft, touched)
-    if len(draft.tables["series"]):
-        draft.change("status")["mode"][touched] = np.where(is_bound, SERIES, FREE)
-        draft.restart(touched)
-    else:
-        draft.tick_now(touched[is_bound])
+    touched = touched[np.isin(draft.modes[touched], (FREE, SERIES, SUPPORTED))]
+    bound = np.where(draft.modes[touched] == SUPPORTED, SUPPORTED, SERIES)
+    draft.change("status")["mode"][touched] = np.where(_is_bound(draft, touched), bound, FREE)
+    draft.restart(touched)
 
 
 def _is_bound(draft: Draft, disks: Table) -> Table:
@@ -63,18 +57,8 @@ def _is_bound(draft: Draft, disks: Table) -> Table:
 
 
 def _has_use_for_series(draft: Draft) -> bool:
-    """A scene whose bodies are all large, and can never come apart, does not pay for them."""
     tables = draft.tables
-    if len(tables["exposures"]) or tables["bodies"]["sticky"][draft.working.present()].any():
-        return True
-    links = bonds_in(draft)
-    if len(links) == 0 or np.isfinite(links["breaks_at"]).any():
-        return len(links) > 0
-    # Bodies that share only a fixed disk are apart.
-    is_movable = tables["motions"]["inverse_mass"] > 0
-    labels = solids(draft, links[is_movable[links["a"]] & is_movable[links["b"]]])
-    bonded = np.flatnonzero(tables["contact_states"]["bonds"])
-    return bool((np.bincount(labels)[labels[bonded]] <= MOST_BONDED).any())
+    return len(tables["exposures"]) > 0 or tables["bodies"]["sticky"][draft.working.present()].any()
 
 
 def disturb_attractions(draft: Draft) -> None:

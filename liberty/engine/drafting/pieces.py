@@ -94,6 +94,7 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
         common |= dict(
             obstacle=number, since=draft.time, device=NONE, is_gate=isinstance(obstacle, Gate)
         )
+        common["is_belt"] = bool(obstacle.surface_speed)
         common["sway"] = math.inf if any(obstacle.velocity or ()) else 0.0
         rows += [piece | common for piece in _parts_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
@@ -122,8 +123,7 @@ def drop_pieces(draft: Draft, rows: Table) -> None:
     """Of one obstacle, on which no disk rests. The others keep their order, which breaks ties."""
     device = draft.tables["pieces"][rows[0]].device
     draft.replace("pieces", without(draft.tables["pieces"], rows))
-    for name in ("links", "contact_states"):
-        later = draft.change(name)["piece"]
-        later[later > rows[-1]] -= len(rows)
+    later = draft.change("links")["piece"]
+    later[later > rows[-1]] -= len(rows)
     if device != NONE:
         drop_device(draft, device)

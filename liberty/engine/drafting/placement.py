@@ -1,7 +1,5 @@
 """Checking where a draft has put its disks and obstacles."""
 
-from itertools import product
-
 import numpy as np
 
 from liberty.core.language import NONE, Table
@@ -9,8 +7,7 @@ from liberty.core.model.state import ABSENT, FIXED, SERIES
 from liberty.core.shapes.shape import Shape
 from liberty.engine.drafting.draft import Draft, merged
 from liberty.errors import OverlapWarning, SceneError, warn
-from liberty.scene.obstacles.geometry import lies_on
-from liberty.scene.plan import Box, Plane, Ring
+from liberty.scene.plan import Ring
 
 # Typed positions are rounded, so an overlap up to this share of the radius sum is touching.
 TYPED_TOUCH = 1e-4
@@ -104,23 +101,6 @@ def check_containers(draft: Draft, overlaps: Table) -> None:
             raise SceneError(
                 f"{draft.plan.label(disk)} {problem} {_label(draft, obstacle)}{_at(draft)}: "
                 f"move the disk or the obstacle{hint}"
-            )
-
-
-def warn_of_hidden_belts(draft: Draft) -> None:
-    every, pieces = draft.plan.obstacles, draft.tables["pieces"]
-    if not (draft.arrived and draft.tables["devices"]["surface_speed"].any()):
-        return
-    present = np.unique(pieces["obstacle"]).tolist()
-    belts = [number for number in present if every[number].surface_speed]
-    containers = [number for number in present if isinstance(every[number], Plane | Box | Ring)]
-    for belt, other in product(belts, containers):
-        is_new = belt in draft.arrived or other in draft.arrived
-        if is_new and not every[other].surface_speed and lies_on(every[belt], every[other]):
-            warn(
-                f"{_label(draft, belt)}, slides but lies on {_label(draft, other)}{_at(draft)}, so "
-                "either may carry a disk: lift it off, or build the container around it from walls",
-                UserWarning,
             )
 
 

@@ -107,7 +107,7 @@ def _read_chapter(
         if EDIT in log["kind"]:
             chapter.roster = blueprint.roster_at(tables, just_before(entry.stop))
         span = entry.start, entry.stop
-        validation.check_log(log, tables | chapter.roster, span, entry.lasting, plan)
+        validation.check_log(log, chapter.opening() | chapter.roster, span, entry.lasting, plan)
         closed = entry.closed or chapter.is_archived
         return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
     if chapter.is_archived:  # it answers its own instant, and the engine takes over after that

@@ -26,7 +26,6 @@ COLUMNS = {
         "length": "settings.length",
         "impacts": "clock.impacts",
         "segments": "clock.segments",
-        "rattle": "clock.rattle",
     },
     "motions": {
         "start": "motions.start",
@@ -49,6 +48,8 @@ COLUMNS = {
         "t4": "turns.c4",
         "t5": "turns.c5",
     },
+    "rolls": {"order": "rolls.order", "terms": "rolls.terms.term"},
+    "progress": {name: f"progress.{name}" for name in ("count", "segments", "since", "longest")},
     "wraps": {"periods": "wraps.crossings"},
     "forces": {
         "since": "drives.since",
@@ -68,7 +69,7 @@ COLUMNS = {
     },
 }
 # These follow from the disks that the last edit found, of which some may have been absorbed since.
-LIMITS = {"cramped": "cramped", "rattle": "rattle_limit", "is_plain": "is_plain"}
+LIMITS = {"cramped": "cramped", "rattle": "most_cramped", "is_plain": "is_plain"}
 NUMBERS = ("first", "second", "third")  # of an entry
 
 

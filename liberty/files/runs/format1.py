@@ -14,13 +14,13 @@ from liberty.files.runs import header, schema
 from liberty.files.runs.container import ZipReader, picked
 from liberty.files.runs.header import ChapterEntry, Count, Direction, Header, Time
 
-# For each table of format 2, where each column was. A vector's parts were fields of their own.
+# For each table of the present format, where each column was. A vector's parts were fields of their own.
 SOURCES = {
     "globals": {
         "gravity": "settings: gravity_x gravity_y",
         "degree": "settings: degree",
         "length": "settings: length",
-        **{name: f"clock: {name}" for name in ("impacts", "segments", "rattle")},
+        **{name: f"clock: {name}" for name in ("impacts", "segments")},
     },
     "motions": {
         "start": "motions: start_high start_low",

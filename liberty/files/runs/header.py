@@ -15,7 +15,7 @@ from liberty.scene.checks import is_whole, show
 
 NAME = "run.json"
 KIND = "liberty saved run"
-FORMAT = 2
+FORMAT = 3
 
 Number = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Count = Annotated[int, Meta(ge=0, le=2**62)]

@@ -1,6 +1,7 @@
-"""The tables of a saved run, format 2. Nothing here may change without a new format.
+"""The tables of a saved run, format 3. Nothing here may change without a new format.
 
 They hold what playback needs, and what any physics needs to go on. The scene gives the rest.
+Format 2 had no `rolls`, `progress` or `ANGLE_TERM`, and so reads as this one does.
 """
 
 from enum import IntEnum
@@ -23,7 +24,7 @@ def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
     spin = ("<f8", () if dimensions == 2 else (3,))
     return {
         "globals": _table(
-            gravity=vector, degree="<i8", length="<f8", impacts="<i8", segments="<i8", rattle="<i8"
+            gravity=vector, degree="<i8", length="<f8", impacts="<i8", segments="<i8"
         ),
         "limits": _table(cramped="<f8", rattle="<i8", is_plain="i1"),
         "motions": _table(start=_TIME, position=vector, velocity=vector),
@@ -31,6 +32,8 @@ def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
         "curves": _table(t2=vector, t3=vector, t4=vector, t5=vector),
         "series": _table(duration="<f8", order="<i8", jerk="<f8", terms=("<f8", (19, dimensions))),
         "turns": _table(angle=spin, spin=spin, t2=spin, t3=spin, t4=spin, t5=spin),
+        "rolls": _table(order="<i8", terms=("<f8", (19, *spin[1]))),
+        "progress": _table(count="<i8", segments="<i8", since="<f8", longest="<f8"),
         "wraps": _table(periods=periods),
         "forces": _table(
             since="<f8", t0=vector, t1=vector, t2=vector, t3=vector, born="<f8",
@@ -56,7 +59,7 @@ class Mode(IntEnum):
     FREE = 1
     TICKED = 2
     ASLEEP = 3
-    ROLLING = 4
+    SUPPORTED = 4
     FIXED = 5
     SERIES = 6
 
@@ -103,3 +106,4 @@ class EntryKind(IntEnum):
     TORQUE_TERM = 30
     PILE_STEP = 31
     PILE_GUARD = 32
+    ANGLE_TERM = 33

@@ -11,7 +11,17 @@ from liberty.core.language import NONE, Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import Time
 from liberty.core.maths.polynomials import ORDER
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, HELD, ROLLING, SERIES, Tables
+from liberty.core.model.state import (
+    ABSENT,
+    CONTACT,
+    CONTACT_PATHS,
+    FIXED,
+    FREE,
+    HELD,
+    SERIES,
+    SUPPORTED,
+    Tables,
+)
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged
 from liberty.files.runs.header import ChapterEntry
@@ -20,7 +30,7 @@ from liberty.timeline.history.chapter import instants_of, is_of_edit
 
 # To play these, a cursor needs its own copy of more of the checkpoint.
 LASTING_ENTRIES = (
-    *(entries.STEP, entries.MODE, entries.PARABOLA, entries.TURNING),
+    *(entries.STEP, entries.MODE, entries.PARABOLA, entries.TURNING, entries.ANGLE_TERM),
     *(entries.PILE_STEP, entries.PILE_GUARD),
     *(entries.BOND_LOAD, entries.TENSION_TERMS, entries.BREAK, entries.JOIN),
 )
@@ -28,7 +38,7 @@ EDIT_ENTRIES = (entries.ANGLE, entries.WRAPS, *range(entries.OFFSET, entries.TOR
 # The table that an entry writes to, if that may be empty.
 NEEDS = {
     entries.CROSS: "wraps",
-    **dict.fromkeys((entries.SPIN, entries.TURNING, entries.ANGLE), "turns"),
+    **dict.fromkeys((entries.SPIN, entries.TURNING, entries.ANGLE, entries.ANGLE_TERM), "turns"),
     **dict.fromkeys((entries.PILE_STEP, entries.PILE_GUARD), "turns"),
     entries.WRAPS: "wraps",
     **dict.fromkeys((entries.FORCING, entries.FORCE_TERM, entries.TORQUE_TERM), "drives"),
@@ -80,7 +90,7 @@ def check_stored(stored: schema.Stored) -> None:
 
 def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
     modes, count, settings = tables["status"]["mode"], len(tables["motions"]), tables["settings"][0]
-    needed = {"wraps": any(settings.period), "curves": settings.degree > 1 or ROLLING in modes}
+    needed = {"wraps": any(settings.period), "curves": settings.degree > 1 or SUPPORTED in modes}
     for name, is_needed in needed.items():
         require(not is_needed or len(tables[name]) == count, f"{name} is missing")
     disks = np.flatnonzero(modes != ABSENT)
@@ -104,6 +114,8 @@ def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
 
 def check_series(tables: Tables) -> None:
     series, tensions, modes = tables["series"], tables["tensions"], tables["status"]["mode"]
+    _within(tables["rolls"]["order"], 1, ORDER, "rolls.order")
+    _within(tables["progress"]["count"], 0, 2**50, "progress.count")
     if len(series) == 0:
         require(SERIES not in modes and len(tables["exposures"]) == 0, "series is missing")
         require(len(tensions) == 0, "series is missing")
@@ -143,10 +155,8 @@ def check_solver(tables: Tables) -> None:
     _within(links["kind"], 0, CONTACT, "links.kind")
     check_ends(links, tables)
     require((links["b"] == NONE) == (links["piece"] != NONE), "a link has no second end, or two")
-    touched = np.concatenate(
-        [links["piece"][links["piece"] != NONE], own["piece"][modes == ROLLING]]
-    )
-    _within(touched, 0, len(pieces) - 1, "the piece of a contact")
+    _within(links["piece"], NONE, len(pieces) - 1, "the piece of a contact")
+    require(all(len(tables[name]) == len(modes) for name in CONTACT_PATHS), "series is missing")
 
 
 def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
@@ -175,7 +185,7 @@ def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
 def check_log(
     log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool, plan: Plan
 ) -> None:
-    """`tables` are the checkpoint's, with the chapter's roster."""
+    """`tables` are those that the log is played onto, with the chapter's roster."""
     if len(log) == 0:
         return
     kinds, subjects = log["kind"].copy(), log["subject"].copy()

@@ -32,8 +32,6 @@ FLATTEST = 1e-6
 TURN_ROUNDING = 1e-12
 # An arc or an ellipse is traced through a point at least every so many radians.
 TRACING_STEP = math.tau / 256
-# Surfaces that are within this share of their coordinates are flush.
-FLUSH = 1e-12
 
 
 def _is_same(first: Point, second: Point) -> bool:
@@ -161,23 +159,6 @@ def trace(shape: Obstacle) -> Floats:
             return center + np.column_stack([places.real, places.imag])
     assert isinstance(shape, Plane)
     return np.empty((0, len(shape.point)))
-
-
-def lies_on(shape: Obstacle, container: Obstacle) -> bool:
-    """In the plane: whether a wall, a plane or an arc is flush with a container's surface."""
-    points = trace(shape)
-    if isinstance(shape, Plane):
-        points = shape.point + np.outer((0, 1), (-shape.normal[1], shape.normal[0]))
-    match shape, container:
-        case Wall() | Plane(), Plane(point, normal):
-            heights = (points - point) @ normal / math.hypot(*normal)
-        case Wall() | Plane(), Box(lower, upper):
-            heights = np.hstack([points - lower, points - upper])
-        case Arc(), Ring(center, radius):
-            heights = np.hypot(*(points - center).T) - radius
-        case _:
-            return False
-    return bool((np.abs(heights) <= FLUSH * np.abs(points).max()).all(axis=0).any())
 
 
 def check_periodic(

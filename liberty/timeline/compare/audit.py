@@ -90,7 +90,8 @@ def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
         return time, f"{problem} in the checkpoint"
     if chapter.start == time:
         for name, values in stored.checkpoint.items():
-            is_stored = stored.resumable or name not in SOLVER_TABLES
+            # Older formats count cramped events in another way.
+            is_stored = name != "progress" and (stored.resumable or name not in SOLVER_TABLES)
             if is_stored and not same_bits(values, chapter.checkpoint[name]):
                 return time, f"the table {name} differs in the checkpoint"
     return None

@@ -9,6 +9,7 @@ from liberty.core.language import Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION, Tables, is_lasting, live_tables
+from liberty.engine.working import with_contact_paths
 
 # What Python spends on a chapter beside its arrays' contents.
 OVERHEAD = 2900
@@ -46,6 +47,10 @@ class Chapter:
     @property
     def is_archived(self) -> bool:
         return self.revision != PHYSICS_REVISION
+
+    def opening(self) -> Tables:
+        """The tables that its log is played onto."""
+        return with_contact_paths(self.checkpoint) if self.lasting else self.checkpoint
 
     def covers(self, time: Time) -> bool:
         return self.log is not None and self.start <= time < self.stop

@@ -60,7 +60,7 @@ class Cursor:
             state, cursor = self._working.state, table(CURSOR, 1)
             playback = Playback(state.dimensions, state=state, log=chapter.log, cursor=cursor)
         played = _played_tables(chapter)
-        for name, values in chapter.checkpoint.items():
+        for name, values in chapter.opening().items():
             (self._working.copy_in if name in played else self._working.share)(name, values)
         self._enrol(chapter)
         playback.log = chapter.log

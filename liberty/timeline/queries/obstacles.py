@@ -20,7 +20,7 @@ from liberty.core.model.state import Tables, dimensions_of
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import index_obstacles
-from liberty.engine.series import needs_series_roots
+from liberty.engine.solvers import needs_series_roots
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Floats
 from liberty.timeline.history.chapter import instants_of
@@ -77,7 +77,7 @@ def _crossings_of(timeline: Timeline, stretch: Stretch, is_backward: bool) -> Ta
     found = np.empty(FIRST_ROOM, SCANNED_ROW[timeline.plan.dimensions])
     if len(stretch.chapter.checkpoint["devices"]) == 0:
         return found[:0]
-    scan = _scan_of(stretch.chapter.checkpoint)
+    scan = _scan_of(stretch.chapter.opening())
     while True:
         scan.head.since, scan.head.found, scan.head.is_backward = stretch.since, 0, is_backward
         playback = timeline.cursor.at(stretch.chapter, stretch.since)

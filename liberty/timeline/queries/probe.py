@@ -4,6 +4,7 @@ import numpy as np
 
 from liberty.core.language import NONE, Table
 from liberty.core.lasting.contacts import CONTACT_ROW, list_contacts
+from liberty.engine.solvers import grow_series_island
 from liberty.timeline.queries.answers import bond_forces
 from liberty.timeline.timeline import Timeline, locked
 
@@ -16,8 +17,10 @@ def contacts(timeline: Timeline, t: float) -> Table:
     kind = CONTACT_ROW[timeline.plan.dimensions]
     if engine is None:
         return np.empty(0, kind)
-    found = np.empty(len(engine.tables["links"]) + len(engine.tables["motions"]), kind)
-    found = found[: list_contacts(engine.world, (abs(t), 0.0), found)]
+    found = np.empty(len(engine.tables["links"]), kind)
+    while (count := list_contacts(engine.world, (abs(t), 0.0), found)) == NONE:
+        grow_series_island(engine.world)
+    found = found[:count]
     return found[np.lexsort([*found["normal"].T, found["obstacle"], found["b"], found["a"]])]
 
 

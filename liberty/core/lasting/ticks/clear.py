@@ -5,15 +5,15 @@ The predictions that follow the tick then need not solve for them.
 
 from liberty.core.language import inline
 from liberty.core.language.f32x8 import EIGHT
-from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, Island, constraints_of
+from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, TickedIsland, constraints_of
 from liberty.core.maths.geometry import dot, is_zero
 from liberty.core.model.links import link_shift
 from liberty.core.model.state import TICKED
-from liberty.core.model.tolerances import roundoff_at, slack_of
+from liberty.core.model.tolerances import roundoff_at
 from liberty.core.world import World
 
-# A contact is clear if it keeps within this share of the slack, by so many roundoffs.
-USED_SLACK, ROUNDOFFS = 0.9, 16.0
+# A contact is clear if it keeps within this share of the slop, by so many roundoffs.
+USED_SLOP, ROUNDOFFS = 0.9, 16.0
 
 
 @inline
@@ -24,12 +24,11 @@ def _note(world: World, disk: int, other: int) -> None:
 
 
 @inline
-def note_clear_contacts(world: World, island: Island) -> None:
+def note_clear_contacts(world: World, island: TickedIsland) -> None:
     """Comes once the disks have their steps. A gap is never below what its tangent says."""
     state, totals, scratch = world.state, island.totals, island.scratch
     if state.status[scratch[0].disk].mode != TICKED:
         return
-    deepest = -USED_SLACK * slack_of(state.settings)
     for constraint in constraints_of(island):
         is_inside = max(constraint.a, constraint.b) < totals.disks
         if not (is_inside and constraint.sort in (SMOOTH, ROUGH)):
@@ -38,6 +37,7 @@ def note_clear_contacts(world: World, island: Island) -> None:
         opening = dot(state.motions[b].velocity - state.motions[a].velocity, constraint.normal)
         closest = constraint.gap + min(opening, 0.0) * totals.duration
         closest -= ROUNDOFFS * roundoff_at(state.settings, state.motions[a].position)
-        if closest > deepest and is_zero(link_shift(state, state.links[constraint.link])):
+        link = state.links[constraint.link]
+        if closest > -USED_SLOP * link.slop and is_zero(link_shift(state, link)):
             _note(world, a, b)
             _note(world, b, a)

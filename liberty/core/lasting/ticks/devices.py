@@ -7,12 +7,20 @@ then. A free piston is one more body of the solve.
 import numpy as np
 
 from liberty.core.language import NONE, Record, inline, outline
-from liberty.core.lasting.ticks.island import Island, constraints_of
-from liberty.core.maths.axial import cross, product, size_of
+from liberty.core.lasting.ticks.island import TickedIsland, constraints_of
+from liberty.core.lasting.ticks.loading import measure_speeds
+from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import after
-from liberty.core.maths.geometry import dot, is_zero, length
-from liberty.core.model.devices import is_piston, is_shaken, offset_at, travel_at, velocity_of
-from liberty.core.model.tolerances import slack_of
+from liberty.core.maths.geometry import is_zero, length
+from liberty.core.model.devices import (
+    condition_of,
+    is_piston,
+    is_shaken,
+    offset_at,
+    travel_at,
+    velocity_of,
+)
+from liberty.core.model.forces import CLOCK_TIME
 from liberty.core.shapes.obstacles import rim_of
 from liberty.core.world import World, now_of
 
@@ -23,21 +31,21 @@ SHAKE_PHASE = 0.2
 @inline
 def _piece_of(world: World, constraint: Record) -> int:
     """The constraint's piece, if that has a device."""
-    row = world.state.links[constraint.link].piece if constraint.link != NONE else NONE
+    row = constraint.piece if constraint.link != NONE else NONE
     return row if row != NONE and world.obstacles.pieces[row].device != NONE else NONE
 
 
 @inline
-def _tick_for(world: World, device: Record) -> float:
-    """In which it leaves a straight line by an eighth of the slack, as a falling disk does."""
+def _tick_for(world: World, device: Record, slop: float) -> float:
+    """In which it leaves a straight line by an eighth of the slop, as a falling disk does."""
     bend = length(travel_at(world.state, device, now_of(world)).c2)
     bend += 0.5 * length(device.amplitude) * device.frequency * device.frequency
-    tick = np.sqrt(slack_of(world.state.settings) / 8.0 / np.float64(bend))
+    tick = np.sqrt(slop / 8.0 / np.float64(bend))
     return min(tick, SHAKE_PHASE / device.frequency) if is_shaken(device) else tick
 
 
 @inline
-def _first_body_of(island: Island, row: int) -> int:
+def _first_body_of(island: TickedIsland, row: int) -> int:
     body = island.totals.disks
     while island.scratch[body].piece != row:
         body += 1
@@ -45,7 +53,7 @@ def _first_body_of(island: Island, row: int) -> int:
 
 
 @outline
-def load_devices(world: World, island: Island, forced: float) -> float:
+def load_devices(world: World, island: TickedIsland, forced: float) -> float:
     """Completes their bodies, and shortens the tick that the forces ask for."""
     state, now = world.state, now_of(world)
     for constraint in constraints_of(island):
@@ -56,28 +64,25 @@ def load_devices(world: World, island: Island, forced: float) -> float:
         device, island.scratch[constraint.b].piece = state.devices[piece.device], row
         if is_piston(state, piece):
             constraint.b = _first_body_of(island, row)
-        body, scratch = island.bodies[constraint.b], island.scratch[constraint.b]
-        body.velocity, body.mobility = velocity_of(state, piece, now), device.inverse_mass
-        body.rim = rim_of(state, world.obstacles, piece, disk.position, constraint.normal, now)
-        scratch.velocity, scratch.rim = body.velocity, body.rim
-        velocity = body.velocity - island.bodies[constraint.a].velocity
-        passing = cross(velocity, constraint.normal)
-        constraint.opening, constraint.passing2 = (
-            dot(velocity, constraint.normal),
-            product(passing, passing),
-        )
-        is_driven = is_shaken(device) or is_piston(state, piece) or size_of(body.rim) > 0.0
+        body, scratch = island.system.bodies[constraint.b], island.scratch[constraint.b]
+        body.velocity, body.inverse_mass = velocity_of(state, piece, now), device.inverse_mass
+        body.spin = rim_of(state, world.obstacles, piece, disk.position, constraint.normal, now)
+        scratch.velocity = body.velocity
+        measure_speeds(island.system.bodies, constraint)
+        is_driven = is_shaken(device) or is_piston(state, piece) or size_of(body.spin) > 0.0
         island.totals.is_stirred |= is_driven or not is_zero(body.velocity)
-        forced = min(forced, _tick_for(world, device))
+        for operation in condition_of(state, device):
+            island.totals.is_stirred |= operation.code == CLOCK_TIME
+        forced = min(forced, _tick_for(world, device, island.shared.slop))
     return forced
 
 
 @outline
-def lead_devices(world: World, island: Island) -> None:
+def lead_devices(world: World, island: TickedIsland) -> None:
     """Comes once the time to the next tick is known."""
     state, totals, now = world.state, island.totals, now_of(world)
-    for index in range(totals.disks, totals.bodies):
-        body, scratch = island.bodies[index], island.scratch[index]
+    for index in range(totals.disks, island.system.head.bodies):
+        body, scratch = island.system.bodies[index], island.scratch[index]
         if scratch.piece == NONE:
             continue
         device = state.devices[world.obstacles.pieces[scratch.piece].device]
@@ -85,18 +90,17 @@ def lead_devices(world: World, island: Island) -> None:
         if is_shaken(device):
             there = offset_at(state, device, after(now, totals.duration))
             body.velocity = (there.position - here.position) / totals.duration
-            scratch.velocity = 2.0 * here.velocity - body.velocity  # its mean over the last tick
         else:
-            body.velocity = scratch.velocity = here.velocity + totals.duration * here.c2
+            body.velocity = here.velocity + totals.duration * here.c2
 
 
 @outline
-def step_pistons(world: World, island: Island) -> None:
+def step_pistons(world: World, island: TickedIsland) -> None:
     """Comes after the push, which a piston keeps as speed."""
     state, totals = world.state, island.totals
-    for index in range(totals.disks, totals.bodies):
-        body, scratch = island.bodies[index], island.scratch[index]
-        if body.mobility > 0.0:
+    for index in range(totals.disks, island.system.head.bodies):
+        body, scratch = island.system.bodies[index], island.scratch[index]
+        if body.inverse_mass > 0.0:
             device = state.devices[world.obstacles.pieces[scratch.piece].device]
             sag = totals.duration * travel_at(state, device, now_of(world)).c2
             world.apparatus.drive(world, scratch.piece, scratch.velocity + body.velocity - sag)

@@ -2,111 +2,195 @@
 
 import numpy as np
 
-from liberty.core.language import NONE, inline, outline
-from liberty.core.lasting.ticks.island import Island, constraints_of, is_pile
-from liberty.core.lasting.ticks.tick_length import SHORTEST, SMALL_ISLAND, Needs, turning_tick
+from liberty.core.language import inline, outline
+from liberty.core.lasting.ticks.island import (
+    BOND,
+    IDLE,
+    ROUGH,
+    SMOOTH,
+    TickedIsland,
+    constraints_if_bonded,
+    constraints_of,
+    disks_in,
+    is_pile,
+)
+from liberty.core.lasting.ticks.springs import hidden_speed
+from liberty.core.lasting.ticks.tick_length import Needs, slow_speed
 from liberty.core.maths.axial import product
-from liberty.core.maths.clock import INF
-from liberty.core.maths.geometry import dot
-from liberty.core.model.links import is_bond, is_rigid, is_spring
+from liberty.core.maths.clock import FOREVER, INF
+from liberty.core.maths.geometry import dot, length
+from liberty.core.model.links import is_rigid_in_impacts, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
-from liberty.core.model.state import CONTACT, State
-from liberty.core.model.time_scales import coasting_tick
-from liberty.core.model.tolerances import slack_of
+from liberty.core.model.state import State
+from liberty.core.model.time_scales import coasting_tick, squeezing_time
 
-# In a natural tick a moving obstacle squeezes a weightless body by at most so many slacks.
+# In a natural tick a moving obstacle squeezes a weightless body by at most so many slops.
 SQUEEZE = 0.5
-# A pile's tick may be up to so many natural ones, if its root mean square speed covers no more
-# than so many slacks in that time.
-QUIETEST, CREEPING = 3.0, 1.0
+# A pile's tick may be up to so many natural ones, if it creeps no more than a slop in that time.
+QUIETEST = 3.0
+# A spring is stiff if it goes through more radians than this at the island's pace. Any other goes
+# through the second in a tick. But an island of n links affords no less than n over the third of
+# its pace, unless that would make it more than the last.
+STIFF_PHASE, CLOSE_PHASE, MANY_LINKS, ROUGH_PHASE = 16.0, 0.03, 1024, 2.0
+# In a tick a bond or a contact on a ring turns by at most this many radians. In an island of more
+# disks than the second, that would cost too much, and it may turn by the third.
+TURN, SMALL_ISLAND, ROUGH_TURN = 0.03, 16, 0.25
+# A disk that taut bonds hold vibrates sideways by at most about this many radians in a tick.
+SIDEWAYS_PHASE = 0.7
 
 
 @inline
-def _sum_bonds(state: State, island: Island) -> None:
-    # Guards bound what a rod can do, so it need not shorten the tick without end.
-    shortest = SHORTEST * state.contact_states[island.scratch[0].disk].natural_tick
-    most, island.totals.tautness = 1.0 / (shortest * shortest), 0.0
-    for constraint in constraints_of(island):
-        if constraint.link == NONE or not is_bond(state.links[constraint.link]):
-            continue
-        link, stretch = state.links[constraint.link], constraint.gap
-        stiffness = spring_stiffness(link, stretch) if is_spring(link) else 0.0
-        force = spring_force(link, stretch) if is_spring(link) and link.kick == 0.0 else link.force
-        tautness = abs(force) / max(link.length + stretch, link.length, 1e-300)
-        for end in (constraint.a, constraint.b):
-            scratch, mobility = island.scratch[end], island.bodies[end].mobility
-            scratch.stiffness += stiffness * mobility
-            scratch.damping += link.damping * mobility
-            scratch.tautness += min(tautness * mobility, INF if is_spring(link) else most)
-            if not is_spring(link):
-                island.totals.tautness = max(island.totals.tautness, tautness * mobility)
+def _top_speed(island: TickedIsland) -> float:
+    square = 0.0
+    for row in range(island.system.head.bodies):
+        body, radius = island.system.bodies[row], island.scratch[row].radius
+        rim2 = product(body.spin, body.spin) * radius * radius
+        square = max(square, dot(body.velocity, body.velocity) + rim2)
+    return np.sqrt(square)
 
 
 @inline
-def _squeezing_speed(state: State, island: Island) -> float:
-    """The highest speed at which something that cannot be stopped moves against a contact."""
+def _sum_springs(state: State, island: TickedIsland) -> float:
+    """Returns the highest speed that the stretch of a new one amounts to."""
     speed = 0.0
-    for constraint in constraints_of(island):
-        if constraint.link == NONE or state.links[constraint.link].kind != CONTACT:
-            continue
-        driver = max(constraint.a, constraint.b)
-        if driver >= island.totals.disks:
-            speed = max(speed, abs(dot(island.bodies[driver].velocity, constraint.normal)))
+    for constraint in constraints_if_bonded(island):
+        if constraint.sort == BOND and is_spring(state.links[constraint.link]):
+            link, weight = state.links[constraint.link], 0.0
+            for end in (constraint.a, constraint.b):
+                scratch, inverse_mass = island.scratch[end], island.system.bodies[end].inverse_mass
+                scratch.stiffness += spring_stiffness(link, constraint.gap) * inverse_mass
+                scratch.damping, weight = (
+                    scratch.damping + link.damping * inverse_mass,
+                    weight + inverse_mass,
+                )
+            if link.kick == 0.0:
+                constraint.force = -spring_force(link, constraint.gap)
+                speed = max(speed, abs(constraint.gap) * np.sqrt(link.stiffness * weight))
     return speed
 
 
 @inline
-def _quiet_tick(state: State, island: Island, natural: float) -> float:
-    """Weight that is carried bends no path, so a pile that only creeps can take longer ticks."""
-    disks, speed2 = island.totals.disks, 0.0
-    for body in island.bodies[:disks]:
-        speed2 += dot(body.velocity, body.velocity) + product(body.rim, body.rim)
-    return min(CREEPING * slack_of(state.settings) / np.sqrt(speed2 / disks), QUIETEST * natural)
+def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
+    """Sorts the springs into stiff ones and those that ticks follow, and gives the tick for that."""
+    totals, shared, fastest = island.totals, island.shared, 0.0
+    totals.slowest, totals.rigid = INF, 0
+    for constraint in constraints_if_bonded(island):
+        if constraint.sort != BOND:
+            continue
+        link, a, b = (
+            state.links[constraint.link],
+            island.scratch[constraint.a],
+            island.scratch[constraint.b],
+        )
+        if is_spring(link) and link.stiffness > 0.0:
+            square, totals.slowest = (
+                a.stiffness + b.stiffness,
+                min(totals.slowest, a.stiffness + b.stiffness),
+            )
+            is_bound = hidden_speed(island, constraint, link) > totals.slow
+            link.is_stiff = is_bound or square * pace * pace > STIFF_PHASE * STIFF_PHASE
+            fastest = fastest if link.is_stiff else max(fastest, square)
+        if link.is_stiff:
+            ringing = constraint.opening + a.last_lead * constraint.curvature * constraint.passing2
+            shared.vibration = max(shared.vibration, abs(ringing))
+        totals.rigid += is_rigid_in_impacts(link)
+    period = 1.0 / np.sqrt(fastest)
+    tick = max(
+        min(pace * totals.constraints / MANY_LINKS, ROUGH_PHASE * period), CLOSE_PHASE * period
+    )
+    # A vibration that is too fast to follow zigzags from tick to tick, within the slop.
+    return min(tick, 2.0 * shared.slop / shared.vibration)
+
+
+@inline
+def _turning_tick(
+    island: TickedIsland, radius: float, speed2: float, sag: float, fall: float
+) -> float:
+    """For going round at this radius: a small angle, and a chord that stays within half `sag`."""
+    is_small = island.totals.disks <= SMALL_ISLAND
+    # With the speed that a fall by the radius gives, a pendulum's tick varies little.
+    speed = np.sqrt(speed2 + fall * radius * is_small)
+    return min((TURN if is_small else ROUGH_TURN) * radius, 2.0 * np.sqrt(sag * radius)) / speed
 
 
 @outline
-def needs_of(state: State, island: Island, forced: float, is_plain: bool) -> Needs:
-    """`forced` is the tick that the forces ask for, or infinity. Plain forces are gravity alone."""
-    totals, settings, scratch = island.totals, state.settings, island.scratch
-    _sum_bonds(state, island)
-    speed2 = fastest = vibration2 = tautness = 0.0
-    for row in range(totals.bodies):
-        body = island.bodies[row]
-        speed2 = max(speed2, dot(body.velocity, body.velocity) + product(body.rim, body.rim))
-        tautness = max(tautness, scratch[row].tautness)
-    acceleration = 0.25 * slack_of(settings) / (forced * forced)
-    is_small = totals.disks <= SMALL_ISLAND
-    turning, totals.slowest, totals.bonds, rigid = INF, INF, 0, 0
+def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
+    """The longest that follows bonds and rings round, and that taut bonds bear sideways.
+
+    It goes by the bodies' velocities and the constraints' forces, before a solve or after it.
+    """
+    bodies, slop, tick, tautness = island.system.bodies, island.shared.slop, INF, 0.0
+    for scratch in island.scratch[: island.system.head.bodies if island.totals.bonds else 0]:
+        scratch.tautness = 0.0
     for constraint in constraints_of(island):
-        if constraint.link == NONE:
+        if constraint.sort != BOND and (constraint.sort == IDLE or constraint.curvature >= 0.0):
             continue
-        link, gap, radius = state.links[constraint.link], constraint.gap, 0.0
-        opening2 = constraint.opening * constraint.opening
-        if is_spring(link) and link.stiffness > 0.0:
-            frequency2 = scratch[constraint.a].stiffness + scratch[constraint.b].stiffness
-            fastest = max(fastest, frequency2)
-            totals.slowest = min(totals.slowest, frequency2)
-            vibration2 = max(vibration2, opening2 + frequency2 * gap * gap)
-        if is_bond(link):
-            totals.bonds, rigid = totals.bonds + 1, rigid + is_rigid(link)
-            radius = max(link.length, link.length + gap, settings.length * is_spring(link))
-        elif constraint.curvature < 0.0:
-            radius = -1.0 / constraint.curvature
+        link, radius, sag = state.links[constraint.link], -1.0 / constraint.curvature, slop
+        if constraint.sort == BOND:
+            radius = max(
+                link.length + max(constraint.gap, 0.0), island.totals.size * is_spring(link)
+            )
+            sag = INF if is_spring(link) else slop
+        velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
         if radius > 0.0:
-            relative2 = constraint.passing2 + opening2
-            sag = INF if is_spring(link) else slack_of(settings)
-            longest = turning_tick(sag, radius, relative2, acceleration, is_small)
-            turning = min(turning, longest)
-    speed, vibration = np.sqrt(speed2), np.sqrt(vibration2)
-    totals.is_resting = speed <= acceleration * forced
-    swiftness = max(speed, vibration if is_small or speed == 0.0 else 0.0)
-    natural = forced if forced < INF else coasting_tick(settings, swiftness)
-    if forced == INF and rigid == totals.constraints and turning < INF:
-        natural = max(natural, turning)  # nothing in it can happen sooner
-    if forced == INF and fastest > 0.0:  # with no force, a squeeze is what loads the springs
-        natural = min(natural, SQUEEZE * slack_of(settings) / _squeezing_speed(state, island))
-    quiet = _quiet_tick(state, island, natural) if is_plain and is_pile(island) else 0.0
-    stable = 1.0 / np.sqrt(tautness)
-    return Needs(
-        natural, quiet, forced < INF, totals.constraints, fastest, vibration, turning, stable
+            fall = 0.25 * slop / (forced * forced)
+            tick = min(tick, _turning_tick(island, radius, dot(velocity, velocity), sag, fall))
+        for end in (constraint.a, constraint.b):
+            if constraint.sort == BOND and radius > 0.0:
+                island.scratch[end].tautness += (
+                    abs(constraint.force) / radius * bodies[end].inverse_mass
+                )
+                tautness = max(tautness, island.scratch[end].tautness)
+    return min(tick, SIDEWAYS_PHASE / np.sqrt(tautness))
+
+
+@inline
+def _squeezing_speed(island: TickedIsland) -> float:
+    """The highest speed at which something that cannot be stopped moves against a contact."""
+    speed = 0.0
+    for constraint in constraints_of(island):
+        driver = max(constraint.a, constraint.b)
+        if constraint.sort in (SMOOTH, ROUGH) and driver >= island.totals.disks:
+            speed = max(speed, abs(dot(island.system.bodies[driver].velocity, constraint.normal)))
+    return speed
+
+
+@inline
+def _quiet_tick(state: State, island: TickedIsland, natural: float) -> float:
+    """Forces that are carried bend no path. So a pile that only creeps can take longer ticks, and
+    so can a body that touches nothing and has come to its terminal speed."""
+    totals, slop, square = island.totals, island.shared.slop, 0.0
+    if totals.has_drag and totals.contacts == 0 and not (totals.is_stirred or totals.is_fresh):
+        for scratch in disks_in(island):
+            square = max(square, length(state.contact_states[scratch.disk].acceleration))
+        return min(np.sqrt(0.25 * slop / square), FOREVER / 4.0)
+    if not is_pile(island) or totals.has_fields or len(state.drives) + len(state.devices):
+        return 0.0
+    for row in range(totals.disks):
+        body, radius = island.system.bodies[row], island.scratch[row].radius
+        square += (
+            dot(body.velocity, body.velocity) + product(body.spin, body.spin) * radius * radius
+        )
+    return min(slop / np.sqrt(square / totals.disks), QUIETEST * natural)
+
+
+@outline
+def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
+    """`forced` is the tick that the forces ask for, or infinity."""
+    totals, shared, most = island.totals, island.shared, state.settings.max_tick
+    speed, stretched = _top_speed(island), _sum_springs(state, island)
+    swiftness, curving = (
+        max(speed, stretched, shared.vibration),
+        curving_tick(state, island, forced),
     )
+    natural = forced if forced < INF else coasting_tick(totals.size, swiftness)
+    if forced == INF and totals.bonds:  # with no force, a squeeze is what loads the bonds
+        natural = min(natural, SQUEEZE * shared.slop / np.float64(_squeezing_speed(island)))
+    shared.natural_tick, shared.vibration = natural, max(shared.vibration, stretched)
+    totals.slow, totals.is_resting = slow_speed(shared), speed * forced <= 0.25 * shared.slop
+    pace = min(natural, squeezing_time(shared.slop, swiftness), most)
+    fine = min(_spring_tick(state, island, pace), curving, totals.smooth_tick)
+    longest = max(natural, _quiet_tick(state, island, natural) if forced < INF else 0.0)
+    if forced == INF and totals.rigid == totals.constraints and curving < INF:
+        longest = max(longest, curving)  # nothing in it can happen sooner
+    return Needs(forced, min(longest, most), fine)

@@ -1,97 +1,102 @@
-"""The second solve of a tick: a *push* that moves disks out of overlap, and never becomes speed."""
+"""The second solve of a tick, a split impulse: a *push* out of overlap that never becomes speed."""
 
 import numpy as np
 
+from liberty.core.constraints.rows import add_row, opening_speed, set_law
+from liberty.core.constraints.solver import solve
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.lasting.ticks.constraints import rigid_row, sweeps_for
-from liberty.core.lasting.ticks.island import Island, system_of
-from liberty.core.lasting.ticks.solver.rows import opening_speed
-from liberty.core.lasting.ticks.solver.sweeps import solve
+from liberty.core.lasting.ticks.island import TickedIsland, lead_at
+from liberty.core.lasting.ticks.rows import sweeps_for
+from liberty.core.lasting.ticks.springs import stretch_after
 from liberty.core.maths.clock import INF
-from liberty.core.maths.geometry import dot
-from liberty.core.model.links import is_spring
-from liberty.core.model.state import CONTACT, ROPE
+from liberty.core.maths.geometry import dot, length
+from liberty.core.model.links import is_rigid_in_impacts
+from liberty.core.model.state import CONTACT, ROPE, State
 
 PUSH_SWEEPS = 16
-# The push leaves contacts this deep, in slacks, so that they stay closed.
-RESTING_DEPTH = 0.25
-# In a tick it removes this share of the rest, but no more than so many slacks in a natural one.
+# It leaves contacts this many slops deep, so that they stay closed, and rods off by the second.
+RESTING_DEPTH, NEAR_LENGTH = 0.25, 1.0 / 32.0
+# In a tick it removes this share of the rest, but no more than so many slops in a natural one.
 PUSH_SHARE, MOST_PUSH = 0.2, 0.1
+# While it lasts it shows in the kinetic energy, by at most this share and the work over a slop.
+RIPPLE = 2e-3
 
 
 @inline
-def _excess_of(
-    constraint: Record, link: Record, opening: float, time: float, slack: float
-) -> float:
-    """How much too deep a contact will be after that time, or how much too long a bond."""
+def _excess_of(island: TickedIsland, constraint: Record, link: Record, opening: float) -> float:
+    """How much too deep a contact will be at the next tick, or how much too long a bond is."""
+    time, near = island.totals.duration, NEAR_LENGTH * link.slop
     if link.kind == CONTACT:
         bulge = 0.5 * min(constraint.curvature, 0.0) * constraint.passing2 * time
-        return -(constraint.gap + (opening + bulge) * time) - RESTING_DEPTH * slack
-    if is_spring(link):
-        return link.held + link.give * time - link.length
-    is_slack = link.kind == ROPE and constraint.gap < 0.0
-    return constraint.gap + opening * time if is_slack else constraint.gap
+        return -(constraint.gap + (opening + bulge) * time) - RESTING_DEPTH * link.slop
+    if link.is_stiff:
+        return stretch_after(constraint, opening, lead_at(island, constraint)) - link.stretch
+    if link.kind == ROPE:
+        return (constraint.gap + opening * time if constraint.gap < 0.0 else constraint.gap) - near
+    return constraint.gap - min(max(constraint.gap, -near), near)
 
 
 @inline
-def _is_pushed(constraint: Record, link: Record) -> bool:
-    is_soft = is_spring(link) and not link.is_stiff and link.held == link.length
-    return not (is_soft or constraint.breaks)
-
-
-@inline
-def _fill_rows(island: Island, links: Table, slack: float, natural: float) -> tuple[int, float]:
-    """In place of the first solve's. Returns their number, and the worst excess."""
-    totals, time, count, worst = island.totals, island.totals.duration, 0, 0.0
-    for index in range(totals.rows):
+def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
+    """In place of the first solve's. Returns the worst excess."""
+    system, time, worst = island.system, island.totals.duration, 0.0
+    count, system.head.rows, system.head.frictions, system.head.tables = system.head.rows, 0, 0, 0
+    for index in range(count):
         constraint = island.constraints[island.sources[index]]
-        link, old, row = links[constraint.link], island.rows[index], island.rows[count]
-        if not _is_pushed(constraint, link):
+        link = links[constraint.link]
+        if constraint.breaks or not (link.kind == CONTACT or is_rigid_in_impacts(link)):
             continue
-        excess = _excess_of(constraint, link, opening_speed(island.bodies, old), time, slack)
-        row.a, row.b, row.normal, row.weight = old.a, old.b, old.normal, old.weight
-        row.impulse, island.sources[count] = 0.0, island.sources[index]
-        speed = min(PUSH_SHARE * abs(excess) / time, MOST_PUSH * slack / natural)
+        excess = _excess_of(
+            island, constraint, link, opening_speed(system.bodies, system.rows[index])
+        )
+        speed = min(PUSH_SHARE * abs(excess) / time, MOST_PUSH * link.slop / natural)
+        row = add_row(system, constraint.a, constraint.b, constraint.normal)
         if link.kind == CONTACT:
-            rigid_row(row, speed if excess > 0.0 else excess / time, 0.0, INF)
+            set_law(row, speed if excess > 0.0 else excess / time, 0.0, 0.0, INF)
         elif link.kind == ROPE:
-            rigid_row(row, -speed if excess > 0.0 else -excess / time, -INF, 0.0)
+            set_law(row, -speed if excess > 0.0 else -excess / time, 0.0, -INF, 0.0)
         else:
-            rigid_row(row, -np.sign(excess) * speed, -INF, INF)
+            set_law(row, -np.sign(excess) * speed, 0.0, -INF, INF)
             excess = abs(excess)
-        count, worst = count + 1, max(worst, excess)
-    return count, worst
+        worst = max(worst, excess)
+    system.head.smooth = system.head.rows
+    return worst
 
 
 @inline
-def _limit(island: Island, allowance: float) -> None:
-    """The push shows in the kinetic energy while it lasts, and a lever may have made it large."""
-    bodies, square, work = island.bodies[: island.totals.disks], 0.0, 0.0
+def _limit(island: TickedIsland) -> None:
+    """A lever may have made the push large."""
+    bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
     for row in range(len(bodies)):
-        push = bodies[row].velocity
-        square += dot(push, push) / bodies[row].mobility
-        work += dot(push, island.scratch[row].velocity) / bodies[row].mobility
-    if allowance > 0.0 and abs(work) + 0.5 * square > allowance:
-        share = 2.0 * allowance / (abs(work) + np.sqrt(work * work + 2.0 * allowance * square))
+        push, scratch, mass = (
+            bodies[row].velocity,
+            island.scratch[row],
+            1.0 / bodies[row].inverse_mass,
+        )
+        square, work = square + mass * dot(push, push), work + mass * dot(push, scratch.velocity)
+        moving = 0.5 * RIPPLE * dot(scratch.velocity, scratch.velocity)
+        allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
+    if allowed > 0.0 and abs(work) + 0.5 * square > allowed:
+        share = 2.0 * allowed / (abs(work) + np.sqrt(work * work + 2.0 * allowed * square))
         for body in bodies:
             body.velocity = share * body.velocity
 
 
 @outline
-def solve_push(island: Island, links: Table, slack: float, natural: float, tolerance: float) -> int:
+def solve_push(state: State, island: TickedIsland, tolerance: float) -> None:
     """Moves the velocities to the scratch, and leaves the push in the bodies. Spoils the rows."""
-    totals, bodies = island.totals, island.bodies
-    count, worst = _fill_rows(island, links, slack, natural)
-    for index in range(totals.bodies):
-        body, scratch = bodies[index], island.scratch[index]
-        scratch.velocity, scratch.rim, body.velocity = body.velocity, body.rim, zero(body.velocity)
-    if worst <= tolerance * totals.duration or totals.is_leaving:
-        return 0
-    rows, sweeps = island.rows[:count], sweeps_for(PUSH_SWEEPS, count)
-    sweeps = solve(system_of(island, count, count, 0, 0), sweeps, tolerance)
-    _limit(island, totals.allowance)
-    for index in range(count if totals.bonds else 0):
-        link = links[island.constraints[island.sources[index]].link]
-        link.give += opening_speed(bodies, rows[index]) if is_spring(link) else 0.0
-    return count * sweeps
+    totals, system = island.totals, island.system
+    worst = _fill_rows(
+        island, state.links, min(island.shared.natural_tick, state.settings.max_tick)
+    )
+    for index in range(system.head.bodies):
+        body, scratch = system.bodies[index], island.scratch[index]
+        scratch.velocity, body.velocity = body.velocity, zero(body.velocity)
+        if index < totals.disks:
+            scratch.spin = (
+                body.spin if scratch.turns else scratch.spin + scratch.kick * scratch.twist
+            )
+    if worst > tolerance * totals.duration and not totals.is_leaving:
+        solve(system, sweeps_for(island, PUSH_SWEEPS), totals.is_direct, tolerance)
+        _limit(island)

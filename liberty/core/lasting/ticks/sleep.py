@@ -1,71 +1,108 @@
-"""When an island sleeps: it is held and has stayed still, or it drifts as one with no force."""
+"""When an island sleeps: it is held and in equilibrium, or it drifts as one with no force.
+
+It is looked at from time to time. If its forces balance, it stays near one pose, and how far it
+creeps from one look to the next dies out. Under a force that nothing holds, however weak, it doesn't.
+"""
 
 import numpy as np
 
 from liberty.core.language import Record, Vector, inline
 from liberty.core.language.vectors import zero
-from liberty.core.lasting.linking import JUST_BEGUN
-from liberty.core.lasting.ticks.island import Island
+from liberty.core.lasting.ticks.island import TickedIsland, disks_in
 from liberty.core.lasting.ticks.tick_length import Needs
-from liberty.core.maths.axial import no_spin, size_of
+from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, between
-from liberty.core.maths.geometry import length, norm1
+from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import roundoff_at, slack_of
+from liberty.core.model.tolerances import roundoff_at
 
-# An island sleeps once each disk has stayed within this many slacks for so many natural ticks.
-STILL, STILL_TICKS = 0.25, 128.0
-# And for so many radians of its slowest spring, which may just be turning.
-STILL_PHASE = 4.0
-# A steady spin is kept in sleep if it takes a rim nearly as far in that time, or further.
-SPINNING = 0.9
+# The looks are so many natural ticks apart, and radians of the slowest spring, which may be turning.
+LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
+# Grains must stay within this many slops of their poses. A bonded body, whose small vibrations
+# matter, must stay within the second share of that. A creep below that share again is none.
+STILL, FINER = 0.25, 2.0**-8
+# The time of standing still of an island that has poses, and no more.
+JUST_BEGUN = 1e-300
 
 
 @inline
-def drift_of(island: Island) -> Vector:
+def drift_of(island: TickedIsland) -> Vector:
     """The velocity that an island keeps in its sleep: that of its centre of mass, unless held."""
     mass, momentum = 0.0, zero(island.scratch[0].velocity)
     if island.totals.is_anchored or island.totals.has_fields:
         return momentum
     for row in range(island.totals.disks):
-        own = 1.0 / island.bodies[row].mobility
+        own = 1.0 / island.system.bodies[row].inverse_mass
         mass, momentum = mass + own, momentum + own * island.scratch[row].velocity
     return momentum / mass
 
 
 @inline
-def _time_still(state: State, scratch: Record, drift: Vector, tick: float, wait: float) -> float:
-    """For how long a disk has kept its pose, but for the drift and a steady spin."""
-    own, radius = state.contact_states[scratch.disk], state.motions[scratch.disk].radius
-    reach, waited = STILL * slack_of(state.settings), between(own.ticked, state.clock.now)
-    if own.still > 0.0:
-        own.pose, own.pose_angle = (
-            own.pose + drift * waited,
-            own.pose_angle + own.pose_spin * waited,
-        )
-        moved, turn = scratch.position - own.pose, size_of(scratch.angle - own.pose_angle)
-        speed = norm1(scratch.velocity - drift) + radius * size_of(scratch.spin - own.pose_spin)
-        if max(length(moved), radius * turn, speed * tick) <= reach:
-            # A tap that has left it no more than a creep need not keep its whole pile awake.
-            is_back = own.was_hit and speed * wait <= reach
-            own.still = wait if is_back else own.still + (tick if own.was_hit else waited)
-            return own.still
-    is_spinning = radius * size_of(scratch.spin) * wait > SPINNING * reach
-    own.pose_spin = scratch.spin if is_spinning else no_spin(drift)
-    own.pose, own.pose_angle, own.still = scratch.position, scratch.angle, JUST_BEGUN
-    own.was_hit = False
-    return own.still
+def _keeps_pose(state: State, scratch: Record, drift: Vector, reach: float, tick: float) -> bool:
+    """But for the drift and a steady spin."""
+    own = state.contact_states[scratch.disk]
+    waited = between(own.ticked, state.clock.now)
+    own.pose, own.pose_angle = own.pose + drift * waited, own.pose_angle + own.pose_spin * waited
+    moved, turn = scratch.position - own.pose, size_of(scratch.angle - own.pose_angle)
+    speed = norm1(scratch.velocity - drift) + scratch.radius * size_of(scratch.spin - own.pose_spin)
+    return max(length(moved), scratch.radius * turn, speed * tick) <= reach
 
 
 @inline
-def falls_asleep(state: State, island: Island, needs: Needs, tick: float) -> bool:
-    """Also keeps each disk's time of standing still. The bodies hold the push by now."""
-    totals, drift, still, motionless = island.totals, drift_of(island), INF, not needs.forced
-    wait = max(STILL_TICKS * needs.natural, STILL_PHASE / np.sqrt(totals.slowest))
-    for row in range(totals.disks):
-        scratch, push = island.scratch[row], island.bodies[row].velocity
-        still = min(still, _time_still(state, scratch, drift, min(tick, needs.natural), wait))
-        speed = norm1(scratch.velocity - drift) + size_of(scratch.rim) + norm1(push)
-        motionless &= speed * tick <= roundoff_at(state.settings, scratch.position)
+def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
+    """Whether the disks have gone on by less than half of their last creep, or back."""
+    onward = last = farthest = 0.0
+    for scratch in disks_in(island):
+        own = state.contact_states[scratch.disk]
+        moved = scratch.position - own.pose
+        onward, last = onward + dot(moved, own.crept), last + dot(own.crept, own.crept)
+        farthest, own.crept, own.pose = max(farthest, length(moved)), moved, scratch.position
+    return onward < 0.5 * last or (farthest <= FINER * reach and onward <= 1.5 * last)
+
+
+@inline
+def _take_poses(state: State, island: TickedIsland, reach: float, look: float) -> None:
+    """A spin that friction doesn't act on is kept in sleep, and so is any that is clearly steady."""
+    for scratch in disks_in(island):
+        own, is_clear = (
+            state.contact_states[scratch.disk],
+            scratch.radius * size_of(scratch.spin) * look > reach,
+        )
+        own.pose_spin = scratch.spin if is_clear or not scratch.is_rubbed else 0.0 * scratch.spin
+        own.pose, own.pose_angle, own.crept = scratch.position, scratch.angle, zero(own.crept)
+
+
+@inline
+def _is_motionless(state: State, island: TickedIsland, drift: Vector) -> bool:
+    for row in range(island.totals.disks):
+        scratch, push = island.scratch[row], island.system.bodies[row].velocity
+        speed = norm1(scratch.velocity - drift) + norm1(push)
+        speed += scratch.radius * size_of(scratch.spin) * scratch.is_rubbed
+        if speed * island.totals.duration > roundoff_at(state.settings, scratch.position):
+            return False
+    return True
+
+
+@inline
+def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
+    """Also keeps the island's time of standing still. The bodies hold the push by now."""
+    totals, shared, drift = island.totals, island.shared, drift_of(island)
+    look = max(LOOK_TICKS * shared.natural_tick, LOOK_PHASE / np.sqrt(totals.slowest))
+    reach = STILL * shared.slop * (FINER if totals.bonds else 1.0)
+    is_still = shared.still > 0.0
+    for scratch in disks_in(island):
+        tick = min(totals.duration, shared.natural_tick)
+        is_still = is_still and _keeps_pose(state, scratch, drift, reach, tick)
+    before, is_balanced = shared.still, False
+    if is_still:
+        shared.still += between(
+            state.contact_states[island.scratch[0].disk].ticked, state.clock.now
+        )
+        if np.floor(shared.still / look) > np.floor(before / look):
+            is_balanced = _creep_dies_out(state, island, reach) and before >= look
+    else:
+        _take_poses(state, island, reach, look)
+        shared.still = JUST_BEGUN
     is_held = totals.is_anchored or totals.has_fields or totals.is_drawn_together
-    return not totals.is_stirred and (motionless or (is_held and still >= wait))
+    is_idle = needs.forced == INF and _is_motionless(state, island, drift)
+    return not totals.is_stirred and (is_idle or (is_held and is_balanced))

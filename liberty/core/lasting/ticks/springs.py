@@ -1,63 +1,95 @@
 """Springs on ticks.
 
-One that the tick can follow acts by the midpoint rule, and keeps its energy. A stiffer one acts by
-backward Euler, which takes out its vibration. What the sweeps leave undone of that goes into the
-length that it is `held` at, for the push to put right, and so never becomes energy.
+A spring acts with the mean of its forces at the two ends of a kick, which keeps its energy at any
+stiffness. One that the tick can follow takes its stretch from where its disks are. A stiff one
+keeps a stretch of its own, which changes as its disks' velocities say, and the push moves them to
+agree. So the small errors of their places never become energy.
 """
 
+import numpy as np
+
+from liberty.core.constraints.rows import opening_speed
 from liberty.core.language import Record, inline
-from liberty.core.lasting.ticks.island import Island, span_of
-from liberty.core.lasting.ticks.solver.rows import opening_speed
+from liberty.core.lasting.ticks.island import TickedIsland, implicit_share, lead_at
+from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length
-from liberty.core.model.springs import spring_energy, spring_force, spring_stiffness
+from liberty.core.model.springs import spring_force, spring_stiffness
 
-# A spring is followed while a tick takes it, with those at its ends, through at most this angle.
-FOLLOWED_PHASE = 2.5
-
-
-@inline
-def _lead_of(island: Island, constraint: Record) -> float:
-    a, b = island.scratch[constraint.a], island.scratch[constraint.b]
-    return a.lead if a.kick >= b.kick and constraint.a < island.totals.disks else b.lead
+# While an island hardly vibrates, the end of a kick has this share in what its stiff springs and
+# its rods do. That is a little over a half, so the vibration dies out.
+RIGID_SHARE = 0.55
 
 
 @inline
-def spring_row(island: Island, row: Record, constraint: Record, link: Record) -> None:
-    """Its force is a known part, and a `drag` times the speed at which it will open."""
-    a, b, totals = island.scratch[constraint.a], island.scratch[constraint.b], island.totals
-    kick, lead, stretch = constraint.kick, _lead_of(island, constraint), constraint.gap
-    phase2 = totals.duration * totals.duration * (a.stiffness + b.stiffness)
-    link.is_stiff = phase2 > FOLLOWED_PHASE * FOLLOWED_PHASE and not totals.is_leaving
-    # Moving sideways for a time t lengthens it by this times t².
-    bulge = 0.5 * constraint.curvature * constraint.passing2
+def stretch_after(constraint: Record, opening: float, time: float) -> float:
+    """From where its disks are, if they go on for that time."""
+    return constraint.gap + time * (
+        opening + 0.5 * time * constraint.curvature * constraint.passing2
+    )
+
+
+@inline
+def _first_stretch(constraint: Record, link: Record, behind: float) -> float:
+    if link.is_stiff and link.kick > 0.0:
+        return link.stretch
+    return stretch_after(constraint, constraint.opening, -behind)
+
+
+@inline
+def spring_law(island: TickedIsland, constraint: Record, link: Record) -> tuple[float, float]:
+    """Its row's aim and compliance. That is infinite if it does nothing."""
+    a, b, kick = island.scratch[constraint.a], island.scratch[constraint.b], constraint.kick
+    lead, bend = lead_at(island, constraint), constraint.curvature * constraint.passing2
+    share = implicit_share(a.damping + b.damping, kick) if link.damping > 0.0 else 0.5
+    if link.is_stiff and island.shared.vibration <= island.totals.slow:
+        share = max(share, RIGID_SHARE)
+    # It lengthens at this mean rate, and `share` of its new opening speed.
+    rate = (1.0 - share) * (constraint.opening - (kick - lead) * bend) + share * lead * bend
+    first = _first_stretch(constraint, link, kick - lead)
+    constraint.stretch, constraint.weight = first + kick * rate, kick * share
+    mean = first + share * kick * rate
+    drag = constraint.weight * (spring_stiffness(link, mean) * constraint.weight + link.damping)
+    if not drag > 0.0:
+        return 0.0, INF
+    return -kick * (spring_force(link, mean) + link.damping * rate) / drag, 1.0 / drag
+
+
+@inline
+def keep_stretch(island: TickedIsland, row: Record, constraint: Record, link: Record) -> None:
+    """A stiff one's is that which its impulse stands for, even if the solve has not converged."""
+    a, b, lead = (
+        island.scratch[constraint.a],
+        island.scratch[constraint.b],
+        lead_at(island, constraint),
+    )
+    opening = opening_speed(island.system.bodies, row)
+    first = _first_stretch(constraint, link, constraint.kick - lead)
     if link.is_stiff:
-        ahead, stretch = totals.duration, stretch + bulge * totals.duration * totals.duration
+        meant = (
+            row.aim - row.compliance * row.impulse
+            if row.least < row.impulse < row.most
+            else opening
+        )
+        link.stretch = constraint.stretch + constraint.weight * meant
+        swing = (
+            opening
+            - constraint.opening
+            + constraint.kick * constraint.curvature * constraint.passing2
+        )
+        swing = max(abs(swing), np.sqrt(a.stiffness + b.stiffness) * abs(link.stretch - first))
+        island.shared.vibration = max(island.shared.vibration, 0.5 * swing)
     else:
-        behind, ahead = lead - kick, 0.5 * lead
-        stretch += 0.5 * (behind * constraint.opening + bulge * (behind * behind + lead * lead))
-    damped = max(1.0 - 1.0 / (kick * (a.damping + b.damping)), 0.5) if link.damping > 0.0 else 0.0
-    force = spring_force(link, stretch) + link.damping * (1.0 - damped) * constraint.opening
-    force += link.damping * (2.0 * damped - 1.0) * bulge * totals.duration
-    time = span_of(island, link, kick)
-    drag = time * ahead * spring_stiffness(link, stretch) + kick * link.damping * damped
-    row.softness = 1.0 / (1.0 + drag * row.weight)
-    row.mass, row.bias = drag * row.softness, -kick * force * row.softness
-    row.aim = row.swing = 0.0
-    row.most = link.breaks_at * time if time > 0.0 else 0.0
-    row.least = -row.most
+        velocity = island.system.bodies[row.b].velocity - island.system.bodies[row.a].velocity
+        line = (link.length + constraint.gap) * constraint.normal + lead * velocity
+        link.stretch = length(line) - link.length
 
 
 @inline
-def undone_speed(island: Island, row: Record) -> float:
-    """By how much faster a stiff spring opens than its impulse accounts for."""
-    return opening_speed(island.bodies, row) - (row.bias - row.softness * row.impulse) / row.mass
-
-
-@inline
-def energy_ahead(island: Island, constraint: Record, link: Record) -> float:
-    """What a spring holds once its ends have gone on for their lead."""
-    if link.is_stiff:
-        return 0.5 * link.force * link.force / link.stiffness
-    velocity = island.bodies[constraint.b].velocity - island.bodies[constraint.a].velocity
-    line = (link.held + constraint.gap) * constraint.normal
-    return spring_energy(link, length(line + _lead_of(island, constraint) * velocity) - link.held)
+def hidden_speed(island: TickedIsland, constraint: Record, link: Record) -> float:
+    """That of the vibration which a stiff spring would get, were its stretch taken from its disks."""
+    a, b = island.scratch[constraint.a], island.scratch[constraint.b]
+    if not (link.is_stiff and link.kick > 0.0):
+        return 0.0
+    lead = a.last_lead if constraint.a < island.totals.disks else b.last_lead
+    hidden = stretch_after(constraint, constraint.opening, lead) - link.stretch
+    return abs(hidden) * np.sqrt(a.stiffness + b.stiffness)

@@ -1,46 +1,32 @@
-"""One tick of an island: forces, the solve, the books, and a straight segment for each disk."""
+"""One tick of an island: forces, a solve that is checked, and a straight segment for each disk."""
 
 import numpy as np
 
-from liberty.core.changes import (
-    break_bond,
-    change_in_pile,
-    change_load,
-    change_mode,
-    change_spin,
-    change_velocity,
-)
-from liberty.core.language import NONE, Record, inline, outline
-from liberty.core.language.vectors import total, zero
-from liberty.core.lasting.linking import end_link, remove_link
-from liberty.core.lasting.rolling import start_rolling
-from liberty.core.lasting.ticks.balance import balance
+from liberty.core.constraints.islands import find_island
+from liberty.core.language import inline, outline
+from liberty.core.language.vectors import total
 from liberty.core.lasting.ticks.clear import note_clear_contacts
-from liberty.core.lasting.ticks.constraints import solve_velocities
 from liberty.core.lasting.ticks.devices import lead_devices, load_devices, step_pistons
-from liberty.core.lasting.ticks.exits import lone_roll, may_roll, offer_to_series
-from liberty.core.lasting.ticks.fields import keep_grips, load_fields, load_grips
+from liberty.core.lasting.ticks.exits import hand_over_links, leaves, offer_to_series
+from liberty.core.lasting.ticks.fields import keep_tables, load_fields, load_tables
 from liberty.core.lasting.ticks.island import (
-    Island,
+    TickedIsland,
     constraints_if_bonded,
-    find_island,
-    is_pile,
-    load_constraints,
-    load_disks,
-    rollers_of,
-    span_of,
+    disks_in,
+    implicit_share,
 )
-from liberty.core.lasting.ticks.needs import needs_of
+from liberty.core.lasting.ticks.loading import load_constraints, load_disks, load_forces
+from liberty.core.lasting.ticks.needs import curving_tick, needs_of
 from liberty.core.lasting.ticks.push import solve_push
-from liberty.core.lasting.ticks.sleep import drift_of, falls_asleep
-from liberty.core.lasting.ticks.springs import undone_speed
-from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, slow_speed
-from liberty.core.log.entries import BOND_LOAD, PILE_STEP, STEP, TICK, VELOCITY
-from liberty.core.log.writer import has_room, write_numbers
-from liberty.core.maths.axial import Axial, no_spin, size_of
+from liberty.core.lasting.ticks.rows import keep_forces, solve_velocities
+from liberty.core.lasting.ticks.sleep import falls_asleep
+from liberty.core.lasting.ticks.stepping import is_loose, log_loads, step_disks
+from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, shortest_tick
+from liberty.core.linking import break_bond
+from liberty.core.log.writer import has_room
+from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, after, between, is_before
 from liberty.core.maths.geometry import dot
-from liberty.core.model.links import is_spring
 from liberty.core.model.outcomes import (
     GOING,
     OVERFLOWED,
@@ -49,230 +35,166 @@ from liberty.core.model.outcomes import (
     SINGULAR,
     UNFIT,
 )
-from liberty.core.model.paths import applied_motion, free_mode, is_attracted, is_steady
-from liberty.core.model.state import ASLEEP, CONTACT, SERIES, TICKED, State
-from liberty.core.model.tolerances import slack_of
+from liberty.core.model.state import State
+from liberty.core.progress import clear_count
 from liberty.core.world import World, now_of
 
 # A solve ends when no speed moves by this share of what the forces give in a tick.
 CONVERGED = 1e-4
+# A tick of a bonded island is refused if its residual would move a disk by this share of the slop,
+# or if it is this many times as long as its own result asks for.
+RESIDUAL, TOO_LONG = 1.0 / 16.0, 2.0
 # However far the forces are ahead, they act for this share of a tick. It is less, though never 0,
 # when ticks come faster than that, or the forces would run ever further ahead.
 LEAST_KICK, NO_KICK = 1.0 / 16.0, 2.0**-30
+# An island is solved directly if that takes at most so many products for each link, or for each
+# bond; more as guard events shorten its tick; and never more than the last in all.
+LINK_PRODUCTS, BOND_PRODUCTS, MOST_PRODUCTS = 2.0**7, 2.0**13, 2.0**27
 
 
-@outline
-def tick(world: World, island: Island, disk: int) -> int:
-    """Ticks the island of a disk, or returns why it cannot."""
-    state, totals, now = world.state, island.totals, now_of(world)
-    if not find_island(world, island, disk):
+@inline
+def _reserve(world: World, island: TickedIsland, disk: int) -> int:
+    """Decides on the direct solver, and says if anything is short for the island just found."""
+    state, found, head = world.state, world.island.head, island.system.head
+    own, axes = state.contact_states[disk], len(state.settings.gravity)
+    most = 3 * (axes - 1) if len(state.turns) else axes  # unknowns of a disk
+    usual = axes if 2 * found.bonded > found.disks else most
+    storm = own.natural_tick / own.calm_tick if own.calm_tick > 0.0 else 1.0
+    afforded = max(storm, 1.0) * LINK_PRODUCTS * found.links + BOND_PRODUCTS * found.bonds
+    products = 0.5 * usual * usual * usual * found.band_squares
+    island.totals.is_direct = products <= min(afforded, MOST_PRODUCTS)
+    pistons = 0
+    for device in state.devices:
+        pistons += device.inverse_mass > 0.0
+    head.entries = most * most * (found.bands + pistons * (found.disks + pistons))
+    head.entries *= island.totals.is_direct
+    if max(found.disks, found.links) > len(island.constraints) or head.entries > len(
+        island.system.matrix
+    ):
         return SHORT_OF_ISLAND
-    if not has_room(world.log, 4 * totals.disks + 6 * totals.constraints + 8):
-        return SHORT_OF_LOG
-    forced = own = load_disks(state, island)
-    offer = offer_to_series(world, island) if len(state.series) else UNFIT
-    if offer != GOING and offer != UNFIT:
-        return offer
-    totals.is_leaving = offer == GOING
+    return GOING if has_room(world.log, 4 * found.disks + 6 * found.links + 8) else SHORT_OF_LOG
+
+
+@inline
+def _load(world: World, island: TickedIsland) -> float:
+    """Returns the tick that the forces ask for, or NaN if one is singular."""
+    state = world.state
+    load_disks(world, island)
     load_constraints(world, island)
-    if len(state.devices):
-        forced = load_devices(world, island, forced)
-    if len(state.exposures):
-        forced = load_fields(world, island, forced)
-    if np.isnan(forced):
-        return SINGULAR
-    slow = slow_speed(state.settings, state.contact_states[disk].natural_tick)
-    rolls = may_roll(world, island, slow)
-    totals.is_leaving |= rolls
-
-    is_plain = forced == own < INF and len(state.drives) == 0 and not totals.has_fields
-    needs = needs_of(state, island, forced, is_plain)
-    lead = _choose_stretch(state, island, needs)
-    if not is_before(now, after(now, totals.duration)):
-        return OVERFLOWED
-    _kick(state, island, lead)
-    load_grips(state, island)
-    if len(state.devices):
-        lead_devices(world, island)
-    _solve(world, island, needs)
-    keep_grips(state, island)
-    if not _is_finite(island):
-        return OVERFLOWED
-
-    sleeps = not totals.is_leaving and falls_asleep(state, island, needs, totals.duration)
-    if not (rolls and _starts_rolling(world, island, slow)):
-        totals.is_leaving &= not rolls
-        _step_disks(world, island, sleeps)
-        note_clear_contacts(world, island)
-    if len(state.devices):
-        step_pistons(world, island)
-    for constraint in constraints_if_bonded(island):
-        if sleeps and constraint.link != NONE:
-            state.links[constraint.link].give = 0.0
-        if constraint.breaks:
-            break_bond(world, constraint.link, end_link)
-    return GOING
+    forced = load_forces(state, island)
+    forced = load_devices(world, island, forced) if len(state.devices) else forced
+    return load_fields(world, island, forced) if len(state.exposures) else forced
 
 
 @inline
-def _choose_stretch(state: State, island: Island, needs: Needs) -> float:
-    """Sets the time to the next tick, and returns how far ahead this one applies its forces.
+def _kick(state: State, island: TickedIsland, lead: float) -> None:
+    """Gives each disk its forces up to `lead` from now, or up to now if it leaves the ticks.
 
-    That is as far as they were behind, if the tick is on time, and then it keeps the energy.
+    Drag acts on the velocity at the kick's end too, which is as if the disk were heavier.
     """
-    totals, shared, last = island.totals, island.shared, island.shared.tick
-    if not is_stormy(totals.guards, shared.rows):
-        state.clock.rattle = max(state.clock.rattle - totals.guards, 0)
-    choose_tick(state.settings, shared, needs, totals.guards)
-    lead = min(0.5 * last, shared.tick) if last < INF else 0.5 * shared.tick
-    totals.duration = lead + 0.5 * shared.tick
-    return lead
-
-
-@inline
-def _is_loose(state: State, disk: int) -> bool:
-    return state.contact_states[disk].first_link == NONE and not is_attracted(state, disk)
-
-
-@inline
-def _kick(state: State, island: Island, lead: float) -> None:
-    """Gives each disk its forces up to `lead` from now, or up to now if it leaves the ticks."""
     totals, now = island.totals, state.clock.now
     for row in range(totals.disks):
-        body, scratch, disk = island.bodies[row], island.scratch[row], island.scratch[row].disk
+        body, scratch, disk = (
+            island.system.bodies[row],
+            island.scratch[row],
+            island.scratch[row].disk,
+        )
         waited = between(state.contact_states[disk].ticked, now)
         least = min(LEAST_KICK * totals.duration, max(0.5 * waited, NO_KICK * totals.duration))
-        leaves = totals.is_leaving or _is_loose(state, disk)
-        kick = scratch.kick = -scratch.lead if leaves else max(lead - scratch.lead, least)
-        applied, twist = applied_motion(state, disk, now)
-        totals.is_stirred |= not is_steady(applied, twist)
-        scratch.velocity, scratch.rim = body.velocity, body.rim
-        scratch.lead = lead if kick > least and not leaves else scratch.lead + kick
-        scratch.pull += 2.0 * applied.c2
-        body.velocity += kick * scratch.pull
-        scratch.spin += kick * (2.0 * twist.c2)
-        scratch.twist = 2.0 * twist.c2 * state.motions[disk].radius
-        if body.rim_mobility > 0.0:
-            body.rim = scratch.spin * state.motions[disk].radius
+        leaves = totals.is_leaving or is_loose(state, disk)
+        kick = scratch.kick = -scratch.last_lead if leaves else max(lead - scratch.last_lead, least)
+        scratch.lead = lead if kick > least and not leaves else scratch.last_lead + kick
+        if scratch.drag > 0.0:
+            eased = 1.0 / (1.0 + max(kick, 0.0) * scratch.drag * implicit_share(scratch.drag, kick))
+            body.inverse_mass, kick = eased * state.motions[disk].inverse_mass, eased * kick
+        body.velocity = scratch.velocity + kick * scratch.pull
+        body.spin = scratch.spin + scratch.kick * scratch.twist if scratch.turns else body.spin
 
 
 @inline
-def _solve(world: World, island: Island, needs: Needs) -> None:
-    """Leaves the true velocities in the scratch, and the push in the bodies."""
-    state, totals, slack = world.state, island.totals, slack_of(world.state.settings)
-    slow, natural = 0.25 * slack / needs.natural, min(needs.natural, state.settings.max_tick)
-    tolerance = CONVERGED * slow * min(totals.duration / needs.natural, 1.0)
-    visits = solve_velocities(state, island, tolerance)
-    if not totals.is_leaving:
-        _keep_forces(state, island, tolerance)
-    balance(state, island)
-    if totals.bonds and not totals.is_leaving:
-        _log_loads(world, island)
-    island.shared.rows = totals.rows
-    tolerance = 100.0 * CONVERGED * slow_speed(state.settings, natural)
-    visits += solve_push(island, state.links, slack, natural, tolerance)
-    world.loop.work += 2 * visits + 20 * (totals.disks + totals.constraints)
+def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float) -> bool:
+    """Grains are checked by their guards instead, which shorten the next tick if they are many."""
+    totals, shared = island.totals, island.shared
+    if totals.bonds == 0 or totals.is_leaving or shared.tick <= shortest_tick(shared, needs):
+        return True
+    is_solved = not residual * totals.duration > RESIDUAL * shared.slop
+    return is_solved and not shared.tick > TOO_LONG * curving_tick(state, island, needs.forced)
 
 
 @inline
-def _keep_forces(state: State, island: Island, tolerance: float) -> None:
-    """Keeps each row's force for the next tick, and marks the bonds that break."""
-    for index in range(island.totals.rows):
-        row, constraint = island.rows[index], island.constraints[island.sources[index]]
-        link, kick = state.links[constraint.link], constraint.kick
-        span = span_of(island, link, kick)
-        kept, link.kick = 1.0 - kick / span, kick
-        link.force = kept * link.force + row.impulse / span
-        link.friction_force = kept * link.friction_force + row.grip / span
-        if link.kind == CONTACT:
-            link.idle = 0.0 if row.impulse * row.weight > tolerance else link.idle + kick
-            continue
-        link.give = undone_speed(island, row) if link.is_stiff else 0.0
-        constraint.breaks = row.impulse <= row.least or row.impulse >= row.most > 0.0
-        island.totals.is_stirred |= constraint.breaks
-    for roller in rollers_of(island):
-        link = state.links[island.constraints[island.sources[roller.row]].link]
-        span = span_of(island, link, link.kick)
-        link.rolling_force += (roller.impulse - link.kick * link.rolling_force) / span
+def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> float:
+    """Halves the tick until its solve is sound, and returns the tolerance of that.
+
+    The forces go as far ahead as they were behind, if the tick is on time and no shorter than the
+    `last`, and then it keeps the energy.
+    """
+    state, totals, shared = world.state, island.totals, island.shared
+    while True:
+        lead = min(0.5 * last, shared.tick) if last < INF else 0.5 * shared.tick
+        totals.duration = lead + 0.5 * shared.tick
+        _kick(state, island, lead)
+        load_tables(state, island)
+        if len(state.devices):
+            lead_devices(world, island)
+        tolerance = CONVERGED * totals.slow * min(totals.duration / shared.natural_tick, 1.0)
+        if _is_sound(state, island, needs, solve_velocities(world, island, tolerance)):
+            return tolerance
+        shared.tick = shared.calm_tick = max(0.5 * shared.tick, shortest_tick(shared, needs))
 
 
 @inline
-def _log_loads(world: World, island: Island) -> None:
-    for index in range(island.totals.plain):
-        constraint = island.constraints[island.sources[index]]
-        link = world.state.links[constraint.link]
-        if link.bond != NONE:
-            link.energy = constraint.energy if is_spring(link) else 0.0
-            change_load(world, BOND_LOAD, link.bond, 0.0 - link.force, link.energy)
-
-
-@inline
-def _is_finite(island: Island) -> bool:
-    size = abs(island.totals.surplus)
+def _is_finite(island: TickedIsland) -> bool:
+    size = 0.0
     for row in range(island.totals.disks):
-        scratch, push = island.scratch[row], island.bodies[row].velocity
-        size += dot(scratch.velocity, scratch.velocity) + size_of(scratch.rim) + abs(total(push))
+        scratch, push = island.scratch[row], island.system.bodies[row].velocity
+        size += dot(scratch.velocity, scratch.velocity) + size_of(scratch.spin) + abs(total(push))
     return size < INF
 
 
 @inline
-def _spin_of(state: State, island: Island, row: int) -> Axial:
-    scratch, radius = island.scratch[row], state.motions[island.scratch[row].disk].radius
-    is_turned = island.bodies[row].rim_mobility > 0.0 and scratch.rim != scratch.spin * radius
-    return scratch.rim / radius if is_turned else scratch.spin
+def _finish(world: World, island: TickedIsland, needs: Needs) -> None:
+    state, totals = world.state, island.totals
+    if totals.is_leaving:
+        hand_over_links(state, island)
+    else:
+        log_loads(world, island)
+    step_disks(world, island, not totals.is_leaving and falls_asleep(state, island, needs))
+    note_clear_contacts(world, island)
+    if len(state.devices):
+        step_pistons(world, island)
+    for constraint in constraints_if_bonded(island):
+        if constraint.breaks:
+            break_bond(world, constraint.link)
 
 
-@inline
-def _starts_rolling(world: World, island: Island, slow: float) -> bool:
-    scratch, footing = island.scratch[0], island.constraints[0].link
-    piece, spin = world.state.links[footing].piece, _spin_of(world.state, island, 0)
-    roll = lone_roll(world, island, scratch.velocity, spin, slow)
-    if np.isnan(roll.duration):
-        return False
-    start_rolling(world, scratch.disk, piece, roll, spin)
-    remove_link(world.state, footing)
-    return True
-
-
-@inline
-def _share(own: Record, island: Island, mobility: float) -> None:
-    shared, totals = island.shared, island.totals
-    own.natural_tick, own.tick, own.calm_tick = shared.natural_tick, shared.tick, shared.calm_tick
-    own.calm, own.rows, own.leader, own.guards = shared.calm, shared.rows, island.scratch[0].disk, 0
-    own.surplus = totals.surplus / (mobility * totals.mass)
-
-
-@inline
-def _step_disks(world: World, island: Island, sleeps: bool) -> None:
-    state, totals, now, logged_lead = world.state, island.totals, now_of(world), np.nan
-    drift = drift_of(island) if sleeps else zero(island.shared.push)
-    for row in range(totals.disks):
-        body, scratch, disk = island.bodies[row], island.scratch[row], island.scratch[row].disk
-        own, spin = state.contact_states[disk], _spin_of(state, island, row)
-        mode = SERIES if totals.is_leaving else ASLEEP if sleeps else TICKED
-        mode = free_mode(state, disk) if _is_loose(state, disk) else mode
-        change = scratch.velocity - (state.motions[disk].velocity - own.push)
-        is_regular = mode == state.status[disk].mode == TICKED and scratch.kick > 0.25 * own.tick
-        own.acceleration = change / scratch.kick if is_regular else zero(change)
-        if mode != state.status[disk].mode:
-            change_mode(world, disk, mode)
-        own.push = body.velocity if mode == TICKED else zero(own.push)
-        own.in_pile = mode == TICKED and is_pile(island)
-        if mode == TICKED and scratch.lead != logged_lead:
-            logged_lead = scratch.lead
-            write_numbers(world.log, TICK, 0, logged_lead, 0.0)
-        velocity = scratch.velocity + own.push if mode == TICKED else scratch.velocity
-        velocity = drift if mode == ASLEEP else velocity
-        spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
-        if own.in_pile and change_in_pile(world, PILE_STEP, disk, velocity, spin):
-            own.push = state.motions[disk].velocity - scratch.velocity  # with the rounding
-        else:
-            change_velocity(world, STEP if mode == TICKED else VELOCITY, disk, velocity)
-            if len(state.turns) and spin != state.turns[disk].spin:
-                change_spin(world, disk, spin)
-        if mode == TICKED:
-            state.status[disk].lead = scratch.lead
-        own.was_hit &= mode == TICKED
-        _share(own, island, body.mobility)
-        own.ticked, state.ends[disk].time = now, after(now, totals.duration)
-        state.ends[disk].is_queued = row == 0 or scratch.must_queue
+@outline
+def tick(world: World, island: TickedIsland, disk: int) -> int:
+    """Ticks the island of a disk, or returns why it cannot."""
+    state, totals, shared, now = world.state, island.totals, island.shared, now_of(world)
+    find_island(state, world.island, disk)
+    outcome = _reserve(world, island, disk)
+    outcome = offer_to_series(world) if outcome == GOING else outcome
+    if outcome not in (GOING, UNFIT):
+        return outcome
+    forced = _load(world, island)
+    if np.isnan(forced):
+        return SINGULAR
+    needs, last = needs_of(state, island, forced), shared.tick
+    totals.is_leaving = leaves(state, island, outcome == GOING)
+    if world.loop.cramped and not is_stormy(totals.guards, shared.rows):
+        for scratch in disks_in(island):
+            clear_count(world, scratch.disk)
+    choose_tick(shared, needs, totals.guards)
+    shared.tick = min(shared.tick, totals.smooth_tick)
+    if not is_before(now, after(now, 0.5 * shared.tick)):
+        return OVERFLOWED
+    keep_forces(state, island, _solve(world, island, needs, last))
+    keep_tables(state, island)
+    shared.rows = island.system.head.rows
+    solve_push(state, island, 100.0 * CONVERGED * totals.slow)
+    world.loop.work += island.system.head.work + 20 * (totals.disks + totals.constraints)
+    island.system.head.work = 0
+    if not _is_finite(island):
+        return OVERFLOWED
+    _finish(world, island, needs)
+    return GOING

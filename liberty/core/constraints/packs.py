@@ -22,30 +22,30 @@ PACK = record(
     a="4i4",
     b="4i4",
     normal=VECTORS_X4,
-    mobility_a=NUMBERS_X4,
-    mobility_b=NUMBERS_X4,
+    inverse_mass_a=NUMBERS_X4,
+    inverse_mass_b=NUMBERS_X4,
     weight=NUMBERS_X4,
     mass=NUMBERS_X4,
     aim=NUMBERS_X4,
     impulse=NUMBERS_X4,
     moved=NUMBERS_X4,  # by the last sweep
     carried=NUMBERS_X4,  # the momentum of the sweeps
-    rim_mobility_a=NUMBERS_X4,
-    rim_mobility_b=NUMBERS_X4,
-    grip_mass=NUMBERS_X4,
-    friction=NUMBERS_X4,
+    arm_a=NUMBERS_X4,
+    arm_b=NUMBERS_X4,
+    turning_a=NUMBERS_X4,  # the arm over the inertia
+    turning_b=NUMBERS_X4,
+    friction_mass=NUMBERS_X4,
+    coefficient=NUMBERS_X4,
     bracing=NUMBERS_X4,
-    grip=AXIALS_X4,
-    grip_moved=AXIALS_X4,
-    grip_carried=AXIALS_X4,
+    friction=AXIALS_X4,
+    friction_moved=AXIALS_X4,
+    friction_carried=AXIALS_X4,
     rows="4i4",
     used="i8",
     padding="i8",
-    bias=NUMBERS_X4,
-    softness=NUMBERS_X4,
+    compliance=NUMBERS_X4,
     least=NUMBERS_X4,
     most=NUMBERS_X4,
-    swing=NUMBERS_X4,
     also={"weights": ("weight", "4f8")},
 )
 
@@ -58,7 +58,7 @@ class Ends(NamedTuple):
 
     bodies: Four
     velocity: Vector
-    rim: Axial
+    spin: Axial
 
 
 @inline
@@ -69,20 +69,20 @@ def four(numbers: Table) -> Four:
 @inline
 def ends_at(bodies: Table, numbers: Table) -> Ends:
     ends = four(numbers)
-    return Ends(ends, gather(bodies, ends, "velocity"), gather(bodies, ends, "rim"))
+    return Ends(ends, gather(bodies, ends, "velocity"), gather(bodies, ends, "spin"))
 
 
 @inline
 def push_apart(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: Vector) -> None:
-    scatter(bodies, a.bodies, "velocity", a.velocity - impulse * pack.mobility_a)
-    scatter(bodies, b.bodies, "velocity", b.velocity + impulse * pack.mobility_b)
+    scatter(bodies, a.bodies, "velocity", a.velocity - impulse * pack.inverse_mass_a)
+    scatter(bodies, b.bodies, "velocity", b.velocity + impulse * pack.inverse_mass_b)
 
 
 @inline
-def rub(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: F64x4, grip: Axial) -> None:
-    push_apart(bodies, pack, a, b, impulse * pack.normal + turned(grip, pack.normal))
-    scatter(bodies, a.bodies, "rim", a.rim - grip * pack.rim_mobility_a)
-    scatter(bodies, b.bodies, "rim", b.rim - grip * pack.rim_mobility_b)
+def rub(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: F64x4, friction: Axial) -> None:
+    push_apart(bodies, pack, a, b, impulse * pack.normal + turned(friction, pack.normal))
+    scatter(bodies, a.bodies, "spin", a.spin - friction * pack.turning_a)
+    scatter(bodies, b.bodies, "spin", b.spin - friction * pack.turning_b)
 
 
 @inline
@@ -107,24 +107,35 @@ def share_out(rows: Table, first: int, last: int, packs: Table, count: int, wait
 
 
 @inline
-def fill(pack: Record, bodies: Table, rows: Table, is_rough: bool) -> None:
+def frictions_in(pack: Record, smooth: int) -> Four:
+    """Of a rough pack's rows, of which the system has `smooth` before the first."""
+    first, second, third, fourth = four(pack.rows)
+    return first - smooth, second - smooth, third - smooth, fourth - smooth
+
+
+@inline
+def fill(pack: Record, bodies: Table, rows: Table, frictions: Table, smooth: int) -> None:
     for lane in range(pack.used, WIDTH):
         pack.rows[lane], pack.a[lane], pack.b[lane] = pack.rows[0], pack.a[0], pack.b[0]
     own, a, b = four(pack.rows), four(pack.a), four(pack.b)
     pack.normal, pack.weight = gather(rows, own, "normal"), gather(rows, own, "weight")
     pack.mass, pack.aim = gather(rows, own, "mass"), gather(rows, own, "aim")
-    pack.mobility_a, pack.mobility_b = gather(bodies, a, "mobility"), gather(bodies, b, "mobility")
+    pack.inverse_mass_a = gather(bodies, a, "inverse_mass")
+    pack.inverse_mass_b = gather(bodies, b, "inverse_mass")
     pack.impulse = gather(rows, own, "impulse")
     pack.moved = pack.carried = 0.0 * pack.weight
     for lane in range(pack.used, WIDTH):
         pack.weights[lane] = 0.0
-    if is_rough:
-        pack.rim_mobility_a = gather(bodies, a, "rim_mobility")
-        pack.rim_mobility_b = gather(bodies, b, "rim_mobility")
-        pack.grip, pack.grip_mass = gather(rows, own, "grip"), gather(rows, own, "grip_mass")
-        pack.friction, pack.bracing = gather(rows, own, "friction"), gather(rows, own, "bracing")
-        pack.grip_moved = pack.grip_carried = 0.0 * pack.grip
-    else:
-        pack.bias, pack.softness = gather(rows, own, "bias"), gather(rows, own, "softness")
+    if own[0] < smooth:
+        pack.compliance = gather(rows, own, "compliance")
         pack.least, pack.most = gather(rows, own, "least"), gather(rows, own, "most")
-        pack.swing = gather(rows, own, "swing")
+        return
+    own = frictions_in(pack, smooth)
+    pack.arm_a, pack.arm_b = gather(frictions, own, "arm_a"), gather(frictions, own, "arm_b")
+    pack.turning_a = pack.arm_a * gather(bodies, a, "inverse_inertia")
+    pack.turning_b = pack.arm_b * gather(bodies, b, "inverse_inertia")
+    pack.friction = gather(frictions, own, "impulse")
+    pack.friction_mass = gather(frictions, own, "mass")
+    pack.coefficient = gather(frictions, own, "coefficient")
+    pack.bracing = gather(frictions, own, "bracing")
+    pack.friction_moved = pack.friction_carried = 0.0 * pack.friction

@@ -1,0 +1,81 @@
+"""Coulomb's law. It resists a contact's sliding, and in the same way its rolling.
+
+Either has a *slip*, and an impulse along that slip of at most a coefficient times the normal one.
+Both are axial vectors across the normal. Only their lever arms tell the two kinds apart.
+"""
+
+from typing import Any, NamedTuple
+
+from liberty.core.constraints.bodies import set_along
+from liberty.core.language import Record, Vector, inline
+from liberty.core.maths.axial import Axial, across, clipped, cross, turned
+from liberty.core.maths.clock import INF
+
+
+class Arms(NamedTuple):
+    """How the motion of a contact's two bodies makes up a slip."""
+
+    centres: float  # 1 if their velocities count, and 0 if only their spins do
+    a: float
+    b: float
+
+
+ARM_FIELDS: dict[str, Any] = dict(centres="f8", arm_a="f8", arm_b="f8")
+
+
+@inline
+def sliding_arms(radius_a: float, radius_b: float) -> Arms:
+    return Arms(1.0, radius_a, radius_b)
+
+
+@inline
+def rolling_radius(radius_a: float, radius_b: float) -> float:
+    """Of two disks on each other. An obstacle's radius is infinite."""
+    return radius_a if radius_b == INF else radius_a * radius_b / (radius_a + radius_b)
+
+
+@inline
+def rolling_arms(radius_a: float, radius_b: float) -> Arms:
+    radius = rolling_radius(radius_a, radius_b)
+    return Arms(0.0, radius, 0.0 if radius_b == INF else -radius)
+
+
+@inline
+def arms_of(friction: Record) -> Arms:
+    return Arms(friction.centres, friction.arm_a, friction.arm_b)
+
+
+@inline
+def slip_between(a: Record, b: Record, normal: Vector, arms: Arms) -> Axial:
+    """Of a past b."""
+    rims = across(a.spin * arms.a + b.spin * arms.b, normal)
+    return arms.centres * cross(normal, a.velocity - b.velocity) + rims
+
+
+@inline
+def slip_response(a: Record, b: Record, arms: Arms) -> float:
+    """By how much an impulse of 1 lessens the slip."""
+    turning = a.inverse_inertia * arms.a * arms.a + b.inverse_inertia * arms.b * arms.b
+    return arms.centres * (a.inverse_mass + b.inverse_mass) + turning
+
+
+@inline
+def apply_friction(a: Record, b: Record, normal: Vector, arms: Arms, impulse: Axial) -> None:
+    along = arms.centres * turned(impulse, normal)
+    a.velocity -= along * a.inverse_mass
+    b.velocity += along * b.inverse_mass
+    a.spin -= impulse * arms.a * a.inverse_inertia
+    b.spin -= impulse * arms.b * b.inverse_inertia
+
+
+@inline
+def coulomb(impulse: Axial, slip: Axial, response: float, most: float) -> Axial:
+    """The impulse, with as much more as stops the slip, but no larger than `most`."""
+    return clipped(impulse + slip / response, most)
+
+
+@inline
+def set_across(equation: Record, a: int, b: int, normal: Vector, arms: Arms, axis: Axial) -> None:
+    """Makes it one whose impulse is friction along an axis. Its speed is minus the slip there."""
+    set_along(equation, a, b, arms.centres * turned(axis, normal), 0.0)
+    equation.angular_a, equation.angular_b = -arms.a * axis, -arms.b * axis

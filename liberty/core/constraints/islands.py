@@ -1,0 +1,97 @@
+"""Finding an island: the movable disks that links and attraction join, never through a fixed one."""
+
+import numpy as np
+
+from liberty.core.language import Record, Struct, Table, inline, one, outline, record, rows, table
+from liberty.core.language.tables import prefetch, prefetch_row
+from liberty.core.model.links import first_link, is_bond, next_link, other_end
+from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present
+from liberty.core.model.state import CONTACT, State
+
+ISLAND_HEAD = record(
+    disks="i8",
+    links="i8",
+    bonds="i8",
+    contacts="i8",
+    bonded="i8",  # disks
+    # A disk's band is how far on in the list its last neighbour comes. These are the sum of the
+    # bands and of their squares, which tell the size and the cost of factoring the island's matrix.
+    bands="i8",
+    band_squares="i8",
+)
+
+
+class Island(Struct):
+    """Its disks and links are in the order of a breadth-first search."""
+
+    head: Record = one(ISLAND_HEAD)
+    disks: Table = rows("i4")
+    links: Table = rows("i4")
+    places: Table = rows("i4")  # of each disk in `disks`, if it is there
+
+
+def new_island(dimensions: int, disks: int, links: int) -> Island:
+    """With room for all that a state has."""
+    sizes = {"disks": disks + 1, "links": links + 1, "places": disks}
+    lists = {name: np.zeros(size, np.int32) for name, size in sizes.items()}
+    return Island(dimensions, head=table(ISLAND_HEAD, 1), **lists)
+
+
+@inline
+def disks_of(island: Island) -> Table:
+    return island.disks[: island.head.disks]
+
+
+@inline
+def links_of(island: Island) -> Table:
+    return island.links[: island.head.links]
+
+
+@inline
+def _enrolled(state: State, island: Island, disk: int) -> int:
+    """A disk's place, which is a new one if it had none. A branch here would be hard to predict."""
+    head = island.head
+    place, island.disks[head.disks] = min(int(island.places[disk]), head.disks), disk
+    place = island.places[disk] = place if island.disks[place] == disk else head.disks
+    head.disks += place == head.disks
+    prefetch_row(state.contact_states, disk)
+    return place
+
+
+@inline
+def _follow_links(state: State, island: Island, place: int) -> None:
+    head, disk = island.head, int(island.disks[place])
+    row, band, is_bonded = first_link(state, disk), 0, False
+    while row >= 0:
+        link = state.links[row]
+        other, is_new = other_end(link, disk), True
+        if is_movable(state, other):
+            ahead = _enrolled(state, island, other) - place
+            band, is_new = max(band, ahead), ahead > 0
+        prefetch(state.links, next_link(link, other), 0)
+        island.links[head.links] = row
+        head.links += is_new
+        head.bonds += is_new & is_bond(link)
+        head.contacts += is_new & (link.kind == CONTACT)
+        row, is_bonded = next_link(link, disk), is_bonded | is_bond(link)
+    head.bonded += is_bonded
+    head.bands += band + 1
+    head.band_squares += (band + 1) * (band + 1)
+
+
+@outline
+def find_island(state: State, island: Island, disk: int) -> None:
+    """Of a movable disk, which comes first in it."""
+    head, done = island.head, 0
+    head.disks = head.links = head.bonds = head.contacts = head.bonded = 0
+    head.bands = head.band_squares = 0
+    _enrolled(state, island, disk)
+    while done < head.disks:
+        soon = int(island.disks[min(done + 2, head.disks - 1)])
+        prefetch(state.links, first_link(state, soon), 0)
+        _follow_links(state, island, done)
+        for own in exposures_of(state, int(island.disks[done])):
+            for other in charges_of(state, own):
+                if is_movable(state, other.disk) and is_present(state, other.disk):
+                    _enrolled(state, island, other.disk)
+        done += 1

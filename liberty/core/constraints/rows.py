@@ -1,0 +1,164 @@
+"""A system of constraints on velocities, whose impulses have bounds."""
+
+import numpy as np
+
+from liberty.core.constraints.bodies import EQUATION, SOLVER_BODY
+from liberty.core.constraints.friction import ARM_FIELDS, Arms, slip_response
+from liberty.core.constraints.packs import PACK
+from liberty.core.language import (
+    AXIAL,
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    inline,
+    one,
+    record,
+    rows,
+    table,
+)
+from liberty.core.maths.axial import Axial
+from liberty.core.maths.geometry import dot
+
+# A contact or a bond, whose impulse pushes its two bodies apart along the normal. Between its
+# bounds, the speed at which they part, plus `compliance` times that impulse, is `aim`.
+ROW = record(
+    a="u4",
+    b="u4",
+    normal=VECTOR,
+    weight="f8",  # the sum of the two inverse masses
+    mass="f8",  # 1 / (weight + compliance)
+    aim="f8",
+    impulse="f8",
+    compliance="f8",
+    least="f8",
+    most="f8",
+    is_held="?",  # whether the direct solver takes it for an equation
+)
+
+# A contact's friction, or its resistance to rolling.
+FRICTION = record(
+    row="i8",
+    **ARM_FIELDS,
+    coefficient="f8",
+    mass="f8",
+    impulse=AXIAL,
+    bracing="f8",  # the share of an impulse beyond Coulomb's limit that is met by pressing harder
+    moved=AXIAL,  # by the last sweep
+    carried=AXIAL,  # the momentum of the sweeps
+    is_held="?",
+)
+
+# A table's friction on a body: an impulse of at most `most`, in any direction.
+TABLE_HOLD = record(body="i8", impulse=VECTOR, most="f8", is_held="?")
+
+# A body's motion before the last sweep, its momentum in the sweeps, and its motion with no rows.
+TRAIL = record(
+    last=VECTOR, last_spin=AXIAL, carried=VECTOR, carried_spin=AXIAL, free=VECTOR, free_spin=AXIAL
+)
+
+# A body's unknowns in the direct solver. `first` is the first unknown that they are coupled to.
+SLOT = record(start="i8", size="i8", first="i8", turns="?")
+# A row of its matrix, which has entries from column `first` to the diagonal.
+LINE = record(first="i8", start="i8")
+
+SYSTEM_HEAD = record(
+    bodies="i8",  # the table has one more, which stands still
+    disks="i8",  # so many of the bodies come first, and are in the order of a search
+    rows="i8",
+    smooth="i8",  # so many of the rows come first. Each of the others has a row in `frictions`.
+    frictions="i8",  # those against rolling come last
+    tables="i8",
+    equations="i8",
+    unknowns="i8",
+    entries="i8",  # that the matrix has, or would need
+    penalty="f8",
+    is_symmetric="?",  # sweeps go there and back; round a hub, one-way ones let errors grow
+    work="i8",
+)
+
+
+class System(Struct):
+    head: Record = one(SYSTEM_HEAD)
+    bodies: Table = rows(SOLVER_BODY)
+    frictions: Table = rows(FRICTION)
+    tables: Table = rows(TABLE_HOLD)
+    packs: Table = rows(PACK)  # the rest is scratch, for the sweeps
+    trails: Table = rows(TRAIL)
+    waits: Table = rows("i4")
+    equations: Table = rows(EQUATION)  # and for the direct solver
+    moves: Table = rows(SOLVER_BODY)
+    slots: Table = rows(SLOT)
+    lines: Table = rows(LINE)
+    unknowns: Table = rows("f8")
+    matrix: Table = rows("f8")
+    rows: Table = rows(ROW)
+
+
+def new_system(dimensions: int, size: int, entries: int) -> System:
+    """With room for `size` rows and twice as many bodies, and a matrix of so many entries."""
+    bodies = 2 * size + 1
+    sizes = dict.fromkeys(("bodies", "trails", "waits", "moves", "slots", "frictions"), bodies)
+    sizes |= dict.fromkeys(("lines", "unknowns"), 3 * (dimensions - 1) * bodies)
+    sizes |= {"head": 1, "equations": (3 * dimensions - 1) * size}
+    tables = {
+        name: table(member.stored(dimensions), sizes.get(name, size))
+        for name, member in System.declared.items()
+    }
+    return System(dimensions, **tables | {"matrix": np.zeros(entries)})
+
+
+@inline
+def bodies_of(system: System) -> Table:
+    return system.bodies[: system.head.bodies]
+
+
+@inline
+def rows_of(system: System) -> Table:
+    return system.rows[: system.head.rows]
+
+
+@inline
+def frictions_of(system: System) -> Table:
+    return system.frictions[: system.head.frictions]
+
+
+@inline
+def tables_of(system: System) -> Table:
+    return system.tables[: system.head.tables]
+
+
+@inline
+def opening_speed(bodies: Table, row: Record) -> float:
+    return dot(bodies[row.b].velocity - bodies[row.a].velocity, row.normal)
+
+
+@inline
+def add_row(system: System, a: int, b: int, normal: Vector) -> Record:
+    """`set_law` completes it."""
+    row = system.rows[system.head.rows]
+    system.head.rows += 1
+    row.a, row.b, row.normal, row.impulse = a, b, normal, 0.0
+    row.weight = system.bodies[a].inverse_mass + system.bodies[b].inverse_mass
+    return row
+
+
+@inline
+def set_law(row: Record, aim: float, compliance: float, least: float, most: float) -> None:
+    row.aim, row.compliance, row.least, row.most = aim, compliance, least, most
+    row.mass = 1.0 / (row.weight + compliance)
+
+
+@inline
+def add_friction(
+    system: System, index: int, arms: Arms, coefficient: float, impulse: Axial
+) -> Record:
+    """To the row of that index, with a first guess at its impulse."""
+    friction, row = system.frictions[system.head.frictions], system.rows[index]
+    system.head.frictions += 1
+    friction.row, friction.coefficient, friction.impulse = index, coefficient, impulse
+    friction.centres, friction.arm_a, friction.arm_b = arms
+    friction.mass = 1.0 / slip_response(system.bodies[row.a], system.bodies[row.b], arms)
+    friction.bracing = 0.0
+    return friction

@@ -1,0 +1,190 @@
+"""Solving a system: sweeps, and between them direct solves if the sweeps don't converge.
+
+Sweeps soon find which impulses are at their bounds, but carry a load along a light chain only
+slowly. So the constraints that are within their bounds are *held*: taken for equations, and solved
+directly. Any that then passes a bound is put on it and let go, and the rest are solved again.
+"""
+
+from liberty.core.constraints.bodies import apply_impulse, set_along
+from liberty.core.constraints.direct import equations_of, factor, lay_out, miss_of, satisfy
+from liberty.core.constraints.friction import apply_friction, arms_of, set_across, slip_between
+from liberty.core.constraints.rows import System, frictions_of, rows_of, tables_of
+from liberty.core.constraints.sweeps import apply_all, keep_free_motion, sweep_until
+from liberty.core.language import Record, inline, outline
+from liberty.core.language.vectors import with_component, zero
+from liberty.core.maths.axial import axis_across, clipped, no_spin, product, size_of, tangent_to
+from liberty.core.maths.geometry import length
+
+# There are at most so many rounds of direct solves, with so many sweeps after each.
+ROUNDS, ROUND_SWEEPS = 12, 2
+# Within a round, constraints are let go at most so often.
+RELEASES = 8
+# An impulse within this share of its bound is at that bound.
+AT_BOUND = 1.0 - 2.0**-40
+
+
+@inline
+def _next_equation(system: System) -> Record:
+    system.head.equations += 1
+    return system.equations[system.head.equations - 1]
+
+
+@inline
+def _hold_what_is_within(system: System) -> None:
+    for row in rows_of(system):
+        row.is_held = row.least < row.impulse < row.most
+    for friction in frictions_of(system):
+        most = friction.coefficient * system.rows[friction.row].impulse
+        friction.is_held = size_of(friction.impulse) < AT_BOUND * most
+    for hold in tables_of(system):
+        hold.is_held = length(hold.impulse) < AT_BOUND * hold.most
+
+
+@inline
+def _list_friction(system: System, friction: Record) -> None:
+    """In space, friction that slides turns with the slip, as if a damper held that sideways."""
+    row, arms, size = system.rows[friction.row], arms_of(friction), size_of(friction.impulse)
+    if friction.is_held:
+        for index in range(len(row.normal) - 1):
+            equation, axis = _next_equation(system), axis_across(row.normal, index)
+            set_across(equation, row.a, row.b, row.normal, arms, axis)
+            equation.impulse = product(friction.impulse, axis)
+    elif len(row.normal) == 3 and size > 0.0:
+        equation, axis = _next_equation(system), tangent_to(friction.impulse / size, row.normal)
+        set_across(equation, row.a, row.b, row.normal, arms, axis)
+        slip = slip_between(system.bodies[row.a], system.bodies[row.b], row.normal, arms)
+        equation.compliance = size_of(slip) / size
+
+
+@outline
+def list_equations(system: System) -> None:
+    """Those of bonds start from no impulse, so that redundant ones keep no stress between them."""
+    system.head.equations = 0
+    for row in rows_of(system):
+        if row.is_held:
+            equation = _next_equation(system)
+            set_along(equation, row.a, row.b, row.normal, row.aim)
+            equation.compliance, equation.impulse = row.compliance, row.impulse
+            if row.least < 0.0 < row.most:
+                apply_impulse(system.bodies, equation, -row.impulse)
+                equation.impulse = 0.0
+    for friction in frictions_of(system):
+        _list_friction(system, friction)
+    for hold in tables_of(system):
+        for axis in range(len(hold.impulse) if hold.is_held else 0):
+            equation, way = _next_equation(system), with_component(zero(hold.impulse), axis, 1.0)
+            set_along(equation, system.head.bodies, hold.body, way, 0.0)
+            equation.impulse = hold.impulse[axis]
+
+
+@inline
+def _take_impulses(system: System) -> None:
+    """From the equations, in the order in which they were listed."""
+    equations, place = system.equations, 0
+    for row in rows_of(system):
+        row.impulse = equations[place].impulse if row.is_held else row.impulse
+        place += row.is_held
+    for friction in frictions_of(system):
+        normal, size = system.rows[friction.row].normal, size_of(friction.impulse)
+        if friction.is_held:
+            friction.impulse = no_spin(normal)
+            for index in range(len(normal) - 1):
+                friction.impulse += equations[place].impulse * axis_across(normal, index)
+                place += 1
+        elif len(normal) == 3 and size > 0.0:
+            sideways = tangent_to(friction.impulse / size, normal)
+            friction.impulse += equations[place].impulse * sideways
+            place += 1
+    for hold in tables_of(system):
+        for axis in range(len(hold.impulse) if hold.is_held else 0):
+            hold.impulse = with_component(hold.impulse, axis, equations[place].impulse)
+            place += 1
+
+
+@inline
+def _lets_go_of_rows(system: System) -> bool:
+    """The forces of a solve in which a contact pulls mean nothing, so only those rows change."""
+    place, lets_go = 0, False
+    for row in rows_of(system):
+        if row.is_held:
+            impulse, place = system.equations[place].impulse, place + 1
+            if not row.least <= impulse <= row.most:
+                row.impulse = min(max(impulse, row.least), row.most)
+                row.is_held, lets_go = False, True
+    for friction in frictions_of(system):
+        if not system.rows[friction.row].is_held and lets_go:
+            friction.impulse, friction.is_held = 0.0 * friction.impulse, False
+    return lets_go
+
+
+@inline
+def _lets_go_of_friction(system: System) -> bool:
+    """Friction that already slides follows its normal impulse."""
+    lets_go = False
+    for friction in frictions_of(system):
+        row, size = system.rows[friction.row], size_of(friction.impulse)
+        most = friction.coefficient * row.impulse
+        if size > most or (size > 0.0 and not friction.is_held):
+            change, lets_go = friction.impulse * (most / size - 1.0), lets_go or friction.is_held
+            a, b = system.bodies[row.a], system.bodies[row.b]
+            apply_friction(a, b, row.normal, arms_of(friction), change)
+            friction.impulse, friction.is_held = clipped(friction.impulse + change, most), False
+    for hold in tables_of(system):
+        if hold.is_held and length(hold.impulse) > hold.most:
+            hold.impulse = hold.impulse * (hold.most / length(hold.impulse))
+            hold.is_held, lets_go = False, True
+    return lets_go
+
+
+@inline
+def _compromise(system: System, tolerance: float) -> None:
+    """Equations that contradict each other have built up stresses that do nothing.
+
+    So the rows aim for the speeds that were reached, and are solved again from where they were.
+    """
+    for equation in equations_of(system):
+        equation.value = miss_of(system, equation)
+    place = 0
+    for row in rows_of(system):
+        row.aim -= system.equations[place].value if row.is_held else 0.0
+        place += row.is_held
+    apply_all(system)
+    list_equations(system)
+    satisfy(system, tolerance)
+
+
+@outline
+def _solve_held(system: System, tolerance: float) -> None:
+    _hold_what_is_within(system)
+    for _ in range(RELEASES):
+        list_equations(system)
+        factor(system)
+        is_met = satisfy(system, 2.0**-10 * tolerance) <= tolerance
+        is_over = not _lets_go_of_rows(system)
+        if is_over and not is_met:
+            _compromise(system, tolerance)
+            is_over = not _lets_go_of_rows(system)
+        if is_over:
+            _take_impulses(system)
+        if is_over and not _lets_go_of_friction(system):
+            return
+        apply_all(system)
+
+
+@outline
+def solve(system: System, sweeps: int, is_direct: bool, tolerance: float) -> float:
+    """Gives the bodies all impulses. Those that the rows come with are a first guess.
+
+    Returns the residual: the most by which the last sweep changed a speed.
+    """
+    keep_free_motion(system)
+    residual = sweep_until(system, sweeps, tolerance)
+    if residual > tolerance and is_direct and lay_out(system):
+        for friction in frictions_of(system):
+            friction.bracing = 0.0
+        for _ in range(ROUNDS):
+            _solve_held(system, tolerance)
+            residual = sweep_until(system, ROUND_SWEEPS, tolerance)
+            if residual <= tolerance:
+                break
+    return residual

@@ -1,0 +1,190 @@
+"""An impact on bodies. Rods and stiff springs are rigid in it, as are the ropes that it pulls."""
+
+from liberty.core.constraints.direct import equations_of, factor, lay_out, satisfy
+from liberty.core.constraints.rows import System, add_row, set_law
+from liberty.core.constraints.solver import list_equations
+from liberty.core.impact.gather import member_row
+from liberty.core.language import NONE, Table, Vector, inline, outline, rows
+from liberty.core.language.vectors import zero
+from liberty.core.linking import break_bond, entries_to_break
+from liberty.core.log.writer import has_room
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import EPSILON, INF
+from liberty.core.maths.geometry import norm1, separation_from
+from liberty.core.model.links import (
+    AS_BAD,
+    count_links,
+    first_link,
+    is_rigid_in_impacts,
+    link_shift,
+    next_link,
+    other_end,
+    share_of_jolt,
+)
+from liberty.core.model.outcomes import BROKEN, GOING, JAMMED, SHORT_OF_LOG
+from liberty.core.model.paths import is_movable, path_at
+from liberty.core.model.state import ROPE, State
+from liberty.core.model.tolerances import CLEARLY, tightness
+from liberty.core.response.cluster import (
+    Cluster,
+    Rods,
+    is_movable_disk,
+    members_of,
+    take_back,
+    touches_of,
+)
+from liberty.core.response.pair import impulse_of
+from liberty.core.response.reflections import resolve_cluster
+from liberty.core.world import World, now_of
+
+
+class BodyRods(Rods):
+    """Its system has a body for each member of the cluster, and then the fixed ends of rods."""
+
+    system: System
+    sources: Table = rows("i8")  # each row's link
+
+    def constrain(self, cluster: Cluster) -> None:
+        _constrain(self.system, cluster, 0.0)
+
+
+@outline
+def _constrain(system: System, cluster: Cluster, anchors: float) -> float:
+    """`anchors` is 1 if the fixed ends' velocities count, or 0. Returns the size of the changes."""
+    members, size = members_of(cluster), 0.0
+    for index in range(system.head.bodies):
+        body = system.bodies[index]
+        body.velocity = anchors * system.trails[index].free
+        if index < len(members) and is_movable_disk(members[index]):
+            body.velocity = members[index].change
+        size = max(size, norm1(body.velocity))
+    for equation in equations_of(system):
+        equation.impulse = 0.0
+    satisfy(system, 2.0 * EPSILON * size)
+    for index in range(len(members)):
+        if is_movable_disk(members[index]):
+            members[index].change = system.bodies[index].velocity
+    return size
+
+
+@inline
+def _add_body(system: System, inverse_mass: float, velocity: Vector) -> int:
+    body, system.trails[system.head.bodies].free = system.bodies[system.head.bodies], velocity
+    body.inverse_mass, body.inverse_inertia, body.spin = inverse_mass, 0.0, no_spin(body.velocity)
+    system.head.bodies += 1
+    return system.head.bodies - 1
+
+
+@inline
+def _add_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
+    """Unless it has come from its other end, or is a slack rope."""
+    state, system, member = world.state, rods.system, world.cluster.members[own]
+    link = state.links[row]
+    other = other_end(link, member.disk)
+    if is_movable(state, other) and member_row(world, other) < own:
+        return
+    position, velocity, _, _, _, _ = path_at(state, other, now_of(world))
+    shift = link_shift(state, link) * (1.0 if link.a == member.disk else -1.0)
+    apart = separation_from((position - member.position) + shift, link.held)
+    if link.kind == ROPE and apart.gap < -tightness(state.settings, link.held, position):
+        return
+    rods.sources[system.head.rows] = row
+    end = member_row(world, other) if is_movable(state, other) else _add_body(system, 0.0, velocity)
+    added = add_row(system, own, end, apart.normal)
+    set_law(added, 0.0, 0.0, -INF, INF)
+    added.is_held = True
+
+
+@outline
+def load_rods(world: World, rods: BodyRods) -> bool:
+    """Those of the cluster's members. False if there is no room."""
+    state, system, members = world.state, rods.system, members_of(world.cluster)
+    head, links = system.head, 0
+    for member in members:
+        links += count_links(state, member.disk) if is_movable_disk(member) else 0
+    head.entries = 0
+    if max(links, len(members)) > len(system.rows):
+        return False
+    head.bodies = head.rows = head.frictions = head.tables = 0
+    for member in members:
+        _add_body(system, member.inverse_mass if is_movable_disk(member) else 0.0, member.velocity)
+    head.disks = head.bodies
+    for own in range(len(members)):
+        disk = members[own].disk
+        row = first_link(state, disk) if is_movable_disk(members[own]) else NONE
+        while row >= 0:
+            if is_rigid_in_impacts(state.links[row]):
+                _add_rod(world, rods, own, row)
+            row = next_link(state.links[row], disk)
+    if not lay_out(system):
+        return False
+    list_equations(system)
+    factor(system)
+    return True
+
+
+@inline
+def _lets_go_of_ropes(state: State, rods: BodyRods, cluster: Cluster) -> bool:
+    """Finds the rows' impulses. The ropes that would have had to push go slack."""
+    system, members, place, lets_go = rods.system, members_of(cluster), 0, False
+    for member in members:
+        member.change = zero(member.change)
+    for touch in touches_of(cluster):
+        impulse = impulse_of(touch)
+        members[touch.a].change -= impulse * members[touch.a].inverse_mass
+        members[touch.b].change += impulse * members[touch.b].inverse_mass
+    size = _constrain(system, cluster, 0.0)
+    for index in range(system.head.rows):
+        row, is_rope = system.rows[index], state.links[rods.sources[index]].kind == ROPE
+        row.impulse = system.equations[place].impulse if row.is_held else 0.0
+        place += row.is_held
+        if is_rope and row.impulse * row.weight > CLEARLY * size:
+            row.is_held, lets_go = False, True
+    return lets_go
+
+
+@inline
+def _break_worst(world: World, rods: BodyRods) -> int:
+    """Of the bonds whose jolt is beyond their strength, the worst break."""
+    state, system, worst, entries = world.state, rods.system, 1.0, 0
+    for index in range(system.head.rows):
+        row, link = system.rows[index], state.links[rods.sources[index]]
+        row.aim = share_of_jolt(link, -row.impulse, row.weight)
+        worst, entries = (
+            max(worst, row.aim),
+            entries + entries_to_break(state, link) * (row.aim > 1),
+        )
+    if not has_room(world.log, entries):
+        return SHORT_OF_LOG
+    for index in range(system.head.rows if worst > 1.0 else 0):
+        if system.rows[index].aim >= max(AS_BAD * worst, 1.0):
+            break_bond(world, int(rods.sources[index]))
+    return BROKEN if worst > 1.0 else GOING
+
+
+@inline
+def _keep_rigid_motion(system: System, cluster: Cluster) -> None:
+    """A ticked body also vibrates, and goes along chords. Neither takes part in the impact."""
+    for member in members_of(cluster):
+        member.change = member.velocity
+    _constrain(system, cluster, 1.0)
+    for member in members_of(cluster):
+        member.velocity = member.change
+
+
+@outline
+def resolve_with_rods(world: World, rods: BodyRods) -> int:
+    """Comes after `load_rods`. JAMMED if they lock the contacts, and BROKEN if a bond breaks."""
+    state, cluster, system = world.state, world.cluster, rods.system
+    if cluster.head.has_ticked:
+        _keep_rigid_motion(system, cluster)
+    for member in members_of(cluster):
+        member.unstruck, member.unstruck_spin = member.velocity, member.spin
+    while resolve_cluster(cluster, len(state.wraps) > 0):
+        world.loop.work, system.head.work = world.loop.work + system.head.work, 0
+        if not _lets_go_of_ropes(state, rods, cluster):
+            return _break_worst(world, rods)
+        take_back(cluster)
+        list_equations(system)
+        factor(system)
+    return JAMMED

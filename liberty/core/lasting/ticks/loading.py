@@ -1,0 +1,232 @@
+"""Loading an island's disks and links for a tick."""
+
+from liberty.core.language import NONE, Record, Table, inline, outline
+from liberty.core.language.vectors import zero
+from liberty.core.lasting.ticks.island import BOND, IDLE, ROUGH, SMOOTH, TickedIsland
+from liberty.core.lasting.ticks.tick_length import slow_speed
+from liberty.core.lasting.yielding import lead_now
+from liberty.core.linking import begin_ticks, remove_link, roughness_of
+from liberty.core.maths.axial import cross, no_spin, product, size_of
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import Separation, dot, is_zero, separation_from
+from liberty.core.model.links import is_bond, link_shift, turns_freely
+from liberty.core.model.paths import (
+    angle_at,
+    applied_motion,
+    is_movable,
+    is_steady,
+    on_series,
+    path_at,
+    position_at,
+)
+from liberty.core.model.state import ASLEEP, CONTACT, GHOST, State
+from liberty.core.model.time_scales import forced_tick
+from liberty.core.model.tolerances import size_between, slop_for
+from liberty.core.shapes.obstacles import acting_piece, separation_of
+from liberty.core.world import World, now_of
+
+# A lasting contact ends after it has carried nothing for this many natural ticks.
+IDLE_TICKS = 8.0
+# A disk with more bonds than this is a hub.
+HUB_BONDS = 18
+
+
+@inline
+def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
+    now, motion = state.clock.now, state.motions[disk]
+    path, angle = path_at(state, disk, now), angle_at(state, disk, now)
+    scratch.disk, scratch.position, scratch.radius = disk, path.position, motion.radius
+    scratch.angle, scratch.spin, scratch.pull = angle.value, angle.slope, zero(path.position)
+    scratch.stiffness = scratch.damping = scratch.drag = 0.0
+    scratch.must_queue = scratch.is_rubbed = False
+    scratch.last_lead, scratch.turns = lead_now(state, disk), turns_freely(state, disk)
+    body.velocity, body.inverse_mass = path.velocity, motion.inverse_mass
+    body.spin = angle.slope if scratch.turns else no_spin(path.velocity)
+    body.inverse_inertia = state.bodies[disk].inverse_inertia * scratch.turns
+
+
+@inline
+def _merge(shared: Record, own: Record) -> None:
+    """An island takes the shortest ticks that its disks have had, and the largest one's counts."""
+    if own.calm_tick > 0.0:
+        shared.calm_tick, shared.tick = (
+            min(shared.calm_tick, own.calm_tick),
+            min(shared.tick, own.tick),
+        )
+    shared.vibration, shared.patience = (
+        max(shared.vibration, own.vibration),
+        max(shared.patience, own.patience),
+    )
+    shared.wait = max(shared.wait, min(own.wait, own.patience))
+    if own.rows >= shared.rows:
+        shared.rows, shared.calm = own.rows, own.calm
+
+
+@inline
+def _clear(world: World, island: TickedIsland) -> None:
+    totals, shared, found, head = (
+        island.totals,
+        island.shared,
+        world.island.head,
+        island.system.head,
+    )
+    totals.disks, totals.constraints, totals.bonds = found.disks, found.links, found.bonds
+    head.bodies, head.disks, head.is_symmetric = found.disks, found.disks, False
+    totals.is_anchored = totals.is_stirred = totals.is_fresh = totals.is_leaving = False
+    totals.has_fields = totals.has_drag = totals.is_drawn_together = False
+    shared.calm_tick = shared.tick = shared.still = totals.size = totals.smooth_tick = INF
+    shared.calm = shared.rows = shared.wait = shared.patience = totals.guards = totals.sorts = 0
+    shared.vibration, totals.contacts = 0.0, found.contacts
+
+
+@inline
+def load_disks(world: World, island: TickedIsland) -> None:
+    """Fills the bodies of the island that has just been found, and what they share."""
+    state, totals, shared, system = world.state, island.totals, island.shared, island.system
+    _clear(world, island)
+    for row in range(totals.disks):
+        body, scratch, disk = system.bodies[row], island.scratch[row], int(world.island.disks[row])
+        own = state.contact_states[disk]
+        if on_series(state, disk):  # it joins with the rest of its island
+            begin_ticks(state, disk)
+        _load_disk(state, body, scratch, disk)
+        body.velocity = scratch.velocity = body.velocity - own.push
+        if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
+            scratch.last_lead = min(island.scratch[0].last_lead, 0.0)
+        totals.size = min(totals.size, scratch.radius if scratch.radius > 0.0 else INF)
+        totals.guards, shared.still = totals.guards + own.guards, min(shared.still, own.still)
+        system.head.is_symmetric |= own.bonds > HUB_BONDS
+        totals.is_fresh |= own.calm_tick == 0.0
+        _merge(shared, own)
+    totals.size = totals.size if totals.size < INF else state.settings.length
+    shared.slop = slop_for(state, totals.size)
+
+
+@inline
+def load_forces(state: State, island: TickedIsland) -> float:
+    """Gives the disks their own forces and gravity. Returns the tick that those ask for."""
+    tick = INF
+    for row in range(island.totals.disks):
+        scratch = island.scratch[row]
+        applied, twist = applied_motion(state, scratch.disk, state.clock.now)
+        scratch.pull, scratch.twist = 2.0 * applied.c2, 2.0 * twist.c2
+        if row == 0 or len(state.drives):
+            tick = min(tick, forced_tick(state, scratch.disk, island.shared.slop))
+            island.totals.is_stirred |= not is_steady(applied, twist)
+    return tick
+
+
+@inline
+def _reach_of(state: State, link: Record) -> float:
+    if is_bond(link):
+        return link.length
+    return state.motions[link.a].radius + state.motions[link.b].radius
+
+
+@outline
+def link_separation(world: World, link: Record) -> Separation:
+    """How a link's ends stand now. A bond's gap is its stretch."""
+    state, now = world.state, now_of(world)
+    position = position_at(state, link.a, now)
+    if link.piece >= 0:
+        piece = world.obstacles.pieces[link.piece]
+        return separation_of(state, world.obstacles, link.a, position, piece, now)
+    line = position_at(state, link.b, now) - position
+    return separation_from(line + link_shift(state, link), _reach_of(state, link))
+
+
+@inline
+def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
+    """A link's end: one of the island's disks, or a new body for something immovable."""
+    if is_movable(world.state, disk):
+        return int(world.island.places[disk])
+    head, totals = island.system.head, island.totals
+    body, scratch = island.system.bodies[head.bodies], island.scratch[head.bodies]
+    if disk >= 0:
+        _load_disk(world.state, body, scratch, disk)
+    else:
+        body.velocity, scratch.disk, scratch.radius = (
+            world.obstacles.pieces[piece].velocity,
+            NONE,
+            1.0,
+        )
+        body.spin, body.inverse_mass, body.inverse_inertia = no_spin(body.velocity), 0.0, 0.0
+        scratch.stiffness = scratch.damping = 0.0
+    scratch.lead, scratch.kick, scratch.piece, scratch.velocity = 0.0, 0.0, NONE, body.velocity
+    head.bodies, totals.is_anchored = head.bodies + 1, True
+    totals.is_stirred |= size_of(body.spin) > 0.0 or not is_zero(body.velocity)
+    return head.bodies - 1
+
+
+@inline
+def _has_ended(world: World, link: Record, gap: float, own: Record) -> bool:
+    """`own` is the state of one of the island's disks."""
+    state, slop = world.state, link.slop
+    if link.kind == GHOST:
+        return gap > size_between(state, link.a, link.b)
+    is_on_device = link.piece >= 0 and world.obstacles.pieces[link.piece].device != NONE
+    if is_on_device and world.apparatus.gives_way(world, link.a, link.piece, slow_speed(own)):
+        return True
+    is_idle = link.idle > IDLE_TICKS * min(own.natural_tick, state.settings.max_tick)
+    is_idle &= gap > -0.5 * slop
+    return link.kind == CONTACT and (gap - max(link.length, 0.0) > slop or is_idle)
+
+
+@inline
+def measure_speeds(bodies: Table, constraint: Record) -> None:
+    velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
+    constraint.opening, passing = (
+        dot(velocity, constraint.normal),
+        cross(velocity, constraint.normal),
+    )
+    constraint.passing2 = product(passing, passing)
+
+
+@inline
+def _measure(world: World, island: TickedIsland, constraint: Record, link: Record) -> None:
+    state, piece = world.state, link.piece
+    constraint.a = _body_for(world, island, link.a, piece)
+    position = island.scratch[constraint.a].position
+    if piece >= 0:
+        piece = acting_piece(state, world.obstacles, link.a, position, piece)
+    constraint.b, constraint.piece = _body_for(world, island, link.b, piece), piece
+    if piece >= 0:
+        apart = link_separation(world, link)
+    else:
+        line = (island.scratch[constraint.b].position - position) + link_shift(state, link)
+        apart = separation_from(line, _reach_of(state, link))
+    constraint.normal, constraint.gap, constraint.curvature = apart
+    measure_speeds(island.system.bodies, constraint)
+    constraint.friction, constraint.rolling_resistance = roughness_of(world, link, piece)
+    of_contact = ROUGH if constraint.friction > 0.0 else SMOOTH
+    constraint.sort = of_contact if link.kind == CONTACT else BOND if is_bond(link) else IDLE
+    constraint.force, constraint.breaks = link.force, False
+
+
+@inline
+def load_constraints(world: World, island: TickedIsland) -> None:
+    """Measures the links, and ends the contacts that have parted or long carried nothing.
+
+    A link's slop comes down to the island's as soon as it is shallow enough for that.
+    """
+    state, totals = world.state, island.totals
+    own = state.contact_states[island.scratch[0].disk]
+    for index in range(totals.constraints):
+        constraint = island.constraints[index]
+        constraint.link = world.island.links[index]
+        link = state.links[constraint.link]
+        _measure(world, island, constraint, link)
+        totals.sorts |= 1 << constraint.sort
+        if _has_ended(world, link, constraint.gap, own):
+            remove_link(state, constraint.link)
+            constraint.link, constraint.sort, totals.is_stirred = NONE, IDLE, True
+            island.scratch[constraint.a].must_queue = island.scratch[constraint.b].must_queue = True
+            continue
+        if link.kind == CONTACT:
+            if link.length < 0.0:  # a deep contact that has risen may not sink back
+                link.length = min(max(link.length, constraint.gap), 0.0)
+            constraint.gap -= link.length
+        elif link.kick == 0.0 or abs(constraint.gap) < abs(link.held - link.length):
+            link.held = link.length + constraint.gap  # the nearest that it has come to its length
+        used = -constraint.gap if link.kind == CONTACT else abs(constraint.gap)
+        link.slop = min(link.slop, max(island.shared.slop, 2.0 * used))

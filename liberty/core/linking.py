@@ -1,0 +1,221 @@
+"""Making and ending links, and handing their disks to series or to ticks."""
+
+from liberty.core.changes import change_load, change_mode, change_velocity, mark_dirty
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.vectors import zero
+from liberty.core.log.entries import BREAK, VELOCITY
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import NEVER, after, is_before, is_same
+from liberty.core.maths.geometry import length
+from liberty.core.model.events import OBSTACLE, unpack
+from liberty.core.model.links import (
+    count_links,
+    first_link,
+    next_link,
+    other_end,
+    pair_link,
+    periods_for,
+    piece_link,
+    take_unused_row,
+    thread,
+    unthread,
+)
+from liberty.core.model.paths import (
+    exposures_of,
+    is_attracted,
+    is_movable,
+    is_ticked,
+    on_series,
+    velocity_at,
+)
+from liberty.core.model.state import ASLEEP, CONTACT, FREE, GHOST, SERIES, SUPPORTED, TICKED, State
+from liberty.core.model.time_scales import natural_tick
+from liberty.core.model.tolerances import size_of_disk, slop_between, slop_for
+from liberty.core.response.pair import combined
+from liberty.core.shapes.obstacles import shape_of
+from liberty.core.world import World, now_of
+
+# A contact that starts deeper than this many slops, as input may, is held there, not pushed out.
+DEEP = 1.1
+
+
+@outline
+def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) -> Record:
+    row = take_unused_row(state)
+    link = state.links[row]
+    link.kind, link.a, link.b, link.piece, link.bond = kind, a, b, piece, NONE
+    link.periods, link.slop = periods_for(state, a, b, image), slop_between(state, a, b)
+    link.length = link.held = link.stretch = link.force = link.kick = link.idle = 0.0
+    link.friction = link.rolling_resistance = link.stiffness = link.damping = link.breaks_at = 0.0
+    link.friction_force = link.rolling_force = no_spin(link.periods)
+    link.due, link.is_stiff, link.is_overloaded, link.is_new = NEVER, False, False, True
+    thread(state, row)
+    return link
+
+
+@inline
+def add_contact(world: World, touch: Record) -> None:
+    state, obstacles, (kind, a, second, image) = world.state, world.obstacles, unpack(touch.key)
+    b, piece = (NONE, second) if kind == OBSTACLE else (second, NONE)
+    link = add_link(state, CONTACT, a, b, piece, image)
+    link.held, link.length = min(touch.gap, 0.0), touch.gap * (touch.gap < -DEEP * link.slop)
+    link.friction, link.rolling_resistance = touch.friction, touch.rolling_resistance
+    if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
+        # A point has no depth to sink in, so ticks hold it a little off.
+        link.length += link.slop * (state.motions[a].radius == 0.0)
+
+
+@inline
+def roughness_of(world: World, link: Record, piece: int) -> tuple[float, float]:
+    """A contact's friction and its resistance to rolling, where `piece` acts for its own."""
+    if piece == link.piece:
+        return link.friction, link.rolling_resistance
+    own, belt, scene = (
+        world.state.bodies[link.a],
+        world.obstacles.pieces[piece],
+        world.state.settings,
+    )
+    rolling = combined(own.rolling_resistance, belt.rolling_resistance, scene.rolling_resistance)
+    return combined(own.friction, belt.friction, scene.friction), rolling
+
+
+@inline
+def link_of(state: State, key: int) -> int:
+    """That between the two sides of an impact, or NONE."""
+    kind, first, second, image = unpack(key)
+    if kind == OBSTACLE:
+        return piece_link(state, first, second)
+    return pair_link(state, first, second, image)
+
+
+@outline
+def remove_link(state: State, row: int) -> None:
+    """Its disks must start new segments at this instant, since their predictions change."""
+    for disk in (state.links[row].a, state.links[row].b):
+        if is_movable(state, disk):
+            state.ends[disk].is_queued = True  # the island may have come apart here
+    unthread(state, row)
+
+
+@inline
+def tick_now(world: World, disk: int) -> None:
+    """Has a ticked disk's island tick now, unless it already has."""
+    end, now = world.state.ends[disk], now_of(world)
+    if not is_same(world.state.contact_states[disk].ticked, now):
+        end.time, end.is_queued = now, True
+        mark_dirty(world, disk)
+
+
+@inline
+def tick_within(world: World, disk: int, wait: float) -> None:
+    """Has it tick now, or after `wait` at the latest if it already has."""
+    tick_now(world, disk)
+    end, due = world.state.ends[disk], after(now_of(world), wait)
+    if is_before(due, end.time):
+        end.time, end.is_queued = due, True
+        mark_dirty(world, disk)
+
+
+@inline
+def _moves_with_others(state: State, disk: int) -> bool:
+    """Whether it shares its series with another disk."""
+    row = first_link(state, disk)
+    while row >= 0 and not on_series(state, other_end(state.links[row], disk)):
+        row = next_link(state.links[row], disk)
+    return row >= 0 or is_attracted(state, disk)
+
+
+@inline
+def begin_ticks(state: State, disk: int) -> None:
+    """Gives a disk that was exact what a ticked one has."""
+    own, now = state.contact_states[disk], state.clock.now
+    size, speed = size_of_disk(state, disk), length(velocity_at(state, disk, now))
+    own.slop, own.natural_tick = slop_for(state, size), natural_tick(state, disk, size, speed)
+    own.tick, own.calm_tick = min(own.natural_tick, state.settings.max_tick), 0.0
+    own.push = own.pull = own.acceleration = own.table_force = zero(own.push)
+    own.leader, own.rows, own.guards, own.calm = disk, 0, 0, 0
+    own.still = own.vibration = 0.0
+
+
+@outline
+def activate(world: World, disk: int, partner: int) -> None:
+    """Makes a movable disk a ticked one, in step with `partner` if that is a ticked disk.
+
+    One that wakes first ticks half a tick later, so that a shock can pass. The rest of its island
+    wakes then, or when it is hit. The rest of an island on series joins it at once.
+    """
+    state, now = world.state, now_of(world)
+    own, mode = state.contact_states[disk], state.status[disk].mode
+    if mode == TICKED:
+        return
+    is_shared = on_series(state, disk) and _moves_with_others(state, disk)
+    if mode != ASLEEP:
+        begin_ticks(state, disk)
+    due, own.still = after(now, 0.5 * own.tick), 0.0
+    in_step = partner >= 0 and state.status[partner].mode == TICKED
+    if in_step and is_before(state.ends[partner].time, after(now, own.tick)):
+        due = state.ends[partner].time
+    if in_step and mode != ASLEEP:
+        theirs = state.contact_states[partner]
+        own.leader, own.natural_tick = theirs.leader, min(own.natural_tick, theirs.natural_tick)
+    state.ends[disk].time, state.ends[disk].is_queued = now if is_shared else due, True
+    change_mode(world, disk, TICKED)
+    if mode != ASLEEP and not in_step:
+        tick_now(world, disk)
+
+
+@inline
+def exact_mode(state: State, disk: int) -> int:
+    """That of a movable disk which is not ticked."""
+    row = first_link(state, disk)
+    if row == NONE:
+        return SERIES if len(exposures_of(state, disk)) else FREE
+    while row >= 0 and state.links[row].kind != CONTACT:
+        row = next_link(state.links[row], disk)
+    return SUPPORTED if row >= 0 else SERIES
+
+
+@outline
+def relink(world: World, disk: int) -> None:
+    """Starts a new segment on the same path, after one of the disk's links has come or gone."""
+    state = world.state
+    if not is_movable(state, disk):
+        return
+    if is_ticked(state, disk):
+        activate(world, disk, NONE)
+    elif state.status[disk].mode != exact_mode(state, disk):
+        change_mode(world, disk, exact_mode(state, disk))
+        return
+    change_velocity(world, VELOCITY, disk, velocity_at(state, disk, now_of(world)))
+
+
+@outline
+def end_link(world: World, row: int) -> None:
+    """That takes up to four entries of the log."""
+    a, b = world.state.links[row].a, world.state.links[row].b
+    remove_link(world.state, row)
+    for disk in (a, b):
+        relink(world, disk)
+        if disk >= 0 and is_ticked(world.state, disk):
+            tick_now(world, disk)  # the pieces' pushes cancel only while they tick together
+
+
+@inline
+def entries_to_break(state: State, link: Record) -> int:
+    return 1 + 4 * (count_links(state, link.a) + count_links(state, link.b))
+
+
+@outline
+def break_bond(world: World, row: int) -> None:
+    """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
+    state, link = world.state, world.state.links[row]
+    ends = (link.a, link.b)
+    change_load(world, BREAK, link.bond, float(link.a), float(link.b))
+    end_link(world, row)
+    for disk in ends:
+        row = first_link(state, disk)
+        while row >= 0:
+            following = next_link(state.links[row], disk)
+            if state.links[row].kind == GHOST:
+                end_link(world, row)
+            row = following

@@ -1,0 +1,167 @@
+"""Term k of the forces in rods, ropes and contacts.
+
+Each keeps the relative velocity u of its ends across its normal N, so every term of N·u is 0. In
+term k + 1 only N₀·uₖ₊₁ is unknown, and that is the aim for term k of the accelerations. Friction
+that sticks does the same for its slip. Friction that slips is its coefficient times the normal
+force, along the slip.
+"""
+
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.language.vectors import zero
+from liberty.core.maths.axial import Axial, about, cross, no_spin, product, turned, twist_of
+from liberty.core.maths.clock import EPSILON
+from liberty.core.maths.geometry import dot, length, norm1, separation_from, squeezed
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, members_in
+from liberty.core.series.recurrences import scaled, square_root, squared
+
+# A constraint is met within so many roundings.
+MET = 64.0
+
+
+@outline
+def measure(island: SeriesIsland, bond: Record) -> tuple[float, float]:
+    """Sets a constraint's normal and curvature from its members' first positions.
+
+    Returns how far it is beyond its `reach`, and the size of the numbers that this came from.
+    """
+    a, b = island.members[bond.a].positions[0].term, island.members[bond.b].positions[0].term
+    size = norm1(a) + norm1(b) + abs(bond.reach)
+    if bond.piece == NONE:
+        bond.normal, beyond, bond.curvature = separation_from((b - a) + bond.shift, bond.reach)
+        return beyond, size
+    moved = (b - a) - bond.first_line
+    turn = bond.first_curvature * squeezed(moved, bond.axis, bond.squeeze)
+    slope = bond.first_normal + turn
+    bond.normal, bond.curvature = slope / length(slope), bond.first_curvature / length(slope)
+    beyond = (bond.first_gap - bond.reach) + dot(moved, bond.first_normal + 0.5 * turn)
+    return beyond, size + norm1(moved) + island.head.length
+
+
+@inline
+def worst_stretch(island: SeriesIsland) -> float:
+    """Aims each taut constraint at its reach. Gives the worst miss, in roundings."""
+    worst = 0.0
+    for bond in bonds_in(island):
+        if bond.is_taut:
+            beyond, size = measure(island, bond)
+            bond.aim, worst = -beyond, max(worst, abs(beyond) / (EPSILON * size))
+    return worst
+
+
+@inline
+def _next_normal(bond: Record, k: int) -> None:
+    """Term k, from 1 on. On an ellipse, `apart` becomes the normal before it is a unit vector."""
+    normal = bond.curvature * bond.apart[k].term
+    if bond.squeeze != 1.0:
+        normal = bond.apart[k].term = squeezed(normal, bond.axis, bond.squeeze)
+        bond.apart[0].term, bond.distances[0] = bond.normal, 1.0
+        bond.distances[k] = square_root(squared(bond.apart, k, 0), bond.distances, k)
+        for j in range(k):
+            normal -= bond.distances[k - j] * bond.normals[j].term
+    bond.normals[k].term = normal
+
+
+@inline
+def _slip_from_turning(a: Record, b: Record, bond: Record, friction: Record, k: int) -> Axial:
+    """The part of term k of the slip that the normal's change gives."""
+    slip = no_spin(bond.normal)
+    for j in range(k):
+        normal, passing = bond.normals[k - j].term, a.velocities[j].term - b.velocities[j].term
+        slip += friction.centres * cross(normal, passing) - about(normal, friction.twists[j])
+    return slip
+
+
+@inline
+def _rims(a: Record, b: Record, friction: Record, k: int) -> Axial:
+    return friction.arm_a * a.spins[k].term + friction.arm_b * b.spins[k].term
+
+
+@inline
+def _next_slip(a: Record, b: Record, bond: Record, friction: Record, k: int) -> None:
+    twist, passing = 0.0, a.velocities[k].term - b.velocities[k].term
+    for j in range(k + 1 if len(passing) == 3 else 0):
+        twist += twist_of(_rims(a, b, friction, j), bond.normals[k - j].term)
+    slip = _slip_from_turning(a, b, bond, friction, k) + _rims(a, b, friction, k)
+    slip += friction.centres * cross(bond.normal, passing) - about(bond.normal, twist)
+    friction.twists[k], friction.slips[k].term = twist, slip
+
+
+@inline
+def _next_heading(friction: Record, k: int) -> None:
+    """From a slip of 0, the direction has no series. So it is kept, and `steps` checks that."""
+    slips, speeds, heading = friction.slips, friction.speeds, friction.slips[k].term
+    if k == 0 or not friction.is_turning:
+        speeds[k] = product(heading, friction.heading)
+        friction.headings[k].term = friction.heading * (0.0 if k else 1.0)
+        return
+    square = 0.0
+    for j in range(k + 1):
+        square += product(slips[j].term, slips[k - j].term)
+    speeds[k] = square_root(square, speeds, k)
+    for j in range(k):
+        heading -= speeds[k - j] * friction.headings[j].term
+    friction.headings[k].term = heading / speeds[0]
+
+
+@inline
+def _known_friction(bond: Record, friction: Record, k: int) -> Axial:
+    """The part of term k that earlier terms give. Stuck, that keeps it across the normal."""
+    known, twist = no_spin(bond.normal), 0.0
+    for j in range(k):
+        if friction.is_stuck:
+            twist += twist_of(friction.forces[j].term, bond.normals[k - j].term)
+        else:
+            known -= (friction.coefficient * bond.tensions[j]) * friction.headings[k - j].term
+    return known - about(bond.normal, twist)
+
+
+@inline
+def _aim_friction(island: SeriesIsland, bond: Record, friction: Record, k: int) -> None:
+    a, b = island.members[bond.a], island.members[bond.b]
+    _next_slip(a, b, bond, friction, k)
+    friction.aim = _slip_from_turning(a, b, bond, friction, k + 1) * (-(k + 1) / island.head.unit)
+    if k > 0:
+        _next_heading(friction, k)
+    known = friction.forces[k].term = _known_friction(bond, friction, k)
+    force = zero(bond.normal)
+    for j in range(k + 1):
+        force += friction.centres * turned(friction.forces[j].term, bond.normals[k - j].term)
+    a.free, b.free = a.free - a.inverse_mass * force, b.free + b.inverse_mass * force
+    a.free_spin -= (friction.arm_a * a.inverse_inertia) * known
+    b.free_spin -= (friction.arm_b * b.inverse_inertia) * known
+
+
+@outline
+def aim_constraints(island: SeriesIsland, k: int) -> None:
+    """Readies the solve for term k. It comes after all other forces."""
+    for member in members_in(island):
+        member.free, member.free_spin = member.pulls[k].term, no_spin(member.free)
+        if member.is_rubbed and k < len(member.torques):
+            member.free_spin = member.torques[k].term
+    for bond in bonds_in(island):
+        if not bond.is_tight:
+            continue
+        a, b, opening = island.members[bond.a], island.members[bond.b], 0.0
+        bond.normals[0].term = bond.normal
+        _next_normal(bond, k + 1)
+        for j in range(k + 1):
+            opening += dot(
+                bond.normals[k + 1 - j].term, b.velocities[j].term - a.velocities[j].term
+            )
+        bond.aim = -opening * (k + 1) / island.head.unit
+        if bond.is_taut:
+            force = scaled(bond.tensions, bond.normals, k)
+            a.free, b.free = a.free + a.inverse_mass * force, b.free - b.inverse_mass * force
+        for friction in frictions_at(island, bond):
+            _aim_friction(island, bond, friction, k)
+
+
+@outline
+def keep_reactions(island: SeriesIsland, k: int) -> None:
+    """Takes the forces from that solve. The bodies have the accelerations."""
+    for bond in bonds_in(island):
+        bond.tensions[k] = bond.pull if bond.is_taut else bond.tensions[k]
+        for friction in frictions_at(island, bond):
+            friction.forces[k].term += friction.impulse
+            if k == 0:
+                _next_heading(friction, 0)

@@ -1,0 +1,270 @@
+"""Filling the scratch tables with an island's disks, fields, bonds and contacts.
+
+Beyond a table's end its last row is spoilt and the count goes on, so that all needs are known.
+"""
+
+from liberty.core.constraints.friction import rolling_arms, sliding_arms, slip_response
+from liberty.core.constraints.islands import disks_of, links_of
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.vectors import zero
+from liberty.core.linking import roughness_of
+from liberty.core.maths.axial import no_spin
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import Separation, is_zero
+from liberty.core.model.devices import (
+    condition_of,
+    in_frame_of,
+    is_piston,
+    is_shaken,
+    phase_at,
+    velocity_of,
+)
+from liberty.core.model.forces import ATTRACTOR, CLOCK_TIME, DRAG, FORMULA, TABLE_FRICTION
+from liberty.core.model.links import is_spring, link_shift, turns_freely
+from liberty.core.model.outcomes import GOING, SHORT_OF_TERMS, UNFIT
+from liberty.core.model.paths import (
+    angle_at,
+    charges_of,
+    exposures_of,
+    is_movable,
+    is_present,
+    path_at,
+)
+from liberty.core.model.state import CONTACT, GHOST, ROPE, State
+from liberty.core.model.tolerances import roundoff_at, size_between
+from liberty.core.series.island import MOST_BONDS, SeriesIsland, bonds_in, members_in, scratch_rows
+from liberty.core.shapes.obstacles import acting_piece, rim_of, separation_of, shape_of
+from liberty.core.shapes.shape import CLEARANCE, Patch, piece_roundoff
+from liberty.core.world import World, now_of
+
+
+@inline
+def clear_island(state: State, island: SeriesIsland) -> None:
+    head = island.head
+    head.members = head.bonds = head.pairs = head.scratch = head.edges = head.matrix = 0
+    head.frictions = head.equations = head.rigid = 0
+    head.has_fields = head.has_table = head.has_conditions = head.is_anchored = False
+    head.is_singular = head.is_stirred = head.is_varying = head.is_one_sided = False
+    head.time, head.unit, head.length = state.clock.now[0], 1.0, state.settings.length
+    head.strongest, head.field, head.is_projected = 0.0, NONE, False
+
+
+@inline
+def _add_member(island: SeriesIsland, disk: int, position: Vector, velocity: Vector) -> Record:
+    head = island.head
+    member = island.members[min(head.members, len(island.members) - 1)]
+    member.disk, member.position, member.velocity = disk, position, velocity
+    member.inverse_mass = member.inverse_inertia = member.deceleration = member.frequency = 0.0
+    member.spin, member.radius, member.is_rubbed = no_spin(velocity), 0.0, False
+    head.members += 1
+    return member
+
+
+@outline
+def add_disk(state: State, island: SeriesIsland, disk: int) -> Record:
+    head, path, motion = island.head, path_at(state, disk, state.clock.now), state.motions[disk]
+    member = _add_member(island, disk, path.position, path.velocity)
+    member.inverse_mass, member.radius = motion.inverse_mass, motion.radius
+    head.is_anchored |= member.inverse_mass == 0.0
+    head.is_stirred |= member.inverse_mass == 0.0 and not is_zero(path.velocity)
+    return member
+
+
+@inline
+def _member_for(world: World, island: SeriesIsland, disk: int) -> int:
+    """A movable disk has its row already. A fixed one gets one when it first comes up."""
+    places = world.island.places
+    row = int(places[disk])
+    is_known = row < len(members_in(island)) and island.members[row].disk == disk
+    if not (is_known or is_movable(world.state, disk)):
+        row = places[disk] = island.head.members
+        add_disk(world.state, island, disk)
+    return row
+
+
+@inline
+def _add_pair(island: SeriesIsland, a: int, b: int, field: int, on_a: float, on_b: float) -> None:
+    pair = island.pairs[min(island.head.pairs, len(island.pairs) - 1)]
+    pair.a, pair.b, pair.field, pair.on_a, pair.on_b = a, b, field, on_a, on_b
+    island.head.pairs += 1
+
+
+@outline
+def add_fields(state: State, island: SeriesIsland, row: int, disk: int) -> None:
+    """Takes in those that act on a member by itself."""
+    head, member = island.head, island.members[row]
+    member.scratch = head.scratch
+    for exposure in exposures_of(state, disk):
+        field = state.fields[exposure.field]
+        head.scratch += scratch_rows(field)
+        head.has_fields |= field.kind in (DRAG, ATTRACTOR, FORMULA, TABLE_FRICTION)
+        head.is_stirred |= field.varies
+        head.is_varying |= field.kind == FORMULA
+        if field.kind == ATTRACTOR:
+            _add_pair(island, row, head.members, exposure.field, field.strength, 0.0)
+            _add_member(island, NONE, field.vector, zero(field.vector))
+        elif field.kind == TABLE_FRICTION and field.strength > 0.0:
+            member.deceleration, head.has_table = member.deceleration + field.strength, True
+
+
+@inline
+def _add_attractions(world: World, island: SeriesIsland, row: int, disk: int) -> None:
+    state = world.state
+    for own in exposures_of(state, disk):
+        for other in charges_of(state, own):
+            if not is_present(state, other.disk):
+                continue
+            place = _member_for(world, island, other.disk)
+            inverse_mass = state.motions[other.disk].inverse_mass
+            if place > row or inverse_mass == 0.0:
+                force = state.fields[own.field].strength * own.charge * other.charge
+                on_own = force * state.motions[disk].inverse_mass
+                _add_pair(island, row, place, own.field, on_own, force * inverse_mass)
+
+
+@inline
+def _add_edges(
+    state: State, island: SeriesIsland, bond: Record, piece: Record, patch: Patch
+) -> None:
+    """A segment ends just beyond each, where the next patch is surely the nearest."""
+    roundoff = roundoff_at(state.settings, island.members[bond.a].position) + piece_roundoff(piece)
+    for inward, room in (patch.first, patch.second):
+        if room < INF:
+            edge = island.edges[min(island.head.edges, len(island.edges) - 1)]
+            edge.member, edge.frame, edge.inward = bond.a, bond.b, inward
+            edge.room = max(room, 0.0) + CLEARANCE * roundoff
+            island.head.edges += 1
+
+
+@outline
+def _patch_at(world: World, member: Record, piece: Record) -> tuple[Separation, Patch]:
+    state, obstacles, now = world.state, world.obstacles, now_of(world)
+    apart = separation_of(state, obstacles, member.disk, member.position, piece, now)
+    place = in_frame_of(state, piece, member.position, now)
+    return apart, shape_of(obstacles, piece).patch(piece, place, apart)
+
+
+@inline
+def _add_device(world: World, island: SeriesIsland, bond: Record, member: Record) -> None:
+    state, head, piece = world.state, island.head, world.obstacles.pieces[bond.piece]
+    device, place = state.devices[piece.device], island.members[bond.a].position
+    member.spin = rim_of(state, world.obstacles, piece, place, bond.first_normal, now_of(world))
+    if is_shaken(device):
+        rate, (sine, cosine) = device.frequency, phase_at(device, now_of(world))
+        member.frequency, head.is_stirred, head.is_varying = rate, True, True
+        member.applied[0].term = (-rate * rate * sine) * device.amplitude
+        member.applied[1].term = (-rate * rate * cosine) * device.amplitude
+    bond.scratch = head.scratch
+    for operation in condition_of(state, device):
+        head.has_conditions |= not operation.is_steady
+        head.is_stirred |= operation.code == CLOCK_TIME
+    head.scratch += device.operations + 1
+
+
+@outline
+def _add_piece(world: World, island: SeriesIsland, bond: Record, link: Record) -> bool:
+    """False if a series cannot follow it: a free piston, or the tip of a belt."""
+    state, obstacles, disk = world.state, world.obstacles, island.members[bond.a]
+    bond.piece = acting_piece(state, obstacles, link.a, disk.position, link.piece)
+    piece, bond.b = obstacles.pieces[bond.piece], island.head.members
+    apart, patch = _patch_at(world, disk, piece)
+    bond.first_line, bond.first_normal, bond.first_gap = -disk.position, apart.normal, apart.gap
+    bond.first_curvature, bond.axis, bond.squeeze = patch.curvature, patch.axis, patch.squeeze
+    _add_edges(state, island, bond, piece, patch)
+    for belt in obstacles.belts:  # it may come onto one that is flush
+        if piece.device == NONE:
+            other = obstacles.pieces[belt]
+            _add_edges(state, island, bond, other, _patch_at(world, disk, other)[1])
+    velocity = velocity_of(state, piece, now_of(world))
+    member = _add_member(island, NONE, zero(velocity), velocity)
+    member.radius, island.head.is_anchored = 1.0, True
+    island.head.is_stirred |= not is_zero(velocity)
+    if piece.device != NONE:
+        _add_device(world, island, bond, member)
+    return not (is_piston(state, piece) or (piece.is_belt and patch.is_tip))
+
+
+@inline
+def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
+    state, head, link = world.state, island.head, world.state.links[row]
+    bond = island.bonds[head.bonds]
+    bond.link, bond.piece, bond.frictions, bond.squeeze = row, NONE, 0, 1.0
+    bond.is_tight, bond.is_taut, bond.reach = False, False, link.held
+    bond.side = 1.0 if link.kind == ROPE else -1.0 if link.kind == CONTACT else 0.0
+    head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(link))
+    head.is_one_sided |= bond.side != 0.0
+    head.length = min(head.length, size_between(state, link.a, link.b))
+    bond.a, bond.shift = _member_for(world, island, link.a), zero(link.periods)
+    if link.piece != NONE:
+        return _add_piece(world, island, bond, link)
+    bond.b, bond.shift = _member_for(world, island, link.b), link_shift(state, link)
+    if link.kind == CONTACT:
+        bond.reach += state.motions[link.a].radius + state.motions[link.b].radius
+    return True
+
+
+@inline
+def _let_turn(state: State, member: Record) -> None:
+    if member.disk != NONE and turns_freely(state, member.disk) and len(state.turns):
+        member.spin = angle_at(state, member.disk, state.clock.now).slope
+        member.inverse_inertia = state.bodies[member.disk].inverse_inertia
+
+
+@inline
+def _add_frictions(world: World, island: SeriesIsland, bond: Record) -> None:
+    state, a, b = world.state, island.members[bond.a], island.members[bond.b]
+    link, bond.first_friction = state.links[bond.link], island.head.frictions
+    sliding, rolling = roughness_of(world, link, bond.piece)
+    if sliding + rolling > 0.0:
+        _let_turn(state, a)
+        _let_turn(state, b)
+    for coefficient, arms in (
+        (sliding, sliding_arms(a.radius, b.radius)),
+        (rolling, rolling_arms(a.radius, b.radius if bond.piece == NONE else INF)),
+    ):
+        if coefficient > 0.0 and slip_response(a, b, arms) > 0.0:
+            friction = island.frictions[island.head.frictions]
+            friction.centres, friction.arm_a, friction.arm_b = arms
+            friction.coefficient, bond.frictions = coefficient, bond.frictions + 1
+            a.is_rubbed, b.is_rubbed = a.inverse_inertia > 0.0, b.inverse_inertia > 0.0
+            island.head.frictions += 1
+
+
+@inline
+def _is_short(island: SeriesIsland) -> bool:
+    head = island.head
+    is_crowded = head.members > len(island.members) or head.edges > len(island.edges)
+    return is_crowded or head.pairs > len(island.pairs) or head.scratch > len(island.scratch)
+
+
+@outline
+def gather_island(world: World, island: SeriesIsland) -> int:
+    """Takes in the one that has just been found. UNFIT if it is too large, or cannot be followed."""
+    state, found, head, is_fit = world.state, world.island.head, island.head, True
+    clear_island(state, island)
+    settings = state.settings
+    if found.bonded > settings.most_bonded or found.contacts > settings.most_contacts:
+        return UNFIT
+    if found.bonds > MOST_BONDS:
+        return UNFIT
+    if found.disks > len(island.members) or found.bonds + found.contacts > len(island.bonds):
+        head.members, head.bonds = found.disks, found.bonds + found.contacts
+        return SHORT_OF_TERMS
+    for disk in disks_of(world.island):
+        add_disk(state, island, int(disk))
+    head.length = INF if found.bonds + found.contacts else head.length
+    for row in range(found.disks):
+        add_fields(state, island, row, int(world.island.disks[row]))
+        _add_attractions(world, island, row, int(world.island.disks[row]))
+    for link in links_of(world.island):
+        if head.members + 1 >= len(island.members):
+            head.members += found.links + 2
+            return SHORT_OF_TERMS
+        if state.links[link].kind != GHOST:
+            is_fit &= _add_bond(world, island, int(link))
+    if _is_short(island):
+        return SHORT_OF_TERMS
+    for bond in bonds_in(island):
+        if bond.side < 0.0:
+            _add_frictions(world, island, bond)
+    return GOING if is_fit else UNFIT

@@ -1,0 +1,236 @@
+"""The scratch tables in which an island's series are worked out.
+
+They are by powers of t / unit. Velocities and accelerations keep the scene's own units.
+"""
+
+from liberty.core.constraints.bodies import BODY_FIELDS, EQUATION, SOLVER_BODY
+from liberty.core.constraints.friction import ARM_FIELDS
+from liberty.core.language import (
+    AXIAL,
+    VECTOR,
+    Record,
+    Struct,
+    Table,
+    Vector,
+    inline,
+    one,
+    record,
+    rows,
+    several,
+    table,
+)
+from liberty.core.maths.geometry import norm1
+from liberty.core.maths.polynomials import AXIAL_TERM, ORDER, TERM
+from liberty.core.model.forces import DRAG, FORMULA
+from liberty.core.model.state import State
+
+# An island with more bonded disks, bonds or lasting contacts than these stays on ticks.
+MOST_BONDED, MOST_BONDS, MOST_CONTACTS = 128, 640, 16
+
+NUMBERS = f"{ORDER + 1}f8"
+VECTORS, AXIALS = several(TERM, ORDER + 1), several(AXIAL_TERM, ORDER + 1)
+
+# A disk of an island. A fixed disk, a piece or an attractor is one too, of inverse mass 0.
+SERIES_MEMBER = record(
+    disk="i8",  # or NONE
+    position=VECTOR,  # at the start
+    **BODY_FIELDS,
+    radius="f8",
+    positions=VECTORS,
+    velocities=VECTORS,
+    pulls=VECTORS,  # its acceleration, but for constraints and what a table holds back
+    applied=several(TERM, 4),  # the part of that from gravity and its own force, or from shaking
+    frequency="f8",  # of that shaking, or 0
+    first_pull=VECTOR,  # what the series gives at its two ends
+    last_pull=VECTOR,
+    strain="f8",  # the sum of the sizes of the parts of its acceleration
+    noise="f8",  # how far the rounding in formulas may have moved that
+    scratch="i8",  # its first row there
+    free=VECTOR,  # what the constraints are to act on
+    free_spin=AXIAL,
+    first_equation="i8",
+    stiffness="f8",  # the sums over its springs, each over its mass
+    damping="f8",
+    deceleration="f8",  # from tables
+    grip="i8",
+    heading=VECTOR,
+    is_rubbed="?",  # whether friction turns it
+    torques=several(AXIAL_TERM, 4),  # over its inertia. These two only if it is rubbed.
+    spins=AXIALS,
+    speeds=NUMBERS,  # these two only on a table
+    headings=VECTORS,
+)
+
+# A bond or a lasting contact.
+SERIES_BOND = record(
+    link="i8",
+    a="i8",  # members
+    b="i8",
+    shift=VECTOR,
+    apart=VECTORS,  # from a to b
+    distances=NUMBERS,
+    tensions=NUMBERS,  # below 0 in a contact
+    first_tension="f8",
+    ending="f8",  # the share of the step at which it would break
+    factors=NUMBERS,  # of a spring: the tension over the distance
+    strains=NUMBERS,  # for the inverse law: the stretch over the distance, and over its square
+    eased=NUMBERS,
+    normal=VECTOR,  # the rest is for constraints: rods, ropes and contacts
+    normals=VECTORS,
+    curvature="f8",
+    reach="f8",  # the distance that it keeps; on a piece, the gap
+    side="f8",  # the sign that its tension must have, or 0
+    is_tight="?",  # at that distance, so that it may carry something
+    is_taut="?",  # carrying it
+    aim="f8",
+    pull="f8",
+    equation="i8",
+    first_friction="i8",
+    frictions="i8",
+    piece="i8",  # or NONE. The rest says how that was at the start.
+    first_line=VECTOR,
+    first_normal=VECTOR,
+    first_gap="f8",
+    first_curvature="f8",
+    axis=VECTOR,
+    squeeze="f8",
+    scratch="i8",  # the first row for its condition
+)
+
+# A contact's friction, or its resistance to rolling.
+SERIES_FRICTION = record(
+    **ARM_FIELDS,
+    coefficient="f8",
+    is_stuck="?",
+    may_stick="?",  # whether it has no slip now
+    is_turning="?",  # whether it slips in a direction that follows its slip's
+    heading=AXIAL,  # that direction at the start
+    aim=AXIAL,
+    impulse=AXIAL,
+    equation="i8",
+    forces=AXIALS,
+    slips=AXIALS,
+    headings=AXIALS,
+    speeds=NUMBERS,  # of the slip along its heading
+    twists=NUMBERS,  # of the rims about the normal
+)
+
+# A border of the patch that a member is on, which moves with another member.
+EDGE = record(member="i8", frame="i8", inward=VECTOR, room="f8")
+
+# b draws a toward itself by on_a / d², and a draws b by on_b / d².
+ATTRACTING_PAIR = record(
+    a="i4", b="i4", field="i8", on_a="f8", on_b="f8", squares=NUMBERS, inverse_cubes=NUMBERS
+)
+
+# The series of one operation of a formula, or of a speed. In a step, its critical operand may move
+# by `room` from where it was `first`.
+SCRATCH = record(terms=NUMBERS, roundoff="f8", first="f8", room="f8")
+
+# A row of the matrix of the equations has entries from column `first` to the diagonal. Each has
+# beside it the entry that mirrors it.
+MATRIX_ROW = record(first="i8", start="i8")
+MATRIX_ENTRY = record(lower="f8", upper="f8")
+
+SERIES_HEAD = record(
+    members="i8",  # the rows that each table has, or would need
+    bonds="i8",
+    pairs="i8",
+    scratch="i8",
+    edges="i8",
+    matrix="i8",
+    frictions="i8",
+    equations="i8",
+    rigid="i8",  # constraints
+    is_one_sided="?",  # whether any is a rope or a contact
+    is_redundant="?",
+    is_factored="?",
+    is_projected="?",  # whether the velocities have been put on the constraints
+    has_fields="?",  # but for attraction
+    has_table="?",
+    has_conditions="?",
+    is_anchored="?",  # whether it has a member that is fixed
+    is_stirred="?",  # whether that moves, or a force varies
+    is_varying="?",  # whether it has a formula, shaking, or a force or torque that varies
+    length="f8",  # its smallest size
+    pace="f8",  # a speed that is usual for it, by which rounding is judged
+    time="f8",
+    unit="f8",
+    order="i8",  # the last term of the positions
+    sizes=NUMBERS,  # the largest of each term over the members, were nothing holding them
+    terms=NUMBERS,  # scratch
+    is_cut="?",  # whether an ending has cut the step short
+    is_singular="?",
+    strongest="f8",  # the largest pull of a field, with whom to blame for a singularity
+    disk="i8",
+    field="i8",
+)
+
+
+class SeriesIsland(Struct):
+    head: Record = one(SERIES_HEAD)
+    members: Table = rows(SERIES_MEMBER)
+    bonds: Table = rows(SERIES_BOND)
+    pairs: Table = rows(ATTRACTING_PAIR)
+    scratch: Table = rows(SCRATCH)
+    edges: Table = rows(EDGE)
+    matrix: Table = rows(MATRIX_ENTRY)
+    frictions: Table = rows(SERIES_FRICTION)
+    bodies: Table = rows(SOLVER_BODY)  # one for each member
+    equations: Table = rows(EQUATION)
+    causes: Table = rows(EQUATION)  # how each one's impulse acts, with the friction that it gives
+    matrix_rows: Table = rows(MATRIX_ROW)
+
+
+GROWING_TABLES = ("members", "bonds", "pairs", "scratch", "edges", "matrix")
+
+
+def new_series_island(state: State, sizes: dict[str, int]) -> SeriesIsland:
+    """With so many rows in the `GROWING_TABLES`, or else enough for one disk in all the fields."""
+    least = dict.fromkeys(GROWING_TABLES, len(state.fields) + 2)
+    sizes = least | {"scratch": len(state.operations) + len(state.fields) + 1} | sizes
+    frictions = 2 * min(sizes["bonds"], MOST_CONTACTS)
+    sizes |= {"head": 1, "frictions": frictions, "bodies": sizes["members"]}
+    sizes |= dict.fromkeys(("equations", "causes", "matrix_rows"), sizes["bonds"] + 2 * frictions)
+    kinds = {name: kind.stored(state.dimensions) for name, kind in SeriesIsland.declared.items()}
+    return SeriesIsland(state.dimensions, **{n: table(kinds[n], sizes[n]) for n in kinds})
+
+
+@inline
+def members_in(island: SeriesIsland) -> Table:
+    return island.members[: island.head.members]
+
+
+@inline
+def bonds_in(island: SeriesIsland) -> Table:
+    return island.bonds[: island.head.bonds]
+
+
+@inline
+def pairs_in(island: SeriesIsland) -> Table:
+    return island.pairs[: island.head.pairs]
+
+
+@inline
+def frictions_at(island: SeriesIsland, bond: Record) -> Table:
+    return island.frictions[bond.first_friction : bond.first_friction + bond.frictions]
+
+
+@inline
+def inverse_masses(island: SeriesIsland, bond: Record) -> float:
+    return island.members[bond.a].inverse_mass + island.members[bond.b].inverse_mass
+
+
+@inline
+def add_pull(member: Record, k: int, pull: Vector) -> None:
+    member.pulls[k].term += pull
+    if k == 0:
+        member.strain += norm1(pull)
+
+
+@inline
+def scratch_rows(field: Record) -> int:
+    """How many a field takes for each disk. A formula's last is for the speed."""
+    if field.kind == FORMULA:
+        return field.count + 1
+    return int(field.kind == DRAG and field.quadratic > 0.0)

@@ -1,0 +1,172 @@
+"""Solving for what an island's constraints carry.
+
+The one question is: which impulses in the taut ones turn the members' `free` motion into such that
+each meets its `aim`? That motion may be displacements, velocities or accelerations.
+
+Friction that slips makes the matrix unsymmetric, so it is factored as L·U. Bonds are listed as a
+search from one disk finds them, so each row has entries only near the diagonal.
+"""
+
+from liberty.core.constraints.bodies import apply_impulse, response, set_along, speed_of
+from liberty.core.constraints.friction import arms_of, set_across
+from liberty.core.language import Record, Table, inline, outline
+from liberty.core.maths.axial import axis_across, product, size_of, turned
+from liberty.core.maths.clock import EPSILON, INF
+from liberty.core.maths.geometry import norm1
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
+
+# A pivot below this share of its diagonal shows that equations are redundant. The diagonal is then
+# raised by as much, which shares the load evenly. Further passes take out the error that it makes.
+SOFTNESS = 2.0**-30
+PASSES = 12
+
+
+@inline
+def _add_equation(island: SeriesIsland, bond: Record) -> tuple[Record, Record]:
+    """Gives it a row in the matrix, from the first equation that shares a movable member."""
+    head, index = island.head, island.head.equations
+    row = island.matrix_rows[index]
+    row.first, row.start = index, head.matrix
+    for end in (bond.a, bond.b):
+        member = island.members[end]
+        if member.inverse_mass > 0.0:
+            member.first_equation = min(member.first_equation, index)
+            row.first = min(row.first, member.first_equation)
+    head.equations, head.matrix = index + 1, head.matrix + index - row.first + 1
+    return island.equations[index], island.causes[index]
+
+
+@inline
+def _list_equations(island: SeriesIsland, bond: Record, with_friction: bool) -> None:
+    bond.equation, normal = island.head.equations, bond.normal
+    pressing = _add_equation(island, bond)
+    for equation in pressing:
+        set_along(equation, bond.a, bond.b, normal, 0.0)
+    for friction in frictions_at(island, bond):
+        friction.equation, arms = island.head.equations, arms_of(friction)
+        if with_friction and friction.is_stuck:
+            for index in range(len(normal) - 1):
+                for equation in _add_equation(island, bond):
+                    set_across(equation, bond.a, bond.b, normal, arms, axis_across(normal, index))
+        elif with_friction:
+            cause, share = pressing[1], friction.coefficient * friction.heading
+            cause.linear += arms.centres * turned(share, normal)
+            cause.angular_a -= arms.a * share
+            cause.angular_b -= arms.b * share
+
+
+@inline
+def _entries(island: SeriesIsland, row: int) -> Table:
+    own = island.matrix_rows[row]
+    return island.matrix[own.start : own.start + row - own.first + 1]
+
+
+@inline
+def _eliminate(island: SeriesIsland, row: int) -> bool:
+    """Makes a row of L, a column of U, and the inverse of its pivot. False if that is too small."""
+    bodies, equations, causes = island.bodies, island.equations, island.causes
+    entries, first = _entries(island, row), island.matrix_rows[row].first
+    diagonal = response(bodies, equations[row], equations[row])
+    pivot = response(bodies, equations[row], causes[row])
+    pivot += SOFTNESS * diagonal if island.head.is_redundant else 0.0
+    for column in range(first, row):
+        theirs, start = _entries(island, column), island.matrix_rows[column].first
+        lower = response(bodies, equations[row], causes[column])
+        upper = response(bodies, equations[column], causes[row])
+        for inner in range(max(first, start), column):
+            own, other = entries[inner - first], theirs[inner - start]
+            lower, upper = lower - own.lower * other.upper, upper - other.lower * own.upper
+        lower *= theirs[column - start].upper
+        entries[column - first].lower, entries[column - first].upper = lower, upper
+        pivot -= lower * upper
+    entries[row - first].upper = 1.0 / pivot
+    return island.head.is_redundant or abs(pivot) > SOFTNESS * diagonal
+
+
+@outline
+def factor_taut(island: SeriesIsland, with_friction: bool) -> bool:
+    """Comes after the normals or the states have changed. False if there is no room."""
+    head, done = island.head, 0
+    head.equations, head.matrix, head.is_redundant = 0, 0, False
+    for row in range(head.members):
+        member, body = island.members[row], island.bodies[row]
+        body.inverse_mass, body.inverse_inertia = member.inverse_mass, member.inverse_inertia
+        member.first_equation = len(island.equations)
+    for bond in bonds_in(island):
+        if bond.is_taut:
+            _list_equations(island, bond, with_friction)
+    head.is_factored = head.matrix <= len(island.matrix)
+    while head.is_factored and done < head.equations:
+        is_sound = _eliminate(island, done)
+        done, head.is_redundant = done + 1 if is_sound else 0, head.is_redundant or not is_sound
+    return head.is_factored
+
+
+@inline
+def _solve(island: SeriesIsland) -> None:
+    """Turns each equation's `value` from a miss into the impulse that mends it, and applies that."""
+    equations = island.equations[: island.head.equations]
+    for row in range(len(equations)):
+        entries, first = _entries(island, row), island.matrix_rows[row].first
+        value = equations[row].value
+        for column in range(first, row):
+            value -= entries[column - first].lower * equations[column].value
+        equations[row].value = value
+    for row in range(len(equations) - 1, -1, -1):
+        entries, first = _entries(island, row), island.matrix_rows[row].first
+        impulse = equations[row].value * entries[row - first].upper
+        for column in range(first, row):
+            equations[column].value -= entries[column - first].upper * impulse
+        equations[row].impulse += impulse
+        apply_impulse(island.bodies, island.causes[row], impulse)
+
+
+@inline
+def _set_aims(island: SeriesIsland, bond: Record, with_friction: bool) -> None:
+    island.equations[bond.equation].aim = bond.aim
+    for friction in frictions_at(island, bond):
+        for index in range(len(bond.normal) - 1 if with_friction and friction.is_stuck else 0):
+            aim = -product(friction.aim, axis_across(bond.normal, index))
+            island.equations[friction.equation + index].aim = aim
+
+
+@inline
+def _take_impulses(island: SeriesIsland, bond: Record, with_friction: bool) -> None:
+    bond.pull = -island.equations[bond.equation].impulse
+    for friction in frictions_at(island, bond):
+        share = 0.0 if friction.is_stuck else -bond.pull * friction.coefficient
+        friction.impulse = share * friction.heading
+        for index in range(len(bond.normal) - 1 if with_friction and friction.is_stuck else 0):
+            impulse = island.equations[friction.equation + index].impulse
+            friction.impulse += impulse * axis_across(bond.normal, index)
+
+
+@outline
+def constrain(island: SeriesIsland, with_friction: bool) -> tuple[float, float]:
+    """Leaves the result in the bodies, and sets the bonds' `pull` and the frictions' `impulse`.
+
+    Returns the size of the motion about, and the most by which an equation is still missed.
+    """
+    equations, size, worst, last = island.equations[: island.head.equations], 0.0, 0.0, INF
+    for row in range(island.head.members):
+        member, body = island.members[row], island.bodies[row]
+        body.velocity, body.spin = member.free, member.free_spin
+        size = max(size, norm1(member.free) + member.radius * size_of(member.free_spin))
+    for bond in bonds_in(island):
+        if bond.is_taut:
+            _set_aims(island, bond, with_friction)
+    for equation in equations:
+        equation.impulse, size = 0.0, max(size, abs(equation.aim))
+    for _ in range(PASSES):
+        worst = 0.0
+        for equation in equations:
+            equation.value = equation.aim - speed_of(island.bodies, equation)
+            worst = max(worst, abs(equation.value))
+        if worst <= 2.0 * EPSILON * size or not worst < 0.5 * last:
+            break
+        _solve(island)
+        last = worst
+    for bond in bonds_in(island):
+        if bond.is_taut:
+            _take_impulses(island, bond, with_friction)
+    return size, worst

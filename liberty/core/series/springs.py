@@ -1,0 +1,74 @@
+"""Term k of the forces in springs."""
+
+from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import length, norm1
+from liberty.core.model.links import is_spring
+from liberty.core.model.state import LINEAR, State
+from liberty.core.series.formulas import LOST
+from liberty.core.series.island import SeriesIsland, add_pull, bonds_in
+from liberty.core.series.recurrences import along, quotient, square_root, squared
+
+
+@inline
+def is_harmonic(link: Record) -> bool:
+    """Whether a spring's force is just k times the line between its ends, even where they meet."""
+    is_bare = link.damping == 0.0 and link.breaks_at == INF
+    return link.kind == LINEAR and link.length == 0.0 and is_bare
+
+
+@inline
+def _pull_together(island: SeriesIsland, bond: Record, k: int, force: Vector) -> None:
+    a, b = island.members[bond.a], island.members[bond.b]
+    add_pull(a, k, a.inverse_mass * force)
+    add_pull(b, k, -b.inverse_mass * force)
+
+
+@inline
+def _spring_tension(link: Record, bond: Record, rate: float, k: int) -> float:
+    distances = bond.distances
+    stretch = distances[k] - (link.length if k == 0 else 0.0)
+    if link.kind != LINEAR:
+        bond.strains[k] = quotient(stretch, distances, bond.strains, k)
+        bond.eased[k] = quotient(bond.strains[k], distances, bond.eased, k)
+        stretch = link.length * link.length * bond.eased[k]
+    return link.stiffness * stretch + link.damping * (rate * distances[k + 1])
+
+
+@inline
+def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
+    """The distances are kept a term ahead, since their slope is what damps."""
+    a, b, apart = island.members[bond.a].positions, island.members[bond.b].positions, bond.apart
+    if k == 0:
+        apart[0].term = (b[0].term - a[0].term) + bond.shift
+        bond.distances[0] = length(apart[0].term)
+    apart[k + 1].term = b[k + 1].term - a[k + 1].term
+    if is_spring(state.links[bond.link]):
+        bond.distances[k + 1] = square_root(squared(apart, k + 1, 0), bond.distances, k + 1)
+
+
+@outline
+def add_springs(state: State, island: SeriesIsland, k: int) -> None:
+    """Also brings every bond's `apart` up to term k + 1. In two loops, more of the sums overlap."""
+    rate = (k + 1) / island.head.unit
+    for bond in bonds_in(island):
+        _measure(state, island, bond, k)
+    for bond in bonds_in(island):
+        link, apart = state.links[bond.link], bond.apart
+        if is_harmonic(link):
+            _pull_together(island, bond, k, link.stiffness * apart[k].term)
+        elif is_spring(link):
+            bond.tensions[k] = _spring_tension(link, bond, rate, k)
+            force = along(bond.tensions[k], bond.distances, apart, bond.factors, k)
+            _pull_together(island, bond, k, force)
+
+
+@inline
+def has_coincident_ends(state: State, island: SeriesIsland) -> bool:
+    """Whether the direction of a spring is lost in rounding."""
+    for bond in bonds_in(island):
+        link, size = state.links[bond.link], norm1(island.members[bond.a].position)
+        least = LOST * (size + link.length + island.head.length)
+        if is_spring(link) and not is_harmonic(link) and not bond.distances[0] > least:
+            return True
+    return False

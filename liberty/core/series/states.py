@@ -1,0 +1,106 @@
+"""Finding which ropes and contacts carry something, and which frictions stick.
+
+One wrong state after another is turned over, and the island solved again: Murty's rule. With
+friction there may be no consistent states at all, as in Painlevé's paradox.
+"""
+
+from liberty.core.constraints.friction import arms_of, slip_between
+from liberty.core.language import Record, inline, outline
+from liberty.core.maths.axial import Axial, across, product, size_of
+from liberty.core.maths.geometry import dot
+from liberty.core.model.outcomes import GOING, SHORT_OF_TERMS, UNFIT
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import CLEARLY
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, inverse_masses
+from liberty.core.series.reactions import constrain, factor_taut
+
+# Equations that are missed by this share of the motion about contradict each other.
+CONTRADICTORY = 2.0**-24
+
+
+@inline
+def excess_of(island: SeriesIsland, bond: Record) -> float:
+    """By how much the bodies' motion opens a constraint beyond its aim."""
+    opening = island.bodies[bond.b].velocity - island.bodies[bond.a].velocity
+    return dot(opening, bond.normal) - bond.aim
+
+
+@inline
+def slip_beyond_aim(island: SeriesIsland, bond: Record, friction: Record) -> Axial:
+    a, b = island.bodies[bond.a], island.bodies[bond.b]
+    return slip_between(a, b, bond.normal, arms_of(friction)) - across(friction.aim, bond.normal)
+
+
+@inline
+def _let_slip(friction: Record, way: Axial) -> None:
+    friction.is_stuck, friction.heading = False, way / size_of(way)
+
+
+@outline
+def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
+    """By the members' motion. An impulse may stop any slip, and a force only hold one at 0."""
+    for bond in bonds_in(island):
+        a, b = island.members[bond.a], island.members[bond.b]
+        for friction in frictions_at(island, bond):
+            slip = slip_between(a, b, bond.normal, arms_of(friction))
+            friction.is_stuck, friction.heading, friction.aim = True, 0.0 * slip, 0.0 * slip
+            if size_of(slip) > CLEARLY * island.head.pace:
+                _let_slip(friction, slip)
+            friction.may_stick = friction.is_stuck or is_impulse
+            friction.is_turning = len(bond.normal) == 3 and not friction.is_stuck
+
+
+@inline
+def _mends_side(island: SeriesIsland, bond: Record, noise: float) -> bool:
+    """A contact that has to come back first tries sliding the way that it would have gone."""
+    if bond.is_taut:
+        bond.is_taut = not bond.side * bond.pull * inverse_masses(island, bond) < -noise
+        return not bond.is_taut
+    bond.is_taut = bond.side * excess_of(island, bond) > noise
+    for friction in frictions_at(island, bond):
+        slip = slip_beyond_aim(island, bond, friction)
+        if bond.is_taut and friction.may_stick and size_of(slip) > noise:
+            _let_slip(friction, slip)
+    return bond.is_taut
+
+
+@inline
+def _mends_friction(island: SeriesIsland, bond: Record, friction: Record, noise: float) -> bool:
+    if friction.is_stuck:
+        beyond = size_of(friction.impulse) - friction.coefficient * abs(bond.pull)
+        if beyond * inverse_masses(island, bond) > noise:
+            _let_slip(friction, friction.impulse)
+        return not friction.is_stuck
+    along = product(slip_beyond_aim(island, bond, friction), friction.heading)
+    friction.is_stuck = friction.may_stick and along < -noise
+    return friction.is_stuck
+
+
+@inline
+def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: float) -> bool:
+    """A new contact may pull, to take out the rebound that is left out."""
+    for bond in bonds_in(island):
+        may_pull = bond.side == 0.0 or (is_impulse and state.links[bond.link].is_new)
+        if bond.is_tight and not may_pull and _mends_side(island, bond, noise):
+            return True
+    for bond in bonds_in(island):
+        for friction in frictions_at(island, bond):
+            if bond.is_taut and _mends_friction(island, bond, friction, noise):
+                return True
+    return False
+
+
+@outline
+def hold(state: State, island: SeriesIsland, is_impulse: bool) -> int:
+    """As `constrain`, in states that are right. UNFIT if it finds none."""
+    head = island.head
+    head.is_factored &= head.frictions == 0
+    for _ in range(16 + 8 * (head.rigid + head.frictions)):
+        if not (head.is_factored or factor_taut(island, True)):
+            return SHORT_OF_TERMS
+        size, missed = constrain(island, True)
+        size = max(size, head.pace) if is_impulse else size
+        if not _mends_one(state, island, is_impulse, CLEARLY * size):
+            return GOING if missed <= CONTRADICTORY * size else UNFIT
+        head.is_factored = False
+    return UNFIT

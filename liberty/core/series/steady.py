@@ -1,0 +1,164 @@
+"""Motion that needs no series: rest, and a line or a parabola that its constraints keep to."""
+
+from liberty.core.language import NONE, Record, Vector, inline, outline
+from liberty.core.language.vectors import by_sign, zero
+from liberty.core.maths.axial import no_spin, product, size_of
+from liberty.core.maths.clock import EPSILON, FOREVER, INF
+from liberty.core.maths.geometry import dot, is_zero, norm1
+from liberty.core.model.state import State
+from liberty.core.model.tolerances import CLEARLY, slop_for
+from liberty.core.roots.closed_forms import parabola_closing
+from liberty.core.series.endings import slip_to_lose
+from liberty.core.series.expansion import lead_of
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, members_in
+from liberty.core.series.states import slip_beyond_aim
+
+# A part of a velocity or an acceleration below this share of those about is only rounding.
+NOISE = 2.0**-44
+# Pulls that cancel to within this share of their parts are balanced.
+BALANCED = 4.0 * EPSILON
+# An island is at rest if a whole step moves no disk by more than so many roundings, or slops.
+AT_REST, AT_REST_IN_SLOPS = 16.0 * EPSILON, 2.0**-30
+# Coordinates count as at least this share of the island's length, above the floor of `lead_of`.
+NEAR_ORIGIN = 2.0**-36
+
+
+@inline
+def without_noise(vector: Vector, noise: float) -> Vector:
+    return by_sign(abs(vector) - noise, zero(vector), vector)
+
+
+@inline
+def round_off_balance(island: SeriesIsland) -> None:
+    """Or a body that hangs at rest would tremble for ever, as would a fall at terminal speed."""
+    for member in members_in(island):
+        if norm1(member.pulls[0].term) > BALANCED * member.strain:
+            return
+    for member in members_in(island):
+        member.pulls[0].term = zero(member.position)
+
+
+@inline
+def round_off_reactions(island: SeriesIsland) -> None:
+    """Likewise for the accelerations that constraints leave in the bodies."""
+    for bond in bonds_in(island):
+        for member in (island.members[bond.a], island.members[bond.b]):
+            member.strain += abs(bond.pull) * member.inverse_mass if bond.is_taut else 0.0
+    for row in range(island.head.members):
+        member, body = island.members[row], island.bodies[row]
+        body.velocity = without_noise(body.velocity, NOISE * member.strain)
+        if member.radius * size_of(body.spin) <= NOISE * member.strain:
+            body.spin = no_spin(body.velocity)
+
+
+@inline
+def first_acceleration(island: SeriesIsland, row: int) -> Vector:
+    return island.bodies[row].velocity if island.head.rigid else island.members[row].pulls[0].term
+
+
+@inline
+def _slip_rate(island: SeriesIsland, bond: Record, friction: Record) -> tuple[float, float]:
+    """Along its heading, and across that. Either is 0 if it is only rounding."""
+    rate = slip_beyond_aim(island, bond, friction)
+    along = product(rate, friction.heading)
+    aside = size_of(rate - along * friction.heading)
+    noise = CLEARLY * (island.members[bond.a].strain + island.members[bond.b].strain)
+    return along * (abs(along) > noise), aside * (aside > noise)
+
+
+@inline
+def _keeps_its_shape(island: SeriesIsland, bond: Record) -> bool:
+    """Whether its normal stays as it is, and the direction of its friction too."""
+    a, b, keeps = island.members[bond.a], island.members[bond.b], True
+    for friction in frictions_at(island, bond):
+        keeps &= friction.is_stuck or _slip_rate(island, bond, friction)[1] == 0.0
+    if bond.piece != NONE and bond.curvature == 0.0:
+        return keeps
+    relative = first_acceleration(island, bond.b) - first_acceleration(island, bond.a)
+    keeps &= norm1(relative) <= NOISE * (a.strain + b.strain)
+    return keeps and norm1(b.velocity - a.velocity) <= NOISE * island.head.pace
+
+
+@outline
+def accelerates_uniformly(island: SeriesIsland) -> bool:
+    """Whether an island with bonds or contacts keeps the accelerations that it has now."""
+    head = island.head
+    if head.bonds == 0 or head.pairs or head.is_varying or head.has_table or head.has_conditions:
+        return False
+    for row in range(head.members if head.has_fields else 0):  # drag is all that is left
+        if not is_zero(first_acceleration(island, row)):
+            return False
+    keeps = True
+    for bond in bonds_in(island):
+        keeps &= _keeps_its_shape(island, bond)
+    return keeps
+
+
+@outline
+def uniform_duration(island: SeriesIsland) -> float:
+    """Until a slip stops, or a disk leaves its patch."""
+    duration = INF
+    for bond in bonds_in(island):
+        for friction in frictions_at(island, bond):
+            rate = 0.0 if friction.is_stuck else _slip_rate(island, bond, friction)[0]
+            duration = min(duration, slip_to_lose(island, friction) / -rate if rate < 0.0 else INF)
+    for edge in island.edges[: island.head.edges]:
+        velocity = island.members[edge.member].velocity - island.members[edge.frame].velocity
+        speed, rate = (
+            dot(velocity, edge.inward),
+            dot(island.bodies[edge.member].velocity, edge.inward),
+        )
+        duration = min(duration, parabola_closing(edge.room, speed, 0.5 * rate))
+    return duration if duration < FOREVER else INF
+
+
+@inline
+def _drift_of(island: SeriesIsland) -> Vector:
+    """The velocity that an island keeps at rest: that of its centre of mass, if nothing holds it."""
+    mass, momentum = 0.0, zero(island.members[0].velocity)
+    if island.head.is_anchored or island.head.has_fields:
+        return momentum
+    first = island.members[0].velocity
+    for member in members_in(island):
+        mass += 1.0 / member.inverse_mass
+        momentum += (member.velocity - first) / member.inverse_mass
+    return first + momentum / mass
+
+
+@inline
+def _rim_travel(head: Record, member: Record, step: float) -> float:
+    turn = 0.0
+    for power in range(head.order - 1 if member.is_rubbed else -1, -1, -1):
+        turn = (turn + size_of(member.spins[power].term)) * step
+    return turn * head.unit * member.radius
+
+
+@outline
+def comes_to_rest(state: State, island: SeriesIsland, step: float) -> bool:
+    """Whether all that is left is rounding about an equilibrium. If so, it takes that out."""
+    head, drift = island.head, _drift_of(island)
+    size = travel = steady = varying = 0.0
+    is_lively = lead_of(head, step) > head.length and is_zero(drift)
+    if head.is_stirred or (is_lively and not (head.has_table or head.rigid)):
+        return False
+    for member in members_in(island):
+        own, scale = norm1(member.velocity - drift) * head.unit * step, step
+        for power in range(2, head.order + 1):
+            scale *= step
+            term = norm1(member.positions[power].term) * scale
+            own, bend = own + term, term * power * (power - 1)
+            steady, varying = (
+                (max(steady, bend), varying) if power == 2 else (steady, max(varying, bend))
+            )
+        size = max(size, norm1(member.position))
+        travel = max(travel, own, _rim_travel(head, member, step))
+    room = AT_REST * (size + (1.0 if head.bonds else NEAR_ORIGIN) * head.length)
+    if (
+        travel > min(room, AT_REST_IN_SLOPS * slop_for(state, head.length))
+        or varying < 0.25 * steady
+    ):
+        return False
+    for member in members_in(island):
+        member.velocity, member.spin = drift, no_spin(drift)
+    head.order = 1
+    return True
