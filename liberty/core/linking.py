@@ -47,6 +47,7 @@ def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) ->
     link.periods, link.slop = periods_for(state, a, b, image), slop_between(state, a, b)
     link.length = link.held = link.stretch = link.force = link.kick = link.idle = 0.0
     link.friction = link.rolling_resistance = link.stiffness = link.damping = link.breaks_at = 0.0
+    link.rigid_below = 0.0
     link.friction_force = link.rolling_force = no_spin(link.periods)
     link.due, link.is_stiff, link.is_overloaded, link.is_new = NEVER, False, False, True
     thread(state, row)
@@ -134,7 +135,7 @@ def begin_ticks(state: State, disk: int) -> None:
     own.tick, own.calm_tick = min(own.natural_tick, state.settings.max_tick), 0.0
     own.push = own.pull = own.acceleration = own.table_force = zero(own.push)
     own.leader, own.rows, own.guards, own.calm = disk, 0, 0, 0
-    own.still = own.vibration = 0.0
+    own.still, own.vibration, own.in_pile, own.is_direct = 0.0, 0.0, False, True
 
 
 @outline

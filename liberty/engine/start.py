@@ -87,7 +87,8 @@ def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
         return False
     placed = placement.placed_disks(draft)
     suspects = engine.dirty_disks() if draft.arrived or draft.bonded else placed
-    overlaps = engine.overlaps(suspects, placement.TYPED_TOUCH)
+    near = engine.overlaps(suspects, placement.TYPED_TOUCH * (-1 if draft.bonded else 1))
+    overlaps = near[near["depth"] > placement.TYPED_TOUCH]
     if len(overlaps) == 0:
         return False
     a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
@@ -98,5 +99,9 @@ def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
     if warn:
         placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
     if needs_ghosts := bool(in_solid.any() and draft.bonded):
-        linking.add_ghosts(draft, a[in_solid], b[in_solid])
+        # Among disks that overlap, those that just touch would only meet by rounding.
+        merged = np.union1d(a[in_solid], b[in_solid])
+        near = near[np.isin(near["a"], merged) & np.isin(near["b"], merged)]
+        near = near[linking.in_one_solid(draft, near["a"], near["b"])]
+        linking.add_ghosts(draft, near["a"], near["b"])
     return needs_ghosts

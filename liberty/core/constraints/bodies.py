@@ -27,6 +27,7 @@ EQUATION = record(
     aim="f8",
     compliance="f8",
     impulse="f8",
+    start="f8",  # the impulse before a solve
     value="f8",  # scratch
 )
 

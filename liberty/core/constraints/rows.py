@@ -35,6 +35,7 @@ ROW = record(
     least="f8",
     most="f8",
     is_held="?",  # whether the direct solver takes it for an equation
+    equation="i8",  # and which
 )
 
 # A contact's friction, or its resistance to rolling.

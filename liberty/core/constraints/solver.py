@@ -5,20 +5,29 @@ slowly. So the constraints that are within their bounds are *held*: taken for eq
 directly. Any that then passes a bound is put on it and let go, and the rest are solved again.
 """
 
+import numpy as np
+
 from liberty.core.constraints.bodies import apply_impulse, set_along
 from liberty.core.constraints.direct import equations_of, factor, lay_out, miss_of, satisfy
 from liberty.core.constraints.friction import apply_friction, arms_of, set_across, slip_between
-from liberty.core.constraints.rows import System, frictions_of, rows_of, tables_of
+from liberty.core.constraints.rows import System, frictions_of, opening_speed, rows_of, tables_of
 from liberty.core.constraints.sweeps import apply_all, keep_free_motion, sweep_until
-from liberty.core.language import Record, inline, outline
+from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import with_component, zero
 from liberty.core.maths.axial import axis_across, clipped, no_spin, product, size_of, tangent_to
+from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length
 
 # There are at most so many rounds of direct solves, with so many sweeps after each.
 ROUNDS, ROUND_SWEEPS = 12, 2
+# They end if two of them together leave more than this share of the residual.
+GAIN = 0.9
 # Within a round, constraints are let go at most so often.
-RELEASES = 8
+RELEASES = 16
+# Impulses that stop at a bound go so many times as far, and all that pass one are let go.
+BEYOND = 1.125
+# A direct solve goes on to this share of the tolerance. What it leaves strains very stiff springs.
+FINER = 2.0**-12
 # An impulse within this share of its bound is at that bound.
 AT_BOUND = 1.0 - 2.0**-40
 
@@ -30,14 +39,23 @@ def _next_equation(system: System) -> Record:
 
 
 @inline
-def _hold_what_is_within(system: System) -> None:
+def _hold_what_is_within(system: System) -> bool:
+    """Says if the equations' matrix is another than before."""
+    changes = False
     for row in rows_of(system):
-        row.is_held = row.least < row.impulse < row.most
+        is_held = row.least < row.impulse < row.most
+        row.is_held, changes = is_held, changes or is_held != row.is_held
     for friction in frictions_of(system):
-        most = friction.coefficient * system.rows[friction.row].impulse
-        friction.is_held = size_of(friction.impulse) < AT_BOUND * most
+        row, size = system.rows[friction.row], size_of(friction.impulse)
+        is_held = size < AT_BOUND * friction.coefficient * row.impulse
+        changes |= is_held != friction.is_held or (
+            len(row.normal) == 3 and size > 0.0 and not is_held
+        )
+        friction.is_held = is_held
     for hold in tables_of(system):
-        hold.is_held = length(hold.impulse) < AT_BOUND * hold.most
+        is_held = length(hold.impulse) < AT_BOUND * hold.most
+        hold.is_held, changes = is_held, changes or is_held != hold.is_held
+    return changes
 
 
 @inline
@@ -57,17 +75,15 @@ def _list_friction(system: System, friction: Record) -> None:
 
 
 @outline
-def list_equations(system: System) -> None:
-    """Those of bonds start from no impulse, so that redundant ones keep no stress between them."""
+def list_equations(system: System, is_anew: bool) -> None:
+    """Anew, bonds start from no impulse, so that redundant ones keep no stress between them."""
     system.head.equations = 0
     for row in rows_of(system):
         if row.is_held:
+            row.equation = system.head.equations
             equation = _next_equation(system)
             set_along(equation, row.a, row.b, row.normal, row.aim)
             equation.compliance, equation.impulse = row.compliance, row.impulse
-            if row.least < 0.0 < row.most:
-                apply_impulse(system.bodies, equation, -row.impulse)
-                equation.impulse = 0.0
     for friction in frictions_of(system):
         _list_friction(system, friction)
     for hold in tables_of(system):
@@ -75,6 +91,12 @@ def list_equations(system: System) -> None:
             equation, way = _next_equation(system), with_component(zero(hold.impulse), axis, 1.0)
             set_along(equation, system.head.bodies, hold.body, way, 0.0)
             equation.impulse = hold.impulse[axis]
+    for equation in equations_of(system):
+        equation.start = equation.impulse
+    for row in rows_of(system):
+        if is_anew and row.is_held and row.least < 0.0 < row.most:
+            apply_impulse(system.bodies, system.equations[row.equation], -row.impulse)
+            system.equations[row.equation].impulse = 0.0
 
 
 @inline
@@ -102,12 +124,50 @@ def _take_impulses(system: System) -> None:
 
 
 @inline
-def _lets_go_of_rows(system: System) -> bool:
-    """The forces of a solve in which a contact pulls mean nothing, so only those rows change."""
-    place, lets_go = 0, False
+def _reach(before: float, after: float) -> float:
+    """The share of the way from one margin to another that stays within a bound."""
+    return 1.0 if after >= 0.0 else max(before, 0.0) / (max(before, 0.0) - after)
+
+
+@inline
+def _reach_in_cone(friction: Record, normal: Record, parts: Table) -> float:
+    """The cone is taken for its tangent plane on the side where the new friction is."""
+    square = along = 0.0
+    for part in parts:
+        square, along = square + part.impulse * part.impulse, along + part.impulse * part.start
+    size, coefficient = np.sqrt(square), friction.coefficient
+    before = coefficient * normal.start - (along / size if size > 0.0 else 0.0)
+    return _reach(before, coefficient * normal.impulse - size)
+
+
+@inline
+def _stops_at_first_bound(system: System) -> bool:
+    """Takes the equations' impulses back toward their start, to just beyond that bound."""
+    equations, share, place = system.equations, 1.0, 0
     for row in rows_of(system):
         if row.is_held:
-            impulse, place = system.equations[place].impulse, place + 1
+            impulse, place = equations[row.equation].impulse, place + 1
+            share = min(share, _reach(row.impulse - row.least, impulse - row.least))
+            share = min(share, _reach(row.most - row.impulse, row.most - impulse))
+    for friction in frictions_of(system):
+        row, size = system.rows[friction.row], size_of(friction.impulse)
+        if friction.is_held and row.is_held:
+            parts = equations[place : place + len(row.normal) - 1]
+            share = min(share, _reach_in_cone(friction, equations[row.equation], parts))
+        place += len(row.normal) - 1 if friction.is_held else len(row.normal) == 3 and size > 0.0
+    share = BEYOND * share + 2.0**-50
+    for equation in equations[: system.head.equations if share < 1.0 else 0]:
+        equation.impulse = equation.start + share * (equation.impulse - equation.start)
+    return share < 1.0
+
+
+@inline
+def _lets_go_of_rows(system: System) -> bool:
+    """The forces of a solve in which a contact pulls mean nothing, so only those rows change."""
+    lets_go = False
+    for row in rows_of(system):
+        if row.is_held:
+            impulse = system.equations[row.equation].impulse
             if not row.least <= impulse <= row.most:
                 row.impulse = min(max(impulse, row.least), row.most)
                 row.is_held, lets_go = False, True
@@ -137,6 +197,18 @@ def _lets_go_of_friction(system: System) -> bool:
 
 
 @inline
+def _takes_up_rows(system: System, tolerance: float) -> bool:
+    """A row that was let go of may be needed after all, once others have been."""
+    takes = False
+    for row in rows_of(system):
+        if not row.is_held:
+            miss = row.aim - opening_speed(system.bodies, row) - row.compliance * row.impulse
+            row.is_held = miss > tolerance if row.impulse < row.most else miss < -tolerance
+            takes |= row.is_held
+    return takes
+
+
+@inline
 def _compromise(system: System, tolerance: float) -> None:
     """Equations that contradict each other have built up stresses that do nothing.
 
@@ -144,31 +216,45 @@ def _compromise(system: System, tolerance: float) -> None:
     """
     for equation in equations_of(system):
         equation.value = miss_of(system, equation)
-    place = 0
     for row in rows_of(system):
-        row.aim -= system.equations[place].value if row.is_held else 0.0
-        place += row.is_held
+        row.aim -= system.equations[row.equation].value if row.is_held else 0.0
     apply_all(system)
-    list_equations(system)
+    list_equations(system, True)
     satisfy(system, tolerance)
 
 
 @outline
-def _solve_held(system: System, tolerance: float) -> None:
-    _hold_what_is_within(system)
+def _solve_held(system: System, is_factored: bool, is_wary: bool, tolerance: float) -> bool:
+    """Says if it has ended with the factors of what is held.
+
+    To let go of all that pass their bounds is quick, but can go round in circles. A wary solve
+    lets go of the first only, as does one whose equations contradict each other.
+    """
+    is_factored &= not _hold_what_is_within(system)
     for _ in range(RELEASES):
-        list_equations(system)
-        factor(system)
-        is_met = satisfy(system, 2.0**-10 * tolerance) <= tolerance
-        is_over = not _lets_go_of_rows(system)
+        list_equations(system, not is_factored)
+        if not is_factored:
+            factor(system)
+        is_met = satisfy(system, tolerance) <= tolerance
+        if (is_wary or not is_met) and _stops_at_first_bound(system):
+            _take_impulses(system)
+            _lets_go_of_rows(system)
+            _lets_go_of_friction(system)
+            is_over = False
+        else:
+            is_over = not _lets_go_of_rows(system)
         if is_over and not is_met:
             _compromise(system, tolerance)
             is_over = not _lets_go_of_rows(system)
         if is_over:
             _take_impulses(system)
-        if is_over and not _lets_go_of_friction(system):
-            return
+        if is_over and not (
+            _lets_go_of_friction(system) or _takes_up_rows(system, tolerance / FINER)
+        ):
+            return True
         apply_all(system)
+        is_factored = False
+    return False
 
 
 @outline
@@ -182,9 +268,11 @@ def solve(system: System, sweeps: int, is_direct: bool, tolerance: float) -> flo
     if residual > tolerance and is_direct and lay_out(system):
         for friction in frictions_of(system):
             friction.bracing = 0.0
+        is_factored, last, before = False, INF, INF
         for _ in range(ROUNDS):
-            _solve_held(system, tolerance)
+            is_factored = _solve_held(system, is_factored, last < INF, FINER * tolerance)
             residual = sweep_until(system, ROUND_SWEEPS, tolerance)
-            if residual <= tolerance:
+            if residual <= tolerance or residual > GAIN * before:
                 break
+            before, last = last, min(last, residual)
     return residual

@@ -10,7 +10,7 @@ from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unp
 from liberty.core.model.links import (
     first_link,
     is_bonded,
-    is_rigid_in_impacts,
+    is_rigid_at,
     next_link,
     other_end,
     pair_link,
@@ -35,7 +35,7 @@ from liberty.core.model.tolerances import (
     travel_roundoff,
 )
 from liberty.core.response.cluster import PASSING, Cluster, touches_of
-from liberty.core.response.pair import set_material
+from liberty.core.response.pair import closing_speed, set_material
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import acting_piece, pieces_near, separation_of
 from liberty.core.shapes.shape import piece_roundoff
@@ -117,9 +117,9 @@ def gather_pair(world: World, key: int) -> None:
 
 
 @outline
-def has_rods(state: State, disk: int) -> bool:
+def has_rods(state: State, disk: int, speed: float) -> bool:
     row = first_link(state, disk) if is_bonded(state, disk) else NONE
-    while row >= 0 and not is_rigid_in_impacts(state.links[row]):
+    while row >= 0 and not is_rigid_at(state.links[row], speed):
         row = next_link(state.links[row], disk)
     return row >= 0
 
@@ -129,7 +129,7 @@ def _passes_shocks(world: World, disk: int) -> bool:
     """Whether an impact goes on through a disk at once. In a pile it goes on as guard events."""
     if not (is_lasting(world) and is_ticked(world.state, disk)):
         return True
-    return world.cluster.head.has_ticked and has_rods(world.state, disk)
+    return world.cluster.head.has_ticked and has_rods(world.state, disk, world.cluster.head.closing)
 
 
 @inline
@@ -144,8 +144,8 @@ def _gather_rods(world: World, disk: int) -> bool:
     state, head, row = world.state, world.cluster.head, first_link(world.state, disk)
     while row >= 0:
         link = state.links[row]
-        head.has_rods |= is_rigid_in_impacts(link)
-        if is_rigid_in_impacts(link) and is_movable(state, other_end(link, disk)):
+        head.has_rods |= is_rigid_at(link, head.closing)
+        if is_rigid_at(link, head.closing) and is_movable(state, other_end(link, disk)):
             if head.members - head.touches >= len(world.cluster.touches):
                 return False
             _enrol_disk(world, other_end(link, disk))
@@ -251,6 +251,7 @@ def gather_cluster(world: World, key: int, has_ticked: bool) -> bool:
     """Takes in all that exact disks and rods connect to a contact. False if there is no room."""
     state, cluster, head = world.state, world.cluster, world.cluster.head
     gather_pair(world, key)
+    head.closing = closing_speed(cluster.members, cluster.touches[0])
     first_roundoff, row, head.has_ticked = 0.0, 0, has_ticked
     for member in cluster.members[:2]:
         if member.disk >= 0:

@@ -15,7 +15,7 @@ from liberty.core.model.links import (
     AS_BAD,
     count_links,
     first_link,
-    is_rigid_in_impacts,
+    is_rigid_at,
     link_shift,
     next_link,
     other_end,
@@ -113,12 +113,12 @@ def load_rods(world: World, rods: BodyRods) -> bool:
         disk = members[own].disk
         row = first_link(state, disk) if is_movable_disk(members[own]) else NONE
         while row >= 0:
-            if is_rigid_in_impacts(state.links[row]):
+            if is_rigid_at(state.links[row], world.cluster.head.closing):
                 _add_rod(world, rods, own, row)
             row = next_link(state.links[row], disk)
     if not lay_out(system):
         return False
-    list_equations(system)
+    list_equations(system, True)
     factor(system)
     return True
 
@@ -185,6 +185,6 @@ def resolve_with_rods(world: World, rods: BodyRods) -> int:
         if not _lets_go_of_ropes(state, rods, cluster):
             return _break_worst(world, rods)
         take_back(cluster)
-        list_equations(system)
+        list_equations(system, True)
         factor(system)
     return JAMMED

@@ -84,14 +84,19 @@ def _describe_guard(world: World, link: Record) -> None:
 
 
 @inline
-def _goes_beyond_pair(state: State, pair: Table, touch: Record, is_fast: bool) -> bool:
-    """Whether more than the two disks take part. The next tick spreads one with no rebound."""
-    rebounds, goes = is_fast and touch.restitution > 0.0, False
+def _goes_beyond_pair(state: State, pair: Table, touch: Record, slow: float) -> bool:
+    """Whether more than the two disks take part.
+
+    In a body that is costly to solve, one with next to no rebound is left for the next tick to spread.
+    """
+    closing, goes = closing_speed(pair, touch), False
+    rebounds = touch.restitution * closing > CLEARING * slow and sticking_force(state, touch) == 0.0
     for member in pair:
         if on_series(state, member.disk):
             goes |= first_link(state, member.disk) != NONE
-        elif rebounds and is_bonded(state, member.disk):
-            goes |= has_rods(state, member.disk) and sticking_force(state, touch) == 0.0
+        elif is_bonded(state, member.disk):
+            is_worth = rebounds or state.contact_states[member.disk].is_direct
+            goes |= is_worth and has_rods(state, member.disk, closing)
     return goes
 
 
@@ -200,7 +205,11 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
         if is_bonded(state, member.disk) and is_ticked(state, member.disk):
             slop = state.contact_states[member.disk].slop
             is_far = closing * between(now_of(world), state.ends[member.disk].time) > slop
-            if is_far and has_rods(state, member.disk) and (len(members) > 2 or not is_guard):
+            if (
+                is_far
+                and has_rods(state, member.disk, closing)
+                and (len(members) > 2 or not is_guard)
+            ):
                 tick_within(world, member.disk, slop / closing)
     touches[0].fate = SETTLED
     for member in members:
@@ -242,8 +251,7 @@ def hit(world: World, key: int) -> int:
     insider, closing = pair[0 if is_first else 1].disk, closing_speed(pair, touch)
     own, travel = state.contact_states[insider], age_of(state, pair, touch) * closing
     slow = slow_speed(own)
-    is_fast = closing > (slow if row == NONE else CLEARING * slow)
-    is_cluster = kind != GUARD and _goes_beyond_pair(state, pair, touch, is_fast)
+    is_cluster = kind != GUARD and _goes_beyond_pair(state, pair, touch, slow)
     if is_cluster and not gather_cluster(world, key, True):
         return SHORT_OF_CLUSTER
     members, outcome, breaks = members_of(cluster), _has_room(world), False

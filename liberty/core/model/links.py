@@ -53,8 +53,14 @@ def strength_in_compression(link: Record) -> float:
 
 
 @inline
-def is_rigid_in_impacts(link: Record) -> bool:
+def is_rigid_on_ticks(link: Record) -> bool:
     return is_rigid(link) or link.is_stiff
+
+
+@inline
+def is_rigid_at(link: Record, speed: float) -> bool:
+    """In an impact at that speed."""
+    return is_rigid(link) or abs(speed) < link.rigid_below
 
 
 @inline

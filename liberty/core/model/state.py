@@ -197,6 +197,7 @@ LINK = record(
     held="f8",  # the length or the gap that it keeps on series; ticks may have left it a little off
     slop="f8",  # how far it may give on ticks
     stretch="f8",  # of a ticked spring, at the end of its disks' lead
+    rigid_below="f8",  # a spring is rigid in an impact that is slower than this
     due=TIME,  # when it will reach `breaks_at` on a series
     force="f8",  # pushing the ends apart, at the last tick or at the start of the series
     friction_force=AXIAL,
@@ -247,6 +248,7 @@ CONTACT_STATE = record(
     patience="i2",  # and the wait after that
     calm="i2",  # ticks in a row with few guard events
     in_pile="?",  # at its last tick
+    is_direct="?",  # whether that could be solved directly
 )
 
 

@@ -12,6 +12,8 @@ from liberty.core.model.tolerances import slop_for
 
 # With no force and no speed nothing sets a time scale, and a tick lasts one unit of time.
 IDLE_TICK = 1.0
+# Springs are judged against the time in which a disk moves by so many slops.
+SQUEEZING_SLOPS = 16.0
 
 
 @outline
@@ -37,8 +39,7 @@ def coasting_tick(size: float, speed: float) -> float:
 
 @inline
 def squeezing_time(slop: float, speed: float) -> float:
-    """A spring that swings far quicker than this stretches by less than the slop, at that speed."""
-    return 16.0 * slop / speed if speed > 0.0 else INF
+    return SQUEEZING_SLOPS * slop / speed if speed > 0.0 else INF
 
 
 @inline

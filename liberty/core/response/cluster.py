@@ -70,6 +70,7 @@ CLUSTER_HEAD = record(
     members="i8",
     touches="i8",
     age="f8",  # of the younger of the two segments that met
+    closing="f8",  # the speed at which they did
     restarted="i8",  # members whose series have been seen to since
     has_rods="?",  # or other bonds that are rigid in an impact
     has_ticked="?",  # members

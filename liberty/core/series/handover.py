@@ -16,7 +16,7 @@ from liberty.core.response.cluster import members_of, touches_of
 from liberty.core.series.fields import own_pull
 from liberty.core.series.gathering import gather_island
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
-from liberty.core.series.loading import find_pace, is_too_stiff, load_island
+from liberty.core.series.loading import find_pace, load_island, stiff_below
 from liberty.core.series.restart import restart_island
 from liberty.core.series.steps import smooth_time
 from liberty.core.world import CONTINUE, HANDLE, NO_TASK, RESTART, SETTLE, SeriesSolver, World
@@ -43,7 +43,7 @@ class TaylorSolver(SeriesSolver):
         if outcome != GOING or self.island.head.bonds == 0:
             return outcome
         find_pace(world.state, self.island)
-        return UNFIT if is_too_stiff(world.state, self.island) else GOING
+        return UNFIT if stiff_below(world.state, self.island) > 0.0 else GOING
 
     def reaction(self, world: World, row: int) -> tuple[float, Vector]:
         return _reaction(world, self.island, row)

@@ -15,7 +15,7 @@ from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_TERMS, SINGULAR,
 from liberty.core.model.paths import is_curving
 from liberty.core.model.springs import spring_stiffness
 from liberty.core.model.state import CONTACT, ROD, State
-from liberty.core.model.time_scales import forced_tick, squeezing_time
+from liberty.core.model.time_scales import SQUEEZING_SLOPS, forced_tick, squeezing_time
 from liberty.core.model.tolerances import CLEARLY, slop_for, tightness
 from liberty.core.series.constraints import (
     MET,
@@ -27,7 +27,7 @@ from liberty.core.series.constraints import (
 from liberty.core.series.expansion import add_tables, first_forces
 from liberty.core.series.island import SeriesIsland, bonds_in, inverse_masses, members_in
 from liberty.core.series.reactions import constrain, factor_taut
-from liberty.core.series.springs import has_coincident_ends, is_harmonic
+from liberty.core.series.springs import has_coincident_ends
 from liberty.core.series.states import excess_of, hold, sort_frictions
 from liberty.core.series.steady import NOISE, round_off_balance, round_off_reactions, without_noise
 from liberty.core.series.table import CURVING, NO_TABLE, choose_grip
@@ -228,7 +228,7 @@ def _marks_overloaded(state: State, island: SeriesIsland) -> bool:
     breaks = False
     for bond in bonds_in(island):
         link = state.links[bond.link]
-        carries = bond.is_taut or (is_spring(link) and not is_harmonic(link))
+        carries = bond.is_taut or (is_spring(link) and not bond.is_harmonic)
         bond.first_tension, bond.ending = bond.tensions[0] if carries else 0.0, INF
         if link.kind != CONTACT and link.breaks_at < INF:
             is_over = share_of_strength(link, bond.first_tension) >= 1.0
@@ -261,8 +261,9 @@ def load_island(state: State, island: SeriesIsland) -> int:
 
 
 @outline
-def is_too_stiff(state: State, island: SeriesIsland) -> bool:
-    """Whether its springs would cost many segments, yet hardly stretch. Needs the first pulls."""
+def stiff_below(state: State, island: SeriesIsland) -> float:
+    """0, unless its springs would cost many segments, yet hardly stretch. Then it is the speed up
+    to which that is so. Needs the first pulls."""
     members, springs, rate, pace = island.members, 0, 0.0, INF
     slop = slop_for(state, island.head.length)
     for member in members_in(island):
@@ -282,4 +283,5 @@ def is_too_stiff(state: State, island: SeriesIsland) -> bool:
     for bond in bonds_in(island):
         a, b = members[bond.a], members[bond.b]
         rate = max(rate, np.sqrt(a.stiffness + b.stiffness) + (a.damping + b.damping))
-    return springs > 0 and springs * rate * pace > STIFFEST
+    is_stiff = springs > 0 and springs * rate * pace > STIFFEST
+    return springs * rate * SQUEEZING_SLOPS * slop / STIFFEST if is_stiff else 0.0

@@ -9,9 +9,11 @@ from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.linking import break_bond, end_link, entries_to_break
 from liberty.core.log.writer import has_room
 from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import norm1
 from liberty.core.model.outcomes import (
     BROKEN,
     GOING,
+    OVERFLOWED,
     RATTLING,
     SHORT_OF_LOG,
     SHRINKING,
@@ -33,7 +35,7 @@ from liberty.core.series.endings import first_ending
 from liberty.core.series.expansion import expand, integrate, lead_of
 from liberty.core.series.gathering import gather_island
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in
-from liberty.core.series.loading import DISTURBED, first_pulls, is_too_stiff, load_island
+from liberty.core.series.loading import DISTURBED, first_pulls, load_island, stiff_below
 from liberty.core.series.steady import accelerates_uniformly, comes_to_rest, uniform_duration
 from liberty.core.series.steps import (
     converged_step,
@@ -52,6 +54,8 @@ SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
 # A segment is small if it takes its disks less than this share of their size. With contacts or
 # ropes, which ticks can take over, it is cramped if their usual pace would take them the second.
 SMALL, TOO_BRIEF = 2.0**-4, 2.0**-12
+# Beyond this, a position leaves no room for the terms of its series.
+LARGEST = 2.0**1000
 # Costs of a term, in pair tests: for a disk, an operation, a pair and a bond.
 DISK_WORK, OPERATION_WORK, PAIR_WORK, BOND_WORK = 6, 1, 8, 12
 
@@ -180,13 +184,12 @@ def _next_step(
 ) -> tuple[int, float]:
     """An outcome, and for how many units the series hold."""
     state, head = world.state, island.head
-    head.is_cut = False
+    head.is_cut, head.stiff_below = False, stiff_below(state, island) if head.bonds else 0.0
     if accelerates_uniformly(island):
         integrate(island, 0)
         duration = uniform_duration(island)
         head.is_cut, head.sizes[1], head.sizes[3] = duration < INF, head.pace * head.unit, 0.0
         return GOING, max(duration, NO_PROGRESS * abs(state.clock.now[0]), LEAST_UNIT) / head.unit
-    is_stiff = is_new and head.bonds > 0 and is_too_stiff(state, island)
     if not _expand_in_range(state, island, is_brief):
         return SINGULAR if head.field != NONE else UNFIT, 0.0
     each = DISK_WORK * head.members + OPERATION_WORK * head.scratch + PAIR_WORK * head.pairs
@@ -194,7 +197,8 @@ def _next_step(
     step = converged_step(head)
     if comes_to_rest(state, island, step):
         return GOING, INF
-    step = 0.0 if is_stiff else _exact_step(world, island, step)
+    step = 0.0 if is_new and head.stiff_below > 0.0 else _exact_step(world, island, step)
+    head.stiff_below = 0.0
     if step == 0.0:
         return UNFIT if head.bonds and not head.is_singular else SINGULAR, 0.0
     return GOING, step
@@ -214,6 +218,8 @@ def restart_island(world: World, island: SeriesIsland, disk: int, age: float) ->
         outcome = _find_and_load(world, island, disk, state.series[disk].duration + BRIEF * age)
     if outcome != GOING:
         return outcome
+    if not norm1(island.members[0].position) < LARGEST:
+        return OVERFLOWED
     outcome, step = _next_step(world, island, lasted == 0.0, age > 0.0)
     if outcome == GOING and lasted > 0.0:
         outcome = _count_segment(world, head, disk, step)

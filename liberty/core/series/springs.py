@@ -11,10 +11,20 @@ from liberty.core.series.recurrences import along, quotient, square_root, square
 
 
 @inline
-def is_harmonic(link: Record) -> bool:
-    """Whether a spring's force is just k times the line between its ends, even where they meet."""
-    is_bare = link.damping == 0.0 and link.breaks_at == INF
-    return link.kind == LINEAR and link.length == 0.0 and is_bare
+def _is_coincident(island: SeriesIsland, bond: Record, link: Record) -> bool:
+    """Whether the direction of a spring is lost in rounding."""
+    size = norm1(island.members[bond.a].position) + link.length + island.head.length
+    return not bond.distances[0] > LOST * size
+
+
+@inline
+def _is_harmonic(island: SeriesIsland, bond: Record, link: Record) -> bool:
+    """Whether a spring's force is just k times the line between its ends, even where they meet.
+
+    From there they part along their relative velocity, so all of that is damped.
+    """
+    is_bare = link.kind == LINEAR and link.length == 0.0 and link.breaks_at == INF
+    return is_bare and (link.damping == 0.0 or _is_coincident(island, bond, link))
 
 
 @inline
@@ -42,6 +52,7 @@ def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
     if k == 0:
         apart[0].term = (b[0].term - a[0].term) + bond.shift
         bond.distances[0] = length(apart[0].term)
+        bond.is_harmonic = _is_harmonic(island, bond, state.links[bond.link])
     apart[k + 1].term = b[k + 1].term - a[k + 1].term
     if is_spring(state.links[bond.link]):
         bond.distances[k + 1] = square_root(squared(apart, k + 1, 0), bond.distances, k + 1)
@@ -55,8 +66,9 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
         _measure(state, island, bond, k)
     for bond in bonds_in(island):
         link, apart = state.links[bond.link], bond.apart
-        if is_harmonic(link):
-            _pull_together(island, bond, k, link.stiffness * apart[k].term)
+        if bond.is_harmonic:
+            damping = (link.damping * rate) * apart[k + 1].term
+            _pull_together(island, bond, k, link.stiffness * apart[k].term + damping)
         elif is_spring(link):
             bond.tensions[k] = _spring_tension(link, bond, rate, k)
             force = along(bond.tensions[k], bond.distances, apart, bond.factors, k)
@@ -65,10 +77,8 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
 
 @inline
 def has_coincident_ends(state: State, island: SeriesIsland) -> bool:
-    """Whether the direction of a spring is lost in rounding."""
     for bond in bonds_in(island):
-        link, size = state.links[bond.link], norm1(island.members[bond.a].position)
-        least = LOST * (size + link.length + island.head.length)
-        if is_spring(link) and not is_harmonic(link) and not bond.distances[0] > least:
+        link = state.links[bond.link]
+        if is_spring(link) and not bond.is_harmonic and _is_coincident(island, bond, link):
             return True
     return False

@@ -27,7 +27,6 @@ from liberty.core.series.fields import (
 from liberty.core.series.formulas import critical_operand, is_singular_at_0
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in, pairs_in, scratch_rows
 from liberty.core.series.recurrences import size_within
-from liberty.core.series.springs import is_harmonic
 from liberty.core.series.table import ON_RAIL, rail_room, sideways
 
 # No step is longer than this, so that terms which have underflowed cannot matter.
@@ -124,7 +123,7 @@ def regular_step(state: State, island: SeriesIsland, step: float) -> float:
         step = _within(pair.squares, last, APPROACH * pair.squares[0], step)
     for bond in bonds_in(island):
         link = state.links[bond.link]
-        if is_spring(link) and not is_harmonic(link):
+        if is_spring(link) and not bond.is_harmonic:
             step = _within(bond.distances, last, APPROACH * bond.distances[0], step)
         if island.head.has_conditions and bond.piece != NONE:
             program = condition_at(state, bond)

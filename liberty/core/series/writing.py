@@ -98,6 +98,7 @@ def _write_bond(world: World, head: Record, bond: Record, step: float) -> None:
     """A spring's force and energy follow from its ends. Those of a rod or rope are logged."""
     state, link = world.state, world.state.links[bond.link]
     link.force, link.kick, link.is_new = -bond.first_tension, 0.0, False
+    link.rigid_below = head.stiff_below if is_spring(link) else 0.0
     link.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
     if link.bond == NONE or (is_spring(link) and state.loads[link.bond].energy == 0.0):
         return

@@ -4,6 +4,8 @@ Its last tick then applies its forces only up to now. If series prove unable to 
 back, and waits longer before it tries again.
 """
 
+import numpy as np
+
 from liberty.core.constraints.islands import disks_of
 from liberty.core.language import NONE, Record, inline
 from liberty.core.lasting.ticks.island import TickedIsland, constraints_of
@@ -19,6 +21,8 @@ from liberty.core.world import World, now_of
 MOST_PATIENCE = 4096
 # Series keep the lengths and depths that they are given. Those must be within so many slops.
 NEAR_ROD, NEAR_CONTACT = 0.05, 0.5
+# The last kick has no drift after it, so a spring that vibrates may go through only this angle in it.
+LAST_PHASE = 0.125
 
 
 @inline
@@ -39,7 +43,12 @@ def _is_ready(island: TickedIsland, constraint: Record, link: Record) -> bool:
     if link.kind == CONTACT:
         return constraint.gap >= -NEAR_CONTACT * link.slop
     if is_spring(link):
-        return hidden_speed(island, constraint, link) <= island.totals.slow
+        a, b, slow = island.scratch[constraint.a], island.scratch[constraint.b], island.totals.slow
+        phase = -island.scratch[0].last_lead * np.sqrt(a.stiffness + b.stiffness)
+        is_smooth = (
+            phase <= LAST_PHASE or max(abs(constraint.opening), island.shared.vibration) <= slow
+        )
+        return is_smooth and hidden_speed(island, constraint, link) <= slow
     stretch = max(constraint.gap, 0.0) if link.kind == ROPE else abs(constraint.gap)
     return link.kind == GHOST or stretch <= NEAR_ROD * link.slop
 

@@ -19,7 +19,7 @@ from liberty.core.lasting.ticks.tick_length import Needs, slow_speed
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import FOREVER, INF
 from liberty.core.maths.geometry import dot, length
-from liberty.core.model.links import is_rigid_in_impacts, is_spring
+from liberty.core.model.links import is_rigid_on_ticks, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import coasting_tick, squeezing_time
@@ -89,11 +89,12 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
             )
             is_bound = hidden_speed(island, constraint, link) > totals.slow
             link.is_stiff = is_bound or square * pace * pace > STIFF_PHASE * STIFF_PHASE
+            link.rigid_below = np.sqrt(square) * shared.slop if link.is_stiff else 0.0
             fastest = fastest if link.is_stiff else max(fastest, square)
         if link.is_stiff:
             ringing = constraint.opening + a.last_lead * constraint.curvature * constraint.passing2
             shared.vibration = max(shared.vibration, abs(ringing))
-        totals.rigid += is_rigid_in_impacts(link)
+        totals.rigid += is_rigid_on_ticks(link)
     period = 1.0 / np.sqrt(fastest)
     tick = max(
         min(pace * totals.constraints / MANY_LINKS, ROUGH_PHASE * period), CLOSE_PHASE * period
@@ -137,10 +138,9 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
             tick = min(tick, _turning_tick(island, radius, dot(velocity, velocity), sag, fall))
         for end in (constraint.a, constraint.b):
             if constraint.sort == BOND and radius > 0.0:
-                island.scratch[end].tautness += (
-                    abs(constraint.force) / radius * bodies[end].inverse_mass
-                )
-                tautness = max(tautness, island.scratch[end].tautness)
+                scratch = island.scratch[end]
+                scratch.tautness += abs(constraint.force) / radius * bodies[end].inverse_mass
+                tautness = max(tautness, scratch.tautness)
     return min(tick, SIDEWAYS_PHASE / np.sqrt(tautness))
 
 

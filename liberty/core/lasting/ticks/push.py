@@ -11,7 +11,7 @@ from liberty.core.lasting.ticks.rows import sweeps_for
 from liberty.core.lasting.ticks.springs import stretch_after
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
-from liberty.core.model.links import is_rigid_in_impacts
+from liberty.core.model.links import is_rigid_on_ticks
 from liberty.core.model.state import CONTACT, ROPE, State
 
 PUSH_SWEEPS = 16
@@ -45,7 +45,7 @@ def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
     for index in range(count):
         constraint = island.constraints[island.sources[index]]
         link = links[constraint.link]
-        if constraint.breaks or not (link.kind == CONTACT or is_rigid_in_impacts(link)):
+        if constraint.breaks or not (link.kind == CONTACT or is_rigid_on_ticks(link)):
             continue
         excess = _excess_of(
             island, constraint, link, opening_speed(system.bodies, system.rows[index])
@@ -68,6 +68,7 @@ def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
 def _limit(island: TickedIsland) -> None:
     """A lever may have made the push large."""
     bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
+    slow = island.totals.slow
     for row in range(len(bodies)):
         push, scratch, mass = (
             bodies[row].velocity,
@@ -75,7 +76,7 @@ def _limit(island: TickedIsland) -> None:
             1.0 / bodies[row].inverse_mass,
         )
         square, work = square + mass * dot(push, push), work + mass * dot(push, scratch.velocity)
-        moving = 0.5 * RIPPLE * dot(scratch.velocity, scratch.velocity)
+        moving = 0.5 * (RIPPLE * dot(scratch.velocity, scratch.velocity) + slow * slow)
         allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
     if allowed > 0.0 and abs(work) + 0.5 * square > allowed:
         share = 2.0 * allowed / (abs(work) + np.sqrt(work * work + 2.0 * allowed * square))

@@ -11,7 +11,7 @@ from liberty.core.lasting.ticks.springs import RIGID_SHARE, keep_stretch, spring
 from liberty.core.maths.axial import across
 from liberty.core.maths.clock import INF
 from liberty.core.model.links import (
-    is_rigid_in_impacts,
+    is_rigid_on_ticks,
     is_spring,
     share_of_strength,
     strength_in_compression,
@@ -136,7 +136,7 @@ def _bond_row(island: TickedIsland, row: Record, constraint: Record, link: Recor
     """A rigid one bears its strength for the tick, and a jolt besides."""
     span, compliance = span_of(island, link, constraint.kick), 0.0
     pulled, pushed = link.breaks_at * span, strength_in_compression(link) * span
-    if is_rigid_in_impacts(link) and link.breaks_at < INF:
+    if is_rigid_on_ticks(link) and link.breaks_at < INF:
         jolt = strongest_jolt(link, link.breaks_at, row.weight)
         pulled, pushed = pulled + jolt, pushed + jolt
     if link.kind == ROD:
