@@ -61,7 +61,7 @@ CLEAR = record(disks="8i4", turn="i4")  # they are written in turn, so a ninth r
 
 
 class Solver(Plugin):
-    """The interface of `lasting`, the solver of ticks, which is compiled only once a run needs it."""
+    """The interface of `lasting`, the solver of ticks, which is compiled when a run needs it."""
 
     clear: Table = rows(CLEAR)
 

@@ -18,7 +18,7 @@ _REASONS = {
     outcomes.RATTLING: "impacts follow each other with no room between, as when a piston crushes",
     outcomes.CRUSHED: "the contacts cannot all be kept apart, as when a piston crushes",
     outcomes.OVERFLOWED: "a speed or a position has grown beyond the range of floating point",
-    outcomes.SHRINKING: "its motion grows ever faster and smaller, as when an orbit decays onto a point",
+    outcomes.SHRINKING: "its motion grows ever faster and smaller, as in a decaying orbit",
 }
 _PULLED_APART = "the rod or rope between them cannot keep its length; give it a `breaks_at`"
 _ON_SEAM = "it crosses the seam ever faster, as where a force jumps there; make the field periodic"

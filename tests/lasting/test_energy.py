@@ -23,7 +23,8 @@ HARD_SEEDS = [97, 101, 137, 245, 388, 395, 607, 867, 1066, 1586, 2365, 3072, 315
 
 @pytest.fixture
 def ticks_only(monkeypatch):
-    monkeypatch.setattr("liberty.engine.drafting.modes._has_use_for_series", lambda draft: False)
+    monkeypatch.setattr("liberty.engine.drafting.draft.MOST_BONDED", 0)
+    monkeypatch.setattr("liberty.engine.drafting.draft.MOST_CONTACTS", 0)
 
 
 def changes(sim, stop):

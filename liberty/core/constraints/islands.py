@@ -1,4 +1,4 @@
-"""Finding an island: the movable disks that links and attraction join, never through a fixed one."""
+"""An island: the movable disks that links and attraction join, never through a fixed one."""
 
 import numpy as np
 

@@ -87,7 +87,7 @@ def _describe_guard(world: World, link: Record) -> None:
 def _goes_beyond_pair(state: State, pair: Table, touch: Record, slow: float) -> bool:
     """Whether more than the two disks take part.
 
-    In a body that is costly to solve, one with next to no rebound is left for the next tick to spread.
+    In a body that is costly to solve, one with next to no rebound is left to the next tick.
     """
     closing, goes = closing_speed(pair, touch), False
     rebounds = touch.restitution * closing > CLEARING * slow and sticking_force(state, touch) == 0.0

@@ -239,7 +239,7 @@ def _is_short(island: SeriesIsland) -> bool:
 
 @outline
 def gather_island(world: World, island: SeriesIsland) -> int:
-    """Takes in the one that has just been found. UNFIT if it is too large, or cannot be followed."""
+    """Takes in the one just found. UNFIT if it is too large, or cannot be followed."""
     state, found, head, is_fit = world.state, world.island.head, island.head, True
     clear_island(state, island)
     settings = state.settings

@@ -80,7 +80,7 @@ def _after_impact(world: World, island: SeriesIsland) -> int:
 
 @inline
 def _reaction(world: World, island: SeriesIsland, row: int) -> tuple[float, Vector]:
-    """At the very end of a series, where the states are about to change, it is that of the start."""
+    """At the very end of a series, where states are about to change, it is that of the start."""
     state, link = world.state, world.state.links[row]
     find_island(state, world.island, link.a if is_movable(state, link.a) else link.b)
     outcome, force = gather_island(world, island), zero(link.periods)

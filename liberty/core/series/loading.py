@@ -152,7 +152,7 @@ def _marks_jolted(state: State, island: SeriesIsland) -> bool:
 
 @outline
 def _project_velocities(state: State, island: SeriesIsland) -> int:
-    """A rope that snaps taut, a rod that a kick would stretch, or a new contact takes an impulse."""
+    """A rope that snaps taut, a rod that is kicked, or a new contact takes an impulse."""
     noise = CLEARLY * island.head.pace
     for member in members_in(island):
         member.free, member.free_spin = member.velocity, member.spin
@@ -248,7 +248,7 @@ def _put_on_constraints(state: State, island: SeriesIsland) -> int:
 
 @outline
 def load_island(state: State, island: SeriesIsland) -> int:
-    """Comes after `gather_island`. If it returns BROKEN, the links that end have an `ending` of 0."""
+    """Comes after `gather_island`. If it returns BROKEN, links that end have an `ending` of 0."""
     head = island.head
     for member in members_in(island):
         if head.has_fields and member.inverse_mass > 0.0:

@@ -104,7 +104,7 @@ def factor_taut(island: SeriesIsland, with_friction: bool) -> bool:
 
 @inline
 def _solve(island: SeriesIsland) -> None:
-    """Turns each equation's `value` from a miss into the impulse that mends it, and applies that."""
+    """Turns each equation's `value` from a miss into the impulse that mends it, and applies it."""
     equations = island.equations[: island.head.equations]
     for row in range(len(equations)):
         entries, first = _entries(island, row), island.matrix_rows[row].first

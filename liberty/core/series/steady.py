@@ -114,7 +114,7 @@ def uniform_duration(island: SeriesIsland) -> float:
 
 @inline
 def _drift_of(island: SeriesIsland) -> Vector:
-    """The velocity that an island keeps at rest: that of its centre of mass, if nothing holds it."""
+    """The velocity that an island keeps at rest: that of its centre of mass, unless held."""
     mass, momentum = 0.0, zero(island.members[0].velocity)
     if island.head.is_anchored or island.head.has_fields:
         return momentum

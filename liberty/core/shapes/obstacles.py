@@ -168,7 +168,7 @@ def _belt_on(state: State, obstacles: Obstacles, disk: int, position: Vector, ro
 
 @inline
 def acting_piece(state: State, obstacles: Obstacles, disk: int, position: Vector, row: int) -> int:
-    """The piece that a disk touches; or, if that is a plain one, a belt that lies flush on it there."""
+    """The piece that a disk touches, or a belt that lies flush there if that piece is plain."""
     if len(obstacles.belts) == 0 or obstacles.pieces[row].device != NONE:
         return row
     return _belt_on(state, obstacles, disk, position, row)

@@ -58,7 +58,8 @@ def _is_bound(draft: Draft, disks: Table) -> Table:
 
 def _has_use_for_series(draft: Draft) -> bool:
     tables = draft.tables
-    return len(tables["exposures"]) > 0 or tables["bodies"]["sticky"][draft.working.present()].any()
+    is_sticky = tables["bodies"]["sticky"][draft.working.present()]
+    return len(tables["exposures"]) > 0 or bool(is_sticky.any())
 
 
 def disturb_attractions(draft: Draft) -> None:

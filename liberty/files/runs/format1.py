@@ -14,7 +14,7 @@ from liberty.files.runs import header, schema
 from liberty.files.runs.container import ZipReader, picked
 from liberty.files.runs.header import ChapterEntry, Count, Direction, Header, Time
 
-# For each table of the present format, where each column was. A vector's parts were fields of their own.
+# Where each column of the present tables was. A vector's parts were fields of their own.
 SOURCES = {
     "globals": {
         "gravity": "settings: gravity_x gravity_y",

@@ -21,13 +21,13 @@ from liberty.core.world import World, now_of
 MOST_PATIENCE = 4096
 # Series keep the lengths and depths that they are given. Those must be within so many slops.
 NEAR_ROD, NEAR_CONTACT = 0.05, 0.5
-# The last kick has no drift after it, so a spring that vibrates may go through only this angle in it.
+# The last kick has no drift after it, so a vibration may go through only this angle in it.
 LAST_PHASE = 0.125
 
 
 @inline
 def offer_to_series(world: World) -> int:
-    """Of the island that has just been found: GOING if it is fit and due, UNFIT, or what is short."""
+    """Of the island just found: GOING if it is fit and due, UNFIT, or what is short."""
     state = world.state
     for disk in disks_of(world.island):
         own = state.contact_states[disk]

@@ -112,7 +112,7 @@ def _load_own_fields(world: World, island: TickedIsland, scratch: Record, forced
 
 @outline
 def load_fields(world: World, island: TickedIsland, forced: float) -> float:
-    """Adds to each disk's pull. Shortens the tick that the forces ask for; NaN if one is singular."""
+    """Adds to each disk's pull. Returns the tick that forces ask for; NaN if one is singular."""
     state, totals, tick = world.state, island.totals, forced
     for scratch in disks_in(island):
         if len(exposures_of(state, scratch.disk)) == 0:

@@ -71,7 +71,7 @@ def _sum_springs(state: State, island: TickedIsland) -> float:
 
 @inline
 def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
-    """Sorts the springs into stiff ones and those that ticks follow, and gives the tick for that."""
+    """Sorts the springs into stiff ones and those that ticks follow, and gives their tick."""
     totals, shared, fastest = island.totals, island.shared, 0.0
     totals.slowest, totals.rigid = INF, 0
     for constraint in constraints_if_bonded(island):

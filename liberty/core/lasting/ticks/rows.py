@@ -113,7 +113,7 @@ def _add_roller(island: TickedIsland, index: int, constraint: Record, link: Reco
 @inline
 def _rod_aim(island: TickedIsland, constraint: Record) -> float:
     """For the step to end along the tangent. What the last one missed that by is turned back, as a
-    stiff spring would turn it, and so keeps its energy. More than that comes from a plastic jolt."""
+    stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
     bend, lead = constraint.curvature * constraint.passing2, lead_at(island, constraint)
     missed, most = constraint.opening - (constraint.kick - lead) * bend, island.totals.slow
     most = 0.0 if island.totals.is_leaving else most + island.totals.duration * bend

@@ -1,7 +1,7 @@
 """When an island sleeps: it is held and in equilibrium, or it drifts as one with no force.
 
 It is looked at from time to time. If its forces balance, it stays near one pose, and how far it
-creeps from one look to the next dies out. Under a force that nothing holds, however weak, it doesn't.
+creeps from one look to the next dies out. Under even a weak force that nothing holds, it doesn't.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import roundoff_at
 
-# The looks are so many natural ticks apart, and radians of the slowest spring, which may be turning.
+# The looks are so many natural ticks apart, and radians of the slowest spring.
 LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
 # Grains must stay within this many slops of their poses. A bonded body, whose small vibrations
 # matter, must stay within the second share of that. A creep below that share again is none.
@@ -62,7 +62,7 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
 
 @inline
 def _take_poses(state: State, island: TickedIsland, reach: float, look: float) -> None:
-    """A spin that friction doesn't act on is kept in sleep, and so is any that is clearly steady."""
+    """A spin that friction doesn't act on is kept in sleep, and so is a clearly steady one."""
     for scratch in disks_in(island):
         own, is_clear = (
             state.contact_states[scratch.disk],

@@ -86,7 +86,7 @@ def keep_stretch(island: TickedIsland, row: Record, constraint: Record, link: Re
 
 @inline
 def hidden_speed(island: TickedIsland, constraint: Record, link: Record) -> float:
-    """That of the vibration which a stiff spring would get, were its stretch taken from its disks."""
+    """That of the vibration of a stiff spring, were its stretch taken from its disks."""
     a, b = island.scratch[constraint.a], island.scratch[constraint.b]
     if not (link.is_stiff and link.kick > 0.0):
         return 0.0
