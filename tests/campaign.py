@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from engine_checks import deepest_overlap, scatter
+from engine_checks import overlap_in_slops, scatter, slops_of, smaller_sizes
 from numpy.linalg import norm
 from random_scenes import is_clear_of
 
@@ -19,7 +19,7 @@ APPARATUS = ("shaken", "lid", "hot", "drain", "cart", "bowl", "star", "drum", "b
 BOUNDS = {
     "energy": 0.01,  # gained beyond the lift, over the peak kinetic energy
     "momentum": 1e-12,  # changed, over Σm|v| and the largest impulse, which rods can make huge
-    "overlap": 1.01,  # in slacks, with the containers too
+    "overlap": 1.01,  # in slops, with the containers too
     "stretch": 1.01,  # of rods and ropes, likewise
     "segments": 500_000,  # for each disk; one that rattles in a notch takes half of that
     "stalls": 0,
@@ -281,13 +281,6 @@ def pile_trial(seed, dimensions=2):
     return Trial(scene, (DURATION + 1) * time, 0 * up, False, 10 * length / time**2, 0.0, words)
 
 
-def slack_of(scene):
-    """Where all disks are points, the manual's stand-in is at most this."""
-    radii, plan = scene.radii, scene._plan()
-    extent = np.ptp(np.vstack([plan.disks.position, np.zeros(scene.dimensions)]), axis=0).max()
-    return scene.max_overlap * (radii[radii > 0].min() if radii.any() else extent)
-
-
 def energy_gained(sim, trial, times):
     """The greatest rise in the trial's frame, less the lift, over the peak kinetic energy."""
     scene, parts = trial.scene, sim.energy(times, parts=True)
@@ -295,11 +288,12 @@ def energy_gained(sim, trial, times):
     mass += sum(plane.get("mass", 0) for plane in scene.to_dict()["planes"])
     carried = 0.5 * mass * trial.frame @ trial.frame - sim.momentum(times) @ trial.frame
     energy = sum(parts) + carried + mass * (trial.frame @ scene.gravity) * times
-    lift = mass * trial.acceleration * slack_of(scene)
+    slop = np.average(slops_of(scene), weights=scene.masses)
+    lift = mass * trial.acceleration * slop
     # A ticked disk's energy is that of up to a natural tick ahead, when the frame has moved on.
-    lift += mass * norm(trial.frame) * np.sqrt(trial.acceleration * slack_of(scene))
-    # A taut chain of up to 8 rods sags by this within its slack, and is then lifted back.
-    sag = mass * trial.acceleration * np.sqrt(4 * trial.span * slack_of(scene))
+    lift += mass * norm(trial.frame) * np.sqrt(trial.acceleration * slop)
+    # A taut chain of up to 8 rods sags by this within its slop, and is then lifted back.
+    sag = mass * trial.acceleration * np.sqrt(4 * trial.span * slop)
     rise = max((energy - np.minimum.accumulate(energy)).max() - sag, energy.max() - energy[0])
     return (rise - lift) / (parts.kinetic + carried).max()
 
@@ -311,6 +305,7 @@ def worst_stretch(sim, times):
     lengths += np.nan_to_num(bonds.length)
     stretch = norm(places[:, bonds.a] - places[:, bonds.b], axis=2) - lengths
     stretch = np.where(bonds.kind == BondKind.ROD, abs(stretch), stretch)
+    stretch /= smaller_sizes(plan.disks.radius, slops_of(sim.scene), bonds.a, bonds.b)
     return stretch[(bonds.kind >= BondKind.ROD) & ~np.isnan(sim.bond_forces(times))].max(initial=0)
 
 
@@ -326,15 +321,15 @@ def audit(trial):
                 break
     except StallError:
         figures["stalls"] = 1
-    times, slack = np.linspace(0, reached, LOOKS), slack_of(scene)
+    times = np.linspace(0, reached, LOOKS)
     if trial.frame is not None:
         figures["energy"] = energy_gained(sim, trial, times)
     if trial.is_isolated:
         total = scene.masses @ norm(sim.velocities(times), axis=2).max(axis=0)
         total += sim.impacts(0, reached)["impulse"].max(initial=0)
         figures["momentum"] = np.ptp(sim.momentum(times), axis=0).max() / total
-    figures["overlap"] = deepest_overlap(sim, times) / slack
-    figures["stretch"] = worst_stretch(sim, times) / slack
+    figures["overlap"] = overlap_in_slops(sim, times)
+    figures["stretch"] = worst_stretch(sim, times)
     return figures
 
 

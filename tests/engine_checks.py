@@ -42,22 +42,49 @@ def obstacle_gaps(positions, radii, obstacle):
             return np.where(Path(vertices).contains_points(positions), nearest, -nearest) - radii
 
 
-def deepest_overlap(sim, times):
-    """Among disks that are not both fixed nor in one solid, and of movable disks with obstacles."""
+def deepest_overlap(sim, times, sizes=None):
+    """Among disks that are not both fixed nor in one solid, and of movable disks with obstacles.
+
+    With a size for each disk, it is a share of the smaller one.
+    """
     plan = sim.scene._plan()
     radii, fixed = plan.disks.radius, plan.disks.fixed
+    sizes = np.ones(len(radii)) if sizes is None else sizes
     a, b = np.triu_indices(len(radii), 1)
     bonded = np.zeros((len(radii),) * 2, bool)
     bonded[plan.bonds.a, plan.bonds.b] = bonded[plan.bonds.b, plan.bonds.a] = True
-    solid = pair_gaps(plan.disks.position, (1 - 1e-9) * radii)[0] < 0
-    bonded[a, b] |= solid & bonded.any(axis=0)[a] & bonded.any(axis=0)[b]
+    solid = pair_gaps(plan.disks.position, (1 + 1e-9) * radii)[0] < 0
+    is_overlapping = pair_gaps(plan.disks.position, (1 - 1e-9) * radii)[0] < 0
+    in_solid = np.isin(range(len(radii)), [a[is_overlapping], b[is_overlapping]]) & bonded.any(
+        axis=0
+    )
+    bonded[a, b] |= solid & in_solid[a] & in_solid[b]
     can_meet, deepest = ~(fixed[a] & fixed[b] | bonded[a, b]), 0.0
+    smaller = smaller_sizes(radii, sizes, a, b)
     for positions, offsets in zip(sim.positions(times), sim.obstacle_offsets(times), strict=True):
-        gaps = [pair_gaps(positions, radii, plan.settings.periodic)[0][can_meet]]
+        gaps = [(pair_gaps(positions, radii, plan.settings.periodic)[0] / smaller)[can_meet]]
         for obstacle, offset in zip(plan.obstacles, offsets, strict=True):
-            gaps.append(obstacle_gaps(positions - offset, radii, obstacle)[~fixed])
+            gaps.append((obstacle_gaps(positions - offset, radii, obstacle) / sizes)[~fixed])
         deepest = max(deepest, -np.nanmin(np.concatenate(gaps), initial=0.0))
     return deepest
+
+
+def smaller_sizes(radii, sizes, a, b):
+    """A point's size counts only against another point."""
+    real = np.where(radii > 0, sizes, np.inf)
+    smaller = np.minimum(real[a], real[b])
+    return np.where(smaller < np.inf, smaller, sizes[a])
+
+
+def slops_of(scene):
+    """Each disk's own. A point's is at most this."""
+    radii, places = scene.radii, scene._plan().disks.position
+    extent = np.ptp(np.vstack([places, np.zeros(scene.dimensions)]), axis=0).max()
+    return scene.max_overlap * np.where(radii > 0, radii, radii.max() or extent)
+
+
+def overlap_in_slops(sim, times):
+    return deepest_overlap(sim, times, slops_of(sim.scene))
 
 
 def scatter(rng, radii, lower, upper, is_clear=lambda point, radius: True):

@@ -57,11 +57,14 @@ def _count(world: World, a: int, b: int, change: int) -> bool:
 
 
 @inline
-def stalls(world: World, a: int, b: int, cramped: bool) -> bool:
-    """Counts an event of two disks, of which one may be NONE. True once too many were cramped."""
+def stalls(world: World, a: int, b: int, cramped: int) -> bool:
+    """Counts an event of two disks, of which one may be NONE. True once too many were cramped.
+
+    `cramped` is 0 if it is not, and else how many it counts for.
+    """
     if not (cramped or world.loop.cramped):
         return False
-    return _count(world, a, b, 1 if cramped else -1)
+    return _count(world, a, b, int(cramped) if cramped else -1)
 
 
 @inline

@@ -332,9 +332,11 @@ def test_a_thermal_wall_on_the_floor_of_a_box_bears_pressure(is_box_first):
 
 
 @pytest.mark.parametrize("is_box_first", [True, False])
-def test_a_belt_on_the_floor_of_a_box_gives_a_warning(is_box_first):
-    with pytest.warns(UserWarning, match="a wall, slides but lies on obstacle ., a box"):
-        Simulation(box_with_floor(is_box_first, surface_speed=3))
+def test_a_belt_on_the_floor_of_a_box_drags_a_disk_along(is_box_first):
+    """Friction stops the slip, and a disk then has a third of the belt's speed."""
+    scene = box_with_floor(is_box_first, surface_speed=0.3)
+    scene.add_disk((2, 0.1), radius=0.1, force=(0, -1), friction=0.5, restitution=0)
+    assert Simulation(scene).velocities(3, 0) == pytest.approx([0.1, 0], abs=1e-12)
 
 
 @pytest.mark.parametrize("ends", [[(3.5, 0), (3.5, 4)], [(3.5, 4), (3.5, 0)]])

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from engine_checks import deepest_overlap
+from engine_checks import deepest_overlap, overlap_in_slops
 from random_scenes import settling_scene
 
 from liberty import OverlapWarning, Scene, SceneError, Simulation, StallError, TimeError
@@ -177,7 +177,7 @@ def test_a_piston_that_crushes_stalls(restitution, radius):
 def test_random_piles_neither_stall_nor_leak_nor_gain_energy(seed):
     scene = settling_scene(seed)
     sim, times, smallest = Simulation(scene), np.linspace(0, 4, 300), scene.radii.min()
-    assert deepest_overlap(sim, times) <= 0.01 * smallest
+    assert overlap_in_slops(sim, times) <= 1.01
     energy = sim.energy(times)
     rise = (energy - np.minimum.accumulate(energy)).max()
     assert rise <= 0.05 * scene.masses.sum() * 9.81 * smallest

@@ -7,14 +7,17 @@ from liberty import Simulation, scenes
 from liberty.core.language import plugins
 
 
+ON_SERIES = {"AllPairs", "TaylorSolver", "SeriesRoots", "BodyRods"}
+
+
 @pytest.mark.parametrize(
     ("scene", "parts"),
     [
         (bouncer(), {"AllPairs", "Plane"}),
         (scenes.gas(200), {"CellList"}),
         (scenes.gas(30), {"NeighbourLists"}),
-        (scenes.double_pendulum(), {"AllPairs", "TaylorSolver", "SeriesRoots", "GroupRods"}),
-        (scenes.pyramid(2, chocks=False), {"AllPairs", "Plane", "ContactSolver"}),
+        (scenes.double_pendulum(), ON_SERIES),
+        (scenes.pyramid(2, chocks=False), {"Plane", *ON_SERIES}),
     ],
 )
 def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):

@@ -28,14 +28,10 @@ OTHER_RECORDS = [
 ]
 OTHER_PHYSICS = [
     ([STATE], r"PHYSICS_REVISION = (\d+)", r"PHYSICS_REVISION = \1 + 1"),
-    (
-        ["core/model/time_scales.py"],
-        r"slack_of\(state.settings\) / 8.0",
-        "slack_of(state.settings) / 9.0",
-    ),
+    (["core/model/time_scales.py"], r"slop / 8.0", "slop / 9.0"),
     # The solver's record loses a field.
     ([STATE], r'    patience="i2",.*', ""),
-    (["core/lasting/ticks/exits.py", "core/series/restart.py"], r"\.patience", ".wait"),
+    (CORE, r"\.patience", ".wait"),
 ]
 
 

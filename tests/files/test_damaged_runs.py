@@ -60,8 +60,8 @@ def test_cut_or_flipped_files_are_refused_or_give_the_right_bits(saved, tmp_path
 
 def test_a_newer_format_is_refused_by_name(saved, refused):
     run = Unpacked(saved)
-    run["run.json"] = {"kind": run["run.json"]["kind"], "format": 3}
-    refused(run, "format 3.*upgrade")
+    run["run.json"] = {"kind": run["run.json"]["kind"], "format": 4}
+    refused(run, "format 4.*upgrade")
 
 
 def test_claims_of_huge_arrays_are_refused_before_anything_is_allocated(saved, refused, tmp_path):

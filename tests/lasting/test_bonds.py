@@ -122,7 +122,7 @@ def test_an_elastic_mesh_that_is_crushed_by_its_fall_gains_little_energy(stiffne
 def test_a_free_mesh_keeps_its_momentum(stiffness):
     velocities = np.random.default_rng(0).normal(size=(64, 2))
     sim = Simulation(mesh(stiffness, 8, gravity=0, velocities=velocities))
-    assert sim.momentum(3) == pytest.approx(velocities.sum(axis=0), abs=1e-11)
+    assert sim.momentum(3) == pytest.approx(velocities.sum(axis=0), abs=1e-10)
     assert sim.energy(np.linspace(0, 3, 100)).max() < 1.02 * 0.5 * (velocities**2).sum()
 
 

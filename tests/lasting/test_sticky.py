@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from engine_checks import deepest_overlap
+from engine_checks import overlap_in_slops
 from small_scenes import G, floor_force, floored, is_still
 
 from liberty import Scene, Simulation, scenes
@@ -14,8 +14,8 @@ def test_a_sticky_pour_keeps_the_overlap_bound_and_comes_to_rest(weights):
     for disk in description["disks"]:
         disk["sticky"] = weights * G * disk.get("mass", 1)
     scene = Scene.from_dict(description)
-    sim, slack = Simulation(scene), scene.max_overlap * scene.radii.min()
-    assert deepest_overlap(sim, np.linspace(0, 8, 800)) <= 1.01 * slack
+    sim = Simulation(scene)
+    assert overlap_in_slops(sim, np.linspace(0, 8, 800)) <= 1.01
     assert is_still(sim, 60, 1e6)
     assert len(sim.bonds(60)) > 25
     assert len(sim.breaks(0, 60)) < 100 * 50

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from campaign import audit, faults_in, trial_of
-from engine_checks import deepest_overlap
+from engine_checks import overlap_in_slops
 from numpy.linalg import norm
 from small_scenes import G
 
@@ -74,8 +74,7 @@ def test_draw_brings_the_cue_ball_back_and_follow_takes_it_on():
 def test_a_pour_keeps_the_overlap_bound_carries_its_weight_and_sleeps():
     scene = scenes.pour(200, dimensions=3)
     sim = Simulation(scene, memory=np.inf)
-    slack = scene.max_overlap * scene.radii.min()
-    assert deepest_overlap(sim, np.linspace(0, 8, 100)) <= 1.01 * slack
+    assert overlap_in_slops(sim, np.linspace(0, 8, 100)) <= 1.01
     assert (modes(sim._timeline, 30) == ASLEEP).mean() > 0.95  # a few roll about in their cages
     held = sim.contacts(30)
     held = held[held["b"] == -1]

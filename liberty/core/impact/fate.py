@@ -89,10 +89,15 @@ def rebound_at(members: Table, touch: Record) -> float:
 
 @inline
 def _is_last_bounce(state: State, members: Table, touch: Record, pressing: float) -> bool:
-    """One that is far too low to see is left out, and so is one that would end in a stall."""
+    """One that is far too low to see is left out, and so is one that would end in a stall.
+
+    Ticks follow a contact with a free piston, so there a lossy one need only be within the slop.
+    """
     rebound, size = rebound_at(members, touch), size_at(state, touch)
     height = 0.5 * rebound * rebound / pressing
-    if height <= CREEP * slop_for(state, size):
+    other = members[touch.b]
+    is_ticked = other.disk == NONE and other.inverse_mass > 0.0 and touch.restitution < 1.0
+    if height <= (0.125 if is_ticked else CREEP) * slop_for(state, size):
         return True
     return is_cramped(state.settings, size, height) and is_crowded_at(state, touch)
 

@@ -87,14 +87,14 @@ def _describe_guard(world: World, link: Record) -> None:
 def _goes_beyond_pair(state: State, pair: Table, touch: Record, slow: float) -> bool:
     """Whether more than the two disks take part.
 
-    In a body that is costly to solve, one with next to no rebound is left to the next tick.
+    The next tick spreads a sticky one, and one with next to no rebound in a body that is costly.
     """
     closing, goes = closing_speed(pair, touch), False
-    rebounds = touch.restitution * closing > CLEARING * slow and sticking_force(state, touch) == 0.0
+    rebounds, sticks = touch.restitution * closing > CLEARING * slow, sticking_force(state, touch)
     for member in pair:
         if on_series(state, member.disk):
             goes |= first_link(state, member.disk) != NONE
-        elif is_bonded(state, member.disk):
+        elif is_bonded(state, member.disk) and sticks == 0.0:
             is_worth = rebounds or state.contact_states[member.disk].is_direct
             goes |= is_worth and has_rods(state, member.disk, closing)
     return goes
@@ -200,7 +200,9 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
     for touch in touches[int(is_guard) :]:
         if touch.impulse > 0.0:
             log_impact(world, touch)
-        _settle(world, touch, slow)
+        is_bystander = touch.impulse == 0.0 and touch.key != touches[0].key
+        if not (is_bystander and sticking_force(state, touch) > 0.0):
+            _settle(world, touch, slow)
     for member in members[:2]:
         if is_bonded(state, member.disk) and is_ticked(state, member.disk):
             slop = state.contact_states[member.disk].slop

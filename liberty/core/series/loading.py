@@ -268,8 +268,9 @@ def stiff_below(state: State, island: SeriesIsland) -> float:
     slop = slop_for(state, island.head.length)
     for member in members_in(island):
         member.stiffness = member.damping = 0.0
-        if member.inverse_mass > 0.0:
+        if member.inverse_mass > 0.0 and (island.head.has_fields or island.head.pairs):
             pace = min(pace, np.sqrt(0.25 * slop / length(member.pulls[0].term)))
+        if member.inverse_mass > 0.0:
             pace = min(pace, forced_tick(state, member.disk, slop))
         pace = min(pace, squeezing_time(slop, length(member.velocity)))
     for bond in bonds_in(island):

@@ -53,7 +53,8 @@ BRIEF = 8.0
 SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
 # A segment is small if it takes its disks less than this share of their size. With contacts or
 # ropes, which ticks can take over, it is cramped if their usual pace would take them the second.
-SMALL, TOO_BRIEF = 2.0**-4, 2.0**-12
+# It then counts for so many impacts, which cost as much.
+SMALL, TOO_BRIEF, SEGMENT_COUNT = 2.0**-4, 2.0**-12, 8
 # Beyond this, a position leaves no room for the terms of its series.
 LARGEST = 2.0**1000
 # Costs of a term, in pair tests: for a disk, an operation, a pair and a bond.
@@ -165,16 +166,16 @@ def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
     """One that follows a segment which has run to its end."""
     state, travel = world.state, lead_of(head, step)
     cramped = head.is_cut and is_cramped(state.settings, head.length, travel)
-    cramped |= head.is_one_sided and step * head.unit * head.pace < TOO_BRIEF * head.length
-    if stalls(world, disk, NONE, cramped):
+    is_brief = head.is_one_sided and step * head.unit * head.pace < TOO_BRIEF * head.length
+    if stalls(world, disk, NONE, SEGMENT_COUNT if is_brief else int(cramped)):
         return RATTLING
     if head.has_fields or head.pairs:
         is_small = travel < SMALL * size_of_disk(state, disk)
         if shrinks_without_end(world, disk, is_small):
             return SHRINKING
     for other in disks_of(world.island):
-        if head.bonds and not (head.is_cut or cramped):
-            state.contact_states[other].patience = 0
+        if head.bonds and not (head.is_cut or is_brief):
+            state.contact_states[other].patience = max(state.contact_states[other].patience - 1, 0)
     return GOING
 
 

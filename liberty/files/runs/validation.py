@@ -124,7 +124,8 @@ def check_series(tables: Tables) -> None:
     require(len(tensions) == len(tables["loads"]), "tensions has the wrong rows")
     _within(series["order"], 1, ORDER, "series.order")
     _within(series["duration"], 0, np.inf, "series.duration")
-    require((modes == SERIES) | (series["duration"] == np.inf), "a series is out of place")
+    is_on_series = (modes == SERIES) | (modes == SUPPORTED)
+    require(is_on_series | (series["duration"] == np.inf), "a series is out of place")
     require(np.isin(tensions["terms_used"], range(0, ORDER - 1, 2)), "tensions.count is wrong")
 
 

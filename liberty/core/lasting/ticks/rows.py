@@ -71,8 +71,8 @@ def _contact_row(world: World, island: TickedIsland, row: Record, constraint: Re
     )
     lead = lead_at(island, constraint)
     opening = constraint.opening - (constraint.kick - lead) * bend
-    if abs(opening) > totals.slow:
-        restitution = _restitution_of(world, constraint, link)
+    if abs(opening) > totals.slow and not totals.is_plastic:
+        restitution, totals.rebounds = _restitution_of(world, constraint, link), True
         aim = (1.0 - restitution) * aim - restitution * opening
     set_law(row, aim - lead * bend, 0.0, 0.0, INF)
 
@@ -116,7 +116,8 @@ def _rod_aim(island: TickedIsland, constraint: Record) -> float:
     stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
     bend, lead = constraint.curvature * constraint.passing2, lead_at(island, constraint)
     missed, most = constraint.opening - (constraint.kick - lead) * bend, island.totals.slow
-    most = 0.0 if island.totals.is_leaving else most + island.totals.duration * bend
+    is_dead = island.totals.is_leaving or island.totals.is_plastic
+    most = 0.0 if is_dead else most + island.totals.duration * bend
     return -lead * bend - (1.0 / RIGID_SHARE - 1.0) * min(max(missed, -most), most)
 
 
@@ -164,6 +165,7 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
         )
         constraint.kick = max(island.scratch[constraint.a].kick, island.scratch[constraint.b].kick)
         row.impulse = constraint.kick * link.force
+        constraint.passing2 *= not totals.is_plastic
         totals.cold += not is_spring(link) and link.kick == 0.0
         resisted += constraint.rolling_resistance > 0.0
         if link.kind == CONTACT:

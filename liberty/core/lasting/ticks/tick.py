@@ -9,6 +9,7 @@ from liberty.core.lasting.ticks.clear import note_clear_contacts
 from liberty.core.lasting.ticks.devices import lead_devices, load_devices, step_pistons
 from liberty.core.lasting.ticks.exits import hand_over_links, leaves, offer_to_series
 from liberty.core.lasting.ticks.fields import keep_tables, load_fields, load_tables
+from liberty.core.lasting.ticks.gain import makes_energy
 from liberty.core.lasting.ticks.island import (
     TickedIsland,
     constraints_if_bonded,
@@ -126,9 +127,11 @@ def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> flo
     """Halves the tick until its solve is sound, and returns the tolerance of that.
 
     The forces go as far ahead as they were behind, if the tick is on time and no shorter than the
-    `last`, and then it keeps the energy.
+    `last`, and then it keeps the energy. A solve that makes energy is done again as a plastic one,
+    and then by sweeps alone.
     """
     state, totals, shared = world.state, island.totals, island.shared
+    totals.rebounds = totals.is_plastic = False
     while True:
         lead = min(0.5 * last, shared.tick) if last < INF else 0.5 * shared.tick
         totals.duration = lead + 0.5 * shared.tick
@@ -137,9 +140,16 @@ def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> flo
         if len(state.devices):
             lead_devices(world, island)
         tolerance = CONVERGED * totals.slow * min(totals.duration / shared.natural_tick, 1.0)
-        if _is_sound(state, island, needs, solve_velocities(world, island, tolerance)):
+        residual = solve_velocities(world, island, tolerance)
+        may_gain = totals.is_direct or (
+            not totals.is_plastic and (totals.rebounds or totals.bonds > 0)
+        )
+        if not _is_sound(state, island, needs, residual):
+            shared.tick = shared.calm_tick = max(0.5 * shared.tick, shortest_tick(shared, needs))
+        elif may_gain and makes_energy(state, island):
+            totals.is_direct, totals.is_plastic = totals.is_direct and not totals.is_plastic, True
+        else:
             return tolerance
-        shared.tick = shared.calm_tick = max(0.5 * shared.tick, shortest_tick(shared, needs))
 
 
 @inline

@@ -1,0 +1,58 @@
+"""Checking that a tick's solve has made no energy.
+
+Contacts and rigid bonds do no work. But where they nearly lock, as in a chain that is pulled
+straight, a lever can turn a small error in their aims into a large speed.
+"""
+
+from liberty.core.constraints.friction import arms_of, slip_between
+from liberty.core.constraints.rows import frictions_of, opening_speed
+from liberty.core.language import inline, outline
+from liberty.core.lasting.ticks.island import TickedIsland, lead_at
+from liberty.core.maths.axial import product
+from liberty.core.maths.geometry import dot
+from liberty.core.model.links import is_spring
+from liberty.core.model.state import State
+
+# A solve may make this share of the kinetic energy, and what the slow speed amounts to.
+MOST_GAIN = 2.0**-9
+
+
+@inline
+def _work_of_rows(state: State, island: TickedIsland) -> float:
+    """Of a spring's work, only that counts which its stretch does not pay for."""
+    system, work = island.system, 0.0
+    for index in range(system.head.rows):
+        row, constraint = system.rows[index], island.constraints[island.sources[index]]
+        speed = constraint.opening + opening_speed(system.bodies, row)
+        if is_spring(state.links[constraint.link]):
+            bend = constraint.curvature * constraint.passing2
+            speed = (constraint.kick - 2.0 * lead_at(island, constraint)) * bend
+        work += 0.5 * row.impulse * speed
+    return work
+
+
+@inline
+def _work_of_friction(island: TickedIsland) -> float:
+    system, means, work = island.system, island.system.moves, 0.0
+    for index in range(system.head.bodies if system.head.frictions else 0):
+        body, trail = system.bodies[index], system.trails[index]
+        means[index].velocity = 0.5 * (trail.free + body.velocity)
+        means[index].spin = 0.5 * (trail.free_spin + body.spin)
+    for friction in frictions_of(system):
+        row = system.rows[friction.row]
+        slip = slip_between(means[row.a], means[row.b], row.normal, arms_of(friction))
+        work -= product(friction.impulse, slip)
+    return work
+
+
+@outline
+def makes_energy(state: State, island: TickedIsland) -> bool:
+    allowed, slow = 0.0, island.totals.slow
+    for row in range(island.system.head.bodies):
+        velocity, inverse_mass = (
+            island.scratch[row].velocity,
+            island.system.bodies[row].inverse_mass,
+        )
+        if inverse_mass > 0.0:
+            allowed += 0.5 * (MOST_GAIN * dot(velocity, velocity) + slow * slow) / inverse_mass
+    return not _work_of_rows(state, island) + _work_of_friction(island) <= allowed
