@@ -6,7 +6,6 @@ from runs import bouncer, python
 from liberty import Simulation, scenes
 from liberty.core.language import plugins
 
-
 ON_SERIES = {"AllPairs", "TaylorSolver", "SeriesRoots", "BodyRods"}
 
 

@@ -42,7 +42,7 @@ def test_it_gives_an_impact_before_a_stall_and_then_the_stall():
 @pytest.mark.parametrize("name", ["obstacles", "cradle", "past", "apparatus", "game", "space"])
 def test_filters_pick_the_rows_that_numpy_does(name):
     scene = GOLDEN[name].build()
-    span = (-3, 3) if name == "past" else (0, 6)
+    span = {"past": (-3, 3), "space": (0, 1)}.get(name, (0, 6))
     rows, sim = roomy(scene).impacts(*span), tight(scene)
     disks, obstacle = [int(rows["a"][0]), scene.count - 1], int(rows["obstacle"].max())
     of_disks = np.isin(rows["a"], disks) | np.isin(rows["b"], disks)

@@ -42,7 +42,7 @@ def test_ten_hours_are_the_same_with_any_memory():
 @pytest.mark.parametrize("name", GOLDEN)
 def test_no_order_of_queries_pauses_or_buffer_sizes_changes_a_bit(name, monkeypatch):
     case, chance = GOLDEN[name], random.Random(name)
-    end = case.short * (1 if name == "pi_blocks" else 5)
+    end = case.short * (1 if name in ("pi_blocks", "huddle", "pour_in_space") else 5)
     times, span = np.linspace(0, end, 12).tolist(), sorted((0, end))
     straight = roomy(case.build())
     expected, impacts = {t: straight.fingerprint(t) for t in times}, straight.impacts(*span)

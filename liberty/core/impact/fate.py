@@ -46,9 +46,11 @@ def is_crowded_at(state: State, touch: Record) -> bool:
 
 @inline
 def stalls_at(world: World, touch: Record, travel: float) -> bool:
-    """Counts an impact that came after this much travel."""
+    """Counts an impact that came after this much travel. A sticky one counts for each disk."""
     state, (first, second) = world.state, disks_met(touch)
-    return stalls(world, first, second, is_cramped(state.settings, size_at(state, touch), travel))
+    count = world.cluster.head.members - 1 if sticking_force(state, touch) > 0.0 else 1
+    is_so = is_cramped(state.settings, size_at(state, touch), travel)
+    return stalls(world, first, second, count if is_so else 0)
 
 
 @inline

@@ -277,7 +277,8 @@ def hit(world: World, key: int) -> int:
         return OVERFLOWED
     if world.loop.has_apparatus and kind != GUARD:
         world.apparatus.react(world, row == NONE)
-    if travel <= CREEP * own.slop and touch.heat < slow and not is_cluster:
+    is_plain = not is_cluster or touch.impulse == 0.0
+    if travel <= CREEP * own.slop and touch.heat < slow and is_plain:
         touch.fate = WILL_LAST
     _commit(world, members, row != NONE and own.in_pile)
     _go_on(world, row != NONE, closing, slow)

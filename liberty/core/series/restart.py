@@ -149,7 +149,8 @@ def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -
     if outcome != GOING:
         return outcome
     for other in disks_of(world.island):
-        if is_ticked(state, other) or (head.is_one_sided and is_crowded(state, other)):
+        may_chatter = head.is_one_sided or (head.bonds > 0 and state.bodies[other].sticky > 0.0)
+        if is_ticked(state, other) or (may_chatter and is_crowded(state, other)):
             return UNFIT
     if not has_room(world.log, entries_for(head)):
         return SHORT_OF_LOG

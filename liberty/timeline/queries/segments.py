@@ -52,7 +52,8 @@ def _stored_segments(
         is_new = (rows["high"] > high) | ((rows["high"] == high) & (rows["low"] >= low))
         keep = is_new | (chapter.start <= since)
         all_rows.append(rows[keep])
-        all_terms.append(terms[keep])
+        used = np.flatnonzero(terms.any(axis=(0, 2))).max(initial=playback.state.settings.degree)
+        all_terms.append(terms[keep, : used + 1])
         size += all_rows[-1].nbytes + all_terms[-1].nbytes
         require_room(4 * size, "these segments")
     width = max(terms.shape[1] for terms in all_terms)
