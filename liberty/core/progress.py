@@ -13,8 +13,8 @@ from liberty.core.world import World, now_of
 
 # Steps below this share of the time have shrunk without end; near a singular point, below the next.
 NO_PROGRESS, AT_SINGULARITY = 2.0**-96, 2.0**-64
-# So many cramped events are no coincidence.
-CROWDED = 1000
+# A few cramped events may come by chance. As many as the second call for another method.
+BY_CHANCE, CROWDED = 2, 1000
 # Small segments are timed in lots of so many. They shrink without end if a lot takes less than
 # this share of the time of an earlier one.
 LOT, SHRUNK = 2**18, 0.25

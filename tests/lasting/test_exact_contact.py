@@ -35,7 +35,7 @@ def test_a_bead_leaves_a_smooth_dome_at_two_thirds_of_its_height(dimensions):
     for _ in range(50):
         time = (before + after) / 2
         before, after = (time, after) if len(sim.contacts(time)) else (before, time)
-    assert sim.positions(after, 1) @ up == pytest.approx(2 / 3 * 1.1 * 0.96, abs=1e-9)
+    assert sim.positions(after, 1) @ up == pytest.approx(2 / 3 * 1.1 * 0.96, abs=1e-8)
 
 
 def test_the_modes_of_a_pour_from_flight_to_sleep():

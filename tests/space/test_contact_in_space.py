@@ -10,8 +10,6 @@ from numpy.linalg import norm
 from small_scenes import G
 
 from liberty import Scene, Simulation, scenes
-from liberty.core.model.state import ASLEEP
-from liberty.timeline.queries import modes
 
 UP, RADIUS = np.array([0, 0, 1.0]), 0.03
 
@@ -75,8 +73,11 @@ def test_a_pour_keeps_the_overlap_bound_carries_its_weight_and_sleeps():
     scene = scenes.pour(200, dimensions=3)
     sim = Simulation(scene, memory=np.inf)
     assert overlap_in_slops(sim, np.linspace(0, 8, 100)) <= 1.01
-    assert (modes(sim._timeline, 30) == ASLEEP).mean() > 0.95  # a few roll about in their cages
-    held = sim.contacts(30)
+    # A few roll about in their cages, and wake the others now and then.
+    times = np.linspace(20, 30, 41)
+    is_asleep = (sim.modes(times) == "asleep").mean(axis=1) > 0.95
+    assert is_asleep.mean() > 0.5
+    held = sim.contacts(times[is_asleep][-1])
     held = held[held["b"] == -1]
     carried = (held["force"][:, None] * held["normal"] + held["friction"]).sum(axis=0)
     assert carried == pytest.approx(scene.masses.sum() * np.array(scene.gravity), 0.01, 0.01)

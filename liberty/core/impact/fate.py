@@ -9,7 +9,7 @@ from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CREEP, size_between, slop_for
-from liberty.core.progress import is_cramped, is_crowded, stalls
+from liberty.core.progress import BY_CHANCE, CROWDED, is_cramped, is_crowded, stalls
 from liberty.core.response.cluster import PASSING, WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
 from liberty.core.world import World
@@ -55,10 +55,15 @@ def stalls_at(world: World, touch: Record, travel: float) -> bool:
 
 @inline
 def is_collapse(state: State, touch: Record, age: float, travel: float) -> bool:
-    """Lossy impacts that follow each other with no room between. At an `age` of 0, a few may."""
+    """Lossy impacts that follow each other with no room between.
+
+    A few may do so by chance, and at an `age` of 0 many.
+    """
     if not (touch.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, touch))):
         return False
-    return age > 0.0 or is_crowded_at(state, touch)
+    first, second = disks_met(touch)
+    count = state.progress[first].count + (state.progress[second].count if second != NONE else 0)
+    return count > (BY_CHANCE if age > 0.0 else CROWDED)
 
 
 @inline

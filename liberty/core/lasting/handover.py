@@ -10,7 +10,7 @@ from liberty.core.linking import activate, end_link
 from liberty.core.log.writer import has_room
 from liberty.core.model.events import SEAM, SEGMENT_END, unpack
 from liberty.core.model.links import count_links, first_link, next_link
-from liberty.core.model.outcomes import GOING, SHORT_OF_LOG
+from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_LOG
 from liberty.core.model.paths import on_series
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import NO_TASK, PREDICT, Solver, World
@@ -35,7 +35,10 @@ def _handle(world: World, island: TickedIsland, key: int) -> int:
     if kind == SEAM:
         return _cross_with_links(world, disk, image)
     if kind != SEGMENT_END:
-        return hit(world, key)
+        outcome = BROKEN
+        while outcome == BROKEN:
+            outcome = hit(world, key)
+        return outcome
     if on_series(world.state, disk):  # its island is not fit for that
         activate(world, disk, NONE)
         return GOING

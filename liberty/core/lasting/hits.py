@@ -37,7 +37,6 @@ from liberty.core.model.links import (
     strongest_jolt,
 )
 from liberty.core.model.outcomes import (
-    BROKEN,
     CRUSHED,
     GOING,
     OVERFLOWED,
@@ -241,7 +240,10 @@ def _is_crushed(world: World, touch: Record, link: Record) -> int:
 
 @outline
 def hit(world: World, key: int) -> int:
-    """Handles the event, or returns why it cannot before any path has changed."""
+    """Handles the event, or returns why it cannot before any path has changed.
+
+    After BROKEN it is to be tried again, before the ends of the broken bond can meet and stick.
+    """
     state, cluster, (kind, _, second, _) = world.state, world.cluster, unpack(key)
     row = second if kind == GUARD else link_of(state, key)
     if kind == GUARD:
@@ -262,7 +264,7 @@ def hit(world: World, key: int) -> int:
     if outcome == GOING and is_cluster:
         outcome = _resolve_cluster(world)
     if outcome != GOING:
-        return GOING if outcome == BROKEN else outcome
+        return outcome
 
     world.loop.work += IMPACT_WORK * len(members) // 2
     touch.restitution = 0.0 if sticking_force(state, touch) > 0.0 else touch.restitution

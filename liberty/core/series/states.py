@@ -16,6 +16,8 @@ from liberty.core.series.reactions import constrain, factor_taut
 
 # Equations that are missed by this share of the motion about contradict each other.
 CONTRADICTORY = 2.0**-24
+# A contact that parts at this share of the pace can only be pulled back, and so has no friction.
+PARTING = 2.0**-10
 
 
 @inline
@@ -48,6 +50,12 @@ def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
                 _let_slip(friction, slip)
             friction.may_stick = friction.is_stuck or is_impulse
             friction.is_turning = len(bond.normal) == 3 and not friction.is_stuck
+            if (
+                is_impulse
+                and dot(b.velocity - a.velocity, bond.normal) > PARTING * island.head.pace
+            ):
+                friction.is_stuck = friction.may_stick = friction.is_turning = False
+                friction.heading = 0.0 * slip
 
 
 @inline

@@ -88,7 +88,9 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
                 min(totals.slowest, a.stiffness + b.stiffness),
             )
             is_bound = hidden_speed(island, constraint, link) > totals.slow
-            link.is_stiff = is_bound or square * pace * pace > STIFF_PHASE * STIFF_PHASE
+            # Each change of sort costs a little accuracy, so it must not go to and fro.
+            phase = 0.25 * STIFF_PHASE if link.is_stiff else STIFF_PHASE
+            link.is_stiff = is_bound or square * pace * pace > phase * phase
             link.rigid_below = np.sqrt(square) * shared.slop if link.is_stiff else 0.0
             fastest = fastest if link.is_stiff else max(fastest, square)
         if link.is_stiff:

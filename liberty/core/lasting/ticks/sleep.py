@@ -57,7 +57,9 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
         moved = scratch.position - own.pose
         onward, last = onward + dot(moved, own.crept), last + dot(own.crept, own.crept)
         farthest, own.crept, own.pose = max(farthest, length(moved)), moved, scratch.position
-    return onward < 0.5 * last or (farthest <= FINER * reach and onward <= 1.5 * last)
+    # Without drag, a force would speed up the creep of grains. A steady one is the solver's.
+    is_none = farthest <= FINER * reach or not (island.totals.has_drag or island.totals.bonds)
+    return onward < 0.5 * last or (is_none and onward <= 1.5 * last)
 
 
 @inline
