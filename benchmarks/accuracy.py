@@ -77,11 +77,9 @@ def lone_disks():
     scene = Scene((0, -G), restitution=0)
     scene.add_disk((0, 0), radius=1, fixed=True)
     scene.add_disk((1.1 * math.sin(0.01), 1.1 * math.cos(0.01)), radius=0.1)
-    sim, times = Simulation(scene), np.linspace(0, 2.5, 25001)
-    across = sim.velocities(times, 1)[:, 0]
-    x, y = sim.positions(times[np.argmax(across > across[-1] * (1 - 1e-7))], 1)
-    error = abs(math.degrees(math.atan2(x, y) - math.acos(2 / 3 * math.cos(0.01))))
-    yield "Sliding off a fixed disk", "Angle of leaving", f"{error:.2f}°"
+    cos = 2 / 3 * math.cos(0.01)  # where it leaves
+    error = off(Simulation(scene).velocities(2.5, 1)[0], cos * math.sqrt(1.1 * G * cos))
+    yield "Sliding off a fixed disk", "Sideways speed afterwards", f"{error:.0e}"
 
     scene = Scene((0, -G), restitution=0.5)
     scene.add_ring((0, 0), 1.1)
@@ -100,7 +98,7 @@ def piles():
     cases |= {"`pyramid(10)`": scenes.pyramid(10), "`pour(200)`": scenes.pour(200)}
     for name, scene in cases.items():
         sim = Simulation(scene)
-        overlap = deepest_overlap(sim, np.linspace(0, 6, 300)) / scene.radii.min()
+        overlap = deepest_overlap(sim, np.linspace(0, 6, 300), scene.radii)
         rest = still_from(sim, 20)
         load = off(floor_force(sim, 20), scene.masses.sum() * G)
         yield name, f"{overlap:.2%} of r", f"{load:.0e}", rest

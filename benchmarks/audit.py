@@ -1,10 +1,11 @@
-"""Runs the random scenes of tests/campaign.py on all cores, and prints the worst of each figure.
+"""Runs the random scenes of the tests on all cores, and prints the worst of each figure.
 
-`python benchmarks/audit.py 3 0 100` takes those seeds in three dimensions. With `--apparatus` or
-`--piles` they are of those scenes. It fails if a scene breaks a bound.
-Nothing is timed, so every machine prints the same figures.
+`python benchmarks/audit.py 3 0 100` takes those seeds in three dimensions. With `--apparatus`,
+`--piles`, `--conserving` or `--damped` they are of those scenes. It fails if a scene breaks a
+bound. Nothing is timed, so every machine prints the same figures.
 """
 
+import math
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -13,33 +14,48 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
-from campaign import BOUNDS, audit, faults_in, pile_trial, trial_of
+import campaign
+import conserving
+import damped
 
-KINDS = {"mixed": trial_of, "apparatus": partial(trial_of, apparatus=True), "piles": pile_trial}
+# The module that audits each kind of scene, and what makes one.
+KINDS = {
+    "mixed": (campaign, campaign.trial_of),
+    "apparatus": (campaign, partial(campaign.trial_of, apparatus=True)),
+    "piles": (campaign, campaign.pile_trial),
+    "conserving": (conserving, conserving.trial_of),
+    "damped": (damped, damped.Trial),
+}
 # The kind, the dimensions and the seeds.
 CAMPAIGNS = [
     *[("mixed", 2, 0, 5000), ("mixed", 3, 0, 2000)],
     *[("apparatus", 2, 0, 1000), ("apparatus", 3, 0, 300)],
     *[("piles", 2, 0, 150), ("piles", 3, 0, 50)],
+    *[("conserving", 2, 0, 4000), ("conserving", 3, 0, 1000)],
+    *[("damped", 2, 0, 500), ("damped", 3, 0, 100)],
 ]
 
 
 def figures_of(seed, kind, dimensions):
-    return audit(KINDS[kind](seed, dimensions))
+    module, trial_of = KINDS[kind]
+    return module.audit(trial_of(seed, dimensions))
 
 
 def count_faulty(kind, dimensions, *span):
-    seeds = range(*span)
+    seeds, (module, trial_of) = range(*span), KINDS[kind]
     with ProcessPoolExecutor() as workers:
         found = workers.map(figures_of, seeds, repeat(kind), repeat(dimensions), chunksize=5)
         results = dict(zip(seeds, found, strict=True))
-    for name, bound in BOUNDS.items():
-        seed = max(seeds, key=lambda seed: results[seed][name])
-        print(f"  {name:<10} worst {results[seed][name]:<10.4g} bound {bound:<8g} seed {seed}")
-    faulty = [seed for seed in seeds if faults_in(results[seed])]
+    for name, bound in module.BOUNDS.items():
+        values = [
+            (each[name], seed) for seed, each in results.items() if not math.isnan(each[name])
+        ]
+        worst, seed = max(values, default=(math.nan, None))
+        print(f"  {name:<9} worst {worst:<10.4g} of {len(values):<5} bound {bound:<8g} seed {seed}")
+    faulty = [seed for seed in seeds if module.faults_in(results[seed])]
     for seed in faulty:
-        words = ", ".join(KINDS[kind](seed, dimensions).words)
-        print(f"  seed {seed}: {faults_in(results[seed])} in {words}")
+        words = ", ".join(trial_of(seed, dimensions).words)
+        print(f"  seed {seed}: {module.faults_in(results[seed])} in {words}")
     print(
         f"  {len(faulty)} of {len(seeds):,} scenes ({kind}, {dimensions} dimensions) break a bound"
     )

@@ -3,9 +3,10 @@
 import math
 from functools import partial
 from statistics import median
+from unittest import mock
 
 import numpy as np
-from _common import compare, judge, parser_for, run_sections, seconds_to, show
+from _common import compare, cpu, judge, parser_for, run_sections, seconds_to, show
 from _pymunk import LOOKS, OVERLAP, Twin, add_options, plane_overlap, race
 
 from liberty import Scene, Simulation
@@ -93,7 +94,23 @@ def size(options):
     compare(sides, options.rounds, "µs a bond", 1e6, most=2)
 
 
+def chain(options):
+    """the cost of a tick of a chain of rods that swings for 5 s, against one a tenth as long"""
+    counts, until = ((140, 280), 0.2) if options.quick else ((100, 1000), 5.0)
+
+    def cost(count):
+        scene = Scene((0, -G))
+        scene.add_chain((0, 0), (0.1 * (count - 1), 0), count, radius=0.05, anchor="start", group=0)
+        with mock.patch("liberty.engine.drafting.draft.MOST_BONDED", 0):  # the short one ticks too
+            sim = Simulation(scene)
+            return cpu(sim.advance, until) / (sim.stats.segments / (count - 1))
+
+    cost(counts[0])
+    sides = {f"{count:,} disks": partial(cost, count) for count in counts}
+    compare(sides, options.rounds, "µs a tick", 1e6, most=15)
+
+
 if __name__ == "__main__":
     parser = parser_for(__doc__)
     add_options(parser)
-    run_sections(parser, [stiff, size, soft], rounds=3)
+    run_sections(parser, [stiff, size, soft, chain], rounds=3)

@@ -25,7 +25,7 @@ from liberty.core.log.entries import PILE_GUARD, VELOCITY
 from liberty.core.log.writer import has_room
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import INF, between
-from liberty.core.maths.geometry import dot, separation_from
+from liberty.core.maths.geometry import dot, length, separation_from
 from liberty.core.model.events import GUARD, OWN_IMAGE, PAIR, key_of, unpack
 from liberty.core.model.links import (
     count_links,
@@ -202,16 +202,19 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
         is_bystander = touch.impulse == 0.0 and touch.key != touches[0].key
         if not (is_bystander and sticking_force(state, touch) > 0.0):
             _settle(world, touch, slow)
+    fastest = closing
+    for member in members[: len(members) if len(members) > 2 else 0]:
+        fastest = max(fastest, length(member.velocity - members[0].velocity))
     for member in members[:2]:
         if is_bonded(state, member.disk) and is_ticked(state, member.disk):
             slop = state.contact_states[member.disk].slop
-            is_far = closing * between(now_of(world), state.ends[member.disk].time) > slop
+            is_far = fastest * between(now_of(world), state.ends[member.disk].time) > slop
             if (
                 is_far
                 and has_rods(state, member.disk, closing)
                 and (len(members) > 2 or not is_guard)
             ):
-                tick_within(world, member.disk, slop / closing)
+                tick_within(world, member.disk, slop / fastest)
     touches[0].fate = SETTLED
     for member in members:
         if on_series(state, member.disk):

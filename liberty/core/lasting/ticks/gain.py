@@ -7,7 +7,7 @@ straight, a lever can turn a small error in their aims into a large speed.
 from liberty.core.constraints.friction import arms_of, slip_between
 from liberty.core.constraints.rows import frictions_of, opening_speed
 from liberty.core.language import inline, outline
-from liberty.core.lasting.ticks.island import TickedIsland, lead_at
+from liberty.core.lasting.ticks.island import TickedIsland
 from liberty.core.maths.axial import product
 from liberty.core.maths.geometry import dot
 from liberty.core.model.links import is_spring
@@ -25,8 +25,7 @@ def _work_of_rows(state: State, island: TickedIsland) -> float:
         row, constraint = system.rows[index], island.constraints[island.sources[index]]
         speed = constraint.opening + opening_speed(system.bodies, row)
         if is_spring(state.links[constraint.link]):
-            bend = constraint.curvature * constraint.passing2
-            speed = (constraint.kick - 2.0 * lead_at(island, constraint)) * bend
+            speed = constraint.turned - constraint.to_turn
         work += 0.5 * row.impulse * speed
     return work
 

@@ -109,11 +109,11 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
 def _turning_tick(
     island: TickedIsland, radius: float, speed2: float, sag: float, fall: float
 ) -> float:
-    """For going round at this radius: a small angle, and a chord that stays within half `sag`."""
+    """For going round at this radius: a small angle, and a tangent that stays within half `sag`."""
     is_small = island.totals.disks <= SMALL_ISLAND
     # With the speed that a fall by the radius gives, a pendulum's tick varies little.
     speed = np.sqrt(speed2 + fall * radius * is_small)
-    return min((TURN if is_small else ROUGH_TURN) * radius, 2.0 * np.sqrt(sag * radius)) / speed
+    return min((TURN if is_small else ROUGH_TURN) * radius, np.sqrt(sag * radius)) / speed
 
 
 @outline

@@ -9,7 +9,7 @@ from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.lasting.ticks.island import BOND, ROUGH, SMOOTH, TickedIsland, lead_at, span_of
 from liberty.core.lasting.ticks.springs import RIGID_SHARE, keep_stretch, spring_law
 from liberty.core.maths.axial import across
-from liberty.core.maths.clock import INF
+from liberty.core.maths.clock import INF, between
 from liberty.core.model.links import (
     is_rigid_on_ticks,
     is_spring,
@@ -49,6 +49,25 @@ def _deal_rows(island: TickedIsland) -> int:
 
 
 @inline
+def _set_turning(state: State, island: TickedIsland, constraint: Record, link: Record) -> None:
+    """Forces may be far ahead, after a hit has cut a tick short. The paths never are.
+
+    A rigid bond counts as having turned as far as it will. So it does no work, however uneven
+    the ticks are.
+    """
+    totals, lead = island.totals, lead_at(island, constraint)
+    bend = 0.0 if totals.is_plastic else constraint.curvature * constraint.passing2
+    constraint.to_turn = min(lead, totals.lead) * bend
+    is_even = lead > totals.lead
+    if is_rigid_on_ticks(link):
+        mover = link.a if constraint.a < totals.disks else link.b
+        age = between(state.motions[mover].start, state.clock.now)
+        constraint.most_turned = max(age, totals.duration) * bend
+        is_even |= link.kick > 0.0 and not totals.is_leaving
+    constraint.turned = constraint.to_turn if is_even else (constraint.kick - lead) * bend
+
+
+@inline
 def _restitution_of(world: World, constraint: Record, link: Record) -> float:
     state = world.state
     if constraint.piece != NONE:
@@ -65,16 +84,14 @@ def _contact_row(world: World, island: TickedIsland, row: Record, constraint: Re
     One that opens as fast may be turned back likewise, or the others' rebounds would make energy.
     """
     totals, link = island.totals, world.state.links[constraint.link]
-    bend, aim = (
-        constraint.curvature * constraint.passing2,
+    aim, opening = (
         -max(constraint.gap, 0.0) / totals.duration,
+        constraint.opening - constraint.turned,
     )
-    lead = lead_at(island, constraint)
-    opening = constraint.opening - (constraint.kick - lead) * bend
     if abs(opening) > totals.slow and not totals.is_plastic:
         restitution, totals.rebounds = _restitution_of(world, constraint, link), True
         aim = (1.0 - restitution) * aim - restitution * opening
-    set_law(row, aim - lead * bend, 0.0, 0.0, INF)
+    set_law(row, aim - constraint.to_turn, 0.0, 0.0, INF)
 
 
 @inline
@@ -111,14 +128,19 @@ def _add_roller(island: TickedIsland, index: int, constraint: Record, link: Reco
 
 
 @inline
+def _within(value: float, most: float) -> float:
+    return min(max(value, -most), most)
+
+
+@inline
 def _rod_aim(island: TickedIsland, constraint: Record) -> float:
     """For the step to end along the tangent. What the last one missed that by is turned back, as a
     stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
-    bend, lead = constraint.curvature * constraint.passing2, lead_at(island, constraint)
-    missed, most = constraint.opening - (constraint.kick - lead) * bend, island.totals.slow
+    missed, most = constraint.opening - constraint.turned, island.totals.slow
     is_dead = island.totals.is_leaving or island.totals.is_plastic
-    most = 0.0 if is_dead else most + island.totals.duration * bend
-    return -lead * bend - (1.0 / RIGID_SHARE - 1.0) * min(max(missed, -most), most)
+    most = 0.0 if is_dead else most + 2.0 * constraint.most_turned
+    damped = (2.0 - 1.0 / RIGID_SHARE) * _within(missed, min(island.totals.slow, most))
+    return damped - constraint.to_turn - _within(missed, most)
 
 
 @inline
@@ -128,7 +150,8 @@ def _rope_aim(island: TickedIsland, constraint: Record, link: Record) -> float:
         return _rod_aim(island, constraint)
     time, distance = island.totals.duration, link.length + constraint.gap
     square = max(distance, link.length) * max(distance, link.length)
-    aside = 0.0 if island.totals.is_leaving else constraint.passing2 * time * time
+    is_dead = island.totals.is_leaving or island.totals.is_plastic
+    aside = 0.0 if is_dead else constraint.passing2 * time * time
     return (np.sqrt(max(square - aside, 0.25 * square)) - distance) / time
 
 
@@ -165,7 +188,7 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
         )
         constraint.kick = max(island.scratch[constraint.a].kick, island.scratch[constraint.b].kick)
         row.impulse = constraint.kick * link.force
-        constraint.passing2 *= not totals.is_plastic
+        _set_turning(world.state, island, constraint, link)
         totals.cold += not is_spring(link) and link.kick == 0.0
         resisted += constraint.rolling_resistance > 0.0
         if link.kind == CONTACT:

@@ -39,13 +39,12 @@ def _first_stretch(constraint: Record, link: Record, behind: float) -> float:
 def spring_law(island: TickedIsland, constraint: Record, link: Record) -> tuple[float, float]:
     """Its row's aim and compliance. That is infinite if it does nothing."""
     a, b, kick = island.scratch[constraint.a], island.scratch[constraint.b], constraint.kick
-    lead, bend = lead_at(island, constraint), constraint.curvature * constraint.passing2
     share = implicit_share(a.damping + b.damping, kick) if link.damping > 0.0 else 0.5
     if link.is_stiff and island.shared.vibration <= island.totals.slow:
         share = max(share, RIGID_SHARE)
     # It lengthens at this mean rate, and `share` of its new opening speed.
-    rate = (1.0 - share) * (constraint.opening - (kick - lead) * bend) + share * lead * bend
-    first = _first_stretch(constraint, link, kick - lead)
+    rate = (1.0 - share) * (constraint.opening - constraint.turned) + share * constraint.to_turn
+    first = _first_stretch(constraint, link, kick - lead_at(island, constraint))
     constraint.stretch, constraint.weight = first + kick * rate, kick * share
     mean = first + share * kick * rate
     drag = constraint.weight * (spring_stiffness(link, mean) * constraint.weight + link.damping)
@@ -71,11 +70,7 @@ def keep_stretch(island: TickedIsland, row: Record, constraint: Record, link: Re
             else opening
         )
         link.stretch = constraint.stretch + constraint.weight * meant
-        swing = (
-            opening
-            - constraint.opening
-            + constraint.kick * constraint.curvature * constraint.passing2
-        )
+        swing = opening - constraint.opening + constraint.turned + constraint.to_turn
         swing = max(abs(swing), np.sqrt(a.stiffness + b.stiffness) * abs(link.stretch - first))
         island.shared.vibration = max(island.shared.vibration, 0.5 * swing)
     else:

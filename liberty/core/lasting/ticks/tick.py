@@ -126,14 +126,14 @@ def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float)
 def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> float:
     """Halves the tick until its solve is sound, and returns the tolerance of that.
 
-    The forces go as far ahead as they were behind, if the tick is on time and no shorter than the
+    The forces go as far ahead as they were behind, if the tick is on time and at least half the
     `last`, and then it keeps the energy. A solve that makes energy is done again as a plastic one,
     and then by sweeps alone.
     """
     state, totals, shared = world.state, island.totals, island.shared
     totals.rebounds = totals.is_plastic = False
     while True:
-        lead = min(0.5 * last, shared.tick) if last < INF else 0.5 * shared.tick
+        lead = totals.lead = 0.5 * (last if last <= 2.0 * shared.tick else shared.tick)
         totals.duration = lead + 0.5 * shared.tick
         _kick(state, island, lead)
         load_tables(state, island)
