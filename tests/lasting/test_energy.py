@@ -18,7 +18,8 @@ CASES = json.loads((Path(__file__).parents[1] / "data" / "energy.json").read_tex
 each_case = pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 
 # Seeds of the campaign that have shown a fault of a kind of their own.
-HARD_SEEDS = [97, 101, 137, 245, 388, 395, 607, 867, 1066, 1586, 2365, 3072, 3158, 4587, 4849]
+HARD_SEEDS = [97, 101, 115, 137, 245, 280, 388, 395, 607, 659, 867, 1066, 1586, 2365, 3072, 3158]
+HARD_SEEDS += [4587, 4849]
 
 
 @pytest.fixture

@@ -102,6 +102,7 @@ class Timelines(RuleBasedStateMachine):
     @rule(t=ANY_TIMES)
     def fingerprint(self, t):
         self.agree(lambda sim: sim.fingerprint(t))
+        self.agree(lambda sim: sim.modes(t).tolist())
 
     @rule(t=TIMES)
     def forces(self, t):

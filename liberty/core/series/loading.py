@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.maths.axial import no_spin, size_of
+from liberty.core.maths.axial import no_spin, product, size_of
 from liberty.core.maths.clock import INF, is_same
 from liberty.core.maths.geometry import dot, is_zero, length, norm1
 from liberty.core.model.links import AS_BAD, is_rigid, is_spring, share_of_jolt, share_of_strength
@@ -150,6 +150,25 @@ def _marks_jolted(state: State, island: SeriesIsland) -> bool:
     return worst > 1.0
 
 
+@inline
+def _makes_energy(island: SeriesIsland) -> bool:
+    """Friction that nearly locks can, beyond all that moving obstacles may give."""
+    gain, drive, noise = 0.0, 0.0, DISTURBED * island.head.pace
+    for member in members_in(island):
+        if member.inverse_mass == 0.0:
+            drive = max(drive, length(member.free) + member.radius * size_of(member.free_spin))
+    for row in range(island.head.members if island.head.frictions else 0):
+        member, body = island.members[row], island.bodies[row]
+        if member.inverse_mass > 0.0:
+            change = body.velocity - member.free
+            allowed = 4.0 * drive * length(change) + noise * island.head.pace
+            gain += (dot(change, body.velocity + member.free) - allowed) / member.inverse_mass
+        if member.inverse_mass > 0.0 and body.inverse_inertia > 0.0:
+            turn = body.spin - member.free_spin
+            gain += product(turn, body.spin + member.free_spin) / body.inverse_inertia
+    return gain > 0.0
+
+
 @outline
 def _project_velocities(state: State, island: SeriesIsland) -> int:
     """A rope that snaps taut, a rod that is kicked, or a new contact takes an impulse."""
@@ -160,6 +179,7 @@ def _project_velocities(state: State, island: SeriesIsland) -> int:
         bond.aim = 0.0
     sort_frictions(island, True)
     outcome = hold(state, island, True)
+    outcome = UNFIT if outcome == GOING and _makes_energy(island) else outcome
     if outcome != GOING or _marks_jolted(state, island):
         return BROKEN if outcome == GOING else outcome
     for bond in bonds_in(island):

@@ -73,7 +73,11 @@ def _sum_springs(state: State, island: TickedIsland) -> float:
 def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
     """Sorts the springs into stiff ones and those that ticks follow, and gives their tick."""
     totals, shared, fastest = island.totals, island.shared, 0.0
-    totals.slowest, totals.rigid = INF, 0
+    totals.slowest, totals.rigid, phase = INF, 0, STIFF_PHASE
+    # Like springs must be of one sort, and stay so. Or the push of some would stretch the others.
+    for constraint in constraints_if_bonded(island):
+        if constraint.sort == BOND and state.links[constraint.link].is_stiff:
+            phase = STIFF_PHASE / 8.0
     for constraint in constraints_if_bonded(island):
         if constraint.sort != BOND:
             continue
@@ -88,8 +92,6 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
                 min(totals.slowest, a.stiffness + b.stiffness),
             )
             is_bound = hidden_speed(island, constraint, link) > totals.slow
-            # Each change of sort costs a little accuracy, so it must not go to and fro.
-            phase = 0.25 * STIFF_PHASE if link.is_stiff else STIFF_PHASE
             link.is_stiff = is_bound or square * pace * pace > phase * phase
             link.rigid_below = np.sqrt(square) * shared.slop if link.is_stiff else 0.0
             fastest = fastest if link.is_stiff else max(fastest, square)
