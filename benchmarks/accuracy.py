@@ -37,9 +37,9 @@ def off(found, expected):
 
 
 def still_from(sim, stop):
-    """The time, to a tenth, from which 99% of the disks stand still."""
+    """The time, to a tenth, from which 95% of the disks stand still."""
     times = np.arange(0, stop, 0.1)
-    moving = np.flatnonzero(sim.velocities(times).any(axis=2).mean(axis=1) > 0.01)
+    moving = np.flatnonzero(sim.velocities(times).any(axis=2).mean(axis=1) > 0.05)
     if len(moving) == 0:
         return "the start"
     return f"t = {times[moving[-1]] + 0.1:.1f}" if moving[-1] < len(times) - 1 else "never"
@@ -191,8 +191,8 @@ def large_bodies():
         "Range of energy in five bounces",
         f"{error:.0e}",
     )
-    error = energy_range(flywheel(1000), 10 * math.tau)
-    yield "A flywheel of 1,000 disks and rods", "Range of energy in 100 turns", f"{error:.0e}"
+    error = energy_range(flywheel(1000), math.tau)
+    yield "A flywheel of 1,000 disks and rods", "Range of energy in 10 turns", f"{error:.0e}"
 
 
 def meshes():

@@ -304,5 +304,8 @@ def stiff_below(state: State, island: SeriesIsland) -> float:
     for bond in bonds_in(island):
         a, b = members[bond.a], members[bond.b]
         rate = max(rate, np.sqrt(a.stiffness + b.stiffness) + (a.damping + b.damping))
+    for member in island.members[: island.head.members if rate > 0.0 else 0]:
+        if member.inverse_mass > 0.0:  # the speed that its springs will give it
+            pace = min(pace, squeezing_time(slop, length(member.pulls[0].term) / rate))
     is_stiff = springs > 0 and springs * rate * pace > STIFFEST
     return springs * rate * SQUEEZING_SLOPS * slop / STIFFEST if is_stiff else 0.0

@@ -6,7 +6,8 @@ is true at the stretch's end, which is a disk's `lead` ahead, and that is where 
 - `tick` is the face. It has `loading` fill an `island`, with its `fields` and `devices`.
 - `exits` says if that may go back to series.
 - `needs` and `tick_length` choose the next stretch, and judge it once it has been solved.
-- `rows` and `springs` set up the system for the solver, and `push` then removes overlap.
+- `rows` and `springs` set up the system for the solver. `gain` checks the result, and `push` then
+  removes overlap.
 - `sleep` tests whether the island has come to rest, `stepping` starts its new segments, and `clear`
   spares the predictions that follow.
 """
