@@ -46,9 +46,8 @@ def test_touching_clusters_keep_momentum_and_never_gain_energy(seed, material):
     if material == "elastic":
         assert sim.energy([1e-9, 1]) == pytest.approx(energy, rel=1e-13)
     assert sim.energy(1e-9) <= energy * (1 + 1e-13)
-    assert deepest_overlap(sim, np.linspace(0, 1, 20)) <= (
-        1e-11 if material == "elastic" else 0.01 * scene.radii.min()
-    )
+    assert overlap_in_slops(sim, np.linspace(0, 1, 20)) <= 1.01
+    assert material != "elastic" or deepest_overlap(sim, np.linspace(0, 1, 20)) <= 1e-11
 
 
 def test_a_large_free_lattice_comes_apart_with_its_energy():

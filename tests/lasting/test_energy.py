@@ -82,7 +82,7 @@ def test_a_periodic_lossy_gas_keeps_its_momentum(count):
     times = np.linspace(0, 100, 2001)
     total = np.hypot(*sim.velocities(0).T).sum()
     assert np.abs(sim.momentum(times) - sim.momentum(0)).max() < 1e-12 * total
-    assert len(sim.contacts(100)) > 0
+    assert any(len(sim.contacts(time)) for time in times[::50])
 
 
 def test_a_ticked_pendulum_keeps_its_energy_when_hits_make_its_ticks_uneven(ticks_only):

@@ -18,8 +18,8 @@ from liberty.core.model.tolerances import roundoff_at
 
 # The looks are so many natural ticks apart, and radians of the slowest spring.
 LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
-# Grains must stay within this many slops of their poses. A bonded body, whose small vibrations
-# matter, must stay within the second share of that. A creep below that share again is none.
+# Grains must stay within this many slops of their poses. A body whose small vibrations
+# matter must stay within the second share of that. A creep below that share again is none.
 STILL, FINER = 0.25, 2.0**-8
 # The time of standing still of an island that has poses, and no more.
 JUST_BEGUN = 1e-300
@@ -35,6 +35,13 @@ def drift_of(island: TickedIsland) -> Vector:
         own = 1.0 / island.system.bodies[row].inverse_mass
         mass, momentum = mass + own, momentum + own * island.scratch[row].velocity
     return momentum / mass
+
+
+@inline
+def _may_vibrate(island: TickedIsland) -> bool:
+    """A body of rods that leans on something rests as grains do."""
+    totals = island.totals
+    return totals.bonds > 0 and (totals.contacts == 0 or totals.slowest < INF)
 
 
 @inline
@@ -58,7 +65,7 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
         onward, last = onward + dot(moved, own.crept), last + dot(own.crept, own.crept)
         farthest, own.crept, own.pose = max(farthest, length(moved)), moved, scratch.position
     # Without drag, a force would speed up the creep of grains. A steady one is the solver's.
-    is_none = farthest <= FINER * reach or not (island.totals.has_drag or island.totals.bonds)
+    is_none = farthest <= FINER * reach or not (island.totals.has_drag or _may_vibrate(island))
     return onward < 0.5 * last or (is_none and onward <= 1.5 * last)
 
 
@@ -90,7 +97,7 @@ def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
     """Also keeps the island's time of standing still. The bodies hold the push by now."""
     totals, shared, drift = island.totals, island.shared, drift_of(island)
     look = max(LOOK_TICKS * shared.natural_tick, LOOK_PHASE / np.sqrt(totals.slowest))
-    reach = STILL * shared.slop * (FINER if totals.bonds else 1.0)
+    reach = STILL * shared.slop * (FINER if _may_vibrate(island) else 1.0)
     is_still = shared.still > 0.0
     for scratch in disks_in(island):
         tick = min(totals.duration, shared.natural_tick)
