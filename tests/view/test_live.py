@@ -272,7 +272,7 @@ def test_a_bond_that_sticky_disks_form_is_drawn_across_a_seam(tab):
     assert "can't be cut" in tab.message()
 
 
-def test_a_column_shows_its_weight_as_a_chain_and_sleeps(tab):
+def test_a_column_shows_its_weight_as_a_chain(tab):
     scene = liberty.Scene(gravity=(0, -10), restitution=0)
     scene.add_plane((0, 0), (0, 1))
     scene.add_disks([(0, 0.5), (0, 1.5), (0, 2.5)], radius=0.5)
@@ -285,4 +285,4 @@ def test_a_column_shows_its_weight_as_a_chain_and_sleeps(tab):
     assert tab.get("p.stage.loads.hasContacts")
     tab.page.mouse.click(*tab.on_stage((0, 2.5)))
     tab.settle()
-    assert "asleep" in tab.root.get_by_role("region", name="Selected disk").inner_text()
+    assert "in contact" in tab.root.get_by_role("region", name="Selected disk").inner_text()

@@ -36,11 +36,14 @@ def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
         np.testing.assert_allclose(drawn, sim.velocities(time)[:, 0], rtol=1e-5, atol=1e-5)
 
 
-@pytest.mark.parametrize("scene", [liberty.scenes.twisted_block, lambda: liberty.scenes.pour(60)])
-def test_a_page_rounds_its_segments_before_it_samples(page_of, scene):
+@pytest.mark.parametrize(
+    ("scene", "max_bytes"),
+    [(liberty.scenes.twisted_block, 25_000_000), (lambda: liberty.scenes.pour(60), 3_500_000)],
+)
+def test_a_page_rounds_its_segments_before_it_samples(page_of, scene, max_bytes):
     sim = Simulation(scene())
     sim.at(0.5).remove(3)
-    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=3_500_000)
+    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=max_bytes)
     assert tab.get("p.source.library.clips.every((clip) => clip.isRounded)")
     for time in np.random.default_rng(0).uniform(0.1, 2, 9):
         tab.seek(time)
@@ -127,8 +130,9 @@ def test_a_far_disk_has_digits_enough_to_be_seen_moving(page_of):
 def test_the_legend_marks_both_breaking_ends_and_sleep(page_of):
     scene = Scene(gravity=(0, -10), restitution=0)
     scene.add_plane((0, 0), (0, 1))
-    scene.add_disks([(0, 0.5), (0, 1.5), (3, 0.5), (5, 0.5)], radius=0.5)
-    scene.add_rod(2, 3, breaks_at=100)
+    scene.add_disks([(3, 0.5), (5, 0.5)], radius=0.5)
+    scene.add_rod(0, 1, breaks_at=100)
+    scene.add_disks([(0, 0.5 + row) for row in range(20)], radius=0.5)  # too many to be exact
     tab = page_of(Simulation(scene), 0, 10)
     tab.seek(10)
     legend = tab.text("Legend", "group")

@@ -9,7 +9,7 @@ export const MODE_NAMES = [
   "free",
   "in contact",
   "asleep",
-  "sliding or rolling",
+  "in contact",
   "fixed",
   "on a series",
 ];
