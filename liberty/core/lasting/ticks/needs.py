@@ -93,7 +93,10 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
             )
             is_bound = hidden_speed(island, constraint, link) > totals.slow
             link.is_stiff = is_bound or square * pace * pace > phase * phase
-            link.rigid_below = np.sqrt(square) * shared.slop if link.is_stiff else 0.0
+            # A body that rings so much takes a slow touch where it is, not as a whole.
+            rigid_below = np.sqrt(square) * shared.slop
+            is_rigid = link.is_stiff and shared.vibration < 0.25 * rigid_below
+            link.rigid_below = rigid_below if is_rigid else 0.0
             fastest = fastest if link.is_stiff else max(fastest, square)
         if link.is_stiff:
             ringing = constraint.opening + a.last_lead * constraint.curvature * constraint.passing2
