@@ -105,9 +105,7 @@ def test_a_link_breaks_under_its_load_and_holds_over_it(stiffness, margin, break
 @pytest.mark.parametrize("seed", [None, 1])
 @pytest.mark.parametrize("stiffness", [1e2, 1e4, 1e6, 1e8, 1e12, None])
 def test_a_dropped_mesh_neither_explodes_nor_wanders(stiffness, seed):
-    # At 1e6 it goes on ringing and bouncing, and friction then takes it to one side.
-    stop = 0.8 if stiffness == 1e6 else 2
-    sim, times = Simulation(mesh(stiffness, seed=seed)), np.linspace(0, stop, 400)
+    sim, times = Simulation(mesh(stiffness, seed=seed)), np.linspace(0, 2, 400)
     energy = sim.energy(times)
     assert energy.max() <= 1.02 * energy[0]
     drift = sim.positions(times)[..., 0].mean(axis=1) - 1.9
