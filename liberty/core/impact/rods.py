@@ -126,7 +126,7 @@ def load_rods(world: World, rods: BodyRods) -> bool:
 @inline
 def _lets_go_of_ropes(state: State, rods: BodyRods, cluster: Cluster) -> bool:
     """Finds the rows' impulses. The ropes that would have had to push go slack."""
-    system, members, place, lets_go = rods.system, members_of(cluster), 0, False
+    system, members, lets_go = rods.system, members_of(cluster), False
     for member in members:
         member.change = zero(member.change)
     for touch in touches_of(cluster):
@@ -136,8 +136,7 @@ def _lets_go_of_ropes(state: State, rods: BodyRods, cluster: Cluster) -> bool:
     size = _constrain(system, cluster, 0.0)
     for index in range(system.head.rows):
         row, is_rope = system.rows[index], state.links[rods.sources[index]].kind == ROPE
-        row.impulse = system.equations[place].impulse if row.is_held else 0.0
-        place += row.is_held
+        row.impulse = system.equations[row.equation].impulse if row.is_held else 0.0
         if is_rope and row.impulse * row.weight > CLEARLY * size:
             row.is_held, lets_go = False, True
     return lets_go

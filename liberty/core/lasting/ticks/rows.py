@@ -133,12 +133,17 @@ def _within(value: float, most: float) -> float:
 
 
 @inline
+def _aims_straight(island: TickedIsland) -> bool:
+    """Whether rods and ropes only stop their stretching, with no regard to their turning."""
+    return island.totals.is_leaving or island.totals.is_plastic
+
+
+@inline
 def _rod_aim(island: TickedIsland, constraint: Record) -> float:
     """For the step to end along the tangent. What the last one missed that by is turned back, as a
     stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
     missed, most = constraint.opening - constraint.turned, island.totals.slow
-    is_dead = island.totals.is_leaving or island.totals.is_plastic
-    most = 0.0 if is_dead else most + 2.0 * constraint.most_turned
+    most = 0.0 if _aims_straight(island) else most + 2.0 * constraint.most_turned
     damped = (2.0 - 1.0 / RIGID_SHARE) * _within(missed, min(island.totals.slow, most))
     return damped - constraint.to_turn - _within(missed, most)
 
@@ -150,8 +155,7 @@ def _rope_aim(island: TickedIsland, constraint: Record, link: Record) -> float:
         return _rod_aim(island, constraint)
     time, distance = island.totals.duration, link.length + constraint.gap
     square = max(distance, link.length) * max(distance, link.length)
-    is_dead = island.totals.is_leaving or island.totals.is_plastic
-    aside = 0.0 if is_dead else constraint.passing2 * time * time
+    aside = 0.0 if _aims_straight(island) else constraint.passing2 * time * time
     return (np.sqrt(max(square - aside, 0.25 * square)) - distance) / time
 
 
