@@ -47,9 +47,7 @@ def count_faulty(kind, dimensions, *span):
         found = workers.map(figures_of, seeds, repeat(kind), repeat(dimensions), chunksize=5)
         results = dict(zip(seeds, found, strict=True))
     for name, bound in module.BOUNDS.items():
-        values = [
-            (each[name], seed) for seed, each in results.items() if not math.isnan(each[name])
-        ]
+        values = [(each[name], seed) for seed, each in results.items() if name in each]
         worst, seed = max(values, default=(math.nan, None))
         print(f"  {name:<9} worst {worst:<10.4g} of {len(values):<5} bound {bound:<8g} seed {seed}")
     faulty = [seed for seed in seeds if module.faults_in(results[seed])]

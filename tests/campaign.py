@@ -1,10 +1,11 @@
 """Random scenes that mix all features of lasting contact, and an audit of each run."""
 
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from engine_checks import overlap_in_slops, scatter, slops_of, smaller_sizes
+from engine_checks import beyond, overlap_in_slops, scatter, slops_of, smaller_sizes
 from numpy.linalg import norm
 from random_scenes import is_clear_of
 
@@ -333,5 +334,4 @@ def audit(trial):
     return figures
 
 
-def faults_in(figures):
-    return {name: value for name, value in figures.items() if not value <= BOUNDS[name]}
+faults_in = partial(beyond, BOUNDS)

@@ -1,18 +1,21 @@
 """Random scenes in which a symmetry keeps something, and an audit that it does."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from engine_checks import scatter
+from engine_checks import beyond, scatter
 from numpy.linalg import norm
 
 from liberty import Scene, Simulation, StallError
 
 ROOM, DURATION, LOOKS = 10.0, 2.0, 101
 SURROUNDINGS = ("floor", "box", "bowl", "pivot", "open", "ring", "shaken")
-# The run that checks another has ticks so many times shorter, and is compared up to this time.
-FINER, COMPARED = 30, 1.0
-# A scene is chaotic if a nudge to its velocities, of this share, grows so many times by then.
+# A run is followed for at most so many segments. A long chain that crumples uses them up early.
+BUDGET = 1_500_000
+# The run that checks another has ticks so many times shorter.
+FINER = 30
+# A scene is chaotic once a nudge to its velocities, of this share, has grown so many times.
 NUDGE, GROWTH = 1e-3, 10.0
 
 # What `audit` measures, and the most that each may be.
@@ -22,7 +25,7 @@ BOUNDS = {
     "spin": 1e-12,  # changed where nothing is rough, over the fastest
     "angular": 0.01,  # momentum changed about a free axis, over the peak of Σm|r||v|
     "ticks": 0.05,  # root mean square distance from the finer run, over that of the travel
-    "segments": 500_000,  # for each disk
+    "segments": 100_000,  # for each disk from one look to the next; more would be a hang
     "stalls": 0,
 }
 
@@ -161,61 +164,80 @@ def angular_change(sim, times):
     return np.ptp(orbits @ disks.mass + spins @ disks.inertia) / scale
 
 
+def top_speed(scene):
+    return max(norm(scene._plan().disks.velocity, axis=1).max(), 1.0)
+
+
 def variant(scene, nudge=0.0, **settings):
     described, rng = scene.to_dict() | settings, np.random.default_rng(0)
     changed = Scene.from_dict(described)
-    disks = scene._plan().disks
-    speed = max(norm(disks.velocity, axis=1).max(), 1.0)
+    disks, speed = scene._plan().disks, top_speed(scene)
     for disk in np.flatnonzero(~disks.fixed) if nudge else ():
         impulse = nudge * speed * disks.mass[disk] * rng.normal(size=scene.dimensions)
         changed.at(0).kick(disk, impulse)
-    return Simulation(changed)
+    return Simulation(changed, memory=0, lookahead=0)
 
 
 def distance(first, second, masses):
     return np.sqrt(np.average(((first - second) ** 2).sum(axis=1), weights=masses))
 
 
-def shortest_mean_tick(sim, ticked):
-    """Of a few of the ticked disks, each over the time for which it was."""
+def finer_tick(sim, times):
+    """It goes by the shortest mean tick among a few of the disks. Also gives what it would cost."""
+    ticked, end = sim.modes(times) == "ticked", times[-1]
     disks = np.flatnonzero(ticked.any(axis=0))
-    return min(
-        COMPARED * ticked[:, disk].mean() / len(sim.segments(disk, 0, COMPARED))
+    means = [
+        end * ticked[:, disk].mean() / len(sim.segments(disk, 0, end))
         for disk in disks[:: max(len(disks) // 3, 1)]
-    )
+    ]
+    tick = min(means, default=np.inf) / FINER
+    return tick, ticked.sum(axis=1).mean() * end / tick
 
 
-def error_of_ticks(sim):
-    """NaN if nothing is ticked, if the scene is chaotic, or if the finer run would be too long."""
-    scene, times = sim.scene, np.linspace(0, COMPARED, LOOKS)
-    ticked = sim.modes(times) == "ticked"
-    if not ticked.any():
-        return np.nan
-    end, tick = sim.positions(COMPARED), shortest_mean_tick(sim, ticked) / FINER
-    travel = max(
-        distance(places, sim.positions(0), scene.masses) for places in sim.positions(times)
-    )
-    if ticked.sum() / LOOKS * COMPARED / tick > 3e6:
-        return np.nan
-    nudged = variant(scene, NUDGE).positions(COMPARED)
-    if distance(nudged, end, scene.masses) > GROWTH * NUDGE * travel:
-        return np.nan
-    return distance(variant(scene, max_tick=tick).positions(COMPARED), end, scene.masses) / travel
+def error_of_ticks(sim, times):
+    """Over as much of the run as is not chaotic, and can be afforded. None if that has no ticks."""
+    scene, start = sim.scene, sim.positions(0)
+    while len(times) > 2 and finer_tick(sim, times)[1] > BUDGET:
+        times = times[: 3 * len(times) // 4]
+    if not 0 < finer_tick(sim, times)[1] <= BUDGET:
+        return None
+    nudged, travel = variant(scene, NUDGE), 0.0
+    for look, time in enumerate(times[1:], start=1):
+        places = sim.positions(time)
+        travel = max(travel, distance(places, start, scene.masses))
+        scale = max(travel, top_speed(scene) * time)
+        if distance(nudged.positions(time), places, scene.masses) > GROWTH * NUDGE * scale:
+            times = times[:look]
+            break
+    tick, end = finer_tick(sim, times)[0] if len(times) > 1 else np.inf, times[-1]
+    if tick == np.inf:
+        return None
+    finer = variant(scene, max_tick=tick).positions(end)
+    return distance(finer, sim.positions(end), scene.masses) / travel
+
+
+def follow(sim, figures):
+    """Returns the times of the looks that the budget allows."""
+    times, before = np.linspace(0, DURATION, LOOKS), 0
+    for look, time in enumerate(times):
+        sim.advance(time, progress=False)
+        made, before = (sim.stats.segments - before) / sim.scene.count, sim.stats.segments
+        figures["segments"] = max(figures["segments"], made)
+        if before > BUDGET and look > 0:
+            return times[: look + 1]
+    return times
 
 
 def audit(trial):
-    """The figures that `BOUNDS` names; NaN for those that don't apply to the scene."""
-    scene, sim = trial.scene, Simulation(trial.scene, memory=np.inf, max_bytes=2**31)
-    figures, times = dict.fromkeys(BOUNDS, np.nan), np.linspace(0, DURATION, LOOKS)
+    """Those of the figures that `BOUNDS` names which apply to the scene."""
+    scene, figures = trial.scene, {"segments": 0, "stalls": 0}
+    sim = Simulation(scene, memory=np.inf, max_bytes=2**31, lookahead=0)
     try:
-        for time in times:
-            sim.advance(time, progress=False)
-            figures["segments"] = sim.stats.segments / scene.count
-            if figures["segments"] > BOUNDS["segments"]:
-                return figures
-        figures["ticks"], figures["stalls"] = error_of_ticks(sim), 0
+        times = follow(sim, figures)
+        if (error := error_of_ticks(sim, times)) is not None:
+            figures["ticks"] = error
     except StallError:
-        return figures | {"stalls": 1}
+        return {"stalls": 1}
     if trial.is_conservative:
         parts = sim.energy(times, parts=True)
         figures["energy"] = np.abs(sum(parts) - sum(parts)[0]).max() / parts.kinetic.max()
@@ -229,5 +251,4 @@ def audit(trial):
     return figures
 
 
-def faults_in(figures):
-    return {name: value for name, value in figures.items() if value > BOUNDS[name]}
+faults_in = partial(beyond, BOUNDS)

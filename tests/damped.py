@@ -1,6 +1,9 @@
 """Small damped bodies that hang in a wind, and a check that they end where statics says."""
 
+from functools import partial
+
 import numpy as np
+from engine_checks import beyond
 from numpy.linalg import norm
 
 from liberty import Scene, Simulation, StallError
@@ -69,7 +72,7 @@ def audit(trial):
             if sim.stats.segments > BOUNDS["segments"] * trial.scene.count:
                 break
     except StallError:
-        return dict.fromkeys(BOUNDS, np.nan) | {"stalls": 1}
+        return {"stalls": 1}
     return {
         "place": norm(sim.positions(time) - rest, axis=1).max(),
         "speed": norm(sim.velocities(time), axis=1).max(),
@@ -78,5 +81,4 @@ def audit(trial):
     }
 
 
-def faults_in(figures):
-    return {name: value for name, value in figures.items() if value > BOUNDS[name]}
+faults_in = partial(beyond, BOUNDS)

@@ -108,3 +108,8 @@ def upward_crossings(times, values):
     rows = np.flatnonzero((values[:-1] < 0) & (values[1:] >= 0))
     share = values[rows] / (values[rows] - values[rows + 1])
     return times[rows] + share * (times[rows + 1] - times[rows])
+
+
+def beyond(bounds, figures):
+    """The figures of an audit that break their bounds, as NaN does."""
+    return {name: value for name, value in figures.items() if not value <= bounds[name]}

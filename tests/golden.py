@@ -252,6 +252,17 @@ def weather():
     return scene
 
 
+def skating():
+    """Contact on series: a disk rolls off another, a pair slides in a bowl, and all feel a wind."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.125, friction=0.25)
+    scene.add_ring((0, 0), 5.25)
+    scene.add_disk((0, 1), radius=1, fixed=True)
+    scene.add_disk((0, 2.25), (0.5, 0), radius=0.25)
+    scene.add_rod(*scene.add_disks([(-4, -3), (-3, -4)], radius=0.25, wheel=True))
+    scene.add_drag(0.125, wind=(1, 0))
+    return scene
+
+
 def heap():
     """Enough disks for the rules of a pile, and a ball that strikes them."""
     scene = scenes.pyramid(11)
@@ -294,6 +305,7 @@ GOLDEN = {
     "magnetic_field": Case(scenes.magnetic_field, -500, -1),
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),
     "game": Case(game, 100, 1.5),
+    "skating": Case(skating, 10, 0.125),
     "heap": Case(heap, 3, 0.015),
     "weather": Case(weather, 20, 0.625),
 }

@@ -7,11 +7,30 @@ import pytest
 
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_small_scenes_keep_what_their_symmetries_do(dimensions):
-    """The long chains, which take seconds each, are left to the benchmark."""
+    """Large scenes take seconds each, so most are left to the benchmark."""
     for seed in range(40 if dimensions == 2 else 15):
         trial = conserving.trial_of(seed, dimensions)
         if trial.scene.count < 40:
             assert conserving.faults_in(conserving.audit(trial)) == {}, seed
+
+
+@pytest.mark.parametrize("seed", [51, 134])
+def test_a_long_elastic_chain_keeps_its_energy_as_it_crumples(seed):
+    trial = conserving.trial_of(seed)
+    assert trial.is_conservative and trial.words[-2:] == ["long chain", "k=None"]
+    assert conserving.audit(trial)["energy"] < 0.005
+
+
+@pytest.mark.parametrize("seed", [55, 78])
+def test_a_stiff_body_rebounds_alike_on_ticks_thirty_times_shorter(seed):
+    trial = conserving.trial_of(seed)
+    assert "k=1000000000.0" in trial.words
+    assert conserving.audit(trial)["ticks"] < 0.01
+
+
+def test_rods_that_stop_in_a_quadratic_drag_come_to_rest():
+    """Their last speeds are only rounding, and pass through 0 again and again."""
+    assert damped.faults_in(damped.audit(damped.Trial(300))) == {}
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

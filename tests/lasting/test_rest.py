@@ -172,8 +172,9 @@ def test_a_pour_keeps_its_overlap_bound_and_falls_asleep():
     scene = scenes.pour(200)
     sim = Simulation(scene)
     assert overlap_in_slops(sim, np.linspace(0, 6, 300)) <= 1.01
-    # A disk that rolls about in a gap may wake the pile for a moment.
-    assert (sim.velocities(np.linspace(20, 40, 101)) == 0).all(axis=2).mean() >= 0.95
+    # A few disks roll about in gaps, and may wake the pile for a moment when they get to an end.
+    still = (sim.velocities(np.linspace(20, 40, 101)) == 0).all(axis=2).mean(axis=1)
+    assert (still >= 0.95).mean() >= 0.9
 
 
 def sleeping_pyramid():

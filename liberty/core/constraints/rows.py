@@ -49,10 +49,11 @@ FRICTION = record(
     moved=AXIAL,  # by the last sweep
     carried=AXIAL,  # the momentum of the sweeps
     is_held="?",
+    equation="i8",  # its first
 )
 
 # A table's friction on a body: an impulse of at most `most`, in any direction.
-TABLE_HOLD = record(body="i8", impulse=VECTOR, most="f8", is_held="?")
+TABLE_HOLD = record(body="i8", impulse=VECTOR, most="f8", is_held="?", equation="i8")
 
 # A body's motion before the last sweep, its momentum in the sweeps, and its motion with no rows.
 TRAIL = record(

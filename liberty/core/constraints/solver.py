@@ -62,6 +62,7 @@ def _hold_what_is_within(system: System) -> bool:
 def _list_friction(system: System, friction: Record) -> None:
     """In space, friction that slides turns with the slip, as if a damper held that sideways."""
     row, arms, size = system.rows[friction.row], arms_of(friction), size_of(friction.impulse)
+    friction.equation = system.head.equations
     if friction.is_held:
         for index in range(len(row.normal) - 1):
             equation, axis = _next_equation(system), axis_across(row.normal, index)
@@ -87,6 +88,7 @@ def list_equations(system: System, is_anew: bool) -> None:
     for friction in frictions_of(system):
         _list_friction(system, friction)
     for hold in tables_of(system):
+        hold.equation = system.head.equations
         for axis in range(len(hold.impulse) if hold.is_held else 0):
             equation, way = _next_equation(system), with_component(zero(hold.impulse), axis, 1.0)
             set_along(equation, system.head.bodies, hold.body, way, 0.0)
@@ -101,26 +103,22 @@ def list_equations(system: System, is_anew: bool) -> None:
 
 @inline
 def _take_impulses(system: System) -> None:
-    """From the equations, in the order in which they were listed."""
-    equations, place = system.equations, 0
+    equations = system.equations
     for row in rows_of(system):
-        row.impulse = equations[place].impulse if row.is_held else row.impulse
-        place += row.is_held
+        row.impulse = equations[row.equation].impulse if row.is_held else row.impulse
     for friction in frictions_of(system):
         normal, size = system.rows[friction.row].normal, size_of(friction.impulse)
+        parts = equations[friction.equation :]
         if friction.is_held:
             friction.impulse = no_spin(normal)
             for index in range(len(normal) - 1):
-                friction.impulse += equations[place].impulse * axis_across(normal, index)
-                place += 1
+                friction.impulse += parts[index].impulse * axis_across(normal, index)
         elif len(normal) == 3 and size > 0.0:
-            sideways = tangent_to(friction.impulse / size, normal)
-            friction.impulse += equations[place].impulse * sideways
-            place += 1
+            friction.impulse += parts[0].impulse * tangent_to(friction.impulse / size, normal)
     for hold in tables_of(system):
         for axis in range(len(hold.impulse) if hold.is_held else 0):
-            hold.impulse = with_component(hold.impulse, axis, equations[place].impulse)
-            place += 1
+            impulse = equations[hold.equation + axis].impulse
+            hold.impulse = with_component(hold.impulse, axis, impulse)
 
 
 @inline
@@ -143,18 +141,17 @@ def _reach_in_cone(friction: Record, normal: Record, parts: Table) -> float:
 @inline
 def _stops_at_first_bound(system: System) -> bool:
     """Takes the equations' impulses back toward their start, to just beyond that bound."""
-    equations, share, place = system.equations, 1.0, 0
+    equations, share = system.equations, 1.0
     for row in rows_of(system):
         if row.is_held:
-            impulse, place = equations[row.equation].impulse, place + 1
+            impulse = equations[row.equation].impulse
             share = min(share, _reach(row.impulse - row.least, impulse - row.least))
             share = min(share, _reach(row.most - row.impulse, row.most - impulse))
     for friction in frictions_of(system):
-        row, size = system.rows[friction.row], size_of(friction.impulse)
+        row = system.rows[friction.row]
         if friction.is_held and row.is_held:
-            parts = equations[place : place + len(row.normal) - 1]
+            parts = equations[friction.equation : friction.equation + len(row.normal) - 1]
             share = min(share, _reach_in_cone(friction, equations[row.equation], parts))
-        place += len(row.normal) - 1 if friction.is_held else len(row.normal) == 3 and size > 0.0
     share = BEYOND * share + 2.0**-50
     for equation in equations[: system.head.equations if share < 1.0 else 0]:
         equation.impulse = equation.start + share * (equation.impulse - equation.start)

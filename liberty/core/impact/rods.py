@@ -1,7 +1,7 @@
 """An impact on bodies. Rods and stiff springs are rigid in it, as are the ropes that it pulls."""
 
 from liberty.core.constraints.direct import equations_of, factor, lay_out, satisfy
-from liberty.core.constraints.rows import System, add_row, set_law
+from liberty.core.constraints.rows import System, add_row, rows_of, set_law
 from liberty.core.constraints.solver import list_equations
 from liberty.core.impact.gather import member_row
 from liberty.core.language import NONE, Table, Vector, inline, outline, rows
@@ -10,7 +10,7 @@ from liberty.core.linking import break_bond, entries_to_break
 from liberty.core.log.writer import has_room
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import EPSILON, INF
-from liberty.core.maths.geometry import norm1, separation_from
+from liberty.core.maths.geometry import length, norm1, separation_from
 from liberty.core.model.links import (
     AS_BAD,
     count_links,
@@ -24,6 +24,7 @@ from liberty.core.model.links import (
 from liberty.core.model.outcomes import BROKEN, GOING, JAMMED, SHORT_OF_LOG
 from liberty.core.model.paths import is_movable, path_at
 from liberty.core.model.state import ROPE, State
+from liberty.core.model.time_scales import turning_reach, until_tangent
 from liberty.core.model.tolerances import CLEARLY, tightness
 from liberty.core.response.cluster import (
     Cluster,
@@ -161,14 +162,59 @@ def _break_worst(world: World, rods: BodyRods) -> int:
     return BROKEN if worst > 1.0 else GOING
 
 
-@inline
+@outline
 def _keep_rigid_motion(system: System, cluster: Cluster) -> None:
     """A ticked body also vibrates, and goes along chords. Neither takes part in the impact."""
-    for member in members_of(cluster):
-        member.change = member.velocity
+    members = members_of(cluster)
+    for index in range(len(members)):
+        members[index].change = system.trails[index].free
     _constrain(system, cluster, 1.0)
-    for member in members_of(cluster):
-        member.velocity = member.change
+    for member in members:
+        member.velocity = member.unstruck = member.change
+
+
+@inline
+def _struck_velocity(system: System, members: Table, body: int) -> Vector:
+    velocity: Vector = system.trails[body].free
+    is_member = body < len(members)
+    return velocity + (members[body].velocity - members[body].unstruck) if is_member else velocity
+
+
+@inline
+def _tilts_rods(state: State, rods: BodyRods, members: Table) -> bool:
+    """Comes after a trial of the impact. False if that makes a rod turn too fast for this.
+
+    A ticked rod's ends go along chords, which are tangents only `wait` from now. They stay so if
+    the rod acts along d + wait · (u + u'), for its line d and its relative velocities before and
+    after. Any other direction would set it quivering, with energy taken from the body's motion.
+    """
+    system = rods.system
+    for index in range(system.head.rows):
+        row, link = system.rows[index], state.links[rods.sources[index]]
+        wait = until_tangent(state, members[row.a].disk)
+        before = system.trails[row.b].free - system.trails[row.a].free
+        after = _struck_velocity(system, members, row.b) - _struck_velocity(system, members, row.a)
+        if abs(wait) * length(after) > turning_reach(link.held, link.slop):
+            return False
+        system.equations[row.equation].linear = link.held * row.normal + wait * (before + after)
+    for row in rows_of(system):
+        line = system.equations[row.equation].linear
+        row.normal = line / length(line)
+    return True
+
+
+@inline
+def _follow_chords(state: State, rods: BodyRods, cluster: Cluster) -> None:
+    system, members = rods.system, members_of(cluster)
+    _keep_rigid_motion(system, cluster)
+    if not (resolve_cluster(cluster, len(state.wraps) > 0) and _tilts_rods(state, rods, members)):
+        for member in members:
+            if is_movable_disk(member):
+                state.contact_states[member.disk].lead -= until_tangent(state, member.disk)
+    take_back(cluster)
+    list_equations(system, True)
+    factor(system)
+    _keep_rigid_motion(system, cluster)
 
 
 @outline
@@ -176,9 +222,7 @@ def resolve_with_rods(world: World, rods: BodyRods) -> int:
     """Comes after `load_rods`. JAMMED if they lock the contacts, and BROKEN if a bond breaks."""
     state, cluster, system = world.state, world.cluster, rods.system
     if cluster.head.has_ticked:
-        _keep_rigid_motion(system, cluster)
-    for member in members_of(cluster):
-        member.unstruck, member.unstruck_spin = member.velocity, member.spin
+        _follow_chords(state, rods, cluster)
     while resolve_cluster(cluster, len(state.wraps) > 0):
         world.loop.work, system.head.work = world.loop.work + system.head.work, 0
         if not _lets_go_of_ropes(state, rods, cluster):

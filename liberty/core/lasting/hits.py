@@ -4,6 +4,8 @@ In a pile each is an impulse between two disks, so a shock travels as guard even
 or stiff springs hold takes it as a whole, as a small one does.
 """
 
+import numpy as np
+
 from liberty.core.changes import change_in_pile, change_spin, change_velocity
 from liberty.core.impact.crush import is_pinned
 from liberty.core.impact.fate import (
@@ -47,7 +49,7 @@ from liberty.core.model.outcomes import (
 )
 from liberty.core.model.paths import angle_at, is_ticked, on_series, velocity_at
 from liberty.core.model.state import CONTACT, State
-from liberty.core.model.tolerances import CREEP, CRUSHING, slop_between
+from liberty.core.model.tolerances import CREEP, CRUSHING, size_of_disk, slop_between
 from liberty.core.response.cluster import (
     SETTLED,
     WILL_LAST,
@@ -208,7 +210,8 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
     for member in members[:2]:
         if is_bonded(state, member.disk) and is_ticked(state, member.disk):
             slop = state.contact_states[member.disk].slop
-            is_far = fastest * between(now_of(world), state.ends[member.disk].time) > slop
+            reach = np.sqrt(slop * size_of_disk(state, member.disk))
+            is_far = fastest * between(now_of(world), state.ends[member.disk].time) > reach
             if (
                 is_far
                 and has_rods(state, member.disk, closing)

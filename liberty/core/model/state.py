@@ -226,6 +226,7 @@ LINK_POOL = record(
 CONTACT_STATE = record(
     push=VECTOR,  # the part of its velocity that only removes overlap
     ticked=TIME,  # its last tick
+    lead="f8",  # how long after that its chord is tangent to its true path
     pull=VECTOR,  # its acceleration from its own forces, at that tick
     acceleration=VECTOR,  # and from all forces
     table_force=VECTOR,  # of table friction, likewise

@@ -4,16 +4,19 @@ import numpy as np
 
 from liberty.core.language import inline, outline
 from liberty.core.maths.axial import size_of
-from liberty.core.maths.clock import FOREVER, INF
+from liberty.core.maths.clock import FOREVER, INF, between
 from liberty.core.maths.geometry import length, norm1
 from liberty.core.model.paths import applied_motion
-from liberty.core.model.state import State
+from liberty.core.model.state import TICKED, State
 from liberty.core.model.tolerances import slop_for
 
 # With no force and no speed nothing sets a time scale, and a tick lasts one unit of time.
 IDLE_TICK = 1.0
 # Springs are judged against the time in which a disk moves by so many slops.
 SQUEEZING_SLOPS = 16.0
+# A tick follows a motion closely if that goes through this many radians in it, or e-foldings.
+# For a vibration that is within the slop, and only has to stay stable, the second will do.
+CLOSE_PHASE, STABLE_PHASE = 0.03, 0.7
 
 
 @outline
@@ -46,3 +49,17 @@ def squeezing_time(slop: float, speed: float) -> float:
 def natural_tick(state: State, disk: int, size: float, speed: float) -> float:
     tick = forced_tick(state, disk, slop_for(state, size))
     return tick if tick < INF else coasting_tick(size, speed)
+
+
+@inline
+def turning_reach(radius: float, slop: float) -> float:
+    """How far a tick may go round a circle: by a small angle, and within half the slop of it."""
+    return min(CLOSE_PHASE * radius, np.sqrt(slop * radius))
+
+
+@inline
+def until_tangent(state: State, disk: int) -> float:
+    """The time from now, of either sign, at which a ticked disk's chord is along its true path."""
+    own = state.contact_states[disk]
+    has_ticked = state.status[disk].mode == TICKED and own.rows > 0
+    return own.lead - between(own.ticked, state.clock.now) if has_ticked else 0.0

@@ -14,6 +14,8 @@ ROUNDOFF = 4.0 * EPSILON
 LENIENCE, LENIENT_ROUNDOFFS = 1e-6, 64.0
 # Each guard event may deepen an overlap by this share of the slop, so that time moves on.
 CREEP = 1e-6
+# On ticks, a length of this share of the slop is as good as none.
+HAIRLINE = 1.0 / 16.0
 # A solved impulse or speed has a clear sign beyond this share of the others about.
 CLEARLY = 2.0**-40
 # A lasting contact that is forced this many slops deep is being crushed.

@@ -30,7 +30,7 @@ from liberty.core.model.paths import (
     is_present,
     path_at,
 )
-from liberty.core.model.state import CONTACT, GHOST, ROPE, State
+from liberty.core.model.state import CONTACT, GHOST, ROD, ROPE, State
 from liberty.core.model.tolerances import roundoff_at, size_between
 from liberty.core.series.island import MOST_BONDS, SeriesIsland, bonds_in, members_in, scratch_rows
 from liberty.core.shapes.obstacles import acting_piece, rim_of, separation_of, shape_of
@@ -44,7 +44,7 @@ def clear_island(state: State, island: SeriesIsland) -> None:
     head.members = head.bonds = head.pairs = head.scratch = head.edges = head.matrix = 0
     head.frictions = head.equations = head.rigid = 0
     head.has_fields = head.has_table = head.has_conditions = head.is_anchored = False
-    head.is_singular = head.is_stirred = head.is_varying = head.is_one_sided = False
+    head.is_singular = head.is_stirred = head.is_varying = head.may_chatter = False
     head.time, head.unit, head.length = state.clock.now[0], 1.0, state.settings.length
     head.strongest, head.field, head.is_projected = 0.0, NONE, False
 
@@ -192,7 +192,7 @@ def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
     bond.is_tight, bond.is_taut, bond.reach = False, False, link.held
     bond.side = 1.0 if link.kind == ROPE else -1.0 if link.kind == CONTACT else 0.0
     head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(link))
-    head.is_one_sided |= bond.side != 0.0
+    head.may_chatter |= bond.side != 0.0 or (link.kind == ROD and head.has_fields)
     head.length = min(head.length, size_between(state, link.a, link.b))
     bond.a, bond.shift = _member_for(world, island, link.a), zero(link.periods)
     if link.piece != NONE:

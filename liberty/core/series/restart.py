@@ -149,7 +149,7 @@ def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -
     if outcome != GOING:
         return outcome
     for other in disks_of(world.island):
-        may_chatter = head.is_one_sided or (head.bonds > 0 and state.bodies[other].sticky > 0.0)
+        may_chatter = head.may_chatter or (head.bonds > 0 and state.bodies[other].sticky > 0.0)
         if is_ticked(state, other) or (may_chatter and is_crowded(state, other)):
             return UNFIT
     if not has_room(world.log, entries_for(head)):
@@ -167,7 +167,7 @@ def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
     """One that follows a segment which has run to its end."""
     state, travel = world.state, lead_of(head, step)
     cramped = head.is_cut and is_cramped(state.settings, head.length, travel)
-    is_brief = head.is_one_sided and step * head.unit * head.pace < TOO_BRIEF * head.length
+    is_brief = head.may_chatter and step * head.unit * head.pace < TOO_BRIEF * head.length
     if stalls(world, disk, NONE, SEGMENT_COUNT if is_brief else int(cramped)):
         return RATTLING
     if head.has_fields or head.pairs:

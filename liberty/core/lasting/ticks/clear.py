@@ -9,11 +9,8 @@ from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, TickedIsland, const
 from liberty.core.maths.geometry import dot, is_zero
 from liberty.core.model.links import link_shift
 from liberty.core.model.state import TICKED
-from liberty.core.model.tolerances import roundoff_at
+from liberty.core.model.tolerances import HAIRLINE, LENIENT_ROUNDOFFS, roundoff_at
 from liberty.core.world import World
-
-# A contact is clear if it keeps within this share of the slop, by so many roundoffs.
-USED_SLOP, ROUNDOFFS = 0.9, 16.0
 
 
 @inline
@@ -36,8 +33,8 @@ def note_clear_contacts(world: World, island: TickedIsland) -> None:
         a, b = scratch[constraint.a].disk, scratch[constraint.b].disk
         opening = dot(state.motions[b].velocity - state.motions[a].velocity, constraint.normal)
         closest = constraint.gap + min(opening, 0.0) * totals.duration
-        closest -= ROUNDOFFS * roundoff_at(state.settings, state.motions[a].position)
+        closest -= LENIENT_ROUNDOFFS * roundoff_at(state.settings, state.motions[a].position)
         link = state.links[constraint.link]
-        if closest > -USED_SLOP * link.slop and is_zero(link_shift(state, link)):
+        if closest > (HAIRLINE - 1.0) * link.slop and is_zero(link_shift(state, link)):
             _note(world, a, b)
             _note(world, b, a)

@@ -21,11 +21,9 @@ from liberty.core.model.devices import (
     velocity_of,
 )
 from liberty.core.model.forces import CLOCK_TIME
+from liberty.core.model.time_scales import STABLE_PHASE
 from liberty.core.shapes.obstacles import rim_of
 from liberty.core.world import World, now_of
-
-# In a tick, shaking goes through at most this many radians.
-SHAKE_PHASE = 0.2
 
 
 @inline
@@ -41,7 +39,7 @@ def _tick_for(world: World, device: Record, slop: float) -> float:
     bend = length(travel_at(world.state, device, now_of(world)).c2)
     bend += 0.5 * length(device.amplitude) * device.frequency * device.frequency
     tick = np.sqrt(slop / 8.0 / np.float64(bend))
-    return min(tick, SHAKE_PHASE / device.frequency) if is_shaken(device) else tick
+    return min(tick, STABLE_PHASE / device.frequency) if is_shaken(device) else tick
 
 
 @inline

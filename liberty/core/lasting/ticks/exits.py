@@ -9,18 +9,18 @@ import numpy as np
 from liberty.core.constraints.islands import disks_of
 from liberty.core.language import NONE, Record, inline
 from liberty.core.lasting.ticks.island import TickedIsland, constraints_of
+from liberty.core.lasting.ticks.push import RESTING_DEPTH
 from liberty.core.lasting.ticks.springs import hidden_speed
 from liberty.core.lasting.yielding import lead_now
 from liberty.core.maths.clock import NEVER, is_same
 from liberty.core.model.links import is_spring
 from liberty.core.model.outcomes import UNFIT
 from liberty.core.model.state import CONTACT, GHOST, ROPE, TICKED, State
+from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.world import World, now_of
 
 # After each try an island waits twice as many ticks until the next, up to so many.
 MOST_PATIENCE = 4096
-# Series keep the lengths and depths that they are given. Those must be within so many slops.
-NEAR_ROD, NEAR_CONTACT = 0.05, 0.5
 # The last kick has no drift after it, so a vibration may go through only this angle in it.
 LAST_PHASE = 0.125
 
@@ -40,8 +40,9 @@ def offer_to_series(world: World) -> int:
 
 @inline
 def _is_ready(island: TickedIsland, constraint: Record, link: Record) -> bool:
+    """Series keep the lengths and depths that they are given, so those must have settled."""
     if link.kind == CONTACT:
-        return constraint.gap >= -NEAR_CONTACT * link.slop
+        return constraint.gap >= -2.0 * RESTING_DEPTH * link.slop
     if is_spring(link):
         a, b, slow = island.scratch[constraint.a], island.scratch[constraint.b], island.totals.slow
         phase = -island.scratch[0].last_lead * np.sqrt(a.stiffness + b.stiffness)
@@ -50,7 +51,7 @@ def _is_ready(island: TickedIsland, constraint: Record, link: Record) -> bool:
         )
         return is_smooth and hidden_speed(island, constraint, link) <= slow
     stretch = max(constraint.gap, 0.0) if link.kind == ROPE else abs(constraint.gap)
-    return link.kind == GHOST or stretch <= NEAR_ROD * link.slop
+    return link.kind == GHOST or stretch <= HAIRLINE * link.slop
 
 
 @inline

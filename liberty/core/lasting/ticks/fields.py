@@ -12,13 +12,11 @@ from liberty.core.model.events import OWN_IMAGE, SEGMENT_END, key_of
 from liberty.core.model.forces import ATTRACTION, ATTRACTOR, DRAG, FORMULA, TABLE_FRICTION
 from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
 from liberty.core.model.state import State
-from liberty.core.model.time_scales import coasting_tick
+from liberty.core.model.time_scales import CLOSE_PHASE, coasting_tick
 from liberty.core.model.tolerances import slop_between
 from liberty.core.progress import AT_SINGULARITY
 from liberty.core.world import World, now_of
 
-# In a tick, a field's own motion goes through at most this many radians, or e-foldings.
-PHASE = 0.05
 # Two disks that attract have met if they are closer than this share of their coordinates.
 MET_WITHIN = 2.0**-30
 
@@ -59,7 +57,7 @@ def _attraction(world: World, island: TickedIsland, scratch: Record, velocity: V
             apart = path.position - scratch.position
             distance = length(apart) if length(apart) > nearest else np.nan
             pull += (factor * other.charge / (distance * distance * distance)) * apart
-            passing = PHASE * distance / length(path.velocity - velocity)
+            passing = CLOSE_PHASE * distance / length(path.velocity - velocity)
             totals.smooth_tick = min(totals.smooth_tick, passing)
             if not is_movable(state, other.disk):
                 totals.has_fields = True
@@ -81,7 +79,7 @@ def _own_tick(world: World, scratch: Record, velocity: Vector, pull: Vector, tic
         stiffness = length(series.pull(world, disk, position + nudge, velocity, time) - pull) / slop
         faster = series.pull(world, disk, position, velocity + nudge / tick, time)
         rate = np.sqrt(stiffness) + max(length(faster - pull) * tick / slop - scratch.drag, 0.0)
-        tick = PHASE / rate if rate * tick > PHASE else tick
+        tick = CLOSE_PHASE / rate if rate * tick > CLOSE_PHASE else tick
     return series.smooth_time(world, disk, velocity, tick)
 
 

@@ -3,7 +3,7 @@
 from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.lasting.ticks.island import BOND, IDLE, ROUGH, SMOOTH, TickedIsland
-from liberty.core.lasting.ticks.tick_length import slow_speed
+from liberty.core.lasting.ticks.tick_length import CALM_TICKS, slow_speed
 from liberty.core.lasting.yielding import lead_now
 from liberty.core.linking import begin_ticks, remove_link, roughness_of
 from liberty.core.maths.axial import cross, no_spin, product, size_of
@@ -25,8 +25,6 @@ from liberty.core.model.tolerances import size_between, slop_for
 from liberty.core.shapes.obstacles import acting_piece, separation_of
 from liberty.core.world import World, now_of
 
-# A lasting contact ends after it has carried nothing for this many natural ticks.
-IDLE_TICKS = 8.0
 # A disk with more bonds than this is a hub.
 HUB_BONDS = 18
 
@@ -60,6 +58,7 @@ def _merge(shared: Record, own: Record) -> None:
     shared.wait = max(shared.wait, min(own.wait, own.patience))
     if own.rows >= shared.rows:
         shared.rows, shared.calm = own.rows, own.calm
+        shared.ticked, shared.lead = own.ticked, own.lead
 
 
 @inline
@@ -167,7 +166,7 @@ def _has_ended(world: World, link: Record, gap: float, own: Record) -> bool:
     is_on_device = link.piece >= 0 and world.obstacles.pieces[link.piece].device != NONE
     if is_on_device and world.apparatus.gives_way(world, link.a, link.piece, slow_speed(own)):
         return True
-    is_idle = link.idle > IDLE_TICKS * min(own.natural_tick, state.settings.max_tick)
+    is_idle = link.idle > CALM_TICKS * min(own.natural_tick, state.settings.max_tick)
     is_idle &= gap > -0.5 * slop
     return link.kind == CONTACT and (gap - max(link.length, 0.0) > slop or is_idle)
 

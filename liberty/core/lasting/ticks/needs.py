@@ -22,21 +22,22 @@ from liberty.core.maths.geometry import dot, length
 from liberty.core.model.links import is_rigid_on_ticks, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import State
-from liberty.core.model.time_scales import coasting_tick, squeezing_time
+from liberty.core.model.time_scales import (
+    CLOSE_PHASE,
+    STABLE_PHASE,
+    coasting_tick,
+    squeezing_time,
+    turning_reach,
+)
 
 # In a natural tick a moving obstacle squeezes a weightless body by at most so many slops.
 SQUEEZE = 0.5
 # A pile's tick may be up to so many natural ones, if it creeps no more than a slop in that time.
 QUIETEST = 3.0
-# A spring is stiff if it goes through more radians than this at the island's pace. Any other goes
-# through the second in a tick. But an island of n links affords no less than n over the third of
-# its pace, unless that would make it more than the last.
-STIFF_PHASE, CLOSE_PHASE, MANY_LINKS, ROUGH_PHASE = 16.0, 0.03, 1024, 2.0
-# In a tick a bond or a contact on a ring turns by at most this many radians. In an island of more
-# disks than the second, that would cost too much, and it may turn by the third.
-TURN, SMALL_ISLAND, ROUGH_TURN = 0.03, 16, 0.25
-# A disk that taut bonds hold vibrates sideways by at most about this many radians in a tick.
-SIDEWAYS_PHASE = 0.7
+# A spring is stiff if it goes through more radians than this at the island's pace. Any other is
+# followed closely. But an island of n links affords no tick below n over the second of its pace,
+# unless that would make it more radians than the last.
+STIFF_PHASE, MANY_LINKS, ROUGH_PHASE = 16.0, 1024, 2.0
 
 
 @inline
@@ -110,17 +111,6 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
     return min(tick, 2.0 * shared.slop / shared.vibration)
 
 
-@inline
-def _turning_tick(
-    island: TickedIsland, radius: float, speed2: float, sag: float, fall: float
-) -> float:
-    """For going round at this radius: a small angle, and a tangent that stays within half `sag`."""
-    is_small = island.totals.disks <= SMALL_ISLAND
-    # With the speed that a fall by the radius gives, a pendulum's tick varies little.
-    speed = np.sqrt(speed2 + fall * radius * is_small)
-    return min((TURN if is_small else ROUGH_TURN) * radius, np.sqrt(sag * radius)) / speed
-
-
 @outline
 def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
     """The longest that follows bonds and rings round, and that taut bonds bear sideways.
@@ -141,14 +131,15 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
             sag = INF if is_spring(link) else slop
         velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
         if radius > 0.0:
-            fall = 0.25 * slop / (forced * forced)
-            tick = min(tick, _turning_tick(island, radius, dot(velocity, velocity), sag, fall))
+            # With the speed that a fall by the radius gives, a pendulum's tick varies little.
+            speed = np.sqrt(dot(velocity, velocity) + 0.25 * slop / (forced * forced) * radius)
+            tick = min(tick, turning_reach(radius, sag) / speed)
         for end in (constraint.a, constraint.b):
             if constraint.sort == BOND and radius > 0.0:
                 scratch = island.scratch[end]
                 scratch.tautness += abs(constraint.force) / radius * bodies[end].inverse_mass
                 tautness = max(tautness, scratch.tautness)
-    return min(tick, SIDEWAYS_PHASE / np.sqrt(tautness))
+    return min(tick, STABLE_PHASE / np.sqrt(tautness))
 
 
 @inline
@@ -195,7 +186,7 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
         natural = min(natural, SQUEEZE * shared.slop / np.float64(_squeezing_speed(island)))
     shared.natural_tick, shared.vibration = natural, max(shared.vibration, stretched)
     totals.slow, totals.is_resting = slow_speed(shared), speed * forced <= 0.25 * shared.slop
-    pace = min(natural, squeezing_time(shared.slop, swiftness), most)
+    pace = min(natural, squeezing_time(shared.slop, swiftness))
     fine = min(_spring_tick(state, island, pace), curving, totals.smooth_tick)
     longest = max(natural, _quiet_tick(state, island, natural) if forced < INF else 0.0)
     if forced == INF and totals.rigid == totals.constraints and curving < INF:

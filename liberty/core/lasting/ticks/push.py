@@ -6,6 +6,7 @@ from liberty.core.constraints.rows import add_row, opening_speed, set_law
 from liberty.core.constraints.solver import solve
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import zero
+from liberty.core.lasting.ticks.gain import MOST_GAIN
 from liberty.core.lasting.ticks.island import TickedIsland, lead_at
 from liberty.core.lasting.ticks.rows import sweeps_for
 from liberty.core.lasting.ticks.springs import stretch_after
@@ -13,20 +14,19 @@ from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
 from liberty.core.model.links import is_rigid_on_ticks
 from liberty.core.model.state import CONTACT, ROPE, State
+from liberty.core.model.tolerances import HAIRLINE
 
-PUSH_SWEEPS = 16
-# It leaves contacts this many slops deep, so that they stay closed, and rods off by the second.
-RESTING_DEPTH, NEAR_LENGTH = 0.25, 1.0 / 32.0
-# In a tick it removes this share of the rest, but no more than so many slops in a natural one.
+# It leaves contacts this many slops deep, so that they stay closed.
+RESTING_DEPTH = 0.25
+# In a tick it removes this share of the rest, but no more than so many slops. For a contact, that
+# limit is for a natural tick, or the short ticks of a shock would throw a pile apart.
 PUSH_SHARE, MOST_PUSH = 0.2, 0.1
-# While it lasts it shows in the kinetic energy, by at most this share and the work over a slop.
-RIPPLE = 2e-3
 
 
 @inline
 def _excess_of(island: TickedIsland, constraint: Record, link: Record, opening: float) -> float:
     """How much too deep a contact will be at the next tick, or how much too long a bond is."""
-    time, near = island.totals.duration, NEAR_LENGTH * link.slop
+    time, near = island.totals.duration, 0.5 * HAIRLINE * link.slop
     if link.kind == CONTACT:
         bulge = 0.5 * min(constraint.curvature, 0.0) * constraint.passing2 * time
         return -(constraint.gap + (opening + bulge) * time) - RESTING_DEPTH * link.slop
@@ -50,7 +50,8 @@ def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
         excess = _excess_of(
             island, constraint, link, opening_speed(system.bodies, system.rows[index])
         )
-        speed = min(PUSH_SHARE * abs(excess) / time, MOST_PUSH * link.slop / natural)
+        most = MOST_PUSH * link.slop / (natural if link.kind == CONTACT else island.shared.tick)
+        speed = min(PUSH_SHARE * abs(excess) / time, most)
         row = add_row(system, constraint.a, constraint.b, constraint.normal)
         if link.kind == CONTACT:
             set_law(row, speed if excess > 0.0 else excess / time, 0.0, 0.0, INF)
@@ -66,7 +67,7 @@ def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
 
 @inline
 def _limit(island: TickedIsland) -> None:
-    """A lever may have made the push large."""
+    """A lever may have made the push large, and while it lasts it shows in the kinetic energy."""
     bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
     slow = island.totals.slow
     for row in range(len(bodies)):
@@ -76,7 +77,7 @@ def _limit(island: TickedIsland) -> None:
             1.0 / bodies[row].inverse_mass,
         )
         square, work = square + mass * dot(push, push), work + mass * dot(push, scratch.velocity)
-        moving = 0.5 * (RIPPLE * dot(scratch.velocity, scratch.velocity) + slow * slow)
+        moving = 0.5 * (MOST_GAIN * dot(scratch.velocity, scratch.velocity) + slow * slow)
         allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
     if allowed > 0.0 and abs(work) + 0.5 * square > allowed:
         share = 2.0 * allowed / (abs(work) + np.sqrt(work * work + 2.0 * allowed * square))
@@ -99,5 +100,5 @@ def solve_push(state: State, island: TickedIsland, tolerance: float) -> None:
                 body.spin if scratch.turns else scratch.spin + scratch.kick * scratch.twist
             )
     if worst > tolerance * totals.duration and not totals.is_leaving:
-        solve(system, sweeps_for(island, PUSH_SWEEPS), totals.is_direct, tolerance)
+        solve(system, sweeps_for(island), totals.is_direct, tolerance)
         _limit(island)

@@ -18,26 +18,24 @@ from liberty.core.model.links import (
     strongest_jolt,
 )
 from liberty.core.model.state import CONTACT, ROD, ROPE, State
+from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.response.pair import combined
 from liberty.core.world import World
 
 # A solve takes at most this many sweeps, or more if that is within ROW_VISITS and no direct solve
 # may follow. Before one that rigid bonds will need, it takes only the last.
-SWEEPS, ROW_VISITS, MOST_SWEEPS, FEW_SWEEPS = 20, 12_000, 400, 3
+SWEEPS, ROW_VISITS, FEW_SWEEPS = 20, 12_000, 3
 # A stack that is built at rest has no forces to start from, and falls if its first solve is rough.
 FIRST_SWEEPS, FIRST_VISITS = 20_000, 5_000_000
-# Neighbouring rows wait for each other's results, so rows are dealt out in up to so many
-# lanes, which are at least so long.
-LANES, LANE_LENGTH = 16, 16
-# At rest, a loaded contact that is open by less than this many slops counts as closed.
-HAIRLINE = 0.1
+# Neighbouring rows wait for each other's results, so rows are dealt out in up to so many lanes.
+LANES = 16
 
 
 @inline
 def _deal_rows(island: TickedIsland) -> int:
     """Orders the rows: bonds, then smooth contacts, then rough ones. Returns their number."""
     totals, count = island.totals, 0
-    lanes = min(max(totals.constraints // LANE_LENGTH, 1), LANES)
+    lanes = min(max(totals.constraints // LANES, 1), LANES)
     length = (totals.constraints + lanes - 1) // lanes
     for sort in (BOND, SMOOTH, ROUGH):
         island.system.head.smooth = count
@@ -208,10 +206,10 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
 
 
 @inline
-def sweeps_for(island: TickedIsland, least: int) -> int:
+def sweeps_for(island: TickedIsland) -> int:
     if island.totals.is_direct:
-        return FEW_SWEEPS if island.totals.rigid else least
-    return min(max(least, ROW_VISITS // max(island.system.head.rows, 1)), MOST_SWEEPS)
+        return FEW_SWEEPS if island.totals.rigid else SWEEPS
+    return max(SWEEPS, ROW_VISITS // max(island.system.head.rows, 1))
 
 
 @outline
@@ -219,7 +217,7 @@ def solve_velocities(world: World, island: TickedIsland, tolerance: float) -> fl
     """Gives the bodies their velocities for the tick, and returns the residual."""
     totals, count = island.totals, _deal_rows(island)
     _fill_rows(world, island, count)
-    sweeps = sweeps_for(island, SWEEPS)
+    sweeps = sweeps_for(island)
     if totals.is_resting and 2 * totals.cold > count > 0 == totals.rigid:
         sweeps = max(sweeps, min(FIRST_VISITS // count, FIRST_SWEEPS))
     residual = solve(island.system, sweeps, totals.is_direct, tolerance)

@@ -21,8 +21,6 @@ LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
 # Grains must stay within this many slops of their poses. A body whose small vibrations
 # matter must stay within the second share of that. A creep below that share again is none.
 STILL, FINER = 0.25, 2.0**-8
-# The time of standing still of an island that has poses, and no more.
-JUST_BEGUN = 1e-300
 
 
 @inline
@@ -98,9 +96,8 @@ def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
     totals, shared, drift = island.totals, island.shared, drift_of(island)
     look = max(LOOK_TICKS * shared.natural_tick, LOOK_PHASE / np.sqrt(totals.slowest))
     reach = STILL * shared.slop * (FINER if _may_vibrate(island) else 1.0)
-    is_still = shared.still > 0.0
+    is_still, tick = shared.still > 0.0, min(totals.duration, shared.natural_tick)
     for scratch in disks_in(island):
-        tick = min(totals.duration, shared.natural_tick)
         is_still = is_still and _keeps_pose(state, scratch, drift, reach, tick)
     before, is_balanced = shared.still, False
     if is_still:
@@ -111,7 +108,7 @@ def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
             is_balanced = _creep_dies_out(state, island, reach) and before >= look
     else:
         _take_poses(state, island, reach, look)
-        shared.still = JUST_BEGUN
+        shared.still = tick
     is_held = totals.is_anchored or totals.has_fields or totals.is_drawn_together
     is_idle = needs.forced == INF and _is_motionless(state, island, drift)
     return not totals.is_stirred and (is_idle or (is_held and is_balanced))

@@ -45,6 +45,7 @@ def _share(own: Record, island: TickedIsland) -> None:
     own.natural_tick, own.tick, own.calm_tick = shared.natural_tick, shared.tick, shared.calm_tick
     own.calm, own.rows, own.leader, own.guards = shared.calm, shared.rows, island.scratch[0].disk, 0
     own.slop, own.vibration, own.still = shared.slop, shared.vibration, shared.still
+    own.lead = island.totals.lead
     own.wait, own.patience, own.is_direct = shared.wait, shared.patience, island.totals.is_direct
 
 

@@ -37,14 +37,14 @@ from liberty.core.model.outcomes import (
     UNFIT,
 )
 from liberty.core.model.state import State
+from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.progress import clear_count
 from liberty.core.world import World, now_of
 
 # A solve ends when no speed moves by this share of what the forces give in a tick.
 CONVERGED = 1e-4
-# A tick of a bonded island is refused if its residual would move a disk by this share of the slop,
-# or if it is this many times as long as its own result asks for.
-RESIDUAL, TOO_LONG = 1.0 / 16.0, 2.0
+# A tick of a bonded island is refused if it is this many times as long as its own result asks for.
+TOO_LONG = 2.0
 # However far the forces are ahead, they act for this share of a tick. It is less, though never 0,
 # when ticks come faster than that, or the forces would run ever further ahead.
 LEAST_KICK, NO_KICK = 1.0 / 16.0, 2.0**-30
@@ -118,23 +118,35 @@ def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float)
     totals, shared = island.totals, island.shared
     if totals.bonds == 0 or totals.is_leaving or shared.tick <= shortest_tick(shared, needs):
         return True
-    is_solved = not residual * totals.duration > RESIDUAL * shared.slop
+    is_solved = not residual * totals.duration > HAIRLINE * shared.slop
     return is_solved and not shared.tick > TOO_LONG * curving_tick(state, island, needs.forced)
+
+
+@inline
+def _lead_for(state: State, island: TickedIsland, last: float) -> float:
+    """A tick keeps the energy if it is in the middle of its stretch. `last` is the one planned.
+
+    Rigid bonds mirror their opening speeds. So the new chords are tangents for just as long after
+    the tick as the old ones were before it, even if a hit has brought the tick forward.
+    """
+    totals, shared = island.totals, island.shared
+    if totals.rigid == 0 or shared.rows == 0 or totals.is_leaving:
+        return 0.5 * (last if last <= 2.0 * shared.tick else shared.tick)
+    behind = between(shared.ticked, state.clock.now) - shared.lead
+    return behind if abs(behind) <= shared.tick else 0.0
 
 
 @inline
 def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> float:
     """Halves the tick until its solve is sound, and returns the tolerance of that.
 
-    The forces go as far ahead as they were behind, if the tick is on time and at least half the
-    `last`, and then it keeps the energy. A solve that makes energy is done again as a plastic one,
-    and then by sweeps alone.
+    A solve that makes energy is done again as a plastic one, and then by sweeps alone.
     """
     state, totals, shared = world.state, island.totals, island.shared
     totals.rebounds = totals.is_plastic = False
     while True:
-        lead = totals.lead = 0.5 * (last if last <= 2.0 * shared.tick else shared.tick)
-        totals.duration = lead + 0.5 * shared.tick
+        lead = totals.lead = _lead_for(state, island, last)
+        totals.duration = max(lead + 0.5 * shared.tick, 0.25 * shared.tick)
         _kick(state, island, lead)
         load_tables(state, island)
         if len(state.devices):

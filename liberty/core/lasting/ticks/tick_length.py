@@ -6,7 +6,8 @@ from liberty.core.language import Record, inline, outline
 
 # Guard events, and solves that are refused, can shorten a tick to this share of the natural one.
 SHORTEST = 2.0**-10
-# A tick doubles after so many with few guard events: about one for so many rows, or fewer.
+# After so many ticks in a row, a contact that carries nothing ends, and a tick with few guard
+# events doubles. Few is about one for so many rows.
 CALM_TICKS, CALM_ROWS = 8, 8
 
 
