@@ -6,6 +6,7 @@ import numpy as np
 import pandas
 import pytest
 from runs import tight
+from scipy.optimize import brentq
 from small_scenes import G, floor_force
 
 from liberty import Scene, SceneError, Simulation, TimeError, first_difference, measure, scenes
@@ -355,3 +356,39 @@ def test_a_centre_that_halts_on_a_gate_crosses_it_once(ends):
     scene.add_disks([(0, 0), (2, 0)], [(1, 0), (0, 0)], radius=0.5)
     scene.at(2).kick(0, (1, 0))
     assert Simulation(scene).crossings(0, 3)["velocity"].tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("condition", "time"),
+    [
+        ("sin(t) < -0.5", 7 * math.pi / 6),
+        ("exp(t) > 20", math.log(20)),
+        ("t**9 > 512", 2),
+        ("cos(50 * t) * t > 5", None),
+        ("log(1 + t) > 2", math.e**2 - 1),
+    ],
+)
+def test_a_trapdoor_opens_under_a_resting_disk_at_the_solved_time(condition, time):
+    time = time or brentq(lambda t: math.cos(50 * t) * t - 5, 5, 80 * math.pi / 50)
+    scene = Scene((0, -G), restitution=0)
+    scene.add_wall((-1, 0), (1, 0), passes=condition)
+    scene.add_disk((0, 0.1), radius=0.1)
+    assert Simulation(scene).velocities(time + 0.001, 0)[1] == pytest.approx(-0.001 * G, abs=1e-7)
+
+
+@pytest.mark.parametrize("stacked", [1, 20])
+@pytest.mark.parametrize("order", ["first", "second", "edit"])
+@pytest.mark.parametrize("behaviour", [{"temperature": 5}, {"absorbs": True}], ids=str)
+def test_a_wall_that_is_flush_with_a_floor_acts_on_what_rests_there(behaviour, order, stacked):
+    scene, time = Scene((0, -G), restitution=0), 3 * (order == "edit")
+    if order == "first":
+        scene.add_wall((-1, 0), (1, 0), **behaviour)
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_disks([(0, 0.1 + 0.2 * row) for row in range(stacked)], radius=0.1)
+    if order != "first":
+        (scene.at(time) if time else scene).add_wall((-1, 0), (1, 0), **behaviour)
+    sim = Simulation(scene)
+    if "absorbs" in behaviour:
+        assert sim.modes(time + 0.01, 0) == "absent"
+    else:
+        assert abs(sim.velocities(time + 0.01, 0)[0]) > 0.01

@@ -203,3 +203,21 @@ def test_a_jolt_breaks_a_rope_that_cannot_take_up_its_energy(share, far_radius, 
     scene.add_rope(0, 1, length=1, breaks_at=share * energy / (0.5 * 0.01))
     scene.add_disk((0, 140), radius=far_radius, fixed=True)
     assert len(Simulation(scene).breaks(0, 2)) == (share < 1)
+
+
+@pytest.mark.parametrize(("pull", "speed"), [(3e-4, 0), (0, 1e-4), (-3e-4, 1e-3), (2e-6, 0)])
+def test_a_chain_that_creeps_over_ice_is_not_put_to_sleep(pull, speed):
+    scene = Scene((pull, -G), restitution=0)
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_chain((0, 0.1), (4, 0.1), 17, radius=0.1, velocity=(speed, 0))
+    sim = Simulation(scene)
+    assert sim.positions(30, 0)[0] == pytest.approx(30 * speed + 450 * pull, rel=1e-3)
+    assert sim.modes(30, 0) == "ticked"
+
+
+@pytest.mark.parametrize("aside", 10.0 ** -np.arange(2, 10, 0.5))
+def test_a_puck_that_is_sent_nearly_straight_up_a_steep_table_comes_back(aside):
+    scene = Scene((0, -3))
+    scene.add_table_friction(1)
+    scene.add_disk((5, 5), (aside, 4), radius=0.1)
+    assert Simulation(scene).velocities(3, 0)[1] == pytest.approx(-4, abs=1e-3)

@@ -7,6 +7,7 @@ import pytest
 from campaign import audit, faults_in, trial_of
 from engine_checks import overlap_in_slops
 from numpy.linalg import norm
+from scipy.integrate import solve_ivp
 from small_scenes import G
 
 from liberty import Scene, Simulation, scenes
@@ -86,3 +87,63 @@ def test_a_pour_keeps_the_overlap_bound_carries_its_weight_and_sleeps():
 @pytest.mark.parametrize("seed", [*range(10_000, 10_045), 1969])
 def test_a_random_scene_keeps_all_bounds(seed):
     assert faults_in(audit(trial_of(seed, 3))) == {}
+
+
+def test_a_dumbbell_that_is_pulled_askew_slides_off_from_rest():
+    scene = table(friction=0.5)
+    ends = scene.add_spheres([(0, 0, 0.1), (1, 1, 0.1)], radius=0.1, force=(6, 0, 0))
+    scene.add_rod(*ends)
+    sim = Simulation(scene)
+    assert sim.velocities(2) == pytest.approx(np.tile((2 * (6 - 0.5 * G), 0, 0), (2, 1)), abs=1e-11)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_block_slides_down_a_slope_that_is_askew_to_it(seed):
+    rng = np.random.default_rng(seed)
+    slope, turn, friction = rng.uniform(0.25, 0.4), rng.uniform(0, 7), rng.uniform(0.1, 0.24)
+    downhill = np.array([math.cos(turn), math.sin(turn), 0])
+    scene = Scene(
+        G * (math.sin(slope) * downhill - math.cos(slope) * UP), dimensions=3, friction=friction
+    )
+    scene.add_plane((0, 0, 0), UP)
+    scene.add_block((0, 0, 0), (0.6, 0.4, 0.4), radius=0.1)
+    speed, sim = 2 * G * (math.sin(slope) - friction * math.cos(slope)), Simulation(scene)
+    assert sim.velocities(2).mean(axis=0) == pytest.approx(speed * downhill, abs=1e-9)
+
+
+def test_a_dumbbell_that_is_pulled_at_one_end_slews_round():
+    scene = table(friction=0.5)
+    scene.add_spheres([(0, 0, 0.1), (1, 1, 0.1)], radius=0.1, force=[(0, 0, 0), (20, 0, 0)])
+    scene.add_rod(0, 1)
+
+    def rates(_, state):
+        places, velocities = state.reshape(2, 2, 2)
+        line, passing = places[1] - places[0], velocities[1] - velocities[0]
+        pulls = [(0, 0), (20, 0)] - 0.5 * G * velocities / norm(velocities, axis=1)[:, None]
+        tension = (line @ (pulls[1] - pulls[0]) + passing @ passing) / (2 * line @ line)
+        return np.ravel([velocities, pulls + np.outer((1, -1), tension * line)])
+
+    # Any slight slip is soon forgotten.
+    start = [0, 0, 1, 1, 1e-11, 1e-11, 2e-11, 0]
+    wanted = solve_ivp(rates, (0, 1), start, "DOP853", rtol=1e-12, atol=1e-20).y[:4, -1]
+    assert Simulation(scene).positions(1)[:, :2].ravel() == pytest.approx(wanted, abs=1e-9)
+
+
+@pytest.mark.parametrize(("friction", "stands"), [(0.1, False), (0.3, False), (0.33, True)])
+def test_four_cannonballs_stand_only_on_enough_friction(friction, stands):
+    """They need tan(θ / 2) = √3 - √2, where θ is the angle of their contacts to the vertical."""
+    scene, angles = table(friction=friction, restitution=0), np.arange(3) * math.tau / 3 + 0.3
+    out = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]) * 0.2 / math.sqrt(3)
+    scene.add_spheres([*(out + 0.1 * UP), (0.1 + 0.2 * math.sqrt(2 / 3)) * UP], radius=0.1)
+    height = Simulation(scene).positions(3, 3)[2]
+    assert height == pytest.approx(0.1 + stands * 0.2 * math.sqrt(2 / 3), abs=1e-3)
+
+
+@pytest.mark.parametrize("friction", [0.15, 0.3, 1])
+def test_a_sphere_rolls_down_a_groove(friction):
+    """It turns about a line through both contacts, which is r / √2 from its centre."""
+    scene = Scene(G * np.array([math.sin(0.3), 0, -math.cos(0.3)]), dimensions=3, friction=friction)
+    for side in (-1, 1):
+        scene.add_plane((0, 0, 0), (0, side, 1))
+    scene.add_sphere(RADIUS * math.sqrt(2) * UP, radius=RADIUS)
+    assert Simulation(scene).velocities(1, 0)[0] == pytest.approx(G * math.sin(0.3) / 1.8, 1e-11)

@@ -8,14 +8,14 @@ from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.lasting.guards import guarded_gap
 from liberty.core.maths.clock import INF, Time, after, is_before, is_same, later_of
-from liberty.core.maths.geometry import length
+from liberty.core.maths.geometry import dot, length
 from liberty.core.maths.polynomials import Path, bend_within, difference
 from liberty.core.model.devices import is_shaken, offset_at, travel_at
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
 from liberty.core.model.links import piece_link
 from liberty.core.model.paths import jerk_of, path_at
 from liberty.core.model.state import HELD
-from liberty.core.model.tolerances import LENIENCE
+from liberty.core.model.tolerances import CLEARLY, LENIENCE
 from liberty.core.predict.boundaries import (
     Approach,
     approach_along,
@@ -90,17 +90,32 @@ def _time_in_range(world: World, disk: int, piece: Record, reach: float) -> Time
 
 
 @inline
+def _acts_on_held(world: World, disk: int, row: int) -> bool:
+    """Whether the piece would absorb or heat a disk that is held by something else."""
+    state = world.state
+    device = state.devices[world.obstacles.pieces[row].device]
+    acts = device.absorbs or (device.temperature > 0.0 and piece_link(state, disk, row) == NONE)
+    return acts and state.status[disk].mode in HELD
+
+
+@inline
+def _lies_on(world: World, piece: Record, approach: Approach) -> bool:
+    """Whether the disk's segment starts now, touches the piece, and is not leaving it."""
+    path, shape = approach.path, shape_of(world.obstacles, piece)
+    if approach.gap > ARRIVED * approach.roundoff or not is_same(approach.start, now_of(world)):
+        return False
+    normal = shape.separation(piece, path.position, approach.reach, approach.start).normal
+    return dot(path.velocity - piece.velocity, normal) >= -CLEARLY * length(path.velocity)
+
+
+@inline
 def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approach) -> Goal:
     near = ARRIVED * approach.roundoff
     if approach.gap <= near and goes_through(world, values, disk, row, approach.start):
         return Goal(approach.reach + 2.0 * near, True)
-    state = world.state
-    device = state.devices[world.obstacles.pieces[row].device]
-    acts = device.absorbs or (device.temperature > 0.0 and piece_link(state, disk, row) == NONE)
-    if acts and state.status[disk].mode in HELD:
-        # Or it would only graze one that is flush with its floor.
+    if _acts_on_held(world, disk, row):  # or it would only graze one that is flush with its floor
         return Goal(approach.reach + near, False)
-    gap = max(guarded_gap(state, disk, row, approach), approach.deepest)
+    gap = max(guarded_gap(world.state, disk, row, approach), approach.deepest)
     return Goal(approach.reach + gap, False)
 
 
@@ -115,6 +130,8 @@ def next_meeting(world: World, values: Table, disk: int, row: int, event: Event)
     start = later_of(state.motions[disk].start, device.since)
     approach = approach_along(world, disk, piece, start, path_in_frame(state, disk, device, start))
     goal = _goal_of(world, values, disk, row, approach)
+    if not goal.is_entry and _acts_on_held(world, disk, row) and _lies_on(world, piece, approach):
+        return earlier(event, start, key, NONE)
     if not is_shaken(device):
         wait = _first_wait(world, disk, piece, goal, approach)
         return earlier(event, after(start, wait), key, NONE)

@@ -151,6 +151,11 @@ def expand(state: State, island: SeriesIsland, is_brief: bool) -> bool:
         integrate(island, k)
         if not head.sizes[k + 2] < INF:
             return False
-        if is_brief and k + 2 >= LEAST_ORDER and is_converged(head, 1.0):
+        if (
+            is_brief
+            and not head.has_conditions
+            and k + 2 >= LEAST_ORDER
+            and is_converged(head, 1.0)
+        ):
             break
     return True

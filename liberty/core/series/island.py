@@ -106,6 +106,7 @@ SERIES_FRICTION = record(
     may_stick="?",  # whether it has no slip now
     is_turning="?",  # whether it slips in a direction that follows its slip's
     heading=AXIAL,  # that direction at the start
+    compliance="f8",  # across the heading while that is being solved for, and else infinite
     aim=AXIAL,
     impulse=AXIAL,
     equation="i8",
@@ -130,7 +131,7 @@ SCRATCH = record(terms=NUMBERS, roundoff="f8", first="f8", room="f8")
 
 # A row of the matrix of the equations has entries from column `first` to the diagonal. Each has
 # beside it the entry that mirrors it.
-MATRIX_ROW = record(first="i8", start="i8")
+MATRIX_ROW = record(first="i8", start="i8", softness="f8")
 MATRIX_ENTRY = record(lower="f8", upper="f8")
 
 SERIES_HEAD = record(

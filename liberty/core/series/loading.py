@@ -197,11 +197,14 @@ def _project_velocities(state: State, island: SeriesIsland) -> int:
 @inline
 def _is_locked(state: State, island: SeriesIsland) -> bool:
     """As a chain is that is pulled straight. It would quiver ever faster, on ever shorter steps."""
-    forces = motion = 0.0
+    forces = motion = most_mass = most_inverse = 0.0
     for member in members_in(island):
         if member.inverse_mass > 0.0:
             forces += length(member.free) / member.inverse_mass
             motion += dot(member.velocity, member.velocity) / member.inverse_mass
+            most_mass = max(most_mass, 1.0 / member.inverse_mass)
+            most_inverse = max(most_inverse, member.inverse_mass)
+    motion *= most_mass * most_inverse  # a light disk between heavy ones can take it all, briefly
     for bond in bonds_in(island):
         accounted = forces + motion / state.links[bond.link].held
         if bond.is_taut and bond.side >= 0.0 and abs(bond.pull) > LOCKED * accounted:

@@ -10,23 +10,24 @@ search from one disk finds them, so each row has entries only near the diagonal.
 from liberty.core.constraints.bodies import apply_impulse, response, set_along, speed_of
 from liberty.core.constraints.friction import arms_of, set_across
 from liberty.core.language import Record, Table, inline, outline
-from liberty.core.maths.axial import axis_across, product, size_of, turned
+from liberty.core.maths.axial import Axial, axis_across, product, size_of, tangent_to, turned
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import norm1
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
 
 # A pivot below this share of its diagonal shows that equations are redundant. The diagonal is then
 # raised by as much, which shares the load evenly. Further passes take out the error that it makes.
-SOFTNESS = 2.0**-30
+# Friction is softer, so that it carries only what the normal forces can't.
+SOFTNESS, FRICTION_SOFTNESS = 2.0**-30, 2.0**-24
 PASSES = 12
 
 
 @inline
-def _add_equation(island: SeriesIsland, bond: Record) -> tuple[Record, Record]:
+def _add_equation(island: SeriesIsland, bond: Record, softness: float) -> tuple[Record, Record]:
     """Gives it a row in the matrix, from the first equation that shares a movable member."""
     head, index = island.head, island.head.equations
     row = island.matrix_rows[index]
-    row.first, row.start = index, head.matrix
+    row.first, row.start, row.softness = index, head.matrix, softness
     for end in (bond.a, bond.b):
         member = island.members[end]
         if member.inverse_mass > 0.0:
@@ -37,18 +38,32 @@ def _add_equation(island: SeriesIsland, bond: Record) -> tuple[Record, Record]:
 
 
 @inline
+def _held_axes(bond: Record, friction: Record) -> int:
+    return len(bond.normal) - 1 if friction.is_stuck else int(friction.compliance < INF)
+
+
+@inline
+def _held_axis(bond: Record, friction: Record, index: int) -> Axial:
+    if friction.is_stuck:
+        return axis_across(bond.normal, index)
+    return tangent_to(friction.heading, bond.normal)
+
+
+@inline
 def _list_equations(island: SeriesIsland, bond: Record, with_friction: bool) -> None:
     bond.equation, normal = island.head.equations, bond.normal
-    pressing = _add_equation(island, bond)
+    pressing = _add_equation(island, bond, SOFTNESS)
     for equation in pressing:
         set_along(equation, bond.a, bond.b, normal, 0.0)
     for friction in frictions_at(island, bond):
         friction.equation, arms = island.head.equations, arms_of(friction)
-        if with_friction and friction.is_stuck:
-            for index in range(len(normal) - 1):
-                for equation in _add_equation(island, bond):
-                    set_across(equation, bond.a, bond.b, normal, arms, axis_across(normal, index))
-        elif with_friction:
+        for index in range(_held_axes(bond, friction) if with_friction else 0):
+            for equation in _add_equation(island, bond, FRICTION_SOFTNESS):
+                set_across(
+                    equation, bond.a, bond.b, normal, arms, _held_axis(bond, friction, index)
+                )
+                equation.compliance = 0.0 if friction.is_stuck else friction.compliance
+        if with_friction and not friction.is_stuck:
             cause, share = pressing[1], friction.coefficient * friction.heading
             cause.linear += arms.centres * turned(share, normal)
             cause.angular_a -= arms.a * share
@@ -67,8 +82,8 @@ def _eliminate(island: SeriesIsland, row: int) -> bool:
     bodies, equations, causes = island.bodies, island.equations, island.causes
     entries, first = _entries(island, row), island.matrix_rows[row].first
     diagonal = response(bodies, equations[row], equations[row])
-    pivot = response(bodies, equations[row], causes[row])
-    pivot += SOFTNESS * diagonal if island.head.is_redundant else 0.0
+    pivot = response(bodies, equations[row], causes[row]) + equations[row].compliance
+    pivot += island.matrix_rows[row].softness * diagonal if island.head.is_redundant else 0.0
     for column in range(first, row):
         theirs, start = _entries(island, column), island.matrix_rows[column].first
         lower = response(bodies, equations[row], causes[column])
@@ -125,8 +140,8 @@ def _solve(island: SeriesIsland) -> None:
 def _set_aims(island: SeriesIsland, bond: Record, with_friction: bool) -> None:
     island.equations[bond.equation].aim = bond.aim
     for friction in frictions_at(island, bond):
-        for index in range(len(bond.normal) - 1 if with_friction and friction.is_stuck else 0):
-            aim = -product(friction.aim, axis_across(bond.normal, index))
+        for index in range(_held_axes(bond, friction) if with_friction else 0):
+            aim = -product(friction.aim, _held_axis(bond, friction, index))
             island.equations[friction.equation + index].aim = aim
 
 
@@ -136,9 +151,9 @@ def _take_impulses(island: SeriesIsland, bond: Record, with_friction: bool) -> N
     for friction in frictions_at(island, bond):
         share = 0.0 if friction.is_stuck else -bond.pull * friction.coefficient
         friction.impulse = share * friction.heading
-        for index in range(len(bond.normal) - 1 if with_friction and friction.is_stuck else 0):
+        for index in range(_held_axes(bond, friction) if with_friction else 0):
             impulse = island.equations[friction.equation + index].impulse
-            friction.impulse += impulse * axis_across(bond.normal, index)
+            friction.impulse += impulse * _held_axis(bond, friction, index)
 
 
 @outline
@@ -161,6 +176,7 @@ def constrain(island: SeriesIsland, with_friction: bool) -> tuple[float, float]:
         worst = 0.0
         for equation in equations:
             equation.value = equation.aim - speed_of(island.bodies, equation)
+            equation.value -= equation.compliance * equation.impulse
             worst = max(worst, abs(equation.value))
         if worst <= 2.0 * EPSILON * size or not worst < 0.5 * last:
             break

@@ -4,9 +4,10 @@ One wrong state after another is turned over, and the island solved again: Murty
 friction there may be no consistent states at all, as in Painlevé's paradox.
 """
 
-from liberty.core.constraints.friction import arms_of, slip_between
+from liberty.core.constraints.friction import arms_of, slip_between, slip_response
 from liberty.core.language import Record, inline, outline
 from liberty.core.maths.axial import Axial, across, product, size_of
+from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot
 from liberty.core.model.outcomes import GOING, SHORT_OF_TERMS, UNFIT
 from liberty.core.model.state import State
@@ -35,7 +36,7 @@ def slip_beyond_aim(island: SeriesIsland, bond: Record, friction: Record) -> Axi
 
 @inline
 def _let_slip(friction: Record, way: Axial) -> None:
-    friction.is_stuck, friction.heading = False, way / size_of(way)
+    friction.is_stuck, friction.heading, friction.compliance = False, way / size_of(way), INF
 
 
 @outline
@@ -98,17 +99,63 @@ def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: floa
     return False
 
 
+@inline
+def _heading_error(island: SeriesIsland, bond: Record, friction: Record) -> float:
+    """The acceleration by which a slip and its friction stray from their heading."""
+    a, b, heading = island.bodies[bond.a], island.bodies[bond.b], friction.heading
+    slip = slip_beyond_aim(island, bond, friction)
+    rubbing = friction.impulse * slip_response(a, b, arms_of(friction))
+    return size_of(slip - product(slip, heading) * heading) + size_of(
+        rubbing - product(rubbing, heading) * heading
+    )
+
+
+@inline
+def _turn_heading(island: SeriesIsland, bond: Record, friction: Record, is_last: bool) -> None:
+    a, b = island.bodies[bond.a], island.bodies[bond.b]
+    slip, size = slip_beyond_aim(island, bond, friction), size_of(friction.impulse)
+    way = friction.impulse + slip / slip_response(a, b, arms_of(friction))
+    if product(way, friction.heading) > 0.0:
+        _let_slip(friction, way)
+    is_free = is_last or size == 0.0
+    friction.compliance = INF if is_free else max(product(slip, friction.heading), 0.0) / size
+
+
+@inline
+def _starts_to_slip(bond: Record, friction: Record) -> bool:
+    return bond.is_taut and friction.may_stick and not friction.is_stuck
+
+
+@outline
+def _turns_headings(island: SeriesIsland, noise: float) -> bool:
+    """In space, a slip that starts from 0 goes the way of its acceleration, which depends on that
+    way. This is a step of Newton's method: the next solve lets each friction give sideways."""
+    error, was_solving = 0.0, False
+    for bond in bonds_in(island):
+        for friction in frictions_at(island, bond):
+            if _starts_to_slip(bond, friction):
+                error = max(error, _heading_error(island, bond, friction))
+                was_solving |= friction.compliance < INF
+    for bond in island.bonds[: island.head.bonds if error > noise or was_solving else 0]:
+        for friction in frictions_at(island, bond):
+            if _starts_to_slip(bond, friction):
+                _turn_heading(island, bond, friction, error <= noise)
+    return error > noise or was_solving
+
+
 @outline
 def hold(state: State, island: SeriesIsland, is_impulse: bool) -> int:
     """As `constrain`, in states that are right. UNFIT if it finds none."""
     head = island.head
     head.is_factored &= head.frictions == 0
-    for _ in range(16 + 8 * (head.rigid + head.frictions)):
+    for _ in range(16 + 8 * head.rigid + 16 * head.frictions):
         if not (head.is_factored or factor_taut(island, True)):
             return SHORT_OF_TERMS
         size, missed = constrain(island, True)
         size = max(size, head.pace) if is_impulse else size
-        if not _mends_one(state, island, is_impulse, CLEARLY * size):
+        noise, is_spatial = CLEARLY * size, len(state.settings.gravity) == 3
+        is_mended = _mends_one(state, island, is_impulse, noise)
+        if not (is_mended or (is_spatial and not is_impulse and _turns_headings(island, noise))):
             return GOING if missed <= CONTRADICTORY * size else UNFIT
         head.is_factored = False
     return UNFIT

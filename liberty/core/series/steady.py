@@ -141,6 +141,9 @@ def comes_to_rest(state: State, island: SeriesIsland, step: float) -> bool:
     is_lively = lead_of(head, step) > head.length and is_zero(drift)
     if head.is_stirred or (is_lively and not (head.has_table or head.rigid)):
         return False
+    for friction in island.frictions[: head.frictions]:
+        if friction.is_turning:  # that makes steps short near a slip of 0, whatever the forces
+            return False
     for member in members_in(island):
         own, scale = norm1(member.velocity - drift) * head.unit * step, step
         for power in range(2, head.order + 1):

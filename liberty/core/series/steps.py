@@ -85,6 +85,18 @@ def _formula_step(program: Table, scratch: Table, last: int, step: float) -> flo
 
 
 @inline
+def _condition_step(program: Table, scratch: Table, last: int, step: float) -> float:
+    """A condition gives no force, so the motion does not show whether its series converge."""
+    step = _formula_step(program, scratch, last, step)
+    for own in scratch[: len(program)]:
+        while size_within(own.terms, last - 1, last, step) > EPSILON * size_within(
+            own.terms, 0, last, step
+        ):
+            step *= 0.75
+    return step
+
+
+@inline
 def _stayed_in_room(state: State, island: SeriesIsland, member: Record) -> bool:
     """Of its formulas' operands, once they have been worked out at the step's end."""
     scratch, stayed = island.scratch[member.scratch :], True
@@ -126,8 +138,9 @@ def regular_step(state: State, island: SeriesIsland, step: float) -> float:
         if is_spring(link) and not bond.is_harmonic:
             step = _within(bond.distances, last, APPROACH * bond.distances[0], step)
         if island.head.has_conditions and bond.piece != NONE:
-            program = condition_at(state, bond)
-            step = _formula_step(program, island.scratch[bond.scratch :], last, step)
+            step = _condition_step(
+                condition_at(state, bond), island.scratch[bond.scratch :], last, step
+            )
     return step
 
 

@@ -31,7 +31,7 @@ def add_disks(draft: Draft, ids: Ids) -> None:
 
 def add_obstacle(draft: Draft, id: int) -> None:
     add_pieces(draft, [id])
-    if draft.plan.obstacles[id].surface_speed:
+    if (draft.tables["pieces"]["device"][pieces_of(draft, id)] != NONE).any():
         _disturb_held(draft)
     _recount_charges(draft)
 

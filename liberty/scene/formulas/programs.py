@@ -51,7 +51,8 @@ def condition_of(text: str) -> list[Operation]:
     """Of a wall or an arc, and so in the plane. The last operation gives the truth."""
     algebra = Algebra(2)
     truth = ConditionParser(text, algebra, _names(algebra, Formulas((), None, (), 2))).whole()
-    return _program(algebra, [truth], [], {}).operations
+    operations, (row,) = _with_twins(algebra, [truth], [])
+    return operations if row == len(operations) - 1 else [*operations, operations[row]]
 
 
 def _names(algebra: Algebra, formulas: Formulas) -> dict[str, int | str]:

@@ -18,6 +18,8 @@ from liberty.core.model.tolerances import roundoff_at
 
 # The looks are so many natural ticks apart, and radians of the slowest spring.
 LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
+# The creep must die out at so many in a row. That of a body which only turns back does at two.
+LOOKS = 3.0
 # Grains must stay within this many slops of their poses. A body whose small vibrations
 # matter must stay within the second share of that. A creep below that share again is none.
 STILL, FINER = 0.25, 2.0**-8
@@ -62,9 +64,9 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
         moved = scratch.position - own.pose
         onward, last = onward + dot(moved, own.crept), last + dot(own.crept, own.crept)
         farthest, own.crept, own.pose = max(farthest, length(moved)), moved, scratch.position
-    # Without drag, a force would speed up the creep of grains. A steady one is the solver's.
-    is_none = farthest <= FINER * reach or not (island.totals.has_drag or _may_vibrate(island))
-    return onward < 0.5 * last or (is_none and onward <= 1.5 * last)
+    # Sweeps alone leave a steady creep in grains. A force that nothing holds would speed it up.
+    is_true = island.totals.is_direct or island.totals.has_drag or _may_vibrate(island)
+    return onward < 0.5 * last or (onward <= last and (farthest <= FINER * reach or not is_true))
 
 
 @inline
@@ -105,7 +107,9 @@ def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
             state.contact_states[island.scratch[0].disk].ticked, state.clock.now
         )
         if np.floor(shared.still / look) > np.floor(before / look):
-            is_balanced = _creep_dies_out(state, island, reach) and before >= look
+            dies_out = _creep_dies_out(state, island, reach)
+            shared.still = shared.still if dies_out else look
+            is_balanced = shared.still >= (LOOKS + 1.0) * look
     else:
         _take_poses(state, island, reach, look)
         shared.still = tick

@@ -131,7 +131,7 @@ def _lead_for(state: State, island: TickedIsland, last: float) -> float:
     """
     totals, shared = island.totals, island.shared
     if totals.rigid == 0 or shared.rows == 0 or totals.is_leaving:
-        return 0.5 * (last if last <= 2.0 * shared.tick else shared.tick)
+        return 0.5 * (last if last <= 4.0 * shared.tick else shared.tick)
     behind = between(shared.ticked, state.clock.now) - shared.lead
     return behind if abs(behind) <= shared.tick else 0.0
 
