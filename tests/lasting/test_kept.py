@@ -2,7 +2,10 @@
 
 import conserving
 import damped
+import numpy as np
 import pytest
+
+from liberty import Simulation
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
@@ -18,7 +21,20 @@ def test_small_scenes_keep_what_their_symmetries_do(dimensions):
 def test_a_long_elastic_chain_keeps_its_energy_as_it_crumples(seed):
     trial = conserving.trial_of(seed)
     assert trial.is_conservative and trial.words[-2:] == ["long chain", "k=None"]
+    assert conserving.audit(trial)["energy"] < 0.001
+
+
+def test_springs_keep_their_energy_when_a_hit_cuts_their_tick():
+    trial = conserving.trial_of(679)
+    assert trial.is_conservative and trial.words[2:4] == ["block", "k=1000000.0"]
     assert conserving.audit(trial)["energy"] < 0.005
+
+
+def test_light_disks_between_heavy_ones_snap_straight_exactly():
+    trial = conserving.trial_of(780)
+    assert trial.words[1:] == ["masses 1e+06 apart", "40 hanging"]
+    energies = Simulation(trial.scene).energy(np.linspace(0, 0.7, 8), parts=True)
+    assert np.ptp(sum(energies)) < 1e-10 * energies.kinetic.max()
 
 
 @pytest.mark.parametrize("seed", [55, 78])

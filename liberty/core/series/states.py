@@ -47,6 +47,7 @@ def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
         for friction in frictions_at(island, bond):
             slip = slip_between(a, b, bond.normal, arms_of(friction))
             friction.is_stuck, friction.heading, friction.aim = True, 0.0 * slip, 0.0 * slip
+            friction.compliance = INF
             if size_of(slip) > CLEARLY * island.head.pace:
                 _let_slip(friction, slip)
             friction.may_stick = friction.is_stuck or is_impulse

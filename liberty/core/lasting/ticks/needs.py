@@ -172,14 +172,6 @@ def _quiet_tick(state: State, island: TickedIsland, natural: float) -> float:
     return min(slop / np.sqrt(square / totals.disks), QUIETEST * natural)
 
 
-@inline
-def _whip_of(island: TickedIsland) -> float:
-    least, most = INF, 0.0
-    for body in island.system.bodies[: island.totals.disks if island.totals.rigid else 1]:
-        least, most = min(least, body.inverse_mass), max(most, body.inverse_mass)
-    return np.sqrt(most / least)
-
-
 @outline
 def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
     """`forced` is the tick that the forces ask for, or infinity."""
@@ -199,4 +191,4 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
     longest = max(natural, _quiet_tick(state, island, natural) if forced < INF else 0.0)
     if forced == INF and totals.rigid == totals.constraints and curving < INF:
         longest = max(longest, curving)  # nothing in it can happen sooner
-    return Needs(forced, min(longest, most), fine, _whip_of(island))
+    return Needs(forced, min(longest, most), fine)

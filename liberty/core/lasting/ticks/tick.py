@@ -45,6 +45,8 @@ from liberty.core.world import World, now_of
 CONVERGED = 1e-4
 # A tick of a bonded island is refused if it is this many times as long as its own result asks for.
 TOO_LONG = 2.0
+# Rigid bonds keep their energy through a snap that cuts the tick by up to this factor.
+LONGEST_LEAD = 64.0
 # However far the forces are ahead, they act for this share of a tick. It is less, though never 0,
 # when ticks come faster than that, or the forces would run ever further ahead.
 LEAST_KICK, NO_KICK = 1.0 / 16.0, 2.0**-30
@@ -133,7 +135,7 @@ def _lead_for(state: State, island: TickedIsland, last: float) -> float:
     if totals.rigid == 0 or shared.rows == 0 or totals.is_leaving:
         return 0.5 * (last if last <= 4.0 * shared.tick else shared.tick)
     behind = between(shared.ticked, state.clock.now) - shared.lead
-    return behind if abs(behind) <= shared.tick else 0.0
+    return behind if -shared.tick <= behind <= LONGEST_LEAD * shared.tick else 0.0
 
 
 @inline

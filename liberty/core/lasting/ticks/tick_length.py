@@ -17,7 +17,6 @@ class Needs(NamedTuple):
     forced: float  # the natural tick, or infinity if no force or torque is applied
     longest: float  # while there are few guard events
     fine: float  # the longest that follows its springs, bonds and fields
-    whip: float  # so many times faster than the rest a light disk can get, between heavy ones
 
 
 @inline
@@ -32,13 +31,8 @@ def is_stormy(guards: int, rows: int) -> bool:
 
 
 @inline
-def _shortest_for_guards(shared: Record, needs: Needs) -> float:
-    return SHORTEST * min(shared.natural_tick, needs.longest)
-
-
-@inline
 def shortest_tick(shared: Record, needs: Needs) -> float:
-    return _shortest_for_guards(shared, needs) / needs.whip
+    return SHORTEST * min(shared.natural_tick, needs.longest)
 
 
 @outline
@@ -50,5 +44,5 @@ def choose_tick(shared: Record, needs: Needs, guards: int) -> None:
         calm_tick = 0.5 * min(calm_tick, shared.tick)
     elif shared.calm >= CALM_TICKS:
         calm_tick, shared.calm = 2.0 * calm_tick, 0
-    shared.calm_tick = min(max(calm_tick, _shortest_for_guards(shared, needs)), needs.longest)
+    shared.calm_tick = min(max(calm_tick, shortest), needs.longest)
     shared.tick = min(shared.calm_tick, max(min(needs.fine, 2.0 * shared.tick), shortest))
