@@ -24,9 +24,16 @@ def test_a_long_elastic_chain_keeps_its_energy_as_it_crumples(seed):
     assert conserving.audit(trial)["energy"] < 0.001
 
 
-def test_springs_keep_their_energy_when_a_hit_cuts_their_tick():
-    trial = conserving.trial_of(679)
-    assert trial.is_conservative and trial.words[2:4] == ["block", "k=1000000.0"]
+@pytest.mark.parametrize("seed", [679, 1423])
+def test_ringing_springs_keep_their_energy_through_hits(seed):
+    trial = conserving.trial_of(seed)
+    assert trial.is_conservative and trial.words[3] == "k=1000000.0"
+    assert conserving.audit(trial)["energy"] < 0.005
+
+
+def test_a_long_chain_of_unequal_masses_keeps_its_energy_as_it_whips():
+    trial = conserving.trial_of(1361)
+    assert trial.is_conservative and trial.words[1:] == ["masses 1000 apart", "150 hanging"]
     assert conserving.audit(trial)["energy"] < 0.005
 
 

@@ -140,14 +140,17 @@ def _resolve_cluster(world: World) -> int:
     """The impact is that of the true velocities, and its changes are added to the present ones."""
     state, members, touches = world.state, members_of(world.cluster), touches_of(world.cluster)
     for member in members:
-        member.velocity -= yielding_of(state, member, touches[0].normal)[0]
-        member.unstruck = member.velocity
+        ahead, more = yielding_of(state, member, touches[0].normal)
+        member.velocity = member.unstruck = member.velocity - ahead
+        member.inverse_mass += more
     for touch in touches:
         touch.restitution = 0.0 if sticking_force(state, touch) > 0.0 else touch.restitution
     outcome = resolve(world)
     for member in members[: len(members) if outcome == GOING else 0]:
         if is_movable_disk(member):
-            change = member.velocity - member.unstruck
+            inverse_mass = state.motions[member.disk].inverse_mass
+            change = (member.velocity - member.unstruck) * (inverse_mass / member.inverse_mass)
+            member.inverse_mass = inverse_mass
             member.velocity = velocity_at(state, member.disk, now_of(world)) + change
     return outcome
 

@@ -81,6 +81,7 @@ ISLAND_TOTALS = record(
     size="f8",  # of its smallest disk
     slow="f8",  # slower rebounds and vibrations are left out
     slowest="f8",  # the lowest of the springs' squared angular frequencies
+    whip="f8",  # how many times faster than the rest its light disks can get, between heavy ones
     duration="f8",  # until the next tick
     smooth_tick="f8",  # the longest that follows its fields
     is_fresh="?",  # whether a disk of it has had no tick yet

@@ -38,6 +38,9 @@ QUIETEST = 3.0
 # followed closely. But an island of n links affords no tick below n over the second of its pace,
 # unless that would make it more radians than the last.
 STIFF_PHASE, MANY_LINKS, ROUGH_PHASE = 16.0, 1024, 2.0
+# A light disk between heavy ones is whipped straight in about one tick. So where bonds both turn
+# fast and are taut, the square of the tick is cut by the root of their ratio of masses, up to this.
+MOST_WHIP = 64.0
 
 
 @inline
@@ -111,6 +114,16 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
     return min(tick, 2.0 * shared.slop / shared.vibration)
 
 
+@inline
+def _whip_of(island: TickedIsland) -> float:
+    bodies, ratio = island.system.bodies, 1.0
+    for constraint in constraints_if_bonded(island):
+        a, b = bodies[constraint.a].inverse_mass, bodies[constraint.b].inverse_mass
+        if constraint.sort == BOND and min(a, b) > 0.0:
+            ratio = max(ratio, a / b, b / a)
+    return min(np.sqrt(ratio), MOST_WHIP)
+
+
 @outline
 def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
     """The longest that follows bonds and rings round, and that taut bonds bear sideways.
@@ -139,7 +152,8 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
                 scratch = island.scratch[end]
                 scratch.tautness += abs(constraint.force) / radius * bodies[end].inverse_mass
                 tautness = max(tautness, scratch.tautness)
-    return min(tick, STABLE_PHASE / np.sqrt(tautness))
+    stable = STABLE_PHASE / np.sqrt(tautness)
+    return min(tick, stable, np.sqrt(tick * stable / island.totals.whip))
 
 
 @inline
@@ -177,6 +191,7 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
     """`forced` is the tick that the forces ask for, or infinity."""
     totals, shared, most = island.totals, island.shared, state.settings.max_tick
     speed, stretched = _top_speed(island), _sum_springs(state, island)
+    totals.whip = _whip_of(island)
     swiftness, curving = (
         max(speed, stretched, shared.vibration),
         curving_tick(state, island, forced),
@@ -191,4 +206,4 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
     longest = max(natural, _quiet_tick(state, island, natural) if forced < INF else 0.0)
     if forced == INF and totals.rigid == totals.constraints and curving < INF:
         longest = max(longest, curving)  # nothing in it can happen sooner
-    return Needs(forced, min(longest, most), fine)
+    return Needs(forced, min(longest, most), fine, totals.whip)

@@ -17,6 +17,7 @@ class Needs(NamedTuple):
     forced: float  # the natural tick, or infinity if no force or torque is applied
     longest: float  # while there are few guard events
     fine: float  # the longest that follows its springs, bonds and fields
+    whip: float  # that may be so many times shorter than guard events can make a tick
 
 
 @inline
@@ -32,7 +33,7 @@ def is_stormy(guards: int, rows: int) -> bool:
 
 @inline
 def shortest_tick(shared: Record, needs: Needs) -> float:
-    return SHORTEST * min(shared.natural_tick, needs.longest)
+    return SHORTEST * min(shared.natural_tick, needs.longest) / needs.whip
 
 
 @outline
@@ -44,5 +45,5 @@ def choose_tick(shared: Record, needs: Needs, guards: int) -> None:
         calm_tick = 0.5 * min(calm_tick, shared.tick)
     elif shared.calm >= CALM_TICKS:
         calm_tick, shared.calm = 2.0 * calm_tick, 0
-    shared.calm_tick = min(max(calm_tick, shortest), needs.longest)
+    shared.calm_tick = min(max(calm_tick, needs.whip * shortest), needs.longest)
     shared.tick = min(shared.calm_tick, max(min(needs.fine, 2.0 * shared.tick), shortest))
