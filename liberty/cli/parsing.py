@@ -73,6 +73,7 @@ def _add_scene_arguments(parser: argparse.ArgumentParser) -> None:
     add("--periodic", type=_numbers, metavar="LX,LY[,LZ]", help="each may be none")
     add("--radius", type=float, metavar="R", help="gives or replaces the sizes in a data file")
     add("--decimal", choices=(".", ","), metavar="MARK", help="a table's decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="that of a text file, such as cp1251")
     add("--frame", type=int, metavar="N", help="which frame of a trajectory; by default the last")
 
 

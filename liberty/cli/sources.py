@@ -25,6 +25,7 @@ LOADING_FLAGS = (
     "radius",
     "decimal",
     "frame",
+    "encoding",
 )
 
 

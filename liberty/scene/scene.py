@@ -188,20 +188,28 @@ class Scene(Building):
         gravity: ArrayLike | None = None, restitution: float | None = None,
         friction: float | None = None, periodic: Sequence[float | None] | None = None,
         radius: float | None = None, decimal: str | None = None, frame: int = -1,
-        dimensions: int | None = None,
+        dimensions: int | None = None, encoding: str | None = None,
     ) -> Scene:  # fmt: skip
-        """Reads a scene file, a table, a particle file, or a frame of GSD, XYZ, LAMMPS or .npz.
+        """Reads a scene file, a table, a particle file, or a frame of another program's file.
 
         `gravity`, `restitution`, `friction` and `periodic` replace the file's. `box` adds a box,
         as (lower, upper) or its sides. `radius` stands in for a table's missing column or cell, and
         replaces a frame's sizes. `decimal` is "." or "," where the numbers leave it open. A file
-        whose z is 0 throughout is planar, unless `dimensions` is 3.
+        whose z is 0 throughout is planar, unless `dimensions` is 3. Text may be gzipped, and
+        `encoding` names its encoding if that is not Unicode or Windows-1252.
         """
         given = dict(gravity=gravity, restitution=restitution, friction=friction, periodic=periodic)
         given["dimensions"] = dimensions
         settings = {key: value for key, value in given.items() if value is not None}
         return scene_files.load(
-            Scene, path, settings, box=box, radius=radius, decimal=decimal, frame=frame
+            Scene,
+            path,
+            settings,
+            box=box,
+            radius=radius,
+            decimal=decimal,
+            frame=frame,
+            encoding=encoding,
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -27,6 +27,13 @@ FILES = {
         "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp ff\n-2 2\n0 8\n2 10\n"
         "ITEM: ATOMS id xs yu z ix vx radius\n2 0.5 9 3 1 0 0.25\n1 0.25 1 4 0 2 0.5\n"
     ),
+    "frames.sph": 2 * "&2 0.5\n9 8 7\na 1.5 2 3 0.75\nb 7 6 4 0.25\n",
+    "listed.xyz": "2\ncolumns:id,x,y,vel,radius cell:9,9\nA 1 2 3 4 0.5\nA -1 -2 0 0 0.5\n",
+    "tracks.txt": "# frame x y radius\n0 1 2 0.5\n1 2 2 0.5\n0 5 2 0.5\n1 6 2 0.5\n",
+    "grains.data": (
+        "title\n\n2 atoms\n0 9 xlo xhi\n\nAtoms # sphere\n\n1 1 1.5 25 1.5 2 3\n2 1 0.5 9 7 6 4\n"
+        "\nVelocities\n\n1 1 2 3 4 5 6\n2 0 0 0 0 0 0\n"
+    ),
 }
 SCRAPS = [*'",;\t\n\r []{}#-.e0\0é²', "1e999", "nan", "null", "true", "9" * 30, "x", "1,234", ""]
 VALUES = [
@@ -35,7 +42,7 @@ VALUES = [
 ]
 ROUNDS = 600
 
-pytestmark = [pytest.mark.filterwarnings("error", "ignore:ignored the")]
+pytestmark = [pytest.mark.filterwarnings("error", "ignore::UserWarning")]
 
 
 def refuses(make, source):

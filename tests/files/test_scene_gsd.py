@@ -6,6 +6,7 @@ import pytest
 from liberty import Scene, SceneError, Simulation
 
 fl, hoomd = pytest.importorskip("gsd.fl"), pytest.importorskip("gsd.hoomd")
+pytestmark = pytest.mark.filterwarnings("ignore:this frame stores no", "ignore:ignored the")
 
 
 def write(path, box=(8, 6, 0, 0, 0, 0), shape=None):
@@ -91,7 +92,7 @@ def test_angles_in_double_precision_stay_so(tmp_path):
     assert Simulation(Scene.load(tmp_path / "run.gsd")).angles(0, 0) == pytest.approx(2.3, 1e-15)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::UserWarning")
 def test_a_damaged_file_gives_only_scene_errors(tmp_path):
     data = np.fromfile(write(tmp_path / "run.gsd"), np.uint8)
     used, random, refused = np.flatnonzero(data), np.random.default_rng(0), 0
@@ -105,3 +106,40 @@ def test_a_damaged_file_gives_only_scene_errors(tmp_path):
         except SceneError:
             refused += 1
     assert 50 < refused < 300
+
+
+def monte_carlo(path, **state):
+    chunks = {"particles/N": np.uint32([2]), "particles/position": np.float32(np.eye(3)[:2])}
+    chunks |= {"configuration/box": np.float32([8, 8, 8, 0, 0, 0])}
+    append(path, chunks | {name.replace("__", "/"): np.float32(v) for name, v in state.items()})
+    return path
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_shapes_of_a_monte_carlo_state_count(tmp_path):
+    axes = {f"state__hpmc__ellipsoid__{axis}": [0.25] for axis in "abc"}
+    assert Scene.load(monte_carlo(tmp_path / "round.gsd", **axes)).radii.tolist() == [0.25] * 2
+    long = axes | {"state__hpmc__ellipsoid__a": [0.5]}
+    for name, state in (("Ellipsoid", long), ("polyhedron", {"state__hpmc__polyhedron__N": [8]})):
+        with pytest.raises(SceneError, match=f"{name}.*pass a radius"):
+            Scene.load(monte_carlo(tmp_path / f"{name}.gsd", **state))
+
+
+@pytest.mark.parametrize(
+    ("chunks", "words"),
+    [
+        ({"bonds__N": [1]}, "chunks 'bonds'"),
+        ({"particles__body": [0, 0]}, "chunks 'body'"),
+        ({"particles__moment_inertia": np.full((2, 3), 7)}, "chunks 'moment_inertia'"),
+    ],
+)
+def test_what_a_frame_has_beyond_free_spheres_is_named(tmp_path, chunks, words):
+    with pytest.warns(UserWarning, match=words):
+        Scene.load(monte_carlo(tmp_path / "run.gsd", particles__diameter=[1, 1], **chunks))
+
+
+@pytest.mark.filterwarnings("error")
+def test_sizes_are_not_invented_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="no sizes"):
+        Scene.load(monte_carlo(tmp_path / "run.gsd"))
+    Scene.load(tmp_path / "run.gsd", radius=0.1)

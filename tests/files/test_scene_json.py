@@ -12,21 +12,26 @@ SAMPLE = Path(__file__).with_name("every_feature.json")
 DISK = {"position": [0, 0], "radius": 1}
 
 
-def test_the_sample_of_format_1_loads_and_is_written_back_unchanged(tmp_path):
+def test_the_sample_of_format_1_loads_and_is_written_back_as_format_2(tmp_path):
     scene = Scene.load(SAMPLE)
     plan = scene._plan()
     assert plan.disks.initial.tolist() == [True] * 5 + [False] * 3 + [True]
     assert [type(o).__name__ for o in plan.obstacles] == ["Plane", "Wall", "Ring", "Box", "Wall"]
     scene.save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == SAMPLE.read_text()
+    assert (tmp_path / "again.json").read_text() == SAMPLE.read_text().replace(
+        '"format": 1', '"format": 2'
+    )
 
 
+@pytest.mark.filterwarnings("ignore:.*not Unicode")
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n\t"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings_and_line_ends_change_nothing(tmp_path, encoding, newline):
     clean = SAMPLE.read_text().replace("cue", "Zoë")
     (tmp_path / "scene.txt").write_bytes(clean.replace("\n", newline).encode(encoding))
-    assert Scene.load(tmp_path / "scene.txt").to_dict() == json.loads(clean)
+    assert (
+        Scene.load(tmp_path / "scene.txt").to_dict() == Scene.from_dict(json.loads(clean)).to_dict()
+    )
 
 
 def test_entries_without_ids_are_numbered_in_the_order_of_the_lists():
@@ -86,7 +91,7 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, content, words):
 
 def test_a_file_beyond_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr(text_files, "MOST_BYTES", 1000)
-    with pytest.raises(SceneError, match="larger than the limit"):
+    with pytest.raises(SceneError, match="beyond the limit"):
         Scene.load(SAMPLE)
 
 

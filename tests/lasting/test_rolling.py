@@ -131,7 +131,7 @@ def test_a_material_goes_through_a_file_of_format_2(where, name, tmp_path):
     scene.at(1).add_disks([(1, 1), (2, 1)], radius=0.1, **given.get("later", {}))
     scene.save(tmp_path / "scene.json")
     assert name in (tmp_path / "scene.json").read_text()
-    assert Scene.load(tmp_path / "scene.json").to_dict() == scene.to_dict() | {"format": 2}
+    assert Scene.load(tmp_path / "scene.json").to_dict() == scene.to_dict()
 
 
 def test_rolling_resistance_has_no_past():

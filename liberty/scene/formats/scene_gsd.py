@@ -13,13 +13,18 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.formats.particles import Particles, chosen_frame, in_space, reading, refuse_tilt
+from liberty.scene.disks import default_inertia
+from liberty.scene.formats.frames import chosen_frame
+from liberty.scene.formats.particles import Particles, in_space, reading
 from liberty.scene.plan import Floats
 
 # A frame may state a count and no data, so the file's size alone is no bound.
 MOST_DISKS = 10_000_000
 # A few roundings in single precision, and the least number that it holds in full.
 ROUNDING, TINY = 5e-7, 2e-38
+# Older releases of HOOMD keep the shapes of a Monte Carlo run below this name.
+STATE = "state/hpmc/"
+TOPOLOGY = ("bonds", "angles", "dihedrals", "impropers", "constraints", "pairs")
 
 
 class Frame:
@@ -62,7 +67,21 @@ class Frame:
                     texts = [row.tobytes().rstrip(b"\0") for row in rows.reshape(len(rows), -1)]
                     if any(shapes := [dict(json.loads(text or "{}")) for text in texts]):
                         return shapes
+            for name in sorted(names):
+                if name.startswith(STATE) and not name.startswith(STATE + "integrate"):
+                    return self._shapes_of_state(name.split("/")[2])
         return []
+
+    def _shapes_of_state(self, kind: str) -> list[Any]:
+        """As `type_shapes` would give them. A kind that may not be round stands for all types."""
+        if kind == "sphere":
+            radii = self.chunk(f"{STATE}sphere/radius")[0].tolist()
+            return [{"type": "Sphere", "diameter": 2 * radius} for radius in radii]
+        if kind == "ellipsoid":
+            axes = [self.chunk(f"{STATE}ellipsoid/{axis}")[0].tolist() for axis in "abc"]
+            return [dict(type="Ellipsoid", a=a, b=b, c=c) for a, b, c in zip(*axes, strict=True)]
+        types = self.chunk("particles/types")[0]
+        return [{"type": kind}] * (1 if types is None else len(types))
 
 
 def _agrees(logged: Floats, standard: Floats, scale: Any = None) -> Any:
@@ -84,15 +103,38 @@ def _radius_of(shape: dict[str, Any]) -> float | None:
 
 
 def _add_sizes(found: Particles, frame: Frame, count: int) -> None:
-    diameters, radii = frame.get("particles/diameter", (count,)), np.full(count, 0.5)
+    """A Monte Carlo run pays no heed to `diameter`, so a shape comes first where that is 1."""
+    diameters, radii = frame.get("particles/diameter", (count,)), np.full(count, np.nan)
     types = frame.get("particles/typeid", (count,), 0)
     for number, shape in enumerate(frame.shapes()):
         radius = _radius_of(shape)
         if radius is None and number in types:
             found.no_radius = f"its particles have the shape {checks.show(shape.get('type'))}"
             return
-        radii[types == number] = 0.5 if radius is None or np.isnan(radius) else radius
-    found.radius = radii if diameters is None else 0.5 * diameters
+        radii[types == number] = radius
+    if diameters is not None:
+        radii = np.where(np.isnan(radii) | (diameters != 1).any(), 0.5 * diameters, radii)
+    if np.isnan(radii).any():
+        found.doubts["the file gives no sizes, so the diameters are 1; pass a radius"] = ("radius",)
+    found.radius = np.where(np.isnan(radii), 0.5, radii)
+
+
+def _add_doubts(found: Particles, frame: Frame, count: int) -> None:
+    """By default HOOMD stores the motion only in frame 0, and later frames inherit that."""
+    has_moved = frame.chunk("particles/position")[1] or frame.chunk("configuration/step")[1]
+    for name, what in (("velocity", "velocities"), ("angmom", "spins")):
+        values, is_own = frame.chunk(f"particles/{name}")
+        if has_moved and not is_own and values is not None and values.any():
+            found.doubts[f"this frame stores no {what}, so those of frame 0 are used"] = ()
+    left_out = [name for name in TOPOLOGY if frame.get(f"{name}/N", (1,), 0)[0]]
+    left_out += ["body"] * bool((frame.get("particles/body", (count,), -1) >= 0).any())
+    left_out += ["charge"] * bool(frame.get("particles/charge", (count,), 0).any())
+    if found.radius is not None:
+        inertias = frame.get("particles/moment_inertia", (count, 3), 0)[:, 2]
+        usual = default_inertia(found.others["mass"], found.radius, found.own_dimensions())
+        is_usual = (inertias == 0) | _agrees(usual, inertias, 4 * usual)
+        left_out += ["moment_inertia"] * (not is_usual.all())
+    found.ignore("chunks", left_out)
 
 
 def _turned(vectors: Floats, turn: Floats) -> Floats:
@@ -161,7 +203,6 @@ def read(path: Path, index: int) -> Particles:
         frame = Frame(file, index)
         box = frame.get("configuration/box", (6,), (1, 1, 1, 0, 0, 0))
         axes = 2 if frame.get("configuration/dimensions", (1,), 3)[0] == 2 or box[2] == 0 else 3
-        refuse_tilt(box[3:] if axes == 3 else box[3])
         count = frame.get("particles/N", (1,), 0)[0]
         if not 0 <= count <= MOST_DISKS:
             raise SceneError(f"it claims {count:.0f} disks, and the limit is {MOST_DISKS:,}")
@@ -174,6 +215,8 @@ def read(path: Path, index: int) -> Particles:
         angles, spins = _turns(frame, n)
         others = {"mass": frame.get("particles/mass", (n,), 1).copy(), "angle": angles}
         found = Particles(positions, velocities, spins, None, others, dimensions=axes)
+        found.tilts = [tilt for tilt in box[3 : 6 if axes == 3 else 4].tolist() if tilt]
         _add_sizes(found, frame, n)
         _use_log(found, frame, axes, _add_region(found, frame, box[:axes]))
+        _add_doubts(found, frame, n)
     return found

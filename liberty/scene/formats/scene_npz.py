@@ -9,7 +9,8 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.formats import text
-from liberty.scene.formats.particles import Particles, chosen_frame, in_space, reading
+from liberty.scene.formats.frames import chosen_frame
+from liberty.scene.formats.particles import Particles, in_space, reading
 
 BY_FRAME = ("positions", "velocities", "angles", "spins")
 BY_DISK = ("radii", "masses", "fixed", "names")

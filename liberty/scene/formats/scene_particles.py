@@ -1,6 +1,7 @@
 """The particle text format: a count, then `x y vx vy radius mass red green blue` for each disk."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,14 +26,14 @@ def _cells(line: str) -> list[str]:
     return cells[0].split(",") if len(cells) == 1 and not quoted else cells
 
 
-def fill(scene: Adding, text: str, decimal: str | None) -> None:
-    numbered = enumerate(map(_cells, text.split("\n")), 1)
+def fill(scene: Adding, text: Iterable[str], decimal: str | None) -> None:
+    numbered = enumerate(map(_cells, text), 1)
     lines = ((number, cells) for number, cells in numbered if cells)
     number, cells = next(lines, (1, [""]))
     if len(cells) != 1 or not re.fullmatch("[0-9]{1,15}", cells[0]):
         raise SceneError(
             f"line {number}: expected a JSON scene, a table with the columns x and y, "
-            "a LAMMPS dump, or the count of an XYZ or a particle file, "
+            "a LAMMPS file, or the count of an XYZ, a .sph or a particle file, "
             f"got {checks.show(' '.join(cells))}"
         )
     count, rows = int(cells[0]), []

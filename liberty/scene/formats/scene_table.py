@@ -2,7 +2,9 @@
 
 import csv
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, groupby, islice
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,17 @@ import numpy as np
 from liberty.errors import SceneError, warn
 from liberty.scene import checks
 from liberty.scene.checks import show
+from liberty.scene.formats.frames import chosen_frame
 from liberty.scene.formats.numerals import decimal_mark, read_number
-from liberty.scene.formats.table_header import NUMBERS, SPATIAL, Header, columns, split
+from liberty.scene.formats.table_header import (
+    FRAME_COLUMNS,
+    NUMBERS,
+    SPATIAL,
+    Header,
+    columns,
+    split,
+)
+from liberty.scene.formats.text import MOST_LINES, Text
 from liberty.scene.plan import AXES, Floats
 
 FLAGS = {
@@ -34,6 +45,9 @@ TOTALS |= {
     "合计",
     "合計",
 }
+
+# No text file has this.
+END = "\0"
 
 Row = tuple[int, list[str]]  # the line number and the cells
 
@@ -87,24 +101,31 @@ class Sheet:
         return np.array([FLAGS[cell.lower()] for cell in cells], bool)
 
 
-def _rows(lines: list[str], header: Header, places: dict[str, int]) -> Iterator[Row]:
+def _rows(text: Text, header: Header, places: dict[str, int]) -> Iterator[Row]:
     titles = [title.strip() for title in header.titles]
     width = len(titles)
     least = 1 + max(places[column] for column in NUMBERS if column in places)
-    skipped = header.line + (2 if header.units else 1)
-    body = lines[skipped:]
-    if header.delimiter == " ":
-        body = [line.strip() for line in body]
-    reader = split([*body, ""], header.delimiter)
-    end = skipped
+    skipped = end = header.line + header.height
+    body = islice(text.lines(), skipped, None)
+    # The last line is one that only a quotation mark can draw into another row.
+    reader = split(
+        chain(map(str.strip, body) if header.delimiter == " " else body, [END]), header.delimiter
+    )
     try:
         for raw in reader:
             number, end = end + 1, skipped + reader.line_num
             cells = [cell.strip() for cell in raw]
-            if not any(cells) or cells[:width] == titles or _is_comment(cells, least):
+            if (
+                raw == [END]
+                or not any(cells)
+                or cells[:width] == titles
+                or _is_comment(cells, least)
+            ):
                 continue
-            if end > len(lines):
+            if raw[-1].endswith(END):
                 raise SceneError(f"line {number}: a quotation mark is never closed")
+            if cells[places["x"] : places["x"] + 1] in (["..."], [".."]):
+                raise SceneError(f'line {number}: "..." stands for rows that were not printed')
             if (len(cells) < least and not _is_total(cells)) or any(cells[width:]):
                 hint = "is a value missing, or the file cut off?"
                 if len(cells) > width:
@@ -143,17 +164,61 @@ def _dimensions(sheet: Sheet, wanted: int | None) -> int:
     return wanted or 2 + any(c.startswith("spin") or sheet.numbers(c, 0.0).any() for c in present)
 
 
-def _keep_frame(sheet: Sheet, frame: int) -> None:
-    """Keeps the disks that are present at one time of an exported table."""
-    times = sheet.cells("time")
-    frames = list(dict.fromkeys(times)) or [""]
-    chosen = frames[checks.whole(frame, "frame", -len(frames), len(frames) - 1)]
-    rows = zip(sheet.rows, times, sheet.cells("x"), strict=True)
-    sheet.rows = [row for row, time, x in rows if time == chosen and x.lower() not in ("", "nan")]
+def _frames(
+    firsts: list[Row], column: str, places: dict[str, int], decimal: str | None
+) -> dict[str, Any]:
+    """For each cell in that column, what its frame is sorted by. `firsts` has a row for each.
+
+    The frames of an exported table keep their order, and so do any that are not numbers.
+    """
+    sheet = Sheet(places, firsts)
+    sheet.rows = [
+        row for row in firsts if not _is_total(row[1]) or row[1][places[column]][:1].isdigit()
+    ]
+    cells = sheet.cells(column)
+    if "" in cells and len(cells) > 1:
+        raise sheet.fault(cells.index(""), column, "the cell is empty")
+    sheet.mark = decimal or decimal_mark(cells, ".") or "."
+    with suppress(SceneError):
+        if "disk" not in places:
+            return dict(zip(cells, sheet.numbers(column, None).tolist(), strict=True))
+    return {cell: order for order, cell in enumerate(cells)}
+
+
+def _rows_of_frame(
+    text: Text, header: Header, places: dict[str, int], column: str, decimal: str | None, frame: int
+) -> list[Row]:
+    """Without the disks that are absent from it. A tracker may list its frames in any order."""
+
+    def labelled() -> Iterator[tuple[str, Row]]:
+        for label, rows in groupby(_rows(text, header, places), lambda row: row[1][places[column]]):
+            text.start_frame()
+            yield from ((label, row) for row in rows)
+
+    firsts: dict[str, Row] = {}
+    for label, row in labelled():
+        firsts.setdefault(label, row)
+    keys = _frames([*firsts.values()], column, places, decimal)
+    frames = sorted(set(keys.values())) or [0]
+    key = frames[chosen_frame(frame, len(frames))]
+    rows = list(
+        islice((row for label, row in labelled() if keys.get(label) == key), MOST_LINES + 1)
+    )
+    if len(rows) > MOST_LINES:
+        raise SceneError(f"the frame is beyond the limit of {MOST_LINES:,} lines")
+    # Otherwise the column may mean something else, or the user may expect another frame.
+    is_clear = column == "time" and (len(rows) > 1 or "disk" in places)
+    is_clear |= column == "frame" and (frame < 0 or key == frame)
+    if len(frames) > 1 and not is_clear:
+        label = show(rows[0][1][places[column]])
+        warn(
+            f"the table has {len(frames):,} frames; read that with {column} = {label}", UserWarning
+        )
+    return [row for row in rows if row[1][places["x"]].lower() not in ("", "nan", "na")]
 
 
 def read(
-    new_scene: Callable[..., Any], settings: dict[str, Any], lines: list[str], header: Header,
+    new_scene: Callable[..., Any], settings: dict[str, Any], text: Text, header: Header,
     radius: float | None, decimal: str | None, frame: int,
 ) -> Any:  # fmt: skip
     places = columns(header)
@@ -161,11 +226,11 @@ def read(
         raise SceneError(
             f"line {header.line + 1}: there is no radius column; add one, or pass a radius"
         )
-    sheet = Sheet(places, list(_rows(lines, header, places)))
-    if {"time", "disk"} <= places.keys():
-        _keep_frame(sheet, frame)
+    if by := next((column for column in FRAME_COLUMNS if column in places), None):
+        sheet = Sheet(places, _rows_of_frame(text, header, places, by, decimal, frame))
     else:
         checks.whole(frame, "frame", -1, 0)
+        sheet = Sheet(places, list(_rows(text, header, places)))
         _drop_totals(sheet)
     # Semicolons are the sign of a language in which 1.234 may be over a thousand.
     usual = None if header.delimiter == ";" else "."

@@ -20,8 +20,9 @@ PLANAR = ("x", "y", "vx", "vy", "radius", "diameter", "mass", "angle", "spin")
 SPATIAL = ("z", "vz", "spin_x", "spin_y", "spin_z")
 NUMBERS = PLANAR + SPATIAL
 TEXTS = ("name", "color", "fixed")
-# `time` and `disk` tell the frames of an exported table apart.
-COLUMNS = (*NUMBERS, *TEXTS, "time", "disk")
+# The first of these that a table has tells its frames apart.
+FRAME_COLUMNS = ("frame", "time", "step", "timestep", "slice", "t")
+COLUMNS = (*NUMBERS, *TEXTS, *FRAME_COLUMNS, "disk")
 ALIASES = {
     **{column.replace("_", ""): column for column in COLUMNS},
     **{form.format(axis): axis for axis in AXES for form in ("pos{}", "position{}", "{}position")},
@@ -29,6 +30,9 @@ ALIASES = {
     "colour": "color",
 }
 ROW_NUMBERS = ("", "id", "index", "unnamed:0", "no", "row")
+ROW_NUMBERS += ("particle", "spotid", "track", "trackid", "trajectory")
+# Below its titles, a header may have so many more rows: titles again, units, or a rule.
+MOST_LOWER_ROWS = 4
 
 _UNIT = re.compile(r"[(\[]([^(\[]*)[)\]]$")
 
@@ -41,7 +45,8 @@ class Header(NamedTuple):
     line: int  # counted from 0
     delimiter: str
     titles: list[str]
-    units: list[str] | None = None  # the next line, if that holds units or a rule
+    units: list[str] | None = None
+    height: int = 1  # in lines
 
 
 def split(lines: Iterable[str], delimiter: str) -> Any:
@@ -67,23 +72,98 @@ def find_header(lines: list[str]) -> Header | None:
                 found.append((len(known), -index, Header(index, delimiter, titles)))
     # A sentence such as "x and y in metres" parts at spaces, so spaces come last.
     best = max(found, key=lambda item: (item[2].delimiter != " ", *item[:2]), default=None)
-    return _with_units(best[2], lines) if best else None
+    if best is None:
+        return None
+    return _fitted_to_rows(_with_lower_rows(_with_upper_row(best[2], lines), lines), lines)
 
 
-def _with_units(header: Header, lines: list[str]) -> Header:
-    below = "".join(lines[header.line + 1 : header.line + 2])[: 100 * MOST_COLUMNS].strip(" \n")
-    units = [cell.strip(" ()[]") for cell in next(split([below], header.delimiter))]
-    cells = zip(header.titles, units, strict=False)
-    numeric = [unit for title, unit in cells if ALIASES.get(_key(title)) in NUMBERS]
-    if len(numeric) > 1 and all(map(_UNIT_ALONE.fullmatch, numeric)) and any(numeric):
-        return header._replace(units=units)
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(split([line[: 100 * MOST_COLUMNS].strip(" \n")], delimiter))
+    except csv.Error:
+        return []
+
+
+def _with_upper_row(header: Header, lines: list[str]) -> Header:
+    """It may complete the titles, as "Velocity" does above x and y. A cell spans the empty ones."""
+    upper = _cells(lines[header.line - 1], header.delimiter) if header.line else []
+    if len(upper) != len(header.titles):
+        return header
+    titles, spanning = [], ""
+    for above, title in zip(upper, header.titles, strict=True):
+        spanning = above.strip() or spanning
+        joined = f"{spanning if title.strip() else above} {title}".strip()
+        titles.append(joined if _key(joined) in ALIASES else title)
+    has_both = {"x", "y"} <= {ALIASES.get(_key(title)) for title in titles}
+    return header._replace(titles=titles) if has_both else header
+
+
+def _with_lower_rows(header: Header, lines: list[str]) -> Header:
+    columns = [ALIASES.get(_key(title)) for title in header.titles]
+    for line in lines[header.line + 1 :][:MOST_LOWER_ROWS]:
+        row = [cell.strip(" ()[]") for cell in _cells(line, header.delimiter)]
+        cells = {
+            column: cell for column, cell in zip(columns, row, strict=False) if column in NUMBERS
+        }
+        if not (
+            len(cells) > 1
+            and all(map(_UNIT_ALONE.fullmatch, cells.values()))
+            and any(cells.values())
+        ):
+            break
+        is_units = ALIASES.get(_key(cells.get("x", ""))) != "x" and any(
+            cell.strip("-:=") for cell in row
+        )
+        if is_units and header.units:
+            break
+        header = header._replace(units=row if is_units else header.units, height=header.height + 1)
     return header
+
+
+def _fitted_to_rows(header: Header, lines: list[str]) -> Header:
+    """NumPy puts # before the titles. R and pandas give no title to the labels of the rows."""
+    titles, top = header.titles, lines[header.line]
+    body = lines[header.line + header.height :]
+    if (
+        top.startswith(" ")
+        and body
+        and len(body[0].split()) == 1 == header.height
+        and header.delimiter == " "
+    ):
+        header, body = header._replace(height=2), body[1:]  # the name of pandas' index
+    body = [line for line in body if line.strip() and not line.lstrip().startswith("#")]
+    if not body:
+        return header
+    if top.lstrip().startswith("#"):
+        named = titles[1:] if titles[0].strip() == "#" else titles
+        for delimiter in (header.delimiter, *DELIMITERS):
+            if len(_cells(body[0], delimiter)) == len(named):
+                return header._replace(titles=named, delimiter=delimiter)
+    first = _cells(body[0], header.delimiter)
+    if (
+        len(first) == len(titles) + 1
+        and first[-1].strip()
+        and _has_labels(top, body, header.delimiter)
+    ):
+        return header._replace(titles=["", *titles])
+    return header
+
+
+def _has_labels(top: str, body: list[str], delimiter: str) -> bool:
+    """They are quoted, or have a blank above them, or count the rows."""
+    labels = ["".join(_cells(line, delimiter)[:1]) for line in body]
+    is_blank = delimiter == " " and not top[: body[0].find(labels[0]) + len(labels[0])].strip()
+    counts = [[str(row + first) for row in range(len(labels))] for first in (0, 1)]
+    is_counted = delimiter != "," and len(labels) > 1 and labels in counts
+    return is_blank or is_counted or top[0] == body[0][0] == '"'
 
 
 def columns(header: Header) -> dict[str, int]:
     """The place of each known column."""
     if len(header.titles) > MOST_COLUMNS:
         raise SceneError(f"the table has more than the limit of {MOST_COLUMNS} columns")
+    if "..." in header.titles:
+        raise SceneError(f'line {header.line + 1}: "..." stands for columns that were not printed')
     places: dict[str, int] = {}
     unknown: list[tuple[int, str]] = []
     for place, title in enumerate(header.titles):

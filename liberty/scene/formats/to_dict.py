@@ -17,30 +17,19 @@ from liberty.scene.plan import (
     Ids,
     Obstacle,
     Outline,
-    Plan,
     Shake,
 )
 
-# A scene that has nothing which format 1 lacks is written as that.
 FORMAT = 2
 
 # The lists of a scene, in the order in which entries without ids are numbered, and their nouns.
-LATER_OBSTACLES = {f"{noun}s": noun for noun in ("arc", "ellipse", "outline", "gate")}
-OBSTACLE_LISTS = {"walls": "wall", "planes": "plane", "boxes": "box", "rings": "ring"}
-OBSTACLE_LISTS |= LATER_OBSTACLES
+OBSTACLE_LISTS = {"walls": "wall", "planes": "plane", "boxes": "box"}
+OBSTACLE_LISTS |= {f"{noun}s": noun for noun in ("ring", "arc", "ellipse", "outline", "gate")}
 BOND_LISTS = {"springs": "spring", "rods": "rod", "ropes": "rope"}
 FIELD_LISTS = {
     f"{noun}s": noun for noun in ("drag", "attractor", "attraction", "field", "table_friction")
 }
 LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS, **FIELD_LISTS}
-
-LATER_EDITS = ("move_obstacle", "set_restitution", "set_friction")
-FIRST_GEOMETRY = {
-    "wall": {"start", "end"},
-    "plane": {"point", "normal", "velocity"},
-    "box": {"lower", "upper"},
-    "ring": {"center", "radius"},
-}
 
 BOND_NOUNS = {
     BondKind.LINEAR: "spring",
@@ -56,7 +45,7 @@ Fields = dict[str, tuple[np.ndarray, Any]]
 
 def describe(contents: Contents) -> Entry:
     plan, disks = contents.plan(), contents.disks.views()
-    data: Entry = {"format": FORMAT if _is_beyond_format_1(plan) else 1}
+    data: Entry = {"format": FORMAT}
     settings = _plain(dataclasses.asdict(plan.settings)).items()
     data |= {key: value for key, value in settings if value or key not in (*LATER_COLUMNS, "seed")}
     if not any(data["periodic"]):
@@ -77,9 +66,7 @@ def describe(contents: Contents) -> Entry:
     for index, field in enumerate(plan.fields):
         if field.initial:
             lists[field.noun].append(_field_entry(index, field))
-    left_out = {key for key, noun in LATER_OBSTACLES.items() if not lists[noun]}
-    left_out |= set() if plan.fields else FIELD_LISTS.keys()
-    data |= {key: lists[noun] for key, noun in LISTS.items() if key not in left_out}
+    data |= {key: lists[noun] for key, noun in LISTS.items()}
 
     first_of_call = {call.before.edits for call in contents.calls}
     data["edits"] = [
@@ -88,24 +75,6 @@ def describe(contents: Contents) -> Entry:
         for index, edit in enumerate(contents.edits)
     ]
     return data
-
-
-def _is_beyond_format_1(plan: Plan) -> bool:
-    materials = [name for name in MATERIALS if name in LATER_COLUMNS]
-    is_set = any(getattr(plan.settings, name) for name in (*materials, "seed"))
-    disks = plan.disks.wheel.any() or np.not_equal(plan.disks.group, np.array(None)).any()
-    return bool(
-        is_set or disks or plan.fields or plan.dimensions != 2
-        or any(not np.isnan(getattr(plan.disks, name)).all() for name in materials)
-        or any(edit.do in LATER_EDITS or "cancel" in edit.values for edit in plan.edits)
-        or any(isinstance(edit.values.get("disk"), np.ndarray) for edit in plan.edits)
-        or not all(map(_is_of_format_1, plan.obstacles))
-    )  # fmt: skip
-
-
-def _is_of_format_1(obstacle: Obstacle) -> bool:
-    keys = _obstacle_entry(0, obstacle).keys() - {"id", "restitution", "friction"}
-    return keys == FIRST_GEOMETRY.get(obstacle.noun)
 
 
 def _plain(values: Entry) -> Entry:
