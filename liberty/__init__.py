@@ -16,6 +16,8 @@ from liberty.scene.scene import Scene
 from liberty.simulation import Segment, Simulation
 from liberty.sweeps import sweep
 
+__version__ = "0.3.0"
+
 __all__ = [
     "Difference",
     "FileFormatError",

@@ -6,7 +6,7 @@ import functools
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,7 @@ from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Function, Timeline
 
 Disks = int | str | Sequence[int | str] | NDArray[Any] | slice | None
+Times = Sequence[float] | NDArray[Any]
 
 MODE_NAMES = np.full(SERIES + 1, "exact", "U6")
 MODE_NAMES[[TICKED, ASLEEP, ABSENT]] = "ticked", "asleep", "absent"
@@ -91,8 +92,14 @@ class Querying:
         times, ids, rows = self._rows(t, disks)
         return queries.state_parts(queries.states(self._timeline, times, ids))[3][rows].copy()
 
+    @overload
+    def energy(self, t: float, *, parts: Literal[False] = ...) -> float: ...
+    @overload
+    def energy(self, t: Times, *, parts: Literal[False] = ...) -> Floats: ...
+    @overload
+    def energy(self, t: float | Times, *, parts: Literal[True]) -> queries.Energy: ...
     @query
-    def energy(self, t: ArrayLike, *, parts: bool = False) -> Any:
+    def energy(self, t: ArrayLike, *, parts: bool = False) -> float | Floats | queries.Energy:
         """The kinetic and potential energy: a float, or one for each time.
 
         `parts=True` gives a named tuple of such: `kinetic`, `gravity`, `springs` and `fields`. The
@@ -100,7 +107,9 @@ class Querying:
         """
         times, time = self._times(t, 12)
         total, each = queries.energy(self._timeline, times)
-        results = [float(values[0]) if time == 0 else values for values in (total, *each)]
+        results: list[Any] = [
+            float(values[0]) if time == 0 else values for values in (total, *each)
+        ]
         return queries.Energy(*results[1:]) if checks.flag(parts, "parts") else results[0]
 
     @query

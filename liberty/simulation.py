@@ -4,21 +4,27 @@ from __future__ import annotations  # so that `help` shows short signatures
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self
-
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from liberty.errors import SceneError
 from liberty.files.runs import saved_runs
 from liberty.querying import Querying, query
 from liberty.querying import Segment as Segment
+from liberty.scene.checks import naming_calls
 from liberty.scene.editor import Editor
 from liberty.scene.scene import Scene
 from liberty.timeline import arguments
 from liberty.timeline.queries.progress import advance
 from liberty.timeline.timeline import Stats, Timeline
+from liberty.view.options import ExportOptions, LookOptions, ShowOptions, showing_options
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from liberty.view.player.widget import Player
 
 
+@naming_calls
 class Simulation(Querying):
     """The timeline of a scene. Any time can be asked for, in any order, and gives the same bits.
 
@@ -137,10 +143,14 @@ class Simulation(Querying):
         return self._around(self._timeline.copy())
 
     def save(
-        self, path: str | PathLike[str], *, history: Literal["window", "all"] = "window"
+        self,
+        path: str | PathLike[str],
+        *,
+        history: Literal["window", "all", "checkpoints"] = "window",
     ) -> None:
         """Writes the scene, the checkpoints, and the window's segments or all computed so far.
 
+        `history="checkpoints"` stores no segments and few checkpoints, which makes a small file.
         A failure leaves any old file whole.
         """
         saved_runs.save(self._timeline, path, history)
@@ -171,11 +181,8 @@ class Simulation(Querying):
     # Pictures and files
 
     @query
-    def plot(
-        self, t: float, ax: Any = None, *, color: str | ArrayLike | None = None,
-        trails: float = 0.0,
-        bounds: ArrayLike | None = None, theme: str = "auto", **layers: Any,
-    ) -> Any:  # fmt: skip
+    @showing_options
+    def plot(self, t: float, ax: Axes | None = None, **look: Unpack[LookOptions]) -> Axes:
         """Draws the state at `t` on Matplotlib axes, new ones by default, and returns them.
 
         `color` is "speed", "mass", "own" or a number for each disk. `against` is another run, drawn
@@ -187,13 +194,10 @@ class Simulation(Querying):
         """
         from liberty.view.pictures.plot import plot
 
-        look = {"color": color, "trails": trails, "bounds": bounds, "theme": theme}
-        return plot(self._timeline, self._time(t), ax, **look, **layers)
+        return plot(self._timeline, self._time(t), ax, **look)
 
-    def show(
-        self, *, rate: float | None = None, span: tuple[float, float] | None = None,
-        play: bool = False, height: int | None = None, **look: Any,
-    ) -> Any:  # fmt: skip
+    @showing_options
+    def show(self, **options: Unpack[ShowOptions]) -> Player:
         """The player, as a notebook widget whose `time` can be read, set and linked.
 
         `rate` is the simulated time for each second of playback, `span` is what the timeline shows
@@ -202,9 +206,12 @@ class Simulation(Querying):
         """
         from liberty.view.player.widget import show
 
-        return show(self._timeline, rate=rate, span=span, play=play, height=height, **look)
+        return show(self._timeline, **options)
 
-    def export(self, path: str | PathLike[str], start: float, stop: float, **options: Any) -> None:
+    @showing_options
+    def export(
+        self, path: str | PathLike[str], start: float, stop: float, **options: Unpack[ExportOptions]
+    ) -> None:
         """Writes a span to a file of the kind that its suffix names.
 
         Data: .csv, .tsv, .npz, .xyz and .gsd hold frames at each `step`, or at `samples` even

@@ -43,6 +43,8 @@ def random_edit(sim, t, rng, with_arrays=True):
         (0.3, lambda: editor.add_wall(spot + 2 * near, spot + 3 * near, velocity=vector)),
         (0.3, lambda: editor.remove_obstacle(obstacle)),
         (0.1, lambda: editor.set_gravity(vector)),
+        (0.5, lambda: editor.add_spring(disk, rng.choice(present), stiffness=scene.masses[disk])),
+        (0.5, lambda: editor.add_chain(spot, spot + 2 * near, 2, radius=radius)),
     ]  # fmt: skip
     weights = np.array([weight for weight, _ in choices])
     choices[rng.choice(len(choices), p=weights / weights.sum())][1]()

@@ -6,8 +6,17 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from liberty.cli.common import FAILED, INTERRUPTED, MISUSED, PIPE_CLOSED, UsageError, say
+from liberty.cli.common import (
+    FAILED,
+    INTERRUPTED,
+    MISUSED,
+    PIPE_CLOSED,
+    TERMINATED,
+    UsageError,
+    say,
+)
 from liberty.cli.parsing import parse
+from liberty.cli.saving import Terminated
 from liberty.errors import LibertyError
 
 
@@ -23,9 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return PIPE_CLOSED
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as cause:
         say("interrupted")
-        return INTERRUPTED
+        return TERMINATED if isinstance(cause, Terminated) else INTERRUPTED
     except OSError as error:
         say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         if error.errno == errno.ENOSPC and not error.filename:

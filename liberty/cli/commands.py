@@ -12,6 +12,7 @@ import numpy as np
 
 from liberty import determinism
 from liberty.cli.common import FAILED, Options, UsageError, print_rows, say
+from liberty.cli.saving import run_and_save
 from liberty.cli.sources import simulation_of, source_of
 from liberty.files.exports.export import SUFFIXES as DATA_SUFFIXES
 from liberty.files.runs import saved_runs
@@ -50,9 +51,11 @@ def run(options: Options) -> int:
     until = max(times, key=abs, default=until) if options.until is None else options.until
     if options.memory is not None:
         sim.memory = options.memory
-    _summarise(sim, until, sys.stderr if times else sys.stdout)
+    before = sim.energy(0)
     if options.save:
-        sim.save(options.save, history=options.history)
+        arguments.amount("--save-every", options.save_every)
+        run_and_save(sim, until, options)
+    _summarise(sim, until, before, sys.stderr if times else sys.stdout)
     if options.plot:
         moment = times[-1] if times else until
         sim.export(options.plot, moment, moment)
@@ -64,8 +67,7 @@ def run(options: Options) -> int:
     return 0
 
 
-def _summarise(sim: Simulation, until: float, out: TextIO) -> None:
-    before = sim.energy(0)
+def _summarise(sim: Simulation, until: float, before: float, out: TextIO) -> None:
     sim.advance(until)
     history = sim._timeline.history_for(until)
     drift = sim.energy(until) - before

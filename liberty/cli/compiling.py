@@ -22,10 +22,8 @@ def compile(options: Options) -> int:
     units = compiler.asked
     compiler.wait_for(units)
     if any(cache.read(unit.name) is None for unit in units):
-        raise OSError(
-            f"cannot write to {cache.folders()[-1]}; set NUMBA_CACHE_DIR to another folder"
-        )
-    print(next(folder for folder in cache.folders() if folder.is_dir()))
+        raise OSError(f"cannot write to {cache.folder()}; set NUMBA_CACHE_DIR to another folder")
+    print(cache.folder())
     return 0
 
 

@@ -2,16 +2,18 @@
 
 import argparse
 import re
-from importlib import metadata
 from typing import Any, NoReturn
 
+from liberty import __version__
 from liberty.cli import commands, compiling, describing
 from liberty.cli.common import Options, UsageError
 from liberty.core.model.state import PHYSICS_REVISION
+from liberty.files.runs.saved_runs import HISTORIES
 from liberty.timeline import arguments
 
 # The flags that take several numbers, which may be parted by spaces as well as by commas.
 LISTS = {"--box": 6, "--gravity": 3, "--periodic": 3}
+VERSION = f"liberty {__version__}, physics revision {PHYSICS_REVISION}"
 NUMBERS = re.compile(r"([-+]?\.?\d[-+\d.e]*,?|none,?)+", re.IGNORECASE)
 
 
@@ -22,7 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="liberty", description="Disks and spheres with no time step.")
-    parser.add_argument("--version", action="version", version=_version())
+    parser.add_argument("--version", action="version", version=VERSION)
     parsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(function: Any, takes_scene: bool = True) -> argparse.ArgumentParser:
@@ -41,7 +43,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--plot", metavar="FILE", help="draw the last --at, or else the end, as .png or .svg")
     add("--export", metavar="FILE", action="append", default=[], help="write the run, by suffix")
     add("--save", metavar="FILE", help="write a saved run, a .liberty file")
-    add("--history", choices=("window", "all"), default="window", help="how much --save stores")
+    add("--history", choices=HISTORIES, default="window", help="how much --save stores")
+    add(
+        "--save-every",
+        type=float,
+        default=60.0,
+        metavar="SECONDS",
+        help="of wall time; 60 by default",
+    )
     add("--memory", type=float, metavar="SECONDS", help="how far back the window reaches")
     add("--max-bytes", "--max_bytes", **page_limit)
     add = command(commands.view).add_argument
@@ -75,13 +84,6 @@ def _add_scene_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=(".", ","), metavar="MARK", help="a table's decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="that of a text file, such as cp1251")
     add("--frame", type=int, metavar="N", help="which frame of a trajectory; by default the last")
-
-
-def _version() -> str:
-    try:
-        return f"liberty {metadata.version('liberty')}, physics revision {PHYSICS_REVISION}"
-    except metadata.PackageNotFoundError:
-        return f"liberty, not installed, physics revision {PHYSICS_REVISION}"
 
 
 def _count(text: str) -> int:

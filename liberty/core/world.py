@@ -170,6 +170,7 @@ class World(Struct):
     series_roots: RootFinder  # likewise, or something is shaken
     watch: Watch  # the loop stops soon after an impact of these
     apparatus: Apparatus  # None unless a piece that stops disks has a device
+    tally: Table = rows("f8")  # empty, or the impulse on each piece and then the virial
 
 
 @inline

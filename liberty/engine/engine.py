@@ -10,7 +10,7 @@ from liberty.core.apparatus.handover import Devices
 from liberty.core.editing import logging
 from liberty.core.editing.overlaps import OVERLAP, find_overlaps
 from liberty.core.language import NONE, Table, table
-from liberty.core.language.tables import raw, resized
+from liberty.core.language.tables import joined, raw, resized
 from liberty.core.log.entries import ENTRY
 from liberty.core.log.watch import Watch
 from liberty.core.log.writer import LOG_HEAD, Log
@@ -34,7 +34,7 @@ from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
 from liberty.core.world import LOOP_STATE, World
 from liberty.engine import solvers
-from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged, solid_pieces
+from liberty.engine.drafting.draft import LASTING_TABLES, Draft, merged
 from liberty.engine.tuning import Effort, Tuner, admit
 from liberty.engine.working import Working
 
@@ -66,7 +66,7 @@ class Engine:
         for name in live_tables(checkpoint, is_lasting(checkpoint)):
             self.working.change(name)
         if obstacles is None or obstacles.pieces is not checkpoint["pieces"]:
-            obstacles = index_obstacles(checkpoint["pieces"])
+            obstacles = index_obstacles(checkpoint["pieces"], obstacles)
         state = self.working.state
         count, dimensions = len(state.motions), state.dimensions
         head = table(LOG_HEAD, 1, instant=(-np.inf, 0.0))
@@ -91,8 +91,9 @@ class Engine:
             else None,
             watch=None,
             apparatus=None,
+            tally=np.zeros(0),
         )
-        if (solid_pieces(checkpoint)["device"] != NONE).any():
+        if ((checkpoint["pieces"]["device"] != NONE) & ~checkpoint["pieces"]["is_gate"]).any():
             self.world.apparatus = Devices(dimensions, values=np.zeros(len(state.conditions)))
             self.world.loop.has_apparatus = True
         if len(checkpoint["series"]):
@@ -154,7 +155,8 @@ class Engine:
         world, log = self.world, self.world.log.head
         added, touched, moved = merged(draft.added), merged(draft.touched), merged(draft.moved)
         entries = logging.INSTANT_ENTRIES + logging.DISK_ENTRIES * len(touched)
-        entries += log.count + logging.DEVICE_ENTRIES * len(moved)
+        bonds = merged(draft.loaded).copy()
+        entries += log.count + logging.DEVICE_ENTRIES * len(moved) + len(bonds)
         if not draft.is_loggable or entries > log.full:
             return False
         while entries > len(self.buffer):
@@ -166,9 +168,13 @@ class Engine:
             self._build_search()
         solvers.make_room_for_islands(world)
         segments = world.state.clock.segments - draft.segments_before
-        logging.log_edits(world, added, touched, moved, "drives" in draft.changed, segments)
+        logging.log_edits(world, added, touched, moved, bonds, "drives" in draft.changed, segments)
         if len(added) or not self.roster:
-            self.roster = {name: self.tables[name] for name in ROSTER}
+            self.roster = self.roster | {name: self.tables[name] for name in ROSTER}
+        for links in draft.new_bonds:
+            self.roster = self.roster | {
+                "links": joined(self.roster.get("links", links[:0]), links)
+            }
         return True
 
     def run(self, limit: Time, watch: Watch | None = None) -> int:

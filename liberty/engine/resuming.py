@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.language import NONE, Table, table
 from liberty.core.maths.clock import Time
-from liberty.core.model.state import CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
+from liberty.core.model.state import ABSENT, CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
 from liberty.core.model.tolerances import LENIENCE
 from liberty.engine.drafting import linking
 from liberty.engine.drafting.draft import Draft
@@ -32,19 +32,27 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     draft.change("tensions", len(tables["loads"]))
 
     links = tables["links"][tables["links"]["a"] != NONE]
-    linking.add_links(draft, _unbroken(tables, links[links["kind"] <= GHOST], breaks))
+    links = _unbroken(tables, links[links["kind"] <= GHOST], breaks)
+    linking.add_links(draft, _between_present(draft, links))
     contacts = _touching(draft)
     is_sticky = _are_sticky(tables, contacts["a"], contacts["b"]) & (contacts["b"] != NONE)
     # Sticky disks that came together with no impulse left no entry in format 1.
     unlogged = np.column_stack([np.full(len(contacts), NONE), contacts["a"], contacts["b"]])
     meetings = np.vstack([unlogged[is_sticky], meetings])
-    rods = sticky_rods(tables, *_stuck(tables, breaks, meetings).T)
+    rods = _between_present(draft, sticky_rods(tables, *_stuck(tables, breaks, meetings).T))
     added = table(rods.dtype, len(rods) + len(contacts[~is_sticky]))
     added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
     linking.add_links(draft, _tied(draft, added))
     ends = linking.movable_ends(draft, draft.tables["links"])
     draft.tick_now(ends[draft.modes[ends] != SERIES])
     return draft
+
+
+def _between_present(draft: Draft, links: Table) -> Table:
+    is_present = np.append(draft.modes != ABSENT, False)
+    return links[
+        is_present.take(links["a"], mode="clip") & is_present.take(links["b"], mode="clip")
+    ]
 
 
 def _pairs(a: Table, b: Table) -> Table:

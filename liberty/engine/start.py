@@ -48,8 +48,10 @@ def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine]
     _apply_due_edits(draft)
     if not engine.take_up(draft):
         return _engine_on(draft, engine.world.obstacles, warn)
-    _check(draft, engine, warn)
-    return None
+    if not _check(draft, engine, warn):
+        return None
+    checkpoint = engine.checkpoint()  # no entry of the log tells of ghosts
+    return checkpoint, Engine(checkpoint, engine.world.obstacles)
 
 
 def _apply_due_edits(draft: Draft) -> None:
@@ -70,6 +72,7 @@ def _apply_due_edits(draft: Draft) -> None:
     draft.finish()
     if draft.placed:
         placement.refuse_shared_centres(draft)
+        placement.refuse_heaps(draft)
     if draft.is_recast:
         placement.refuse_disks_for_points(draft)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def ratio(totals: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return value, np.where(np.count_nonzero(weights, axis=0) > 1, error, np.nan)
 
 
-def number(totals: Floats, weights: Floats, error: bool) -> Any:
+def number(totals: Floats, weights: Floats, error: bool) -> float | Estimate:
     estimate = Estimate(*map(float, ratio(totals, weights)))
     return estimate if error else estimate.value
 

@@ -1,12 +1,13 @@
 """The largest Lyapunov exponent, from a twin run that is kept close by (Benettin's method)."""
 
 import math
-from typing import Any
+from typing import Literal, overload
 
 import numpy as np
 
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocks import Estimate
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.simulation import Simulation
 from liberty.timeline import queries
@@ -85,6 +86,16 @@ class _Twin:
         return math.log(max(distance / NUDGE, math.ulp(1.0) / NUDGE))
 
 
+@overload
+def lyapunov(
+    sim: Simulation, start: float, stop: float, *, error: Literal[False] = ..., blocks: int = ...,
+    progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def lyapunov(
+    sim: Simulation, start: float, stop: float, *, error: Literal[True], blocks: int = ...,
+    progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
 def lyapunov(
     sim: Simulation,
     start: float,
@@ -93,7 +104,7 @@ def lyapunov(
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate:
     """The rate at which nearby runs part, in e-foldings per unit time: a float, or an `Estimate`.
 
     It is above 0 for chaos, and else falls toward 0 as the span grows. The run is left unchanged.

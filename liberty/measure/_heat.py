@@ -1,17 +1,28 @@
 """The heat that a thermal wall gives."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Literal, overload
 
 import numpy as np
 
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocks import Estimate
 from liberty.scene import checks
 from liberty.simulation import Simulation
 from liberty.timeline.queries.obstacles import heat_given
 from liberty.timeline.queries.streams import passage
 
 
+@overload
+def heat_flux(
+    sim: Simulation, start: float, stop: float, obstacle: int, *, error: Literal[False] = ...,
+    blocks: int = ..., progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def heat_flux(
+    sim: Simulation, start: float, stop: float, obstacle: int, *, error: Literal[True],
+    blocks: int = ..., progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
 def heat_flux(
     sim: Simulation,
     start: float,
@@ -21,7 +32,7 @@ def heat_flux(
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate:
     """The energy that an obstacle gives the disks as heat in unit time: a float, or an `Estimate`.
 
     It is below 0 for one that cools them, and 0 for one that has no `temperature`.

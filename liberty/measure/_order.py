@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.polynomial import Legendre
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocks import Estimate
 from liberty.measure._neighbours import Cells, with_images
 from liberty.querying import Disks
 from liberty.scene import checks
@@ -85,6 +86,30 @@ def _means(points: Floats, plan: Plan, count: int, reach: float | None) -> NDArr
     return sums / np.where(bonds > 0, bonds, np.nan)[:, None]
 
 
+@overload
+def bond_order(
+    sim: Simulation, start: float, stop: float | None = ..., *, each: Literal[False] = ...,
+    neighbours: int | None = ..., max_distance: float | None = ..., samples: int | None = ...,
+    disks: Disks = ..., error: Literal[False] = ..., blocks: int = ..., progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def bond_order(
+    sim: Simulation, start: float, stop: float | None = ..., *, each: Literal[False] = ...,
+    neighbours: int | None = ..., max_distance: float | None = ..., samples: int | None = ...,
+    disks: Disks = ..., error: Literal[True], blocks: int = ..., progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
+@overload
+def bond_order(
+    sim: Simulation, start: float, stop: float | None = ..., *, each: Literal[True],
+    neighbours: int | None = ..., max_distance: float | None = ..., samples: int | None = ...,
+    disks: Disks = ..., error: Literal[False] = ..., blocks: int = ..., progress: bool | None = ...,
+) -> Floats: ...  # fmt: skip
+@overload
+def bond_order(
+    sim: Simulation, start: float, stop: float | None = ..., *, each: Literal[True],
+    neighbours: int | None = ..., max_distance: float | None = ..., samples: int | None = ...,
+    disks: Disks = ..., error: Literal[True], blocks: int = ..., progress: bool | None = ...,
+) -> tuple[Floats, Floats]: ...  # fmt: skip
 @np.errstate(invalid="ignore")
 def bond_order(
     sim: Simulation,
@@ -99,7 +124,7 @@ def bond_order(
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate | Floats | tuple[Floats, Floats]:
     """|ψ6| in a plane, or q6 in space, of all the disks together: a float, or an `Estimate`.
 
     It is taken at `start`, or as the mean of `samples` even times (100) up to `stop`. A disk's

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from liberty.core.language import kernel
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocked import Obstructions
 from liberty.measure._neighbours import Cells, with_images
-from liberty.measure._pressure import closed_region
+from liberty.measure._walls import closed_region
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.obstacles.region import BALL, Region
@@ -84,7 +85,8 @@ def pair_correlation(
     """`(r, g)`: the bins' centres, and the density of centres at that distance over the mean.
 
     It is taken at `start`, or at `samples` even times (100) up to `stop`. `bins` is a count, or
-    the edges. In a container, a disk counts only out to its distance from the walls.
+    the edges. In a container, a disk counts only out to its distance from the walls. Room that
+    obstacles and fixed disks take up is left out.
     `error=True` adds a third array, the standard errors.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
@@ -95,6 +97,7 @@ def pair_correlation(
     first = closed_region(around, float(times[0]), "pair_correlation")
     edges = _edges(_arguments.count_or_edges(bins), reach, plan, first, len(ids))
     found, expected = np.zeros((2, blocks, len(edges) - 1))
+    obstructions = Obstructions(timeline, around, ids)
     with passage(timeline, times[0], times[-1], progress) as run:
         frames = (row for b in run.frames(times, ids) for row in zip(*b[:2], strict=True))
         for index, (time, positions) in enumerate(frames):
@@ -106,8 +109,13 @@ def pair_correlation(
             inset = float(plan.disks.radius[ids[present]].mean())
             region = closed_region(around, float(time), "pair_correlation", inset)
             usable = np.searchsorted(edges[1:], region.clearance(points), "right")
-            found[block] += _histogram(with_images(points, plan, edges[-1]), usable, edges)
+            pairs = _histogram(with_images(points, plan, edges[-1]), usable, edges)
             centres = len(points) - np.cumsum(np.bincount(usable, minlength=len(edges)))[:-1]
-            shares = BALL[plan.dimensions] * np.diff(edges**plan.dimensions) / region.volume
-            expected[block] += centres * (len(points) - 1) * shares
+            shells = centres * BALL[plan.dimensions] * np.diff(edges**plan.dimensions)
+            blocked, each, _ = obstructions.at(float(time), inset, region.lower, region.upper)
+            if len(blocked):
+                both = with_images(np.concatenate([points, blocked]), plan, edges[-1])
+                shells -= each * (_histogram(both, usable, edges) - pairs)
+            found[block] += pairs
+            expected[block] += (len(points) - 1) * shells / (region.volume - each * len(blocked))
     return _blocks.curve(0.5 * (edges[:-1] + edges[1:]), found, expected, error)

@@ -1,124 +1,170 @@
-"""Pressure, from the impacts' virial or from the impulses on the walls."""
+"""Pressure, from the virial or from the impulses on the walls."""
 
 import math
-from typing import Any
+from itertools import count, pairwise
+from typing import Literal, overload
 
 import numpy as np
 
 from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
-from liberty.measure._lasting import refuse_lasting
+from liberty.measure._blocks import Estimate
 from liberty.measure._temperature import Thermometer
+from liberty.measure._walls import OneObstacle, OuterWalls, closed_region, sizes_at
 from liberty.scene import checks
-from liberty.scene.obstacles.region import Region, Surroundings
-from liberty.scene.plan import Attraction, Plan
+from liberty.scene.obstacles.region import Surroundings
+from liberty.scene.plan import Attraction, Floats, Plan
 from liberty.simulation import Simulation
+from liberty.timeline import queries
 from liberty.timeline.mirror import why_irreversible
+from liberty.timeline.queries import obstacles
+from liberty.timeline.queries.loads import Load, Loads
 from liberty.timeline.queries.streams import Passage, passage
 
 METHODS = ("virial", "walls")
 
-# An obstacle lies on the boundary if it is within this share of the coordinates from that.
-FLUSH = 1e-12
-
-
-def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0) -> Region:
-    if region := around.room(t, inset):
-        return region
-    way_out = "; give area=... for any other shape" if what == "pressure" else ""
-    raise SceneError(
-        f"{what} needs a periodic region, a box, a ring, or a closed shape of planes, walls and "
-        f"arcs around the disks, and at t = {t:g} the scene has none{way_out}"
-    )
+# Forces are sampled at steps of this share through the slices, so that no period is in step.
+GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     disks = plan.disks
     driven = any(plan.settings.gravity) or disks.force.any() or disks.velocity[disks.fixed].any()
-    return not (driven or plan.fields or around.moves or plan.edits or why_irreversible(plan))
-
-
-def _outward(batch: Table, region: Region) -> float:
-    """The impulse on a region's walls, and on any obstacle that lies flush with them."""
-    hits = batch[batch["obstacle"] >= 0]
-    counts = np.isin(hits["obstacle"], region.walls)
-    if not counts.all():
-        blur = FLUSH * np.abs([region.lower, region.upper]).max()
-        counts[~counts] = np.abs(region.clearance(hits["point"][~counts])) <= blur
-    return float(hits["impulse"][counts].sum())
+    changes = plan.fields or around.moves or plan.edits or len(plan.bonds.a)
+    return not (driven or changes or why_irreversible(plan))
 
 
 class _Gauge:
     """Gives the pressure times the length of one slice of time after another."""
 
-    def __init__(self, run: Passage, thermometer: Thermometer, area: float | None) -> None:
-        self.run, self.thermometer, self.area = run, thermometer, area
+    def __init__(self, run: Passage, thermometer: Thermometer) -> None:
+        self.run, self.thermometer, self.around = run, thermometer, thermometer.around
         self.radii = np.append(run.timeline.plan.disks.radius, 0.0)  # the last is for the id -1
+        self._loads, self._shares = Loads(run.timeline), (k * GOLDEN % 1 for k in count(1))
+
+    def _load(self, start: float, stop: float) -> Load | None:
+        moment = start + next(self._shares) * (stop - start)
+        return self._loads.between(start, moment if moment < stop else start, stop)
 
     def _virial(self, batch: Table) -> float:
         arms = self.radii.take(batch["a"]) + self.radii.take(batch["b"])
         return float((arms * batch["impulse"]).sum())
 
-    def by_virial(self, part: _blocks.Slice) -> float:
-        run, area = self.run, self.area
+    def by_virial(self, part: _blocks.Slice, area: float | None) -> float:
+        run = self.run
         if area is None:
-            region = closed_region(self.thermometer.around, part.middle, "pressure")
-            area = region.volume - region.islands
+            area = closed_region(self.around, part.middle, "pressure").volume
+            area -= sum(loop.area for loop in self.around.islands(part.middle))
         virial = sum(map(self._virial, run.impacts(part.start, part.middle)))
-        heat, count = self.thermometer.read(part.middle, run.velocities(part.middle))
+        virial += self.thermometer.motion(part.middle, run.velocities(part.middle)) * part.length
         virial += sum(map(self._virial, run.impacts(part.middle, part.stop)))
-        kinetic = 0.0 if math.isnan(heat) else count * heat * part.length
-        return (kinetic + virial / run.timeline.plan.dimensions) / area
+        load = self._load(part.start, part.stop)
+        return (virial + (load.virial if load else 0.0)) / run.timeline.plan.dimensions / area
 
-    def by_walls(self, part: _blocks.Slice) -> float:
-        region = closed_region(self.thermometer.around, part.middle, "pressure")
-        if region.wall_area == 0:
-            raise SceneError(
-                f'at t = {part.middle:g} there are no outer walls; use method="virial"'
-            )
-        batches = self.run.impacts(part.start, part.stop)
-        return sum(_outward(batch, region) for batch in batches) / region.wall_area
+    def _impacts_on(self, surface: OuterWalls, cuts: Floats) -> tuple[Floats, Floats]:
+        """The impulse between each two cuts, and the obstacles' offsets in the middle of them."""
+        timeline, middles = self.run.timeline, 0.5 * (cuts[:-1] + cuts[1:])
+        impulses, offsets, done = np.zeros(len(middles)), [], 0
+        for batch in self.run.impacts(cuts[0], cuts[-1]):
+            hits = batch[batch["obstacle"] >= 0]
+            hits = hits[surface.bearing(hits, cuts[0])]
+            rows = np.searchsorted(cuts[1:-1], hits["time"], "right")
+            impulses += np.bincount(rows, hits["impulse"], len(middles))
+            if self.around.moves:  # while the history still has those times
+                due = int(np.searchsorted(middles, batch["time"][-1]))
+                offsets.append(obstacles.offsets(timeline, middles[done:due]))
+                done = due
+        if self.around.moves:
+            offsets.append(obstacles.offsets(timeline, middles[done:]))
+        return impulses, np.concatenate(offsets) if offsets else np.empty(0)
+
+    def by_walls(self, surface: OuterWalls, cuts: Floats) -> Floats:
+        """For each slice of a span that has no edit inside."""
+        around, middles = self.around, 0.5 * (cuts[:-1] + cuts[1:])
+        size = surface.size(cuts[0])
+        impulses, offsets = self._impacts_on(surface, cuts)
+        ends = cuts[0], math.nextafter(cuts[-1], cuts[0])
+        lasts = any(queries.find_chapter(self.run.timeline, t)[1].lasting for t in ends)
+        for row, (start, stop) in enumerate(pairwise(cuts.tolist()) if lasts else ()):
+            self.run.reach(start)
+            if load := self._load(start, stop):
+                leaning = load.contacts[load.contacts["obstacle"] >= 0]
+                impulses[row] += load.impulses[surface.obstacles(leaning, cuts[0])].sum()
+        self.run.reach(cuts[-1])
+        return impulses / (sizes_at(surface, around, middles, offsets) if around.moves else size)
 
 
+def _by_walls(gauge: _Gauge, surface: OuterWalls, edges: Floats) -> Floats:
+    plan = gauge.around.plan
+    parts = list(_blocks.slices(plan, edges))
+    cuts = np.array([*(part.start for part in parts), edges[-1]])
+    edited = np.flatnonzero(np.isin(cuts[1:-1], [edit.time for edit in plan.edits])) + 1
+    spans = pairwise([0, *edited.tolist(), len(parts)])
+    values = np.concatenate([gauge.by_walls(surface, cuts[low : high + 1]) for low, high in spans])
+    return np.bincount([part.block for part in parts], values) / surface.sides
+
+
+def _by_virial(gauge: _Gauge, area: float | None, edges: Floats) -> Floats:
+    plan, totals = gauge.around.plan, np.zeros(len(edges) - 1)
+    if any(isinstance(field, Attraction) for field in plan.fields):
+        raise SceneError('the virial does not count attraction; use method="walls"')
+    for part in _blocks.slices(plan, edges, _keeps_temperature(plan, gauge.around)):
+        totals[part.block] += gauge.by_virial(part, area)
+    return totals
+
+
+@overload
+def pressure(
+    sim: Simulation, start: float, stop: float, *, method: str | None = ...,
+    obstacle: int | None = ..., area: float | None = ..., error: Literal[False] = ...,
+    blocks: int = ..., progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def pressure(
+    sim: Simulation, start: float, stop: float, *, method: str | None = ...,
+    obstacle: int | None = ..., area: float | None = ..., error: Literal[True], blocks: int = ...,
+    progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
 def pressure(
     sim: Simulation,
     start: float,
     stop: float,
     *,
     method: str | None = None,
+    obstacle: int | None = None,
     area: float | None = None,
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate:
     """The mean force per length over a span: a float, or an `Estimate` with `error=True`.
 
-    `method="walls"`, the default in a container, is the impulse on it per time and length.
-    `"virial"`, the default otherwise, is (N·kT + Σ impulse · (r₁ + r₂) / (2 · time)) / area.
-    `area` replaces the region's own. A span with bonds or lasting contact is refused.
-    In three dimensions it is a force per area, the 2 is a 3, and `area` is the volume.
+    `method="walls"`, the default in a container, is the impulse on it per time and length, and
+    `obstacle` picks one obstacle for that. `"virial"`, the default otherwise, is
+    (N·kT + Σ impulse · distance / (2 · time)) / area. Both count bonds and lasting contacts.
+    `area` replaces the region's own, or the obstacle's length. In three dimensions it is a force
+    per area, the 2 is a 3, and the virial's `area` is the volume.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
-    area = checks.optional(area, "area", checks.POSITIVE)
+    area, obstacle = checks.optional(area, "area", checks.POSITIVE), sim._obstacle(obstacle)
     if method is not None and not (isinstance(method, str) and method in METHODS):
         raise SceneError(f'method must be "virial" or "walls", got {checks.show(method)}')
-    if method == "walls" and area:
+    if method == "walls" and area and obstacle is None:
         raise SceneError('area is for method="virial"; the walls give their own length')
-    plan, edges = timeline.plan, _blocks.block_edges(start, stop, blocks)
-    thermometer, totals = Thermometer(timeline), np.zeros(blocks)
+    if method == "virial" and obstacle is not None:
+        raise SceneError('obstacle is for method="walls"; the virial is that of the whole region')
+    edges, thermometer = _blocks.block_edges(start, stop, blocks), Thermometer(timeline)
     around = thermometer.around
     with passage(timeline, start, stop, progress) as run:
-        refuse_lasting(timeline, start, math.nextafter(start, math.inf))
-        by_walls = method == "walls"
-        if not (method or area):
-            by_walls = closed_region(around, start, "pressure").wall_area > 0
-        if not by_walls and any(isinstance(field, Attraction) for field in plan.fields):
-            raise SceneError('the virial counts only impacts, not attraction; use method="walls"')
-        gauge = _Gauge(run, thermometer, area)
-        steady = not around.moves if by_walls else _keeps_temperature(plan, around)
-        for part in _blocks.slices(plan, edges, steady):
-            totals[part.block] += gauge.by_walls(part) if by_walls else gauge.by_virial(part)
-            refuse_lasting(timeline, part.start, part.stop)
+        gauge = _Gauge(run, thermometer)
+        if obstacle is not None:
+            totals = _by_walls(gauge, OneObstacle(around, obstacle, area), edges)
+        elif method == "walls" or not (
+            method or area or closed_region(around, start, "pressure").wall_area == 0
+        ):
+            totals = _by_walls(gauge, OuterWalls(around), edges)
+        else:
+            totals = _by_virial(gauge, area, edges)
     return _blocks.number(totals, np.diff(edges), error)

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocked import Blocked, Obstructions
+from liberty.measure._freedoms import Rods
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.obstacles.region import Surroundings
@@ -36,7 +38,7 @@ def _axis(axis: Any, dimensions: int) -> int:
 def _edges(bins: Any, around: Surroundings, t: float, axis: int, places: Floats) -> Floats:
     if checks.is_many(bins):
         return _arguments.rising(bins, "bins", 2, checks.ANY)
-    region, period = around.region(t), around.plan.settings.periodic[axis]
+    region, period = around.room(t), around.plan.settings.periodic[axis]
     if region:
         low, high = region.lower[axis], region.upper[axis]
     else:
@@ -58,6 +60,11 @@ def _volumes(around: Surroundings, t: float, axis: int, edges: Floats) -> Floats
     return np.array([volume or 0.0 for volume in volumes])
 
 
+def _free_shares(blocked: Blocked, axis: int, edges: Floats) -> Floats:
+    closed, free = (np.histogram(own[:, axis], edges)[0] for own in (blocked.points, blocked.free))
+    return 1 - closed / np.maximum(closed + free, 1)
+
+
 @np.errstate(invalid="ignore", divide="ignore")
 def profile(
     sim: Simulation,
@@ -75,9 +82,9 @@ def profile(
 ) -> tuple[Floats, ...]:
     """`(places, values)`: the middles of slabs along an axis, and `what` the disks in each have.
 
-    The "density" is the number of centres in unit area or volume. The "velocity" is that of their
-    centre of mass, as a row. The "temperature" is kT, from their motion beside that. `bins` is a
-    count, or the edges. The other arguments are those of `speed_distribution`.
+    The "density" is the number of centres in unit area or volume that is open to them. The
+    "velocity" is that of their centre of mass, as a row. The "temperature" is kT, from their motion
+    beside that. `bins` is a count, or the edges. See `speed_distribution` for the other arguments.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     if not (isinstance(what, str) and what in QUANTITIES):
@@ -85,29 +92,34 @@ def profile(
     plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
     times = _arguments.sample_times(start, stop, samples, blocks, error)
     around, axis = surroundings(timeline), _axis(axis, plan.dimensions)
+    obstructions, rods = Obstructions(timeline, around, ids), Rods(timeline, follows_poses=True)
     with passage(timeline, times[0], times[-1], progress) as run:
         edges = _edges(bins, around, times[0], axis, queries.positions(timeline, times[:1])[0])
-        # For each block and slab: the count, the volume, Σm, Σm·v², and Σm·v along each axis.
-        sums, seen = np.zeros((4 + plan.dimensions, blocks, len(edges) - 1)), None
+        # For each block and slab: the count, the volume, Σm, Σm·v², the freedoms, and Σm·v.
+        sums, seen = np.zeros((5 + plan.dimensions, blocks, len(edges) - 1)), None
         frames = (row for batch in run.frames(times, ids) for row in zip(*batch[:3], strict=True))
         for index, (time, positions, velocities) in enumerate(frames):
             masses, own = plan.disks.mass[ids], sums[:, index * blocks // len(times)]
             weights = [np.ones(len(ids)), masses, masses * np.square(velocities).sum(axis=1)]
+            taken = rods.taken(time)[ids] if what == "temperature" else np.zeros(len(ids))
+            weights.append(plan.dimensions - taken)
             present = ~np.isnan(positions[:, 0])
             for row, weight in zip(
                 [own[0], *own[2:]], [*weights, *masses * velocities.T], strict=True
             ):
                 row += np.histogram(positions[present, axis], edges, weights=weight[present])[0]
-            if what == "density" and (around.moves or around.obstacles(time) is not seen):
-                volumes, seen = _volumes(around, time, axis, edges), around.obstacles(time)
-            own[1] += volumes if what == "density" else 0.0
-    places, (count, volume, mass, squares) = 0.5 * (edges[:-1] + edges[1:]), sums[:4]
-    momentum = np.moveaxis(sums[4:], 0, -1)
+            if what == "density":
+                if around.key(time) != seen:
+                    volumes, seen = _volumes(around, time, axis, edges), around.key(time)
+                    box = around.slab_bounds(time, axis, edges[0], edges[-1])
+                own[1] += volumes * _free_shares(obstructions.at(time, 0.0, *box), axis, edges)
+    places, (count, volume, mass, squares, freedoms) = 0.5 * (edges[:-1] + edges[1:]), sums[:5]
+    momentum = np.moveaxis(sums[5:], 0, -1)
     if what == "density":
         return _blocks.curve(places, count, volume, error)
     if what == "velocity":
         return _blocks.curve(places, momentum, mass[..., None], error)
     flow = momentum.sum(axis=0) / mass.sum(axis=0)[:, None]
     heat = squares - (flow * (2 * momentum - mass[..., None] * flow)).sum(axis=2)
-    freedoms = plan.dimensions * count * (1 - 1 / count.sum(axis=0))  # the flow takes its share
+    freedoms = freedoms - plan.dimensions * count / count.sum(axis=0)  # the flow takes its share
     return _blocks.curve(places, np.where(freedoms > 0, heat, 0.0), freedoms, error)

@@ -1,11 +1,12 @@
 """How often disks meet, and how far they go between."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Literal, overload
 
 import numpy as np
 
 from liberty.measure import _arguments, _blocks
+from liberty.measure._blocks import Estimate
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.shapes import norm
@@ -13,6 +14,16 @@ from liberty.simulation import Simulation
 from liberty.timeline.queries.streams import Passage, passage
 
 
+@overload
+def impact_rate(
+    sim: Simulation, start: float, stop: float, *, obstacles: bool = ...,
+    error: Literal[False] = ..., blocks: int = ..., progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def impact_rate(
+    sim: Simulation, start: float, stop: float, *, obstacles: bool = ..., error: Literal[True],
+    blocks: int = ..., progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
 def impact_rate(
     sim: Simulation,
     start: float,
@@ -22,7 +33,7 @@ def impact_rate(
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate:
     """The whole scene's impacts per unit time, each counted once: a float, or an `Estimate`.
 
     `obstacles=False` counts only those between two disks.
@@ -49,6 +60,16 @@ def _flights_ended(
     return total
 
 
+@overload
+def mean_free_path(
+    sim: Simulation, start: float, stop: float, *, disks: Disks = ..., obstacles: bool = ...,
+    error: Literal[False] = ..., blocks: int = ..., progress: bool | None = ...,
+) -> float: ...  # fmt: skip
+@overload
+def mean_free_path(
+    sim: Simulation, start: float, stop: float, *, disks: Disks = ..., obstacles: bool = ...,
+    error: Literal[True], blocks: int = ..., progress: bool | None = ...,
+) -> Estimate: ...  # fmt: skip
 def mean_free_path(
     sim: Simulation,
     start: float,
@@ -59,7 +80,7 @@ def mean_free_path(
     error: bool = False,
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
-) -> Any:
+) -> float | Estimate:
     """The distance that a disk goes between impacts with other disks: a float, or an `Estimate`.
 
     A fixed disk ends a flight, and an obstacle only with `obstacles=True`. With no impact the

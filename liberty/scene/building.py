@@ -2,6 +2,7 @@
 
 from __future__ import annotations  # so that `help` shows short signatures
 
+import inspect
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,21 @@ from numpy.typing import ArrayLike
 
 from liberty.errors import SceneError
 from liberty.scene import checks, shapes
+from liberty.scene.adding import Adding
 from liberty.scene.checks import POSITIVE, SIZE
 from liberty.scene.fields import AddingFields
 from liberty.scene.obstacles import geometry
 from liberty.scene.obstacles.adding import AddingObstacles
 from liberty.scene.plan import Ids
+from liberty.scene.turning import turned
 
 ANCHORS = {None: [], "start": [0], "end": [-1], "both": [0, -1]}
+DISK_KEYWORDS = inspect.signature(Adding.add_disks).parameters.keys() - {
+    "self",
+    "positions",
+    "velocities",
+    "radius",
+}
 
 
 class Body(NamedTuple):
@@ -35,8 +44,8 @@ def _atom_size(radius: Any, spacing: Any) -> tuple[float, float]:
 class Building(AddingFields, AddingObstacles):
     """Every builder bonds with rods, or with springs if it is given a `stiffness`.
 
-    `damping`, `law` and `breaks_at` go to each bond. `velocity` and all other keywords, such as
-    `mass` and `color`, go to `add_disks`: they hold for each disk, not for the body.
+    `damping`, `law` and `breaks_at` go to each bond. `angle`, `spin` and `torque` act on the body
+    as a whole. `velocity` and all other keywords, such as `mass` and `color`, hold for each disk.
     """
 
     def add_chain(
@@ -47,7 +56,8 @@ class Building(AddingFields, AddingObstacles):
 
         By default there are enough to leave no gap. `anchor` fixes the "start", the "end" or
         "both". The bonds are rods, or springs of `stiffness`. `options` are `damping`, `law`,
-        `breaks_at`, `velocity` and the keywords of `add_disks`.
+        `breaks_at`, `velocity` and the keywords of `add_disks`. Of those, `angle`, `spin` and
+        `torque` turn the whole body about its centre of mass, or its anchor.
         """
         with checks.naming("add_chain"):
             shape = shapes.chain(
@@ -65,7 +75,7 @@ class Building(AddingFields, AddingObstacles):
                     raise SceneError("give anchor or fixed, not both")
                 options["fixed"] = np.zeros(len(shape.positions), bool)
                 options["fixed"][ANCHORS[anchor]] = True
-        return self._add_body(shape, stiffness, **options)
+        return self._add_body("add_chain", shape, stiffness, **options)
 
     def add_block(
         self, lower: ArrayLike, upper: ArrayLike, *, radius: float, spacing: float | None = None,
@@ -79,7 +89,7 @@ class Building(AddingFields, AddingObstacles):
         with checks.naming("add_block"):
             corners = geometry.corners(lower, upper, self._dimensions)
             shape = shapes.block(*corners, *_atom_size(radius, spacing))
-        return self._add_body(shape, stiffness, **options)
+        return self._add_body("add_block", shape, stiffness, **options)
 
     def add_polygon(
         self, vertices: ArrayLike, *, radius: float, spacing: float | None = None,
@@ -90,7 +100,7 @@ class Building(AddingFields, AddingObstacles):
             checks.require_plane(self._dimensions, "use add_block")
             corners = checks.obey(checks.points(vertices, "vertices", 2), "vertices")
             shape = shapes.polygon(corners, *_atom_size(radius, spacing))
-        return self._add_body(shape, stiffness, **options)
+        return self._add_body("add_polygon", shape, stiffness, **options)
 
     def add_ragdoll(
         self, position: ArrayLike, *, height: float = 1.8, stiffness: float | None = None,
@@ -104,17 +114,22 @@ class Building(AddingFields, AddingObstacles):
             checks.require_plane(self._dimensions, "use add_block and add_chain")
             feet = checks.vector(position, "position", 2)
             shape = shapes.ragdoll(feet, checks.number(height, "height", POSITIVE))
-        return self._add_body(shape, stiffness, **options)
+        return self._add_body("add_ragdoll", shape, stiffness, **options)
 
     def _add_body(
-        self, shape: shapes.Shape, stiffness: float | None, *, damping: float = 0.0,
-        law: str = "linear", breaks_at: float | None = None, velocity: ArrayLike | None = None,
-        **options: Any,
+        self, builder: str, shape: shapes.Shape, stiffness: float | None, /, *,
+        damping: float = 0.0, law: str = "linear", breaks_at: float | None = None,
+        velocity: ArrayLike | None = None, **options: Any,
     ) -> Body:  # fmt: skip
         if stiffness is None and (np.any(damping) or law != "linear"):
             raise SceneError("damping and law belong to springs; give a stiffness too")
+        for name in options.keys() - DISK_KEYWORDS:
+            hint = checks.suggestion(name, [*DISK_KEYWORDS, "damping", "breaks_at", "velocity"])
+            raise TypeError(f"{builder}() got an unexpected keyword argument {name!r}{hint}")
+        with checks.naming(builder):
+            given = turned(shape.positions, {"velocities": velocity, **options})
         with self._call():
-            disks = self.add_disks(shape.positions, velocity, radius=shape.radius, **options)
+            disks = self.add_disks(**given, radius=shape.radius)
             a, b = disks[shape.links].T
             if stiffness is None:
                 return Body(disks, self.add_rods(a, b, breaks_at=breaks_at))

@@ -5,11 +5,12 @@ A checked value is either *shared* by all rows of a call (a Python number or a t
 """
 
 import difflib
+import inspect
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +24,10 @@ LARGEST = 1e100
 SMALLEST = 1e-100
 LARGEST_WHOLE = 2**53  # that any reader of JSON keeps
 MOST_ROWS, NUMBERS_PER_ROW = MAX_ID, 12
+# A known word is suggested if it has this share of its letters in common with the unknown one.
+NEAR = 0.65
+
+Class = TypeVar("Class", bound=type)
 
 
 def row_error(message: str, row: int | None) -> SceneError:
@@ -77,7 +82,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     if not isinstance(word, str):
         return ""
     spellings = {option.lower(): option for option in known}
-    close = difflib.get_close_matches(word[:100].lower(), spellings, n=1)
+    close = difflib.get_close_matches(word[:100].lower(), spellings, n=1, cutoff=NEAR)
     return f'; did you mean "{spellings[close[0]]}"?' if close else ""
 
 
@@ -90,6 +95,14 @@ def naming(subject: str | Callable[[int | None], str]) -> Iterator[None]:
         row = error._row
         words = subject if isinstance(subject, str) else subject(row)
         raise row_error(f"{words}: {error}", row) from None
+
+
+def naming_calls(cls: Class) -> Class:
+    """Has errors about arguments name the call alone, and not the base that has the method."""
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
+            inspect.unwrap(method).__qualname__ = method.__qualname__ = method.__name__
+    return cls
 
 
 def refuse(broken: Any, message: str, value: Any) -> None:

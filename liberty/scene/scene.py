@@ -35,6 +35,7 @@ def _periods(periodic: Any, dimensions: int) -> tuple[float | None, ...]:
     )
 
 
+@checks.naming_calls
 class Scene(Building):
     """Disks, obstacles, bonds, fields and timed edits, in any consistent units.
 

@@ -83,6 +83,11 @@ def block(lower: Point, upper: Point, radius: float, spacing: float) -> Shape:
             raise SceneError(f"a side of {high - low!r} is too short for a radius of {radius!r}")
         steps = _steps(high - low - 2 * radius, spacing)
         axes.append(_spread(np.array([low + radius]), np.array([high - radius]), steps)[:, 0])
+    if min(map(len, axes)) == 1 and math.prod(map(len, axes)) > 2:
+        raise SceneError(
+            f"with a radius of {radius!r} it is one disk thick, and could not be braced; use a "
+            "smaller radius, or add_chain"
+        )
     _check_count(math.prod(map(len, axes)))
     grid = np.meshgrid(*axes[::-1], indexing="ij")[::-1]
     ids, links = np.arange(grid[0].size).reshape(grid[0].shape), []

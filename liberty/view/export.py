@@ -35,7 +35,7 @@ def export(
         options["title"] = Path(path).stem
     playhead = timeline.playhead
     try:
-        with replacing(path) as file:
+        with replacing(path) as file, stills.without_latex():
             writers[suffix](timeline, file, start, stop, options)
     finally:
         timeline.playhead = playhead

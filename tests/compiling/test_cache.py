@@ -2,9 +2,13 @@
 
 import os
 import shutil
+import sys
 
 import pytest
+from filelock import FileLock
 from runs import ROOT, python, start_python
+
+from liberty.core.compile import cache
 
 # One small kernel, whose callees are in other files. It prints a position, and how often a worker
 # was asked.
@@ -23,10 +27,19 @@ restart_disks.compiled(state, np.arange(1))
 assert restart_disks.is_compiled(state, np.arange(1))
 print(state.motions["position"][0, 0], len(asked))
 """
+# For a sitecustomize. It notes each time that any process puts compiled code in place.
+COUNTING = """
+import os, sys
+def note(event, arguments):
+    if event == "os.rename" and "restart_disks" in str(arguments[1]):
+        with open(os.path.join(os.path.dirname(__file__), "written"), "a") as file:
+            file.write("once")
+sys.addaudithook(note)
+"""
 
 
-def run(cache, before="", **more):
-    env = {"NUMBA_CACHE_DIR": str(cache), "NUMBA_DISABLE_JIT": "0", **more.pop("env", {})}
+def run(folder, before="", **more):
+    env = {"NUMBA_CACHE_DIR": str(folder), "NUMBA_DISABLE_JIT": "0", **more.pop("env", {})}
     status, out, errors = python("-c", before + SCRIPT, env=env, **more)
     assert (status, errors) == (0, "")
     return out.strip()
@@ -76,7 +89,33 @@ def test_where_no_worker_can_start_this_process_compiles(tmp_path):
 
 
 def test_of_two_processes_that_start_cold_together_one_compiles(tmp_path):
-    env = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    (tmp_path / "sitecustomize.py").write_text(COUNTING)
+    env = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
     with start_python("-c", SCRIPT, env=env) as one, start_python("-c", SCRIPT, env=env) as other:
-        said = sorted(process.communicate() for process in (one, other))
-    assert said == [("6.0 0\n", ""), ("6.0 1\n", "")]
+        assert [process.communicate()[0][:3] for process in (one, other)] == ["6.0"] * 2
+    assert (tmp_path / "written").read_text() == "once"
+
+
+def test_a_worker_may_print_as_it_starts(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('I', end='', flush=True); print('(hello')")
+    assert run(tmp_path, env={"PYTHONPATH": str(tmp_path)}) == "I(hello\n6.0 1"
+
+
+def test_a_process_that_keeps_its_turn_is_not_waited_for_for_ever(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "LONGEST_TURN", 0.1)
+    with FileLock(tmp_path / "unit.lock"), cache.turn("unit"):
+        cache.write("unit", b"code")
+    assert cache.read("unit") == b"code"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache folder")
+def test_the_cache_is_the_users_and_keeps_the_versions_last_used(tmp_path):
+    root = tmp_path / "liberty"
+    for age in range(9):
+        (root / f"liberty-{age:016x}").mkdir(parents=True)
+        os.utime(root / f"liberty-{age:016x}", (0, 1000 - age))
+    (root / "liberty-notes").mkdir()
+    run("", env={"XDG_CACHE_HOME": str(tmp_path)})
+    kept = {path.name.removeprefix("liberty-").lstrip("0") for path in root.iterdir()}
+    assert len(kept) == 7 and kept > {"", "1", "2", "3", "4", "notes"}

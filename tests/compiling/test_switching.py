@@ -88,11 +88,12 @@ def has_ended(worker):
 def test_no_process_is_left_behind(how, tmp_path):
     with start_python("-c", LARGE, env={"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
         workers = workers_of(process)
+        time.sleep(0.5)
         process.send_signal(getattr(signal, how))
         assert process.communicate() == ("interrupted\n" * (how == "SIGINT"), "")
-    for _ in range(1200):
+    for _ in range(6000):
         if all(map(has_ended, workers)):
             break
         time.sleep(0.05)
     assert all(map(has_ended, workers))
-    assert not any(tmp_path.rglob("run-*[!k]")), "it was stopped, and did not just finish"
+    assert any(tmp_path.rglob("*-*/*-*[!k]")), "each finishes the unit that it has"

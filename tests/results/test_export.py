@@ -224,7 +224,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, suffix):
         ("run.xlsx", {}, r"\.csv, .*\.gsd, .*\.html"),
         ("run.json", {}, "scene.save"),
         ("run.csv", {"stp": 1}, 'did you mean "step"'),
-        ("run.csv", {"fps": 1}, 'did you mean "step"'),
+        ("run.csv", {"fps": 1}, "the options are"),
         ("run.csv", {"step": 1, "samples": 3}, "not both"),
         ("run.csv", {"step": 1e-30}, "limit"),
         ("run.csv", {"what": "hits"}, "'hits'"),

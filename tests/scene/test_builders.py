@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from liberty import Scene, SceneError
+from liberty import Scene, SceneError, Simulation
 from liberty.scene.plan import BondKind
 
 STAR = [
@@ -110,3 +110,40 @@ def test_a_bad_body_adds_nothing(call, words):
     with pytest.raises(SceneError, match=words):
         call(scene)
     assert scene.to_dict() == Scene().to_dict()
+
+
+def test_a_block_starts_turned_and_spinning_as_a_whole():
+    scene = Scene()
+    body = scene.add_block((0, 0), (2, 1), radius=0.25, angle=0.4, spin=3, velocity=(1, 0))
+    plain = Scene()
+    plain.add_block((0, 0), (2, 1), radius=0.25)
+    arms = Simulation(plain).positions(0) @ (1, 1j) - (1 + 0.5j)
+    sim = Simulation(scene)
+    wanted = 3 + 0.5j + arms * np.exp(6.4j)
+    assert sim.positions(2, body.disks) @ (1, 1j) == pytest.approx(wanted, abs=1e-10)
+    assert sim.angles(2) == pytest.approx(6.4)
+
+
+def test_a_chain_turns_about_its_anchor_and_a_block_in_space_about_its_centre_of_mass():
+    scene = Scene()
+    scene.add_chain((1, 1), (3, 1), 3, radius=0.1, anchor="start", angle=np.pi / 2, spin=2)
+    sim = Simulation(scene)
+    assert sim.positions(0) == pytest.approx(np.array([(1, 1), (1, 2), (1, 3)]))
+    assert sim.velocities(0)[:, 0] == pytest.approx([0, -2, -4])
+    scene = Scene(dimensions=3)
+    scene.add_block((0, 0, 0), (1, 1, 1), radius=0.3, spin=(0, 2, 0), mass=np.arange(1, 9))
+    sim = Simulation(scene)
+    assert sim.momentum(0) == pytest.approx([0] * 3, abs=1e-12)
+    assert np.diff(sim.velocities(0, [0, 1]), axis=0)[0] == pytest.approx([0, 0, -0.8])
+
+
+def test_a_list_of_spins_is_for_the_disks_themselves():
+    scene = Scene()
+    scene.add_chain((0, 0), (1, 0), 2, radius=0.1, wheel=True, spin=[1, 2], torque=[0, 0.005])
+    sim = Simulation(scene)
+    assert sim.spins(1) == pytest.approx([1, 3]) and not sim.velocities(1).any()
+
+
+def test_a_block_that_is_too_thin_to_be_braced_is_refused():
+    with pytest.raises(SceneError, match=r"add_block: .*one disk thick"):
+        Scene().add_block((0, 0), (3, 0.2), radius=0.1)

@@ -1,6 +1,7 @@
 """Plots, pictures and movies, checked by their pixels."""
 
 import json
+import os
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -205,3 +206,31 @@ def test_a_widget_carries_a_picture_and_checks_its_time(table):
         player.time = float("nan")
     assert player.time == 4
     player.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="stands in for ffmpeg with a shell script")
+@pytest.mark.parametrize("encoder", ["libopenh264", "mpeg4"])
+def test_an_mp4_is_h264_or_refused(table, tmp_path, monkeypatch, encoder):
+    script = f'[ "$2" = -encoders ] && echo " V....D {encoder} x" || echo "$@" > {tmp_path}/asked'
+    (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    if encoder == "mpeg4":
+        with pytest.raises(liberty.LibertyError, match=r"no H\.264 encoder"):
+            liberty.Simulation(table).export(tmp_path / "run.mp4", 0, 1, fps=1)
+    else:
+        liberty.Simulation(table).export(tmp_path / "run.mp4", 0, 1, fps=1)
+        assert "-c:v libopenh264" in (tmp_path / "asked").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".gif"])
+def test_pictures_are_the_same_for_one_who_sets_text_with_latex(table, tmp_path, suffix):
+    sim, options = (
+        liberty.Simulation(table),
+        {"title": "50% of a_b", "color": "speed", "width": 200},
+    )
+    sim.export(tmp_path / f"plain{suffix}", 0, 0.1, **options)
+    with pyplot.rc_context({"text.usetex": True}):
+        sim.export(tmp_path / f"latex{suffix}", 0, 0.1, **options)
+        sim.show().close()
+    assert (tmp_path / f"latex{suffix}").read_bytes() == (tmp_path / f"plain{suffix}").read_bytes()

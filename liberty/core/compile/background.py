@@ -1,6 +1,5 @@
 """Compiling in other processes, while this one interprets or waits."""
 
-import atexit
 import contextlib
 import math
 import os
@@ -17,6 +16,7 @@ import cloudpickle
 from liberty.bars import REFRESH, new_bar
 from liberty.core.compile import cache
 from liberty.core.compile.units import Unit
+from liberty.core.compile.worker import GREETING
 
 # After so many seconds of interpreting in all, what has been interpreted gets compiled.
 PATIENCE = 0.5
@@ -52,7 +52,6 @@ class Compiler:
         self._queue: list[Unit] = []
         self._awaited: set[Unit] = set()
         self._threads = self._idle = 0
-        self._workers: list[subprocess.Popen[bytes]] = []
         self._news = threading.Condition()
 
     @property
@@ -88,11 +87,6 @@ class Compiler:
                 time.sleep(REFRESH / 4)
             bar.update(done - bar.n)
 
-    def stop(self) -> None:
-        for worker in list(self._workers):
-            worker.kill()
-            worker.wait()
-
     def _next(self, dimensions: int) -> Unit | None:
         """Units of one space share their helpers."""
         with self._news:
@@ -112,42 +106,42 @@ class Compiler:
             dimensions = unit.dimensions or dimensions
             try:
                 with cache.turn(unit.name):
-                    if (code := cache.read(unit.name)) is None:
-                        worker = worker or self._start()
-                        code = _compiled_by(worker, unit)
-                        cache.write(unit.name, code)
+                    code = cache.read(unit.name)
+                if code is None:
+                    is_new, worker = worker is None, worker or _start()
+                    code = _compiled_by(worker, unit, is_new)
                 unit.code = code
             except Exception:  # the thread that needs it tries itself, and so sees any error
-                self._end(worker)
+                _end(worker)
                 unit.has_failed, worker = True, None
-        self._end(worker)
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        """In a session of its own, Ctrl-C does not reach it."""
-        worker = subprocess.Popen(
-            [sys.executable, "-c", START, *map(os.path.abspath, sys.path)],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )  # fmt: skip
-        self._workers.append(worker)
-        return worker
-
-    def _end(self, worker: subprocess.Popen[bytes] | None) -> None:
-        if worker:
-            with contextlib.suppress(OSError), worker:
-                worker.kill()
-            self._workers.remove(worker)
+        _end(worker)
 
 
-def _compiled_by(worker: subprocess.Popen[bytes], unit: Unit) -> bytes:
+def _start() -> subprocess.Popen[bytes]:
+    """In a session of its own, neither Ctrl-C nor Ctrl-Z reaches it."""
+    return subprocess.Popen(
+        [sys.executable, "-c", START, *map(os.path.abspath, sys.path)],
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )  # fmt: skip
+
+
+def _end(worker: subprocess.Popen[bytes] | None) -> None:
+    if worker:
+        with contextlib.suppress(OSError), worker:
+            worker.kill()
+
+
+def _compiled_by(worker: subprocess.Popen[bytes], unit: Unit, is_new: bool) -> bytes:
     assert worker.stdin and worker.stdout
-    request = cloudpickle.dumps((cache.SOURCE_HASH, unit.function, unit.signature))
+    request = cloudpickle.dumps((cache.SOURCE_HASH, unit.name, unit.function, unit.signature))
     pickle.dump(request, worker.stdin)
     worker.stdin.flush()
+    if is_new:
+        next(line for line in worker.stdout if line.endswith(GREETING))
     return pickle.load(worker.stdout)
 
 
 compiler = Compiler()
-atexit.register(compiler.stop)
 if hasattr(os, "register_at_fork"):  # a forked process has none of the threads
     os.register_at_fork(after_in_child=compiler.__init__)  # type: ignore[misc]

@@ -2,6 +2,8 @@
 
 import contextlib
 import hashlib
+import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,6 +19,10 @@ from numba.core.registry import cpu_target
 from liberty.atomic import replacing
 
 CORE = Path(__file__).parents[1]
+# The code of so many versions is kept: those that were used last.
+MOST_VERSIONS = 6
+# After so many seconds, a process that has the turn is taken to be suspended.
+LONGEST_TURN = 60.0
 
 
 def digest(*parts: object) -> str:
@@ -27,38 +33,37 @@ SOURCE_HASH = digest(*(path.read_bytes() for path in sorted(CORE.rglob("*.py")))
 
 
 @cache
-def folders() -> list[Path]:
-    """All are read, so a shared install serves every user. The first that can be is written."""
-    usual = [CORE / "__pycache__", platformdirs.user_cache_path("liberty")]
-    roots = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else usual
+def folder() -> Path:
+    """That of this version, with these tools and for this CPU."""
+    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("liberty"))
     tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
     cpu = cpu_target.target_context.codegen().magic_tuple()
-    name = f"liberty-{digest(SOURCE_HASH, tools, cpu, numba.config.BOUNDSCHECK)}"
-    return [root / name for root in roots]
+    own = root / f"liberty-{digest(SOURCE_HASH, tools, cpu, numba.config.BOUNDSCHECK)}"
+    with contextlib.suppress(OSError):
+        os.utime(own)
+    return own
 
 
 def read(name: str) -> bytes | None:
-    for folder in folders():
-        with contextlib.suppress(OSError, zlib.error):  # zlib's checksum finds any damage
-            return zlib.decompress((folder / name).read_bytes())
+    with contextlib.suppress(OSError, zlib.error):  # zlib's checksum finds any damage
+        return zlib.decompress((folder() / name).read_bytes())
     return None
 
 
 def write(name: str, code: bytes) -> None:
-    for folder in folders():
-        with contextlib.suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            with replacing(folder / name) as temporary:
-                temporary.write_bytes(zlib.compress(code, 1))
-            return
+    with contextlib.suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+        with replacing(folder() / name) as temporary:
+            temporary.write_bytes(zlib.compress(code, 1))
+        versions = folder().parent.glob("liberty-" + "[0-9a-f]" * len(SOURCE_HASH))
+        for old in sorted(versions, key=os.path.getmtime)[:-MOST_VERSIONS]:
+            shutil.rmtree(old)
 
 
 @contextlib.contextmanager
 def turn(name: str) -> Iterator[None]:
     """Of the processes that need one file, the first compiles it while the others wait."""
     with contextlib.ExitStack() as held:
-        for folder in folders():
-            with contextlib.suppress(OSError, NotImplementedError):  # no locks on this disk
-                held.enter_context(FileLock(folder / f"{name}.lock"))
-                break
+        with contextlib.suppress(OSError, NotImplementedError):  # a timeout, or no locks here
+            held.enter_context(FileLock(folder() / f"{name}.lock", LONGEST_TURN))
         yield

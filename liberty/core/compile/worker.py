@@ -1,29 +1,32 @@
-"""A process that compiles what `background` sends it. It ends as soon as its parent does."""
+"""A process that compiles what `background` sends it.
+
+If its parent ends first, it finishes the unit that it has, so that the next run finds that cached.
+"""
 
 import os
 import pickle
-import queue
 import sys
-import threading
 
-from liberty.core.compile.cache import SOURCE_HASH
+from liberty.core.compile import cache
 from liberty.core.compile.linking import compile_kernel
+
+# Anything may print while Python starts. The answers come after this.
+GREETING = b"Liberty's worker is ready.\n"
 
 
 def serve() -> None:
-    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-    def listen() -> None:
-        try:
-            while True:
-                requests.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
+    sys.stdout.flush()
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    greeting = GREETING
     while True:
-        source_hash, function, signature = pickle.loads(requests.get())
-        if source_hash != SOURCE_HASH:
+        source_hash, name, function, signature = pickle.loads(pickle.load(sys.stdin.buffer))
+        if source_hash != cache.SOURCE_HASH:
             raise RuntimeError("Liberty's files have changed since the parent imported them")
-        pickle.dump(compile_kernel(function, signature), sys.stdout.buffer)
-        sys.stdout.flush()
+        with cache.turn(name):
+            if (code := cache.read(name)) is None:
+                code = compile_kernel(function, signature)
+                cache.write(name, code)
+        answers.write(greeting + pickle.dumps(code))
+        answers.flush()
+        greeting = b""

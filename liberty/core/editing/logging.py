@@ -60,9 +60,11 @@ def _predict_for(world: World, device: int) -> None:
 
 @kernel
 def log_edits(
-    world: World, added: Table, touched: Table, moved: Table, is_forced: bool, segments: int
-) -> None:
-    """`touched` has all disks with new segments, and `moved` the devices."""
+    world: World, added: Table, touched: Table, moved: Table, bonds: Table,
+    is_forced: bool, segments: int,
+) -> None:  # fmt: skip
+    """`touched` has all disks with new segments, `moved` the devices, and `bonds` those that have
+    come or gone."""
     log, state = world.log, world.state
     if not is_same(log.head.instant, now_of(world)):
         write_instant(log, now_of(world))
@@ -78,6 +80,8 @@ def log_edits(
         if is_present(state, disk):
             void_predictions(world, disk)
             world.queue.pending[disk].expired = True
+    for bond in bonds:
+        write_numbers(log, entries.BOND_LOAD, bond, state.loads[bond].force, 0.0)
     for device in moved:
         write_vector(log, entries.DRIVE, device, state.devices[device].velocity)
         write_vector(log, entries.OFFSET, device, state.devices[device].offset)

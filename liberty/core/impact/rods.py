@@ -36,6 +36,7 @@ from liberty.core.response.cluster import (
 )
 from liberty.core.response.pair import impulse_of
 from liberty.core.response.reflections import resolve_cluster
+from liberty.core.tally import tally
 from liberty.core.world import World, now_of
 
 
@@ -159,6 +160,8 @@ def _break_worst(world: World, rods: BodyRods) -> int:
     for index in range(system.head.rows if worst > 1.0 else 0):
         if system.rows[index].aim >= max(AS_BAD * worst, 1.0):
             break_bond(world, int(rods.sources[index]))
+    for index in range(0 if worst > 1.0 else system.head.rows):
+        tally(world, state.links[rods.sources[index]], system.rows[index].impulse, 0.0)
     return BROKEN if worst > 1.0 else GOING
 
 

@@ -83,6 +83,13 @@ def resized(source: Table, rows: int, **values: Any) -> Table:
     return result
 
 
+def joined(first: Table, second: Table) -> Table:
+    """`numpy.concatenate` would drop the padding of records."""
+    result = resized(first, len(first) + len(second))
+    result[len(first) :] = second
+    return result
+
+
 def without(source: Table, rows: Table) -> Table:
     kept = np.delete(source, rows)
     return resized(kept.view(source.dtype), len(kept))

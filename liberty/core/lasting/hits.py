@@ -58,6 +58,7 @@ from liberty.core.response.cluster import (
     touches_of,
 )
 from liberty.core.response.pair import closing_speed, is_finite, mobility_of, resolve_pair
+from liberty.core.tally import tally
 from liberty.core.world import RESTART, World, now_of
 
 # A guard turns its link back at no less than so many slow speeds, which clears the slop in a tick.
@@ -286,6 +287,9 @@ def hit(world: World, key: int) -> int:
         return RATTLING
     if not is_finite(members):
         return OVERFLOWED
+    if row != NONE:
+        pulls = kind == GUARD and touch.gap > 0.0
+        tally(world, state.links[row], -touch.impulse if pulls else touch.impulse, touch.gap)
     if world.loop.has_apparatus and kind != GUARD:
         world.apparatus.react(world, row == NONE)
     is_plain = not is_cluster or touch.impulse == 0.0

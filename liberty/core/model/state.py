@@ -327,6 +327,7 @@ DISK_TABLES = tuple(n for n, kind in TABLES.items() if kind.size not in (Size.ON
 # Lasting contact needs these. It may turn them on in the midst of a chapter.
 CONTACT_PATHS = ("curves", "series", "rolls")
 # Edits that are in a log may add rows to these, and its playback takes those from the scene.
+# If they add bonds, a roster also has the `links` of those.
 ROSTER = ("bodies", "exposures", "exposed")
 
 

@@ -189,7 +189,7 @@ def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
     state, head, link = world.state, island.head, world.state.links[row]
     bond = island.bonds[head.bonds]
     bond.link, bond.piece, bond.frictions, bond.squeeze = row, NONE, 0, 1.0
-    bond.is_tight, bond.is_taut, bond.reach = False, False, link.held
+    bond.is_tight, bond.is_taut, bond.reach, bond.jolt = False, False, link.held, 0.0
     bond.side = 1.0 if link.kind == ROPE else -1.0 if link.kind == CONTACT else 0.0
     head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(link))
     head.may_chatter |= bond.side != 0.0 or (link.kind == ROD and head.has_fields)

@@ -85,6 +85,7 @@ SERIES_BOND = record(
     is_taut="?",  # carrying it
     aim="f8",
     pull="f8",
+    jolt="f8",  # the impulse with which it has pulled its ends onto itself
     equation="i8",
     first_friction="i8",
     frictions="i8",

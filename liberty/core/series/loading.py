@@ -183,6 +183,7 @@ def _project_velocities(state: State, island: SeriesIsland) -> int:
     if outcome != GOING or _marks_jolted(state, island):
         return BROKEN if outcome == GOING else outcome
     for bond in bonds_in(island):
+        bond.jolt = bond.pull if bond.is_taut else 0.0
         bond.is_tight = bond.is_taut or (bond.is_tight and abs(excess_of(island, bond)) <= noise)
     for row in range(island.head.members):
         member, body = island.members[row], island.bodies[row]

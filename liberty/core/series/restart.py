@@ -45,6 +45,7 @@ from liberty.core.series.steps import (
     regular_step,
 )
 from liberty.core.series.writing import entries_for, write_island, write_motion
+from liberty.core.tally import tally
 from liberty.core.world import World
 
 # After an impact a series is made to last about this many times as long as the one before did.
@@ -117,6 +118,7 @@ def _end_marked(world: World, island: SeriesIsland) -> int:
         if island.head.is_projected and member.inverse_mass > 0.0:
             write_motion(world, member)
     for bond in bonds_in(island):
+        tally(world, state.links[bond.link], -bond.jolt, 0.0)
         if bond.ending == 0.0 and bond.side < 0.0:
             end_link(world, bond.link)
         elif bond.ending == 0.0:

@@ -28,6 +28,7 @@ from liberty.core.maths.polynomials import ORDER
 from liberty.core.model.links import is_spring
 from liberty.core.model.paths import angle_at, velocity_at
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in
+from liberty.core.tally import tally
 from liberty.core.world import World, now_of
 
 
@@ -98,6 +99,7 @@ def _write_bond(world: World, head: Record, bond: Record, step: float) -> None:
     """A spring's force and energy follow from its ends. Those of a rod or rope are logged."""
     state, link = world.state, world.state.links[bond.link]
     link.force, link.kick, link.is_new = -bond.first_tension, 0.0, False
+    tally(world, link, -bond.jolt, 0.0)
     link.rigid_below = head.stiff_below if is_spring(link) else 0.0
     link.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
     if link.bond == NONE or (is_spring(link) and state.loads[link.bond].energy == 0.0):

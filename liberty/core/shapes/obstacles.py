@@ -16,6 +16,7 @@ from liberty.core.language import (
     rows,
     table,
 )
+from liberty.core.language.tables import resized
 from liberty.core.maths.axial import Axial, cross, planar_spin
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular
@@ -29,6 +30,8 @@ NODE = record(centre=VECTOR, half=VECTOR, skip="i4", piece="i4")
 
 # So few pieces are listed one after another, with no node above them.
 LEAF_SIZE = 4
+# A tree is built anew once so many leaves have been emptied or added.
+MOST_PATCHES = 64
 # The tests of boxes are wider by this factor, to cover their own rounding.
 WIDER = 1.0 + 1e-9
 # Two pieces are flush where their normals, and their gaps over a disk's size, agree to this.
@@ -44,7 +47,8 @@ class Obstacles(Struct):
     belts: Table = rows("i8")  # the pieces whose surfaces slide
 
 
-def index_obstacles(pieces: Table) -> Obstacles:
+def index_obstacles(pieces: Table, before: Obstacles | None = None) -> Obstacles:
+    """The tree of an earlier index serves again, if few pieces have come or gone."""
     dimensions = pieces["origin"].shape[1]
     shapes: list[Shape | None] = [None] * len(Shape.forms)
     # Each piece's lower and upper corner, or NaN.
@@ -57,17 +61,42 @@ def index_obstacles(pieces: Table) -> Obstacles:
     unbounded = np.flatnonzero(stops & ~has_bounds)
     near = np.zeros(len(pieces), np.int32)
     near[: len(unbounded)] = unbounded
+    bounded, (low, high) = np.flatnonzero(stops & has_bounds), corners
+    nodes = None if before is None else _patched_tree(before, pieces, bounded, low, high)
     return Obstacles(
         dimensions,
         pieces=pieces,
         shapes=tuple(shapes),
-        nodes=_build_tree(
-            np.flatnonzero(stops & has_bounds), *np.where(has_bounds[:, None], corners, 0)
-        ),
+        nodes=_build_tree(bounded, low, high) if nodes is None else nodes,
         near=near,
         unbounded=near[: len(unbounded)],
         belts=np.flatnonzero(pieces["is_belt"]),
     )
+
+
+def _patched_tree(
+    before: Obstacles, pieces: Table, bounded: Table, low: Table, high: Table
+) -> Table | None:
+    """The leaves of pieces that have gone are emptied, and those of new ones come at the end."""
+    if len(bounded) <= MOST_PATCHES or len(before.nodes) == 0:
+        return None
+    stays = np.isin(before.pieces["obstacle"], pieces["obstacle"])
+    rows = np.append(np.where(stays, np.cumsum(stays) - 1, NONE), NONE)[before.nodes["piece"]]
+    middle, half, leaves = 0.5 * (low + high), 0.5 * (high - low), np.flatnonzero(rows != NONE)
+    own = np.minimum(rows[leaves], len(pieces) - 1)
+    is_same = (before.nodes["centre"][leaves] == middle[own]) & (
+        before.nodes["half"][leaves] == half[own]
+    )
+    is_new = np.isin(bounded, rows, invert=True, kind="table")
+    count, added = len(rows), bounded[is_new]
+    patches = np.count_nonzero((before.nodes["skip"] == np.arange(count) + 1) & (rows == NONE))
+    patches += count - before.nodes["skip"][0] + len(added)
+    if patches > MOST_PATCHES or not is_same.all() or len(leaves) + len(added) != len(bounded):
+        return None
+    tree = resized(before.nodes, count + len(added))
+    tree["centre"][count:], tree["half"][count:] = middle[added], half[added]
+    tree["piece"], tree["skip"][count:] = np.append(rows, added), np.arange(count, len(tree)) + 1
+    return tree
 
 
 def _build_tree(every: Table, low: Table, high: Table) -> Table:

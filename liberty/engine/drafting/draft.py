@@ -37,7 +37,7 @@ POINT_SHARE = 0.01
 # These get a row for each disk at the first lasting contact or bond.
 LASTING_TABLES = (*CONTACT_PATHS, *(name for name in SOLVER_TABLES if name in DISK_TABLES))
 # Any other table that an edit changes is needed to play a log, and no entry can tell of that.
-LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges", "loads"}
+LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges"}
 NO_IDS = np.arange(0)
 
 
@@ -104,6 +104,8 @@ class Draft:
         self.added: list[Table] = []
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
+        self.loaded: list[Table] = []  # bonds that have come or gone
+        self.new_bonds: list[Table] = []  # the links of those that have come
         self.arrived: list[int] = []  # obstacles whose overlaps are to be checked
         self.moved: list[Table] = []  # devices
         clock = self.change("clock")[0]

@@ -159,7 +159,7 @@ def remove(draft: Draft, disk: int | Ids) -> None:
 
 def cut(draft: Draft, bond: int) -> None:
     """A bond that has already broken, or gone with its disk, stays so."""
-    links = draft.tables["links"]
+    links, draft.is_loggable = draft.tables["links"], False  # no entry tells of ghosts
     chosen = links["bond"] == bond
     ends = linking.movable_ends(draft, links[chosen])
     ghosts = (links["kind"] == GHOST) & (np.isin(links["a"], ends) | np.isin(links["b"], ends))

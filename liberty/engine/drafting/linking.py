@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from liberty.core.language import NONE, Table, table
+from liberty.core.language.tables import joined
 from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
+from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.working import blank
 from liberty.errors import SceneError
@@ -32,8 +33,7 @@ def _store(draft: Draft, links: Table) -> None:
 
 def add_links(draft: Draft, added: Table) -> None:
     old = _in_use(draft)
-    links = table(old.dtype, len(old) + len(added))
-    links[: len(old)], links[len(old) :] = old, added
+    links = joined(old, added)
     links["held"][len(old) :], links["due"][len(old) :] = added["length"], NEVER
     links["slop"][len(old) :] = _slops(draft, added)
     _store(draft, links)
@@ -69,8 +69,9 @@ def drop_links(draft: Draft, chosen: Table) -> None:
     in_use = links["a"] != NONE
     if (chosen & in_use).any():
         disturb_ends(draft, chosen)
-        if (links["kind"][chosen & in_use] != CONTACT).any():
-            draft.change("loads")[links["bond"][chosen & (links["bond"] != NONE)]] = (math.nan, 0.0)
+        if len(bonds := links["bond"][chosen & in_use & (links["bond"] != NONE)]):
+            draft.change("loads")[bonds] = (math.nan, 0.0)
+            draft.loaded.append(bonds.astype(np.int64))
         _store(draft, links[in_use & ~chosen])
 
 
@@ -135,6 +136,8 @@ def add_bonds(draft: Draft, ids: Ids) -> None:
     add_links(draft, added)
     draft.disturb(movable_ends(draft, added))
     draft.bonded.append(ends)
+    draft.loaded.append(ids)
+    draft.new_bonds.append(added)
 
 
 def bonds_in(draft: Draft) -> Table:

@@ -13,6 +13,8 @@ from liberty.scene.plan import Ring
 TYPED_TOUCH = 1e-4
 # A point particle may lie on its container's edge, give or take this share of the scene's length.
 ON_EDGE = 1e-9
+# Disks that are placed together are refused if over so many pairs surely overlap, and so many each.
+MOST_OVERLAPS, MOST_OVERLAPS_EACH = 10**6, 20
 
 
 def placed_disks(draft: Draft) -> Table:
@@ -78,6 +80,35 @@ def refuse_shared_centres(draft: Draft) -> None:
                     f"{draft.plan.label(first)} and {draft.plan.label(second)} have the same "
                     f"centre {centre}{_at(draft)}: move one of them"
                 )
+
+
+def _pairs_alike(rows: Table) -> int:
+    rows = rows[np.lexsort(rows.T)]
+    starts = np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1
+    counts = np.diff(starts, prepend=0, append=len(rows))
+    return int(counts @ (counts - 1)) // 2
+
+
+def refuse_heaps(draft: Draft) -> None:
+    """Disks surely overlap if they share a cell that is no wider than their radii."""
+    placed, groups = placed_disks(draft), draft.tables["groups"]["number"]
+    placed = placed[draft.tables["motions"]["radius"][placed] > 0]
+    if len(placed) ** 2 < 2 * MOST_OVERLAPS:
+        return
+    motions, most = (
+        draft.tables["motions"][placed],
+        max(MOST_OVERLAPS, MOST_OVERLAPS_EACH * len(placed)),
+    )
+    sides = np.ldexp(0.5, np.frexp(motions["radius"])[1])
+    cells = np.column_stack([sides, np.floor(motions["position"] / sides[:, None])])
+    kinds = np.where(motions["inverse_mass"] == 0, -1, groups[placed] if len(groups) else 0)
+    pairs = _pairs_alike(cells)
+    if pairs > most and pairs - _pairs_alike(np.column_stack([cells, kinds])[kinds != 0]) > most:
+        radius, size = np.median(motions["radius"]), np.ptp(motions["position"], axis=0).max()
+        raise SceneError(
+            f"over {most:,} pairs of disks overlap{_at(draft)}: radii of about {radius:.3g} lie "
+            f"within {size:.3g} of each other. Are both in the same unit?"
+        )
 
 
 def check_containers(draft: Draft, overlaps: Table) -> None:

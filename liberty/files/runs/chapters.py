@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from liberty.core.language import Table, table
-from liberty.core.language.tables import raw, same_bits
-from liberty.core.log.entries import EDIT, ENTRY
+from liberty.core.language.tables import raw, resized, same_bits
+from liberty.core.log.entries import BOND_LOAD, EDIT, ENTRY
 from liberty.core.maths.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.stored import Blueprint
@@ -33,7 +33,7 @@ def write_chapters(
         return written[name][1]
 
     for index, chapter in enumerate(chapters):
-        checkpoint, log = chapter.checkpoint, None
+        checkpoint, log, new_bonds = chapter.checkpoint, None, None
         stored = conversion.checkpoint_to_file(checkpoint)
         tables = {name: member_for(index, name, values) for name, values in stored.items()}
         own = SOLVER_TABLES if is_lasting(checkpoint) else ()
@@ -44,11 +44,16 @@ def write_chapters(
                 chapter.log_within(BEFORE_ALL, just_before(chapter.stop)),
             )
             writer.table(log, conversion.log_to_file(entries))
+            links = chapter.roster.get("links", checkpoint["links"][:0])
+            links = links[np.isin(links["bond"], entries["subject"][entries["kind"] == BOND_LOAD])]
+            if len(links):
+                new_bonds = f"{folder}/{index}/new_bonds.npy"
+                writer.table(new_bonds, conversion.links_to_file(links))
         yield ChapterEntry(
             chapter.number, chapter.start, chapter.stop, chapter.closed, chapter.lasting,
             starts_exact=chapter.resumable and not solver,
             physics_revision=chapter.revision if chapter.is_archived else None,
-            tables=tables, solver=solver, log=log,
+            tables=tables, solver=solver, log=log, new_bonds=new_bonds,
         )  # fmt: skip
 
 
@@ -106,14 +111,27 @@ def _read_chapter(
         log = conversion.log_from_file(log, plan.dimensions)
         if EDIT in log["kind"]:
             chapter.roster = blueprint.roster_at(tables, just_before(entry.stop))
-        span = entry.start, entry.stop
-        validation.check_log(log, chapter.opening() | chapter.roster, span, entry.lasting, plan)
+        span, played = (entry.start, entry.stop), chapter.opening() | chapter.roster
+        if entry.new_bonds is not None:
+            validation.require(chapter.roster and entry.lasting, "its log can add no bonds")
+            links = chapter.roster["links"] = _read_new_bonds(reader, entry.new_bonds, played, plan)
+            played["loads"] = resized(
+                played["loads"], max(links["bond"].max() + 1, len(played["loads"]))
+            )
+        validation.check_log(log, played, span, entry.lasting, plan)
         closed = entry.closed or chapter.is_archived
         return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
     if chapter.is_archived:  # it answers its own instant, and the engine takes over after that
         log = table(ENTRY[plan.dimensions], 0)
         return replace(chapter, log=log, stop=just_after(entry.start), closed=True)
     return chapter
+
+
+def _read_new_bonds(reader: ZipReader, member: str, tables: Tables, plan: Plan) -> Table:
+    stored = reader.table(member, len(plan.bonds.a))
+    stored = picked(member, stored, schema.CHECKPOINT[plan.dimensions]["links"])
+    validation.check_new_bonds(stored, len(tables["bodies"]), plan)
+    return conversion.links_from_file(stored, tables, plan)
 
 
 def _read_checkpoint(

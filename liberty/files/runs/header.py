@@ -34,6 +34,7 @@ class ChapterEntry(Struct):
     tables: dict[str, str]  # the member that holds each table of the checkpoint that has rows
     solver: dict[str, str]  # likewise for the solver's own tables
     log: str | None
+    new_bonds: str | None = None  # the links of those that its log adds
 
 
 class Failure(Struct):
@@ -75,7 +76,7 @@ class Direction(Struct):
 class Header(Struct):
     format: Count  # as it was written, before any migration
     physics_revision: Count
-    history: Literal["window", "all"]
+    history: Literal["window", "all", "checkpoints"]
     playhead: Number
     memory: Number | None  # None is infinite
     lookahead: Number | None

@@ -28,6 +28,9 @@ from liberty.timeline.history.history import History
 from liberty.timeline.timeline import Timeline
 
 SCENE = "scene.json"
+HISTORIES = ("window", "all", "checkpoints")
+# The last of those stores so many.
+CHECKPOINTS = 8
 # A run is not saved under a name that promises another kind of file.
 EXPORT_SUFFIXES = (".csv", ".tsv", ".xyz", ".gsd", ".html", ".gif", ".mp4", ".png", ".svg", ".json")
 
@@ -52,8 +55,8 @@ def check_target(path: Any) -> Path:
 
 
 def save(timeline: Timeline, path: Any, history: str) -> None:
-    if not isinstance(history, str) or history not in ("window", "all"):
-        raise SceneError(f'history must be "window" or "all", got {show(history)}')
+    if not isinstance(history, str) or history not in HISTORIES:
+        raise SceneError(f'history must be "window", "all" or "checkpoints", got {show(history)}')
     with (
         replacing(check_target(path)) as temporary,
         temporary.open("wb") as stream,
@@ -78,7 +81,7 @@ def _write(writer: ZipWriter, timeline: Timeline, history: Any) -> None:
     directions = []
     for (own, _), folder in zip(timeline.directions(), ("forward", "backward"), strict=False):
         own.count_to_end()
-        chapters = _replayed(own) if history == "all" else own.store
+        chapters = {"all": _replayed, "checkpoints": _few_checkpoints}.get(history, _held)(own)
         entries = list(write_chapters(writer, folder, chapters))
         directions.append(Direction(*own.frontier, own.store.stride, _failure_of(own), entries))
     memory, lookahead, max_bytes = (
@@ -98,6 +101,21 @@ def _write(writer: ZipWriter, timeline: Timeline, history: Any) -> None:
         backward,
     )
     writer.text(run_header.NAME, run_header.to_text(header))
+
+
+def _held(history: History) -> Iterator[Chapter]:
+    return iter(history.store)
+
+
+def _few_checkpoints(history: History) -> Iterator[Chapter]:
+    """Spread from the first to the last. What other physics computed can't be had again."""
+    held = list(history.store)
+    chosen = {round(k * (len(held) - 1) / (CHECKPOINTS - 1)) for k in range(CHECKPOINTS)}
+    for index, chapter in enumerate(held):
+        if chapter.is_archived:
+            yield chapter
+        elif index in chosen:
+            yield chapter.without_log()
 
 
 def _replayed(history: History) -> Iterator[Chapter]:

@@ -160,6 +160,14 @@ def check_solver(tables: Tables) -> None:
     require(all(len(tables[name]) == len(modes) for name in CONTACT_PATHS), "series is missing")
 
 
+def check_new_bonds(links: Table, disks: int, plan: Plan) -> None:
+    require(len(links) > 0, "its log adds no bonds")
+    _within(links["bond"], 0, len(plan.bonds.a) - 1, "a new bond")
+    for end in ("a", "b"):
+        _within(links[end], 0, disks - 1, "the disk of a bond")
+        require(links[end] == getattr(plan.bonds, end)[links["bond"]], "a bond is not the scene's")
+
+
 def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
     """Returns which entries are of edits, and the mode that each disk starts in."""
     kinds, subjects = log["kind"], log["subject"]

@@ -34,7 +34,8 @@ def frame_of(text: Text, starts: Starts, frame: int) -> list[Line]:
     spans = enumerate(pairwise(chain(bounds(), [None])))
     last = deque(islice(spans, frame + 1), 1) if frame >= 0 else deque(spans, -frame)
     chosen_frame(frame, last[-1][0] + 1 if last else 0)
-    return text.excerpt(*last[0][1])
+    start, stop = last[0][1]
+    return text.excerpt(start or 0, stop)
 
 
 def numbers_in(line: Line, count: int, what: str) -> Floats:

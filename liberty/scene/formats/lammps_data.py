@@ -84,7 +84,7 @@ def _masses_by_type(lines: list[Line], types: Floats, mark: str | None) -> Float
 def read(text: Text, frame: int, decimal: str | None) -> Particles:
     checks.whole(frame, "frame", -1, 0)
     sections = _sections(text.excerpt(0, None))
-    count = [int(found[1]) for _, line in sections[""][1] if (found := _ATOMS.fullmatch(line))][-1]
+    count = [int(own[1]) for _, line in sections[""][1] if (own := _ATOMS.fullmatch(line))][-1]
     columns = STYLES[_style(sections)]
     first = len(columns)
     atoms = _by_id(sections, "Atoms", count, first + 3, decimal)

@@ -29,8 +29,8 @@ ALIASES = {
     **{form.format(a): "v" + a for a in AXES for form in ("vel{}", "velocity{}", "{}velocity")},
     "colour": "color",
 }
-ROW_NUMBERS = ("", "id", "index", "unnamed:0", "no", "row")
-ROW_NUMBERS += ("particle", "spotid", "track", "trackid", "trajectory")
+ROW_NUMBERS = {"", "id", "index", "unnamed:0", "no", "row"}
+ROW_NUMBERS |= {"particle", "spotid", "track", "trackid", "trajectory"}
 # Below its titles, a header may have so many more rows: titles again, units, or a rule.
 MOST_LOWER_ROWS = 4
 

@@ -16,6 +16,8 @@ JOINED = 1e-9
 # A curve's points follow it to within this share of its length.
 TRACED = 1e-4
 
+THIN = (Wall, Outline, Arc, Ellipse)
+
 
 class Curve(NamedTuple):
     obstacles: list[int]
@@ -41,7 +43,7 @@ def _swept(points: Floats) -> float:
     return 0.5 * float((x * next_y - y * next_x).sum())
 
 
-def _curve(number: int, shape: Obstacle, offset: Floats) -> Curve:
+def curve_of(number: int, shape: Obstacle, offset: Floats) -> Curve:
     points = trace(shape) + offset
     if isinstance(shape, Arc):
         bulge = 0.5 * shape.radius**2 * (shape.span - math.sin(shape.span))
@@ -55,16 +57,21 @@ def _curve(number: int, shape: Obstacle, offset: Floats) -> Curve:
 def _loops(curves: list[Curve]) -> list[Curve]:
     ends = np.array([curve.points[[0, -1]] for curve in curves])
     near = JOINED * np.ptp(np.concatenate([curve.points for curve in curves]), axis=0).max()
-    loops = []
+    # Along a skew line, few ends but those that are joined come near each other.
+    along = ends.reshape(-1, 2) @ (0.6, 0.8)
+    order, loops = np.argsort(along), []
+    along = along[order]
     for first, curve in enumerate(curves):
         chain = [] if np.isnan(ends[first, 0, 0]) else [curve]
         ends[first] = np.nan
         while chain and math.dist(chain[-1].points[-1], curve.points[0]) > near:
-            found = np.argwhere(np.abs(ends - chain[-1].points[-1]).max(axis=2) <= near)
+            tip = chain[-1].points[-1]
+            found = order[slice(*along.searchsorted(tip @ (0.6, 0.8) + np.array([-2, 2]) * near))]
+            found = found[np.abs(ends.reshape(-1, 2)[found] - tip).max(axis=1) <= near]
             if len(found) != 1:  # an open end, or a fork
                 chain = []
                 continue
-            index, end = found[0]
+            index, end = divmod(found[0], 2)
             chain.append(curves[index].reversed() if end else curves[index])
             ends[index] = np.nan
         if chain:
@@ -77,9 +84,9 @@ def _loops(curves: list[Curve]) -> list[Curve]:
 def closed_loops(placed: Mapping[int, tuple[Obstacle, Floats]]) -> list[Curve]:
     """Of obstacles by id, each with its offset. The widest comes first."""
     curves = [
-        _curve(number, shape, offset)
+        curve_of(number, shape, offset)
         for number, (shape, offset) in placed.items()
-        if isinstance(shape, Wall | Outline | Arc | Ellipse) and shape.passes is None
+        if isinstance(shape, THIN) and shape.passes is None
     ]
     return sorted(_loops(curves), key=lambda loop: -loop.area) if curves else []
 
@@ -119,6 +126,18 @@ def distances_to(points: Floats, positions: Floats) -> Floats:
         share = np.clip((positions - start) @ way / (way @ way or 1.0), 0, 1)
         least = np.minimum(least, norm(positions - start - share[:, None] * way))
     return least
+
+
+def sides_faced(points: Floats, places: Floats, normals: Floats) -> Floats:
+    """For contacts on the line through some points: 1 from its left, and -1 from its right.
+
+    Those at its ends and corners may be 0.
+    """
+    starts, ways = points[:-1], np.diff(points, axis=0)
+    offsets = places[:, None] - starts
+    shares = np.clip((offsets * ways).sum(axis=2) / (ways * ways).sum(axis=1), 0, 1)
+    ways = ways[norm(offsets - shares[..., None] * ways).argmin(axis=1)]
+    return np.trunc(1.01 * (normals[:, 0] * ways[:, 1] - normals[:, 1] * ways[:, 0]) / norm(ways))
 
 
 def area_between(points: Floats, axis: int, low: float, high: float) -> float:

@@ -3,19 +3,20 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from liberty.scene.obstacles.geometry import sides_of
+from liberty.scene.obstacles.geometry import sides_of, trace
 from liberty.scene.obstacles.loops import (
     TRACED,
     Curve,
     area_between,
     closed_loops,
     distances_to,
+    sides_of_loop,
     sort_loops,
 )
 from liberty.scene.plan import (
@@ -40,6 +41,9 @@ ROUNDING = 1e-12
 # The same, for what is worked out from many walls.
 SUMMED_ROUNDING = 1000 * ROUNDING
 
+# A loop of more points than this is as good as smooth.
+MANY_POINTS = 100
+
 # The volume of a ball of radius 1, by the dimensions.
 BALL = {2: math.pi, 3: 4 / 3 * math.pi}
 
@@ -61,16 +65,16 @@ class Region:
     points: Floats  # one on each straight side that is no seam
     normals: Floats
     radius: float | None = None
-    curve: Floats | None = None  # points along it, before the inset
+    curve: Curve | None = None  # before the inset
     inset: float = 0.0
-    islands: float = 0.0  # the area within it that is closed to the disks
+    faces: dict[int, float] = field(default_factory=dict)  # each container's part of the wall area
 
     def clearance(self, positions: Floats) -> Floats:
         """How far each position is from the nearest wall."""
         if self.radius is not None:
             return self.radius - norm(positions - 0.5 * (self.lower + self.upper))
         if self.curve is not None:
-            return distances_to(self.curve, positions) - self.inset
+            return distances_to(self.curve.points, positions) - self.inset
         least = np.full(len(positions), math.inf)
         for point, normal in zip(self.points, self.normals, strict=True):
             least = np.minimum(least, ((positions - point) * normal).sum(axis=1))
@@ -89,6 +93,8 @@ class Surroundings:
         self._present: tuple[int, dict[int, Obstacle]] = (-1, {})
         self._region: tuple[object, Region | None] = (None, None)
         self._room: tuple[object, Region | None] = (None, None)
+        self._islands: tuple[object, list[Curve]] = (None, [])
+        self._offsets: tuple[float, Floats] = (math.nan, np.empty(0))
         self.moves = bool(moving_obstacles(plan))
 
     def gravity(self, t: float) -> Point:
@@ -112,49 +118,82 @@ class Surroundings:
             )
         return self._present[1]
 
-    def _placed(self, t: float) -> Placed:
+    def remember(self, t: float, offsets: Floats) -> None:
+        """Spares the query for the obstacles' offsets at that time."""
+        self._offsets = t, offsets
+
+    def placed(self, t: float) -> Placed:
         shape = len(self.plan.obstacles), self.plan.dimensions
-        offsets = self._offsets_at(t) if self.moves else np.zeros(shape)
+        if self.moves and self._offsets[0] != t:
+            self.remember(t, self._offsets_at(t))
+        offsets = self._offsets[1] if self.moves else np.zeros(shape)
         return {number: (item, offsets[number]) for number, item in self.obstacles(t).items()}
 
-    def _key(self, t: float, inset: float) -> object:
+    def key(self, t: float, inset: float = 0.0) -> object:
+        """The same for all times at which the obstacles are."""
         self.obstacles(t)
         return self._present[0], t if self.moves else 0.0, inset
 
     def region(self, t: float, inset: float = 0.0) -> Region | None:
         """The region with its walls moved in by `inset`. None if open, or of another shape."""
-        if (key := self._key(t, inset)) != self._region[0]:
-            self._region = (key, _find_region(self._placed(t), self.plan.settings.periodic, inset))
+        if (key := self.key(t, inset)) != self._region[0]:
+            self._region = (key, _find_region(self.placed(t), self.plan.settings.periodic, inset))
         return self._region[1]
 
     def room(self, t: float, inset: float = 0.0) -> Region | None:
-        """The region, or the least loop in it that holds all the disks, with its islands."""
-        if (key := self._key(t, inset)) != self._room[0]:
+        """The region, or the least loop in it that holds all the disks."""
+        if (key := self.key(t, inset)) != self._room[0]:
             self._room = (key, self._find_room(t, inset))
         return self._room[1]
 
-    def _find_room(self, t: float, inset: float) -> Region | None:
-        placed, periodic = self._placed(t), self.plan.settings.periodic
-        whole = _find_region(placed, periodic, 0.0)
-        region = _find_region(placed, periodic, inset) if inset else whole
-        if not (whole and region):
-            return None
+    def islands(self, t: float) -> list[Curve]:
+        """The loops in the room that hold no disk."""
+        if (key := self.key(t)) != self._islands[0]:
+            self._islands = key, self._sorted_loops(t, self.region(t))[1]
+        return self._islands[1]
+
+    def _sorted_loops(self, t: float, whole: Region | None) -> tuple[Curve | None, list[Curve]]:
         loops = [
             loop
-            for loop in closed_loops(placed)
-            if loop.area < (1 - SUMMED_ROUNDING) * whole.volume
-            and whole.clearance(loop.points).min() > -TRACED * loop.length
+            for loop in closed_loops(self.placed(t))
+            if whole is None
+            or (
+                loop.area < (1 - SUMMED_ROUNDING) * whole.volume
+                and whole.clearance(loop.points).min() > -TRACED * loop.length
+            )
         ]
         if not loops:
-            return region
+            return None, []
         places = self._positions_at(t)[~self.plan.disks.fixed]
-        holder, islands = sort_loops(loops, places[~np.isnan(places[:, 0])])
-        region = _inside(holder, inset) if holder else region
-        return replace(region, islands=sum(loop.area for loop in islands))
+        return sort_loops(loops, places[~np.isnan(places[:, 0])])
+
+    def _find_room(self, t: float, inset: float) -> Region | None:
+        whole = self.region(t)
+        region = (
+            _find_region(self.placed(t), self.plan.settings.periodic, inset) if inset else whole
+        )
+        if not (whole and region):
+            return None
+        holder = self._sorted_loops(t, whole)[0]
+        return _inside(holder, inset) if holder else region
+
+    def _slab(self, t: float, axis: int, low: float, high: float) -> Region | None:
+        way = np.eye(self.plan.dimensions)[axis]
+        cuts = (Plane(tuple(low * way), tuple(way)), Plane(tuple(high * way), tuple(-way)))
+        placed = self.placed(t) | {
+            len(self.plan.obstacles) + k: (cut, 0 * way) for k, cut in enumerate(cuts)
+        }
+        return _find_region(placed, self.plan.settings.periodic, 0.0)
+
+    def slab_bounds(self, t: float, axis: int, low: float, high: float) -> tuple[Floats, Floats]:
+        """The corners of a box around a slab that has a volume."""
+        region = self.room(t) or self._slab(t, axis, low, high)
+        assert region
+        return region.lower, region.upper
 
     def slab_volume(self, t: float, axis: int, low: float, high: float) -> float | None:
         """Of the part between two coordinates. None if that is open, or of another shape."""
-        region, dimensions = self.region(t), self.plan.dimensions
+        region, dimensions = self.room(t), self.plan.dimensions
         if region and region.radius:
             middle = 0.5 * (region.lower + region.upper)[axis]
             ends = np.clip((np.array([low, high]) - middle) / region.radius, -1, 1)
@@ -167,11 +206,8 @@ class Surroundings:
                 float(np.diff(below)[0] / (4 / 3 if dimensions == 3 else math.pi)) * region.volume
             )
         if region and region.curve is not None:
-            return area_between(region.curve, axis, low, high)
-        way = np.eye(dimensions)[axis]
-        cuts = (Plane(tuple(low * way), tuple(way)), Plane(tuple(high * way), tuple(-way)))
-        placed = self._placed(t) | {SEAM - 1 - k: (cut, 0 * way) for k, cut in enumerate(cuts)}
-        slab = _find_region(placed, self.plan.settings.periodic, 0.0)
+            return area_between(region.curve.points, axis, low, high)
+        slab = self._slab(t, axis, low, high)
         return slab.volume if slab else 0.0 if region else None
 
 
@@ -206,6 +242,9 @@ def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: floa
         return region if all(inside) else None
     if rings:
         return None
+    loop = None if sides else next(iter(closed_loops(placed)), None)
+    if loop and len(loop.points) > MANY_POINTS and _is_outermost(loop, placed):
+        return _inside(loop, inset)
     walls = [
         (number, np.add(side, offset))
         for number, (item, offset) in placed.items()
@@ -213,12 +252,17 @@ def _find_region(placed: Placed, periodic: tuple[float | None, ...], inset: floa
         for side in sides_of(item)
     ]
     fenced = _fenced(sides, walls, inset) if walls else None
-    loop = None if sides else next(iter(closed_loops(placed)), None)
     if loop and not (
         fenced and fenced.volume >= (1 - SUMMED_ROUNDING) * _inside(loop, inset).volume
     ):
         return _inside(loop, inset)
     return fenced
+
+
+def _is_outermost(loop: Curve, placed: Placed) -> bool:
+    own = set(loop.obstacles)
+    others = [trace(item) + at for number, (item, at) in placed.items() if number not in own]
+    return not others or bool((sides_of_loop(loop, np.concatenate(others)) >= 0).all())
 
 
 def _inside(loop: Curve, inset: float) -> Region:
@@ -228,7 +272,7 @@ def _inside(loop: Curve, inset: float) -> Region:
         (loop.points.min(axis=0) + inset, loop.points.max(axis=0) - inset),
         loop.points[:0],
     )
-    return Region(*sizes, np.array(loop.obstacles), *bounds, none, none, None, loop.points, inset)
+    return Region(*sizes, np.array(loop.obstacles), *bounds, none, none, None, loop, inset)
 
 
 def _sides_of(number: int, obstacle: Obstacle, offset: Floats) -> Iterator[Side]:
@@ -253,7 +297,16 @@ def _circle(number: int, ring: Ring, inset: float) -> Region | None:
         return None
     volume, none = BALL[dimensions] * radius**dimensions, np.empty((0, dimensions))
     sizes = volume, dimensions * volume / radius
-    return Region(*sizes, np.array([number]), center - radius, center + radius, none, none, radius)
+    return Region(
+        *sizes,
+        np.array([number]),
+        center - radius,
+        center + radius,
+        none,
+        none,
+        radius,
+        faces={number: sizes[1]},
+    )
 
 
 def _tangents(normal: Floats) -> Floats:
@@ -306,7 +359,10 @@ def _polytope(sides: list[Side], inset: float) -> tuple[Region, Floats] | None:
         (float(volume), float(areas[walls].sum())),
         (corners.min(axis=0), corners.max(axis=0)),
     )
-    return Region(*sizes, owners[walls], *bounds, points[walls], normals[walls]), corners
+    faces = dict(enumerate(np.bincount(owners[walls], areas[walls]).tolist()))
+    return Region(
+        *sizes, owners[walls], *bounds, points[walls], normals[walls], faces=faces
+    ), corners
 
 
 def _fenced(sides: list[Side], walls: list[tuple[int, Floats]], inset: float) -> Region | None:

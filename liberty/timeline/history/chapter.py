@@ -63,7 +63,8 @@ class Chapter:
         roster = self.roster
         if roster and len(roster["bodies"]) > disks:
             rows = np.searchsorted(roster["exposures"]["disk"], disks)
-            roster = {n: t[: rows if n == "exposures" else disks] for n, t in roster.items()}
+            sizes = {"bodies": disks, "exposed": disks, "exposures": rows}
+            roster = {name: values[: sizes.get(name)] for name, values in roster.items()}
         return replace(self, stop=min(self.stop, time), roster=roster, closed=closed)
 
     def continues(self, earlier: "Chapter") -> bool:

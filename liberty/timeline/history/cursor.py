@@ -3,6 +3,7 @@
 import numpy as np
 
 from liberty.core.language import table
+from liberty.core.language.tables import joined
 from liberty.core.log.playback import CURSOR, Playback, seek
 from liberty.core.maths.clock import Time
 from liberty.core.model.state import DISK_TABLES, SOLVER_TABLES, Tables, live_tables
@@ -69,10 +70,14 @@ class Cursor:
         return playback
 
     def _enrol(self, chapter: Chapter) -> None:
-        """Makes rows for the disks that the log adds."""
+        """Makes rows for the disks and the bonds that the log adds."""
         assert self._working
         for name, values in chapter.roster.items():
             self._working.share(name, values)
+        if (links := chapter.roster.get("links")) is not None:
+            self._working.share("links", joined(chapter.checkpoint["links"], links))
+            for name in ("loads", "tensions"):
+                self._working.change(name, int(links["bond"].max()) + 1)
         for name in _played_tables(chapter).intersection(DISK_TABLES) if chapter.roster else ():
             if len(self.tables[name]):
                 self._working.change(name, len(chapter.roster["bodies"]))

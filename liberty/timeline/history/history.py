@@ -31,6 +31,7 @@ from liberty.scene.plan import Plan
 from liberty.timeline.history.archive import Archive, draft_from
 from liberty.timeline.history.bookmark import Bookmark, is_due
 from liberty.timeline.history.chapter import Chapter, Frontier, frontier_at, weight_of
+from liberty.timeline.history.pace import Pace, refuse_fast_shaking
 from liberty.timeline.history.retention import AHEAD_SHARE, Retention, entries_for
 from liberty.timeline.history.store import ChapterStore
 
@@ -53,6 +54,7 @@ class History:
         self.frontier = Frontier(ZERO, 0, 0)
         self.failure: Failure | None = None
         self.simulated = self.seconds = 0.0
+        self._pace = Pace()
         self._engine: Engine | None = None
         self._open: Chapter | None = None  # the chapter that the engine writes
         self._obstacles: Obstacles | None = None
@@ -175,12 +177,17 @@ class History:
             if perf_counter() >= deadline:
                 return self._has_reached(time, ahead)
             if deadline == math.inf:
-                self.compile_if_far(ahead)
+                self.look_at_pace(ahead)
         return True
 
-    def compile_if_far(self, time: Time) -> None:
+    def look_at_pace(self, time: Time) -> None:
+        """For one who waits for `time`. If that is far, it compiles the engine or gives up."""
         if self._engine and self._open and self._open.stop <= time:
-            self._engine.compile_if_far(time[0] - self._open.stop[0])
+            distance = time[0] - self._open.stop[0]
+            self._pace.refuse_short_ticks(
+                self.plan.settings.max_tick, self.sign * time[0], distance
+            )
+            self._engine.compile_if_far(distance)
 
     def cover(self, start: Time, stop: Time, deadline: float) -> bool:
         """Like `reach` for a whole span, or for as much of it as the bytes allow."""
@@ -345,7 +352,9 @@ class History:
             self._release()
         elif self._open.stop != edit or self._edit():
             self._run(target, watch)
-        self.simulated += self._open.stop[0] - before[0] if self._open else 0.0
+        progress = self._open.stop[0] - before[0] if self._open else 0.0
+        self.simulated += progress
+        self._pace = self._pace.after(progress)
         self.seconds += perf_counter() - began
 
     def _edit(self) -> bool:
@@ -371,7 +380,9 @@ class History:
         engine, chapter = self._engine, self._open
         assert engine and chapter
         edit, archived = next_edit_time(engine, self.plan), self.store.next_archived(chapter.start)
-        outcome = engine.run(min(target, (edit, -HAIR), just_before(archived)), watch)
+        limit = min(target, (edit, -HAIR), just_before(archived))
+        refuse_fast_shaking(engine.tables["devices"], self.sign * limit[0])
+        outcome = engine.run(limit, watch)
         stop = just_after(engine.limit) if outcome == outcomes.ARRIVED else engine.now
         self._record(stop)
         if outcome == outcomes.CHAPTER_FULL:

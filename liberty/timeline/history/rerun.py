@@ -19,7 +19,9 @@ from liberty.timeline.history.retention import USUAL_ENTRIES
 class Rerun:
     """It keeps its engine, so that times asked in order cost only the way between them."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_tally: bool = False) -> None:
+        """With a tally, each engine starts at its chapter's checkpoint."""
+        self._keeps_tally = keeps_tally
         self._last: tuple[Plan, Tables, Time, Engine] | None = None
 
     def engine_at(self, history: History, time: Time) -> Engine | None:
@@ -29,17 +31,21 @@ class Rerun:
         chapter, last, self._last = history.resumable_chapter_at(time), self._last, None
         if chapter.is_archived:
             return _tried(_resumed(history, time))
-        if engine := history.engine_at(time):
+        if not self._keeps_tally and (engine := history.engine_at(time)):
             return engine
         if last and last[0] is history.plan and last[1] is chapter.checkpoint and last[2] <= time:
             engine = last[3]
+        elif self._keeps_tally:
+            engine = Engine(chapter.checkpoint)
+            engine.world.tally = np.zeros(len(chapter.checkpoint["pieces"]) + 1)
         elif history.bookmark and history.bookmark.leads_to(chapter, time):
             engine = Engine(history.bookmark.tables)
         else:
             engine = Engine(chapter.checkpoint)
         while (edit := next_edit_time(engine, history.plan), 0.0) <= time:
             _run(engine, (edit, -HAIR))
-            engine = (edit_engine(engine, history.plan, warn=False) or (None, engine))[1]
+            if anew := edit_engine(engine, history.plan, warn=False):
+                anew[1].world.tally, engine = engine.world.tally, anew[1]
         _run(engine, time)
         self._last = history.plan, chapter.checkpoint, time, engine
         return engine

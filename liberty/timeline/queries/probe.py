@@ -5,6 +5,7 @@ import numpy as np
 from liberty.core.language import NONE, Table
 from liberty.core.lasting.contacts import CONTACT_ROW, list_contacts
 from liberty.engine.solvers import grow_series_island
+from liberty.timeline.history.rerun import Rerun
 from liberty.timeline.queries.answers import bond_forces
 from liberty.timeline.timeline import Timeline, locked
 
@@ -12,8 +13,8 @@ BOND_ROW = np.dtype([("bond", "i8"), ("a", "i8"), ("b", "i8"), ("force", "f8")])
 
 
 @locked
-def contacts(timeline: Timeline, t: float) -> Table:
-    engine = timeline.rerun.engine_at(*timeline.locate(t))
+def contacts(timeline: Timeline, t: float, rerun: Rerun | None = None) -> Table:
+    engine = (rerun or timeline.rerun).engine_at(*timeline.locate(t))
     kind = CONTACT_ROW[timeline.plan.dimensions]
     if engine is None:
         return np.empty(0, kind)
@@ -25,8 +26,8 @@ def contacts(timeline: Timeline, t: float) -> Table:
 
 
 @locked
-def bonds(timeline: Timeline, t: float) -> Table:
-    links = timeline.rerun.bonds_at(*timeline.locate(t))
+def bonds(timeline: Timeline, t: float, rerun: Rerun | None = None) -> Table:
+    links = (rerun or timeline.rerun).bonds_at(*timeline.locate(t))
     if links is None:
         return np.empty(0, BOND_ROW)
     found = np.empty(len(links), BOND_ROW)

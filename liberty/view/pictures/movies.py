@@ -38,6 +38,11 @@ USUAL_SECONDS = 10.0
 # movie that doesn't state it.
 MP4_FILTERS = "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
 MP4_COLORS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+# Browsers play only H.264 everywhere. These encoders of it need no special hardware.
+H264_ENCODERS = {
+    "libx264": ["-crf", "18"],
+    **{name: ["-b:v", "8M"] for name in ("libopenh264", "h264_videotoolbox", "h264_mf")},
+}
 
 
 class Film:
@@ -108,6 +113,17 @@ def save_gif(
     first.save(file, format="gif", save_all=True, append_images=rest, duration=duration, loop=0)
 
 
+def _h264_encoder(ffmpeg: str) -> list[str]:
+    listed = subprocess.run([ffmpeg, "-hide_banner", "-encoders"], capture_output=True).stdout
+    for name, quality in H264_ENCODERS.items():
+        if name.encode() in listed.split():
+            return ["-c:v", name, *quality]
+    raise LibertyError(
+        f"{ffmpeg} has no H.264 encoder, so browsers could not play the .mp4; install an ffmpeg "
+        "with libx264 or libopenh264, or export a .gif or an .html"
+    )
+
+
 def write_mp4(
     timeline: Timeline, file: Path, start: float, stop: float, options: Mapping[str, Any]
 ) -> None:
@@ -117,12 +133,13 @@ def write_mp4(
             "an .mp4 needs the program ffmpeg, which is not on the PATH; "
             "install it, or export a .gif or an .html"
         )
+    encoder_options = _h264_encoder(ffmpeg)
     film = Film(timeline, start, stop, options, fps, MP4_PIXELS)
     width, height = film.sheet.size
     command = [
         ffmpeg, "-y", "-loglevel", "error",
         "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps), "-i", "-",
-        "-vf", f"{MP4_FILTERS},{MP4_COLORS}", "-crf", "18",
+        "-vf", f"{MP4_FILTERS},{MP4_COLORS}", *encoder_options,
         "-movflags", "+faststart", "-f", "mp4", f"file:{file}",
     ]  # fmt: skip
     with tempfile.TemporaryFile() as log:

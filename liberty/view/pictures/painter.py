@@ -135,7 +135,9 @@ class Painter:
             bar = ax.inset_axes((1 + thickness, (row + 0.06) * share, thickness, 0.88 * share))
             colorbar = ax.figure.colorbar(key, cax=bar, extend="max" if name == "speed" else None)
             label = self.look.values.name if self.look.values and name == "values" else name
-            colorbar.set_label(label, color=self.theme["muted"], fontsize=9, parse_math=False)
+            colorbar.set_label(
+                label, color=self.theme["muted"], fontsize=9, parse_math=False, usetex=False
+            )
             bar.tick_params(which="both", colors=self.theme["muted"], labelsize=8, length=0)
             bar.spines[:].set_visible(False)
 

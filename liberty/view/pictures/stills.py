@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,10 @@ def still_painter(timeline: Timeline, look: Look, time: float) -> Painter:
     times = np.linspace(time, start, samples)
     states = queries.states(timeline, times)
     return PAINTERS[timeline.plan.dimensions](timeline, look, times, states, roam=True)
+
+
+# A sheet's text is the user's own, and LaTeX need not be installed.
+without_latex = partial(rc_context, {"text.usetex": False})
 
 
 class Sheet:
@@ -109,6 +114,7 @@ def write_picture(
             sheet.figure.savefig(file, format="svg", metadata={"Date": None})
 
 
+@without_latex()
 def poster(timeline: Timeline, look: Look, time: float, height: int) -> bytes:
     """A small PNG, for a notebook that is read without a kernel."""
     if has_failed_by(timeline, time):

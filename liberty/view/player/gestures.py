@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from liberty.core.language.tables import joined
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.bonds import connected
@@ -74,7 +75,9 @@ class Gestures:
         like |= changes
         moves = {"velocity": (vx, vy), "spin": spin} if like["fixed"] == disks.fixed[disk] else {}
         held = bonds_at(self.timeline, time)
-        links = queries.find_chapter(self.timeline, time)[1].checkpoint["links"]
+        chapter = queries.find_chapter(self.timeline, time)[1]
+        links = chapter.checkpoint["links"]
+        links = joined(links, chapter.roster.get("links", links[:0]))
         self.remove(disk)
         new = self.editor.add_disk((x, y), **like, **moves)
         self.replaced = disk, new

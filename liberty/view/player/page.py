@@ -38,6 +38,8 @@ MOST_FRAMES = 7200
 MOST_LOAD_SAMPLES = 1200
 # Seconds of computing between looks at the size, which Ctrl-C does not wait for.
 BUDGET = 0.5
+# A page is refused if, at the pace of so many first segments, it would take more than the second.
+TRIAL_SEGMENTS, MOST_SEGMENTS = 300_000, 1e10
 
 
 def write_page(
@@ -112,6 +114,15 @@ def _record(
     return clips, states, notice if any(clip["step"] for clip in clips) else ""
 
 
+def _refuse_endless(timeline: Timeline, stop: float) -> None:
+    segments, reached = timeline.forward.frontier.segments, timeline.frontier
+    if segments > TRIAL_SEGMENTS and segments * stop > MOST_SEGMENTS * reached > 0:
+        raise SceneError(
+            f"a page up to t = {stop:g} is out of reach: t = {reached:.3g} has already taken "
+            f"{segments:,} segments. Export a shorter span."
+        )
+
+
 def _cut_clips(
     cutter: Cutter, start: float, stop: float, step: float, limit: int, bar: Any
 ) -> tuple[list[Message], list[np.ndarray]] | None:
@@ -123,6 +134,7 @@ def _cut_clips(
     clips: list[Message] = []
     states, size, at, rounds = [], 0, start, False
     while at <= stop and not has_failed_by(timeline, at):
+        _refuse_endless(timeline, stop)
         cutter.aim(at)
         # The last clip holds only `stop` itself, exactly.
         wish = Wish(at, 1, stop - at, step if at < stop else 0.0, load_step, contacts=True)

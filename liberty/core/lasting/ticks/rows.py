@@ -20,6 +20,7 @@ from liberty.core.model.links import (
 from liberty.core.model.state import CONTACT, ROD, ROPE, State
 from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.response.pair import combined
+from liberty.core.tally import tally
 from liberty.core.world import World
 
 # A solve takes at most this many sweeps, or more if that is within ROW_VISITS and no direct solve
@@ -244,9 +245,9 @@ def _keep_bond(island: TickedIsland, row: Record, constraint: Record, link: Reco
 
 
 @outline
-def keep_forces(state: State, island: TickedIsland, tolerance: float) -> None:
+def keep_forces(world: World, island: TickedIsland, tolerance: float) -> None:
     """Of a solve that has been accepted."""
-    system, island.shared.vibration = island.system, 0.0
+    state, system, island.shared.vibration = world.state, island.system, 0.0
     for friction in frictions_of(system):
         constraint = island.constraints[island.sources[friction.row]]
         link = state.links[constraint.link]
@@ -261,6 +262,7 @@ def keep_forces(state: State, island: TickedIsland, tolerance: float) -> None:
         row, constraint = system.rows[index], island.constraints[island.sources[index]]
         link = state.links[constraint.link]
         link.force = constraint.force
+        tally(world, link, row.impulse, constraint.gap)
         if link.kind == CONTACT:
             link.idle = 0.0 if row.impulse * row.weight > tolerance else link.idle + constraint.kick
         else:

@@ -212,7 +212,7 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
     shared.tick = min(shared.tick, totals.smooth_tick)
     if not is_before(now, after(now, 0.5 * shared.tick)):
         return OVERFLOWED
-    keep_forces(state, island, _solve(world, island, needs, last))
+    keep_forces(world, island, _solve(world, island, needs, last))
     keep_tables(state, island)
     shared.rows = island.system.head.rows
     solve_push(state, island, 100.0 * CONVERGED * totals.slow)

@@ -1,0 +1,22 @@
+"""Adding up the impulses of bonds and lasting contacts that are neither impacts nor smooth forces.
+
+Only the engine of a measurement keeps this tally. It changes no motion.
+"""
+
+from liberty.core.language import Record, inline
+from liberty.core.model.state import CONTACT
+from liberty.core.world import World
+
+
+@inline
+def tally(world: World, link: Record, impulse: float, stretch: float) -> None:
+    """`impulse` pushes the ends apart, and `stretch` is how far a bond is beyond its length."""
+    totals, motions = world.tally, world.state.motions
+    if len(totals) == 0:
+        return
+    distance = link.length + stretch
+    if link.kind == CONTACT:
+        distance = motions[link.a].radius + (motions[link.b].radius if link.b >= 0 else 0.0)
+    totals[len(totals) - 1] += impulse * distance
+    if link.piece >= 0:
+        totals[link.piece] += impulse

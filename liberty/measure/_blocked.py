@@ -1,0 +1,98 @@
+"""The parts of a region that obstacles and fixed disks close to the centres of the others."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.scene.obstacles.geometry import trace
+from liberty.scene.obstacles.loops import THIN, distances_to, sides_of_loop
+from liberty.scene.obstacles.region import Region, Surroundings
+from liberty.scene.plan import Floats, Ids
+from liberty.scene.shapes import norm
+from liberty.timeline import queries
+from liberty.timeline.timeline import Timeline
+
+# Volumes are measured by counting among so many evenly spread points.
+POINTS = 2**16
+# Powers of these step evenly through a square and a cube: x³ = x + 1, and x⁴ = x + 1.
+STRIDES = {2: 1.324717957244746, 3: 1.2207440846057596}
+
+
+class Blocked(NamedTuple):
+    points: Floats
+    volume: float  # that each stands for
+    free: Floats  # the other points that were tried, and are in the region
+
+
+class Obstructions:
+    def __init__(self, timeline: Timeline, around: Surroundings, measured: Ids) -> None:
+        self._timeline, self._around, disks = timeline, around, timeline.plan.disks
+        self._pegs = np.setdiff1d(np.flatnonzero(disks.fixed), measured)
+        self._last: tuple[object, Blocked] | None = None
+
+    def at(self, t: float, inset: float, lower: Floats, upper: Floats) -> Blocked:
+        """Within a box, for centres that stay `inset` away from everything."""
+        pegs = queries.positions(self._timeline, np.array([t]), self._pegs)[0]
+        key = self._around.key(t, inset), pegs.tobytes()
+        if self._last is None or self._last[0] != key:
+            self._last = key, self._find(t, inset, lower, upper, pegs)
+        return self._last[1]
+
+    def _find(self, t: float, inset: float, lower: Floats, upper: Floats, pegs: Floats) -> Blocked:
+        around, plan = self._around, self._timeline.plan
+        region, islands = around.room(t, inset), around.islands(t)
+        outer = set(region.walls.tolist()) if region else set()
+        placed = around.placed(t).items() if inset else ()
+        lines = [
+            trace(item) + at
+            for n, (item, at) in placed
+            if isinstance(item, THIN) and n not in outer and not item.passes
+        ]
+        is_there = ~np.isnan(pegs[:, 0])
+        if not (islands or lines or is_there.any()):
+            return Blocked(pegs[:0], 0.0, pegs[:0])
+        steps = STRIDES[plan.dimensions] ** -np.arange(1.0, plan.dimensions + 1)
+        points = lower + (upper - lower) * (np.outer(np.arange(POINTS) + 0.5, steps) % 1)
+        points = points[_is_within(region, points)] if region else points
+        probe = _Probe(points, plan.settings.periodic)
+        for centre, reach in zip(
+            pegs[is_there], plan.disks.radius[self._pegs[is_there]] + inset, strict=True
+        ):
+            rows, near = probe.near(centre[None], reach)
+            probe.is_blocked[rows[norm(near - centre) < reach]] = True
+        for line in lines:
+            rows, near = probe.near(line, inset)
+            probe.is_blocked[rows[distances_to(line, near) < inset]] = True
+        for loop in islands:
+            rows, near = probe.near(loop.points, 0.0)
+            probe.is_blocked[rows[sides_of_loop(loop, near) >= 0]] = True
+        volume = float(np.prod(upper - lower)) / POINTS
+        return Blocked(probe.points[probe.is_blocked], volume, probe.points[~probe.is_blocked])
+
+
+def _is_within(region: Region, points: Floats) -> np.ndarray:
+    is_inside = region.clearance(points) >= 0
+    return (
+        is_inside
+        if region.curve is None
+        else is_inside & (sides_of_loop(region.curve, points) >= 0)
+    )
+
+
+class _Probe:
+    """Points in order of x, with a flag for each."""
+
+    def __init__(self, points: Floats, periodic: tuple[float | None, ...]) -> None:
+        self.points, self.is_blocked = points[np.argsort(points[:, 0])], np.zeros(len(points), bool)
+        self._xs = self.points[:, 0].copy()
+        self._shifts = np.array([*product(*((0, -p, p) if p else (0,) for p in periodic))])
+
+    def near(self, shape: Floats, reach: float) -> tuple[Ids, Floats]:
+        """The rows, and the periodic images, within reach of the box around some points."""
+        lower, upper = shape.min(axis=0) - reach, shape.max(axis=0) + reach
+        spans = np.searchsorted(self._xs, [lower[0], upper[0]] - self._shifts[:, :1])
+        rows = np.concatenate([np.arange(*span) for span in spans])
+        images = self.points[rows] + self._shifts.repeat(spans[:, 1] - spans[:, 0], axis=0)
+        is_near = ((images >= lower) & (images <= upper)).all(axis=1)
+        return rows[is_near], images[is_near]

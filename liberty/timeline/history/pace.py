@@ -1,0 +1,38 @@
+"""Telling when a time is out of reach, because a setting forces steps that are far too short."""
+
+from typing import NamedTuple
+
+from liberty.core.language import Table
+from liberty.errors import TimeError
+
+# The pace is that of a lot of so many calls of the engine.
+CALLS = 16
+# Nobody can wait for so many ticks or such lots. Nor can a double tell so many radians apart.
+ENDLESS = 1e15
+
+
+def _out_of_reach(time: float, cause: str) -> TimeError:
+    return TimeError(f"t = {time!r} is out of reach: {cause}. Change that, or ask for less.")
+
+
+def refuse_fast_shaking(devices: Table, time: float) -> None:
+    if len(devices) and (rate := float(devices["frequency"].max())) * abs(time) > ENDLESS:
+        raise _out_of_reach(time, f"with angular_frequency={rate!r} its phase is lost in rounding")
+
+
+class Pace(NamedTuple):
+    calls: int = 0
+    progress: float = 0.0  # in those
+    last: float = float("inf")  # in the last whole lot
+
+    def after(self, progress: float) -> "Pace":
+        if self.calls < CALLS:
+            return Pace(self.calls + 1, self.progress + progress, self.last)
+        return Pace(last=self.progress + progress)
+
+    def refuse_short_ticks(self, tick: float | None, time: float, distance: float) -> None:
+        """Neither reason is enough alone: a pile comes to rest, and then reaches any time."""
+        if tick and distance > ENDLESS * max(self.last, self.progress, tick):
+            raise _out_of_reach(
+                time, f"with max_tick={tick!r} it is {distance / tick:.1g} ticks away"
+            )
