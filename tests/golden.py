@@ -263,6 +263,15 @@ def skating():
     return scene
 
 
+def driven():
+    """Torques roll a small block and a large one along a floor."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.25, friction=0.75)
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_block((0, 0.25), (1, 1.25), radius=0.3, angle=0.25, spin=1, torque=-20)
+    scene.add_block((-6, 0), (-5, 1), radius=0.0575, stiffness=1e6, damping=50, torque=800)
+    return scene
+
+
 def heap():
     """Enough disks for the rules of a pile, and a ball that strikes them."""
     scene = scenes.pyramid(11)
@@ -306,6 +315,7 @@ GOLDEN = {
     "pool_shot": Case(scenes.pool_shot, 20, 0.26),
     "game": Case(game, 100, 1.5),
     "skating": Case(skating, 10, 0.125),
+    "driven": Case(driven, 3, 0.03),
     "heap": Case(heap, 3, 0.015),
     "weather": Case(weather, 20, 0.625),
 }

@@ -47,7 +47,7 @@ def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) ->
     link.periods, link.slop = periods_for(state, a, b, image), slop_between(state, a, b)
     link.length = link.held = link.stretch = link.force = link.kick = link.idle = 0.0
     link.friction = link.rolling_resistance = link.stiffness = link.damping = link.breaks_at = 0.0
-    link.rigid_below = 0.0
+    link.rigid_below = link.torque = 0.0
     link.friction_force = link.rolling_force = no_spin(link.periods)
     link.due, link.is_stiff, link.is_overloaded, link.is_new = NEVER, False, False, True
     thread(state, row)

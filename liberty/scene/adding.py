@@ -144,17 +144,20 @@ class Adding:
     def add_spring(
         self, a: Disk, b: Disk, *, stiffness: float, damping: float = 0.0,
         length: float | None = None, law: str = "linear", breaks_at: float | None = None,
+        torque: float = 0.0,
     ) -> int:  # fmt: skip
         """Joins two disks, given by id or name, with a spring, and returns its bond id.
 
         At distance d the law "linear" pulls with k(d - L), and "inverse" with k(d - L)(L/d)².
-        `length` defaults to the distance when the bond is made. `breaks_at` is a force.
+        `length` defaults to the distance when the bond is made. `breaks_at` is a force. In a
+        plane, `torque` turns the bond by opposite forces on its two ends.
         """
         return self._add_bond("spring", locals())
 
     def add_rod(
-        self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None
-    ) -> int:
+        self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None,
+        torque: float = 0.0,
+    ) -> int:  # fmt: skip
         """Holds two disks at a fixed distance, and returns the bond id. See `add_spring`."""
         return self._add_bond("rod", locals())
 
@@ -167,13 +170,14 @@ class Adding:
     def add_springs(
         self, a: ArrayLike, b: ArrayLike, *, stiffness: ArrayLike, damping: ArrayLike = 0.0,
         length: ArrayLike | None = None, law: str = "linear", breaks_at: ArrayLike | None = None,
+        torque: ArrayLike = 0.0,
     ) -> Ids:  # fmt: skip
         """Joins a[i] to b[i] and returns the bond ids. All but `law` is one value or a list."""
         return self._add_bonds("spring", locals())
 
     def add_rods(
-        self, a: ArrayLike, b: ArrayLike, *,
-        length: ArrayLike | None = None, breaks_at: ArrayLike | None = None,
+        self, a: ArrayLike, b: ArrayLike, *, length: ArrayLike | None = None,
+        breaks_at: ArrayLike | None = None, torque: ArrayLike = 0.0,
     ) -> Ids:  # fmt: skip
         """Joins a[i] to b[i] and returns the bond ids. Each argument is one value or a list."""
         return self._add_bonds("rod", locals())
@@ -196,6 +200,8 @@ class Adding:
 
         with checks.naming(subject):
             rows = bond_rows(noun, given, count)
+            if np.any(rows["torque"]):
+                checks.require_plane(self._dimensions, "leave out the torque")
             for end in "ab":
                 many = count is not None and checks.is_many(given[end])
                 rows[end] = contents.bond_ends(given[end], self._time, many)

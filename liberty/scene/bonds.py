@@ -19,6 +19,7 @@ def bond_table() -> ColumnStore:
         {
             **{name: Column(np.int64) for name in ("kind", "a", "b")},
             **{name: Column() for name in ("length", "stiffness", "damping", "breaks_at", "added")},
+            "torque": Column(),
             "initial": Column(np.bool_),
         }
     )
@@ -34,7 +35,7 @@ def bond_rows(noun: str, given: Mapping[str, Any], count: int | None) -> dict[st
     """All columns but the two disks and the time of adding, for a "spring", "rod" or "rope"."""
     spring = noun == "spring"
     lengths = SIZE if spring else POSITIVE  # a rod or a rope of no length has no direction
-    return {
+    rows: dict[str, Any] = {
         "kind": int(_spring_kind(given["law"]) if spring else BondKind[noun.upper()]),
         "length": checks.numbers_or(np.nan, given["length"], "length", count, lengths),
         "stiffness": checks.numbers(given.get("stiffness", 0.0), "stiffness", count, AT_LEAST_0),
@@ -42,7 +43,11 @@ def bond_rows(noun: str, given: Mapping[str, Any], count: int | None) -> dict[st
         "breaks_at": checks.numbers_or(
             np.inf, given["breaks_at"], "breaks_at, if not None,", count, POSITIVE
         ),
+        "torque": checks.numbers(given.get("torque", 0.0), "torque", count),
     }
+    is_pointless = (rows["length"] == 0) & (rows["torque"] != 0)
+    checks.refuse(is_pointless, "a spring of no length can have no torque", rows["torque"])
+    return rows
 
 
 def connected(count: int, a: Ids, b: Ids) -> Ids:

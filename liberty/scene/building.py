@@ -127,13 +127,12 @@ class Building(AddingFields, AddingObstacles):
             hint = checks.suggestion(name, [*DISK_KEYWORDS, "damping", "breaks_at", "velocity"])
             raise TypeError(f"{builder}() got an unexpected keyword argument {name!r}{hint}")
         with checks.naming(builder):
-            given = turned(shape.positions, {"velocities": velocity, **options})
+            given, torque = turned(shape.positions, {"velocities": velocity, **options})
         with self._call():
             disks = self.add_disks(**given, radius=shape.radius)
             a, b = disks[shape.links].T
+            each: dict[str, Any] = {"breaks_at": breaks_at, "torque": torque / max(len(a), 1)}
             if stiffness is None:
-                return Body(disks, self.add_rods(a, b, breaks_at=breaks_at))
-            bonds = self.add_springs(
-                a, b, stiffness=stiffness, damping=damping, law=law, breaks_at=breaks_at
-            )
+                return Body(disks, self.add_rods(a, b, **each))
+            bonds = self.add_springs(a, b, stiffness=stiffness, damping=damping, law=law, **each)
             return Body(disks, bonds)

@@ -88,6 +88,9 @@ class Contents:
         for name in LATER_COLUMNS.keys() - self.disks.columns.keys():
             self.disks.columns[name] = disk_table(2).columns[name]
             self.disks.columns[name].append(LATER_COLUMNS[name], self.disks.count)
+        if "torque" not in self.bonds.columns:
+            self.bonds.columns["torque"] = bond_table().columns["torque"]
+            self.bonds.columns["torque"].append(0.0, self.bonds.count)
 
     # Changes. Their arguments are already checked.
 

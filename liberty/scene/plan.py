@@ -168,6 +168,7 @@ class Bonds:
     stiffness: Floats  # 0 for rods and ropes
     damping: Floats
     breaks_at: Floats  # inf for never
+    torque: Floats
     initial: NDArray[np.bool_]
 
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from liberty.core.maths.elementary import sin_cos
-from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.plan import Floats
 
@@ -37,8 +36,8 @@ def _swirl(spin: Any, arms: Floats) -> Floats:
     return np.cross(checks.vector(spin, "spin", 3), arms)
 
 
-def turned(places: Floats, given: dict[str, Any]) -> dict[str, Any]:
-    """The arguments of `add_disks`, from those of a builder."""
+def turned(places: Floats, given: dict[str, Any]) -> tuple[dict[str, Any], float]:
+    """From a builder's arguments: those of `add_disks`, and the torque for its bonds to share."""
     count, dimensions = places.shape
     whole = {
         name: given[name] for name in NAMES if _is_for_whole(name, given.get(name), dimensions)
@@ -47,12 +46,9 @@ def turned(places: Floats, given: dict[str, Any]) -> dict[str, Any]:
         "positions": places
     }
     if not whole:
-        return given
+        return given, 0.0
     if "torque" in whole:
-        raise SceneError(
-            "a torque can't act on a body of disks as a whole; give two of its disks opposite "
-            "forces, or give a list with a torque for each of its wheels"
-        )
+        checks.require_plane(dimensions, "in place of a torque, give two disks opposite forces")
     masses = np.asarray(checks.numbers(given.get("mass", 1.0), "mass", count, checks.POSITIVE))
     fixed = checks.cells(given.get("fixed", False), "fixed")
     if fixed.shape not in ((), (count,)):
@@ -68,4 +64,4 @@ def turned(places: Floats, given: dict[str, Any]) -> dict[str, Any]:
         drift = given["velocities"]
         drift = 0.0 if drift is None else checks.vectors(drift, "velocity", count, dimensions)
         given |= {"velocities": drift + _swirl(whole["spin"], arms), "spin": whole["spin"]}
-    return given
+    return given, checks.number(whole.get("torque", 0.0), "torque")

@@ -69,7 +69,7 @@ def test_a_file_gives_its_answer(case):
         "x y radius\n1 1.5 2 0.75\n2 7 6 0.25\n3 3 -1 0.5\n",
         "# x, y, radius\n1.5 2 0.75\n7 6 0.25\n3 -1 0.5\n",
         "# x y radius\n1 1.5 2 0.75\n2 7 6 0.25\n3 3 -1 0.5\n",
-        "Position,,\nx,y,radius\n---,---,---\n(m),(m),(m)\n1.5,2,0.75\n7,6,0.25\n3,-1,0.5\n",
+        "Position,,\nx,y,radius\n---,---,---\n,,\n(m),(m),(m)\n1.5,2,0.75\n7,6,0.25\n3,-1,0.5\n",
     ],
 )
 def test_a_table_reads_the_same_whatever_wrote_it(load, text):

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import warnings
 
 import numpy as np
@@ -73,7 +74,7 @@ def test_it_verifies_or_says_what_it_cannot_check(case, monkeypatch):
 def test_its_scene_file_is_written_again_as_it_was(case, tmp_path):
     scene = Scene.load(case.path.with_suffix(".json"))
     scene.save(tmp_path / "again.json")
-    before = case.path.with_suffix(".json").read_text().replace('"format": 1', '"format": 2')
+    before = re.sub('"format": .', '"format": 3', case.path.with_suffix(".json").read_text())
     assert (tmp_path / "again.json").read_text() == before
     assert scene.to_dict() == Simulation.load(case.path).scene.to_dict()
     if case.is_repeatable:

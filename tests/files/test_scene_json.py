@@ -12,14 +12,14 @@ SAMPLE = Path(__file__).with_name("every_feature.json")
 DISK = {"position": [0, 0], "radius": 1}
 
 
-def test_the_sample_of_format_1_loads_and_is_written_back_as_format_2(tmp_path):
+def test_the_sample_of_format_1_loads_and_is_written_back_as_format_3(tmp_path):
     scene = Scene.load(SAMPLE)
     plan = scene._plan()
     assert plan.disks.initial.tolist() == [True] * 5 + [False] * 3 + [True]
     assert [type(o).__name__ for o in plan.obstacles] == ["Plane", "Wall", "Ring", "Box", "Wall"]
     scene.save(tmp_path / "again.json")
     assert (tmp_path / "again.json").read_text() == SAMPLE.read_text().replace(
-        '"format": 1', '"format": 2'
+        '"format": 1', '"format": 3'
     )
 
 
@@ -65,7 +65,7 @@ def test_arguments_replace_the_files_settings():
         ({"disks": [DISK | {"id": 0}] * 2}, r"id 0 is also that of disks\[0\]"),
         ({"disks": [DISK | {"id": 1}]}, "must run from 0 to 0, got 1"),
         ({"disks": DISK}, "disks must be a list"),
-        ({"format": 3, "novelty": 1}, "format 3.*upgrade"),
+        ({"format": 4, "novelty": 1}, "format 4.*upgrade"),
         ({"edits": [{"time": 1, "do": "kik"}]}, 'did you mean "kick"'),
         ({"edits": [{"time": 1, "do": "__init__"}]}, "must name an edit"),
         ({"edits": [{"time": -1, "do": "set_gravity", "gravity": [0, 0]}]}, "at least 0"),

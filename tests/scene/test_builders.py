@@ -147,3 +147,29 @@ def test_a_list_of_spins_is_for_the_disks_themselves():
 def test_a_block_that_is_too_thin_to_be_braced_is_refused():
     with pytest.raises(SceneError, match=r"add_block: .*one disk thick"):
         Scene().add_block((0, 0), (3, 0.2), radius=0.1)
+
+
+@pytest.mark.parametrize(
+    ("radius", "mode", "error"), [(0.25, "exact", 1e-10), (0.06, "ticked", 2e-3)]
+)
+def test_a_torque_turns_a_block_as_a_whole(tmp_path, radius, mode, error):
+    scene = Scene()
+    scene.add_block((0, 0), (2, 1), radius=radius, torque=7, mass=0.1)
+    scene.save(tmp_path / "block.json")
+    sim = Simulation(Scene.load(tmp_path / "block.json"))
+    arms = sim.positions(0) @ (1, 1j) - (1 + 0.5j)
+    angle = 0.5 * 7 / (0.1 * np.sum(abs(arms) ** 2)) * 1.5**2
+    assert sim.positions(1.5) @ (1, 1j) == pytest.approx(
+        1 + 0.5j + arms * np.exp(1j * angle), abs=error
+    )
+    assert sim.modes(1.5, 0) == mode
+
+
+def test_a_torque_gives_a_chain_of_springs_its_angular_momentum():
+    scene = Scene()
+    scene.add_chain((0, 0), (2, 0), 3, radius=0.1, stiffness=20, torque=3, mass=[1, 2, 3])
+    sim = Simulation(scene)
+    (x, y), (vx, vy) = sim.positions(4).T, sim.velocities(4).T
+    assert (x * vy - y * vx) @ [1, 2, 3] == pytest.approx(12, 1e-12)
+    with pytest.raises(SceneError, match="in place of a torque"):
+        Scene(dimensions=3).add_chain((0, 0, 0), (2, 0, 0), 3, radius=0.1, torque=(0, 0, 1))

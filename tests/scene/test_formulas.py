@@ -99,7 +99,7 @@ def test_attraction_is_refused_in_a_periodic_scene():
 def test_fields_go_through_a_file_and_a_pickle_with_their_ids(build, tmp_path):
     scene = build()
     scene.save(tmp_path / "scene.json")
-    assert json.loads((tmp_path / "scene.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "scene.json").read_text())["format"] == 3
     for twin in (Scene.load(tmp_path / "scene.json"), pickle.loads(pickle.dumps(scene))):
         assert twin.to_dict() == scene.to_dict()
         assert Simulation(twin).fingerprint(2) == Simulation(scene).fingerprint(2)

@@ -209,6 +209,7 @@ LINK = record(
     stiffness="f8",
     damping="f8",
     breaks_at="f8",
+    torque="f8",  # of a bond in a plane, which acts as opposite forces on its ends
     stamp="i8",  # the order in which rows joined their chains
     kind="i1",
     is_stiff="?",  # whether it is a ticked spring that is too fast to follow

@@ -1,13 +1,14 @@
-"""Term k of the forces in springs."""
+"""Term k of the forces in springs, and of the torques on bonds."""
 
 from liberty.core.language import Record, Vector, inline, outline
+from liberty.core.maths.axial import planar_spin, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length, norm1
 from liberty.core.model.links import is_spring
 from liberty.core.model.state import LINEAR, State
 from liberty.core.series.formulas import LOST
 from liberty.core.series.island import SeriesIsland, add_pull, bonds_in
-from liberty.core.series.recurrences import along, quotient, square_root, squared
+from liberty.core.series.recurrences import along, quotient, scaled, square_root, squared
 
 
 @inline
@@ -46,6 +47,15 @@ def _spring_tension(link: Record, bond: Record, rate: float, k: int) -> float:
 
 
 @inline
+def _turning_force(link: Record, bond: Record, k: int) -> Vector:
+    """On b."""
+    bond.squares[k] = squared(bond.apart, k, 0)
+    bond.leverages[k] = quotient(0.0 if k else link.torque, bond.squares, bond.leverages, k)
+    line = scaled(bond.leverages, bond.apart, k) + bond.leverages[k] * bond.apart[0].term
+    return turned(planar_spin(line, 1.0), line)
+
+
+@inline
 def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
     """The distances are kept a term ahead, since their slope is what damps."""
     a, b, apart = island.members[bond.a].positions, island.members[bond.b].positions, bond.apart
@@ -66,6 +76,8 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
         _measure(state, island, bond, k)
     for bond in bonds_in(island):
         link, apart = state.links[bond.link], bond.apart
+        if link.torque != 0.0:
+            _pull_together(island, bond, k, -_turning_force(link, bond, k))
         if bond.is_harmonic:
             damping = (link.damping * rate) * apart[k + 1].term
             _pull_together(island, bond, k, link.stiffness * apart[k].term + damping)

@@ -61,7 +61,8 @@ def index_obstacles(pieces: Table, before: Obstacles | None = None) -> Obstacles
     unbounded = np.flatnonzero(stops & ~has_bounds)
     near = np.zeros(len(pieces), np.int32)
     near[: len(unbounded)] = unbounded
-    bounded, (low, high) = np.flatnonzero(stops & has_bounds), corners
+    bounded = np.flatnonzero(stops & has_bounds)
+    low, high = np.where(has_bounds[:, None], corners, 0)
     nodes = None if before is None else _patched_tree(before, pieces, bounded, low, high)
     return Obstacles(
         dimensions,

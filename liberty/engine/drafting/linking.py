@@ -113,7 +113,7 @@ def combined(tables: Tables, material: str, contacts: Table) -> Table:
 def bond_links(plan: Plan, ids: Ids) -> Table:
     """Rows for some of the scene's bonds, as it gives them."""
     links = table(LINK[plan.dimensions], len(ids), piece=NONE, bond=ids)
-    for field in ("a", "b", "kind", "length", "stiffness", "damping", "breaks_at"):
+    for field in ("a", "b", "kind", "length", "stiffness", "damping", "breaks_at", "torque"):
         links[field] = getattr(plan.bonds, field)[ids]
     return links
 
@@ -129,7 +129,8 @@ def add_bonds(draft: Draft, ids: Ids) -> None:
     draft.restart(ends)
     distances = tie(draft, added)
     added["length"] = np.where(np.isnan(added["length"]), distances, added["length"])
-    pointless = np.isin(added["kind"], (ROD, INVERSE)) & (added["length"] == 0)
+    pointless = np.isin(added["kind"], (ROD, INVERSE)) | (added["torque"] != 0)
+    pointless &= added["length"] == 0
     if pointless.any():
         raise SceneError(f"bond {ids[pointless][0]} needs a length above 0, but its ends coincide")
     draft.change("loads", int(ids.max()) + 1)["force"][ids] = 0.0

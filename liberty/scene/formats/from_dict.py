@@ -73,8 +73,8 @@ def settings(data: Any) -> dict[str, Any]:
             f"the scene has format {show(version)}, and this release reads up to format {FORMAT}; "
             "upgrade Liberty"
         )
-    if isinstance(version, bool) or checks.is_many(version) or version not in (1, FORMAT):
-        raise SceneError(f"format must be 1 or {FORMAT}, got {show(version)}")
+    if isinstance(version, bool) or checks.is_many(version) or version not in range(1, FORMAT + 1):
+        raise SceneError(f"format must be from 1 to {FORMAT}, got {show(version)}")
     _check_keys(data, ("format", *SETTINGS, *LISTS, "edits"))
     return {key: data[key] for key in SETTINGS if key in data}
 

@@ -99,24 +99,18 @@ def _with_upper_row(header: Header, lines: list[str]) -> Header:
 
 
 def _with_lower_rows(header: Header, lines: list[str]) -> Header:
-    columns = [ALIASES.get(_key(title)) for title in header.titles]
-    for line in lines[header.line + 1 :][:MOST_LOWER_ROWS]:
+    places = {ALIASES.get(_key(title)): place for place, title in enumerate(header.titles)}
+    below = enumerate(lines[header.line + 1 :], 2)
+    filled = ((height, line) for height, line in below if line.strip(DELIMITERS + "\n"))
+    for height, line in islice(filled, MOST_LOWER_ROWS):
         row = [cell.strip(" ()[]") for cell in _cells(line, header.delimiter)]
-        cells = {
-            column: cell for column, cell in zip(columns, row, strict=False) if column in NUMBERS
-        }
-        if not (
-            len(cells) > 1
-            and all(map(_UNIT_ALONE.fullmatch, cells.values()))
-            and any(cells.values())
-        ):
+        cells = [row[places[name]] for name in NUMBERS if places.get(name, len(row)) < len(row)]
+        if not (len(cells) > 1 and any(cells) and all(map(_UNIT_ALONE.fullmatch, cells))):
             break
-        is_units = ALIASES.get(_key(cells.get("x", ""))) != "x" and any(
-            cell.strip("-:=") for cell in row
-        )
+        is_units = ALIASES.get(_key(cells[0])) != "x" and any(cell.strip("-:=") for cell in cells)
         if is_units and header.units:
             break
-        header = header._replace(units=row if is_units else header.units, height=header.height + 1)
+        header = header._replace(units=row if is_units else header.units, height=height)
     return header
 
 

@@ -20,7 +20,7 @@ from liberty.scene.plan import (
     Shake,
 )
 
-FORMAT = 2
+FORMAT = 3
 
 # The lists of a scene, in the order in which entries without ids are numbered, and their nouns.
 OBSTACLE_LISTS = {"walls": "wall", "planes": "plane", "boxes": "box"}
@@ -117,11 +117,12 @@ def _bond_fields(bonds: Bonds, ids: Ids) -> Fields:
         "length": (bonds.length[ids], ~np.isnan(bonds.length[ids])),
         "law": (np.broadcast_to("inverse", len(ids)), kind == BondKind.INVERSE),
         "breaks_at": (bonds.breaks_at[ids], np.isfinite(bonds.breaks_at[ids])),
+        "torque": (bonds.torque[ids], _not_zero(bonds.torque[ids])),
     }
 
 
 def _as_lists(key: str, values: np.ndarray) -> list[Any]:
-    if key in ("force", "torque"):
+    if key in ("force", "torque") and values.ndim > 1:
         used = np.flatnonzero(_not_zero(values, kept_axes=2).any(axis=0))
         terms = used[-1] + 1 if len(used) else 1
         values = values[:, 0] if terms == 1 else values[:, :terms]

@@ -90,6 +90,7 @@ class Gestures:
         bonds = self.plan.bonds
         kind, limit = BondKind(bonds.kind[bond]), bonds.breaks_at[bond]
         like = {"breaks_at": limit if limit < np.inf else None}
+        like |= {"torque": bonds.torque[bond]} if bonds.torque[bond] else {}
         like["length"] = None if kind == BondKind.ROD else length
         if kind < BondKind.ROD:
             like |= {"stiffness": bonds.stiffness[bond], "damping": bonds.damping[bond]}

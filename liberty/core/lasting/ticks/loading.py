@@ -1,14 +1,23 @@
 """Loading an island's disks and links for a tick."""
 
+import numpy as np
+
 from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.lasting.ticks.island import BOND, IDLE, ROUGH, SMOOTH, TickedIsland
+from liberty.core.lasting.ticks.island import (
+    BOND,
+    IDLE,
+    ROUGH,
+    SMOOTH,
+    TickedIsland,
+    constraints_if_bonded,
+)
 from liberty.core.lasting.ticks.tick_length import CALM_TICKS, slow_speed
 from liberty.core.lasting.yielding import lead_now
 from liberty.core.linking import begin_ticks, remove_link, roughness_of
-from liberty.core.maths.axial import cross, no_spin, product, size_of
+from liberty.core.maths.axial import cross, no_spin, planar_spin, product, size_of, turned
 from liberty.core.maths.clock import INF
-from liberty.core.maths.geometry import Separation, dot, is_zero, separation_from
+from liberty.core.maths.geometry import Separation, dot, is_zero, length, separation_from
 from liberty.core.model.links import is_bond, link_shift, turns_freely
 from liberty.core.model.paths import (
     angle_at,
@@ -102,6 +111,22 @@ def load_disks(world: World, island: TickedIsland) -> None:
 
 
 @inline
+def _load_torques(state: State, island: TickedIsland) -> float:
+    """Those of bonds. Returns the tick that they ask for."""
+    bodies, most = island.system.bodies, 0.0
+    for constraint in constraints_if_bonded(island):
+        if constraint.sort == BOND and state.links[constraint.link].torque != 0.0:
+            link, normal = state.links[constraint.link], constraint.normal
+            force = turned(
+                planar_spin(normal, link.torque / (link.length + constraint.gap)), normal
+            )
+            for end, sign in ((constraint.a, -1.0), (constraint.b, 1.0)):
+                island.scratch[end].pull += (sign * bodies[end].inverse_mass) * force
+                most = max(most, bodies[end].inverse_mass * length(force))
+    return np.sqrt(0.25 * island.shared.slop / np.float64(most))
+
+
+@inline
 def load_forces(state: State, island: TickedIsland) -> float:
     """Gives the disks their own forces and gravity. Returns the tick that those ask for."""
     tick = INF
@@ -112,7 +137,7 @@ def load_forces(state: State, island: TickedIsland) -> float:
         if row == 0 or len(state.drives):
             tick = min(tick, forced_tick(state, scratch.disk, island.shared.slop))
             island.totals.is_stirred |= not is_steady(applied, twist)
-    return tick
+    return min(tick, _load_torques(state, island))
 
 
 @inline
