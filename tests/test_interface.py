@@ -1,6 +1,7 @@
 """What an editor, a type checker and a slip of the finger see of the public names."""
 
 import inspect
+import pickle
 from importlib import metadata, resources
 
 import pytest
@@ -55,3 +56,8 @@ def test_an_unknown_keyword_names_the_call(owner):
 def test_a_name_is_suggested_only_if_it_is_near():
     with pytest.raises(SceneError, match="'background'; the options are"):
         Simulation(scenes.gas(4)).plot(0, background="white")
+
+
+def test_functions_can_be_sent_to_other_processes():
+    for function in (Scene.load, Simulation.positions, Simulation.save):
+        assert pickle.loads(pickle.dumps(function)) is function

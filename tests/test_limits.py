@@ -91,3 +91,11 @@ def test_walls_that_come_and_go_among_many_give_the_bits_of_a_new_tree(monkeypat
         patched = run()
         monkeypatch.setattr("liberty.core.shapes.obstacles.MOST_PATCHES", -1)
         assert run() == patched
+
+
+def test_a_lookahead_without_end_is_no_reason_to_refuse():
+    scene = Scene((0, -G), max_tick=1e-3)
+    scene.add_box((0, 0), (1, 1), shake={"amplitude": (0, 0.01), "angular_frequency": 20})
+    scene.add_disk((0.5, 0.5), radius=0.1)
+    sim = Simulation(scene, lookahead=np.inf, max_bytes=200_000)
+    assert not sim.look_ahead() and sim.next_impact(0) is not None

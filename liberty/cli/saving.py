@@ -51,7 +51,7 @@ def _advance(sim: Simulation, until: float, options: Options) -> None:
     with time_bar(abs(until), None) as bar:
         while not history.reach(time, perf_counter() + REFRESH):
             bar.update(history.working_at - bar.n)
-            history.look_at_pace(time)
+            history.compile_if_far(time)
             if (began := perf_counter()) >= due:
                 _save(sim, until, options)
                 due = perf_counter() + max(

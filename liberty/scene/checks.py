@@ -100,8 +100,8 @@ def naming(subject: str | Callable[[int | None], str]) -> Iterator[None]:
 def naming_calls(cls: Class) -> Class:
     """Has errors about arguments name the call alone, and not the base that has the method."""
     for name, method in inspect.getmembers(cls, inspect.isfunction):
-        if not name.startswith("_"):
-            inspect.unwrap(method).__qualname__ = method.__qualname__ = method.__name__
+        if name not in vars(cls) and not name.startswith("_"):
+            inspect.unwrap(method).__qualname__ = method.__name__
     return cls
 
 

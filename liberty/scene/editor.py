@@ -79,7 +79,6 @@ def _taking_turns(cls: Class) -> Class:
     return cls
 
 
-@checks.naming_calls
 @_taking_turns
 class Editor(Building):
     """What `at(time)` returns: every call on it takes effect at that time.

@@ -214,3 +214,16 @@ def test_libertys_own_exports_load_with_no_warning(tmp_path, suffix, dimensions)
     Simulation(scene).export(tmp_path / f"run{suffix}", 0, 1, samples=3)
     with warnings.catch_warnings(action="error"):
         assert Scene.load(tmp_path / f"run{suffix}").masses.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "comment", ['lattice="5.26 A"', "cell: fcc, relaxed", "properties = good", "gravity=off"]
+)
+def test_a_comment_in_words_is_only_a_comment(load, comment):
+    assert rows_of(load(f"1\n{comment}\nAr 1 2 3\n", radius=1)) == [[1, 2, 3, 1]]
+
+
+def test_a_row_of_totals_is_no_frame(load):
+    with pytest.warns(UserWarning, match="skipped line 4, which holds totals"):
+        scene = load("name,frame,x,y\na,1,1,2\nb,1,5,2\nTotal,2,6,4\n", radius=1)
+    assert scene.names == ("a", "b")

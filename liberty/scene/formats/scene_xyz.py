@@ -38,6 +38,13 @@ QUANTITIES = {
 }
 # In a list of `columns:`, these stand for one part of a vector.
 PARTS = {axis: "pos" for axis in AXES} | {f"v{axis}": "vel" for axis in AXES}
+# The keys that make a file an extended one, if their values start so.
+FORMS = {
+    "lattice": r"\S+( +\S+){3}",
+    "properties": r"\S+:",
+    "columns": r"(?i)(.* )?(x|pos|positions?)\b",
+    "cell": r"[0-9.eE+]+ +[0-9.]",
+}
 LONGEST_COMMENT = 100_000
 
 Layout = list[tuple[str, int]]  # the name and the width of each property
@@ -53,9 +60,8 @@ def _keys(comment: str) -> dict[str, str]:
     """None of a comment in words, such as "fcc, lattice = 5.26"."""
     pairs = _PAIR.findall(comment[:LONGEST_COMMENT]) + _LIST.findall(comment[:LONGEST_COMMENT])
     keys = {key.lower(): re.sub(r"""["'{}\[\],\s]""", " ", value).strip() for key, value in pairs}
-    marks = {"lattice": " ", "properties": ":", "columns": " ", "cell": " "}
-    keys = {key: value for key, value in keys.items() if marks.get(key, "") in value}
-    return keys if keys.keys() & marks.keys() else {}
+    keys = {key: value for key, value in keys.items() if re.match(FORMS.get(key, ""), value)}
+    return keys if keys.keys() & FORMS.keys() else {}
 
 
 def first_lines(head: list[str]) -> list[str]:

@@ -165,29 +165,30 @@ class History:
                 self.store.remove(chapter)
         return chapter
 
-    def reach(self, time: Time, deadline: float, ahead: Time | None = None) -> bool:
-        """Works until `time` is covered or a failure is in the way (True), or until `deadline`."""
+    def reach(
+        self, time: Time, deadline: float, ahead: Time | None = None, is_wish: bool = False
+    ) -> bool:
+        """Works until `time` is covered or a failure is in the way (True), or until `deadline`.
+
+        If `ahead` is only a wish, it may be out of reach.
+        """
         ahead = ahead or time
         while not self._has_reached(time, ahead):
             with self._recovering():
                 self._seek(time)
                 if self._engine:
+                    self._refuse_endless(time if is_wish else ahead)
                     self._step(ahead)
                     self.prune(time)
             if perf_counter() >= deadline:
                 return self._has_reached(time, ahead)
             if deadline == math.inf:
-                self.look_at_pace(ahead)
+                self.compile_if_far(ahead)
         return True
 
-    def look_at_pace(self, time: Time) -> None:
-        """For one who waits for `time`. If that is far, it compiles the engine or gives up."""
+    def compile_if_far(self, time: Time) -> None:
         if self._engine and self._open and self._open.stop <= time:
-            distance = time[0] - self._open.stop[0]
-            self._pace.refuse_short_ticks(
-                self.plan.settings.max_tick, self.sign * time[0], distance
-            )
-            self._engine.compile_if_far(distance)
+            self._engine.compile_if_far(time[0] - self._open.stop[0])
 
     def cover(self, start: Time, stop: Time, deadline: float) -> bool:
         """Like `reach` for a whole span, or for as much of it as the bytes allow."""
@@ -196,7 +197,7 @@ class History:
             end, size = self.covered_from(start, stop)
             if end > stop or self.fails_by(end) or size >= AHEAD_SHARE * self.retention.budget:
                 return True
-            arrived = self.reach(end, deadline, stop)
+            arrived = self.reach(end, deadline, stop, is_wish=True)
             new_end, _ = self.covered_from(start, stop)
             if new_end < end:  # the bytes hold no more: the span's start had to go
                 return True
@@ -274,6 +275,14 @@ class History:
             self._release()
             self.store.recount()
             raise
+
+    def _refuse_endless(self, time: Time) -> None:
+        """Only the stretch up to the next edit is judged, since that may change all."""
+        assert self._engine and self._open
+        end = min(time[0], next_edit_time(self._engine, self.plan))
+        refuse_fast_shaking(self._engine.tables["devices"], self.sign * end)
+        distance = end - self._open.stop[0]
+        self._pace.refuse_short_ticks(self.plan.settings.max_tick, self.sign * end, distance)
 
     def _seek(self, time: Time) -> None:
         """Puts the engine at the latest point from which it can run to `time`."""
@@ -380,9 +389,7 @@ class History:
         engine, chapter = self._engine, self._open
         assert engine and chapter
         edit, archived = next_edit_time(engine, self.plan), self.store.next_archived(chapter.start)
-        limit = min(target, (edit, -HAIR), just_before(archived))
-        refuse_fast_shaking(engine.tables["devices"], self.sign * limit[0])
-        outcome = engine.run(limit, watch)
+        outcome = engine.run(min(target, (edit, -HAIR), just_before(archived)), watch)
         stop = just_after(engine.limit) if outcome == outcomes.ARRIVED else engine.now
         self._record(stop)
         if outcome == outcomes.CHAPTER_FULL:

@@ -21,6 +21,6 @@ def advance(timeline: Timeline, t: float, progress: bool | None) -> None:
         with time_bar(abs(t), progress) as bar:
             while not history.reach(time, perf_counter() + REFRESH):
                 bar.update(history.working_at - bar.n)
-                history.look_at_pace(time)
+                history.compile_if_far(time)
             bar.update(0 if history.fails_by(time) else abs(t) - bar.n)
     find_chapter(timeline, t)

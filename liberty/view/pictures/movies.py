@@ -114,9 +114,10 @@ def save_gif(
 
 
 def _h264_encoder(ffmpeg: str) -> list[str]:
+    """An ffmpeg that lists nothing is broken, and will say how when it is tried."""
     listed = subprocess.run([ffmpeg, "-hide_banner", "-encoders"], capture_output=True).stdout
     for name, quality in H264_ENCODERS.items():
-        if name.encode() in listed.split():
+        if name.encode() in listed.split() or not listed:
             return ["-c:v", name, *quality]
     raise LibertyError(
         f"{ffmpeg} has no H.264 encoder, so browsers could not play the .mp4; install an ffmpeg "

@@ -18,7 +18,7 @@ from liberty.core.model.tolerances import roundoff_at
 
 # The looks are so many natural ticks apart, and radians of the slowest spring.
 LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
-# The creep must die out at so many in a row. That of a body which only turns back does at two.
+# A true creep must die out at so many in a row. That of a body which only turns back does at two.
 LOOKS = 3.0
 # Grains must stay within this many slops of their poses. A body whose small vibrations
 # matter must stay within the second share of that. A creep below that share again is none.
@@ -45,6 +45,12 @@ def _may_vibrate(island: TickedIsland) -> bool:
 
 
 @inline
+def _creeps_truly(island: TickedIsland) -> bool:
+    """Sweeps alone leave a steady creep in grains, which only a force would speed up."""
+    return island.totals.is_direct or island.totals.has_drag or _may_vibrate(island)
+
+
+@inline
 def _keeps_pose(state: State, scratch: Record, drift: Vector, reach: float, tick: float) -> bool:
     """But for the drift and a steady spin."""
     own = state.contact_states[scratch.disk]
@@ -64,9 +70,8 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
         moved = scratch.position - own.pose
         onward, last = onward + dot(moved, own.crept), last + dot(own.crept, own.crept)
         farthest, own.crept, own.pose = max(farthest, length(moved)), moved, scratch.position
-    # Sweeps alone leave a steady creep in grains. A force that nothing holds would speed it up.
-    is_true = island.totals.is_direct or island.totals.has_drag or _may_vibrate(island)
-    return onward < 0.5 * last or (onward <= last and (farthest <= FINER * reach or not is_true))
+    is_none = farthest <= FINER * reach or not _creeps_truly(island)
+    return onward < 0.5 * last or (onward <= last and is_none)
 
 
 @inline
@@ -109,7 +114,7 @@ def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
         if np.floor(shared.still / look) > np.floor(before / look):
             dies_out = _creep_dies_out(state, island, reach)
             shared.still = shared.still if dies_out else look
-            is_balanced = shared.still >= (LOOKS + 1.0) * look
+            is_balanced = shared.still >= (1.0 + (LOOKS if _creeps_truly(island) else 1.0)) * look
     else:
         _take_poses(state, island, reach, look)
         shared.still = tick
