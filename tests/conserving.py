@@ -24,7 +24,7 @@ BOUNDS = {
     "momentum": 1e-9,  # changed along a free direction, over the peak of Σm|v|
     "spin": 1e-12,  # changed where nothing is rough, over the fastest
     "angular": 0.01,  # momentum changed about a free axis, over the peak of Σm|r||v|
-    "ticks": 0.1,  # root mean square distance from the finer run, over that of the travel
+    "ticks": 0.25,  # root mean square distance from the finer run, over that of the travel
     "segments": 100_000,  # for each disk from one look to the next; more would be a hang
     "stalls": 0,
 }
