@@ -6,7 +6,7 @@ from liberty.core.language import NONE, Record, Table, Vector, for_each_space, i
 from liberty.core.language.vectors import with_component, zero
 from liberty.core.log.entries import ANGLE_TERM, HIT, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
-from liberty.core.log.states import put, put_angle
+from liberty.core.log.states import POSE, put, put_angle, put_axial
 from liberty.core.log.watch import Watch, is_watched
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time, is_same, rounded_down, rounded_up
@@ -28,8 +28,18 @@ CONTACT_FIELDS = for_each_space(
 IMPACT_ROW = for_each_space(
     lambda n: np.dtype([("time", "f8"), *CONTACT_FIELDS[n], ("impulse", "f8")])
 )
-# A segment's terms are by powers of the time since (high, low).
-SEGMENT_ROW = np.dtype([("disk", "i8"), ("mode", "i8"), ("high", "f8"), ("low", "f8")])
+# A segment's terms are by powers of the time since (high, low). `lead` is that of a ticked disk, and
+# `crossings` counts how often the disk has crossed each seam.
+SEGMENT_ROW = np.dtype(
+    [
+        ("disk", "i8"),
+        ("mode", "i8"),
+        ("high", "f8"),
+        ("low", "f8"),
+        ("lead", "f8"),
+        ("crossings", "f8", 3),
+    ]
+)
 
 
 @inline
@@ -89,9 +99,12 @@ def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, 
 
 @inline
 def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
+    """If `terms` has room beyond the pose, that takes the integral of a sphere's spin."""
     start = state.motions[disk].start
-    row["disk"], row["mode"] = disk, state.status[disk].mode
+    row["disk"], row["mode"], row["lead"] = disk, state.status[disk].mode, state.status[disk].lead
     row["high"], row["low"] = start
+    for wrap in state.wraps[disk : min(disk + 1, len(state.wraps))]:
+        put(row["crossings"], 0, wrap.crossings)
     path, angle = path_at(state, disk, start), angle_at(state, disk, start)
     order = state.series[disk].order if is_curving(state, disk) else 1
     for power in range(len(terms)):
@@ -107,6 +120,8 @@ def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
             for _ in range(power):
                 turn = turn / state.series[disk].duration
         put_angle(turn, terms[power])
+        if len(terms[power]) > POSE:
+            put_axial(turn, terms[power], POSE)
 
 
 def terms_in(state: State) -> int:

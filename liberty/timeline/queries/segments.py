@@ -9,7 +9,7 @@ from liberty.core.language import NONE, Table
 from liberty.core.log.spans import SEGMENT_ROW, read_segments, terms_in
 from liberty.core.log.states import POSE
 from liberty.core.maths.clock import HAIR, Time, just_before
-from liberty.core.model.state import ABSENT
+from liberty.core.model.state import ABSENT, TICKED
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.arguments import require_room
 from liberty.timeline.history.chapter import BEFORE_ALL
@@ -26,24 +26,31 @@ class SegmentTable(NamedTuple):
     end: Floats
     mode: Ids
     coefficients: Floats
+    lead: Floats  # a ticked disk's velocity is that of this long after the start; else 0
+    crossings: Floats  # how often the disk has crossed each seam
 
     def picked(self, rows: Table) -> "SegmentTable":
         columns: list[Table] = [column[rows] for column in self]
         return SegmentTable(*columns)
 
 
+class _Choice(NamedTuple):
+    disks: Ids | None
+    columns: int
+
+
 def _stored_segments(
-    timeline: Timeline, history: History, since: Time, until: Time, disks: Ids | None
+    timeline: Timeline, history: History, since: Time, until: Time, choice: _Choice
 ) -> tuple[Table, Floats]:
     """Each disk's segment at `since` and those that follow, sorted, with their exact starts."""
-    all_rows, all_terms, size = [], [], 0
+    all_rows, all_terms, size, disks = [], [], 0, choice.disks
     for chapter, _, last in stretches(timeline, history, just_before(since), until):
         playback = timeline.cursor.at(chapter, since if chapter.start <= since else BEFORE_ALL)
         latest = np.full(timeline.plan.count, 0 if disks is None else NONE)
         latest[disks if disks is not None else []] = 0
         room = len(latest) + len(playback.log) - playback.cursor.entry
-        rows = np.empty(room, SEGMENT_ROW)
-        terms = np.empty((room, terms_in(playback.state), POSE))
+        rows = np.zeros(room, SEGMENT_ROW)
+        terms = np.empty((room, terms_in(playback.state), choice.columns))
         count = read_segments(playback, last, latest, rows, terms)
         timeline.cursor.keep()
         rows, terms = rows[:count], terms[:count]
@@ -77,44 +84,52 @@ def _next_of_same_disk(disks: Ids, values: Floats, last: float) -> Floats:
     return result
 
 
+def _table(rows: Table, starts: Floats, ends: Floats, terms: Floats) -> SegmentTable:
+    lead = np.where(rows["mode"] == TICKED, rows["lead"], 0.0)
+    return SegmentTable(rows["disk"], starts, ends, rows["mode"], terms, lead, rows["crossings"])
+
+
 def _forward_segments(
-    timeline: Timeline, start: float, stop: float, disks: Ids | None
+    timeline: Timeline, start: float, stop: float, choice: _Choice
 ) -> SegmentTable:
     until = (max(math.nextafter(stop, -math.inf), start), 0.0)
-    rows, terms = _stored_segments(timeline, timeline.forward, (start, 0.0), until, disks)
+    rows, terms = _stored_segments(timeline, timeline.forward, (start, 0.0), until, choice)
     starts = np.where(rows["low"] > 0, np.nextafter(rows["high"], math.inf), rows["high"])
     _expand_about(terms, (starts - rows["high"]) - rows["low"])
     ends = _next_of_same_disk(rows["disk"], starts, math.inf)
     keep = (ends > starts) & (rows["mode"] != ABSENT)
-    found = SegmentTable(rows["disk"], starts, np.minimum(ends, stop), rows["mode"], terms)
-    return found.picked(keep)
+    return _table(rows, starts, np.minimum(ends, stop), terms).picked(keep)
 
 
 def _backward_segments(
-    timeline: Timeline, start: float, stop: float, disks: Ids | None
+    timeline: Timeline, start: float, stop: float, choice: _Choice
 ) -> SegmentTable:
     """Those of the mirrored run, turned round. The earliest starts at `start`."""
     since = (-stop + 0.0, 0.0 if start < stop else -HAIR)
     history = timeline.history_for(start)
-    rows, terms = _stored_segments(timeline, history, since, (-start, -HAIR), disks)
+    rows, terms = _stored_segments(timeline, history, since, (-start, -HAIR), choice)
     ends = -np.where(rows["low"] < 0, np.nextafter(rows["high"], -math.inf), rows["high"]) + 0.0
     starts = _next_of_same_disk(rows["disk"], ends, start)
     _expand_about(terms, (-starts - rows["high"]) - rows["low"])
     terms[:, 1::2] *= -1.0
+    rows["lead"] = (-rows["high"] - starts) - rows["lead"]
     keep = np.flatnonzero((ends > starts) & (rows["mode"] != ABSENT))[::-1]
-    found = SegmentTable(rows["disk"], starts, np.minimum(ends, stop), rows["mode"], terms)
-    return found.picked(keep)
+    return _table(rows, starts, np.minimum(ends, stop), terms).picked(keep)
 
 
 @locked
 def segments(
-    timeline: Timeline, start: float, stop: float, disks: Ids | None = None
+    timeline: Timeline, start: float, stop: float, disks: Ids | None = None, spins: bool = False
 ) -> SegmentTable:
-    """All segments that overlap a span, with their ends clipped to `stop`."""
+    """All segments that overlap a span, with their ends clipped to `stop`.
+
+    With `spins`, spheres have three more columns, whose slope is the spin.
+    """
+    choice = _Choice(disks, 2 * POSE if spins and timeline.plan.dimensions == 3 else POSE)
     if start >= 0:
-        return _forward_segments(timeline, start, stop, disks)
-    parts = [_backward_segments(timeline, start, min(stop, 0.0), disks)]
-    parts += [_forward_segments(timeline, 0.0, stop, disks)] if stop > 0 else []
+        return _forward_segments(timeline, start, stop, choice)
+    parts = [_backward_segments(timeline, start, min(stop, 0.0), choice)]
+    parts += [_forward_segments(timeline, 0.0, stop, choice)] if stop > 0 else []
     width = max(part.coefficients.shape[1] for part in parts)
     for index, part in enumerate(parts):
         padding = ((0, 0), (0, width - part.coefficients.shape[1]), (0, 0))
