@@ -28,17 +28,12 @@ CONTACT_FIELDS = for_each_space(
 IMPACT_ROW = for_each_space(
     lambda n: np.dtype([("time", "f8"), *CONTACT_FIELDS[n], ("impulse", "f8")])
 )
-# A segment's terms are by powers of the time since (high, low). `lead` is that of a ticked disk, and
-# `crossings` counts how often the disk has crossed each seam.
+# A segment's terms are by powers of the time since (high, low). Only a ticked one has a `lead`.
 SEGMENT_ROW = np.dtype(
-    [
-        ("disk", "i8"),
-        ("mode", "i8"),
-        ("high", "f8"),
-        ("low", "f8"),
-        ("lead", "f8"),
-        ("crossings", "f8", 3),
-    ]
+    {
+        "names": ("disk", "mode", "high", "low", "lead", "crossings"),
+        "formats": ("i8", "i8", "f8", "f8", "f8", "3f8"),
+    }
 )
 
 
