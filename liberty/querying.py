@@ -92,6 +92,18 @@ class Querying:
         times, ids, rows = self._rows(t, disks)
         return queries.state_parts(queries.states(self._timeline, times, ids))[3][rows].copy()
 
+    @query
+    def radii(self, t: ArrayLike, disks: Disks = None) -> Floats:
+        """Radii, which `set_disk` may change, shaped as `angles` are."""
+        times, ids, rows = self._rows(t, disks)
+        return queries.traits(self._timeline, times, ids, "radius")[rows]
+
+    @query
+    def masses(self, t: ArrayLike, disks: Disks = None) -> Floats:
+        """Masses, which `set_disk` may change, shaped as `angles` are."""
+        times, ids, rows = self._rows(t, disks)
+        return queries.traits(self._timeline, times, ids, "mass")[rows]
+
     @overload
     def energy(self, t: float, *, parts: Literal[False] = ...) -> float: ...
     @overload

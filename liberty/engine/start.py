@@ -30,7 +30,7 @@ def first_draft(plan: Plan) -> Draft:
 
 def next_edit_time(engine: Engine, plan: Plan) -> float:
     done = engine.world.state.clock.edits
-    return plan.edits[done].time if done < len(plan.edits) else math.inf
+    return plan.changes[done].time if done < len(plan.changes) else math.inf
 
 
 def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
@@ -55,7 +55,7 @@ def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine]
 
 
 def _apply_due_edits(draft: Draft) -> None:
-    every, clock = draft.plan.edits, draft.change("clock")[0]
+    every, clock = draft.plan.changes, draft.change("clock")[0]
     done = clock.edits
     while done < len(every) and ((edit := every[done]).time, 0.0) == draft.now:
         try:
@@ -65,8 +65,7 @@ def _apply_due_edits(draft: Draft) -> None:
         except SceneError as error:
             raise SceneError(f"{edit.do} at t = {edit.time!r}: {error}") from None
         draft.is_recast |= edit.do not in edits.STEERING
-        done += 1
-    clock.edits = done
+        clock.edits = done = done + 1
     draft.is_recast |= not draft.is_loggable
     assign_modes(draft)
     draft.finish()

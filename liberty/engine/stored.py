@@ -11,11 +11,16 @@ from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.links import thread_all
 from liberty.core.model.state import DISK_TABLES, ROD, ROSTER, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.drafting import devices, pieces
-from liberty.engine.drafting.disks import describe_bodies, describe_groups, describe_sizes
+from liberty.engine.drafting.disks import (
+    describe_bodies,
+    describe_groups,
+    describe_sizes,
+    describe_traits,
+)
 from liberty.engine.drafting.draft import Draft, derive_settings, empty_tables
 from liberty.engine.drafting.fields import field_tables
 from liberty.engine.working import Working, blank, present_disks
-from liberty.scene.plan import Edit, Ids, Plan
+from liberty.scene.plan import Edit, Ids, Plan, traits_set
 
 
 class Blueprint:
@@ -36,9 +41,7 @@ class Blueprint:
         tables = self._working.snapshot([])
         tables |= {name: blank(name, dimensions) for name in ("clock", "turns", *SOLVER_TABLES)}
         tables["clock"]["now"], tables["clock"]["edits"] = start, due
-        tables |= {name: copied(tables[name]) for name in ("settings", "devices")}
-        tables["motions"] = blank("motions", dimensions, len(tables["bodies"]))
-        describe_sizes(tables["motions"], self.plan.disks, np.flatnonzero(tables["bodies"]["mass"]))
+        tables |= {name: copied(tables[name]) for name in ("settings", "devices", "motions")}
         return tables
 
     def complete(self, tables: Tables) -> None:
@@ -51,16 +54,16 @@ class Blueprint:
     def roster_at(self, checkpoint: Tables, time: Time) -> Tables:
         """For playing a log that has edits from the last checkpoint up to `time`."""
         self._apply_up_to(time)
-        tables, bodies = dict(checkpoint), self._working.snapshot([])["bodies"]
+        tables, given = dict(checkpoint), self._working.snapshot([])
         can_add = ATTRACTION not in tables["fields"]["kind"]
-        if can_add and not same_bits(bodies, tables["bodies"]):
-            tables["bodies"] = bodies
+        if can_add and not same_bits(given["bodies"], tables["bodies"]):
+            tables |= {name: given[name] for name in ("bodies", "motions")}
             tables |= field_tables(self.plan, tables["fields"]["id"].tolist(), tables)
         return {name: tables[name] for name in ROSTER}
 
     def _apply_up_to(self, time: Time) -> int:
-        due = bisect_right(self.plan.edits, time, key=lambda edit: (edit.time, 0.0))
-        edits, self._done = self.plan.edits[self._done : due], max(due, self._done)
+        due = bisect_right(self.plan.changes, time, key=lambda edit: (edit.time, 0.0))
+        edits, self._done = self.plan.changes[self._done : due], max(due, self._done)
         if added := [edit.values["ids"] for edit in edits if edit.do == "add_disks"]:
             self._add_disks(np.concatenate(added))
         for edit in edits:
@@ -76,6 +79,8 @@ class Blueprint:
         elif edit.do in ("set_restitution", "set_friction"):
             ((material, value),) = edit.values.items()
             self._draft_at(edit).change("settings")[material] = value
+        elif edit.do == "set_disk":
+            describe_traits(self._draft_at(edit), edit.values["disk"], traits_set(edit.values))
         elif edit.do == "add_obstacle":
             pieces.add_pieces(self._draft_at(edit), [id])
         elif edit.do == "remove_obstacle":
@@ -91,8 +96,9 @@ class Blueprint:
 
     def _add_disks(self, ids: Ids) -> None:
         if len(ids):
-            draft = Draft(self._working, self.plan, ZERO)
-            describe_bodies(draft.change("bodies", int(ids.max()) + 1), self.plan.disks, ids)
+            draft, rows = Draft(self._working, self.plan, ZERO), int(ids.max()) + 1
+            describe_bodies(draft.change("bodies", rows), self.plan.disks, ids)
+            describe_sizes(draft.change("motions", rows), self.plan.disks, ids)
             describe_groups(draft, ids)
 
 

@@ -78,7 +78,7 @@ def slices(plan: Plan, edges: Floats, steady: bool = False) -> Iterator[Slice]:
     """They depend on the plan alone. If what is sampled is `steady`, one for each block will do."""
     moments = min(MOST_MOMENTS, MOST_VELOCITIES // (plan.count + 1))
     parts = 1 if steady else max(moments // (len(edges) - 1), 1)
-    edits = np.array([edit.time for edit in plan.edits])
+    edits = np.array([edit.time for edit in plan.changes])
     for block, (first, last) in enumerate(pairwise(edges.tolist())):
         inside = edits[(first < edits) & (edits < last)]
         cuts = np.union1d(np.linspace(first, last, parts + 1), inside)

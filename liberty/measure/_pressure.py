@@ -10,7 +10,6 @@ from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._blocks import Estimate
-from liberty.measure._temperature import Thermometer
 from liberty.measure._walls import OneObstacle, OuterWalls, closed_region, sizes_at
 from liberty.scene import checks
 from liberty.scene.obstacles.region import Surroundings
@@ -21,6 +20,7 @@ from liberty.timeline.mirror import why_irreversible
 from liberty.timeline.queries import obstacles
 from liberty.timeline.queries.loads import Load, Loads
 from liberty.timeline.queries.streams import Passage, passage
+from liberty.timeline.queries.thermometer import Thermometer
 
 METHODS = ("virial", "walls")
 
@@ -31,7 +31,7 @@ GOLDEN = (math.sqrt(5) - 1) / 2
 def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     disks = plan.disks
     driven = any(plan.settings.gravity) or disks.force.any() or disks.velocity[disks.fixed].any()
-    changes = plan.fields or around.moves or plan.edits or len(plan.bonds.a)
+    changes = plan.fields or around.moves or plan.changes or len(plan.bonds.a)
     return not (driven or changes or why_irreversible(plan))
 
 
@@ -99,7 +99,7 @@ def _by_walls(gauge: _Gauge, surface: OuterWalls, edges: Floats) -> Floats:
     plan = gauge.around.plan
     parts = list(_blocks.slices(plan, edges))
     cuts = np.array([*(part.start for part in parts), edges[-1]])
-    edited = np.flatnonzero(np.isin(cuts[1:-1], [edit.time for edit in plan.edits])) + 1
+    edited = np.flatnonzero(np.isin(cuts[1:-1], [edit.time for edit in plan.changes])) + 1
     spans = pairwise([0, *edited.tolist(), len(parts)])
     values = np.concatenate([gauge.by_walls(surface, cuts[low : high + 1]) for low, high in spans])
     return np.bincount([part.block for part in parts], values) / surface.sides

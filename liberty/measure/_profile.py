@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._blocked import Blocked, Obstructions
-from liberty.measure._freedoms import Rods
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import AXES, Floats
 from liberty.simulation import Simulation
 from liberty.timeline import queries
+from liberty.timeline.queries.freedoms import Rods
 from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
 

@@ -63,10 +63,12 @@ class Contents:
         self.fields_added: list[float] = []
         self.edits: list[Edit] = []  # in call order
         self.calls: list[Call] = []
-        self.ids_by_name: dict[str, int] = {}
-        self._by_time: list[Edit] = []
+        self.ids_by_name: dict[str, int] = {}  # with former names
+        self._by_time: list[Edit] = []  # without those that only relabel
         self._uncancelled: list[list[Edit]] = []  # `_by_time` before each edit that cancels others
         self._removals: dict[int, tuple[float, ...]] = {}  # the times of each disk's `remove` edits
+        self._relabels: dict[int, tuple[Edit, ...]] = {}  # each disk's, in call order
+        self._masses: dict[int, tuple[float, ...]] = {}  # those that `set_disk` gives each disk
         self._frozen: dict[str, Any] = {}  # the plan and its parts, while they are up to date
         self._is_lent = False  # whether a plan has `_by_time`, which may then only be appended to
 
@@ -127,19 +129,30 @@ class Contents:
         return self._by_time
 
     def add_edit(self, edit: Edit) -> None:
-        self._changed("edits")
         self.edits.append(edit)
+        if edit.do == "relabel":
+            self._add_label(edit)
+            return
+        self._changed("changes")
+        if edit.do == "set_disk" and "mass" in edit.values:
+            _push(self._masses, edit.values["disk"], edit.values["mass"])
         if edit.values.get("cancel"):
             bonds = self.plan().bonds
             self._uncancelled.append(self._by_time)
             self._by_time = [left for e in self._by_time if (left := left_of(e, edit, bonds))]
-            self._changed("edits")
+            self._changed("changes")
         if self._by_time and edit.time < self._by_time[-1].time:
             insort(self._edits_to_reorder(), edit, key=_time_of)
         else:
             self._by_time.append(edit)
         for disk in _removed_by(edit):
-            self._removals[disk] = (*self._removals.get(disk, ()), edit.time)
+            _push(self._removals, disk, edit.time)
+
+    def _add_label(self, edit: Edit) -> None:
+        self._changed("disks")
+        _push(self._relabels, edit.values["disk"], edit)
+        if name := edit.values.get("name"):
+            self.ids_by_name[name] = edit.values["disk"]
 
     # Going back
 
@@ -171,14 +184,25 @@ class Contents:
             del self.fields_added[sizes.fields :]
 
     def _drop_last_edit(self) -> None:
-        self._changed("edits")
         edit = self.edits.pop()
+        if edit.do == "relabel":
+            self._drop_label(edit)
+            return
+        self._changed("changes")
+        if edit.do == "set_disk" and "mass" in edit.values:
+            _pop(self._masses, edit.values["disk"])
         del self._edits_to_reorder()[bisect_right(self._by_time, edit.time, key=_time_of) - 1]
         if edit.values.get("cancel"):
             self._by_time = self._uncancelled.pop().copy()
         for disk in _removed_by(edit):
-            if earlier := self._removals.pop(disk)[:-1]:
-                self._removals[disk] = earlier
+            _pop(self._removals, disk)
+
+    def _drop_label(self, edit: Edit) -> None:
+        disk, name = edit.values["disk"], edit.values.get("name")
+        self._changed("disks")
+        _pop(self._relabels, disk)
+        if name and name not in self._labels_of(disk, "name"):
+            del self.ids_by_name[name]
 
     def undo(self) -> Undone:
         if not self.calls:
@@ -220,7 +244,29 @@ class Contents:
     # Looking things up
 
     def label(self, disk: int) -> str:
-        return disk_label(disk, self.disks.columns["name"][disk])
+        return disk_label(disk, self._labels_of(disk, "name")[-1])
+
+    def _labels_of(self, disk: int, what: str) -> list[str | None]:
+        """Each "name" or "color" that a disk has had."""
+        later = (edit.values for edit in self._relabels.get(disk, ()))
+        return [self.disks.columns[what][disk], *(row[what] for row in later if what in row)]
+
+    def labels(self, what: str) -> np.ndarray:
+        """Every disk's latest "name" or "color"."""
+        labels = self.disks.columns[what].view()
+        if self._relabels:
+            labels = labels.copy()
+            for disk in self._relabels:
+                labels[disk] = self._labels_of(disk, what)[-1]
+        return labels
+
+    def least_mass(self, disks: int | Ids) -> Any:
+        """The least that a disk, or each of some, has at any time."""
+        added = self.disks.columns["mass"][disks]
+        if not self._masses:
+            return added
+        later = [min(self._masses.get(disk, (np.inf,))) for disk in np.ravel(disks).tolist()]
+        return np.minimum(added, np.reshape(later, np.shape(disks)))
 
     def disk_id(self, disk: Any) -> int:
         if not isinstance(disk, str):
@@ -297,9 +343,10 @@ class Contents:
             return frozen["plan"]
         if "disks" not in frozen:
             views = self.disks.views()
-            del views["added"]
-            names, colors = Texts(views.pop("name")), Texts(views.pop("color"))
+            del views["added"], views["name"], views["color"]
+            names, colors = Texts(self.labels("name")), Texts(self.labels("color"))
             frozen["disks"] = Disks(**views, names=names, colors=colors)
+            frozen["relabels"] = tuple(edit for own in self._relabels.values() for edit in own)
         if "bonds" not in frozen:
             views = self.bonds.views()
             del views["added"]
@@ -307,12 +354,22 @@ class Contents:
         lists: dict[str, list[Any]] = {
             "obstacles": self.obstacles,
             "fields": self.fields,
-            "edits": self._by_time,
+            "changes": self._by_time,
         }
         frozen |= {name: Prefix(items) for name, items in lists.items() if name not in frozen}
         self._is_lent = True
         frozen["plan"] = Plan(self.settings, **frozen)
         return frozen["plan"]
+
+
+def _push(stacks: dict[int, tuple[Any, ...]], disk: int, item: Any) -> None:
+    """They are tuples, since copies of a scene share them."""
+    stacks[disk] = (*stacks.get(disk, ()), item)
+
+
+def _pop(stacks: dict[int, tuple[Any, ...]], disk: int) -> None:
+    if earlier := stacks.pop(disk)[:-1]:
+        stacks[disk] = earlier
 
 
 def _removed_by(edit: Edit) -> list[int]:

@@ -3,6 +3,8 @@
 Throughout, `count` is the number of disks, or None for `add_disk`, which takes no arrays.
 """
 
+import math
+import sys
 from collections.abc import Container, Mapping
 from typing import Any
 
@@ -20,14 +22,13 @@ from liberty.scene.checks import (
     refuse,
     show,
 )
-from liberty.scene.plan import FORCE_TERMS, Settings
+from liberty.scene.plan import FORCE_TERMS, Disks, Plan, Settings, default_inertia
 from liberty.scene.table import Column, ColumnStore
 
 # Each by the number of dimensions.
 NO_FORCE = {n: ((0.0,) * n,) * FORCE_TERMS for n in (2, 3)}
 NO_SPIN: dict[int, Any] = {2: 0.0, 3: (0.0, 0.0, 0.0)}
 NO_TORQUE = {n: (spin,) * FORCE_TERMS for n, spin in NO_SPIN.items()}
-INERTIA_SHARE = {2: 0.5, 3: 0.4}
 # What a disk has if it says nothing, of all that the first release lacked.
 LATER_COLUMNS = {
     "rolling_resistance": np.nan,
@@ -58,8 +59,13 @@ def disk_table(dimensions: int) -> ColumnStore:
     )
 
 
-def default_inertia(mass: Any, radius: Any, dimensions: int) -> Any:
-    return INERTIA_SHARE[dimensions] * mass * radius * radius
+def _radii(value: Any, count: int | None, settings: Settings) -> Any:
+    radius = checks.numbers(value, "radius", count, SIZE)
+    for period in settings.periodic:
+        if period is not None:
+            message = f"radius must be below half the period of {period!r}"
+            refuse(2 * radius >= period, message, radius)
+    return radius
 
 
 def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -> dict[str, Any]:
@@ -67,12 +73,8 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
     dimensions = settings.dimensions
     velocity = (0.0,) * dimensions if given["velocity"] is None else given["velocity"]
     position = checks.vectors(given["position"], "position", count, dimensions)
-    radius = checks.numbers(given["radius"], "radius", count, SIZE)
+    radius = _radii(given["radius"], count, settings)
     mass = checks.numbers(given["mass"], "mass", count, POSITIVE)
-    for period in settings.periodic:
-        if period is not None:
-            message = f"radius must be below half the period of {period!r}"
-            refuse(2 * radius >= period, message, radius)
 
     point = radius == 0
     inertia = default_inertia(mass, radius, dimensions)
@@ -109,6 +111,46 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
         "sticky": _stickiness(given["sticky"], count),
         "color": _colors(given["color"], count),
     }
+
+
+def checked_trait(name: str, value: Any, settings: Settings) -> Any:
+    """An argument of `set_disk`."""
+    if name == "radius":
+        return _radii(value, None, settings)
+    if name == "mass":
+        return checks.number(value, name, POSITIVE)
+    if name == "fixed":
+        return checks.flag(value, name)
+    return checks.optional(value, name, MATERIALS[name])
+
+
+def check_new_size(plan: Plan, disk: int, traits: Mapping[str, Any]) -> None:
+    """Edits may come in any order, so each mass and radius must suit all that the disk ever has."""
+    own = [edit for edit in plan.edits if np.any(edit.values.get("disk", -1) == disk)]
+    given = [traits, *(edit.values for edit in own if edit.do == "set_disk")]
+    masses, radii = (
+        [float(getattr(plan.disks, name)[disk]), *(row[name] for row in given if name in row)]
+        for name in ("mass", "radius")
+    )
+    lightest = min(masses)
+    check_acceleration(plan.disks.force[disk].tolist(), lightest, "force / mass")
+    for edit in own:
+        if edit.do == "set_force":
+            check_acceleration(edit.values["force"].tolist(), lightest, "force / mass")
+        elif edit.do == "kick":
+            impulses = np.reshape(edit.values["impulse"], (-1, plan.dimensions))
+            row = np.argmax(edit.values["disk"] == disk) if len(impulses) > 1 else 0
+            check_acceleration(impulses[row].tolist(), lightest, "impulse / mass")
+    if any(radii):
+        _check_inertia(plan.disks, disk, lightest, min(filter(None, radii)))
+        _check_inertia(plan.disks, disk, max(masses), max(radii))
+
+
+def _check_inertia(disks: Disks, disk: int, mass: float, radius: float) -> None:
+    inertia = disks.inertia_with(disk, mass, radius)
+    is_normal = sys.float_info.min <= inertia < math.inf
+    refuse(not is_normal, "inertia must stay finite and above 0 (choose other units)", inertia)
+    check_acceleration(disks.torque[disk].tolist(), inertia, "torque / inertia")
 
 
 def _angles(value: Any, count: int | None, dimensions: int) -> Any:
@@ -232,7 +274,7 @@ def _hex(levels: Any) -> str:
     return "#" + bytes(levels).hex()
 
 
-def _color(value: Any) -> str | None:
+def checked_color(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value if value is None else str(value)
     if not checks.is_many(value) or len(value) not in (3, 4):
@@ -244,9 +286,9 @@ def _color(value: Any) -> str | None:
 
 def _colors(value: Any, count: int | None) -> Any:
     if count is None or not checks.is_many(value):
-        return _color(value)
+        return checked_color(value)
     if len(value) in (3, 4) and all(isinstance(part, int | float | np.number) for part in value):
-        return _color(value)
+        return checked_color(value)
     if isinstance(value, np.ndarray) and value.shape == (count,) and value.dtype.kind == "U":
         palette, index = np.unique(value, return_inverse=True)
         return palette.astype(object)[index]
@@ -255,7 +297,7 @@ def _colors(value: Any, count: int | None) -> Any:
         red, green, blue = np.rint(255 * parts[:, :3]).astype(np.int64).T
         palette, index = np.unique(red << 16 | green << 8 | blue, return_inverse=True)
         return np.array([f"#{code:06x}" for code in palette.tolist()], object)[index]
-    return _each(value, "color", count, _color, object)
+    return _each(value, "color", count, checked_color, object)
 
 
 def disk_names(value: Any, count: int | None, taken: Container[str]) -> Any:

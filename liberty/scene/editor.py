@@ -6,6 +6,7 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from types import EllipsisType
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -13,10 +14,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.adding import Disk
+from liberty.scene.adding import Color, Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import Contents
-from liberty.scene.disks import NO_FORCE, check_acceleration, force_terms
+from liberty.scene.disks import (
+    NO_FORCE,
+    check_acceleration,
+    check_new_size,
+    checked_color,
+    checked_trait,
+    disk_names,
+    force_terms,
+)
 from liberty.scene.obstacles.geometry import check_periodic
 from liberty.scene.plan import Edit, Ids, Plan
 
@@ -31,6 +40,7 @@ class EditKind(NamedTuple):
 
 # The one table of edits. Each has a function of its name in `engine/drafting/edits.py`, which takes
 # the `Edit.values` that stand beside it here. The rest of what is added is in the plan's tables.
+# Only `relabel` has no function: it is not among `Plan.changes`, so the engine never sees it.
 EDITS = {
     "add_disks": EditKind("disks are added"),  # ids
     "add_obstacle": EditKind("an obstacle is added", bears_on_all=True),  # id
@@ -39,6 +49,8 @@ EDITS = {
     "kick": EditKind("{disk} kicked"),  # disk, impulse; each one or an array
     "place": EditKind("{disk} placed"),  # disk, position or None, velocity or None
     "set_force": EditKind("{disk} given a force"),  # disk, force, with all its terms
+    "set_disk": EditKind("{disk} changed"),  # disk, and only the traits that are given
+    "relabel": EditKind("{disk} relabelled"),  # disk; name, color or both
     "set_gravity": EditKind("gravity is set", bears_on_all=True),  # gravity
     "set_restitution": EditKind("restitution is set", bears_on_all=True),  # restitution
     "set_friction": EditKind("friction is set", bears_on_all=True),  # friction
@@ -56,6 +68,11 @@ def label_of(edit: Edit, plan: Plan) -> str:
     ids = np.ravel(edit.values.get("disk", []))
     disk = f"{plan.label(int(ids[0]))} is" if len(ids) == 1 else f"{len(ids):,} disks are"
     return EDITS[edit.do].label.format(disk=disk)
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Of a method's `locals()`, the keywords that were not left out."""
+    return {k: v for k, v in arguments.items() if k not in ("self", "disk") and v is not ...}
 
 
 class HasContents(Protocol):
@@ -146,8 +163,7 @@ class Editor(Building):
         ids, count = self._disks("kick", disk)
         with self._naming("kick", ids):
             impulse = checks.vectors(impulse, "impulse", count, self._dimensions)
-            mass = self._contents.disks.columns["mass"][ids]
-            check_acceleration(impulse, mass, "impulse / mass")
+            check_acceleration(impulse, self._contents.least_mass(ids), "impulse / mass")
         if count != 0:
             self._record("kick", disk=ids, impulse=impulse)
 
@@ -170,8 +186,51 @@ class Editor(Building):
             terms = NO_FORCE[self._dimensions]
             if force is not None:
                 terms = force_terms(force, "force", None, self._dimensions)
-            check_acceleration(terms, self._contents.disks.columns["mass"][disk], "force / mass")
+            check_acceleration(terms, self._contents.least_mass(disk), "force / mass")
         self._record("set_force", disk=disk, force=np.array(terms))
+
+    def set_disk(
+        self, disk: Disk, *, radius: float | EllipsisType = ..., mass: float | EllipsisType = ...,
+        fixed: bool | EllipsisType = ..., restitution: float | EllipsisType | None = ...,
+        friction: float | EllipsisType | None = ...,
+        rolling_resistance: float | EllipsisType | None = ...,
+        tangential_restitution: float | EllipsisType | None = ...,
+    ) -> None:  # fmt: skip
+        """Changes the traits that are given. A material of None is no longer stated.
+
+        The disk keeps its velocity, force, torque and bonds, and its inertia its shape factor.
+        `fixed=True` stops a movable disk, and `fixed=False` frees one with the velocity it has.
+        """
+        given = _given(locals())
+        disk = self._disk("set_disk", disk)
+        with self._naming("set_disk", disk):
+            if not given:
+                raise SceneError("give a radius, a mass, fixed or a material")
+            settings = self._contents.settings
+            traits = {name: checked_trait(name, value, settings) for name, value in given.items()}
+            if "radius" in traits or "mass" in traits:
+                check_new_size(self._contents.plan(), disk, traits)
+        self._record("set_disk", disk=disk, **traits)
+
+    def relabel(
+        self, disk: Disk, *, name: str | EllipsisType | None = ...,
+        color: Color | EllipsisType | None = ...,
+    ) -> None:  # fmt: skip
+        """Replaces the disk's name, its colour or both, for all times. None clears one.
+
+        The motion keeps its bits. A former name still stands for the disk, so no other can take it.
+        """
+        labels = _given(locals())
+        disk, ids = self._disk("relabel", disk), self._contents.ids_by_name
+        with self._naming("relabel", disk):
+            if not labels:
+                raise SceneError("give a name, a color or both")
+            if "name" in labels:
+                is_own = isinstance(name, str) and ids.get(name) == disk
+                labels["name"] = disk_names(name, None, () if is_own else ids)
+            if "color" in labels:
+                labels["color"] = checked_color(color)
+        self._record("relabel", disk=disk, **labels)
 
     def set_gravity(self, gravity: ArrayLike) -> None:
         """Replaces the scene's gravity."""

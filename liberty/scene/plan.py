@@ -4,9 +4,11 @@ Arrays are read-only and may be shared between plans, or be broadcast views of o
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -20,6 +22,12 @@ AXES = "xyz"
 
 # Forces and torques have at most the coefficients of 1, t, t² and t³.
 FORCE_TERMS = 4
+# The inertia of a uniform disk or sphere, over m·r².
+INERTIA_SHARE = {2: 0.5, 3: 0.4}
+
+
+def default_inertia(mass: Any, radius: Any, dimensions: int) -> Any:
+    return INERTIA_SHARE[dimensions] * mass * radius * radius
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class Disks:
-    """A row for every disk ever added, in id order, as it was when added."""
+    """A row for every disk ever added, in id order, as it was when added.
+
+    Names and colours are the latest. `Plan.disks_at` gives the other traits at a time.
+    """
 
     position: Floats  # (n, dimensions)
     velocity: Floats
@@ -62,6 +73,17 @@ class Disks:
     initial: NDArray[np.bool_]  # False for a disk that an edit adds
     names: Mapping[int, str]  # only the disks that have one
     colors: Mapping[int, str]
+
+    def inertia_with(self, disk: int, mass: float, radius: float) -> float:
+        """That of a disk with another mass and radius, and the same shape factor I / (m·r²)."""
+        inertia, old_mass, old_radius = (
+            float(column[disk]) for column in (self.inertia, self.mass, self.radius)
+        )
+        dimensions = self.position.shape[1]
+        if radius == 0 or inertia == default_inertia(old_mass, old_radius, dimensions):
+            return default_inertia(mass, radius, dimensions)
+        growth = radius / old_radius
+        return inertia * (mass / old_mass) * growth * growth
 
 
 class Shake(NamedTuple):
@@ -238,6 +260,42 @@ class Edit:
     values: Mapping[str, Any]
 
 
+def traits_set(values: Mapping[str, Any]) -> dict[str, Any]:
+    """What the values of a `set_disk` put in the columns of `Disks`."""
+    return {key: math.nan if v is None else v for key, v in values.items() if key != "disk"}
+
+
+class _Versions:
+    """The table of disks after some of the `set_disk` edits. Only the last one made is kept."""
+
+    def __init__(self, added: Disks, edits: Sequence[Edit]) -> None:
+        self.added, self.edits = added, [edit for edit in edits if edit.do == "set_disk"]
+        self._last = 0, added
+
+    def at(self, time: float) -> Disks:
+        due, (done, disks) = bisect_right(self.edits, time, key=lambda e: e.time), self._last
+        if due < done:
+            done, disks = 0, self.added
+        if done < due:
+            disks = self._changed(disks, self.edits[done:due])
+            self._last = due, disks
+        return disks
+
+    def _changed(self, disks: Disks, edits: Sequence[Edit]) -> Disks:
+        names = {"inertia"}.union(*(traits_set(edit.values) for edit in edits))
+        columns = {name: getattr(disks, name).copy() for name in names}
+        disks = replace(disks, **columns)
+        for edit in edits:
+            disk = edit.values["disk"]
+            for name, value in traits_set(edit.values).items():
+                columns[name][disk] = value
+            mass, radius = float(disks.mass[disk]), float(disks.radius[disk])
+            disks.inertia[disk] = self.added.inertia_with(disk, mass, radius)
+        for column in columns.values():
+            column.flags.writeable = False
+        return disks
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     settings: Settings
@@ -245,7 +303,8 @@ class Plan:
     obstacles: Sequence[Obstacle]  # in id order
     bonds: Bonds
     fields: Sequence[Field]  # in id order
-    edits: Sequence[Edit]  # by time, then in call order
+    changes: Sequence[Edit]  # the edits that the engine applies: by time, then in call order
+    relabels: Sequence[Edit]  # the others, which `disks` already shows
 
     @property
     def count(self) -> int:
@@ -254,6 +313,29 @@ class Plan:
     @property
     def dimensions(self) -> int:
         return self.settings.dimensions
+
+    @cached_property
+    def edits(self) -> Sequence[Edit]:
+        """All of them, by time."""
+        if not self.relabels:
+            return self.changes
+        return sorted([*self.changes, *self.relabels], key=lambda edit: edit.time)
+
+    @cached_property
+    def _versions(self) -> _Versions:
+        return _Versions(self.disks, self.changes)
+
+    @property
+    def disk_edits(self) -> Sequence[Edit]:
+        """The `set_disk` edits."""
+        return self._versions.edits
+
+    def disks_at(self, time: float) -> Disks:
+        """With the radii, masses, inertias, materials and fixed disks of that time.
+
+        It is `disks` itself until the first `set_disk`.
+        """
+        return self._versions.at(time)
 
     def changes_of(self, setting: str) -> list[tuple[float, Any]]:
         """Each value that gravity, restitution or friction has, and since when."""
@@ -267,6 +349,7 @@ class Plan:
         """Anywhere, at any time."""
         stated = [value for _, value in self.changes_of("friction")]
         stated += [obstacle.friction for obstacle in self.obstacles]
+        stated += [edit.values.get("friction") for edit in self.disk_edits]
         return any(stated) or bool((self.disks.friction > 0).any())
 
     def label(self, disk: int) -> str:

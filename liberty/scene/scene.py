@@ -99,23 +99,23 @@ class Scene(Building):
 
     @property
     def radii(self) -> Floats:
-        """A read-only row for every disk."""
+        """A read-only row for every disk, as it was added."""
         return self._contents.disks.columns["radius"].view()
 
     @property
     def masses(self) -> Floats:
-        """A read-only row for every disk."""
+        """A read-only row for every disk, as it was added."""
         return self._contents.disks.columns["mass"].view()
 
     @property
     def names(self) -> tuple[str | None, ...]:
         """Every disk's name, or None."""
-        return tuple(self._contents.disks.columns["name"].view().tolist())
+        return tuple(self._contents.labels("name").tolist())
 
     @property
     def colors(self) -> tuple[str | None, ...]:
         """Every disk's colour, or None."""
-        return tuple(self._contents.disks.columns["color"].view().tolist())
+        return tuple(self._contents.labels("color").tolist())
 
     @property
     def dimensions(self) -> int:

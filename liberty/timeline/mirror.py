@@ -59,4 +59,4 @@ def mirrored(plan: Plan) -> Plan:
         else field
         for field in plan.fields
     )
-    return replace(plan, disks=disks, obstacles=obstacles, fields=fields, edits=())
+    return replace(plan, disks=disks, obstacles=obstacles, fields=fields, changes=())

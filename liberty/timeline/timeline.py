@@ -291,8 +291,14 @@ class Timeline:
         self.undone.clear()
 
     def _edited(self, time: float) -> None:
-        self._warn_of_archive()
-        self.forward.rewrite(self.scene._plan(), time)
+        plan = self.scene._plan()
+        if self.backward and plan.relabels != self.plan.relabels:
+            self.backward.relabel(mirrored(plan))
+        if plan.changes is self.plan.changes:
+            self.forward.relabel(plan)
+        else:
+            self._warn_of_archive()
+            self.forward.rewrite(plan, time)
         self.version += 1
         self._resting = False
         for watcher in list(self.watchers) if self.watchers else ():

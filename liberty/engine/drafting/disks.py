@@ -1,6 +1,8 @@
 """Writing the scene's disks, and the forces on them, into a draft."""
 
 import hashlib
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,18 @@ def describe_bodies(bodies: Table, given: Disks, ids: Ids) -> None:
 def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
     motions["radius"][ids] = given.radius[ids]
     motions["inverse_mass"][ids] = np.where(given.fixed[ids], 0.0, 1.0 / given.mass[ids])
+
+
+def describe_traits(draft: Draft, disk: int, traits: Mapping[str, Any]) -> None:
+    """Changes some of what `describe_bodies` and `describe_sizes` have written."""
+    body, motion = draft.change("bodies")[disk], draft.change("motions")[disk]
+    for name in traits.keys() & {"mass", *MATERIAL}:
+        body[name] = traits[name]
+    motion["radius"] = traits.get("radius", motion["radius"])
+    is_fixed = traits.get("fixed", motion["inverse_mass"] == 0)
+    inertia = draft.plan.disks.inertia_with(disk, float(body["mass"]), float(motion["radius"]))
+    motion["inverse_mass"] = 0.0 if is_fixed else 1.0 / body["mass"]
+    body["inverse_inertia"] = 0.0 if is_fixed or inertia == 0 else 1.0 / inertia
 
 
 def describe_groups(draft: Draft, ids: Ids) -> None:
@@ -102,6 +116,21 @@ def accelerate(draft: Draft, ids: Ids, accelerations: Floats) -> None:
     for power in range(FORCE_TERMS):
         drives[f"linear{power}"][ids] = accelerations[:, power]
     _allow_for(draft, accelerations)
+
+
+def renew_drive(draft: Draft, disk: int) -> None:
+    """Has the scene's force and torque act on a disk whose mass or inertia has changed."""
+    given, ids = draft.plan.disks, np.array([disk])
+    force, since = given.force[disk], None
+    for edit in draft.plan.changes[: draft.tables["clock"][0].edits]:
+        if edit.do == "set_force" and edit.values["disk"] == disk:
+            force, since = edit.values["force"], edit.time
+    if not (force.any() or given.torque[disk].any() or len(draft.tables["drives"])):
+        return
+    body, drive = draft.tables["bodies"][disk], draft.use("drives")[disk]
+    since = float(drive["since"]) if since is None else since
+    accelerate(draft, ids, force[None] / body["mass"] * (draft.modes[disk] != FIXED))
+    drive["since"], drive["angular"]["term"] = since, given.torque[disk] * body["inverse_inertia"]
 
 
 def _allow_for(draft: Draft, accelerations: Floats) -> None:

@@ -5,17 +5,20 @@ Call `draft.disturb` on disks before changing their motion, and write only to ta
 scene needs it, and `draft.use` turns it on.
 """
 
+from typing import Any
+
 import numpy as np
 
 from liberty.core.language import NONE, Table
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, HELD, is_lasting
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, GHOST, HELD, is_lasting
 from liberty.engine.drafting import devices, disks, linking
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.drafting.fields import disks_in
 from liberty.engine.drafting.modes import disturb_attractions, expose, has_attraction, set_fields
 from liberty.engine.drafting.pieces import add_pieces, drop_pieces, pieces_of
+from liberty.engine.working import blank
 from liberty.errors import SceneError
-from liberty.scene.plan import Floats, Ids, Point
+from liberty.scene.plan import Floats, Ids, Point, traits_set
 
 # These change only the course of things, so the settings that follow from what there is still hold.
 STEERING = ("kick", "place", "set_force", "move_obstacle")
@@ -118,6 +121,47 @@ def set_force(draft: Draft, disk: int, force: Floats) -> None:
         draft.restart(ids)
 
 
+def set_disk(draft: Draft, disk: int, **values: Any) -> None:
+    ids, traits, lasts = _present(draft, disk), traits_set(values), is_lasting(draft.tables)
+    old_radius, was_fixed = draft.tables["motions"]["radius"][disk], draft.modes[disk] == FIXED
+    radius, is_fixed = traits.get("radius", old_radius), traits.get("fixed", was_fixed)
+    is_refitted, draft.is_loggable = radius != old_radius or is_fixed != was_fixed, False
+    draft.disturb(ids)
+    if lasts:
+        own = linking.links_of(draft, ids)
+        linking.disturb_ends(draft, own)
+        if is_refitted:
+            linking.drop_links(draft, own & (draft.tables["links"]["kind"] == CONTACT))
+
+    disks.describe_traits(draft, disk, traits)
+    if is_fixed != was_fixed:
+        _pin_or_free(draft, disk, is_fixed)
+    if traits.get("friction", 0.0) > 0:
+        draft.use("turns")
+    if len(draft.tables["turns"]) and (radius == 0 or (is_fixed and not was_fixed)):
+        draft.change("turns")["spin"][disk] = 0.0
+    disks.renew_drive(draft, disk)
+    set_fields(draft, draft.field_ids)
+    if lasts:
+        linking.roughen(draft, linking.links_of(draft, ids))
+        if is_refitted:
+            linking.refit(draft, ids)
+    # A disk that was fixed may lie anywhere among obstacles and other fixed disks.
+    if radius > old_radius or (was_fixed and not is_fixed):
+        draft.placed.append(ids)
+    draft.restart(ids)
+
+
+def _pin_or_free(draft: Draft, disk: int, is_fixed: bool) -> None:
+    """It starts afresh, as an added disk does."""
+    for name in ("status", "progress", "ends", "contact_states"):
+        if len(draft.tables[name]):
+            draft.change(name)[disk] = blank(name, draft.plan.dimensions, 1)[0]
+    draft.change("status")["mode"][disk] = FIXED if is_fixed else FREE
+    if is_fixed:
+        draft.change("motions")["velocity"][disk] = 0.0
+
+
 def set_gravity(draft: Draft, gravity: Point) -> None:
     present, draft.is_loggable = draft.working.present(), False
     movable = present[draft.modes[present] != FIXED]
@@ -138,10 +182,7 @@ def set_friction(draft: Draft, friction: float) -> None:
     draft.change("settings")["friction"], draft.is_loggable = friction, False
     if friction > 0:
         draft.use("turns")
-    links = draft.change("links")
-    contacts = (links["a"] != NONE) & (links["kind"] == CONTACT)
-    links["friction"][contacts] = linking.combined(draft.tables, "friction", links[contacts])
-    links["friction_force"][links["friction"] == 0] = 0.0  # the solver would start from it
+    linking.roughen(draft, draft.tables["links"]["a"] != NONE)
 
 
 def remove(draft: Draft, disk: int | Ids) -> None:

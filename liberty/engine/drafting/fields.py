@@ -60,15 +60,16 @@ def expose_later_disks(draft: Draft, first: int) -> None:
     fields = [draft.plan.fields[id] for id in draft.field_ids]
     rows = [row for row, field in enumerate(fields) if field.disks is None and _has_strength(field)]
     later, start = np.arange(first, draft.count), len(draft.tables["exposures"])
-    counts = len(rows) * _feel_fields(draft.plan, later, draft.tables)
+    counts = len(rows) * _feel_fields(later, draft.tables)
     exposed = draft.change("exposed", draft.count)[first:]
     exposed["first"], exposed["count"] = start + np.cumsum(counts) - counts, counts
     added = draft.change("exposures", start + counts.sum())[start:]
     added["disk"], added["field"] = np.repeat(later, counts), np.resize(rows, len(added))
 
 
-def _feel_fields(plan: Plan, disks: Ids, tables: Tables) -> Table:
-    return (tables["bodies"]["mass"][disks] > 0) & ~plan.disks.fixed[disks]
+def _feel_fields(disks: Ids, tables: Tables) -> Table:
+    """Those that have been added, and are not fixed."""
+    return tables["motions"]["inverse_mass"][disks] > 0
 
 
 def disks_in(tables: Tables, number: int) -> Ids:
@@ -113,9 +114,9 @@ def _exposures(plan: Plan, number: int, tables: Tables) -> Table:
     """In the order of the disks. One that a field could not move, nor be moved by, is left out."""
     field = plan.fields[number]
     disks = np.arange(len(tables["bodies"])) if field.disks is None else field.disks
-    charges, takes_part = np.zeros(len(disks)), _feel_fields(plan, disks, tables)
+    charges, takes_part = np.zeros(len(disks)), _feel_fields(disks, tables)
     if isinstance(field, Attraction):
-        charges += plan.disks.mass[disks] if field.charges is None else field.charges
+        charges += tables["bodies"]["mass"][disks] if field.charges is None else field.charges
         takes_part = (charges != 0) & (tables["bodies"]["mass"][disks] > 0)
         # A checkpoint may come before or after an absorption, so absorbed disks still count.
         if not tables["devices"]["absorbs"].any():

@@ -8,7 +8,7 @@ from liberty.core.language import NONE, Table, table
 from liberty.core.language.tables import joined
 from liberty.core.maths.clock import NEVER
 from liberty.core.model.links import thread_all
-from liberty.core.model.state import ABSENT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, GHOST, INVERSE, LINK, ROD, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.working import blank
 from liberty.errors import SceneError
@@ -100,6 +100,29 @@ def retie(draft: Draft, disks: Ids) -> None:
         tied = links[own]
         tie(draft, tied)
         links[own] = tied
+
+
+def refit(draft: Draft, disks: Ids) -> None:
+    """Gives new slops and chains to the links of disks that have been resized, pinned or freed."""
+    links, own = draft.change("links"), links_of(draft, disks)
+    links["slop"][own] = _slops(draft, links[own])
+    # No solver sees a bond between two fixed disks, so it would keep its last load.
+    bonds = links[own & (links["bond"] != NONE)]
+    idle = bonds["bond"][(draft.modes[bonds["a"]] == FIXED) & (draft.modes[bonds["b"]] == FIXED)]
+    draft.change("loads")[idle] = (0.0, 0.0)
+    if len(draft.tables["tensions"]):
+        draft.change("tensions")["terms_used"][idle[idle < len(draft.tables["tensions"])]] = 0
+    _store(draft, _in_use(draft))
+
+
+def roughen(draft: Draft, chosen: Table) -> None:
+    """Has the contacts among these links follow the materials of their two sides."""
+    links = draft.change("links")
+    contacts = chosen & (links["kind"] == CONTACT)
+    forces = {"friction": "friction_force", "rolling_resistance": "rolling_force"}
+    for material, force in forces.items():
+        links[material][contacts] = combined(draft.tables, material, links[contacts])
+        links[force][links[material] == 0] = 0.0  # the solver would start from it
 
 
 def combined(tables: Tables, material: str, contacts: Table) -> Table:

@@ -85,7 +85,7 @@ def _read_chapter(
     stored = _read_checkpoint(reader, header, entry, plan)
     validation.check_stored(stored)
     conversion.checkpoint_from_file(stored, tables)
-    validation.check_disks(tables, entry, plan)
+    validation.check_disks(tables, entry)
     links = stored.get("links", np.empty(0, schema.CHECKPOINT[plan.dimensions]["links"]))
     validation.check_ends(links, tables)
     validation.require(not (entry.starts_exact and len(links)), "an exact checkpoint has links")

@@ -188,7 +188,7 @@ class SavedRun:
             if revision is not None:
                 archived = tuple(history.store.archived.values())
                 history.archive = Archive(
-                    archived, history.plan.edits, direction.end, revision, notice
+                    archived, history.plan.changes, direction.end, revision, notice
                 )
         return timeline
 

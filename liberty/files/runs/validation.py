@@ -88,16 +88,15 @@ def check_stored(stored: schema.Stored) -> None:
         _within(np.array([row["impacts"], row["segments"]]), 0, 2**62, "a count in globals")
 
 
-def check_disks(tables: Tables, entry: ChapterEntry, plan: Plan) -> None:
+def check_disks(tables: Tables, entry: ChapterEntry) -> None:
     modes, count, settings = tables["status"]["mode"], len(tables["motions"]), tables["settings"][0]
     needed = {"wraps": any(settings.period), "curves": settings.degree > 1 or SUPPORTED in modes}
     for name, is_needed in needed.items():
         require(not is_needed or len(tables[name]) == count, f"{name} is missing")
     disks = np.flatnonzero(modes != ABSENT)
     require(tables["bodies"]["mass"][disks] > 0, "a disk is there before the scene adds it")
-    require(
-        (modes[disks] == FIXED) == plan.disks.fixed[disks], "the fixed disks are not the scene's"
-    )
+    is_fixed = tables["motions"]["inverse_mass"][disks] == 0  # which the scene has given
+    require((modes[disks] == FIXED) == is_fixed, "the fixed disks are not the scene's")
     high, low = tables["motions"]["start"][disks].T
     _within(high, 0.0, entry.start[0], "motions.start")
     require(abs(low) <= np.spacing(high), "a time is malformed")
@@ -175,7 +174,7 @@ def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
     _within(subjects[starts], 0, len(log), "the length of an edit")
     require(starts + subjects[starts] < np.append(starts[1:], len(log)), "an edit is too long")
     _within(log["first"][starts], 0, len(tables["bodies"]), "the segments of an edit")
-    _within(log["second"][starts], 0, len(plan.edits), "the count of edits")
+    _within(log["second"][starts], 0, len(plan.changes), "the count of edits")
     of_edit = is_of_edit(log)
     require(of_edit | ~np.isin(kinds, EDIT_ENTRIES), "an edit's entry stands alone")
     require(kinds[of_edit] != entries.INSTANT, "an edit is too long")

@@ -13,10 +13,9 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.disks import default_inertia
 from liberty.scene.formats.frames import chosen_frame
 from liberty.scene.formats.particles import Particles, in_space, reading
-from liberty.scene.plan import Floats
+from liberty.scene.plan import Floats, default_inertia
 
 # A frame may state a count and no data, so the file's size alone is no bound.
 MOST_DISKS = 10_000_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.scene.checks import MATERIALS
 from liberty.scene.contents import Contents
-from liberty.scene.disks import LATER_COLUMNS, default_inertia
+from liberty.scene.disks import LATER_COLUMNS
 from liberty.scene.plan import (
     BondKind,
     Bonds,
@@ -18,6 +18,7 @@ from liberty.scene.plan import (
     Obstacle,
     Outline,
     Shake,
+    default_inertia,
 )
 
 FORMAT = 3
@@ -58,7 +59,7 @@ def describe(contents: Contents) -> Entry:
     lists["disk"] = _entries(ids, _disk_fields(disks, ids))
     for index, obstacle in enumerate(plan.obstacles):
         if obstacle.initial:
-            lists[obstacle.noun].append(_obstacle_entry(index, obstacle))
+            lists[obstacle.noun].append(obstacle_entry(index, obstacle))
     ids = np.flatnonzero(plan.bonds.initial)
     entries = _entries(ids, _bond_fields(plan.bonds, ids))
     for kind, entry in zip(plan.bonds.kind[ids].tolist(), entries, strict=True):
@@ -153,7 +154,7 @@ def _added_rows(noun: str, ids: Ids, fields: Fields) -> Entry:
     return entry
 
 
-def _obstacle_entry(index: int, obstacle: Obstacle) -> Entry:
+def obstacle_entry(index: int, obstacle: Obstacle) -> Entry:
     """Its geometry comes first."""
     entry: Entry = {"id": index}
     for field in sorted(dataclasses.fields(obstacle), key=lambda field: bool(field.kw_only)):
@@ -185,10 +186,12 @@ def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) ->
         return _added_rows(BOND_NOUNS[bonds.kind[ids[0]]], ids, _bond_fields(bonds, ids))
     if edit.do == "add_obstacle":
         obstacle = contents.obstacles[values["id"]]
-        return {"do": f"add_{obstacle.noun}", **_obstacle_entry(values["id"], obstacle)}
+        return {"do": f"add_{obstacle.noun}", **obstacle_entry(values["id"], obstacle)}
     if edit.do == "add_field":
         field = contents.fields[values["id"]]
         return {"do": f"add_{field.noun}", **_field_entry(values["id"], field)}
+    if edit.do in ("set_disk", "relabel"):  # None clears a value, and what is left out stays
+        return {"do": edit.do, **values}
     if edit.do == "set_force":
         values["force"] = _as_lists("force", values["force"][None])[0]
     return {"do": edit.do, **{k: v for k, v in _plain(values).items() if v is not None}}

@@ -164,7 +164,7 @@ class Surroundings:
         ]
         if not loops:
             return None, []
-        places = self._positions_at(t)[~self.plan.disks.fixed]
+        places = self._positions_at(t)[~self.plan.disks_at(t).fixed]
         return sort_loops(loops, places[~np.isnan(places[:, 0])])
 
     def _find_room(self, t: float, inset: float) -> Region | None:

@@ -126,7 +126,7 @@ def _edits_of(plan: Plan, time: Time, disk: int) -> list[tuple[str, str]]:
     """The edits at a time that may bear on a disk: each one's name, and its values."""
     return [
         (edit.do, repr([np.asarray(value).tolist() for value in edit.values.values()]))
-        for edit in plan.edits
+        for edit in plan.changes
         if (edit.time, 0.0) == time
         and (
             EDITS[edit.do].bears_on_all

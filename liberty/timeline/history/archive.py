@@ -52,7 +52,7 @@ class Archive:
     def valid_for(self, plan: Plan) -> Iterator[Chapter]:
         """The chapters up to the first edit that differs. So an undo brings them back."""
         limit = NEVER
-        for pair in zip_longest(self.edits, plan.edits):
+        for pair in zip_longest(self.edits, plan.changes):
             if pair[0] is not pair[1]:
                 limit = min((edit.time, 0.0) for edit in pair if edit)
                 break

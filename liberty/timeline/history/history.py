@@ -17,6 +17,7 @@ from liberty.core.maths.clock import (
     Time,
     just_after,
     just_before,
+    last_double_before,
     rounded_up,
 )
 from liberty.core.model import outcomes
@@ -245,6 +246,12 @@ class History:
                 store.put(chapter)
             self.plan = plan
 
+    def relabel(self, plan: Plan) -> None:
+        """Takes up a plan that differs only in names and colours. A failure is worded anew."""
+        if self.failure:
+            self.rewrite(plan, max(last_double_before(self.failure[0]), 0.0))
+        self.plan = plan
+
     # Driving the engine
 
     def _release(self) -> None:
@@ -255,7 +262,9 @@ class History:
         """Whether a plan that differs from `cut` on changes nothing that the engine has done."""
         assert self._engine and self._open
         last = self._engine.world.state.clock.edits - 1
-        is_kept = last < 0 or (last < len(plan.edits) and plan.edits[last] is self.plan.edits[last])
+        is_kept = last < 0 or (
+            last < len(plan.changes) and plan.changes[last] is self.plan.changes[last]
+        )
         return is_kept and self._open.start < cut and self._engine.is_before_events_at(cut)
 
     def _has_reached(self, time: Time, ahead: Time) -> bool:

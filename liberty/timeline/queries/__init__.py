@@ -20,6 +20,7 @@ from liberty.timeline.queries.answers import (
     state_parts,
     states,
     stretches,
+    traits,
     velocities,
 )
 from liberty.timeline.queries.impact_rows import impact_batches, impacts, next_impact, watch_for
@@ -42,6 +43,7 @@ __all__ = [
     "state_parts",
     "states",
     "stretches",
+    "traits",
     "velocities",
     "watch_for",
 ]

@@ -89,6 +89,16 @@ def states(
     return result
 
 
+def traits(timeline: Timeline, times: Floats, disks: Ids | None, name: str) -> Floats:
+    """By time and disk: a column of the plan's `Disks`, with NaN while a disk is absent."""
+    result = positions(timeline, times, disks)[..., 0].copy()
+    for row in np.argsort(times).tolist():
+        column = getattr(timeline.plan.disks_at(times[row]), name)
+        values = column if disks is None else column[disks]
+        result[row] = np.where(np.isnan(result[row]), np.nan, values)
+    return result
+
+
 def state_parts(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The positions, velocities, angles and spins among `states`. A sphere's angle is 0."""
     if values.shape[-1] == STATE_COLUMNS[2]:

@@ -86,7 +86,7 @@ class Loads:
         )
         places, radii = (
             answers.positions(timeline, np.array([t]))[0],
-            np.append(plan.disks.radius, 0),
+            np.append(plan.disks_at(t).radius, 0),
         )
         totals, leaning = np.zeros(len(plan.obstacles) + 1), smooth[smooth["obstacle"] != NONE]
         np.add.at(totals, leaning["obstacle"], leaning["force"])

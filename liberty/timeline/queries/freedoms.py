@@ -5,7 +5,7 @@ import numpy as np
 from liberty.core.language import NONE
 from liberty.errors import SceneError
 from liberty.scene.bonds import connected
-from liberty.scene.plan import BondKind, Floats, Ids
+from liberty.scene.plan import BondKind, Disks, Floats, Ids
 from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
@@ -26,7 +26,7 @@ class Rods:
     def __init__(self, timeline: Timeline, follows_poses: bool) -> None:
         """Unless it `follows_poses`, only the sum for each body is right after the first time."""
         self._timeline, self._follows_poses, plan = timeline, follows_poses, timeline.plan
-        self._weights = np.where(plan.disks.fixed, 0.0, 1 / plan.disks.mass)
+        self._disks, self._weights = plan.disks, _weights_of(plan.disks)
         self._may_stick = bool(plan.disks.sticky.any())
         self._is_none = not (self._may_stick or (plan.bonds.kind >= BondKind.ROD).any())
         self._last, self._taken = b"", np.zeros(plan.count)
@@ -34,8 +34,11 @@ class Rods:
     def taken(self, t: float) -> Floats:
         if self._is_none:
             return self._taken
-        ends = self._ends(t)
-        if (is_new := ends.tobytes() != self._last) or self._follows_poses:
+        ends, disks = self._ends(t), self._timeline.plan.disks_at(t)
+        is_new = ends.tobytes() != self._last or disks is not self._disks
+        if disks is not self._disks:
+            self._disks, self._weights = disks, _weights_of(disks)
+        if is_new or self._follows_poses:
             self._last = ends.tobytes()
             a, b = ends[:, self._weights[ends].any(axis=0)]
             self._share_out(t, a, b, is_new)
@@ -74,6 +77,10 @@ class Rods:
                     f"the limit for counting freedoms is {MOST_COORDINATES // plan.dimensions:,}"
                 )
             self._taken[members] = _held_shares(members, a[own], b[own], lines[own], weights)
+
+
+def _weights_of(disks: Disks) -> Floats:
+    return np.where(disks.fixed, 0.0, 1 / disks.mass)
 
 
 def _held_shares(members: Ids, a: Ids, b: Ids, lines: Floats, weights: Floats) -> Floats:

@@ -1,0 +1,74 @@
+"""The temperature of translation at one time, with k = 1."""
+
+import math
+
+import numpy as np
+
+from liberty.scene.plan import Floats, Ids, Obstacle, Plane, Wall
+from liberty.timeline.queries.freedoms import Rods
+from liberty.timeline.queries.obstacles import surroundings
+from liberty.timeline.timeline import Timeline
+
+# Fewer degrees of freedom than this are none.
+ROUNDING = 1e-9
+
+
+def _lies_along(obstacle: Obstacle, axis: int, period: float) -> bool:
+    if isinstance(obstacle, Wall):
+        start, end = obstacle.start, obstacle.end
+        return start[1 - axis] == end[1 - axis] and abs(end[axis] - start[axis]) >= period
+    return isinstance(obstacle, Plane) and obstacle.normal[axis] == 0
+
+
+class Thermometer:
+    def __init__(self, timeline: Timeline, disks: Ids | None = None) -> None:
+        plan = self.plan = timeline.plan
+        self.around = surroundings(timeline)
+        self.rods = Rods(timeline, follows_poses=disks is not None)
+        self.chosen = None if disks is None else np.isin(np.arange(plan.count), disks)
+        frictions = [value for _, value in plan.changes_of("friction")]
+        frictions += [edit.values.get("friction") for edit in plan.disk_edits]
+        self.grips = any(frictions) or bool((plan.disks.friction > 0).any())
+
+    def conserves(self, axis: int, t: float, velocities: Floats) -> bool:
+        """Whether the axis wraps, and nothing that stands still can take momentum along it."""
+        period = self.plan.settings.periodic[axis]
+        if not period or not np.isnan(velocities[self.plan.disks_at(t).fixed, 0]).all():
+            return False
+        return all(
+            _lies_along(item, axis, period)
+            and item.temperature is None
+            and not (self.grips if item.friction is None else item.friction)
+            for item in self.around.obstacles(t).values()
+        )
+
+    def read(self, t: float, velocities: Floats) -> float:
+        """The temperature, or NaN if nothing is free to move."""
+        twice_energy, freedoms, _ = self._sums(t, velocities)
+        taken = self.rods.taken(t)
+        freedoms -= float(taken.sum() if self.chosen is None else taken[self.chosen].sum())
+        return twice_energy / freedoms if freedoms > ROUNDING else math.nan
+
+    def motion(self, t: float, velocities: Floats) -> float:
+        """Σ m v², with the kT for each degree of freedom that the drift has taken."""
+        twice_energy, freedoms, count = self._sums(t, velocities)
+        drift = self.plan.dimensions * count - freedoms
+        heat = self.read(t, velocities) if drift else 0.0
+        return twice_energy + (0.0 if math.isnan(heat) else drift * heat)
+
+    def _sums(self, t: float, velocities: Floats) -> tuple[float, float, int]:
+        """Σ m v² beside the drift, its degrees of freedom but for rods, and the count of disks."""
+        disks = self.plan.disks_at(t)
+        movable = ~(np.isnan(velocities[:, 0]) | disks.fixed)
+        masses = disks.mass[movable]
+        chosen = slice(None) if self.chosen is None else self.chosen[movable]
+        count, twice_energy, freedoms = len(masses[chosen]), 0.0, 0.0
+        for axis in range(self.plan.dimensions if count else 0):
+            speeds = velocities[:, axis][movable]
+            freedoms += count
+            if self.conserves(axis, t, velocities):
+                speeds = speeds - (masses * speeds).sum() / masses.sum()
+                # The drift takes one degree of freedom, from each disk by its share of the mass.
+                freedoms -= masses[chosen].sum() / masses.sum()
+            twice_energy += (masses * speeds * speeds)[chosen].sum()
+        return float(twice_energy), float(freedoms), count
