@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, TypedDict, TypeVar
 
 from numpy.typing import ArrayLike
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Chart = str | Mapping[str, Callable[[float], Any]]
 
 
 class LookOptions(TypedDict, total=False):
@@ -35,11 +37,12 @@ class LookOptions(TypedDict, total=False):
 class PlayerOptions(LookOptions, total=False):
     rate: float | None
     play: bool | None
-    charts: str | Sequence[str] | None
+    charts: Chart | Sequence[Chart] | None
 
 
 class ShowOptions(PlayerOptions, total=False):
     span: tuple[float, float] | None
+    save: str | PathLike[str] | None
     height: int | None
 
 

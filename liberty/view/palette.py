@@ -124,7 +124,9 @@ def color_texts(plan: Plan) -> tuple[list[str], Ids]:
 def own_paints(plan: Plan) -> Paints:
     movable = ~plan.disks.fixed
     hue = np.zeros(plan.count, dtype=np.int64)
-    if not plan.disks.colors:
+    # A disk that an edit colours leaves the others as they were.
+    recoloured = {edit.values["disk"] for edit in plan.edits if edit.do == "relabel"}
+    if all(disk in recoloured for disk in plan.disks.colors):
         hue[movable] = np.unique(_bodies(plan)[movable], return_inverse=True)[1] % len(BODIES)
     hue[~movable] = len(BODIES)
     texts, text_index = color_texts(plan)
@@ -148,6 +150,7 @@ def _darken(color: str, share: float) -> str:
 class Stroke(NamedTuple):
     color: str  # of the theme
     dashes: tuple[float, ...] = ()  # in line widths
+    meaning: str = ""  # for a legend
 
 
 def warmth_of(plan: Plan) -> float:
@@ -156,12 +159,18 @@ def warmth_of(plan: Plan) -> float:
     return 0.5 * (min(known, default=0.0) + max(known, default=0.0))
 
 
+def _kind_of(shape: Obstacle, warmth: float) -> tuple[str, str]:
+    if shape.temperature is not None:
+        return ("danger", "hot wall") if shape.temperature >= warmth else ("accent", "cold wall")
+    if shape.absorbs:
+        return "force", "absorbing wall"
+    return ("edit", "piston") if getattr(shape, "mass", None) else ("wall", "")
+
+
 def stroke_of(shape: Obstacle, warmth: float) -> Stroke:
     if isinstance(shape, Gate):
-        return Stroke("force", (0.5, 2.5))
-    dashes = (3.0, 2.5) if shape.passes else ()
-    if shape.temperature is not None:
-        return Stroke("danger" if shape.temperature >= warmth else "accent", dashes)
-    if shape.absorbs:
-        return Stroke("force", dashes)
-    return Stroke("edit" if getattr(shape, "mass", None) else "wall", dashes)
+        return Stroke("force", (0.5, 2.5), "gate, which counts crossings")
+    color, meaning = _kind_of(shape, warmth)
+    if shape.passes:
+        return Stroke(color, (3.0, 2.5), f"{meaning or 'wall'} that lets some disks through")
+    return Stroke(color, (), meaning)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -11,6 +12,7 @@ from liberty.scene.plan import (
     FORCE_TERMS,
     Attractor,
     Box,
+    Disks,
     Drag,
     Field,
     Floats,
@@ -47,9 +49,9 @@ def is_bonded(plan: Plan) -> bool:
     return bool(len(plan.bonds.a) or plan.disks.sticky.any())
 
 
-def is_loaded(plan: Plan) -> bool:
-    """Whether it has forces that only the run can tell."""
-    return is_bonded(plan) or bool(plan.fields)
+def is_table(plan: Plan) -> bool:
+    """Whether it is built on obstacles of limited size, so that what leaves those is lost."""
+    return len(plan.obstacles) > 0 and not any(isinstance(item, Plane) for item in plan.obstacles)
 
 
 def is_enclosed(plan: Plan) -> bool:
@@ -139,16 +141,22 @@ def force_changes(plan: Plan) -> tuple[Ids, Floats, Floats]:
     return disks[order], times[order], terms.reshape(-1, FORCE_TERMS, plan.dimensions)[order]
 
 
-def applied_accelerations(plan: Plan, time: float) -> Floats:
-    """Gravity plus each disk's force over its mass."""
+def applied_forces(plan: Plan, time: float) -> Floats:
+    """The force that each disk has been given."""
     disks, since, terms = force_changes(plan)
     begun = np.flatnonzero(since <= time)[::-1]
     rows = begun[np.unique(disks[begun], return_index=True)[1]]
     powers = (time - np.maximum(since[rows], 0.0))[:, None] ** np.arange(FORCE_TERMS)
     forces = np.zeros((plan.count, plan.dimensions))
     forces[disks[rows]] = np.einsum("rk,rkx->rx", powers, terms[rows])
-    gravity = plan.setting_at("gravity", time)
-    return np.where(plan.disks.fixed[:, None], 0.0, gravity + forces / plan.disks.mass[:, None])
+    return forces
+
+
+def applied_accelerations(plan: Plan, time: float) -> Floats:
+    """Gravity plus each disk's force over its mass."""
+    gravity, disks = plan.setting_at("gravity", time), plan.disks_at(time)
+    pulls = gravity + applied_forces(plan, time) / disks.mass[:, None]
+    return np.where(disks.fixed[:, None], 0.0, pulls)
 
 
 def _swept(shape: Obstacle) -> Floats:
@@ -163,6 +171,19 @@ def _extent(positions: Floats, radii: Floats) -> Floats:
     return points[np.isfinite(points).all(axis=1)]
 
 
+def _near(points: Floats, low: Floats, high: Floats, reach: float) -> Floats:
+    return points[((points >= low - reach) & (points <= high + reach)).all(axis=1)]
+
+
+def _versions(plan: Plan) -> list[Disks]:
+    """The table of disks as it was given, and after each edit that changes it."""
+    return [plan.disks, *(plan.disks_at(e.time) for e in plan.edits if e.do == "set_disk")]
+
+
+def largest_radii(plan: Plan) -> Floats:
+    return reduce(np.maximum, (disks.radius for disks in _versions(plan)))
+
+
 def preview_count(plan: Plan) -> int:
     return min(MOST_PREVIEWS, 4 + PREVIEW_ROWS // (plan.count + 1))
 
@@ -170,12 +191,21 @@ def preview_count(plan: Plan) -> int:
 def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool = False) -> Bounds:
     """A frame around these obstacles and the disks in `states`, which are by time.
 
-    Unless they may `roam`, it leaves out a few strays that go far from where all are at first.
+    Unless they may `roam`, it leaves out the strays that go far from where all are at first, if
+    those are few or have left a table.
     """
-    radii, positions, rows = plan.disks.radius, state_parts(states)[0], (-1, plan.dimensions)
-    corners = np.concatenate([np.empty((0, plan.dimensions)), *map(_swept, shapes)])
+    radii, positions, rows = largest_radii(plan), state_parts(states)[0], (-1, plan.dimensions)
+    keeps_to_table = is_table(plan) and not roam
+    built = [*shapes, *(item for item in plan.obstacles if keeps_to_table and not item.initial)]
+    corners = np.concatenate([np.empty((0, plan.dimensions)), *map(_swept, built)])
     centers = [field.center for field in plan.fields if isinstance(field, Attractor)]
-    points = np.concatenate([corners, np.reshape(centers, rows), _extent(positions[:1], radii)])
+    first = _extent(positions[:1], radii)
+    if keeps_to_table and len(corners):  # the view may open long after disks have fallen off
+        given = np.concatenate([corners, _extent(plan.disks.position, radii)])
+        first = _near(
+            first, given.min(axis=0), given.max(axis=0), STRAY * np.ptp(given, axis=0).max()
+        )
+    points = np.concatenate([corners, np.reshape(centers, rows), first])
     if not len(points):
         points = np.outer((0, 1), EMPTY_TABLE[: plan.dimensions])
     center = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -186,11 +216,9 @@ def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool =
     low, high = points.min(axis=0), points.max(axis=0)
     reach = STRAY * max((high - low).max(), 4 * radii.max(initial=0.0))
     strays = ((positions < low - reach) | (positions > high + reach)).any(axis=(0, 2))
-    if roam or strays.sum() > MOST_STRAYS * (~plan.disks.fixed).sum():
+    if roam or (strays.sum() > MOST_STRAYS * (~plan.disks.fixed).sum() and not keeps_to_table):
         reach = np.inf
-    later = _extent(positions[1:], radii)
-    later = later[((later >= low - reach) & (later <= high + reach)).all(axis=1)]
-    points = np.concatenate([points, later])
+    points = np.concatenate([points, _near(_extent(positions[1:], radii), low, high, reach)])
     low, high = points.min(axis=0), points.max(axis=0)
     size = (high - low).max() or max(abs(center).max(), 1.0)
     if not any(isinstance(shape, Box | Ring) for shape in shapes):
@@ -233,7 +261,7 @@ def typical_radius(plan: Plan) -> float:
 
 
 def mass_range(plan: Plan) -> tuple[float, float]:
-    masses = plan.disks.mass[~plan.disks.fixed]
+    masses = np.concatenate([disks.mass[~disks.fixed] for disks in _versions(plan)])
     return (float(masses.min()), float(masses.max())) if len(masses) else (1.0, 1.0)
 
 

@@ -135,6 +135,11 @@ class Tab:
     def positions(self):
         return self.get("Array.from(p.frame.x, (x, i) => [x, p.frame.y[i]])")
 
+    def contact_forces(self):
+        self.settle()
+        rows = "(({ contacts: c, index: i }) => [...c.force.slice(c.offsets[i], c.offsets[i + 1])])"
+        return self.get(f"{rows}(p.frame.sample)")
+
     def on_stage(self, point):
         """The pixel of the page at which a point of the scene is drawn."""
         box = self.root.locator(".lb-stage").bounding_box()

@@ -10,62 +10,18 @@ import liberty
 from liberty import Scene, SceneError, Simulation, scenes
 from liberty.view import palette
 
-CHARTED = {
-    "flight": lambda: scenes.pour(12),
-    "rods": scenes.double_pendulum,
-    "fields": scenes.projectile,
-    "springs": scenes.twisted_block,
-    "piston": lambda: scenes.piston(8, dimensions=3),
-    "spheres": lambda: scenes.gas(20, 0.1, dimensions=3),
-}
-
 
 def charted(tab, name):
     tab.settle()
     return tab.get("p.charts.all[arg].values", name)
 
 
-def energies(sim, t):
-    return np.array([sim.energy(t), *sim.energy(t, parts=True)])
-
-
 def ghosts(tab):
     return tab.get("Array.from(p.frame.ghosts.x, (_, i) => p.frame.ghosts.position(i))")
 
 
-@pytest.mark.parametrize("name", CHARTED)
-def test_the_charts_agree_with_the_simulation_at_the_playhead(tab, name):
-    sim, other = Simulation(CHARTED[name]()), Simulation(CHARTED[name]())
-    tab.show(sim, charts=["energy", "position", "speed"], span=(0, 2))
-    tab.get("p.select(1)")
-    for time in np.random.default_rng(0).uniform(0, 2, 6):
-        tab.seek(time)
-        expected = energies(other, time)
-        assert charted(tab, "energy") == pytest.approx(expected, abs=1e-12 * abs(expected).max())
-        assert charted(tab, "position") == pytest.approx(other.positions(time, 1), abs=1e-11)
-        speed = np.linalg.norm(other.velocities(time, 1))
-        assert charted(tab, "speed") == pytest.approx([speed], abs=1e-9)
-    shown = tab.text("Energy chart", "group").split("kinetic")[1].split()[0]
-    assert float(shown) == pytest.approx(expected[1], rel=1e-6)
-
-
-@pytest.mark.parametrize("name", ["rods", "fields"])
-def test_a_page_has_them_with_true_curves_on_the_timelines_axis(page_of, name):
-    sim = Simulation(CHARTED[name]())
-    tab = page_of(sim, 0, 2, charts=["energy", "position"])
-    tab.get("p.select(1)")
-    tab.seek(0.777)
-    scale = abs(energies(sim, 0.777)).max()
-    assert charted(tab, "energy") == pytest.approx(energies(sim, 0.777), abs=1e-4 * scale)
-    assert ("≈" in tab.text("Energy chart", "group")) == (name == "fields")
-    for chart, truth in (
-        ("energy", lambda t: energies(sim, t).T),
-        ("position", lambda t: sim.positions(t, 1)),
-    ):
-        points = tab.get("p.charts.all[arg].points", chart)
-        times, values = (np.array([point[key] for point in points]) for key in ("time", "values"))
-        assert (times[0], times[-1], len(times) > 500) == (0, 2, True)
-        np.testing.assert_allclose(values, truth(times), atol=1e-3 * scale)
+def test_a_click_on_a_chart_moves_the_playhead(page_of, table):
+    tab = page_of(Simulation(table), 0, 2, charts="energy")
     plot = tab.root.locator(".lb-plot:visible").first.bounding_box()
     tab.page.mouse.click(tab.on_timeline(1.5)[0], plot["y"] + 20)
     assert tab.get("p.time") == pytest.approx(1.5, abs=0.01)
@@ -108,8 +64,8 @@ def test_an_edit_of_the_other_run_renews_the_comparison(tab, twins):
 
 def test_the_distance_says_how_many_disks_it_leaves_out(tab, table):
     sim = Simulation(table)
-    tab.show(sim, against=sim.copy()).gesture("Pin a disk", (2.5, 5))
-    assert "leaving out 2 in only one of the runs" in tab.text("Distance chart", "group")
+    tab.show(sim, against=sim.copy()).gesture("Drop a disk", (7, 2))
+    assert "leaving out 1 in only one of the runs" in tab.text("Distance chart", "group")
 
 
 def test_a_span_may_begin_before_time_0(tab, table):

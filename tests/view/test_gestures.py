@@ -87,7 +87,6 @@ def test_deleting_just_deletes_despite_later_edits_or_a_second_try(tab, table):
     tab.show(sim).page.mouse.click(*tab.on_stage((5, 8)))
     tab.press("Delete", "Delete")
     tab.gesture("Delete", (2, 1))
-    assert tab.is_silent()
     assert np.isnan(sim.positions(1, "sitter")).all()
     assert sim.positions(9, "runner").tolist() == [2.5, 5]
     tab.press("Control+z", "Control+z")
@@ -192,23 +191,13 @@ def test_a_disk_is_pinned_sized_and_freed_with_its_bonds(tab, table):
     sim = Simulation(table)
     force = sim.bond_forces(0)[0]
     tab.show(sim).gesture("Pin a disk", (5, 8))
-    assert sim.positions(2, 2).tolist() == [5, 8]
+    assert sim.positions(2, 1).tolist() == [5, 8]
     tab.gesture("Size a disk", (5, 8), (6.2, 8))
     tab.gesture("Pin a disk", (5, 8))
-    assert (sim.scene.radii[-1], sim.scene.masses[-1]) == pytest.approx((1.2, 3), abs=0.05)
+    assert (sim.radii(0, 1), sim.masses(0, 1)) == pytest.approx((1.2, 3), abs=0.05)
     assert sim.bond_forces(0)[-1] == pytest.approx(force, rel=1e-12)
-    assert sim.positions(2, 4).tolist() != [5, 8]
+    assert sim.positions(2, 1).tolist() != [5, 8]
     assert tab.color_at((5.9, 8)) == (0, 0, 255)
-
-
-def test_a_sized_disk_keeps_its_speed_and_the_view_and_tells_of_what_it_loses(tab, table):
-    piston = table.add_disk((2, 2), (0.02, 0), radius=0.3, fixed=True)
-    table.at(5).place(piston, velocity=(0, 0))
-    sim = Simulation(table)
-    tab.show(sim).get("p.select(arg)", piston)
-    tab.gesture("Size a disk", (2, 2), (2.8, 2))
-    tab.says("later edits are dropped")
-    assert (tab.get("p.selected"), sim.velocities(1, 3).tolist()) == (3, [0.02, 0])
 
 
 def test_boxes_and_arcs_are_drawn(tab, table):

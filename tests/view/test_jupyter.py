@@ -159,6 +159,29 @@ def test_after_a_restart_it_says_so_and_takes_no_edits(notebook):
     assert tab.get("p.tools.current") == "select"
 
 
+@pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
+def test_every_tab_says_that_the_kernel_has_gone(lab, notebook, new_tab, end):
+    first = notebook(GAS)
+    lab.command(first, "docmanager:save")
+    second = new_tab(offline=False)
+    lab.open(second, name=first.name)
+    second.settle()
+    first.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{end}()")
+    for tab in (first, second):
+        tab.says("kernel has restarted or gone")
+        assert tab.root.get_by_role("button", name="Drop a disk").is_disabled()
+
+
+def test_ctrl_s_in_the_player_saves_the_notebook(lab, notebook):
+    tab = notebook(GAS)
+    tab.click("Draw a wall")
+    tab.press("Control+s")
+    tab.page.wait_for_function(
+        "!jupyterapp.shell.currentWidget.context.model.dirty", timeout=20_000
+    )
+    assert json.loads((lab.folder / tab.name).read_text())["cells"][0]["outputs"]
+
+
 def test_an_edit_while_a_cell_runs_shows_as_pending(lab, notebook):
     tab = notebook(GAS)
     tab.rest()
@@ -219,12 +242,16 @@ def test_a_new_view_opens_while_another_is_on_a_far_jump(lab, notebook):
 
 def test_running_the_tour_again_keeps_what_was_built(lab, new_tab):
     shutil.copy(ROOT / "notebooks" / "tour.ipynb", lab.folder)
-    built = {"disks": [{"position": [1, 2], "radius": 0.5}]}
-    (lab.folder / "my-table.json").write_text(json.dumps(built))
-    tab = new_tab(offline=False)
+    tab = new_tab(offline=False, viewport={"width": 1300, "height": 1600})
     lab.open(tab, name="tour.ipynb")
     lab.command(tab, "notebook:run-all-cells")
-    assert lab.python(tab, "liberty.Scene.load('my-table.json').count") == 1
+    assert lab.python(tab, "table.scene.count") == 0
+    tab.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(99)")
+    tab.root = tab.page.locator(".lb-player[data-tool=add]")
+    tab.root.scroll_into_view_if_needed()
+    tab.gesture("Drop a disk", (4, 4))
+    lab.command(tab, "notebook:run-all-cells")
+    assert lab.python(tab, "table.positions(0).tolist()") == [[4, 4]]
     assert (lab.folder / "tour.html").exists()
 
 

@@ -279,9 +279,7 @@ def test_a_column_shows_its_weight_as_a_chain(tab):
     sim = liberty.Simulation(scene)
     sim.playhead = 10
     tab.show(sim, contacts=True)
-    rows = "p.frame.clip.loadRows('contacts', p.time)"
-    forces = tab.get(f"(({{ force, first, last }}) => [...force.slice(first, last)])({rows})")
-    assert sorted(forces) == pytest.approx([10, 20, 30], rel=0.02)
+    assert sorted(tab.contact_forces()) == pytest.approx([10, 20, 30], rel=0.02)
     assert tab.get("p.stage.loads.hasContacts")
     tab.page.mouse.click(*tab.on_stage((0, 2.5)))
     tab.settle()

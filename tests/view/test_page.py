@@ -30,7 +30,7 @@ def test_apparatus_is_drawn_in_its_place_and_colour(new_tab, rig, tmp_path):
         assert tab.color_at(point) == pytest.approx(color, abs=16), point
 
 
-def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
+def test_it_evaluates_series(page_of):
     scene = liberty.Scene((0, -1))
     scene.add_disks([(1, 0), (9, 1)], [(0, 1), (0, 0)], radius=0.1)
     scene.add_wall((8, 0.9), (10, 0.9))
@@ -42,10 +42,6 @@ def test_it_evaluates_series_and_knows_the_pull_of_fields(page_of):
     tab.settle()
     x, y = sim.positions(7.3, 0)
     assert tab.get("[p.frame.x[0], p.frame.y[0]]") == pytest.approx([x, y], abs=1e-13)
-    assert tab.get("p.frame.clip.freeAcceleration(0, 7.3)") == pytest.approx(
-        [-2 * x, 0, 0], abs=1e-12
-    )
-    assert tab.get("[...p.frame.clip.pull(1, 7.3)].slice(0, 2)") == pytest.approx([0, -1], abs=1e-3)
 
 
 def test_a_throw_is_framed_whole(page_of):

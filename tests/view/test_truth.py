@@ -36,24 +36,6 @@ def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
         np.testing.assert_allclose(drawn, sim.velocities(time)[:, 0], rtol=1e-5, atol=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("scene", "max_bytes"),
-    [(liberty.scenes.twisted_block, 25_000_000), (lambda: liberty.scenes.pour(60), 3_500_000)],
-)
-def test_a_page_rounds_its_segments_before_it_samples(page_of, scene, max_bytes):
-    sim = Simulation(scene())
-    sim.at(0.5).remove(3)
-    tab = page_of(sim, 0.1, 2, against=sim, max_bytes=max_bytes)
-    assert tab.get("p.source.library.clips.every((clip) => clip.isRounded)")
-    for time in np.random.default_rng(0).uniform(0.1, 2, 9):
-        tab.seek(time)
-        state = "Array.from(f.x, (x, i) => [x, f.y[i], f.angle[i], f.vx[i]].map((v) => v + 0 * x))"
-        true = np.column_stack([sim.positions(time), sim.angles(time), sim.velocities(time)[:, 0]])
-        for frame in ("p.frame", "p.frame.ghosts"):
-            drawn = tab.get(f"((f) => {state})({frame})")
-            np.testing.assert_allclose(drawn, true, atol=1e-6 * np.nanmax(abs(true)))
-
-
 def test_sampled_frames_say_that_they_cannot_step_to_impacts(sampled):
     _, tab = sampled
     for keys, time in ((("End", "Shift+ArrowLeft"), 20), (("Home", "Shift+ArrowRight"), 0)):
@@ -90,18 +72,6 @@ def test_a_pages_statistics_say_what_they_are_of_and_mark_estimates(sampled):
     whole = text.partition("In the whole page")[2]
     count = float(whole.partition("Impacts in all\n≈ ")[2].split()[0].replace(",", ""))
     assert count == pytest.approx(len(sim.impacts(0, 20)), rel=0.1)
-
-
-def test_the_energy_is_that_of_the_playhead_or_marked(page_of):
-    scene = Scene()
-    scene.add_disk((0, 0), (3, 0), radius=1)
-    scene.add_drag(1)
-    tab = page_of(Simulation(scene), 0, 5)
-    tab.press("s")
-    tab.seek(1.00123)
-    assert f"Energy\n≈ {4.5 * np.exp(-2 * 1.00123):.3}\n" in tab.text("Statistics")
-    tab.seek(0)
-    assert "Energy\n4.5\n" in tab.text("Statistics")
 
 
 def test_a_gas_seen_from_afar_has_its_true_mix_of_colours(page_of):

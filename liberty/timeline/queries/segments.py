@@ -72,10 +72,12 @@ def _stored_segments(
     return rows[order], np.concatenate(all_terms)[order]
 
 
-def _expand_about(coefficients: Floats, shifts: Floats) -> None:
+def expand_about(coefficients: Floats, shifts: Floats) -> None:
+    """Moves the origin of each row's polynomial, in place."""
+    shifts = shifts.reshape(-1, *[1] * (coefficients.ndim - 2))
     for low in range(coefficients.shape[1] - 1):
         for power in range(coefficients.shape[1] - 2, low - 1, -1):
-            coefficients[:, power] += shifts[:, None] * coefficients[:, power + 1]
+            coefficients[:, power] += shifts * coefficients[:, power + 1]
 
 
 def _next_of_same_disk(disks: Ids, values: Floats, last: float) -> Floats:
@@ -95,7 +97,7 @@ def _forward_segments(
     until = (max(math.nextafter(stop, -math.inf), start), 0.0)
     rows, terms = _stored_segments(timeline, timeline.forward, (start, 0.0), until, choice)
     starts = np.where(rows["low"] > 0, np.nextafter(rows["high"], math.inf), rows["high"])
-    _expand_about(terms, (starts - rows["high"]) - rows["low"])
+    expand_about(terms, (starts - rows["high"]) - rows["low"])
     ends = _next_of_same_disk(rows["disk"], starts, math.inf)
     keep = (ends > starts) & (rows["mode"] != ABSENT)
     return _table(rows, starts, np.minimum(ends, stop), terms).picked(keep)
@@ -110,7 +112,7 @@ def _backward_segments(
     rows, terms = _stored_segments(timeline, history, since, (-start, -HAIR), choice)
     ends = -np.where(rows["low"] < 0, np.nextafter(rows["high"], -math.inf), rows["high"]) + 0.0
     starts = _next_of_same_disk(rows["disk"], ends, start)
-    _expand_about(terms, (-starts - rows["high"]) - rows["low"])
+    expand_about(terms, (-starts - rows["high"]) - rows["low"])
     terms[:, 1::2] *= -1.0
     rows["lead"] = (-rows["high"] - starts) - rows["lead"]
     keep = np.flatnonzero((ends > starts) & (rows["mode"] != ABSENT))[::-1]

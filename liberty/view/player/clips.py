@@ -4,24 +4,25 @@ A clip holds start <= time < stop.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from liberty.scene.plan import Floats
+from liberty.scene.plan import Floats, Plan
 from liberty.timeline import queries
 from liberty.timeline.timeline import Timeline
-from liberty.view.player import tables
+from liberty.view.player import bond_tables, tables
+from liberty.view.player.charts import OwnChart
 from liberty.view.player.wire import Message
 from liberty.view.readings import SHORT_OF_A_STALL, Activity, has_motion_at
-from liberty.view.staging import is_loaded
 
-# A disk's bytes in a frame: its position in doubles, the rest in floats, and its mode.
-FRAME_BYTES = {2: 33, 3: 37}
+# A disk's bytes in a frame, by the dimensions: its state, and its mode. And a bond's.
+FRAME_BYTES, BOND_BYTES = {2: 49, 3: 73}, 4
 # About the bytes of a segment with its share of the impacts.
 SEGMENT_BYTES = 70
-# A series in a field weighs as much as so many such segments.
-SERIES_WEIGHT = 5
+# A series in a field weighs as much as so many such segments, and each bond of its disk adds this.
+SERIES_WEIGHT, BOND_WEIGHT = 5, 0.2
 # The segments in a clip, unless its disks alone need more. This bounds the kernel's time for one.
 CLIP_SEGMENTS = 40_000
 # Frames are taken from a stretch of this many times as many segments, which are not sent.
@@ -33,22 +34,28 @@ MAX_SAMPLE_ROWS = 120_000
 BASELINE_BUDGET = 0.2
 
 
+def frame_bytes(plan: Plan) -> int:
+    return FRAME_BYTES[plan.dimensions] * max(plan.count, 8) + BOND_BYTES * len(plan.bonds.a)
+
+
 @dataclass(frozen=True)
 class Wish:
     """A clip from `at` onward or backward, of any length up to `reach`.
 
-    It may have frames `step` apart in place of segments, unless that is 0. The forces of bonds,
-    contacts and fields, and the energy if it is wished for, are sampled every `load_step`, or only
-    at the start if that is 0.
+    It may have frames about `step` apart in place of segments, unless that is 0. They lie at even
+    times only if they are `for_playing`, since a chart of even samples can show a false wave.
+
+    `sample_steps` may ask for "forces" that are not in the log, and for the user's "own" charts.
+    With a step of 0 they are sampled only at the start.
     """
 
     at: float
     direction: int
     reach: float
-    step: float
-    load_step: float
-    contacts: bool = False
-    energy: bool = False
+    step: float = 0.0
+    sample_steps: Mapping[str, float] = field(default_factory=dict)
+    temperature: bool = False
+    for_playing: bool = False
 
     def cut_to(self, length: float) -> tuple[float, float]:
         """The span of at most that length, never empty, and on one side of time 0."""
@@ -66,8 +73,11 @@ class Cutter:
     The motion of the run that this one is shown `against` comes along as ghosts.
     """
 
-    def __init__(self, timeline: Timeline, against: Timeline | None, frame_worth: float) -> None:
-        self.timeline, self.against = timeline, against
+    def __init__(
+        self, timeline: Timeline, against: Timeline | None, own: Sequence[OwnChart],
+        frame_worth: float,
+    ) -> None:  # fmt: skip
+        self.timeline, self.against, self.own = timeline, against, own
         self.frame_worth = frame_worth
         self.effort = 1.0  # scales the size of a clip, for callers that must answer promptly
         self._baselines: dict[tuple[int, float], float] = {}
@@ -90,25 +100,35 @@ class Cutter:
         if not known > 0:
             return None
         length, step = self._pace(runs, wish, known)
-        load_step = max(wish.load_step, step)
-        loaded = wish.contacts or wish.energy or is_loaded(plan)
-        if loaded and load_step:
-            length = min(length, load_step * self._samples(plan.count + len(plan.bonds.a)))
+        steps = {name: max(own, step) for name, own in wish.sample_steps.items()}
+        for own in filter(None, steps.values()):
+            length = min(length, own * self._samples(plan.count))
         start, stop = wish.cut_to(length)
-        last = _grid(start, stop, step)[-1] if step and not loaded else stop
-        if not all(run.prepare(start, last, budget) for run in runs):
+        if not all(run.prepare(start, stop, budget) for run in runs):
             return None
         stop = min([stop, *(run.failure[0] for run in runs if run.failure)])
         if not start < stop:
             return None
-        clip = _motion(timeline, start, stop, step)
-        clip["ghosts"] = _motion(runs[1], start, stop, step) if len(runs) > 1 else None
-        return clip | self._readings(clip, load_step if loaded else None, wish.contacts)
+        times = _sample_times(start, stop, step, wish.for_playing) if step else None
+        clip = _motion(timeline, start, stop, step, times)
+        clip |= {
+            "ghosts": _motion(runs[1], start, stop, step, times) if len(runs) > 1 else None,
+            "isEven": bool(step and wish.for_playing),
+            "impacts": tables.impacts(timeline, start, start if step else stop),
+            "legs": tables.legs(timeline, start, stop, times),
+            "bonds": bond_tables.bonds(timeline, start, stop, times),
+            "breaks": tables.breaks(timeline, start, stop),
+            "baselines": self._baselines_of(start, stop),
+        }
+        if wish.temperature or not bond_tables.has_rods(plan):
+            clip["freedoms"] = bond_tables.freedoms(timeline, clip)
+        return clip | {"samples": {name: self._sample(name, clip, steps[name]) for name in steps}}
 
     def _pace(self, runs: list[Timeline], wish: Wish, known: float) -> tuple[float, float]:
         """A clip's length, and the step between its frames, which is 0 for segments."""
         plan, activities = self.timeline.plan, [Activity(run) for run in runs]
-        count, weight = sum(run.plan.count for run in runs), SERIES_WEIGHT if plan.fields else 1
+        count, weight = sum(run.plan.count for run in runs), SERIES_WEIGHT if plan.fields else 1.0
+        weight += BOND_WEIGHT * len(plan.bonds.a) / max(plan.count, 1)
         segments = max(self.effort * CLIP_SEGMENTS / weight / len(runs), 4 * plan.count)
 
         def length_of(segments: float) -> float:
@@ -116,8 +136,8 @@ class Cutter:
 
         start, stop = wish.cut_to(length := length_of(segments))
         rate = sum(a.between(a.segments, start, stop) for a in activities) / (stop - start)
-        frame_bytes = FRAME_BYTES[plan.dimensions] * max(count, 8)
-        if rate * wish.step * weight * SEGMENT_BYTES <= self.frame_worth * frame_bytes:
+        each = sum(frame_bytes(run.plan) for run in runs)
+        if rate * wish.step * weight * SEGMENT_BYTES <= self.frame_worth * each:
             return length, 0.0
         length = min(length_of(FRAME_STRIDE * segments), wish.step * self._samples(count / 2))
         return wish.step * max(length // wish.step, 1), wish.step
@@ -125,43 +145,24 @@ class Cutter:
     def _samples(self, rows_each: float) -> int:
         return int(min(max(self.effort * MAX_SAMPLE_ROWS / (rows_each + 1), 1), MAX_SAMPLES))
 
-    def _readings(self, clip: Message, load_step: float | None, with_contacts: bool) -> Message:
-        """All of a clip but the disks' motion."""
-        timeline, start, stop, step = self.timeline, clip["start"], clip["stop"], clip["step"]
-        if step:
-            times = clip["motion"]["times"]
-            impacts = {"time": times[:0], "point": times[:0]}
-            load_times = times[:: max(round(load_step / step), 1)] if load_step else times[:0]
-        else:
-            impacts = tables.impacts(timeline, start, stop)
-            edits = [edit.time for edit in timeline.plan.edits if start < edit.time < stop]
-            times = np.union1d(_grid(start, stop, load_step or 0.0), edits[:MAX_SAMPLES])
-            load_times = times[:0] if load_step is None else times
-            times = np.union1d(times, self._energy_times(start, stop, impacts["time"]))
-        loads = tables.loads(timeline, load_times, with_contacts) | {"step": load_step or math.inf}
-        return {
-            "impacts": impacts,
-            "loads": loads,
-            "legs": tables.legs(timeline, start, stop, times if step else None),
-            "breaks": tables.breaks(timeline, start, stop),
-            "energy": self._energy(times),
-        }
-
-    def _energy_times(self, start: float, stop: float, impacts: Floats) -> Floats:
-        """An even grid, the end, and both sides of the impacts if they are few."""
-        count = self._samples(4 * self.timeline.plan.count)
-        impacts = impacts if len(impacts) <= count else impacts[:0]
-        befores = np.nextafter(np.append(impacts, stop), -np.inf)
-        times = np.concatenate([_grid(start, stop, (stop - start) / count), impacts, befores])
-        return times[times >= start]
-
-    def _energy(self, times: Floats) -> Message:
+    def _sample(self, name: str, clip: Message, step: float) -> Message:
+        """Among frames, each sample is of a frame's time."""
         timeline = self.timeline
-        total, parts = queries.energy(timeline, times)
-        origins = np.array([0.0, *(edit.time for edit in timeline.plan.edits)])
-        since = origins[np.maximum(np.searchsorted(origins, times, side="right") - 1, 0)]
-        base = np.array([self._baseline(time) for time in since.tolist()])
-        return {"times": times, "values": np.column_stack([total, *parts]), "base": base}
+        if clip["step"]:
+            times = clip["motion"]["times"][:: round(step / clip["step"])]
+        else:
+            times = _sample_times(clip["start"], clip["stop"], step, is_even=name == "forces")
+        if name == "forces":
+            values = tables.unlogged_forces(timeline, times)
+        else:
+            values = {"values": [chart.sample(timeline, times) for chart in self.own]}
+        return values | {"times": times, "step": step or math.inf}
+
+    def _baselines_of(self, start: float, stop: float) -> list[Message]:
+        """The energy at the last edit, or at time 0, from each time on."""
+        origins = np.unique([0.0, *(e.time for e in self.timeline.plan.edits if e.time < stop)])
+        origins = origins[max(np.searchsorted(origins, start, side="right") - 1, 0) :].tolist()
+        return [{"since": time, "energy": self._baseline(time)} for time in origins]
 
     def _baseline(self, time: float) -> float:
         timeline = self.timeline
@@ -194,16 +195,21 @@ def _compute_toward(timeline: Timeline, wish: Wish, budget: float) -> float:
     return last - wish.at if wish.direction > 0 else wish.at - first
 
 
-def _grid(start: float, stop: float, step: float) -> Floats:
-    """`start`, and the times every `step` after it that lie before `stop`."""
-    count = math.ceil((stop - start) / step - 1e-6) if step else 1
-    times = np.unique(start + step * np.arange(max(count, 1)))
+def _sample_times(start: float, stop: float, step: float, is_even: bool) -> Floats:
+    """`start`, and a time within each further `step` before `stop`."""
+    count = max(math.ceil((stop - start) / step - 1e-6), 1) if step else 1
+    places = np.arange(count, dtype=float)
+    if not is_even:
+        places[1:] += np.random.default_rng(np.float64(start).view(np.uint64)).random(count - 1)
+    times = np.unique(start + step * places)
     return times[times < stop]
 
 
-def _motion(timeline: Timeline, start: float, stop: float, step: float) -> Message:
-    if step:
-        motion = tables.frames(timeline, _grid(start, stop, step))
-    else:
+def _motion(
+    timeline: Timeline, start: float, stop: float, step: float, times: Floats | None
+) -> Message:
+    if times is None:
         motion = tables.segments(timeline, start, stop)
+    else:
+        motion = tables.frames(timeline, times)
     return {"start": start, "stop": stop, "step": step, "motion": motion}

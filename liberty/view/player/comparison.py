@@ -40,4 +40,9 @@ class Comparison:
 
     def describe(self) -> Message:
         self._forget_if_edited()
-        return {"sameUntil": self._until, "difference": self._found}
+        failure = self._runs[1].failure
+        return {
+            "sameUntil": self._until,
+            "difference": self._found,
+            "failure": failure and {"time": failure[0], "message": str(failure[1])},
+        }

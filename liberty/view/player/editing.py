@@ -59,7 +59,8 @@ class Editing:
     def make(self, time: float, edits: list[Message], until: float) -> Message:
         """Makes the edits of one gesture, and returns what the player is to hear of them."""
         timeline, contents = self.timeline, self._contents
-        made, planned, undone = len(contents.edits), len(timeline.plan.edits), timeline.undone[:]
+        made, undone = len(contents.edits), timeline.undone[:]
+        later = [edit for edit in timeline.plan.edits if edit.time > time]
         try:
             with (editor := timeline.at(time))._call():
                 gestures = Gestures(timeline, editor)
@@ -77,10 +78,13 @@ class Editing:
             raise SceneError(f"Not done{why}: {verdict.reason}.")
         if verdict:
             return {"note": str(verdict)}
-        reply: Message = {"replaced": gestures.replaced}
-        if gestures.replaced and len(timeline.plan.edits) - planned < len(contents.edits) - made:
-            reply["note"] = "That disk's later edits are dropped. Undo brings them back."
-        return reply
+        if len(contents.edits) == made:
+            return {"note": "Nothing is changed."}
+        now = set(timeline.plan.edits)
+        if dropped := gestures.voided + sum(edit not in now for edit in later):
+            note = f"This cancels {dropped} later edit{'s' * (dropped > 1)}. Undo takes that back."
+            return {"heirs": gestures.heirs, "note": note}
+        return {"heirs": gestures.heirs}
 
     def review(self) -> str | None:
         """Is to follow any computing. Says what it has had to undo, if anything."""

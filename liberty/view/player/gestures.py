@@ -1,25 +1,35 @@
 """The edits for those gestures that need to know the run, or that take several edits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from liberty.core.language.tables import joined
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.bonds import connected
 from liberty.scene.editor import Editor
 from liberty.scene.formats.from_dict import EDIT_METHODS
-from liberty.scene.formats.to_dict import BOND_NOUNS
+from liberty.scene.formats.to_dict import BOND_NOUNS, obstacle_entry
 from liberty.scene.plan import BondKind, Floats, Ids
+from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles
+from liberty.timeline.queries.bond_spans import bond_links
 from liberty.timeline.timeline import Timeline
+from liberty.view.palette import parse_color
+from liberty.view.player.room import require_room
 from liberty.view.readings import bonds_at
-from liberty.view.staging import drags_at, nearest_image
+from liberty.view.staging import applied_forces, drags_at, moved, nearest_image
 
 Vector = Sequence[float]
+# The gestures that are methods here. Any other is a method of the editor.
+OWN = (
+    "add_disk", "anchor", "change_bond", "change_disk", "change_gravity", "change_obstacle",
+    "move", "remove", "remove_obstacle", "set_drag",
+)  # fmt: skip
+# Two directions whose sum is shorter than this are opposite, but for rounding.
+HALF_TURN = 1e-8
 
 
 class Gestures:
@@ -27,22 +37,16 @@ class Gestures:
 
     def __init__(self, timeline: Timeline, editor: Editor) -> None:
         self.timeline, self.plan, self.editor = timeline, timeline.plan, editor
-        self.replaced: tuple[int, int] | None = None  # a disk, and the one that takes its place
+        self.disks = self.plan.disks_at(editor.time)
+        self.heirs: dict[str, int] = {}  # the "obstacle" or the "bond" that takes another's place
+        self.voided = 0  # later edits that stay in the scene, but now do nothing
         self._now = np.array([editor.time])
         self._cancel = bool(self.plan.edits) and self.plan.edits[-1].time > editor.time
 
     def make(self, do: str, **arguments: Any) -> None:
-        own: dict[str, Callable[..., None]] = {
-            "remove": self.remove,
-            "remove_obstacle": self.remove_obstacle,
-            "move": self.move,
-            "replace": self.replace,
-            "anchor": self.anchor,
-            "set_drag": self.set_drag,
-        }
-        if do not in own and do not in EDIT_METHODS:
+        if do not in OWN and do not in EDIT_METHODS:
             raise SceneError(f"unknown edit {checks.show(do)}")
-        (own.get(do) or getattr(self.editor, do))(**arguments)
+        getattr(self if do in OWN else self.editor, do)(**arguments)
 
     def remove(self, disk: int) -> None:
         if not np.isnan(self._states()[disk, 0]):
@@ -63,44 +67,86 @@ class Gestures:
         pivot = self.editor.add_disk(point, radius=0, fixed=True)
         self.make(f"add_{kind}", a=pivot, b=disk, **bond)
 
-    def replace(self, disk: int, **changes: Any) -> None:
-        """A disk's size, and whether it is fixed, never change. So one like it takes its place."""
-        disks, time = self.plan.disks, self.editor.time
-        x, y, angle, vx, vy, spin = self._state_of(disk).tolist()
-        like = {name: getattr(disks, name)[disk].item() for name in ("radius", "mass", "fixed")}
-        like |= {"angle": angle, "color": disks.colors.get(disk), "group": disks.group[disk]}
-        for name in checks.MATERIALS:
-            like[name] = None if np.isnan(value := getattr(disks, name)[disk]) else value
-        like["sticky"] = True if disks.sticky[disk] == np.inf else disks.sticky[disk] or False
-        like |= changes
-        moves = {"velocity": (vx, vy), "spin": spin} if like["fixed"] == disks.fixed[disk] else {}
-        held = bonds_at(self.timeline, time)
-        chapter = queries.find_chapter(self.timeline, time)[1]
-        links = chapter.checkpoint["links"]
-        links = joined(links, chapter.roster.get("links", links[:0]))
-        self.remove(disk)
-        new = self.editor.add_disk((x, y), **like, **moves)
-        self.replaced = disk, new
-        for bond, a, b, _ in held[(held["a"] == disk) | (held["b"] == disk)].tolist():
-            if bond >= 0:
-                length = links["length"][links["bond"] == bond][0]
-                self._bond_like(bond, b if a == disk else a, new, length)
+    def change_disk(self, disk: int, **changes: Any) -> None:
+        """A vector has None for each part that stays."""
+        position, velocity, _, _ = queries.state_parts(self._state_of(disk))
+        if labels := {key: changes.pop(key) for key in ("name", "color") if key in changes}:
+            if labels.get("color") and not parse_color(labels["color"]):
+                raise SceneError(f"{checks.show(labels['color'])} is no colour; try red or #ff8800")
+            self.editor.relabel(disk, **labels)
+        if "position" in changes:
+            self.move(disk, _merged(changes.pop("position"), position))
+        if "velocity" in changes:
+            self.editor.place(disk, velocity=_merged(changes.pop("velocity"), velocity))
+        if "force" in changes:
+            force = applied_forces(self.plan, self.editor.time)[disk]
+            self.editor.set_force(disk, _merged(changes.pop("force"), force))
+        if changes.get("radius", 0) > self.disks.radius[disk]:
+            self._require_room(np.array([disk]), position[None], np.array([changes["radius"]]))
+        if changes:
+            self.editor.set_disk(disk, **changes)
 
-    def _bond_like(self, bond: int, a: int, b: int, length: float) -> None:
-        bonds = self.plan.bonds
-        kind, limit = BondKind(bonds.kind[bond]), bonds.breaks_at[bond]
-        like = {"breaks_at": limit if limit < np.inf else None}
-        like |= {"torque": bonds.torque[bond]} if bonds.torque[bond] else {}
-        like["length"] = None if kind == BondKind.ROD else length
+    def change_gravity(self, gravity: Vector) -> None:
+        self.editor.set_gravity(_merged(gravity, self.plan.setting_at("gravity", self.editor.time)))
+
+    def change_obstacle(self, id: int, **changes: Any) -> None:
+        """An obstacle never changes, so one like it takes its place."""
+        old = self.plan.obstacles[id]
+        _, offset, velocity, _ = obstacles.motions(self.timeline, self._now)[0, id]
+        if np.isnan(offset).any():
+            raise SceneError(f"obstacle {id} is not there at that time")
+        like = obstacle_entry(id, moved(old, offset)) | {"velocity": velocity.tolist()}
+        like |= {key: _merged(value, like.get(key)) for key, value in changes.items()}
+        del like["id"]
+        self.remove_obstacle(id)
+        self.heirs["obstacle"] = getattr(self.editor, f"add_{old.noun}")(**like)
+
+    def change_bond(self, id: int, **changes: Any) -> None:
+        """Likewise."""
+        bonds, time = self.plan.bonds, self.editor.time
+        if np.isnan(queries.bond_forces(self.timeline, self._now)[0, id]):
+            raise SceneError(f"bond {id} is not there at that time")
+        links, kind = bond_links(self.timeline, time), BondKind(bonds.kind[id])
+        like = {
+            "a": bonds.a[id],
+            "b": bonds.b[id],
+            "length": links["length"][links["bond"] == id][0],
+        }
+        like |= {"breaks_at": bonds.breaks_at[id]} if bonds.breaks_at[id] < np.inf else {}
+        like |= {"torque": bonds.torque[id]} if bonds.torque[id] else {}
         if kind < BondKind.ROD:
-            like |= {"stiffness": bonds.stiffness[bond], "damping": bonds.damping[bond]}
+            like |= {"stiffness": bonds.stiffness[id], "damping": bonds.damping[id]}
             like["law"] = kind.name.lower()
-        self.make(f"add_{BOND_NOUNS[kind]}", a=a, b=b, **like)
+        if kind >= BondKind.ROD and changes.get("length"):
+            self._reach(id, changes["length"], kind)
+        self.editor.cut(id)
+        self.heirs["bond"] = getattr(self.editor, f"add_{BOND_NOUNS[kind]}")(**like | changes)
+        self.voided += sum(
+            e.do == "cut" and e.values["bond"] == id and e.time > time for e in self.plan.edits
+        )
+
+    def _reach(self, bond: int, length: float, kind: BondKind) -> None:
+        """Moves an end of a rod, or of a rope that is too short, to where its new length allows."""
+        near, far = self.plan.bonds.a[bond], self.plan.bonds.b[bond]
+        near, far = (far, near) if self.disks.fixed[far] else (near, far)
+        positions = queries.state_parts(self._states())[0]
+        arm = nearest_image(self.plan, positions[[far]] - positions[near])
+        if kind == BondKind.ROD or length < norm(arm)[0]:
+            place = positions[near] + arm * length / norm(arm)[0]
+            self._require_room(np.array([far]), place, self.disks.radius[[far]])
+            self.editor.place(int(far), place[0])
+
+    def add_disk(self, position: Vector, radius: float, **others: Any) -> None:
+        new = self.editor.add_disk(position, radius=radius, **others)
+        self._require_room(np.array([new]), np.array([position], float), np.array([radius]))
+
+    def _require_room(self, disks: Ids, places: Floats, radii: Floats) -> None:
+        require_room(self.timeline, self.editor.time, disks, places, radii)
 
     def move(self, disk: int, position: Vector, velocity: Vector | None = None) -> None:
         """Carries a disk's body along, or swings it about the one fixed disk that it hangs from."""
         positions, velocities, _, _ = queries.state_parts(self._states())
-        here, fixed = self._state_of(disk)[:2], self.plan.disks.fixed
+        here, fixed = queries.state_parts(self._state_of(disk))[0], self.disks.fixed
         held = bonds_at(self.timeline, self.editor.time)
         ends = np.column_stack([held["a"], held["b"]])
         # The last kind is that of the rods that sticky disks form.
@@ -119,6 +165,7 @@ class Gestures:
             places, speeds = positions[body] + (position - here), velocities[body]
         if velocity is not None and not fixed[body].any():
             speeds[:] = velocity
+        self._require_room(body, places, self.disks.radius[body])
         self.editor.place(*((body, places, speeds) if len(body) > 1 else (disk, *places, *speeds)))
 
     def _states(self) -> Floats:
@@ -135,7 +182,22 @@ def _connected(disk: int, pairs: Ids) -> Ids:
     return np.flatnonzero(labels == labels[disk])
 
 
+def _merged(given: Any, old: Any) -> Any:
+    """A vector, or a list of such, with the old parts where it has None."""
+    if not isinstance(given, list):
+        return given
+    return [was if new is None else _merged(new, was) for new, was in zip(given, old, strict=True)]
+
+
 def _rotation(start: Floats, end: Floats) -> Floats:
     """The matrix that turns rows from the direction of `start` to that of `end`."""
-    angle = np.arctan2(*end[::-1]) - np.arctan2(*start[::-1])
-    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    turn = np.eye(len(start))
+    start, end = (way / (np.linalg.norm(way) or 1.0) for way in (start, end))
+    if not (start.any() and end.any()):
+        return turn
+    middle = start + end
+    if np.linalg.norm(middle) < HALF_TURN:
+        middle = np.linalg.svd(start[None])[2][1]
+    for mirror in (start, middle / np.linalg.norm(middle)):  # two reflections make a rotation
+        turn = turn - 2 * np.outer(turn @ mirror, mirror)
+    return turn

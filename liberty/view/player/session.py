@@ -4,12 +4,15 @@ import math
 import time as clock
 import warnings
 from collections.abc import Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from liberty.core.compile.background import StillCompilingError, waiting_at_most
-from liberty.errors import LibertyError, OverlapWarning, SceneError
+from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.formats import scene_json
 from liberty.scene.plan import Floats
@@ -19,9 +22,11 @@ from liberty.timeline.timeline import Timeline
 from liberty.view import staging
 from liberty.view.look import check_span, check_time, choose_look, option
 from liberty.view.player import describe
+from liberty.view.player.charts import choose_charts
 from liberty.view.player.clips import CLIP_SEGMENTS, Cutter, Wish
 from liberty.view.player.comparison import Comparison
 from liberty.view.player.editing import Editing
+from liberty.view.player.scenery import describe_scene, version_of
 from liberty.view.player.wire import Message
 from liberty.view.readings import Activity, has_motion_at
 
@@ -67,14 +72,25 @@ def _span_from(now: float, rate: float) -> tuple[float, float]:
     return start, start + length
 
 
+def _scene_file(given: Any) -> Path | None:
+    if given is None:
+        return None
+    if not isinstance(given, str | PathLike) or Path(given).suffix.lower() != ".json":
+        raise SceneError(f"save must name a .json file, got {checks.show(given)}")
+    if not Path(given).absolute().parent.is_dir():
+        raise SceneError(f"save: there is no folder {str(Path(given).parent)!r}")
+    return Path(given).absolute()
+
+
 class Session:
     def __init__(self, timeline: Timeline, options: Mapping[str, Any]) -> None:
         self.timeline = timeline
-        others = ("rate", "span", "play", "height", "charts")
+        others = ("rate", "span", "play", "height", "charts", "save")
         self.look = choose_look(timeline.plan, options, moving=True, others=others)
         self.against = against = self.look.against
+        self._file = _scene_file(options.get("save"))
         self.setup = self._describe_setup(options)
-        self._cutter = Cutter(timeline, against, FRAME_WORTH)
+        self._cutter = Cutter(timeline, against, self._charts.own, FRAME_WORTH)
         self._comparison = against and Comparison(timeline, against)
         self._editing = Editing(timeline)
 
@@ -86,6 +102,7 @@ class Session:
             time = time if span[0] <= time <= span[1] else span[0]
         timeline.playhead = time
         now = self.previewed = _nearest_ready(timeline, time)
+        self._charts = choose_charts(options, self.look, now)
         timeline.playhead = time = _short_of_failure(timeline, time)
         play = checks.flag(option(options, "play", False), "play")
         return self._framed(options, now, time, span) | {"time": time, "play": play}
@@ -95,19 +112,21 @@ class Session:
     ) -> Message:
         """The setup, with a view that holds as much of the span as there is time to compute."""
         timeline, plan, preview = self.timeline, self.timeline.plan, _still_at(self.timeline, now)
-        setup = describe.describe_setup(timeline, self.look, options, now, preview)
+        setup_for = partial(
+            describe.describe_setup, timeline, self.look, self._charts, options, now
+        )
+        setup = setup_for(preview)
         for _ in range(FRAMING_ROUNDS):
             rate, shown = setup["rate"], span or _span_from(time, setup["rate"])
             if (end := self._computed_toward(now, shown[1] if now == time else now)) > now:
                 times = np.linspace(now, math.nextafter(end, now), staging.preview_count(plan))
-                preview = queries.states(timeline, times)
-                setup = describe.describe_setup(timeline, self.look, options, now, preview)
+                setup = setup_for(queries.states(timeline, times))
             if span or setup["rate"] == rate:
                 break
         shown = span or _span_from(time, setup["rate"])
         if end < shown[1] and not (self.look.bounds or staging.is_enclosed(plan)):
             is_crowd = staging.MOST_STRAYS * (~plan.disks.fixed).sum() >= 1
-            stray = staging.STRAY if is_crowd else math.inf
+            stray = staging.STRAY if is_crowd or staging.is_table(plan) else math.inf
             setup["unframed"] = {"start": end, "stop": shown[1], "stray": stray}
         return setup | {"span": shown}
 
@@ -118,7 +137,7 @@ class Session:
 
     @property
     def version(self) -> int:
-        return describe.version_of(self.timeline, self.against)
+        return version_of(self.timeline, self.against)
 
     @property
     def bounds(self) -> staging.Bounds:
@@ -126,7 +145,7 @@ class Session:
 
     def answer(self, request: Mapping[str, Any]) -> Message:
         """The reply, with the run's status, and with the scene if the player's is out of date."""
-        timeline = self.timeline
+        timeline, version = self.timeline, self.version
         heading = {key: request.get(key) for key in ("view", "id", "playhead")}
         reply: Message = dict(heading)
         try:
@@ -136,7 +155,7 @@ class Session:
             # Any other request is simply made again.
             patience = math.inf if request["kind"] == "edit" else BUDGET
             with warnings.catch_warnings(record=True) as caught, waiting_at_most(patience):
-                warnings.simplefilter("always", OverlapWarning)
+                warnings.simplefilter("always", UserWarning)
                 reply |= self._dispatch(request)
             if caught:
                 reply.setdefault("note", str(caught[0].message))
@@ -149,8 +168,13 @@ class Session:
         with timeline.lock:
             if note := self._editing.review():
                 reply = {**heading, "note": note, "working": True}  # the rest is of another run
+        if self._file and self.version != version:
+            try:
+                timeline.scene.save(self._file)
+            except (OSError, LibertyError) as error:
+                reply["error"] = f"The edit is made, but the scene could not be saved: {error}"
         if request.get("version") != self.version:
-            reply["scene"] = describe.describe_scene(timeline, self.against)
+            reply["scene"] = describe_scene(timeline, self.against)
         status = describe.describe_status(timeline)
         status |= {"canUndo": self._editing.can_undo, "canRedo": bool(timeline.undone)}
         status["comparison"] = self._comparison and self._comparison.describe()
@@ -191,11 +215,10 @@ class Session:
 
     def _clip(self, request: Mapping[str, Any]) -> Message:
         cutter = self._cutter
-        at, reach, step, load_step = (
-            check_time(request[name], name) for name in ("at", "reach", "step", "loadStep")
-        )
-        extras = (bool(request.get(name)) for name in ("contacts", "energy"))
-        wish = Wish(at, request["direction"], reach, step, load_step, *extras)
+        at, reach, step = (check_time(request[name], name) for name in ("at", "reach", "step"))
+        steps = {name: check_time(own, name) for name, own in request["sampleSteps"].items()}
+        flags = (bool(request.get(name)) for name in ("temperature", "forPlaying"))
+        wish = Wish(at, request["direction"], reach, step, steps, *flags)
         new = at >= self.timeline.frontier or at < Activity(self.timeline).times[0]
         began = clock.perf_counter()
         clip = cutter.cut(wish, BUDGET)
@@ -221,7 +244,7 @@ class Session:
         length = Activity(timeline).length_of(CLIP_SEGMENTS / 8, searched, direction)
         if direction > 0 and searched < timeline.frontier:
             length = min(length, timeline.frontier - searched)
-        start, stop = Wish(searched, direction, reach, 0, 0).cut_to(length)
+        start, stop = Wish(searched, direction, reach).cut_to(length)
         if not timeline.prepare(start, stop, BUDGET):
             return {}
         stop = min(stop, timeline.failure[0]) if timeline.failure else stop

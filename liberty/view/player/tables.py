@@ -3,59 +3,64 @@
 import numpy as np
 
 from liberty.scene.obstacles.region import moving_obstacles
-from liberty.scene.plan import Floats
+from liberty.scene.plan import Floats, Ids
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles, probe
-from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.wire import Message
-from liberty.view.readings import bonds_at
 from liberty.view.staging import is_bonded
 
 
+def term_counts(terms: Floats) -> Ids:
+    """For each row, how many powers there are up to the last that is not 0."""
+    is_used = terms.any(axis=tuple(range(2, terms.ndim)))
+    return (is_used * np.arange(1, terms.shape[1] + 1)).max(axis=1, initial=0)
+
+
 def segments(timeline: Timeline, start: float, stop: float) -> Message:
-    table = read_segments(timeline, start, stop)
-    count = timeline.plan.count
-    offsets = np.searchsorted(table.disk, np.arange(count + 1))
-    until = np.full(count, np.inf)
+    """Columns that are 0 throughout are left out, from the last on."""
+    table, plan = read_segments(timeline, start, stop, spins=True), timeline.plan
+    offsets = np.searchsorted(table.disk, np.arange(plan.count + 1))
+    until = np.full(plan.count, np.inf)
     last = offsets[1:][np.diff(offsets) > 0] - 1
     removed = last[table.end[last] < stop]
-    until[table.disk[removed]] = table.end[removed] - start
-    width = 3 if table.coefficients[:, :, 2].any() else 2
-    # A segment is sent up to its last term that is not 0.
-    is_sent = np.cumsum(np.count_nonzero(table.coefficients[:, ::-1], axis=2), axis=1)[:, ::-1] > 0
-    is_sent[:, 0] = True
+    until[table.disk[removed]] = table.end[removed]
+    terms = table.coefficients
+    terms[:, 0, 3:] = 0.0  # a sphere has a spin, but no orientation
+    width = next(n for n in (2, 3, terms.shape[2]) if not terms[:, :, n:].any())
+    counts = np.maximum(term_counts(terms), 1)
     return {
         "offsets": offsets,
-        "starts": table.start - start,
+        "starts": table.start,
         "until": until,
         "modes": table.mode.astype(np.uint8),
-        "coefficients": table.coefficients[:, :, :width][is_sent],
-        "firsts": width * np.append(0, np.cumsum(is_sent.sum(axis=1))),
+        "counts": counts.astype(np.uint8),
+        "coefficients": terms[:, :, :width][np.arange(terms.shape[1]) < counts[:, None]],
         "width": width,
+        "leads": table.lead if table.lead.any() else None,
+        "crossings": crossings.astype(np.int32)
+        if (crossings := table.crossings[:, : plan.dimensions]).any()
+        else None,
     }
 
 
 def frames(timeline: Timeline, times: Floats) -> Message:
-    states, axes = queries.states(timeline, times), timeline.plan.dimensions
+    total, parts = queries.energy(timeline, times)
     return {
         "times": times,
-        "positions": states[..., :axes].copy(),
-        "others": _single(states[..., axes:6]),
+        "states": queries.states(timeline, times),
         "modes": np.array([queries.modes(timeline, time) for time in times.tolist()], np.uint8),
+        "energies": np.column_stack([total, *parts]),
     }
 
 
 def impacts(timeline: Timeline, start: float, stop: float) -> Message:
+    """Where two disks meet follows from their paths, so only impacts on obstacles have a point."""
     rows = queries.impacts(timeline, start, stop)
-    return {key: rows[key].copy() for key in ("time", "point")}
-
-
-def _single(values: Floats) -> np.ndarray:
-    """Single precision, for what only sets a colour, an arrow or a width."""
-    with np.errstate(over="ignore"):
-        return values.astype(np.float32)
+    return {key: rows[key].copy() for key in ("time", "a", "b")} | {
+        "point": rows["point"][rows["b"] < 0]
+    }
 
 
 def legs(timeline: Timeline, start: float, stop: float, sampled: Floats | None) -> Message:
@@ -80,19 +85,27 @@ def breaks(timeline: Timeline, start: float, stop: float) -> Message:
     return {"time": rows["time"].copy(), "bond": rows["bond"].copy()}
 
 
-def loads(timeline: Timeline, times: Floats, with_contacts: bool) -> Message:
-    bonded = is_bonded(timeline.plan)
-    bonds, contacts = [], []
+def unlogged_forces(timeline: Timeline, times: Floats) -> Message:
+    """Those of contacts, and of the bonds that sticky disks form. Only the engine knows them."""
+    is_sticky = timeline.plan.disks.sticky.any()
+    formed, contacts = [], []
     for time in times.tolist():
-        bonds.append(bonds_at(timeline, time) if bonded else None)
-        touching = with_contacts and queries.has_lasting_contact(timeline, time)
+        bonds = probe.bonds(timeline, time) if is_sticky else None
+        formed.append(None if bonds is None else bonds[bonds["bond"] < 0])
+        touching = queries.has_lasting_contact(timeline, time)
         contacts.append(probe.contacts(timeline, time) if touching else None)
     return {
-        "times": times,
-        "pulls": _single(field_pulls(timeline, times)) if timeline.plan.fields else None,
-        "bonds": _stack(bonds, ("bond", "a", "b", "force")) if bonded else None,
-        "contacts": _stack(contacts, ("a", "b", "normal", "force")) if with_contacts else None,
+        "formed": _stack(formed, ("a", "b", "force")),
+        "contacts": _stack(contacts, ("a", "b", "normal", "force")),
     }
+
+
+def single(values: Floats) -> np.ndarray:
+    """Single precision, for what is shown only as a colour, a width, or with five digits."""
+    with np.errstate(over="ignore", under="ignore"):
+        rounded = values.astype(np.float32)
+    largest, limits = np.abs(values[np.isfinite(values)]).max(initial=0.0), np.finfo(np.float32)
+    return rounded if not largest or limits.tiny / limits.eps < largest < limits.max else values
 
 
 def _stack(samples: list[np.ndarray | None], columns: tuple[str, ...]) -> Message:
@@ -101,5 +114,5 @@ def _stack(samples: list[np.ndarray | None], columns: tuple[str, ...]) -> Messag
     stacked: Message = {"offsets": np.cumsum([0, *(0 if s is None else len(s) for s in samples)])}
     for name in columns:
         column = np.concatenate([table[name] for table in tables] or [np.empty(0)])
-        stacked[name] = _single(column) if column.dtype.kind == "f" else column
+        stacked[name] = single(column) if column.dtype.kind == "f" else column
     return stacked

@@ -1,12 +1,10 @@
 """Writes the messages that static/data/wire.js reads: JSON, with arrays as binary buffers."""
 
-import base64
 import json
 import math
 import struct
 import zlib
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,19 +13,19 @@ Message = dict[str, Any]
 
 # What each kind of array is sent as, if it is not float32.
 _TYPES = {"f": "<f8", "i": "<i4", "u": "u1", "b": "u1"}
-# So many bytes are encoded at once, so that Ctrl-C answers. Base64 needs a multiple of three.
-CHUNK = 3 * 2**18
+# Of zlib. Higher levels take far longer, and gain little.
+COMPRESSION = 5
 
 
-def pack(message: Message) -> tuple[Message, list[bytes]]:
+def _without_arrays(message: Message) -> tuple[Message, list[np.ndarray]]:
     """Takes the arrays, flattened, out of a message, and spells out infinities and NaN."""
-    buffers: list[bytes] = []
+    arrays: list[np.ndarray] = []
 
     def plain(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             kind = np.dtype("<f4" if value.dtype == np.float32 else _TYPES[value.dtype.kind])
-            buffers.append(value.astype(kind, copy=False).tobytes())
-            return {"$array": len(buffers) - 1, "type": kind.name}
+            arrays.append(np.ascontiguousarray(value, kind).ravel())
+            return {"$array": len(arrays) - 1, "type": kind.name}
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, float) and not math.isfinite(value):
@@ -40,24 +38,35 @@ def pack(message: Message) -> tuple[Message, list[bytes]]:
             return [plain(item) for item in value]
         return value
 
-    return plain(message), buffers
+    return plain(message), arrays
 
 
-def byte_size(value: Any) -> int:
-    """About the bytes that the arrays within `value` take once packed."""
-    if isinstance(value, np.ndarray):
-        return value.size * 4 if value.dtype.kind == "i" else value.nbytes
-    return sum(map(byte_size, value.values())) if isinstance(value, Mapping) else 0
+def pack(message: Message) -> tuple[Message, list[bytes]]:
+    """For a widget."""
+    content, arrays = _without_arrays(message)
+    return content, [array.tobytes() for array in arrays]
 
 
 def seal(message: Message) -> str:
-    """A whole message as base64, in which no name or colour can be mistaken for markup."""
-    content, buffers = pack(message)
-    header = json.dumps({"message": content, "sizes": [len(part) for part in buffers]}).encode()
-    parts, squeezer = [struct.pack("<I", len(header)), header, *buffers], zlib.compressobj(1)
-    data = b"".join([*map(squeezer.compress, chain(*map(_chunks, parts))), squeezer.flush()])
-    return "".join(base64.b64encode(chunk).decode() for chunk in _chunks(data))
+    """For a page: compressed, and in letters that can't be mistaken for markup.
+
+    Each array is stored by the first bytes of all its numbers, then by the second, and so on.
+    """
+    content, arrays = _without_arrays(message)
+    shapes = [(len(array), array.itemsize) for array in arrays]
+    header = json.dumps({"message": content, "shapes": shapes}).encode()
+    squeezer = zlib.compressobj(COMPRESSION)
+    data = [squeezer.compress(struct.pack("<I", len(header)) + header)]
+    for array in arrays:
+        for plane in array.view(np.uint8).reshape(-1, array.itemsize).T:
+            data += [squeezer.compress(plane.tobytes()), squeezer.flush(zlib.Z_BLOCK)]
+    return _in_letters(b"".join([*data, squeezer.flush()]))
 
 
-def _chunks(data: bytes) -> Iterator[memoryview]:
-    return (memoryview(data)[start : start + CHUNK] for start in range(0, len(data), CHUNK))
+def _in_letters(data: bytes) -> str:
+    """Five letters for four bytes, where base64 takes a fifteenth more. The first has the padding."""
+    padding = -len(data) % 4
+    words = np.frombuffer(data + bytes(padding), "<u4")
+    digits = np.column_stack([(words // 85**power % 85).astype(np.uint8) for power in range(5)])
+    digits = np.append(np.uint8(padding), digits) + ord("(")
+    return digits.tobytes().replace(b"<", b"~").decode()

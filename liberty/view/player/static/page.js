@@ -2,10 +2,13 @@
 
 import { Player } from "./player.js";
 import { Recording } from "./data/recording.js";
+import { unpacked } from "./data/packed.js";
 import { unseal } from "./data/wire.js";
 
 const sealed = document.getElementById("recording");
-const recorded = await unseal(sealed.textContent);
+const [head, ...lines] = sealed.textContent.trim().split("\n");
+const recorded = { ...(await unseal(head)), clips: [] };
+for (const line of lines) recorded.clips.push(unpacked(await unseal(line)));
 sealed.remove();
 document.getElementById("loading").remove();
 const { palette, look } = recorded.setup;

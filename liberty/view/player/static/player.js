@@ -4,6 +4,7 @@
 
 import { DiskCard } from "./cards/disk.js";
 import { HelpCard } from "./cards/help.js";
+import { BondCard, ObstacleCard } from "./cards/parts.js";
 import { SettingsCard } from "./cards/settings.js";
 import { StatisticsCard } from "./cards/statistics.js";
 import { ViewCard } from "./cards/view.js";
@@ -17,7 +18,7 @@ import { haltAtZero } from "./controls/navigation.js";
 import { Notices } from "./controls/notices.js";
 import { Timeline } from "./controls/timeline.js";
 import { Transport } from "./controls/transport.js";
-import { Frame } from "./data/clip.js";
+import { Frame } from "./data/frame.js";
 import { ANY_CLIP } from "./data/library.js";
 import { Stage } from "./drawing/stage.js";
 import { Tools } from "./editing/tools.js";
@@ -63,6 +64,11 @@ export class Player {
       "data-lm-suppress-shortcuts": "true",
       onkeydown: (event) => handleKey(this, event),
       onmousedown: (event) => this.#takeFocus(event),
+      // A click with the mouse has a `detail`, and one made by a key has none.
+      onclick: ({ target, detail }) =>
+        detail &&
+        target.closest(".lb-check") &&
+        setTimeout(() => this.root.focus({ preventScroll: true })),
     });
     this.root.player = this;
     this.#build();
@@ -82,6 +88,8 @@ export class Player {
     this.legend = new Legend();
     const cards = {
       disk: new DiskCard(this),
+      obstacle: new ObstacleCard(this),
+      bond: new BondCard(this),
       view: new ViewCard(this),
       statistics: new StatisticsCard(this),
       ...(this.tools && { settings: new SettingsCard(this) }),
@@ -123,6 +131,11 @@ export class Player {
     return ["view", "statistics", "settings"].some((name) => this.cards[name]?.open);
   }
 
+  /** Whether the playhead is on its way, so that a sample from a little earlier will do. */
+  get moving() {
+    return this.playing || this.scrubbing;
+  }
+
   /** Called by the source once it knows the scene. */
   begin(setup) {
     const { scene } = this.source;
@@ -139,13 +152,14 @@ export class Player {
     this.tools?.begin(setup, scene);
     this.tools?.update();
     this.cards.settings?.begin(setup);
-    for (const name of new Set(setup.charts)) this.charts.flip(name);
+    this.charts.begin(setup);
+    this.cards.view.begin();
     this.timeline.show(setup.span[0], setup.span[1] - setup.span[0]);
     for (const element of this.controls) element.inert = false;
     this.root.classList.add("lb-ready");
     if (setup.notice) {
-      this.notify(setup.notice);
-      this.heading.append(h("span.aside", { title: setup.notice }, "sampled down"));
+      this.notify(setup.notice.text);
+      this.heading.append(h("span.aside", { title: setup.notice.text }, setup.notice.label));
     }
     this.#applyTheme();
     this.seek(this.time);
@@ -161,6 +175,7 @@ export class Player {
       const time = clamp(wanted, ...this.source.limits);
       if (time !== this.time) this.seek(time);
       this.tools?.update();
+      if (!this.setup.spinIsGiven) this.look.spin = this.source.scene.canSpin;
     }
     this.#failedAt = this.source.status?.failure?.time ?? NaN;
     this.timeline.invalidate();
@@ -226,8 +241,10 @@ export class Player {
     this.changed();
   }
 
-  select(disk) {
+  /** Opens the card of a disk, or of the `obstacle` or the `bond` among `parts`, or of none. */
+  select(disk, parts = {}) {
     this.selected = disk;
+    for (const noun of ["obstacle", "bond"]) this.cards[noun].showPart(parts[noun] ?? -1);
     const { camera } = this.stage;
     const [x] = camera.pixel(this.frame.position(disk));
     const left = !this.hasSideCard && x > camera.width / 2;
@@ -306,7 +323,7 @@ export class Player {
     this.draw();
     const pending = this.notices.update(now);
     this.#lastTick = this.playing || scrolling ? now : null;
-    if (this.playing || scrolling || pending) this.refresh();
+    if (this.playing || scrolling || pending || !this.charts.isDone) this.refresh();
   }
 
   /** Moves the playhead on, but never beyond what is loaded. */
@@ -344,7 +361,9 @@ export class Player {
     this.showsPlayhead = Boolean(clip);
     if (clip) {
       if (this.frame.scene !== clip.scene) this.frame = new Frame(clip.scene);
-      this.frame.read(clip, time);
+      const frame = this.frame.read(clip, source.shownTime(clip, time));
+      const sample = clip.sampleAt("forces", frame.time);
+      frame.sample = this.moving || sample?.time === frame.time ? sample : null;
     } else if (!this.frame.clip) {
       this.frame.time = time;
     }

@@ -6,7 +6,8 @@ import { Player } from "./player.js";
 
 // Milliseconds between reports of a moving playhead.
 const REPORT_EVERY = 100;
-const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
+// A tab that has not asked for a restart sees only that a kernel is starting.
+const ENDED = ["starting", "restarting", "autorestarting", "terminating", "dead"];
 
 function syncTime(model, player) {
   let timer = 0;
@@ -47,9 +48,9 @@ function render({ model, el }) {
     player.onTime();
   });
   // Only Jupyter's front ends tell of their kernel.
-  const statuses = model.widget_manager?.kernel?.statusChanged;
-  const hear = (_, status) => ENDED.includes(status) && source.lose();
-  statuses?.connect(hear);
+  const { statusChanged, disposed } = model.widget_manager?.kernel ?? {};
+  const hear = (_, status) => (!status || ENDED.includes(status)) && source.lose();
+  for (const signal of [statusChanged, disposed]) signal?.connect(hear);
   const { height, ...appearance } = model.get("_appearance");
   const player = new Player(el, source, appearance);
   player.root.style.setProperty("--lb-height", `${height}px`);
@@ -58,7 +59,7 @@ function render({ model, el }) {
   const stopSync = syncTime(model, player);
   return () => {
     stopSync();
-    statuses?.disconnect(hear);
+    for (const signal of [statusChanged, disposed]) signal?.disconnect(hear);
     player.close();
   };
 }

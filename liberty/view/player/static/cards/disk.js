@@ -1,13 +1,13 @@
 // The card of the selected disk.
 
 import { Card, checkbox } from "./card.js";
+import { Entries, materialEntries } from "./entries.js";
 import { h, setShown, setText } from "../common/dom.js";
 import { formatFinely, formatNumber, rowOf } from "../common/numbers.js";
-import { ABSENT, MODE_NAMES } from "../data/clip.js";
-import { appliedForces } from "../drawing/overlays.js";
+import { appliedForces } from "../data/forces.js";
+import { ABSENT, MODE_NAMES } from "../data/frame.js";
 
 const POWERS = ["", " τ", " τ²", " τ³", " τ⁴", " τ⁵"];
-const ROWS = ["State", "Position", "Velocity", "Angle, spin", "Radius, mass", "Force", "Colour"];
 
 export const labelOf = (scene, disk) =>
   disk in scene.names ? `${scene.names[disk]} (disk ${disk})` : `Disk ${disk}`;
@@ -16,7 +16,7 @@ export const labelOf = (scene, disk) =>
 export function resolutionFor({ frame, stage, rate }, disk) {
   const pixel = 1 / stage.camera.scale;
   const step = (Math.hypot(...frame.velocity(disk)) * Math.abs(rate)) / 100;
-  return Math.min(pixel, Math.max(step, 1e-9 * pixel) || pixel, frame.scene.radius[disk] || pixel);
+  return Math.min(pixel, Math.max(step, 1e-9 * pixel) || pixel, frame.radius[disk] || pixel);
 }
 
 /** A series is cut after as many terms as there are `POWERS`. */
@@ -30,13 +30,63 @@ function formatPolynomial(coefficients, resolution) {
   return unbroken.join(" ").replace(/^(?:\+|(−))\u00a0/, "$1") || "0";
 }
 
+function diskEntries(player) {
+  const set = (values) =>
+    player.tools.edit([{ do: "change_disk", disk: player.selected, ...values }]);
+  const entry = (name, read, key, more) => ({
+    name,
+    read: () =>
+      player.frame.mode[player.selected] ? read(player.frame, player.selected) : undefined,
+    set: key && ((value) => set({ [key]: value })),
+    ...more,
+  });
+  const label = { isText: true, blank: "none" };
+  const ifMovable = (read) => (frame, disk) => (frame.fixed[disk] ? undefined : read(frame, disk));
+  const momentum = (frame, disk) => frame.velocity(disk).map((v) => frame.mass[disk] * v);
+  const force = ({ scene, time }, disk) => {
+    const parts = [...rowOf(appliedForces(scene, time), disk, scene.dimensions)];
+    return player.source.live || parts.some(Boolean) ? parts : undefined;
+  };
+  const place = (value) => formatFinely(value, resolutionFor(player, player.selected));
+  const setColor = (color) => (set({ color }), color && player.setLook({ color: "own" }));
+  return [
+    { name: "State", read: () => MODE_NAMES[player.frame.mode[player.selected] ?? ABSENT] },
+    entry("Position", (frame, disk) => frame.position(disk), "position", { format: place }),
+    entry("Velocity", (frame, disk) => frame.velocity(disk), "velocity"),
+    entry("Momentum", ifMovable(momentum)),
+    entry("Mass", (frame, disk) => frame.mass[disk], "mass"),
+    entry("Radius", (frame, disk) => frame.radius[disk], "radius"),
+    entry("Force", ifMovable(force), "force"),
+    entry("Angle", (frame, disk) => (frame.z ? undefined : frame.angle[disk])),
+    entry("Spin", (frame, disk) => frame.spins.map((column) => column[disk])),
+    entry(
+      "Name",
+      ({ scene }, disk) => (player.source.live ? (scene.names[disk] ?? "") : ""),
+      "name",
+      label,
+    ),
+    entry("Colour", ({ scene }, disk) => scene.colors[scene.color[disk]] ?? "", "color", {
+      ...label,
+      set: setColor,
+    }),
+    ...materialEntries((key) => entry("", (frame, disk) => frame[key]?.[disk] ?? NaN).read(), set),
+    entry("Value", (_, disk) => player.look.values?.numbers[disk], "", {
+      format: (x) => formatNumber(x, 7),
+    }),
+  ];
+}
+
 export class DiskCard extends Card {
   constructor(player) {
     super(player, "Selected disk", () => player.select(-1));
-    this.values = Object.fromEntries([...ROWS, "Value"].map((name) => [name, this.row(name)]));
+    this.entries = new Entries(this, diskEntries(player));
     this.formula = h("div.formula");
     this.follow = checkbox("Follow", "Keep this disk in the middle (O)", () => this.flipFollow());
-    this.body.append(this.formula, h("div.checks", {}, this.follow.label));
+    this.pinned = checkbox("Pinned", "Fix this disk where it is", ({ target }) =>
+      player.tools.edit([{ do: "change_disk", disk: player.selected, fixed: target.checked }]),
+    );
+    const checks = h("div.checks", {}, this.follow.label, player.tools && this.pinned.label);
+    this.body.append(checks, this.formula);
   }
 
   flipFollow() {
@@ -45,33 +95,18 @@ export class DiskCard extends Card {
   }
 
   update() {
-    const { frame, look, selected: disk } = this.player;
+    const { frame, look, tools, source, selected: disk } = this.player;
     const { scene, clip, time } = frame;
-    const pair = (...values) => values.map((value) => formatNumber(value, 5)).join(", ");
     const present = Boolean(frame.mode[disk]);
-    const force = rowOf(appliedForces(scene, time), disk, scene.dimensions);
-    const resolution = resolutionFor(this.player, disk);
-    const place = (value) => formatFinely(value, resolution);
-    const texts = {
-      State: MODE_NAMES[frame.mode[disk] ?? ABSENT],
-      Position: present && frame.position(disk).map(place).join(", "),
-      Velocity: present && pair(...frame.velocity(disk)),
-      "Angle, spin": present && !frame.z && pair(frame.angle[disk], frame.spin[disk]),
-      "Radius, mass": disk < scene.count && pair(scene.radius[disk], scene.mass[disk]),
-      Force: present && force.some(Boolean) && pair(...force),
-      Colour: scene.colors[scene.color[disk]],
-      Value: look.values && formatNumber(look.values.numbers[disk] ?? NaN, 7),
-    };
     setText(this.title, labelOf(scene, disk));
-    for (const [row, element] of Object.entries(this.values)) {
-      setText(element, texts[row] || "");
-      setShown(element.parentElement, texts[row]);
-    }
+    this.entries.update();
     this.follow.box.checked = look.follow === disk;
+    if (!tools?.isWaiting && scene === source.scene) this.pinned.box.checked = frame.fixed[disk];
+    this.pinned.box.disabled = source.lost || !present;
     const segment = present && clip.polynomial(disk, time);
     setShown(this.formula, present);
     if (!segment) return setText(this.formula, "A sampled frame has no polynomial.");
-    const letters = frame.z ? "xyz" : "xyθ";
+    const [letters, resolution] = [frame.z ? "xyz" : "xyθ", resolutionFor(this.player, disk)];
     const line = (terms, axis) => `${letters[axis]} = ${formatPolynomial(terms, resolution)}`;
     const origin = `${segment.start < 0 ? "+" : "−"} ${formatNumber(Math.abs(segment.start), 12)}`;
     setText(this.formula, [...segment.axes.map(line), `τ = t ${origin}`].join("\n"));

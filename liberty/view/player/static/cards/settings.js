@@ -1,9 +1,10 @@
 // The card that sets restitution, friction, gravity and drag, each as an edit at the playhead.
 
 import { Card } from "./card.js";
+import { Entries } from "./entries.js";
 import { h, named, setShown, textField } from "../common/dom.js";
 import { parseNumber, roundUp } from "../common/numbers.js";
-import { settingAt } from "../data/readings.js";
+import { settingAt } from "../data/forces.js";
 
 const SLIDER_STEPS = 100;
 
@@ -18,7 +19,7 @@ const SETTINGS = {
   restitution: plainSetting("restitution", "1 for a perfect bounce", () => 1),
   friction: plainSetting("friction", "Coulomb's coefficient", () => 1),
   gravity: {
-    hint: "its strength; the force tool sets its direction",
+    hint: "its strength",
     top: ({ scales }) => roundUp(2 * scales.acceleration),
     edit(strength, old, { upright }) {
       const down = upright ? upright[2].map((part) => 0 - part) : [0, -1];
@@ -49,6 +50,9 @@ export class SettingsCard extends Card {
       this.row(name, h("span.setting", {}, row.slider, field));
       return row;
     });
+    const gravity = () => [...settingAt(player.frame.scene, "gravity", player.frame.time)];
+    const set = (parts) => player.tools.edit([{ do: "change_gravity", gravity: parts }]);
+    this.entries = new Entries(this, [{ name: "Gravity along", read: gravity, set }]);
     this.aside = h("div.aside", {}, "Other fields act too.");
     this.body.append(this.aside);
   }
@@ -69,6 +73,7 @@ export class SettingsCard extends Card {
 
   update() {
     const { source, frame, tools } = this.player;
+    this.entries.update();
     setShown(this.aside, source.scene.hasOtherFields);
     for (const { setting, slider, field, isHeld } of this.rows) {
       slider.disabled = field.disabled = source.lost;

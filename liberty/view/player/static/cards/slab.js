@@ -1,6 +1,7 @@
 // The rows of the view card that cut a slab out of a scene in space.
 
-import { h, named, setShown } from "../common/dom.js";
+import { h, named, setShown, textField } from "../common/dom.js";
+import { formatNumber, parseNumber } from "../common/numbers.js";
 
 // A new slab is this many typical radii thick.
 const SLAB_RADII = 4;
@@ -14,45 +15,67 @@ export class SlabControls {
       { ...named("Slab across"), onchange: () => this.#begin() },
       ...options,
     );
-    const slider = (name) => {
-      const oninput = () => this.#cut(this.place.valueAsNumber, this.thickness.valueAsNumber);
-      return card.row(
-        name,
-        h("input", { type: "range", max: 1, step: 0.005, ...named(name), oninput }),
+    // A slider for a share of the frame, beside the number that it stands for.
+    const setting = (name, key) => {
+      const oninput = () => this.#slide(key, slider.valueAsNumber);
+      const slider = h("input", { type: "range", max: 1, step: 0.005, ...named(name), oninput });
+      const field = textField(`${name} as a number`, "", (text) =>
+        this.#cut({ [key]: parseNumber(text) }),
       );
+      const row = card.row(name, h("span.setting", {}, slider, field)).parentElement;
+      setShown(row, false);
+      return { slider, field, row };
     };
     this.axis = card.row("Slab across", axis);
     this.axis.parentElement.dataset.onlyIn = 3;
-    [this.place, this.thickness] = [slider("Its place"), slider("Its thickness")];
-    for (const input of [this.place, this.thickness]) setShown(input.parentElement, false);
+    this.settings = {
+      place: setting("Its place", "place"),
+      thickness: setting("Its thickness", "thickness"),
+    };
   }
 
-  /** Where the frame starts along an axis, and its size. */
-  #extent(axis) {
-    const { bounds } = this.player.setup;
+  /** Where the frame starts along the chosen axis, and its size. */
+  get #extent() {
+    const [{ bounds }, axis] = [this.player.setup, Number(this.axis.value)];
     return [bounds[axis], bounds[axis + 3] - bounds[axis]];
   }
 
-  #begin() {
-    const { scales } = this.player.setup;
-    this.#cut(0.5, Math.min((SLAB_RADII * scales.radius) / this.#extent(+this.axis.value)[1], 0.5));
+  get #slab() {
+    const [, low, high] = this.player.look.slab ?? [];
+    return { place: (low + high) / 2, thickness: high - low };
   }
 
-  /** Both are shares of the frame. */
-  #cut(place, thickness) {
-    const axis = Number(this.axis.value);
-    const [start, size] = this.#extent(axis);
-    const ends = [-0.5, 0.5].map((side) => start + size * (place + side * thickness));
-    this.player.setLook({ slab: axis < 0 ? null : [axis, ...ends] });
+  #begin() {
+    if (this.axis.value < 0) return this.player.setLook({ slab: null });
+    const [start, size] = this.#extent;
+    const thickness = Math.min(SLAB_RADII * this.player.setup.scales.radius, size / 2);
+    this.#cut({ place: start + size / 2, thickness });
+  }
+
+  #slide(key, share) {
+    const [start, size] = this.#extent;
+    this.#cut({ [key]: (key === "place" ? start : 0) + share * size });
+  }
+
+  #cut(changes) {
+    const { place, thickness } = { ...this.#slab, ...changes };
+    if (Number.isNaN(place) || !(thickness >= 0))
+      return this.player.notify(
+        "A slab needs a number for its place, and a thickness of at least 0.",
+      );
+    this.player.setLook({
+      slab: [Number(this.axis.value), place - thickness / 2, place + thickness / 2],
+    });
   }
 
   update() {
-    const [axis, low, high] = this.player.look.slab ?? [-1];
-    this.axis.value = axis;
-    for (const input of [this.place, this.thickness]) setShown(input.parentElement, axis >= 0);
-    if (axis < 0) return;
-    const [start, size] = this.#extent(axis);
-    this.place.value = ((low + high) / 2 - start) / size;
-    this.thickness.value = (high - low) / size;
+    const axis = (this.axis.value = this.player.look.slab?.[0] ?? -1);
+    const [start, size] = this.#extent;
+    for (const [key, { slider, field, row }] of Object.entries(this.settings)) {
+      setShown(row, axis >= 0);
+      if (axis < 0) continue;
+      slider.value = (this.#slab[key] - (key === "place" ? start : 0)) / size;
+      if (!field.matches(":focus")) field.value = formatNumber(this.#slab[key]);
+    }
   }
 }

@@ -1,17 +1,22 @@
 // The card of statistics: of the playhead, of the run, and of the player.
 
 import { Card } from "./card.js";
-import { h, setText, textField } from "../common/dom.js";
+import { h, setShown, setText, textField } from "../common/dom.js";
 import {
   formatBytes,
   formatCount,
   formatNumber,
-  formatReading,
   formatTime,
   parseTime,
 } from "../common/numbers.js";
-import { ABSENT } from "../data/clip.js";
-import { baseEnergyOf, energyOf } from "../data/readings.js";
+import { ABSENT } from "../data/frame.js";
+import {
+  angularMomentumOf,
+  baseEnergyOf,
+  energyOf,
+  momentumOf,
+  temperatureOf,
+} from "../data/readings.js";
 
 export class StatisticsCard extends Card {
   constructor(player) {
@@ -22,7 +27,15 @@ export class StatisticsCard extends Card {
       this.body.append(h("b.subtitle", {}, title));
       for (const name of names.filter(Boolean)) this.values[name] = this.row(name);
     };
-    section("At the playhead", ["Time", "Disks", "Energy", "Energy drift"]);
+    section("At the playhead", [
+      "Time",
+      "Disks",
+      "Energy",
+      "Energy drift",
+      "Momentum",
+      "Angular momentum",
+      "Temperature",
+    ]);
     section(live ? "In all that is computed" : "In the whole page", [
       live && "Computed to",
       "Impacts in all",
@@ -55,29 +68,31 @@ export class StatisticsCard extends Card {
     else this.player.source.command({ kind: "setting", name, value: String(value) });
   }
 
-  #energyTexts() {
+  #totals() {
     const { frame } = this.player;
-    if (!frame.clip) return ["–", "–"];
-    const { values, isExact } = energyOf(frame);
-    const [total, base] = [values[0], baseEnergyOf(frame)];
-    const drift = (total - base) / Math.abs(base);
+    const [[energy], base] = [energyOf(frame), baseEnergyOf(frame)];
+    const drift = (energy - base) / Math.abs(base);
     const share =
       Math.abs(drift) >= 1e-3 ? `${formatNumber(100 * drift, 3)}%` : formatNumber(drift, 2);
-    const change = base === 0 ? `${formatNumber(total, 2)} from 0` : share;
-    return [formatReading(total, isExact), isExact ? change : `≈ ${change}`];
+    const list = (values) => values.map((value) => formatNumber(value, 7)).join(", ");
+    return {
+      Energy: list([energy]),
+      "Energy drift": base === 0 ? `${formatNumber(energy, 2)} from 0` : share,
+      Momentum: list(momentumOf(frame)),
+      "Angular momentum": list(angularMomentumOf(frame)),
+      Temperature: list([temperatureOf(frame)].filter(Number.isFinite)),
+    };
   }
 
   update() {
     const { frame, source, timeline, frameRate } = this.player;
     const { status } = source;
-    const [energy, drift] = this.#energyTexts();
     const count = (value) =>
       status.isEstimated ? `≈ ${formatCount(Number(value.toPrecision(2)))}` : formatCount(value);
     const texts = {
       Time: formatNumber(frame.time, 12),
       Disks: formatCount(frame.mode.reduce((sum, mode) => sum + (mode !== ABSENT), 0)),
-      Energy: energy,
-      "Energy drift": drift,
+      ...(frame.clip && this.#totals()),
       "Computed to": Number.isFinite(status.frontier)
         ? formatTime(status.frontier, timeline.pixelTime)
         : "∞",
@@ -88,7 +103,10 @@ export class StatisticsCard extends Card {
       "Held in the browser": formatBytes(source.library.bytes),
       "Frames per second": frameRate ? formatCount(frameRate) : "–",
     };
-    for (const [name, element] of Object.entries(this.values)) setText(element, texts[name]);
+    for (const [name, element] of Object.entries(this.values)) {
+      setText(element, texts[name] || "");
+      setShown(element.parentElement, texts[name]);
+    }
     for (const [name, field] of this.fields) {
       if (!field.matches(":focus")) field.value = status[name] < Infinity ? status[name] : "inf";
     }

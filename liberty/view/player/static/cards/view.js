@@ -2,7 +2,6 @@
 
 import { Card, checkbox } from "./card.js";
 import { h, named, setShown } from "../common/dom.js";
-import { CHARTS } from "../controls/charts.js";
 import { SlabControls } from "./slab.js";
 
 // Seconds of playback that a trail covers when it is switched on.
@@ -41,17 +40,27 @@ export class ViewCard extends Card {
       layer,
       checkbox(name, title, () => this.flip(layer)),
     ]);
-    this.charts = Object.entries(CHARTS).map(([chart, { name, title }]) => [
+    this.chartBoxes = h("div.checks");
+    const layers = h("div.checks", {}, ...this.layers.map(([, { label }]) => label));
+    this.body.append(layers, h("b.subtitle", {}, "Charts"), this.chartBoxes);
+  }
+
+  begin() {
+    const { charts, source } = this.player;
+    const offered = Object.entries(charts.all).filter(
+      ([, { quantity }]) => !quantity.isOffered || quantity.isOffered(source),
+    );
+    this.charts = offered.map(([chart, { quantity }]) => [
       chart,
-      checkbox(name, title, () => player.charts.flip(chart)),
+      checkbox(quantity.name, quantity.title, () => charts.flip(chart)),
     ]);
-    const grid = (boxes) => h("div.checks", {}, ...boxes.map(([, { label }]) => label));
-    this.body.append(grid(this.layers), h("b.subtitle", {}, "Charts"), grid(this.charts));
+    this.chartBoxes.append(...this.charts.map(([, { label }]) => label));
   }
 
   flip(layer) {
     const { look, rate, setup } = this.player;
     const on = layer === "trails" ? setup.look.trails || TRAIL_TIME * Math.abs(rate) : true;
+    setup.spinIsGiven ||= layer === "spin";
     this.player.setLook({ [layer]: look[layer] ? false : on });
   }
 
@@ -74,9 +83,6 @@ export class ViewCard extends Card {
       box.checked = Boolean(look[layer]);
       setShown(label, offered[layer] ?? true);
     }
-    for (const [chart, { box, label }] of this.charts) {
-      box.checked = charts.has(chart);
-      setShown(label, chart !== "distance" || source.scene.ghosts);
-    }
+    for (const [chart, { box }] of this.charts) box.checked = charts.has(chart);
   }
 }

@@ -7,6 +7,13 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** A row of a flat table that is so wide. */
 export const rowOf = (table, row, width) => table.subarray(row * width, (row + 1) * width);
 
+/** Where each row of a flat table starts, and where the last ends. */
+export function runningSums(counts, width = 1) {
+  const sums = new Int32Array(counts.length + 1);
+  for (let row = 0; row < counts.length; row++) sums[row + 1] = sums[row] + width * counts[row];
+  return sums;
+}
+
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** The nearest image of `offset` in a region of `length`, which is null if it doesn't wrap. */
@@ -56,10 +63,6 @@ export function formatFinely(value, resolution, least = 5) {
   const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 1;
   return formatNumber(value, clamp(digits || least, least, 16));
 }
-
-/** An estimate is marked, and has few digits. */
-export const formatReading = (value, isExact) =>
-  isExact || Number.isNaN(value) ? formatNumber(value, 7) : `≈ ${formatNumber(value, 3)}`;
 
 /** A time with as many digits as it takes to tell it from one `resolution` later. */
 export function formatTime(time, resolution) {

@@ -1,174 +1,133 @@
 // Charts under the timeline, on its axis: their curves, and their values at the playhead.
 
-import { labelOf, resolutionFor } from "../cards/disk.js";
+import { labelOf } from "../cards/disk.js";
 import { h, setShown, setText, Surface } from "../common/dom.js";
-import {
-  clamp,
-  formatCount,
-  formatFinely,
-  formatNumber,
-  formatReading,
-} from "../common/numbers.js";
-import { Frame } from "../data/clip.js";
-import { ANY_CLIP } from "../data/library.js";
-import {
-  countUnpaired,
-  distanceToGhosts,
-  ENERGY_PARTS,
-  energyOf,
-  sampledEnergy,
-} from "../data/readings.js";
+import { formatFinely, formatNumber } from "../common/numbers.js";
+import { Envelope } from "./envelope.js";
+import { ownQuantity, QUANTITIES } from "./quantities.js";
 
-// A curve has a point for each pixel, or fewer if that would take more disks' states than this.
-const CURVE_STATES = 200_000;
-const LEAST_POINTS = 16;
+const CURVE_COLORS = ["accent", "edit", "force", "danger", "muted"];
 // Pixels above and below the curves.
 const CHART_MARGIN = 6;
 // A curve that varies by less than this share of its size is level, but for rounding.
 const LEVEL = 1e-9;
-
-const diskOnly = (read) => (frame, clip, time, disk) => {
-  clip.evaluate(time, frame, disk, disk + 1);
-  return read(frame, disk);
-};
-const positionOf = (frame, disk) => frame.position(disk).map((x) => (frame.mode[disk] ? x : NaN));
-const speedOf = (frame, disk) => [frame.mode[disk] ? Math.hypot(...frame.velocity(disk)) : NaN];
-
-// `at` gives the values for a point of the curves, and `now` those of the frame that is drawn.
-export const CHARTS = {
-  energy: {
-    name: "Energy",
-    title: "The energy, by its parts",
-    series: ENERGY_PARTS,
-    colors: ["text", "accent", "edit", "force", "danger"],
-    hidesZeros: true,
-    at(frame, clip, time) {
-      const isCheap = clip.hasPlainEnergy && frame.mode.length * 400 < CURVE_STATES;
-      if (!isCheap) return sampledEnergy(clip, time).values;
-      clip.evaluate(time, frame);
-      return energyOf(frame).values;
-    },
-    now({ frame }) {
-      const { values, isExact } = energyOf(frame);
-      return { values, texts: values.map((value) => formatReading(value, isExact)) };
-    },
-  },
-  position: {
-    name: "Position",
-    title: "The position of the selected disk",
-    series: ["x", "y", "z"],
-    colors: ["accent", "edit", "force"],
-    isOfDisk: true,
-    at: diskOnly(positionOf),
-    now(player, disk) {
-      const values = positionOf(player.frame, disk);
-      return { values, texts: values.map((x) => formatFinely(x, resolutionFor(player, disk))) };
-    },
-  },
-  speed: {
-    name: "Speed",
-    title: "The speed of the selected disk",
-    series: [""],
-    colors: ["accent"],
-    isOfDisk: true,
-    at: diskOnly(speedOf),
-    now: ({ frame }, disk) => ({ values: speedOf(frame, disk) }),
-  },
-  distance: {
-    name: "Distance",
-    title: "The root mean square distance of the disks from their ghosts, on a logarithmic scale",
-    series: [""],
-    colors: ["force"],
-    isLogarithmic: true,
-    isOfAll: true,
-    at: (frame, clip, time) => [distanceToGhosts(frame.read(clip, time))],
-    now({ frame }) {
-      const [value, unpaired] = [distanceToGhosts(frame), countUnpaired(frame)];
-      const but = unpaired ? `, leaving out ${formatCount(unpaired)} in only one of the runs` : "";
-      return { values: [value], texts: [formatNumber(value, 5) + but] };
-    },
-  },
-};
+// Milliseconds of work on the curves for each picture: while it plays, and otherwise.
+const PLAYING_WORK = 3;
+const PAUSED_WORK = 24;
 
 /** The least and the greatest of some numbers, apart even if they are all the same. */
 function rangeOf(numbers) {
-  const [low, high] = [Math.min, Math.max].map((pick) => pick(...numbers));
+  const [low, high] = [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b)));
   const size = Math.max(Math.abs(low), Math.abs(high));
   const room = high - low > LEVEL * size ? 0 : 0.1 * size || 1;
   return [low - room, high + room];
 }
 
 class Chart {
-  /** The points of the curves, as { time, values }, and the values at the playhead. */
-  points = [];
+  envelope = null;
+  /** At the playhead. */
   values = [];
 
-  #drawn = [];
+  #view = []; // what the envelope is of
+  #look = []; // and how it was drawn
 
-  constructor(player, kind) {
-    Object.assign(this, { player, kind });
+  constructor(player, quantity) {
+    Object.assign(this, { player, quantity });
+    this.colors = quantity.colors ?? CURVE_COLORS;
     const canvas = h("canvas.canvas");
     this.surface = new Surface(canvas, () => player.resized());
-    this.title = h("b");
-    this.keys = kind.series.map((name, i) => {
-      const swatch = h("span.swatch", { style: `background: var(--lb-${kind.colors[i]})` });
+    [this.title, this.aside] = [h("b"), h("span.aside")];
+    this.keys = (quantity.series ?? [""]).map((name, i) => {
+      const swatch = h("span.swatch", { style: `background: var(--lb-${this.colors[i]})` });
       return h("span.key", {}, swatch, name, h("span.value"));
     });
+    const { name, title } = quantity;
     this.element = h(
       "div.chart",
-      { role: "group", "aria-label": `${kind.name} chart`, title: kind.title, hidden: true },
-      h("div.readings", {}, this.title, ...this.keys),
+      { role: "group", "aria-label": `${name} chart`, title, hidden: true },
+      h("div.readings", {}, this.title, ...this.keys, this.aside),
       h("div.plot", {}, canvas),
     );
   }
 
-  update(disk) {
-    const { kind, player, surface } = this;
-    const { source, timeline, theme, frame } = player;
-    const view = [timeline.start, timeline.pixelTime, surface.width, theme, devicePixelRatio];
-    const drawn = [source.library.revision, kind.isOfDisk && disk, ...view];
-    if (surface.width && drawn.some((part, i) => part !== this.#drawn[i])) {
-      this.#drawn = drawn;
-      this.#sample(disk);
-      this.#draw();
-    }
-    const { values = [], texts } = frame.clip ? kind.now(player, disk) : {};
-    this.values = values;
-    const of = kind.isOfDisk && disk >= 0 ? `: ${labelOf(frame.scene, disk)}` : "";
-    setText(this.title, kind.name + of);
+  update(disk, milliseconds) {
+    const { quantity, player, surface } = this;
+    const { source, timeline, theme, playing } = player;
+    const differs = (old, now) => now.some((part, i) => part !== old[i]);
+    // What has been drawn from even frames goes when playback stops.
+    const usesEven = playing && source.library.clips.some(({ isEven }) => isEven);
+    const view = [
+      source.scene,
+      quantity.namesDisk && disk,
+      timeline.start,
+      timeline.pixelTime,
+      usesEven,
+    ];
+    const look = [...view, theme, surface.width, surface.height, devicePixelRatio];
+    if (differs(this.#view, view)) this.envelope = new Envelope(player, quantity, disk);
+    const { envelope } = this;
+    const hasAll = (clip) => clip.freedoms || quantity !== QUANTITIES.temperature;
+    if (disk >= 0 || !quantity.isOfDisk)
+      envelope.take(source.library.clips.filter(hasAll), playing);
+    const isStale = !envelope.isDone || differs(this.#look, look);
+    envelope.refine(milliseconds);
+    if (isStale && surface.width) this.#draw();
+    [this.#view, this.#look] = [view, look];
+    this.#read(disk);
+  }
+
+  #read(disk) {
+    const { quantity, player } = this;
+    const { frame, source } = player;
+    const sample = quantity.sampled && frame.clip?.sampleAt("own", frame.time);
+    if (quantity.sampled) this.values = sample ? quantity.sampled(sample, sample.index) : [];
+    else this.values = frame.clip ? quantity.of(frame, disk, source) : [];
+    const of = quantity.namesDisk && disk >= 0 ? `: ${labelOf(frame.scene, disk)}` : "";
+    setText(this.title, quantity.name + of);
     this.keys.forEach((key, i) => {
-      setShown(key, i < values.length && (this.#isDrawn(i) || values[i]));
-      setText(key.lastChild, texts?.[i] ?? formatNumber(values[i] ?? NaN, 5));
+      const value = this.values[i];
+      setShown(key, value !== undefined && (this.#isDrawn(i) || value || !i));
+      if (value === undefined) return;
+      setText(key.lastChild, quantity.format?.(value, player, disk) ?? formatNumber(value, 7));
     });
+    const when = sample && sample.time !== frame.time && `at t = ${formatNumber(sample.time, 10)}`;
+    setText(this.aside, when || (this.envelope.isSampled ? "curve from sampled times" : ""));
   }
 
-  #isDrawn(series) {
-    const isZero = ({ values }) => !values[series];
-    return !(this.kind.hidesZeros && series > 0 && this.points.every(isZero));
+  #isDrawn(curve) {
+    const ends = [this.envelope.low[curve], this.envelope.high[curve]];
+    const isNotZero = (values) => values.some((value) => value && Number.isFinite(value));
+    return ends[0] && (!this.quantity.hidesZeros || !curve || ends.some(isNotZero));
   }
 
-  #sample(disk) {
-    const { source, timeline } = this.player;
-    const frame = new Frame(source.scene);
-    const most = this.kind.isOfAll ? CURVE_STATES / (2 * source.scene.count) : Infinity;
-    const count = Math.round(clamp(most, LEAST_POINTS, timeline.length / timeline.pixelTime));
-    this.points = Array.from({ length: count + 1 }, (_, i) => {
-      const wanted = Math.min(timeline.start + (timeline.length * i) / count, source.limits[1]);
-      const clip = source.library.find(wanted, ANY_CLIP);
-      const time = clip?.shownTime(wanted) ?? wanted;
-      const isKnown = clip && !(this.kind.isOfDisk && disk < 0);
-      return { time, values: isKnown ? this.kind.at(frame, clip, time, disk) : [] };
+  /** A line through each pixel's two ends, from the nearer one on. */
+  #trace(context, low, high, y) {
+    const { timeline, source } = this.player;
+    const { start, pixelTime } = this.envelope;
+    const isHeld = (time) => source.library.clips.some((clip) => clip.covers(time));
+    let last = null;
+    context.beginPath();
+    low.forEach((_, pixel) => {
+      const [time, ends] = [start + (pixel + 0.5) * pixelTime, [low[pixel], high[pixel]]];
+      const known = ends.filter(Number.isFinite).map(y);
+      // Only among samples is an empty pixel no gap in the run.
+      if (!known.length && !((this.envelope.isSampled || !this.envelope.isDone) && isHeld(time)))
+        last = null;
+      if (!known.length) return;
+      if (Math.abs(known.at(-1) - last) < Math.abs(known[0] - last)) known.reverse();
+      if (last === null) context.moveTo(timeline.x(time), known[0]);
+      for (const end of known) context.lineTo(timeline.x(time), (last = end));
     });
   }
 
   #draw() {
-    const { kind, points, surface } = this;
+    const { quantity, surface, envelope } = this;
     const { theme, timeline } = this.player;
     const context = surface.begin(theme.panel);
-    const scaled = kind.isLogarithmic ? Math.log10 : Number;
-    const series = kind.series.map((_, i) => i).filter((i) => this.#isDrawn(i));
-    const curves = series.map((i) => points.map(({ values }) => scaled(values[i])));
-    const known = curves.flat().filter(Number.isFinite);
+    const scaled = (values) => (quantity.isLogarithmic ? values.map(Math.log10) : values);
+    const series = this.keys.map((_, i) => i).filter((i) => this.#isDrawn(i));
+    const curves = series.map((i) => [scaled(envelope.low[i]), scaled(envelope.high[i])]);
+    const known = curves.flat().flatMap((values) => [...values.filter(Number.isFinite)]);
     if (!known.length) return;
     const [low, high] = rangeOf(known);
     const room = surface.height - 2 * CHART_MARGIN;
@@ -176,26 +135,20 @@ class Chart {
     const [left, right] = [timeline.x(timeline.start), timeline.x(timeline.stop)];
     context.fillStyle = theme.line;
     for (const end of [low, high]) context.fillRect(left, Math.round(y(end)), right - left, 1);
-    Object.assign(context, {
-      lineWidth: 1.4,
-      lineJoin: "round",
-      font: "10px system-ui, sans-serif",
-    });
+    Object.assign(context, { lineWidth: 1.4, lineJoin: "round", lineCap: "round" });
     curves.forEach((curve, i) => {
-      context.strokeStyle = theme[kind.colors[series[i]]];
-      context.beginPath();
-      curve.forEach((value, at) => {
-        const verb = Number.isFinite(curve[at - 1]) ? "lineTo" : "moveTo";
-        context[verb](timeline.x(points[at].time), y(value));
-      });
+      context.strokeStyle = theme[this.colors[series[i]]];
+      context.globalAlpha = i ? 0.8 : 1; // a band does not hide those beneath it
+      this.#trace(context, ...curve, y);
       context.stroke();
     });
     const cleaned = (end) => (Math.abs(end) < 1e-6 * (high - low) ? 0 : end);
     const label = (end) =>
-      kind.isLogarithmic
+      quantity.isLogarithmic
         ? formatNumber(10 ** end, 2)
         : formatFinely(cleaned(end), (high - low) / 10, 3);
     Object.assign(context, { fillStyle: theme.muted, strokeStyle: theme.panel, lineWidth: 3 });
+    Object.assign(context, { font: "10px system-ui, sans-serif", globalAlpha: 1 });
     for (const verb of ["strokeText", "fillText"]) {
       context[verb](label(high), left + 4, y(high) + 11);
       context[verb](label(low), left + 4, y(low) - 3);
@@ -204,18 +157,35 @@ class Chart {
 }
 
 export class Charts {
+  all = {};
+  element = h("div.charts");
+
   #last = ["energy"];
 
   constructor(player) {
     this.player = player;
-    this.all = Object.fromEntries(
-      Object.entries(CHARTS).map(([name, kind]) => [name, new Chart(player, kind)]),
-    );
-    this.element = h("div.charts", {}, ...Object.values(this.all).map(({ element }) => element));
+  }
+
+  begin({ charts, ownCharts }) {
+    const own = ownCharts.map((chart, place) => [`own ${place}`, ownQuantity(chart, place)]);
+    for (const [name, quantity] of [...Object.entries(QUANTITIES), ...own]) {
+      this.all[name] = new Chart(this.player, quantity);
+      setShown(this.all[name].element, charts.includes(name) || quantity.sampled);
+      this.element.append(this.all[name].element);
+    }
   }
 
   get shown() {
     return Object.keys(this.all).filter((name) => this.has(name));
+  }
+
+  get showsOwn() {
+    return this.shown.some((name) => this.all[name].quantity.sampled);
+  }
+
+  /** Whether the curves have all that the loaded clips can tell. */
+  get isDone() {
+    return this.shown.every((name) => this.all[name].envelope?.isDone);
   }
 
   has(name) {
@@ -237,11 +207,12 @@ export class Charts {
   update() {
     const { shown } = this;
     if (!shown.length) return;
-    const { selected, source, frame } = this.player;
-    const isFit = (mode, disk) => mode && !frame.scene.fixed[disk];
-    const wanted = selected >= 0 ? selected : frame.mode.findIndex(isFit);
+    const { selected, source, frame, moving } = this.player;
+    const wanted =
+      selected >= 0 ? selected : frame.mode.findIndex((_, disk) => frame.isMovable(disk));
     const disk = wanted < source.scene.count ? wanted : -1;
-    for (const name of shown) this.all[name].update(disk);
+    const work = (moving ? PLAYING_WORK : PAUSED_WORK) / shown.length;
+    for (const name of shown) this.all[name].update(disk, work);
   }
 
   close() {

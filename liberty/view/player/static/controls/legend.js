@@ -1,9 +1,11 @@
-// Says what the colours, the ghosts and the grid mean.
+// Says what the colours, the lines, the ghosts and the grid mean.
 
 import { h } from "../common/dom.js";
-import { formatFinely, formatNumber } from "../common/numbers.js";
-import { ASLEEP } from "../data/clip.js";
-import { gridSpacing } from "../drawing/scenery.js";
+import { formatCount, formatFinely, formatNumber } from "../common/numbers.js";
+import { ASLEEP } from "../data/frame.js";
+import { stressColors } from "../drawing/loads.js";
+import { goToDifference } from "./navigation.js";
+import { gridSpacing, presentObstacles } from "../drawing/scenery.js";
 
 // With more named disks than this, their names would cover the scene.
 const MAX_NAMES = 6;
@@ -14,17 +16,36 @@ function gradientKey([name, low, high, ...stops]) {
   return h("div.key", {}, h("b", {}, name), low, bar, high);
 }
 
-function swatchKey([name, color, isGhost]) {
-  const swatch = h(isGhost ? "span.swatch.ghost" : "span.swatch");
+function swatchKey([name, color]) {
+  const swatch = h("span.swatch");
   swatch.style.background = color;
-  return h("div.key", {}, swatch, isGhost ? name : h("span.name", {}, name));
+  return h("div.key", {}, swatch, h("span.name", {}, name));
 }
 
-function ghostKey({ sameUntil, difference }) {
+function lineKey([meaning, color, dashes]) {
+  const line = h("span.stroke");
+  const style = dashes.length ? (dashes[0] < 1 ? "dotted" : "dashed") : "solid";
+  line.style.borderTop = `3px ${style} ${color}`;
+  return h("div.key", {}, line, meaning);
+}
+
+function ghostText({ sameUntil, difference, failure }, time) {
   const at = (time) => `t = ${formatNumber(time, 7)}`;
+  if (time >= failure?.time) return `other run, which has stopped: ${failure.message}`;
   if (difference?.time === 0) return "other run, which differs from the start";
   if (difference) return `other run, which differs from ${at(difference.time)} on`;
   return sameUntil === null ? "other run" : `other run, the same from 0 up to ${at(sameUntil)}`;
+}
+
+function ghostKey(player, text) {
+  const onclick = () => goToDifference(player);
+  const link = h(
+    "button.link",
+    { type: "button", "aria-label": "Go to the first difference", onclick },
+    "go there",
+  );
+  const { difference } = player.source.status.comparison;
+  return h("div.key.wrapping", {}, h("span.swatch.ghost"), h("span", {}, text), difference && link);
 }
 
 export class Legend {
@@ -32,7 +53,8 @@ export class Legend {
 
   #shown = "";
 
-  update({ stage, look, frame, theme, setup, source }) {
+  update(player) {
+    const { stage, look, frame, theme, setup, source } = player;
     const { scene } = frame;
     const { palette } = setup;
     const { coloring, loads, camera } = stage;
@@ -48,17 +70,9 @@ export class Legend {
       const ends = [low, high].map((end) => formatFinely(end, (high - low) / 10));
       ramps.push([name, ...ends, ...palette.values]);
     }
-    if (loads.hasBonds) {
-      const top = short(loads.topBondForce);
-      const ends = scene.breakable ? ["breaks, pushed", "breaks, pulled"] : [`−${top}`, top];
-      ramps.push([
-        scene.breakable ? "stress" : "tension",
-        ...ends,
-        palette.compression,
-        theme.slack,
-        palette.tension,
-      ]);
-    }
+    const [stresses, top] = [stressColors(palette, theme), short(loads.topBondForce)];
+    if (loads.hasBreakable) ramps.push(["stress", "breaks, pushed", "breaks, pulled", ...stresses]);
+    if (loads.hasUnbreakable) ramps.push(["tension", `−${top}`, top, ...stresses]);
     if (loads.hasContacts)
       ramps.push(["contact force", "0", short(loads.topContactForce), "transparent", theme.chain]);
     const names = look.color === "own" && scene.count < 1000 ? Object.entries(scene.names) : [];
@@ -66,12 +80,32 @@ export class Legend {
       .filter(([disk]) => frame.mode[disk])
       .map(([disk, name]) => [name, coloring.colors?.[scene.paint[disk]]]);
     if (look.sleep && frame.mode.includes(ASLEEP)) swatches.push(["asleep (dimmed)", theme.asleep]);
-    if (scene.ghosts) swatches.push([ghostKey(source.status.comparison), "none", true]);
-    const grid = frame.z ? "" : short(gridSpacing(camera));
-    const shown = JSON.stringify([ramps, swatches, grid]);
+    const special = presentObstacles(frame).filter(({ meaning }) => meaning);
+    const lines = [...Map.groupBy(special, ({ meaning }) => meaning)].map(([meaning, [own]]) => [
+      meaning,
+      theme[own.color],
+      own.dashes,
+    ]);
+    if (loads.hasUnknownBonds) lines.push(["stuck together", theme.text, []]);
+    const ghosts = scene.ghosts && ghostText(source.status.comparison, frame.time);
+    const present = look.slab && frame.mode.reduce((sum, mode) => sum + Boolean(mode), 0);
+    const hidden = present - stage.circles.count;
+    const aside = frame.z
+      ? hidden > 0 && [
+          "slab",
+          `${formatCount(hidden)} of ${formatCount(present)} spheres are hidden`,
+        ]
+      : ["grid", short(gridSpacing(camera))];
+    const shown = JSON.stringify([ramps, swatches, lines, ghosts, aside]);
     if (shown === this.#shown) return;
     this.#shown = shown;
-    const gridKey = grid && h("div.key", {}, h("b", {}, "grid"), grid);
-    this.element.replaceChildren(...ramps.map(gradientKey), ...swatches.map(swatchKey), gridKey);
+    const keys = [
+      ...ramps.map(gradientKey),
+      ...swatches.map(swatchKey),
+      ...lines.map(lineKey),
+      ghosts && ghostKey(player, ghosts),
+      aside && h("div.key", {}, h("b", {}, aside[0]), aside[1]),
+    ];
+    this.element.replaceChildren(...keys.filter(Boolean));
   }
 }

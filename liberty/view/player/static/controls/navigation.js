@@ -1,7 +1,7 @@
 // The ways of moving the playhead and the selection that keys and buttons share.
 
 import { formatNumber, justBefore } from "../common/numbers.js";
-import { ABSENT } from "../data/clip.js";
+import { ABSENT } from "../data/frame.js";
 import { ANY_CLIP } from "../data/library.js";
 
 // Seconds of playback.
@@ -56,6 +56,37 @@ export async function stepToImpact(player, direction) {
     player.notices.sayHere(`There is no ${where}${player.source.live ? "" : " on this page"}.`);
   else if (time !== undefined) player.seek(time);
   player.refresh();
+}
+
+/** Goes to where the two runs first differ, and picks the disk that does. */
+export function goToDifference(player) {
+  const { time, disk } = player.source.status.comparison.difference;
+  player.pause();
+  jump(player, time);
+  if (disk !== null && disk < player.source.scene.count) player.select(disk);
+}
+
+/** Goes to the nearest edit, break or first difference in `direction`. */
+export function stepToMark(player, direction) {
+  const { scene, library, status } = player.source;
+  const { difference } = status.comparison ?? {};
+  const times = [
+    difference?.time,
+    ...scene.edits.map(({ time }) => time),
+    ...library.breaks.values(),
+  ];
+  const [first, last] = player.source.limits;
+  const beyond = times.filter(
+    (time) => direction * (time - player.time) > 0 && first <= time && time <= last,
+  );
+  const time = beyond.sort((a, b) => direction * (a - b))[0];
+  // A difference at the playhead has not been shown until its disk is picked.
+  const isDue = difference?.time === player.time && (difference.disk ?? -1) !== player.selected;
+  if (isDue || (difference && time === difference.time)) return goToDifference(player);
+  if (time === undefined)
+    return player.notices.sayHere(`There is no ${direction > 0 ? "later" : "earlier"} mark.`);
+  player.pause();
+  player.seek(time);
 }
 
 export function goToStart(player) {

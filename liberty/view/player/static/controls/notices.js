@@ -100,13 +100,17 @@ export class Notices {
     const { frame, look, source, time } = this.player;
     if (look.trails && (frame.clip?.step || source.library.isSampled(time - look.trails, time)))
       return "No trails here: the paths between sampled frames are unknown.";
+    if (!source.live && frame.time !== time && !frame.clip.step)
+      return "This page has force chains only at sampled times, so it shows the last of those.";
     return look.impacts && frame.clip?.step ? "No impact points here: frames are sampled." : "";
   }
 
   #hintText() {
     const { tools, frame } = this.player;
     if (tools?.active) return tools.hint;
-    return frame.scene.count ? "Click a disk to inspect or follow it." : "";
+    return frame.scene.count
+      ? `Click a disk, a bond or a wall to ${tools ? "read or set" : "read"} its values.`
+      : "";
   }
 
   /** Says whether it must be called again soon. */

@@ -2,7 +2,8 @@
 
 import { h, setAttribute, setShown, setText, Surface, wheelPixels } from "../common/dom.js";
 import { clamp, formatTime } from "../common/numbers.js";
-import { drawMap, drawTrack } from "./track.js";
+import { goToDifference } from "./navigation.js";
+import { drawMap, drawTrack, MARK_Y } from "./track.js";
 
 // Pixels left and right of the span shown, so that the playhead is whole at both ends.
 const TRACK_INSET = 14;
@@ -10,6 +11,8 @@ const TRACK_INSET = 14;
 const SCROLL_SPEED = 0.012;
 // The playhead snaps to an edit or a break this many pixels away, in the row of the marks.
 const SNAP_PIXELS = 6;
+// A finger is less exact.
+const TOUCH_SNAP_PIXELS = 22;
 const LEAST_PINCH_PIXELS = 16;
 const TIME_ZOOM_PER_PIXEL = 0.003;
 // The shortest span is this share of its time: about a double for each pixel.
@@ -20,12 +23,13 @@ const LEAST_PLAYBACK = 2;
 export class Timeline {
   start = 0;
   stop = 1;
-  /** Edits and breaks as they were last drawn: { time, label }. */
+  /** Edits and breaks as they were last drawn: { time, label, color }. */
   marks = [];
 
   #stale = true;
   #pointer = null; // where it is while it scrubs
   #fingers = new Map(); // the x of each that is down
+  #markX = null; // where it came down, if that was on a mark
   #timeBefore = 0; // when the first came down
 
   constructor(player) {
@@ -165,11 +169,14 @@ export class Timeline {
     setAttribute(this.slider, "aria-valuetext", `time ${formatTime(time, this.pixelTime)}`);
   }
 
-  #markAt({ x, y }) {
-    if (y > this.surface.height * 0.62 || y < this.surface.height * 0.25) return null;
+  #markAt({ x, y }, { pointerType }) {
+    const reach = pointerType === "touch" ? TOUCH_SNAP_PIXELS : SNAP_PIXELS;
+    if (Math.abs(y - MARK_Y) > Math.max(reach, 2 * SNAP_PIXELS)) return null;
     const distance = (mark) => Math.abs(this.x(mark.time) - x);
-    const near = this.marks.filter((mark) => distance(mark) <= SNAP_PIXELS);
-    return near.sort((a, b) => distance(a) - distance(b))[0];
+    const near = this.marks.filter((mark) => distance(mark) <= reach);
+    // A flag often stands on the edit that has made the difference.
+    const isFlag = (mark) => mark.color === "force";
+    return near.sort((a, b) => distance(a) - distance(b) || isFlag(b) - isFlag(a))[0];
   }
 
   #scrub() {
@@ -189,8 +196,10 @@ export class Timeline {
     this.#pointer = this.surface.locate(event);
     this.player.setScrubbing(true);
     setShown(this.tip, false);
-    const mark = this.#markAt(this.#pointer);
-    if (mark) this.player.seek(mark.time);
+    const mark = this.#markAt(this.#pointer, event);
+    this.#markX = mark && this.#pointer.x;
+    if (mark?.color === "force") goToDifference(this.player);
+    else if (mark) this.player.seek(mark.time);
     else this.#scrub();
   }
 
@@ -200,11 +209,14 @@ export class Timeline {
     if (this.#fingers.size > 1) return this.#pinch(event.pointerId, pixel.x);
     if (this.#pointer) {
       this.#fingers.set(event.pointerId, pixel.x);
-      if (pixel.x === this.#pointer.x) return;
+      // A tap on a mark is seldom quite still.
+      if (pixel.x === this.#pointer.x || Math.abs(pixel.x - (this.#markX ?? NaN)) < SNAP_PIXELS)
+        return;
+      this.#markX = null;
       this.#pointer = pixel;
       return this.#scrub();
     }
-    const mark = this.#markAt(pixel);
+    const mark = this.#markAt(pixel, event);
     const time = formatTime(
       mark?.time ?? clamp(this.timeAt(pixel.x), this.start, this.stop),
       this.pixelTime,

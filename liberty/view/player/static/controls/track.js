@@ -4,7 +4,7 @@
 import { clamp, formatTime, justBefore, lastAtMost, roundUp } from "../common/numbers.js";
 
 const RULER_HEIGHT = 17;
-const MARK_Y = 25;
+export const MARK_Y = 25;
 const BAND_HEIGHT = 5;
 const BAR_PIXELS = 3;
 const CHARACTER_PIXELS = 6.5;

@@ -7,6 +7,8 @@ import { goToEnd, goToStart, jump, stepToImpact } from "./navigation.js";
 // The rates on offer, as multiples of the one that suits the scene.
 const RATE_FACTORS = [1e-6, 1e-4, 0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
 const ZOOM_STEP = 2;
+// A time with no more digits than this has been chosen, and is shown whole.
+const TYPED_DIGITS = 12;
 
 export class Transport {
   #rates = [];
@@ -82,11 +84,22 @@ export class Transport {
     else this.player.notices.sayHere(`“${text}” is not a time. Try 12.5, 1e6, 1:30:00 or 5 ms.`);
   }
 
+  /** At a pause the clock tells the nearest impacts apart, and keeps typed digits. */
+  #resolution(time) {
+    const { rate, timeline, source, moving } = this.player;
+    const usual = Math.min(Math.abs(rate) / 1000, timeline.pixelTime);
+    if (moving) return usual;
+    const gaps = [-1, 1].map((way) => Math.abs(source.library.nextImpact(time, way).time - time));
+    const [digits, power] = Math.abs(time).toExponential().replace(".", "").split("e");
+    const typed = digits.length <= TYPED_DIGITS && time ? 10 ** (power - digits.length + 1) : usual;
+    return Math.min(usual, typed, ...gaps.filter(Boolean));
+  }
+
   update() {
-    const { playing, rate, time, frame, showsPlayhead, timeline } = this.player;
+    const { playing, rate, time, frame, showsPlayhead } = this.player;
     if (!this.clock.matches(":focus")) {
-      const resolution = Math.min(Math.abs(rate) / 1000, timeline.pixelTime);
-      const text = formatTime(showsPlayhead ? frame.time : time, resolution);
+      const shown = showsPlayhead ? frame.time : time;
+      const text = formatTime(shown, this.#resolution(shown));
       if (this.clock.value !== text) this.clock.value = text;
     }
     if (this.#shown.playing === playing && this.#shown.rate === rate) return;

@@ -1,65 +1,22 @@
 // A clip holds the motion for start <= time < stop, as polynomial segments or sampled frames.
 // clips.py cuts them.
 
-import { lastAtMost, rowOf } from "../common/numbers.js";
+import { Bonds } from "./bonds.js";
+import { ABSENT } from "./frame.js";
+import { lastAtMost, nearestImage, rowOf, runningSums } from "../common/numbers.js";
 import { byteSize } from "./wire.js";
-
-export const MODE_NAMES = [
-  "absent",
-  "free",
-  "in contact",
-  "asleep",
-  "in contact",
-  "fixed",
-  "on a series",
-];
-export const ABSENT = 0;
-const TICKED = 2;
-export const ASLEEP = 3;
-const SERIES = 6;
 
 // Samples a little further apart than asked for are not worth loading again.
 const STEP_SLACK = 1.6;
 // Straight pieces in the trail of a curved segment that spans all the time asked for.
 const CURVE_PIECES = 10;
 
-/** The state of every disk at one time. */
-export class Frame {
-  constructor(scene) {
-    this.scene = scene;
-    this.time = NaN;
-    this.clip = null;
-    this.mode = new Uint8Array(scene.count);
-    for (const name of ["x", "y", "angle", "vx", "vy", "spin"]) {
-      this[name] = new Float64Array(scene.count);
-    }
-    // A segment's third column is the angle of a disk, or the z of a sphere.
-    if (scene.dimensions === 3) Object.assign(this, { z: this.angle, vz: this.spin });
-    this.ghosts = scene.ghosts && new Frame(scene.ghosts);
-  }
-
-  /** Takes the state of all disks and their ghosts from a clip. */
-  read(clip, time) {
-    clip.evaluate(time, this);
-    if (clip.ghosts) clip.ghosts.evaluate(time, this.ghosts);
-    else this.ghosts?.mode.fill(ABSENT);
-    return this;
-  }
-
-  position(disk) {
-    return this.z ? [this.x[disk], this.y[disk], this.z[disk]] : [this.x[disk], this.y[disk]];
-  }
-
-  velocity(disk) {
-    return this.z ? [this.vx[disk], this.vy[disk], this.vz[disk]] : [this.vx[disk], this.vy[disk]];
-  }
-}
-
 class Clip {
   constructor(data, scene) {
     Object.assign(this, data);
     this.bytes = byteSize(data);
     this.scene = scene;
+    this.bonds &&= new Bonds(data.bonds, scene);
     this.ghosts &&= makeClip(this.ghosts, scene.ghosts);
   }
 
@@ -67,76 +24,98 @@ class Clip {
     return this.start <= time && time < this.stop;
   }
 
-  /** Whether it is fine enough: `need` has the longest steps between frames and between loads. */
+  /** Whether it has all that is needed at `time`. `need` is like a wish in clips.py. */
   suits(need, time) {
-    if (this.step > need.step * STEP_SLACK && this.shownTime(time) !== time) return false;
-    const needsSamples = need.contacts || (need.energy && !this.step && !this.hasPlainEnergy);
-    if (!needsSamples && !this.scene.loaded) return true;
-    if (need.contacts && !this.loads.contacts) return false;
-    const { step, times } = this.loads;
-    return step <= need.loadStep * STEP_SLACK || times[lastAtMost(times, time)] === time;
+    const isCoarse = this.step > need.step * STEP_SLACK || (this.isEven && !need.forPlaying);
+    if (isCoarse && this.shownTime(time) !== time) return false;
+    if (need.temperature && !this.freedoms) return false;
+    return Object.entries(need.sampleSteps).every(
+      ([name, step]) =>
+        this.samples[name]?.step <= step * STEP_SLACK || this.sampleAt(name, time)?.time === time,
+    );
   }
 
-  /** The rows of the "bonds" or "contacts" table that were sampled last before `time`. */
-  loadRows(name, time) {
-    const table = this.loads[name];
-    const sample = lastAtMost(this.loads.times, time);
-    if (!table || sample < 0) return { first: 0, last: 0 };
-    return { ...table, first: table.offsets[sample], last: table.offsets[sample + 1] };
+  /** The last sample of "forces" or of the user's "own" charts up to `time`, if there is one. */
+  sampleAt(name, time) {
+    const table = this.samples[name];
+    const index = table ? lastAtMost(table.times, time) : -1;
+    return index < 0 ? null : { ...table, index, time: table.times[index] };
   }
 
-  /** The acceleration that fields give a disk, as it was sampled last before `time`. */
-  pull(disk, time) {
-    const sample = lastAtMost(this.loads.times, time);
-    const { count, dimensions } = this.scene;
-    if (!this.loads.pulls || sample < 0) return [0, 0, 0];
-    return rowOf(this.loads.pulls, sample * count + disk, dimensions);
-  }
-
-  /** By id, how far each moving obstacle has travelled by `time`, but for its shaking. */
+  /** By id, each moving obstacle's offset and velocity at `time`, but for its shaking. */
   travels(time) {
     const { ids, starts, middles, terms } = this.legs;
     const [leg, axes] = [Math.max(lastAtMost(starts, time), 0), this.scene.dimensions];
     const age = time - middles[leg];
     const travel = (id, place) => {
-      const [offset, velocity, c2] = [0, 1, 2].map((power) =>
+      const [c0, c1, c2] = [0, 1, 2].map((power) =>
         rowOf(terms, 3 * (leg * ids.length + place) + power, axes),
       );
-      return [id, offset.map((part, axis) => part + age * (velocity[axis] + age * c2[axis]))];
+      const offset = Array.from(c0, (part, axis) => part + age * (c1[axis] + age * c2[axis]));
+      const velocity = Array.from(c1, (part, axis) => part + 2 * age * c2[axis]);
+      return [id, { offset, velocity }];
     };
     return new Map(Array.from(ids, travel));
   }
 }
 
-/** Exact motion. Segments' starts count from the clip's, so late times keep their precision. */
+/** Exact motion. */
 class SegmentClip extends Clip {
-  /** Whether the energy follows from a frame. A ticked disk's velocity is that of a later time. */
-  hasPlainEnergy = this.scene.hasPlainEnergy && !this.motion.modes.includes(TICKED);
+  #instants = null;
+  #pointRows = null;
+
+  constructor(data, scene) {
+    super(data, scene);
+    this.motion.firsts = runningSums(this.motion.counts, this.motion.width);
+  }
 
   shownTime(time) {
     return time;
   }
 
-  /** The row of a disk's segment at `local` time, or -1 while it is absent. */
-  row(disk, local) {
+  /** The times at which a segment starts: of one disk, or of any. */
+  startsOf(disk) {
+    const { offsets, starts } = this.motion;
+    if (disk !== undefined) return starts.subarray(offsets[disk], offsets[disk + 1]);
+    return (this.#instants ??= starts.toSorted().filter((time, i, all) => time !== all[i - 1]));
+  }
+
+  /** Where the impact of that row is. `frame` is for scratch. */
+  pointOf(impact, frame) {
+    const { time, a, b, point } = this.impacts;
+    const { dimensions, periodic } = this.scene;
+    this.#pointRows ??= runningSums(b.map((disk) => disk < 0));
+    if (b[impact] < 0) return rowOf(point, this.#pointRows[impact], dimensions);
+    const [from, to] = [a[impact], b[impact]].map((disk) => {
+      this.evaluate(time[impact], frame, disk, disk + 1);
+      return frame.position(disk);
+    });
+    const apart = from.map((part, axis) => nearestImage(to[axis] - part, periodic[axis]));
+    const share = frame.radius[a[impact]] / Math.hypot(...apart) || 0;
+    const wrapped = (x, period) => (period ? x - period * Math.floor(x / period) : x);
+    return from.map((part, axis) => wrapped(part + share * apart[axis], periodic[axis]));
+  }
+
+  /** The row of a disk's segment at `time`, or -1 while it is absent. */
+  row(disk, time) {
     const { offsets, starts, until } = this.motion;
-    if (local >= until[disk]) return -1;
-    const row = lastAtMost(starts, local, offsets[disk], offsets[disk + 1]);
+    if (time >= until[disk]) return -1;
+    const row = lastAtMost(starts, time, offsets[disk], offsets[disk + 1]);
     return row < offsets[disk] ? -1 : row;
   }
 
   evaluate(time, frame, first = 0, last = frame.mode.length) {
     const { starts, coefficients, modes, firsts, width } = this.motion;
-    const { x, y, angle, vx, vy, spin, mode } = frame;
-    const local = time - this.start;
+    const { x, y, angle, vx, vy, spin, mode, spins } = frame;
+    frame.begin(this, time);
     for (let disk = first; disk < last; disk++) {
-      const row = this.row(disk, local);
+      const row = (frame.row[disk] = this.row(disk, time));
       if (row < 0) {
         mode[disk] = ABSENT;
         x[disk] = y[disk] = NaN;
         continue;
       }
-      const age = local - starts[row];
+      const age = time - starts[row];
       let px = 0,
         py = 0,
         turn = 0,
@@ -148,7 +127,7 @@ class SegmentClip extends Clip {
         dy = dy * age + py;
         px = px * age + coefficients[at];
         py = py * age + coefficients[at + 1];
-        if (width === 3) {
+        if (width > 2) {
           dturn = dturn * age + turn;
           turn = turn * age + coefficients[at + 2];
         }
@@ -160,35 +139,33 @@ class SegmentClip extends Clip {
       vy[disk] = dy;
       spin[disk] = dturn;
       mode[disk] = modes[row];
+      for (let axis = 0; frame.z && axis < 3; axis++)
+        spins[axis][disk] = width > 3 ? this.#slope(row, 3 + axis, age) : 0;
     }
-    frame.time = time;
-    frame.clip = this;
+  }
+
+  #slope(row, column, age) {
+    const { coefficients, firsts, counts, width } = this.motion;
+    let slope = 0;
+    for (let power = counts[row] - 1; power > 0; power--)
+      slope = slope * age + power * coefficients[firsts[row] + power * width + column];
+    return slope;
   }
 
   /** A disk's segment at `time`: its start, and the coefficients of x, y and perhaps a third. */
   polynomial(disk, time) {
     const { starts, coefficients, firsts, width } = this.motion;
-    const row = this.row(disk, time - this.start);
+    const row = this.row(disk, time);
     if (row < 0) return null;
     const own = [...coefficients.subarray(firsts[row], firsts[row + 1])];
     const axis = (_, j) => own.filter((_, at) => at % width === j);
-    return { start: this.start + starts[row], axes: Array.from({ length: width }, axis) };
-  }
-
-  /** A disk's exact acceleration, if that is due to its fields and applied forces alone. */
-  freeAcceleration(disk, time) {
-    const row = this.row(disk, time - this.start);
-    if (this.scene.bonded || this.motion.modes[row] !== SERIES) return null;
-    const { start, axes } = this.polynomial(disk, time);
-    const bend = (sum, term, k) => (k < 2 ? sum : sum * (time - start) + k * (k - 1) * term);
-    return [0, 1, 2].map((axis) => axes[axis]?.reduceRight(bend, 0) ?? 0);
+    return { start: starts[row], axes: Array.from({ length: Math.min(width, 3) }, axis) };
   }
 
   /** Calls `visit(x, y, z, joined)` along a disk's path, at every corner and along every curve. */
   trace(disk, from, to, visit) {
     const { offsets, starts, until, coefficients, firsts, width } = this.motion;
-    const begin = from - this.start;
-    const end = Math.min(to - this.start, until[disk]);
+    const [begin, end] = [from, Math.min(to, until[disk])];
     const last = offsets[disk + 1];
     let row = Math.max(lastAtMost(starts, begin, offsets[disk], last), offsets[disk]);
     for (; row < last && starts[row] < end && begin < end; row++) {
@@ -205,7 +182,7 @@ class SegmentClip extends Clip {
         for (let at = firsts[row + 1] - width; at >= firsts[row]; at -= width) {
           x = x * age + coefficients[at];
           y = y * age + coefficients[at + 1];
-          if (width === 3) z = z * age + coefficients[at + 2];
+          if (width > 2) z = z * age + coefficients[at + 2];
         }
         visit(x, y, z, piece > 0);
       }
@@ -224,27 +201,21 @@ class FrameClip extends Clip {
   }
 
   evaluate(time, frame, first = 0, last = frame.mode.length) {
-    const { times, positions, others, modes } = this.motion;
+    const { times, states, modes } = this.motion;
     const index = this.index(time);
     const count = frame.mode.length;
-    const { x, y, z, angle, vx, vy, spin, vz } = frame;
+    const { x, y, z, angle, vx, vy, spin, spins } = frame;
     const fill = (table, columns) =>
       columns.forEach((column, place) => {
         let at = (index * count + first) * columns.length + place;
         for (let disk = first; disk < last; disk++, at += columns.length) column[disk] = table[at];
       });
-    fill(positions, z ? [x, y, z] : [x, y]);
-    fill(others, z ? [vx, vy, vz] : [angle, vx, vy, spin]);
+    frame.begin(this, times[index]);
+    fill(states, [x, y, angle, vx, vy, spin, ...(z ? spins : [])]);
     fill(modes, [frame.mode]);
-    frame.time = times[index];
-    frame.clip = this;
   }
 
   polynomial() {
-    return null;
-  }
-
-  freeAcceleration() {
     return null;
   }
 }

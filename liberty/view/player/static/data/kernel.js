@@ -9,13 +9,17 @@ import { formatNumber, justBefore } from "../common/numbers.js";
 import { unpack } from "./wire.js";
 
 const LIBRARY_BYTES = 128 * 2 ** 20;
-// What frames, and what loads, for the whole of the visible timeline may take of that.
+// What frames, and what contacts, for the whole of the visible timeline may take of that.
 const OVERVIEW_BYTES = 24 * 2 ** 20;
-const BYTES_PER_DISK = 33;
-const BYTES_PER_LOAD = 20;
+const BYTES_PER_DISK = 49;
+const BYTES_PER_BOND = 4;
+const BYTES_PER_CONTACT = 20;
+// A chart's pixel gets so many frames, if they fit, and so many samples of the user's function.
+const FRAMES_PER_PIXEL = 16;
+const SAMPLES_PER_PIXEL = 4;
 // Samples for each second of playback.
 const FRAME_RATE = 60;
-const LOAD_RATE = 24;
+const SAMPLE_RATE = 24;
 // Seconds of playback: more is loaded when less than LEAD is left.
 const LEAD = 2;
 // Seconds of playback beyond which looking ahead is of no use, whatever `lookahead` says.
@@ -30,6 +34,7 @@ const PROBE_EVERY = 8000;
 export class KernelSource {
   live = true;
   hasContacts = true;
+  hasTemperature = true;
   library = new Library(LIBRARY_BYTES);
   scene = null;
   status = null;
@@ -83,25 +88,37 @@ export class KernelSource {
     const { playing, scrubbing, rate } = this.player;
     if (scrubbing) return this.#overviewNeed();
     const pace = playing ? Math.abs(rate) : 0;
-    return { step: pace / FRAME_RATE, loadStep: pace / LOAD_RATE, ...this.#extras() };
-  }
-
-  #extras() {
-    const { look, cards, charts } = this.player;
-    return { contacts: look.contacts, energy: cards.statistics.open || charts.has("energy") };
+    return this.#needOf(pace / FRAME_RATE, pace / SAMPLE_RATE, pace / SAMPLE_RATE, playing);
   }
 
   #overviewNeed() {
-    const { timeline, look } = this.player;
-    const { count, bonds } = this.scene;
-    const loads = bonds.kind.length + (look.contacts ? 3 : 1) * count;
-    const step = (bytes) =>
-      Math.max(timeline.pixelTime, (timeline.length * bytes) / OVERVIEW_BYTES);
-    return {
-      step: step((count + (this.scene.ghosts?.count ?? 0)) * BYTES_PER_DISK),
-      loadStep: step(loads * BYTES_PER_LOAD),
-      ...this.#extras(),
+    const { timeline, charts } = this.player;
+    const { count, bonds, ghosts } = this.scene;
+    const step = (bytes, perPixel = 1) =>
+      Math.max(timeline.pixelTime / perPixel, (timeline.length * bytes) / OVERVIEW_BYTES);
+    const frame =
+      (count + (ghosts?.count ?? 0)) * BYTES_PER_DISK + bonds.kind.length * BYTES_PER_BOND;
+    return this.#needOf(
+      step(frame, charts.shown.length ? FRAMES_PER_PIXEL : 1),
+      step(3 * count * BYTES_PER_CONTACT),
+      step(frame, SAMPLES_PER_PIXEL),
+    );
+  }
+
+  /** With these longest steps between frames, and between samples of what is shown. */
+  #needOf(step, forces, own, forPlaying = false) {
+    const { look, charts } = this.player;
+    const sampleSteps = {
+      ...((look.contacts || (look.bonds && this.scene.sticky)) && {
+        forces: Math.max(forces, step),
+      }),
+      ...(charts.showsOwn && { own: Math.max(own, step) }),
     };
+    return { step, sampleSteps, forPlaying, temperature: charts.has("temperature") };
+  }
+
+  shownTime(clip, time) {
+    return time;
   }
 
   /** Sends a request ahead of all loading, and resolves to its reply. */
@@ -181,8 +198,8 @@ export class KernelSource {
     });
     if (!this.library.find(time, need)) {
       // Where a coarser clip is there already, only this moment is missing.
-      const brief =
-        !playing && (this.scene.loaded || this.library.find(time, this.#overviewNeed()));
+      const isSampled = Object.keys(need.sampleSteps).length > 0;
+      const brief = !playing && (isSampled || this.library.find(time, this.#overviewNeed()));
       const reach = playing
         ? Math.abs(rate) / 2
         : brief

@@ -3,7 +3,7 @@
 import { justBefore, lastAtMost } from "../common/numbers.js";
 
 /** The need that every clip meets. */
-export const ANY_CLIP = { step: Infinity, loadStep: Infinity, contacts: false };
+export const ANY_CLIP = { step: Infinity, sampleSteps: {}, forPlaying: true };
 
 // Lookups go through all clips, so their number is capped as well as their bytes.
 const MAX_CLIPS = 400;

@@ -1,46 +1,102 @@
-// Numbers that follow from a frame, for the charts and the cards.
+// The numbers that follow from a frame. Cards, readings and curves all take them from here.
 
-import { ABSENT } from "./clip.js";
+import { fieldEnergy, settingAt } from "./forces.js";
+import { ABSENT, TICKED } from "./frame.js";
 import { lastAtMost, nearestImage, rowOf } from "../common/numbers.js";
 
 export const ENERGY_PARTS = ["total", "kinetic", "gravity", "springs", "fields"];
+// Shares and counts below these are only rounding.
+const CANCELLED = 1e-13;
+const NO_FREEDOM = 1e-9;
 
-/** Gravity, restitution, friction or drag. */
-export const settingAt = (scene, name, time) =>
-  scene.settings[name].findLast(({ since }) => since <= time).value;
-
-function plainEnergy({ scene, time, mode, x, y, z, vx, vy, vz, spin }) {
-  const [gx, gy, gz] = settingAt(scene, "gravity", time);
-  let [kinetic, gravity] = [0, 0];
-  for (let i = 0; i < mode.length; i++) {
-    if (mode[i] === ABSENT || scene.fixed[i]) continue;
-    const third = z ? scene.mass[i] * vz[i] ** 2 : scene.inertia[i] * spin[i] ** 2;
-    kinetic += 0.5 * (scene.mass[i] * (vx[i] ** 2 + vy[i] ** 2) + third);
-    gravity -= scene.mass[i] * (gx * x[i] + gy * y[i] + (z ? gz * z[i] : 0));
-  }
-  return [kinetic + gravity, kinetic, gravity, 0, 0];
+/** The sum of `term(disk)` over the movable disks. */
+function sumOver({ mode, fixed }, term) {
+  let sum = 0;
+  for (let disk = 0; disk < mode.length; disk++) if (mode[disk] && !fixed[disk]) sum += term(disk);
+  return sum;
 }
 
-/** The `ENERGY_PARTS` from a clip's samples: estimates, unless one is of that very time. */
-export function sampledEnergy(clip, time) {
-  const { times, values } = clip.energy;
-  const before = Math.max(lastAtMost(times, time), 0);
-  const after = Math.min(before + 1, times.length - 1);
-  const share = after > before ? (time - times[before]) / (times[after] - times[before]) : 0;
-  const [from, to] = [before, after].map((row) => rowOf(values, row, ENERGY_PARTS.length));
-  const between = Array.from(from, (value, part) => value + share * (to[part] - value));
-  return { values: between, isExact: times[before] === time };
+const sumOf = (items, term) => items.reduce((sum, item, place) => sum + term(item, place), 0);
+
+/** Each free piston's mass, offset and velocity. */
+function pistonsIn({ scene, clip, time }) {
+  const pistons = scene.obstacles.filter(
+    (own) => own.given.mass && own.since <= time && time < own.until,
+  );
+  return pistons.map(({ id, given }) => ({ mass: given.mass, ...clip.travels(time).get(id) }));
 }
 
+/** The `ENERGY_PARTS`, as `Simulation.energy` gives them. */
 export function energyOf(frame) {
-  const sampled = sampledEnergy(frame.clip, frame.time);
-  if (sampled.isExact || !frame.clip.hasPlainEnergy) return sampled;
-  return { values: plainEnergy(frame), isExact: !frame.clip.isRounded };
+  const { scene, clip, time, mass, inertia, row, places, velocities, spins } = frame;
+  if (clip.step) return [...rowOf(clip.motion.energies, clip.index(time), ENERGY_PARTS.length)];
+  const { leads, starts, crossings } = clip.motion;
+  // A ticked disk's velocity belongs to the middle of its tick, so its place is taken there.
+  const leadOf = (i) =>
+    frame.mode[i] === TICKED ? starts[row[i]] - time + (leads?.[row[i]] ?? 0) : 0;
+  const pistons = pistonsIn(frame);
+  const moving = (v, axis) =>
+    sumOver(frame, (i) => mass[i] * v[i] * v[i]) +
+    sumOf(pistons, (own) => own.mass * own.velocity[axis] ** 2);
+  const turning = (w) => sumOver(frame, (i) => inertia[i] * w[i] * w[i]);
+  const moment = (axis) => {
+    const [x, v, period] = [places[axis], velocities[axis], scene.periodic[axis] ?? 0];
+    const crossed = (i) => (crossings ? period * crossings[row[i] * places.length + axis] : 0);
+    const ofDisks = sumOver(frame, (i) => mass[i] * (x[i] + leadOf(i) * v[i] + crossed(i)));
+    return ofDisks + sumOf(pistons, (own) => own.mass * own.offset[axis]);
+  };
+  const parts = [
+    0.5 * (sumOf(velocities, moving) + sumOf(spins, turning)),
+    sumOf(settingAt(scene, "gravity", time), (pull, axis) => pull && -pull * moment(axis)),
+    clip.bonds.energyIn(frame),
+    fieldEnergy(frame, leadOf),
+  ];
+  return [sumOf(parts, Number), ...parts];
 }
 
 /** The energy at the last edit, or at time 0. */
-export function baseEnergyOf({ clip, time }) {
-  return clip.energy.base[Math.max(lastAtMost(clip.energy.times, time), 0)];
+export function baseEnergyOf({ clip: { baselines }, time }) {
+  return (baselines.findLast(({ since }) => since <= time) ?? baselines[0]).energy;
+}
+
+/** A sum whose terms cancel to within their rounding is 0. */
+function netSum(frame, term, others = 0) {
+  const sum = sumOver(frame, term) + others;
+  return Math.abs(sum) <= CANCELLED * sumOver(frame, (i) => Math.abs(term(i))) ? 0 : sum;
+}
+
+/** Of movable disks and free pistons. */
+export function momentumOf(frame) {
+  const [{ mass }, pistons] = [frame, pistonsIn(frame)];
+  const ofPistons = (axis) => sumOf(pistons, (own) => own.mass * own.velocity[axis]);
+  return frame.velocities.map((v, axis) => netSum(frame, (i) => mass[i] * v[i], ofPistons(axis)));
+}
+
+/** Of movable disks with their spins, about the origin: one number in a plane, three in space. */
+export function angularMomentumOf(frame) {
+  const { mass, inertia, places: r, velocities: v } = frame;
+  return frame.spins.map((w, place) => {
+    const [a, b] = frame.z ? [(place + 1) % 3, (place + 2) % 3] : [0, 1];
+    return netSum(
+      frame,
+      (i) => mass[i] * (r[a][i] * v[b][i] - r[b][i] * v[a][i]) + inertia[i] * w[i],
+    );
+  });
+}
+
+/** As `measure.temperature` gives it; NaN if nothing is free, or the clip does not say what is. */
+export function temperatureOf(frame) {
+  const { clip, time, mass, velocities } = frame;
+  if (!clip.freedoms) return NaN;
+  const row = lastAtMost(clip.freedoms.starts, time);
+  const conserved = rowOf(clip.freedoms.conserved, row, velocities.length);
+  const [count, total] = [sumOver(frame, () => 1), sumOver(frame, (i) => mass[i])];
+  const twiceEnergy = sumOf(velocities, (v, axis) => {
+    const drift = conserved[axis] && sumOver(frame, (i) => mass[i] * v[i]) / total;
+    return sumOver(frame, (i) => mass[i] * (v[i] - drift) ** 2);
+  });
+  const freedoms = velocities.length * count - sumOf(conserved, Number) - clip.freedoms.taken[row];
+  return freedoms > NO_FREEDOM ? twiceEnergy / freedoms : NaN;
 }
 
 /** The root mean square of the distances between disks and the ghosts of their ids. */
@@ -50,7 +106,7 @@ export function distanceToGhosts(frame) {
   let [sum, count] = [0, 0];
   for (let i = 0; i < Math.min(mode.length, ghosts.mode.length); i++) {
     if (mode[i] === ABSENT || ghosts.mode[i] === ABSENT) continue;
-    if (scene.fixed[i] && ghosts.scene.fixed[i]) continue;
+    if (frame.fixed[i] && ghosts.fixed[i]) continue;
     for (let axis = 0; axis < axes.length; axis++)
       sum += nearestImage(axes[axis][0][i] - axes[axis][1][i], scene.periodic[axis]) ** 2;
     count++;

@@ -3,7 +3,6 @@
 import { makeClip } from "./clip.js";
 import { ANY_CLIP, Library } from "./library.js";
 import { formatNumber, justBefore } from "../common/numbers.js";
-import { unrounded } from "./rounded.js";
 
 export class Recording {
   live = false;
@@ -13,8 +12,9 @@ export class Recording {
   constructor({ setup, scene, status, clips }) {
     Object.assign(this, { setup, scene, status });
     this.library = new Library();
-    for (const data of clips) this.library.add(makeClip(unrounded(data), scene));
-    this.hasContacts = clips.some((clip) => clip.loads.contacts?.a.length);
+    for (const data of clips) this.library.add(makeClip(data, scene));
+    this.hasContacts = scene.sticky || clips.some((clip) => clip.samples.forces.contacts.a.length);
+    this.hasTemperature = clips.every((clip) => clip.freedoms);
   }
 
   connect(player) {
@@ -31,6 +31,12 @@ export class Recording {
   /** What a clip must be like to be shown. */
   need() {
     return ANY_CLIP;
+  }
+
+  /** A page has force chains only at its samples, so with those it pauses at one. */
+  shownTime(clip, time) {
+    const { look, moving } = this.player;
+    return look.contacts && this.hasContacts && !moving ? clip.sampleAt("forces", time).time : time;
   }
 
   /** The time of the nearest impact in `direction`, null if none, undefined if it can't tell. */

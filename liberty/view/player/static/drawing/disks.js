@@ -1,6 +1,6 @@
 // Colours the disks and draws them.
 
-import { ABSENT, ASLEEP } from "../data/clip.js";
+import { ABSENT, ASLEEP } from "../data/frame.js";
 import { clamp, roundUp, TAU } from "../common/numbers.js";
 import { channels, lightness, mix, ramp } from "../common/theme.js";
 
@@ -14,6 +14,9 @@ const MAX_IMAGES = 3;
 const MARK_RADIUS = 4;
 // Up to this many pixels, a square looks like a circle, and is quicker to draw.
 const SQUARE_RADIUS = 1;
+// The dashes of a ghost, in pixels. They are slow to draw, and lost on the small disks of a crowd.
+const GHOST_DASHES = [4, 3];
+const MOST_DASHED = 500;
 
 /** The smallest radius drawn, so that point particles and distant disks can be seen. */
 export const leastRadius = (scene) => (scene.count > 2000 ? 0.75 : scene.count > 100 ? 1.5 : 2.5);
@@ -25,20 +28,20 @@ export class Coloring {
 
   update(frame, look, theme, palette) {
     const { scene } = frame;
-    const key = [scene, look.color, theme];
-    if (key.some((part, i) => part !== this.#key[i])) this.#prepare(scene, look, theme, palette);
+    const key = [scene, frame.mass, look.color, theme];
+    if (key.some((part, i) => part !== this.#key[i])) this.#prepare(frame, look, theme, palette);
     this.#key = key;
     const { index, base } = this;
     const fixedColor = this.colors.length / 2 - 1;
     const greysFixed = look.color === "speed" || look.color === "mass";
     if (look.color === "speed") this.#bySpeed(frame);
     for (let disk = 0; disk < index.length; disk++) {
-      const color = scene.fixed[disk] && greysFixed ? fixedColor : base[disk];
+      const color = frame.fixed[disk] && greysFixed ? fixedColor : base[disk];
       index[disk] = look.sleep && frame.mode[disk] === ASLEEP ? color + fixedColor + 1 : color;
     }
   }
 
-  #prepare(scene, { color: by, values }, theme, palette) {
+  #prepare({ scene, mass: masses }, { color: by, values }, theme, palette) {
     const own = scene.paints.map((paint) => paint ?? theme.fixed);
     const awake = [...(by === "own" ? own : ramp(palette[by], RAMP_COLORS)), theme.fixed];
     this.colors = [...awake, ...awake.map((color) => mix(color, theme.asleep, 0.55))];
@@ -50,7 +53,7 @@ export class Coloring {
     if (by !== "mass") return;
     const [least, most] = scene.massRange;
     const place = (mass) => (most > least ? Math.log(mass / least) / Math.log(most / least) : 0.5);
-    this.base = Int32Array.from(scene.mass, (mass) => clamp(place(mass), 0, 1) * (RAMP_COLORS - 1));
+    this.base = Int32Array.from(masses, (mass) => clamp(place(mass), 0, 1) * (RAMP_COLORS - 1));
   }
 
   /** A disk with no number, such as one that was added later, is grey. */
@@ -63,13 +66,13 @@ export class Coloring {
   }
 
   #bySpeed(frame) {
-    const { vx, vy, vz, mode, scene } = frame;
+    const { vx, vy, vz, mode } = frame;
     let sum = 0,
       most = 0,
       moving = 0;
     const perSpeed = RAMP_COLORS / (this.topSpeed || 1);
     for (let disk = 0; disk < mode.length; disk++) {
-      if (mode[disk] === ABSENT || scene.fixed[disk]) continue;
+      if (mode[disk] === ABSENT || frame.fixed[disk]) continue;
       const square = vx[disk] * vx[disk] + vy[disk] * vy[disk] + (vz ? vz[disk] * vz[disk] : 0);
       sum += square;
       moving++;
@@ -123,7 +126,7 @@ export class Circles {
       if (mode[disk] === ABSENT) continue;
       const x = camera.px(frame.x[disk]),
         y = camera.py(frame.y[disk]);
-      const r = Math.max(scene.radius[disk] * scale, least);
+      const r = Math.max(frame.radius[disk] * scale, least);
       const firstI = periodX ? Math.max(Math.ceil((left - r - x) / periodX), -most) : 0;
       const firstJ = periodY ? Math.max(Math.ceil((top - r - y) / periodY), -most) : 0;
       for (let i = firstI; i <= (periodX ? most : 0); i++) {
@@ -195,16 +198,17 @@ export class Circles {
     }
   }
 
-  /** As outlines, but for the fixed ones. */
+  /** As outlines, but for the fixed ones. Dashes and colour tell them from the rings of impacts. */
   drawAsGhosts(context, { fixed }, theme) {
-    Object.assign(context, { strokeStyle: theme.text, lineWidth: 1.25, globalAlpha: 0.6 });
+    Object.assign(context, { strokeStyle: theme.force, lineWidth: 1.5, lineCap: "butt" });
+    context.setLineDash(this.count <= MOST_DASHED ? GHOST_DASHES : []);
     for (let i = 0; i < this.count; i++) {
       if (fixed[this.disk[i]]) continue;
       context.beginPath();
       context.arc(this.x[i], this.y[i], this.radius[i], 0, TAU);
       context.stroke();
     }
-    context.globalAlpha = 1;
+    context.setLineDash([]);
   }
 
   /** A spoke that turns with each disk, and a "z" on those that sleep. */
@@ -219,7 +223,7 @@ export class Circles {
         r = this.radius[i],
         disk = this.disk[i];
       const asleep = look.sleep && frame.mode[disk] === ASLEEP;
-      if (r < MARK_RADIUS || frame.scene.fixed[disk] || frame.scene.solid[disk]) continue;
+      if (r < MARK_RADIUS || frame.fixed[disk] || frame.scene.solid[disk]) continue;
       if (!asleep && !look.spin) continue;
       context.lineWidth = clamp(r / 9, 1, 3);
       context.beginPath();

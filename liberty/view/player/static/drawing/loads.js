@@ -1,41 +1,31 @@
 // Draws bonds coloured by their stress, and contacts as force chains.
 
-import { ABSENT } from "../data/clip.js";
-import { clamp, nearestImage, roundUp, rowOf } from "../common/numbers.js";
+import { forEachBond, ROD, ROPE, sampledRows } from "../data/bonds.js";
+import { ABSENT } from "../data/frame.js";
+import { clamp, roundUp, rowOf } from "../common/numbers.js";
 import { ramp } from "../common/theme.js";
 
 const STRESS_COLORS = 21;
 // The ramp stays as it is until the forces have fallen this many times, as after a landing.
 const STRESS_RANGE = 20;
 const CHAIN_WIDTHS = 12;
-// The values of BondKind.
-const ROD = 2;
-const ROPE = 3;
 // Up to this many bonds, springs are coils and no bond fades.
 const FEW_BONDS = 200;
 // The room that a coil needs.
 const COIL_PIXELS = 26;
 const COIL_TURNS = 12;
 
-/** Calls `visit(id, a, b, force, dx, dy, dz)` for each bond that holds at the frame's time. */
-export function forEachBond(frame, visit) {
-  const { clip, scene, time, mode, x, y, z } = frame;
-  if (!clip) return;
-  const { first, last, bond, a, b, force } = clip.loadRows("bonds", time);
-  // The sample may be older than a break.
-  const broken = new Set(
-    Array.from(clip.breaks.bond).filter((_, i) => clip.breaks.time[i] <= time),
-  );
-  broken.delete(-1);
-  for (let row = first; row < last; row++) {
-    const i = a[row],
-      j = b[row];
-    if (broken.has(bond[row]) || mode[i] === ABSENT || mode[j] === ABSENT) continue;
-    const dx = nearestImage(x[j] - x[i], scene.periodic[0]);
-    const dy = nearestImage(y[j] - y[i], scene.periodic[1]);
-    const dz = z ? nearestImage(z[j] - z[i], scene.periodic[2]) : 0;
-    visit(bond[row], i, j, force[row], dx, dy, dz);
-  }
+/** The place on the ramp. The square root spreads the small stresses that most bonds have. */
+const shadeOf = (stress) =>
+  Math.round(((Math.sign(stress) * Math.abs(stress) ** 0.5 + 1) / 2) * (STRESS_COLORS - 1));
+
+const stressRamp = (palette, theme) =>
+  ramp([palette.compression, theme.slack, palette.tension], STRESS_COLORS);
+
+/** The colours of stresses that lie evenly from -1 to 1. */
+export function stressColors(palette, theme) {
+  const colors = stressRamp(palette, theme);
+  return colors.map((_, i) => colors[shadeOf((2 * i) / (STRESS_COLORS - 1) - 1)]);
 }
 
 function traceCoil(path, x, y, dx, dy, from, to) {
@@ -53,15 +43,21 @@ export class Loads {
   topBondForce = 0;
   topContactForce = 0;
   /** Whether the last frame had any. */
-  hasBonds = false;
+  hasBreakable = false;
+  hasUnbreakable = false;
+  hasUnknownBonds = false;
   hasContacts = false;
 
+  get hasBonds() {
+    return this.hasBreakable || this.hasUnbreakable || this.hasUnknownBonds;
+  }
+
   drawBonds({ context, camera, frame, theme, look, palette, scales }) {
-    const { radius, bonds, solid, bonded } = frame.scene;
-    this.hasBonds = false;
+    const [{ radius }, { bonds, solid, bonded }] = [frame, frame.scene];
+    this.hasBreakable = this.hasUnbreakable = this.hasUnknownBonds = false;
     if (!bonded || !look.bonds) return;
     let most = 0;
-    forEachBond(frame, (id, a, b, force) => (most = Math.max(most, Math.abs(force))));
+    forEachBond(frame, (id, a, b, force) => (most = Math.max(most, Math.abs(force) || 0)));
     most = Math.max(most, scales.leastForce);
     const fits = most <= this.topBondForce && most > this.topBondForce / STRESS_RANGE;
     if (!fits && most < Infinity) this.topBondForce = roundUp(most);
@@ -71,13 +67,12 @@ export class Loads {
       const [start, end] = [frame.position(a), frame.position(b)];
       if (!camera.shows(start) || !camera.shows(end)) return;
       const [offsetX, offsetY] = camera.flat(offset);
-      this.hasBonds = true;
-      const limit = bonds.breaksAt[id] < Infinity ? bonds.breaksAt[id] : this.topBondForce;
-      const stress = clamp(force / limit || 0, -1, 1);
-      // The square root spreads the small stresses that most bonds have.
-      const shade = Math.round(
-        ((Math.sign(stress) * Math.abs(stress) ** 0.5 + 1) / 2) * (STRESS_COLORS - 1),
-      );
+      const canBreak = bonds.breaks_at[id] < Infinity;
+      if (Number.isNaN(force)) this.hasUnknownBonds = true;
+      else if (canBreak) this.hasBreakable = true;
+      else this.hasUnbreakable = true;
+      const limit = canBreak ? bonds.breaks_at[id] : this.topBondForce;
+      const shade = Number.isNaN(force) ? STRESS_COLORS : shadeOf(clamp(force / limit || 0, -1, 1));
       const dx = offsetX * camera.scale,
         dy = -offsetY * camera.scale;
       const length = Math.hypot(dx, dy);
@@ -94,7 +89,8 @@ export class Loads {
         traceCoil(path, x, y, dx, dy, from, to);
       const slack =
         bonds.kind[id] === ROPE
-          ? (bonds.length[id] ** 2 - Math.hypot(...offset) ** 2) * camera.scale ** 2
+          ? (frame.clip.bonds.tie(frame, id)[0] ** 2 - Math.hypot(...offset) ** 2) *
+            camera.scale ** 2
           : 0;
       if (slack > 1 && !force)
         path.quadraticCurveTo(x + dx / 2, y + dy / 2 + 0.8 * slack ** 0.5, x + dx, y + dy);
@@ -106,8 +102,12 @@ export class Loads {
         path.lineTo(endX - dx, endY - dy);
       }
     });
-    const colors = ramp([palette.compression, theme.slack, palette.tension], STRESS_COLORS);
+    const colors = [...stressRamp(palette, theme), theme.text];
     context.lineCap = context.lineJoin = "round";
+    // An edge of the table's colour sets a bond off from a disk of its own shade.
+    context.strokeStyle = theme.table;
+    for (const { path, width } of few ? paths.values() : [])
+      Object.assign(context, { lineWidth: 1.8 * width }).stroke(path);
     for (const { path, shade, width, inside } of paths.values()) {
       // Of the many bonds in a big solid, only those under stress stand out.
       const stress = ((2 * shade) / (STRESS_COLORS - 1) - 1) ** 2;
@@ -122,8 +122,8 @@ export class Loads {
   drawChains({ context, camera, frame, theme, look }) {
     this.hasContacts = false;
     if (!look.contacts || !frame.clip) return;
-    const { first, last, a, b, normal, force } = frame.clip.loadRows("contacts", frame.time);
-    const { radius, typicalRadius } = frame.scene;
+    const { first, last, a, b, normal, force } = sampledRows(frame, "contacts");
+    const [{ radius }, { typicalRadius }] = [frame, frame.scene];
     let sum = 0,
       most = 0;
     for (let row = first; row < last; row++) {

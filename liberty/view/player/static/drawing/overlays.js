@@ -1,7 +1,7 @@
 // Draws trails, arrows and impact points.
 
-import { ABSENT } from "../data/clip.js";
-import { settingAt } from "../data/readings.js";
+import { ABSENT } from "../data/frame.js";
+import { accelerationsIn } from "../data/forces.js";
 import { leastRadius } from "./disks.js";
 import { clamp, lastAtMost, rowOf, TAU } from "../common/numbers.js";
 
@@ -31,10 +31,10 @@ export function drawTrails({ context, camera, frame, look }, library, coloring) 
     const share = (band + 1) / bands;
     context.globalAlpha = 0.06 + 0.6 * share * share;
     for (let disk = 0; disk < scene.count && pieces.length; disk++) {
-      if (mode[disk] === ABSENT || scene.fixed[disk]) continue;
+      if (mode[disk] === ABSENT || frame.fixed[disk]) continue;
       if (camera.slab && !camera.shows(frame.position(disk))) continue;
       context.strokeStyle = coloring.colors[coloring.index[disk]];
-      context.lineWidth = clamp(0.3 * scene.radius[disk] * camera.scale, Math.min(least, 1.5), 2.5);
+      context.lineWidth = clamp(0.3 * frame.radius[disk] * camera.scale, Math.min(least, 1.5), 2.5);
       context.beginPath();
       for (const { clip, from, to } of pieces) clip.trace(disk, from, to, visit);
       context.stroke();
@@ -58,26 +58,8 @@ export function traceArrow(context, x, y, dx, dy) {
   context.lineTo(tipX - head * (ux - 0.55 * uy), tipY - head * (uy + 0.55 * ux));
 }
 
-/** The force that each disk has been given, at `time`, row after row. */
-export function appliedForces(scene, time) {
-  const { disk, since, terms } = scene.forces;
-  const axes = scene.dimensions;
-  const forces = new Float64Array(axes * scene.count);
-  const perRow = terms.length / disk.length;
-  for (let row = 0; row < disk.length && since[row] <= time; row++) {
-    const age = time - Math.max(since[row], 0);
-    for (let axis = 0; axis < axes; axis++) {
-      let value = 0;
-      for (let at = perRow - axes; at >= 0; at -= axes)
-        value = value * age + terms[row * perRow + at + axis];
-      forces[axes * disk[row] + axis] = value;
-    }
-  }
-  return forces;
-}
-
 export function drawArrows({ context, camera, frame, look, theme, scales }, circles) {
-  const { scene, time } = frame;
+  const { scene } = frame;
   const drawAll = (color, unit, vector) => {
     const pixels = (scales.arrow / unit) * camera.scale;
     context.strokeStyle = color;
@@ -92,15 +74,8 @@ export function drawArrows({ context, camera, frame, look, theme, scales }, circ
   context.lineCap = context.lineJoin = "round";
   if (look.velocities) drawAll(theme.text, scales.speed, (disk) => frame.velocity(disk));
   if (!look.forces) return;
-  const forces = appliedForces(scene, time);
-  const gravity = settingAt(scene, "gravity", time);
-  drawAll(theme.force, scales.acceleration, (disk) => {
-    if (scene.fixed[disk]) return [0, 0, 0];
-    const pull = frame.clip.pull(disk, time);
-    const force = rowOf(forces, disk, scene.dimensions);
-    const sum = (g, axis) => g + force[axis] / scene.mass[disk] + pull[axis];
-    return frame.clip.freeAcceleration(disk, time) ?? gravity.map(sum);
-  });
+  const pulls = accelerationsIn(frame);
+  drawAll(theme.force, scales.acceleration, (disk) => rowOf(pulls, disk, scene.dimensions));
 }
 
 /** A ring that spreads from each recent impact. It depends on the time alone, so it scrubs too. */
@@ -113,17 +88,19 @@ export function drawImpacts({ context, camera, frame, look, theme }, library, ra
     ...library
       .pieces(frame.time - life, frame.time)
       .map((p) => p.clip)
+      .filter(({ scene }) => scene === frame.scene)
       .reverse(),
   ]);
   let drawn = 0,
     before = Infinity;
   context.strokeStyle = context.fillStyle = theme.text;
   context.lineWidth = 1.25;
-  for (const { impacts, start } of clips) {
+  for (const clip of clips) {
+    const { impacts, start } = clip;
     for (let i = lastAtMost(impacts.time, frame.time); i >= 0 && drawn < MAX_RIPPLES; i--) {
       const age = (frame.time - impacts.time[i]) / life;
       if (age >= 1) break;
-      const point = rowOf(impacts.point, i, frame.scene.dimensions);
+      const point = clip.pointOf(i, frame.scratch);
       if (impacts.time[i] >= before || !camera.shows(point)) continue;
       const [x, y] = camera.pixel(point);
       context.globalAlpha = 0.8 * (1 - age) ** 2;

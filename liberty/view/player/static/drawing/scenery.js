@@ -23,7 +23,7 @@ export function presentObstacles({ scene, time, clip }) {
   const travels = clip?.travels(time);
   return scene.obstacles
     .filter(({ since, until }) => since <= time && time < until)
-    .map((own) => (travels?.has(own.id) ? movedBy(own, travels.get(own.id), time) : own));
+    .map((own) => (travels?.has(own.id) ? movedBy(own, travels.get(own.id).offset, time) : own));
 }
 
 export function distanceToSegment([x, y], [ax, ay], [bx, by]) {

@@ -1,6 +1,6 @@
 // Draws spheres, shaded and from the back to the front.
 
-import { ABSENT } from "../data/clip.js";
+import { ABSENT } from "../data/frame.js";
 import { Circles, leastRadius } from "./disks.js";
 import { dot, TAU } from "../common/numbers.js";
 import { mix } from "../common/theme.js";
@@ -39,7 +39,7 @@ export class Spheres extends Circles {
       if (mode[disk] === ABSENT || !camera.shows(point)) continue;
       const i = this.count++;
       [this.x[i], this.y[i]] = camera.pixel(point);
-      this.radius[i] = Math.max(scene.radius[disk] * camera.scale, least);
+      this.radius[i] = Math.max(frame.radius[disk] * camera.scale, least);
       this.#depth[i] = dot(point, camera.toward);
       this.disk[i] = disk;
       this.order[i] = i;

@@ -1,7 +1,10 @@
 // The canvas that shows the scene: what is drawn in which order, and moving the camera.
 
 import { Camera, SpaceCamera } from "./camera.js";
-import { ABSENT } from "../data/clip.js";
+import { sampledRows } from "../data/bonds.js";
+import { ABSENT } from "../data/frame.js";
+import { partUnder } from "../editing/geometry.js";
+import { Pen } from "../editing/pen.js";
 import { drawAxes, drawFaces, drawRings, facesOf } from "./containers.js";
 import { Circles, Coloring } from "./disks.js";
 import { h, Surface, wheelPixels } from "../common/dom.js";
@@ -80,9 +83,10 @@ export class Stage {
     else this.#drawPlane(view);
     if (frame.ghosts) {
       this.ghosts.place({ ...view, frame: frame.ghosts });
-      this.ghosts.drawAsGhosts(context, frame.ghosts.scene, theme);
+      this.ghosts.drawAsGhosts(context, frame.ghosts, theme);
     }
     this.highlight(context, player.selected, theme.accent);
+    this.#highlightParts(view);
     player.tools?.draw(view);
   }
 
@@ -91,7 +95,7 @@ export class Stage {
     const { source, rate, setup } = this.player;
     const { context, frame, look } = view;
     const faces = facesOf(frame, setup.bounds);
-    const chains = look.contacts && frame.clip?.loadRows("contacts", frame.time);
+    const chains = look.contacts && sampledRows(frame, "contacts");
     drawRings(view);
     drawFaces(view, faces, true);
     drawTrails(view, source.library, coloring);
@@ -121,15 +125,27 @@ export class Stage {
     drawSeams(view);
   }
 
+  #highlightParts({ context, frame, theme }) {
+    const { obstacle, bond } = this.player.cards;
+    const pen = new Pen(this, context, theme.accent);
+    if (obstacle.open && !frame.z)
+      pen.obstacle(presentObstacles(frame).find(({ id }) => id === obstacle.id));
+    if (bond.open && bond.isThere)
+      for (const end of "ab") pen.highlight(frame.scene.bonds[end][bond.id]);
+  }
+
+  /** A ring on a band of the table's colour, so that it shows among disks of any colour. */
   highlight(context, disk, color) {
     const { circles } = this;
-    context.strokeStyle = color;
-    context.lineWidth = 2;
     for (let i = 0; disk >= 0 && i < circles.count; i++) {
       if (circles.disk[i] !== disk) continue;
       context.beginPath();
-      context.arc(circles.x[i], circles.y[i], circles.radius[i] + 3.5, 0, TAU);
-      context.stroke();
+      context.arc(circles.x[i], circles.y[i], circles.radius[i] + 4, 0, TAU);
+      for (const [strokeStyle, lineWidth] of [
+        [this.player.theme.table, 6.5],
+        [color, 2.5],
+      ])
+        Object.assign(context, { strokeStyle, lineWidth }).stroke();
     }
   }
 
@@ -144,7 +160,7 @@ export class Stage {
 
   #keepUp() {
     const { frame, look } = this.player;
-    const radius = frame.scene.radius[look.follow] * this.camera.scale;
+    const radius = frame.radius[look.follow] * this.camera.scale;
     if (!frame.mode[look.follow]) return;
     if (this.#followed !== look.follow && radius > 0 && radius < FOLLOWED_PIXELS)
       this.camera.zoom(FOLLOWED_PIXELS / radius);
@@ -157,37 +173,43 @@ export class Stage {
     const { frame, setup } = this.player;
     const { start, stop, stray } = setup.unframed ?? {};
     if (!(start <= frame.time && frame.time < stop && this.camera.fitted)) return;
-    const first = (this.#firstBounds ??= [...setup.bounds]);
-    const [lower, upper] = [first.slice(0, first.length / 2), first.slice(first.length / 2)];
-    const reach = stray * Math.max(...upper.map((high, axis) => high - lower[axis]));
-    for (let disk = 0; disk < frame.scene.count; disk++) {
-      const center = frame.position(disk);
-      if (center.every((x, axis) => Math.max(lower[axis] - x, x - upper[axis]) < reach)) {
-        this.#include(setup.bounds, center, frame.scene.radius[disk]);
-      }
-    }
+    this.#includeDisks(setup.bounds, (this.#firstBounds ??= [...setup.bounds]), stray);
     this.camera.fit(setup.bounds);
   }
 
-  /** Shows the scene as it was framed at first, and every disk and wall that has left that. */
+  /** Widens `bounds` to hold the disks that are within `stray` times the size of `around`. */
+  #includeDisks(bounds, around, stray) {
+    const { frame } = this.player;
+    const [lower, upper] = [around.slice(0, around.length / 2), around.slice(around.length / 2)];
+    const reach = stray * Math.max(...upper.map((high, axis) => high - lower[axis]));
+    frame.mode.forEach((mode, disk) => {
+      const center = frame.position(disk);
+      const isNear = center.every((x, axis) => Math.max(lower[axis] - x, x - upper[axis]) < reach);
+      if (mode !== ABSENT && isNear) this.#include(bounds, center, frame.radius[disk]);
+    });
+  }
+
+  /** Shows the first frame, the obstacles, and all disks but those that have fallen off a table. */
   fit() {
     const { frame, setup } = this.player;
-    const { scene } = frame;
     const bounds = [...setup.bounds];
-    frame.mode.forEach((mode, disk) => {
-      if (mode !== ABSENT) this.#include(bounds, frame.position(disk), scene.radius[disk]);
-    });
-    for (const { points = [] } of presentObstacles(frame)) {
-      for (const point of points) this.#include(bounds, point);
+    for (const { points, lower, upper, center, radius } of presentObstacles(frame)) {
+      for (const point of points ?? [lower, upper, center])
+        if (point) this.#include(bounds, point, radius);
     }
+    this.#includeDisks(bounds, [...bounds], frame.scene.isTable ? setup.stray : Infinity);
     this.camera.fit(bounds);
-    this.coloring.topSpeed = this.loads.topBondForce = 0;
     this.#letGo();
   }
 
   pan(dx, dy) {
     this.camera.pan(dx, dy);
     this.#letGo();
+  }
+
+  orbit(dx, dy) {
+    this.camera.orbit(dx, dy);
+    this.player.refresh();
   }
 
   #letGo() {
@@ -266,6 +288,20 @@ export class Stage {
     const { editing, moved, pixel } = this.#press;
     if (event.type === "pointercancel") this.player.tools?.cancel();
     else if (editing) this.player.tools.release(event);
-    else if (!moved) this.player.select(this.pick(pixel, event));
+    else if (!moved) this.#click(pixel, event);
+  }
+
+  /** Inside a solid the bonds lie over the disks, and a disk is picked near its centre. */
+  #click(pixel, event) {
+    const { player, camera } = this;
+    const disk = this.pick(pixel, event);
+    const part = partUnder(player, pixel);
+    const [x, y] = camera.pixel(player.frame.position(disk));
+    const isOuter =
+      Math.hypot(pixel.x - x, pixel.y - y) > 0.5 * player.frame.radius[disk] * camera.scale;
+    const isPart = disk < 0 || (part.bond >= 0 && isOuter && player.frame.scene.solid[disk]);
+    if (player.tools?.active && event.button === 0 && !event.shiftKey)
+      return player.tools.tellOfNothing();
+    player.select(isPart ? -1 : disk, isPart ? part : {});
   }
 }

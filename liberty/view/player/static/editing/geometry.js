@@ -1,7 +1,7 @@
 // The geometry of gestures: what lies under the pointer, and the arc that a stroke describes.
 
 import { TAU } from "../common/numbers.js";
-import { forEachBond } from "../drawing/loads.js";
+import { forEachBond } from "../data/bonds.js";
 import { distanceToObstacle, distanceToSegment, presentObstacles } from "../drawing/scenery.js";
 
 const PICK_PIXELS = 7;
@@ -34,6 +34,23 @@ export function bondsUnder({ frame, stage }, { from, to, moved }) {
     if (apart < least) [found, least] = [[{ id, ends }], apart];
   });
   return found;
+}
+
+/** The id of the bond that is drawn at a pixel, or else of the obstacle. */
+export function partUnder(player, pixel) {
+  const {
+    frame,
+    look,
+    stage: { camera },
+  } = player;
+  let [bond, least] = [-1, PICK_PIXELS];
+  forEachBond(frame, (id, a, b, force, ...offset) => {
+    const ends = [frame.position(a), frame.position(a).map((part, axis) => part + offset[axis])];
+    const apart = distanceToSegment([pixel.x, pixel.y], ...ends.map((end) => camera.pixel(end)));
+    if (id >= 0 && look.bonds && apart < least) [bond, least] = [id, apart];
+  });
+  if (bond >= 0 || frame.z) return { bond };
+  return { obstacle: obstacleUnder(player, camera.toScene(pixel))?.id };
 }
 
 /** Through a stroke's ends and its furthest point. A straight one gets half a circle. */

@@ -2,23 +2,58 @@
 //
 // A gesture has the `disk` that it began on, or -1; its `anchor`, which is that disk's centre or
 // else `from`; its `path` up to `to`; the disk that it is `over`; and whether it has `moved`.
+// `from` and `to` are where the pointer is. What they set snaps, unless the gesture is `free`.
 
 import { formatNumber, TAU } from "../common/numbers.js";
-import { ABSENT } from "../data/clip.js";
+import { ABSENT } from "../data/frame.js";
 import { arcAlong, bondsUnder, distance, minus, obstacleUnder, times } from "./geometry.js";
+import { snapped, snappedPoint } from "./snapping.js";
 
 // A disk is thrown if the pointer moved this many pixels in its last milliseconds.
 const THROW_PIXELS = 24;
 const THROW_TIME = 70;
 
-/** The velocity or the acceleration that the dragged arrow stands for. */
-function arrowValue({ setup }, { anchor, to, moved }, unit) {
-  return moved ? times(minus(to, anchor), setup.scales[unit] / setup.scales.arrow) : [0, 0];
+const placed = ({ stage }, { free }, point, origin) =>
+  free ? point : snappedPoint(point, stage.camera.scale, origin);
+
+/** A stroke's two ends. */
+function endsOf(player, gesture) {
+  const from = placed(player, gesture, gesture.from);
+  const to = placed(player, gesture, gesture.to, from);
+  return { from, to, isLong: gesture.moved && distance(from, to) > 0 };
 }
 
-function drawArrow(pen, gesture, name, value) {
-  if (gesture.moved)
-    pen.arrow(gesture.anchor, gesture.to, `${name} ${formatNumber(Math.hypot(...value), 3)}`);
+/** The centre of the disk that the gesture began on, or of a new one. */
+const centerOf = (player, gesture) =>
+  gesture.disk >= 0 ? gesture.anchor : placed(player, gesture, gesture.from);
+
+/** What a dragged arrow stands for, if it is drawn `length` long for each unit; and its tip. */
+function arrowOf(player, gesture, length) {
+  const way = gesture.moved ? minus(gesture.to, gesture.anchor) : [0, 0];
+  const scale = length * player.stage.camera.scale;
+  const value = times(way, 1 / length).map((part) => (gesture.free ? part : snapped(part, scale)));
+  const start = centerOf(player, gesture);
+  return { value, start, tip: minus(start, times(value, -length)) };
+}
+
+const velocityOf = (player, gesture) =>
+  arrowOf(player, gesture, player.setup.scales.arrow / player.setup.scales.speed);
+
+function pullOf(player, gesture) {
+  const { arrow, acceleration } = player.setup.scales;
+  return arrowOf(player, gesture, arrow / acceleration / (player.frame.mass[gesture.disk] ?? 1));
+}
+
+function drawArrow(pen, name, { value, start, tip }) {
+  const parts = value.map((part) => formatNumber(part, 3)).join(", ");
+  if (value.some(Boolean)) pen.arrow(start, tip, `${name} (${parts})`);
+}
+
+function radiusOf(player, gesture) {
+  const radius = distance(centerOf(player, gesture), gesture.to);
+  return (
+    (!gesture.free && snapped(radius, player.stage.camera.scale)) || Number(radius.toPrecision(3))
+  );
 }
 
 /** The pointer's velocity as the scene would play it, or null if it had come to rest. */
@@ -31,34 +66,40 @@ function thrown({ stage, rate }, { path, ended }) {
   return times(way, 1 / (seconds * Math.abs(rate)));
 }
 
-const carried = ({ to, from, anchor }) => minus(to, minus(from, anchor));
-
-function pullOf(player, gesture) {
-  const value = arrowValue(player, gesture, "acceleration");
-  return gesture.disk < 0 ? value : times(value, player.frame.scene.mass[gesture.disk]);
+function carried(player, gesture) {
+  const { to, from, anchor } = gesture;
+  return placed(player, gesture, minus(to, minus(from, anchor)), anchor);
 }
+
+/** An arc keeps the stroke's bulge between its snapped ends. */
+const arcOf = (player, gesture, ends = endsOf(player, gesture)) =>
+  ends.isLong && arcAlong({ ...gesture, ...ends }, player.stage.camera.scale);
 
 const cornersOf = ({ from, to }) => [from, [to[0], from[1]], to, [from[0], to[1]]];
 
-function boxEdit({ frame }, gesture) {
+function boxEdit({ frame }, ends) {
   const [lower, upper] = [Math.min, Math.max].map((pick) =>
-    gesture.from.map((part, axis) => pick(part, gesture.to[axis])),
+    ends.from.map((part, axis) => pick(part, ends.to[axis])),
   );
+  if (lower.some((part, axis) => part === upper[axis])) return null;
   const isInside = (disk) => frame.position(disk).every((x, i) => lower[i] < x && x < upper[i]);
   const holdsAll = frame.mode.every((mode, disk) => mode === ABSENT || isInside(disk));
   if (holdsAll && !frame.scene.periodic.some(Boolean)) return { do: "add_box", lower, upper };
-  return { do: "add_outline", vertices: cornersOf(gesture) };
+  return { do: "add_outline", vertices: cornersOf(ends) };
 }
 
-function joinEdit({ frame, setup, tools }, { disk, over, from, to }) {
-  const { mass, fixed } = frame.scene;
+function joinEdit(player, gesture) {
+  const [{ frame, setup, tools }, { disk, over, from, to }] = [player, gesture];
+  const { mass, fixed } = frame;
   const [kind, ends] = [tools.bond.value, [disk, over].filter((end) => end >= 0)];
   const inverse = ends.reduce((sum, end) => sum + (fixed[end] ? 0 : 1 / mass[end]), 0);
-  if (disk === over || !inverse) return null;
+  if (disk === over) return null;
+  if (!inverse) throw new RangeError("A bond needs a disk that can move. Unpin one first.");
   // Soft enough to watch: about a second of playback for each swing.
   const spring = kind === "spring" ? { stiffness: (TAU / setup.rate) ** 2 / inverse } : {};
   if (ends.length === 2) return { do: `add_${kind}`, a: disk, b: over, ...spring };
-  return { do: "anchor", disk: ends[0], point: disk < 0 ? from : to, kind, ...spring };
+  const point = placed(player, gesture, disk < 0 ? from : to, frame.position(ends[0]));
+  return { do: "anchor", disk: ends[0], point, kind, ...spring };
 }
 
 // `grabs` says whether a gesture "may" or "must" begin on a disk. `edits` may throw a reason.
@@ -71,32 +112,34 @@ export const TOOLS = {
     options: ["radius", "mass"],
     edits: (player, gesture) => ({
       do: "add_disk",
-      position: gesture.anchor,
-      velocity: arrowValue(player, gesture, "speed"),
+      position: centerOf(player, gesture),
+      velocity: velocityOf(player, gesture).value,
       radius: player.tools.typed("radius"),
       mass: player.tools.typed("mass"),
     }),
     draw(pen, player, gesture) {
-      pen.disk(gesture.anchor, Number(player.tools.radius.value));
-      drawArrow(pen, gesture, "speed", arrowValue(player, gesture, "speed"));
+      pen.disk(centerOf(player, gesture), Number(player.tools.radius.value));
+      drawArrow(pen, "velocity", velocityOf(player, gesture));
     },
   },
   size: {
     name: "Size a disk",
     key: "Z",
-    hint: "Drag out the radius of a disk, or of a new one.",
+    hint: "Drag out the radius of a disk, or of a new one. A mass that you type is set too.",
     grabs: "may",
     options: ["mass"],
-    edits({ tools }, { disk, anchor, to, moved }) {
+    edits(player, gesture) {
+      const [{ tools }, { disk, moved }, radius] = [player, gesture, radiusOf(player, gesture)];
       if (!moved) return null;
-      const radius = Number(distance(anchor, to).toPrecision(3));
-      if (disk >= 0) return { do: "replace", disk, radius };
-      return { do: "add_disk", position: anchor, radius, mass: tools.typed("mass") };
+      const mass = disk < 0 || tools.isMassTyped ? { mass: tools.typed("mass") } : {};
+      if (disk >= 0) return { do: "change_disk", disk, radius, ...mass };
+      return { do: "add_disk", position: centerOf(player, gesture), radius, ...mass };
     },
-    draw(pen, player, { anchor, to, moved }) {
-      if (!moved) return;
-      pen.disk(anchor, distance(anchor, to));
-      pen.arrow(anchor, to, `radius ${formatNumber(distance(anchor, to), 3)}`);
+    draw(pen, player, gesture) {
+      if (!gesture.moved) return;
+      const [center, radius] = [centerOf(player, gesture), radiusOf(player, gesture)];
+      pen.disk(center, radius);
+      pen.arrow(center, gesture.to, `radius ${formatNumber(radius, 3)}`);
     },
   },
   move: {
@@ -108,11 +151,11 @@ export const TOOLS = {
       gesture.moved && {
         do: "move",
         disk: gesture.disk,
-        position: carried(gesture),
+        position: carried(player, gesture),
         velocity: thrown(player, gesture),
       },
-    draw: (pen, { frame }, gesture) =>
-      gesture.moved && pen.disk(carried(gesture), frame.scene.radius[gesture.disk]),
+    draw: (pen, player, gesture) =>
+      gesture.moved && pen.disk(carried(player, gesture), player.frame.radius[gesture.disk]),
   },
   fling: {
     name: "Fling a disk",
@@ -120,12 +163,11 @@ export const TOOLS = {
     hint: "Drag out a disk's new velocity. A click stops it.",
     grabs: "must",
     edits(player, gesture) {
-      if (gesture.moved && player.frame.scene.fixed[gesture.disk])
+      if (gesture.moved && player.frame.fixed[gesture.disk])
         throw new RangeError("A fixed disk would crush all in its way. Unpin it first.");
-      return { do: "place", disk: gesture.disk, velocity: arrowValue(player, gesture, "speed") };
+      return { do: "place", disk: gesture.disk, velocity: velocityOf(player, gesture).value };
     },
-    draw: (pen, player, gesture) =>
-      drawArrow(pen, gesture, "speed", arrowValue(player, gesture, "speed")),
+    draw: (pen, player, gesture) => drawArrow(pen, "velocity", velocityOf(player, gesture)),
   },
   force: {
     name: "Apply a force",
@@ -133,44 +175,51 @@ export const TOOLS = {
     hint: "Drag a force from a disk, or gravity from empty space. A click clears a disk's force.",
     grabs: "may",
     color: "force",
-    edits: (player, gesture) =>
-      gesture.disk >= 0
-        ? { do: "set_force", disk: gesture.disk, force: pullOf(player, gesture) }
-        : gesture.moved && { do: "set_gravity", gravity: pullOf(player, gesture) },
+    edits(player, gesture) {
+      const [{ disk, moved }, { value }] = [gesture, pullOf(player, gesture)];
+      if (player.frame.fixed[disk])
+        throw new RangeError("A fixed disk feels no force. Unpin it first.");
+      return disk >= 0
+        ? { do: "set_force", disk, force: value }
+        : moved && { do: "set_gravity", gravity: value };
+    },
     draw: (pen, player, gesture) =>
-      drawArrow(pen, gesture, gesture.disk < 0 ? "gravity" : "force", pullOf(player, gesture)),
+      drawArrow(pen, gesture.disk < 0 ? "gravity" : "force", pullOf(player, gesture)),
   },
   pin: {
     name: "Pin a disk",
     key: "I",
     hint: "Click a disk to fix it where it is, or to free it again.",
     grabs: "must",
-    edits: ({ frame }, { disk }) => ({ do: "replace", disk, fixed: !frame.scene.fixed[disk] }),
+    edits: ({ frame }, { disk }) => ({ do: "change_disk", disk, fixed: !frame.fixed[disk] }),
   },
   wall: {
     name: "Draw a wall",
     key: "W",
     hint: "Drag from one end to the other.",
-    edits: (player, { from, to, moved }) => moved && { do: "add_wall", start: from, end: to },
-    draw: (pen, player, { from, to }) => pen.line(from, to),
+    edits(player, gesture) {
+      const { from, to, isLong } = endsOf(player, gesture);
+      return isLong && { do: "add_wall", start: from, end: to };
+    },
+    draw: (pen, player, gesture, { from, to } = endsOf(player, gesture)) => pen.line(from, to),
   },
   box: {
     name: "Draw a box",
     key: "B",
     hint: "Drag from corner to corner. Around all disks it is a container, and else four walls.",
-    edits: (player, gesture) => gesture.moved && boxEdit(player, gesture),
-    draw: (pen, player, gesture) => pen.line(...cornersOf(gesture), gesture.from),
+    edits: (player, gesture) => boxEdit(player, endsOf(player, gesture)),
+    draw: (pen, player, gesture, ends = endsOf(player, gesture)) =>
+      pen.line(...cornersOf(ends), ends.from),
   },
   arc: {
     name: "Draw an arc",
     key: "U",
     hint: "Drag along the curve. A straight drag gives half a circle.",
-    edits({ stage }, gesture) {
-      const arc = gesture.moved && arcAlong(gesture, stage.camera.scale);
+    edits(player, gesture) {
+      const arc = arcOf(player, gesture);
       return arc && { do: "add_arc", ...arc };
     },
-    draw: (pen, { stage }, gesture) =>
-      gesture.moved && pen.arc(arcAlong(gesture, stage.camera.scale)),
+    draw: (pen, player, gesture) => pen.arc(arcOf(player, gesture)),
   },
   join: {
     name: "Join two disks",

@@ -11,6 +11,8 @@ const PENDING_DASHES = [5, 5];
 export class Tools {
   current = "select";
   gesture = null;
+  /** Whether a mass has been typed since the tool was chosen. */
+  isMassTyped = false;
 
   #hover = null;
   #pending = []; // for each request, its gesture or null
@@ -37,6 +39,7 @@ export class Tools {
       h("input.field", { type: "text", inputmode: "decimal", ...named(name) });
     this.radius = number("Radius of a new disk");
     this.mass = number("Mass of a new disk");
+    this.mass.addEventListener("input", () => (this.isMassTyped = true));
     const kinds = ["spring", "rod", "rope"].map((kind) => h("option", {}, kind));
     this.bond = h("select.field", named("Kind of a new bond"), ...kinds);
     const words = { radius: "radius", mass: "mass", bond: "with a" };
@@ -86,6 +89,7 @@ export class Tools {
   choose(tool) {
     this.cancel();
     if (this.player.frame.z || this.player.source.lost) tool = "select";
+    this.isMassTyped &&= tool === this.current;
     this.current = this.player.root.dataset.tool = tool;
     for (const [name, element] of this.buttons)
       setAttribute(element, "aria-pressed", name === tool);
@@ -102,17 +106,11 @@ export class Tools {
   async #ask(request, gesture = null) {
     this.player.notices.forget();
     this.#pending.push(gesture);
-    const { replaced } = await this.player.source.command(request);
-    if (replaced) this.#passOn(...replaced);
+    const { heirs = {} } = await this.player.source.command(request);
+    // An obstacle or a bond that takes another's place stays on its card.
+    for (const [noun, id] of Object.entries(heirs)) this.player.cards[noun].id = id;
     this.#pending.shift();
     this.player.refresh();
-  }
-
-  /** A disk that takes another's place is selected and followed if that one was. */
-  #passOn(old, heir) {
-    const { player } = this;
-    if (player.selected === old) player.selected = heir;
-    if (player.look.follow === old) player.look.follow = heir;
   }
 
   edit(edits, gesture) {
@@ -146,8 +144,19 @@ export class Tools {
     return showsPlayhead || (Boolean(frame.clip) && frame.time === time);
   }
 
-  removeDisk(disk) {
-    if (disk >= 0 && this.#canEdit) this.edit([{ do: "remove", disk }]);
+  removeSelected() {
+    const { selected: disk, cards } = this.player;
+    const edit =
+      (disk >= 0 && { do: "remove", disk }) ||
+      (cards.obstacle.open && { do: "remove_obstacle", id: cards.obstacle.id }) ||
+      (cards.bond.open && { do: "cut", bond: cards.bond.id });
+    if (!edit) this.player.notify("Nothing is deleted. Click a disk, a bond or a wall first.");
+    else if (this.#canEdit) this.edit([edit]);
+  }
+
+  tellOfNothing() {
+    const why = this.#canEdit ? this.hint : "This moment is still being loaded.";
+    this.player.notify(`Nothing is changed. ${why}`);
   }
 
   hover(pixel) {
@@ -161,7 +170,8 @@ export class Tools {
     const disk = tool.grabs ? stage.pick(pixel, event) : -1;
     const point = stage.camera.toScene(pixel);
     const anchor = disk < 0 ? point : frame.position(disk);
-    return { tool, disk, over: disk, anchor, from: point, to: point, moved: false, path: [] };
+    const stroke = { from: point, to: point, moved: false, path: [], free: event?.altKey };
+    return { tool, disk, over: disk, anchor, ...stroke };
   }
 
   /** Starts a gesture, and says whether it did. */
@@ -178,7 +188,12 @@ export class Tools {
     const { gesture, player } = this;
     if (!gesture) return;
     const to = player.stage.camera.toScene(pixel);
-    Object.assign(gesture, { to, over: player.stage.pick(pixel, event), moved: true });
+    Object.assign(gesture, {
+      to,
+      over: player.stage.pick(pixel, event),
+      moved: true,
+      free: event.altKey,
+    });
     gesture.path.push({ point: to, when: event.timeStamp });
     player.refresh();
   }
@@ -191,6 +206,7 @@ export class Tools {
       const made = gesture.tool.edits(player, { ...gesture, ended: event.timeStamp });
       const edits = [made].flat().filter(Boolean);
       if (edits.length) this.edit(edits, gesture);
+      else this.tellOfNothing();
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       player.notify(error.message);

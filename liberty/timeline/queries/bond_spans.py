@@ -1,0 +1,129 @@
+"""What bonds carry over a span, read from the log."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liberty.core.language import NONE, Table
+from liberty.core.log import entries
+from liberty.core.maths.clock import Time, just_before
+from liberty.core.maths.polynomials import ORDER
+from liberty.core.model.state import SERIES, SUPPORTED, Tables
+from liberty.scene.plan import Floats, Ids
+from liberty.timeline.history.chapter import instants_of
+from liberty.timeline.queries import probe
+from liberty.timeline.queries.answers import find_chapter, stretches
+from liberty.timeline.queries.segments import expand_about
+from liberty.timeline.timeline import Timeline, locked
+
+
+class LoadTable(NamedTuple):
+    """Rows in time order. Each holds until the next of its bond.
+
+    A spring on a series has no rows of its own: its force and energy follow from its ends.
+    """
+
+    bond: Ids
+    start: Floats
+    force: Floats  # NaN while the bond is absent
+    energy: Floats
+    curved: Ids  # the rows of rods and ropes on series
+    terms: Floats  # for those, the force's terms in (t - start)^1 and up
+
+
+def _times_at(log: Table, places: Ids) -> Floats:
+    """When those entries take effect, rounded up as the starts of segments are."""
+    instants, times = instants_of(log)
+    times = times[np.searchsorted(instants, places) - 1]
+    return np.where(times.imag > 0, np.nextafter(times.real, np.inf), times.real)
+
+
+def _by_powers_of_time(terms: Floats, durations: Floats) -> Floats:
+    for power in range(terms.shape[1]):  # one by one, so that no power of the duration overflows
+        terms[:, power:] /= durations[:, None]
+    return np.where(np.isfinite(terms), terms, 0.0)
+
+
+def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
+    """A row for each bond, from tables that have been played up to that time."""
+    start, force, energy = np.full(count, time[0] + 0.0), np.full(count, np.nan), np.zeros(count)
+    start = np.nextafter(start, np.inf) if time[1] > 0 else start
+    loads, tensions, links = tables["loads"][:count], tables["tensions"], tables["links"]
+    force[: len(loads)], energy[: len(loads)] = loads["force"], loads["energy"]
+    links = links[(links["a"] != NONE) & (links["bond"] != NONE)][: count * bool(len(tensions))]
+    links = links[tensions["terms_used"][links["bond"]] > 0]
+    on_series = np.isin(tables["status"]["mode"], (SERIES, SUPPORTED))
+    links = links[on_series[links["a"]] | on_series[links["b"]]]
+    curved, disks = links["bond"], np.where(on_series[links["a"]], links["a"], links["b"])
+    own = tensions[curved]
+    terms = np.where(np.arange(ORDER - 2) < own["terms_used"][:, None], own["terms"], 0.0)
+    terms = np.column_stack(
+        [force[curved], _by_powers_of_time(terms, tables["series"]["duration"][disks])]
+    )
+    high, low = tables["motions"]["start"][disks].T
+    expand_about(terms, (time[0] - high) + (time[1] - low))
+    force[curved] = terms[:, 0]
+    return LoadTable(np.arange(count), start, force, energy, curved, terms[:, 1:])
+
+
+def _logged_loads(log: Table) -> LoadTable:
+    """An island's series are logged before its bonds, and a bond's terms right after its load."""
+    kinds = log["kind"]
+    is_break = (kinds == entries.BREAK) & (log["subject"] != NONE)
+    places = np.flatnonzero((kinds == entries.BOND_LOAD) | is_break)
+    force = np.where(is_break[places], np.nan, log["first"][places])
+    energy = np.where(is_break[places], 0.0, log["second"][places])
+    pairs = np.flatnonzero(kinds == entries.TENSION_TERMS)
+    owners = np.searchsorted(places, pairs) - 1
+    curved, rows = np.unique(owners, return_inverse=True)
+    terms, powers = np.zeros((len(curved), ORDER - 2)), 2 * (pairs - places[owners] - 1)
+    terms[rows, powers], terms[rows, powers + 1] = log["first"][pairs], log["second"][pairs]
+    expansions = np.flatnonzero(kinds == entries.EXPANSION)
+    durations = log["first"][expansions[np.searchsorted(expansions, places[curved]) - 1]]
+    terms = _by_powers_of_time(terms, durations)
+    return LoadTable(log["subject"][places], _times_at(log, places), force, energy, curved, terms)
+
+
+@locked
+def bond_loads(timeline: Timeline, start: float, stop: float) -> LoadTable:
+    """For 0 <= start <= time < stop."""
+    parts, since = [], (start, 0.0)
+    until = max(float(np.nextafter(stop, -np.inf)), start), 0.0
+    for chapter, _, last in stretches(timeline, timeline.forward, just_before(since), until):
+        time = max(since, chapter.start)
+        timeline.cursor.at(chapter, time)
+        parts.append(_opening_loads(timeline.cursor.tables, len(timeline.plan.bonds.a), time))
+        timeline.cursor.keep()
+        parts.append(_logged_loads(chapter.log_within(time, last)))
+    firsts = np.cumsum([0, *(len(part.bond) for part in parts)])
+    parts = [p._replace(curved=p.curved + first) for p, first in zip(parts, firsts, strict=False)]
+    return LoadTable(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@locked
+def bond_links(timeline: Timeline, t: float) -> Table:
+    """Those of the scene's bonds, with the length and the periodic image that each was given."""
+    _, chapter, time = find_chapter(timeline, t)
+    timeline.cursor.at(chapter, time)
+    timeline.cursor.keep()
+    links = timeline.cursor.tables["links"]
+    return links[(links["a"] != NONE) & (links["bond"] != NONE)]
+
+
+def formed_bonds(timeline: Timeline, start: float, stop: float) -> list[list[float]]:
+    """Those that sticky disks have formed: the two disks, and since and until when each holds."""
+    held = probe.bonds(timeline, start)
+    rows = [[a, b, start, np.inf] for bond, a, b, _ in held.tolist() if bond == NONE]
+    latest = {frozenset(row[:2]): row for row in rows}
+    span = (start, 0.0), (float(np.nextafter(stop, -np.inf)), 0.0)
+    for chapter, since, until in stretches(timeline, timeline.forward, *span):
+        log = chapter.log_within(since, until)
+        places = np.flatnonzero((log["kind"] >= entries.BREAK) & (log["subject"] == NONE))
+        for entry, time in zip(log[places], _times_at(log, places).tolist(), strict=True):
+            ends = int(entry["first"]), int(entry["second"])
+            if entry["kind"] == entries.JOIN:
+                rows.append([*ends, time, np.inf])
+                latest[frozenset(ends)] = rows[-1]
+            elif row := latest.get(frozenset(ends)):
+                row[3] = time
+    return rows

@@ -1,0 +1,117 @@
+"""The message that tells the player what the scene holds."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from liberty.scene.checks import MATERIALS
+from liberty.scene.editor import label_of
+from liberty.scene.formats.to_dict import obstacle_entry
+from liberty.scene.formulas.programs import programs_of
+from liberty.scene.obstacles.geometry import trace
+from liberty.scene.plan import Box, Field, FormulaField, Plan, Plane, Ring
+from liberty.timeline.timeline import Timeline
+from liberty.view import palette, staging
+from liberty.view.player.wire import Message
+
+# What an edit can change of a disk.
+TRAITS = ("radius", "mass", "inertia", "fixed", *MATERIALS)
+BOND_COLUMNS = ("kind", "a", "b", "stiffness", "damping", "breaks_at")
+
+
+def version_of(timeline: Timeline, against: Timeline | None) -> int:
+    """It rises with each edit of either run."""
+    return timeline.version + (against.version if against else 0)
+
+
+def _obstacle(placed: staging.Placed, warmth: float) -> Message:
+    """All that is thin comes as the points along it. `given` has the arguments that made it."""
+    shape = placed.shape
+    message: Message = {"id": placed.id, "since": placed.since, "until": placed.until}
+    message |= {"noun": shape.noun, "given": obstacle_entry(placed.id, shape)}
+    message |= {"shake": shape.shake, "surfaceSpeed": shape.surface_speed}
+    message |= palette.stroke_of(shape, warmth)._asdict()
+    if not isinstance(shape, Plane | Box | Ring):
+        return message | {"kind": "line", "points": trace(shape).tolist()}
+    own = {name: getattr(shape, name, None) for name in (*staging.PLACES, "radius")}
+    message |= {name: value for name, value in own.items() if value is not None}
+    normal = {"normal": staging.unit(shape.normal)} if isinstance(shape, Plane) else {}
+    return message | normal | {"kind": shape.noun}
+
+
+def _field(plan: Plan, id: int, field: Field) -> Message:
+    def time_of(do: str, usual: float) -> float:
+        return next((e.time for e in plan.edits if e.do == do and e.values["id"] == id), usual)
+
+    message: dict[str, Any] = {"noun": field.noun, **vars(field)}
+    if isinstance(field, FormulaField):
+        force, potential = programs_of(message.pop("formulas"))
+        for name, program in (("force", force), ("potential", potential)):
+            operations = [(own.code, own.a, own.b, own.number) for own in program.operations]
+            message[name] = {"operations": operations, "results": program.results}
+    return message | {
+        "since": time_of("add_field", -math.inf),
+        "until": time_of("remove_field", math.inf),
+    }
+
+
+def _bodies(plan: Plan) -> Message:
+    """All that ghosts need. A material that no disk states is left out."""
+    traits = {name: getattr(plan.disks, name) for name in TRAITS}
+    changes = []
+    for edit in plan.edits:
+        if edit.do == "set_disk":
+            disk, disks = edit.values["disk"], plan.disks_at(edit.time)
+            own = {name: getattr(disks, name)[disk] for name in TRAITS}
+            changes.append({"since": edit.time, "disk": disk, "traits": own})
+    return {
+        "dimensions": plan.dimensions,
+        "count": plan.count,
+        "traits": {
+            name: values
+            for name, values in traits.items()
+            if changes or not np.isnan(values).all() or name not in MATERIALS
+        },
+        "changes": changes,
+        "periodic": plan.settings.periodic,
+    }
+
+
+def _settings(plan: Plan) -> Message:
+    changes = {name: plan.changes_of(name) for name in ("gravity", "restitution", "friction")}
+    times = [-np.inf, *(edit.time for edit in plan.edits if edit.do.endswith("_field"))]
+    changes["drag"] = [(time, sum(staging.drags_at(plan, time).values())) for time in times]
+    return {name: [{"since": t, "value": v} for t, v in own] for name, own in changes.items()}
+
+
+def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
+    plan = timeline.plan
+    paints, warmth = palette.own_paints(plan), palette.warmth_of(plan)
+    color_texts, color_index = palette.color_texts(plan)
+    forced, since, terms = staging.force_changes(plan)
+    return {
+        "version": version_of(timeline, against),
+        **_bodies(plan),
+        "ghosts": against and _bodies(against.plan),
+        "typicalRadius": staging.typical_radius(plan),
+        "massRange": staging.mass_range(plan),
+        "canSpin": staging.can_spin(plan),
+        "isTable": staging.is_table(plan),
+        "solid": palette.solid_disks(plan),
+        "paint": paints.index,
+        "paints": paints.colors,
+        "names": plan.disks.names,
+        "color": color_index,
+        "colors": color_texts,
+        "obstacles": [_obstacle(placed, warmth) for placed in staging.placed_obstacles(plan)],
+        "fields": [_field(plan, id, field) for id, field in enumerate(plan.fields)],
+        "hasOtherFields": not all(map(staging.is_plain_drag, plan.fields)),
+        "settings": _settings(plan),
+        "forces": {"disk": forced, "since": since, "terms": terms},
+        "bonded": staging.is_bonded(plan),
+        "sticky": bool(plan.disks.sticky.any()),
+        "bonds": {name: getattr(plan.bonds, name) for name in BOND_COLUMNS},
+        "edits": [{"time": edit.time, "label": label_of(edit, plan)} for edit in plan.edits],
+        "reversible": timeline.reversible,
+    }
