@@ -94,7 +94,7 @@ def test_an_obstacle_a_bond_and_gravity_have_cards(tab, table):
     assert np.nansum(sim.bond_forces(0)) == pytest.approx(force)
     assert f"Tension\n{force:.5}" in tab.text("Selected bond")
     tab.press("e")
-    type_in(tab, "Scene", Gravity_along_x=0.5, Gravity_along_y=-9.81)
+    type_in(tab, "Scene", Gravity_vector_x=0.5, Gravity_vector_y=-9.81)
     assert sim.scene.to_dict()["edits"][-1]["gravity"] == [0.5, -9.81]
 
 

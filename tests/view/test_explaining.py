@@ -158,6 +158,10 @@ def test_a_throw_plays_in_real_time(tab, span):
     assert tab.get("[p.rate, p.timeline.stop]") == [1, 4 if span else 20]
 
 
+def test_a_block_that_springs_back_from_rest_plays_in_real_time(page_of):
+    assert page_of(Simulation(scenes.twisted_block()), 0, 0.2).get("p.rate") == 1
+
+
 def test_a_disk_is_followed_until_the_view_is_moved(page_of, throw):
     tab = page_of(throw, 0, 20)
     tab.page.mouse.click(*tab.on_stage((0, 1)))

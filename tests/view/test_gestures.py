@@ -142,7 +142,7 @@ def set_by_slider(tab, name, share):
     slider = tab.root.get_by_role("slider", name=f"{name} slider")
     slider.click(position={"x": share * slider.bounding_box()["width"], "y": 8})
     tab.settle()
-    return float(tab.root.get_by_role("textbox", name=name).input_value())
+    return float(tab.root.get_by_role("textbox", name=name, exact=True).input_value())
 
 
 def test_a_pendulum_is_hung_and_downloaded_with_the_mouse_alone(tab, tmp_path):
@@ -179,7 +179,7 @@ def test_restitution_friction_and_drag_are_set_from_the_playhead_on(tab, table):
     for share in (0.9, 0.2):
         drag = set_by_slider(tab, "Drag", share)
         assert sim.velocities(2, "runner")[0] == pytest.approx(2 * np.exp(-drag), rel=1e-12)
-    tab.root.get_by_role("textbox", name="Gravity").fill("-9.8")
+    tab.root.get_by_role("textbox", name="Gravity", exact=True).fill("-9.8")
     tab.press("Enter")
     tab.says("at least 0")
     tab.seek(0.5)

@@ -170,6 +170,9 @@ def test_every_tab_says_that_the_kernel_has_gone(lab, notebook, new_tab, end):
     for tab in (first, second):
         tab.says("kernel has restarted or gone")
         assert tab.root.get_by_role("button", name="Drop a disk").is_disabled()
+        tab.errors[:] = [
+            error for error in tab.errors if "Comm not found" not in error
+        ]  # Jupyter's
 
 
 def test_ctrl_s_in_the_player_saves_the_notebook(lab, notebook):

@@ -199,7 +199,7 @@ def test_an_edit_that_is_refused_shows_why(tab, table):
 
 
 def test_a_disk_dropped_on_another_gives_a_note(tab, table):
-    tab.show(liberty.Simulation(table)).gesture("Drop a disk", (5.3, 8))
+    tab.show(liberty.Simulation(table)).gesture("Drop a disk", (5.9, 8))
     assert "overlap" in tab.message()
 
 

@@ -16,7 +16,7 @@ from liberty import Scene, Simulation, cli
 def sampled(page_of):
     sim = Simulation(liberty.scenes.gas(300, packing=0.5))
     with pytest.warns(UserWarning, match="sampled down"):
-        return sim, page_of(sim, 0, 20, max_bytes=1_000_000, trails=1)
+        return sim, page_of(sim, 0, 20, max_bytes=500_000, trails=1)
 
 
 def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
@@ -122,7 +122,7 @@ def test_a_message_goes_when_it_stops_being_true_and_covers_nothing(page_of, tab
 
 
 def test_the_note_of_an_overlap_goes_with_its_edit(tab, table):
-    tab.show(Simulation(table)).gesture("Drop a disk", (5.3, 8))
+    tab.show(Simulation(table)).gesture("Drop a disk", (5.9, 8))
     tab.says("overlap")
     tab.click("Undo the last edit")
     tab.settle()

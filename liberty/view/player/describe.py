@@ -7,6 +7,7 @@ import numpy as np
 
 from liberty.core.compile.background import compiler
 from liberty.scene.plan import Floats
+from liberty.timeline.queries import state_parts
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, space, staging
 from liberty.view.look import Look, option, playback_rate
@@ -35,6 +36,10 @@ def describe_setup(
     plan = timeline.plan
     bounds = look.bounds or staging.frame_scene(plan, obstacles_at(timeline, time), preview)
     scales = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), preview[0])
+    # A body that starts at rest under its own springs shows its pace only later.
+    liveliest = preview[np.nansum(state_parts(preview)[1] ** 2, axis=(1, 2)).argmax()]
+    later = staging.choose_scales(plan, bounds, accelerations_at(timeline, time), liveliest)
+    scales = later if scales.rate > max(later.rate, 1.0) else scales
     masses = plan.disks.mass[~plan.disks.fixed]
     return {
         "look": {**vars(look), "against": None, "values": look.values and look.values._asdict()},

@@ -64,7 +64,7 @@ def seal(message: Message) -> str:
 
 
 def _in_letters(data: bytes) -> str:
-    """Five letters for four bytes, where base64 takes a fifteenth more. The first has the padding."""
+    """Five letters for four bytes, which is shorter than base64. The first tells the padding."""
     padding = -len(data) % 4
     words = np.frombuffer(data + bytes(padding), "<u4")
     digits = np.column_stack([(words // 85**power % 85).astype(np.uint8) for power in range(5)])

@@ -73,6 +73,7 @@ export class ObstacleCard extends PartCard {
       ...Object.entries(PLACES).map(([key, name]) => entry(name, key, () => moved(given(key)))),
       ...Array.from({ length: MOST_CORNERS }, corner),
       ...Object.entries(SIZES).map(([key, name]) => entry(name, key, () => given(key))),
+      entry("Shaken about that by", "", () => given("shake")?.amplitude),
       entry("Force", "force", () => given("mass") && (given("force") ?? 0)),
       entry("Velocity", "velocity", () => travel()?.velocity ?? player.frame.places.map(() => 0)),
       entry(

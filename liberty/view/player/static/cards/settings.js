@@ -34,6 +34,12 @@ const SETTINGS = {
   },
 };
 
+const gravityEntry = (player) => ({
+  name: "Gravity vector",
+  read: () => settingAt(player.frame.scene, "gravity", player.frame.time),
+  set: (gravity) => player.tools.edit([{ do: "change_gravity", gravity }]),
+});
+
 export class SettingsCard extends Card {
   constructor(player) {
     super(player, "Scene");
@@ -48,11 +54,9 @@ export class SettingsCard extends Card {
         onchange: () => ((row.isHeld = false), this.#set(setting, row.slider.value)),
       });
       this.row(name, h("span.setting", {}, row.slider, field));
+      if (setting === "gravity") this.entries = new Entries(this, [gravityEntry(player)]);
       return row;
     });
-    const gravity = () => [...settingAt(player.frame.scene, "gravity", player.frame.time)];
-    const set = (parts) => player.tools.edit([{ do: "change_gravity", gravity: parts }]);
-    this.entries = new Entries(this, [{ name: "Gravity along", read: gravity, set }]);
     this.aside = h("div.aside", {}, "Other fields act too.");
     this.body.append(this.aside);
   }

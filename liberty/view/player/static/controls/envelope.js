@@ -89,9 +89,11 @@ export class Envelope {
       : count * (1 + FIELD_WORK * fields.length) + bonds.kind.length;
     const share = (to - from) / (this.stop - this.start);
     let looks = Math.max((share * CHART_WORK) / (FRAME_WORK + work), LEAST_LOOKS);
-    this.isSampled ||= clip.step > 0;
-    for (const time of clip.step ? clip.motion.times : this.#timesIn(clip, from, to)) {
-      if (--looks < 0 && !clip.step) return void (this.isSampled = true);
+    const events = clip.step ? [] : this.#eventsIn(clip, from, to);
+    const pixels = share * this.pixels;
+    this.isSampled ||= clip.step > 0 || (pixels > 1 && looks < 3 * pixels + 2 * events.length);
+    for (const time of clip.step ? clip.motion.times : this.#timesIn(clip, events)) {
+      if (--looks < 0 && !clip.step) return;
       if (quantity.withGhosts) frame.read(clip, time);
       else clip.evaluate(time, frame, ...(quantity.isOfDisk ? [disk, disk + 1] : []));
       this.#add(time, quantity.of(frame, disk, source));
@@ -99,7 +101,14 @@ export class Envelope {
     }
   }
 
-  *#timesIn(clip, from, to) {
+  /** `from`, the starts of the segments that matter, and `to`. */
+  #eventsIn(clip, from, to) {
+    const all = clip.startsOf(this.quantity.isOfDisk ? this.disk : undefined);
+    return [from, ...all.subarray(lastAtMost(all, from) + 1, lastAtMost(all, to) + 1), to];
+  }
+
+  *#timesIn(clip, events) {
+    const [from, to] = [events[0], events.at(-1)];
     const within = (time) => clamp(time, from, to);
     const first = Math.floor((from - this.start) / this.pixelTime);
     const pixels = Math.floor((to - this.start) / this.pixelTime) - first + 1;
@@ -107,8 +116,6 @@ export class Envelope {
     for (const place of scattered(pixels)) yield inPixel(place, Math.random());
     for (const place of scattered(pixels)) yield* [inPixel(place, 1e-6), inPixel(place, 1 - 1e-6)];
 
-    const all = clip.startsOf(this.quantity.isOfDisk ? this.disk : undefined);
-    const events = [from, ...all.subarray(lastAtMost(all, from) + 1, lastAtMost(all, to) + 1), to];
     const spans = events.length - 1;
     for (const i of scattered(spans)) yield* [events[i], within(justBefore(events[i + 1]))];
     const isCurved = clip.motion.counts.some((count) => count > 2);

@@ -155,16 +155,17 @@ export class Timeline {
 
   draw() {
     const { time, source } = this.player;
-    if (!this.surface.width || !this.mapSurface.width) return;
+    if (!this.surface.width) return;
     if (this.#stale) {
       this.marks = drawTrack(this);
-      drawMap(this);
+      if (this.mapSurface.width) drawMap(this);
       const [first, last] = this.whole;
       setAttribute(this.slider, "aria-valuemin", Math.min(first, this.start));
       setAttribute(this.slider, "aria-valuemax", source.live ? Math.max(last, this.stop) : last);
       this.#stale = false;
     }
-    this.playhead.style.transform = `translateX(${clamp(this.x(time), -20, this.surface.width + 20)}px)`;
+    const x = clamp(this.x(time), -20, this.surface.width + 20);
+    this.playhead.style.transform = `translateX(${x}px)`;
     setAttribute(this.slider, "aria-valuenow", time);
     setAttribute(this.slider, "aria-valuetext", `time ${formatTime(time, this.pixelTime)}`);
   }

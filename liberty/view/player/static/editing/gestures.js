@@ -50,7 +50,7 @@ function drawArrow(pen, name, { value, start, tip }) {
 }
 
 function radiusOf(player, gesture) {
-  const radius = distance(centerOf(player, gesture), gesture.to);
+  const radius = distance(gesture.anchor, gesture.to);
   return (
     (!gesture.free && snapped(radius, player.stage.camera.scale)) || Number(radius.toPrecision(3))
   );

@@ -1,18 +1,20 @@
 // Rounds what a gesture sets, so that a hand can give round numbers and level lines.
 
+import { roundUp } from "../common/numbers.js";
 import { gridSpacing } from "../drawing/scenery.js";
 
 // A value is drawn to a line of the grid, or to the middle between two, from so many pixels away.
 const MAGNET_PIXELS = 7;
-// Elsewhere it is rounded to so many parts of the spacing.
-const FINE_PARTS = 10;
+// Elsewhere it goes in round steps of at least so many pixels.
+const FINE_PIXELS = 3;
 
 /** `scale` is the pixels for each unit of the value. */
 export function snapped(value, scale) {
   const spacing = gridSpacing({ scale });
   const nearest = (step) => Number((Math.round(value / step) * step).toPrecision(15)) + 0;
   const coarse = nearest(spacing / 2);
-  return Math.abs(coarse - value) * scale <= MAGNET_PIXELS ? coarse : nearest(spacing / FINE_PARTS);
+  const fine = nearest(roundUp(FINE_PIXELS / scale, [1, 5, 10]));
+  return Math.abs(coarse - value) * scale <= MAGNET_PIXELS ? coarse : fine;
 }
 
 /** A point on the grid, or else level with `origin` or plumb under it, if it nearly is. */
