@@ -1,5 +1,6 @@
 """Every number and colour that the player shows at a pause is Python's, on a page as live."""
 
+import json
 import math
 import warnings
 
@@ -35,7 +36,7 @@ SHOWN = """(() => {
   const keys = (chart) => Object.fromEntries(visible(chart.element, ".lb-key").map((key) => [key.textContent.replace(key.lastChild.textContent, ""), key.lastChild.textContent]));
   const ends = (key) => [key.firstChild.textContent, key.lastChild.textContent];
   const { camera, coloring } = p.stage;
-  return {
+  return JSON.stringify({
     clock: p.transport.clock.value,
     disk: rows(p.cards.disk), bond: rows(p.cards.bond), statistics: rows(p.cards.statistics),
     charts: Object.fromEntries(p.charts.shown.map((name) => [name, keys(p.charts.all[name])])),
@@ -46,7 +47,7 @@ SHOWN = """(() => {
     axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((way) => camera.flat(way).slice(0, 2)),
     arrowPixels: (p.setup.scales.arrow / p.setup.scales.acceleration) * camera.scale,
     strokes, arrows,
-  };
+  }, (key, value) => (Number.isNaN(value) ? "NaN" : value)).replaceAll('"NaN"', "NaN");
 })()"""  # noqa: E501
 
 
@@ -184,12 +185,17 @@ class Truth:
 def compare(tab, sim, start, stop, count):
     rng = np.random.default_rng(0)
     rounding = 1e-8 if tab.get("p.setup.notice?.label") == "rounded" else 1e-11
-    bonds = len(sim._timeline.plan.bonds.a)
+    bonds, rate = len(sim._timeline.plan.bonds.a), tab.get("p.rate")
+    # The curves are tested elsewhere, and would be drawn anew for each disk that is picked.
+    tab.get("void (Object.getPrototypeOf(p.charts.all.energy.envelope).take = () => {})")
     for t in np.sort(rng.uniform(start, stop, count)).tolist():
         disk, bond = int(rng.integers(sim.scene.count)), int(rng.integers(bonds)) if bonds else -1
         tab.seek(t)
-        shown, truth = tab.get(SHOWN, {"disk": disk, "bond": bond}), Truth(sim, t, rounding)
-        assert math.isclose(numbers(shown["clock"])[0], t, abs_tol=1e-3 * tab.get("p.rate"))
+        shown, truth = (
+            json.loads(tab.get(SHOWN, {"disk": disk, "bond": bond})),
+            Truth(sim, t, rounding),
+        )
+        assert math.isclose(numbers(shown["clock"])[0], t, abs_tol=1e-3 * rate)
         truth.check_totals(shown)
         truth.check_disk(shown, disk)
         truth.check_colors(shown)

@@ -86,7 +86,10 @@ class Chart {
     setText(this.title, quantity.name + of);
     this.keys.forEach((key, i) => {
       const value = this.values[i];
-      setShown(key, value !== undefined && (this.#isDrawn(i) || value || !i));
+      setShown(
+        key,
+        value !== undefined && (!quantity.hidesZeros || this.#isDrawn(i) || value || !i),
+      );
       if (value === undefined) return;
       setText(key.lastChild, quantity.format?.(value, player, disk) ?? formatNumber(value, 7));
     });
