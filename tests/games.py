@@ -9,7 +9,7 @@ from random_scenes import bonded_scene, field_scene, lively_scene, settling_scen
 from liberty import LibertyError, SceneError, scenes
 
 FRAME = 1 / 32
-UNPLAYABLE = ("pi_blocks", "planets", "game", "weather")
+UNPLAYABLE = ("pi_blocks", "planets", "game", "weather", "changeling")
 SCENES = {
     **{name: case.build for name, case in GOLDEN.items() if name not in UNPLAYABLE},
     "large gas": lambda: scenes.gas(900, periodic=False),

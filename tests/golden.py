@@ -279,6 +279,24 @@ def heap():
     return scene
 
 
+def changeling():
+    """Disks in a heap and a pendulum's bob are resized, weighted, pinned, freed and roughened."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.25)
+    scene.add_box((0, 0), (5, 9))
+    grid(scene, 2, 2, force=(0.5, 0), torque=0.125)
+    pivot = scene.add_disk((2.5, 8), radius=0.125, fixed=True)
+    bob = scene.add_disk((4, 8), radius=0.25)
+    scene.add_rod(pivot, bob)
+    scene.at(0.0625).set_disk(0, radius=0.5, mass=4)
+    scene.at(0.125).set_disk(bob, fixed=True)
+    scene.at(0.1875).set_disk(bob, fixed=False, mass=2)
+    scene.at(0.25).relabel(bob, name="bob")
+    scene.at(2).set_disk(1, friction=0.5, restitution=0.75)
+    scene.at(3).set_disk(2, radius=0.25)
+    scene.at(4).set_disk(pivot, fixed=False)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -318,6 +336,7 @@ GOLDEN = {
     "driven": Case(driven, 3, 0.03),
     "heap": Case(heap, 3, 0.015),
     "weather": Case(weather, 20, 0.625),
+    "changeling": Case(changeling, 10, 0.25),
 }
 
 

@@ -92,7 +92,8 @@ def _print_states(sim: Simulation, times: list[float]) -> None:
     for time, *columns in zip(times, *queries.state_parts(states), strict=True):
         positions, velocities, angles, spins = columns
         turns = (angles, spins) if plan.dimensions == 2 else (spins,)
-        table = np.column_stack([positions, velocities, plan.disks.radius, plan.disks.mass, *turns])
+        disks = plan.disks_at(time)
+        table = np.column_stack([positions, velocities, disks.radius, disks.mass, *turns])
         present = np.flatnonzero(~np.isnan(positions[:, 0])).tolist()
         writer.writerows([time, disk, *table[disk].tolist()] for disk in present)
 

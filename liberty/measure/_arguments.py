@@ -1,5 +1,6 @@
 """The arguments that measurements share."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from liberty.errors import SceneError, TimeError
 from liberty.querying import Disks
 from liberty.scene import checks
-from liberty.scene.plan import Floats, Ids
+from liberty.scene.plan import Floats, Ids, Plan
 from liberty.simulation import Simulation
 from liberty.timeline import arguments
 from liberty.timeline.queries.streams import USUAL_SAMPLES, even_times
@@ -39,10 +40,25 @@ def block_count(blocks: Any, error: Any) -> int:
     return checks.whole(blocks, "blocks", 2, MOST_BLOCKS)
 
 
-def chosen_disks(sim: Simulation, disks: Disks) -> Ids:
-    """Those that the user names, or else all that are not fixed."""
-    ids, _ = sim._disks(disks)
-    return np.flatnonzero(~sim._timeline.plan.disks.fixed) if ids is None else ids
+def chosen_disks(sim: Simulation, disks: Disks, start: float, stop: float) -> Ids:
+    """Those that the user names, or else all that are not fixed in the span."""
+    plan, (ids, _) = sim._timeline.plan, sim._disks(disks)
+    if ids is not None:
+        return ids
+    refuse_pinning(plan, start, stop, "measure before or after that, or give disks=...")
+    return np.flatnonzero(~plan.disks_at(start).fixed)
+
+
+def refuse_pinning(plan: Plan, start: float, stop: float, way_out: str) -> None:
+    for edit in plan.trait_changes("fixed", start, stop):
+        raise SceneError(
+            f"{plan.label(edit.values['disk'])} is {'pinned' if edit.values['fixed'] else 'freed'} "
+            f"at t = {edit.time!r}, so the disks that move are not the same throughout; {way_out}"
+        )
+
+
+def sampled_disks(sim: Simulation, disks: Disks, times: Floats) -> Ids:
+    return chosen_disks(sim, disks, times[0], math.nextafter(times[-1], math.inf))
 
 
 def sample_times(start: Any, stop: Any, samples: Any, blocks: int, error: bool) -> Floats:

@@ -27,19 +27,23 @@ class Blocked(NamedTuple):
 
 class Obstructions:
     def __init__(self, timeline: Timeline, around: Surroundings, measured: Ids) -> None:
-        self._timeline, self._around, disks = timeline, around, timeline.plan.disks
-        self._pegs = np.setdiff1d(np.flatnonzero(disks.fixed), measured)
+        self._timeline, self._around = timeline, around
+        self._is_other = ~np.isin(np.arange(timeline.plan.count), measured)
         self._last: tuple[object, Blocked] | None = None
 
     def at(self, t: float, inset: float, lower: Floats, upper: Floats) -> Blocked:
         """Within a box, for centres that stay `inset` away from everything."""
-        pegs = queries.positions(self._timeline, np.array([t]), self._pegs)[0]
-        key = self._around.key(t, inset), pegs.tobytes()
+        disks = self._timeline.plan.disks_at(t)
+        ids = np.flatnonzero(disks.fixed & self._is_other)
+        pegs, radii = queries.positions(self._timeline, np.array([t]), ids)[0], disks.radius[ids]
+        key = self._around.key(t, inset), pegs.tobytes(), radii.tobytes()
         if self._last is None or self._last[0] != key:
-            self._last = key, self._find(t, inset, lower, upper, pegs)
+            self._last = key, self._find(t, inset, lower, upper, pegs, radii)
         return self._last[1]
 
-    def _find(self, t: float, inset: float, lower: Floats, upper: Floats, pegs: Floats) -> Blocked:
+    def _find(
+        self, t: float, inset: float, lower: Floats, upper: Floats, pegs: Floats, radii: Floats
+    ) -> Blocked:
         around, plan = self._around, self._timeline.plan
         region, islands = around.room(t, inset), around.islands(t)
         outer = set(region.walls.tolist()) if region else set()
@@ -56,9 +60,7 @@ class Obstructions:
         points = lower + (upper - lower) * (np.outer(np.arange(POINTS) + 0.5, steps) % 1)
         points = points[_is_within(region, points)] if region else points
         probe = _Probe(points, plan.settings.periodic)
-        for centre, reach in zip(
-            pegs[is_there], plan.disks.radius[self._pegs[is_there]] + inset, strict=True
-        ):
+        for centre, reach in zip(pegs[is_there], radii[is_there] + inset, strict=True):
             rows, near = probe.near(centre[None], reach)
             probe.is_blocked[rows[norm(near - centre) < reach]] = True
         for line in lines:

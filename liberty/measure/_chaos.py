@@ -46,6 +46,7 @@ class _Twin:
     def __init__(self, sim: Simulation, start: float) -> None:
         self.original, self.run = sim._timeline, Simulation(sim.scene, memory=0, lookahead=0)
         self.periods = np.array([period or 0.0 for period in self.original.plan.settings.periodic])
+        self.is_fixed = self.original.plan.disks_at(start).fixed
         disks, state = self._state_at(start)
         region, farthest = surroundings(self.original).region(start), np.abs(state[0]).max()
         extent = (region.upper - region.lower).max() if region else farthest
@@ -60,7 +61,7 @@ class _Twin:
 
     def _state_at(self, t: float) -> tuple[Ids, Floats]:
         state = np.array(queries.state_parts(queries.states(self.original, np.array([t]))[0])[:2])
-        disks = np.flatnonzero(~(np.isnan(state[0, :, 0]) | self.original.plan.disks.fixed))
+        disks = np.flatnonzero(~(np.isnan(state[0, :, 0]) | self.is_fixed))
         if not len(disks):
             raise SceneError(f"lyapunov needs a disk that can move, and at t = {t:g} there is none")
         return disks, state[:, disks]
@@ -114,6 +115,7 @@ def lyapunov(
     _refuse_hidden_state(timeline.plan)
     if start < 0:
         raise SceneError(f"lyapunov needs a start of at least 0, got {start:g}")
+    _arguments.refuse_pinning(timeline.plan, start, stop, "measure before or after that")
     times, growths = [start], [0.0]
     with passage(timeline, start, stop, progress) as run:
         twin = _Twin(sim, start)

@@ -81,7 +81,7 @@ def mean_squared_displacement(
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
-    ids, lags = _arguments.chosen_disks(sim, disks), _lags(lags, stop - start)
+    ids, lags = _arguments.chosen_disks(sim, disks, start, stop), _lags(lags, stop - start)
     if origins is None:
         origins = int(np.clip(USUAL_DISPLACEMENTS // max(len(ids), 1), *USUAL_ORIGINS))
     origins = checks.whole(origins, "origins", 1, _arguments.MOST_SAMPLES)

@@ -132,8 +132,8 @@ def bond_order(
     an array with each disk's own order, NaN for those that don't count.
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
-    plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
     times = _arguments.sample_times(start, stop, samples, blocks, error)
+    plan, ids = timeline.plan, np.unique(_arguments.sampled_disks(sim, disks, times))
     reach = checks.optional(max_distance, "max_distance", checks.POSITIVE)
     if reach and neighbours is not None:
         raise SceneError("give neighbours or max_distance, not both")

@@ -92,7 +92,7 @@ def pair_correlation(
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     times = _arguments.sample_times(start, stop, samples, blocks, error)
     reach = checks.optional(max_distance, "max_distance", checks.POSITIVE)
-    plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
+    plan, ids = timeline.plan, np.unique(_arguments.sampled_disks(sim, disks, times))
     around = surroundings(timeline)
     first = closed_region(around, float(times[0]), "pair_correlation")
     edges = _edges(_arguments.count_or_edges(bins), reach, plan, first, len(ids))
@@ -106,7 +106,7 @@ def pair_correlation(
             if len(points) < 2:
                 continue
             # Centres stay a radius from the walls.
-            inset = float(plan.disks.radius[ids[present]].mean())
+            inset = float(plan.disks_at(time).radius[ids[present]].mean())
             region = closed_region(around, float(time), "pair_correlation", inset)
             usable = np.searchsorted(edges[1:], region.clearance(points), "right")
             pairs = _histogram(with_images(points, plan, edges[-1]), usable, edges)

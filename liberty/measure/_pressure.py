@@ -6,7 +6,6 @@ from typing import Literal, overload
 
 import numpy as np
 
-from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.measure import _arguments, _blocks
 from liberty.measure._blocks import Estimate
@@ -40,25 +39,28 @@ class _Gauge:
 
     def __init__(self, run: Passage, thermometer: Thermometer) -> None:
         self.run, self.thermometer, self.around = run, thermometer, thermometer.around
-        self.radii = np.append(run.timeline.plan.disks.radius, 0.0)  # the last is for the id -1
         self._loads, self._shares = Loads(run.timeline), (k * GOLDEN % 1 for k in count(1))
 
     def _load(self, start: float, stop: float) -> Load | None:
         moment = start + next(self._shares) * (stop - start)
         return self._loads.between(start, moment if moment < stop else start, stop)
 
-    def _virial(self, batch: Table) -> float:
-        arms = self.radii.take(batch["a"]) + self.radii.take(batch["b"])
-        return float((arms * batch["impulse"]).sum())
+    def _virial(self, start: float, stop: float) -> float:
+        """Of the impacts in a span that has no edit inside."""
+        radii, virial = self.run.timeline.plan.disks_at(start).radius, 0.0
+        for batch in self.run.impacts(start, stop):
+            arms = radii[batch["a"]] + np.where(batch["b"] < 0, 0.0, radii[batch["b"]])
+            virial += float((arms * batch["impulse"]).sum())
+        return virial
 
     def by_virial(self, part: _blocks.Slice, area: float | None) -> float:
         run = self.run
         if area is None:
             area = closed_region(self.around, part.middle, "pressure").volume
             area -= sum(loop.area for loop in self.around.islands(part.middle))
-        virial = sum(map(self._virial, run.impacts(part.start, part.middle)))
+        virial = self._virial(part.start, part.middle)
         virial += self.thermometer.motion(part.middle, run.velocities(part.middle)) * part.length
-        virial += sum(map(self._virial, run.impacts(part.middle, part.stop)))
+        virial += self._virial(part.middle, part.stop)
         load = self._load(part.start, part.stop)
         return (virial + (load.virial if load else 0.0)) / run.timeline.plan.dimensions / area
 

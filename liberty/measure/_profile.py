@@ -42,7 +42,7 @@ def _edges(bins: Any, around: Surroundings, t: float, axis: int, places: Floats)
     if region:
         low, high = region.lower[axis], region.upper[axis]
     else:
-        radii, along = around.plan.disks.radius, places[:, axis]
+        radii, along = around.plan.disks_at(t).radius, places[:, axis]
         low = 0.0 if period else np.nanmin(along - radii, initial=np.inf)
         high = period or np.nanmax(along + radii, initial=-np.inf)
     if not low < high:
@@ -89,8 +89,8 @@ def profile(
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     if not (isinstance(what, str) and what in QUANTITIES):
         raise SceneError(f"what must be one of {', '.join(QUANTITIES)}, got {checks.show(what)}")
-    plan, ids = timeline.plan, np.unique(_arguments.chosen_disks(sim, disks))
     times = _arguments.sample_times(start, stop, samples, blocks, error)
+    plan, ids = timeline.plan, np.unique(_arguments.sampled_disks(sim, disks, times))
     around, axis = surroundings(timeline), _axis(axis, plan.dimensions)
     obstructions, rods = Obstructions(timeline, around, ids), Rods(timeline, follows_poses=True)
     with passage(timeline, times[0], times[-1], progress) as run:
@@ -99,7 +99,7 @@ def profile(
         sums, seen = np.zeros((5 + plan.dimensions, blocks, len(edges) - 1)), None
         frames = (row for batch in run.frames(times, ids) for row in zip(*batch[:3], strict=True))
         for index, (time, positions, velocities) in enumerate(frames):
-            masses, own = plan.disks.mass[ids], sums[:, index * blocks // len(times)]
+            masses, own = plan.disks_at(time).mass[ids], sums[:, index * blocks // len(times)]
             weights = [np.ones(len(ids)), masses, masses * np.square(velocities).sum(axis=1)]
             taken = rods.taken(time)[ids] if what == "temperature" else np.zeros(len(ids))
             weights.append(plan.dimensions - taken)

@@ -90,7 +90,7 @@ def mean_free_path(
     start, stop = _arguments.lasting_span(start, stop)
     obstacles = checks.flag(obstacles, "obstacles")
     chosen = np.zeros(timeline.plan.count + 1, bool)  # the last is for the id -1
-    chosen[_arguments.chosen_disks(sim, disks)] = True
+    chosen[_arguments.chosen_disks(sim, disks, start, stop)] = True
     distances, flights = np.zeros((2, blocks))
     with passage(timeline, start, stop, progress) as run:
         for part in _blocks.slices(timeline.plan, _blocks.block_edges(start, stop, blocks)):

@@ -64,7 +64,7 @@ def speed_distribution(
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     times = _arguments.sample_times(start, stop, samples, blocks, error)
     ids, histograms = (
-        _arguments.chosen_disks(sim, disks),
+        _arguments.sampled_disks(sim, disks, times),
         _Histograms(_arguments.count_or_edges(bins), blocks),
     )
     seen = np.zeros((blocks, 1))

@@ -5,7 +5,7 @@ Arrays are read-only and may be shared between plans, or be broadcast views of o
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -336,6 +336,29 @@ class Plan:
         It is `disks` itself until the first `set_disk`.
         """
         return self._versions.at(time)
+
+    def traits_at(self, name: str, times: Floats, ids: Ids) -> NDArray[Any]:
+        """By time and disk: the "radius", the "mass" or "fixed"."""
+        first, last = times.min(initial=np.inf), times.max(initial=-np.inf)
+        values = np.tile(getattr(self.disks_at(first), name)[ids], (len(times), 1))
+        for edit in self.disk_edits:
+            if first < edit.time <= last and name in edit.values:
+                values[np.ix_(times >= edit.time, ids == edit.values["disk"])] = edit.values[name]
+        return values
+
+    def trait_changes(self, name: str, start: float, stop: float) -> Iterator[Edit]:
+        """The edits with start < time < stop that alter a "radius", a "mass" or "fixed"."""
+        first, latest = getattr(self.disks_at(start), name), dict[int, Any]()
+        for edit in self.disk_edits:
+            if start < edit.time < stop and name in edit.values:
+                disk, value = edit.values["disk"], edit.values[name]
+                if value != latest.get(disk, first[disk]):
+                    yield edit
+                latest[disk] = value
+
+    def has_fixed_disks(self) -> bool:
+        """At any time."""
+        return bool(self.disks.fixed.any()) or any(e.values.get("fixed") for e in self.disk_edits)
 
     def changes_of(self, setting: str) -> list[tuple[float, Any]]:
         """Each value that gravity, restitution or friction has, and since when."""

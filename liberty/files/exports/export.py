@@ -17,7 +17,7 @@ from liberty.timeline.queries.obstacles import crossings, surroundings
 from liberty.timeline.queries.streams import even_times, passage
 from liberty.timeline.timeline import Timeline
 
-FRAME_WRITERS = {
+FRAME_WRITERS: dict[str, Callable[..., None]] = {
     ".csv": write_table.write_frames,
     ".tsv": write_table.write_frames,
     ".npz": write_npz.write_frames,
@@ -86,9 +86,9 @@ def export(
     ):
         if what == "frames":
             ids = np.arange(plan.count) if disks is None else disks
-            FRAME_WRITERS[suffix](
-                file, surroundings(timeline), ids, run.frames(times, ids, unwrapped)
-            )
+            frames = run.frames(times, ids, unwrapped)
+            span = {"span": (start, stop)} if suffix == ".npz" else {}  # it decides the shapes
+            FRAME_WRITERS[suffix](file, surroundings(timeline), ids, frames, **span)
             return
         kind, sides, batches = IMPACT_ROW, ["a", "b"], run.impacts(start, stop)
         if what == "crossings":

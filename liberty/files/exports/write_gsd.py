@@ -44,7 +44,8 @@ def _box_chunks(plan: Plan, shot: Snapshot, index: int) -> dict[str, Any]:
 
 
 def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
-    disks, size, zero = plan.disks, shot.upper - shot.lower, np.zeros(len(shot.disks))
+    disks = plan.disks_at(shot.time)
+    size, zero = shot.upper - shot.lower, np.zeros(len(shot.disks))
     radii, masses, inertias = (c[shot.disks] for c in (disks.radius, disks.mass, disks.inertia))
     wraps = list(map(bool, plan.settings.periodic))
     images = np.floor((shot.positions - shot.lower) / size) * wraps

@@ -18,6 +18,8 @@ from liberty.timeline.queries.streams import Frames
 
 Arrays = Mapping[str, Table]
 
+TRAITS = {"radii": "radius", "masses": "mass", "fixed": "fixed"}
+
 
 def _write(file: Path, batches: Iterable[Arrays], whole: Arrays) -> None:
     """Joins the batches along their first axis. There must be at least one."""
@@ -44,18 +46,28 @@ def _write(file: Path, batches: Iterable[Arrays], whole: Arrays) -> None:
                 npy.write_array(member, values, allow_pickle=False)
 
 
-def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
-    plan, disks = around.plan, around.plan.disks
+def write_frames(
+    file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames], span: tuple[float, float]
+) -> None:
+    """The traits get an axis of time only if one of them changes within the span."""
+    plan, disks = around.plan, around.plan.disks_at(span[0])
+    changes = (edit for name in TRAITS.values() for edit in plan.trait_changes(name, *span))
+    varying, steady = (
+        (TRAITS, {}) if any(e.values["disk"] in ids for e in changes) else ({}, TRAITS)
+    )
     whole: Arrays = {
         "disks": ids,
-        "radii": disks.radius[ids],
-        "masses": disks.mass[ids],
-        "fixed": disks.fixed[ids],
+        **{key: getattr(disks, name)[ids] for key, name in steady.items()},
         "names": np.array([disks.names.get(disk, "") for disk in ids.tolist()], str),
         "periodic": np.array(plan.settings.periodic, float),
     }
     names = [name for name in Frames._fields if name != "angles" or plan.dimensions == 2]
-    _write(file, ({name: getattr(batch, name) for name in names} for batch in batches), whole)
+
+    def arrays(batch: Frames) -> Arrays:
+        traits = {key: plan.traits_at(name, batch.times, ids) for key, name in varying.items()}
+        return {name: getattr(batch, name) for name in names} | traits
+
+    _write(file, map(arrays, batches), whole)
 
 
 def write_events(file: Path, plan: Plan, kind: np.dtype, batches: Iterable[Table]) -> None:

@@ -51,20 +51,18 @@ def _write_columns(writer: Any, columns: list[Table]) -> None:
 def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> None:
     """A row for each time and each disk that is present."""
     plan, disks = around.plan, around.plan.disks
-    traits: dict[str, Table] = {"radius": disks.radius, "mass": disks.mass}
-    if disks.fixed.any():
-        traits["fixed"] = disks.fixed
-    for title, texts in (("name", disks.names), ("color", disks.colors)):
-        if texts:
-            traits[title] = _texts(plan.count, texts)
-    with _writer(file, plan, (*MOTION[plan.dimensions], *traits)) as writer:
+    traits = ["radius", "mass"] + ["fixed"] * plan.has_fixed_disks()
+    given = {"name": disks.names, "color": disks.colors}
+    labels = {title: _texts(plan.count, texts) for title, texts in given.items() if texts}
+    with _writer(file, plan, (*MOTION[plan.dimensions], *traits, *labels)) as writer:
         for batch in batches:
             present = np.nonzero(~np.isnan(batch.angles))
             rows = ids[present[1]]
             motion = [*batch.positions[present].T, *batch.velocities[present].T]
             spins = batch.spins[present]
             motion += [batch.angles[present], spins] if plan.dimensions == 2 else [*spins.T]
-            own = [column[rows] for column in traits.values()]
+            own = [plan.traits_at(name, batch.times, ids)[present] for name in traits]
+            own += [column[rows] for column in labels.values()]
             _write_columns(writer, [batch.times[present[0]], rows, *motion, *own])
 
 

@@ -23,10 +23,10 @@ def _quoted(values: Floats) -> str:
 def _comment(plan: Plan, shot: Snapshot) -> str:
     corner, sides = shot.lower, shot.upper - shot.lower
     if plan.dimensions == 2:  # the cell needs a third side, and the thickest disk gives it one
-        depth = 2 * plan.disks.radius.max(initial=0.0) or sides.min()
+        depth = 2 * plan.disks_at(shot.time).radius.max(initial=0.0) or sides.min()
         corner, sides = np.append(corner, -0.5 * depth), np.append(sides, depth)
     wraps = " ".join("T" if period else "F" for period in (*plan.settings.periodic, None)[:3])
-    fixed = ":fixed:L:1" if plan.disks.fixed.any() else ""
+    fixed = ":fixed:L:1" if plan.has_fixed_disks() else ""
     keys = {
         "Lattice": _quoted(np.diag(sides)),
         "Origin": _quoted(corner),
@@ -44,11 +44,13 @@ def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[F
     plan = around.plan
     # X is the symbol for no element.
     line = "X" + " %r" * (11 + plan.dimensions) + " %d%s\n"
-    flags = np.where(plan.disks.fixed, " T", " F" * bool(plan.disks.fixed.any()))
+    movable = " F" * plan.has_fixed_disks()
     with file.open("w", encoding="ascii", newline="") as opened:
         for shot in snapshots(around, ids, batches):
             opened.write(f"{len(shot.disks)}\n{_comment(plan, shot)}\n")
-            radii, masses = plan.disks.radius[shot.disks], plan.disks.mass[shot.disks]
+            disks = plan.disks_at(shot.time)
+            radii, masses = disks.radius[shot.disks], disks.mass[shot.disks]
+            flags = np.where(disks.fixed, " T", movable)
             motion = map(
                 in_space, (shot.positions, shot.velocities, masses[:, None] * shot.velocities)
             )

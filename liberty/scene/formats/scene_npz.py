@@ -13,7 +13,8 @@ from liberty.scene.formats.frames import chosen_frame
 from liberty.scene.formats.particles import Particles, in_space, reading
 
 BY_FRAME = ("positions", "velocities", "angles", "spins")
-BY_DISK = ("radii", "masses", "fixed", "names")
+TRAITS = ("radii", "masses", "fixed")  # by frame too, if one changes
+BY_DISK = (*TRAITS, "names")
 
 
 def _arrays(path: Path) -> dict[str, Any]:
@@ -32,12 +33,15 @@ def read(path: Path, frame: int) -> Particles:
         raise SceneError("it has no frames: positions must have the shape (times, disks, 2 or 3)")
     shapes = dict.fromkeys(BY_DISK, shape[1:2]) | {"velocities": shape, "periodic": shape[2:]}
     shapes |= {"angles": shape[:2], "spins": shape[: shape[2]]}
+    varying = [name for name in TRAITS if np.ndim(arrays.get(name, ())) == 2]
+    shapes |= dict.fromkeys(varying, shape[:2])
     for name in arrays.keys() & shapes.keys():
         if arrays[name].shape != shapes[name]:
             raise checks.wrong_shape(name, f"of shape {shapes[name]}", arrays[name].shape)
     index = chosen_frame(frame, shape[0])
     own = {name: checks.array(arrays[name][index], name) for name in BY_FRAME if name in arrays}
     own |= {name: arrays[name] for name in BY_DISK if name in arrays}
+    own |= {name: arrays[name][index] for name in varying}
     own = {name: values[~np.isnan(own["positions"][:, 0])] for name, values in own.items()}
     none, periods = 0 * own["positions"], checks.array(arrays.get("periodic", []), "periodic")
     spins = own.get("spins", in_space(none))

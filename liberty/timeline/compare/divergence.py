@@ -125,7 +125,7 @@ def _divergence_by_failure(
 def _edits_of(plan: Plan, time: Time, disk: int) -> list[tuple[str, str]]:
     """The edits at a time that may bear on a disk: each one's name, and its values."""
     return [
-        (edit.do, repr([np.asarray(value).tolist() for value in edit.values.values()]))
+        (edit.do, repr({key: np.asarray(value).tolist() for key, value in edit.values.items()}))
         for edit in plan.changes
         if (edit.time, 0.0) == time
         and (

@@ -91,12 +91,9 @@ def states(
 
 def traits(timeline: Timeline, times: Floats, disks: Ids | None, name: str) -> Floats:
     """By time and disk: a column of the plan's `Disks`, with NaN while a disk is absent."""
-    result = positions(timeline, times, disks)[..., 0].copy()
-    for row in np.argsort(times).tolist():
-        column = getattr(timeline.plan.disks_at(times[row]), name)
-        values = column if disks is None else column[disks]
-        result[row] = np.where(np.isnan(result[row]), np.nan, values)
-    return result
+    plan, is_absent = timeline.plan, np.isnan(positions(timeline, times, disks)[..., 0])
+    values = plan.traits_at(name, times, np.arange(plan.count) if disks is None else disks)
+    return np.where(is_absent, np.nan, values)
 
 
 def state_parts(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
