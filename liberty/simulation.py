@@ -6,6 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from liberty.errors import SceneError
 from liberty.files.runs import saved_runs
 from liberty.querying import Querying, query
@@ -196,13 +199,38 @@ class Simulation(Querying):
 
         return plot(self._timeline, self._time(t), ax, **look)
 
+    @query
+    @showing_options
+    def render(
+        self, t: ArrayLike, *, width: int | None = None, height: int | None = None,
+        **look: Unpack[LookOptions],
+    ) -> NDArray[np.uint8]:  # fmt: skip
+        """Raw RGB frames: `(height, width, 3)` for one time, and with a first axis for many.
+
+        `bounds` maps exactly onto the array's edges, and row 0 is the top. There is no clock,
+        legend or margin, and disks have their true size. By default the bounds hold the scene at
+        all the times, and the longer side has 512 pixels. The options are those of `plot`.
+
+        >>> scene = Scene()
+        >>> ball = scene.add_disk((0.25, 0.75), radius=0.1, color="red")
+        >>> frame = Simulation(scene).render(0, width=64, bounds=((0, 0), (1, 1)))
+        >>> frame.shape, frame[16, 16].tolist()
+        ((64, 64, 3), [255, 0, 0])
+        """
+        from liberty.view.pictures.frames import render
+
+        times, time = self._times(t)
+        return render(self._timeline, times, width, height, look)[time]
+
     @showing_options
     def show(self, **options: Unpack[ShowOptions]) -> Player:
         """The player, as a notebook widget whose `time` can be read, set and linked.
 
         `rate` is the simulated time for each second of playback, `span` is what the timeline shows
-        at first, and `height` is the scene's in pixels. `charts` lists any of "energy",
-        "position", "speed" and, with `against`, "distance". The other options are those of `plot`.
+        at first, and `height` is the scene's in pixels. `charts` lists any of "energy", "momentum",
+        "angular momentum", "temperature", "position", "speed", "distance" (with `against`) and
+        {"name": function of t}. `save` names a .json file that gets the scene after each gesture.
+        The other options are those of `plot`.
         """
         from liberty.view.player.widget import show
 

@@ -21,7 +21,7 @@ SLEEP_MARK = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1)]) * 0.26
 class DiskPainter(Painter):
     def _paint(self, moment: Moment) -> None:
         time, positions, _, angles, shown, asleep, colors, has_chains = moment
-        within, radii = (*self.limits[0], *self.limits[1]), self.plan.disks.radius[shown]
+        within, radii = (*self.limits[0], *self.limits[1]), self.disks.radius[shown]
         rows, centers = shapes.periodic_images(self.plan, positions[shown], radii, within)
         disks = shown[rows]
         self._draw_obstacles(obstacles_at(self.timeline, time))
@@ -89,9 +89,9 @@ class DiskPainter(Painter):
         self._add(patches.PathPatch(region, fill=False, color=self.theme["wall"], **style))
 
     def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
-        radii = self.plan.disks.radius[disks]
+        radii = self.disks.radius[disks]
         widths = 2 * self._visible(radii)
-        faint = self._is_faint(colors)
+        faint = self._is_faint(colors) & (not self.is_raw)
         self._add(
             collections.EllipseCollection(
                 widths, widths, np.zeros(len(disks)), units="xy", offsets=centers,
@@ -105,8 +105,8 @@ class DiskPainter(Painter):
             self._add(collections.PolyCollection(list(cells), facecolors=colors[solid], lw=0))
 
     def _draw_marks(self, disks: Ids, centers: Floats, angles: Floats, asleep: np.ndarray) -> None:
-        radii = self.plan.disks.radius[disks]
-        marked = (radii > MARK_RADIUS * self.size) & ~self.plan.disks.fixed[disks]
+        radii = self.disks.radius[disks]
+        marked = (radii > MARK_RADIUS * self.size) & ~self.disks.fixed[disks]
         marked &= ~self.solid[disks]
         turned = np.stack([np.cos(angles), np.sin(angles)], axis=1)
         spokes = turned[:, None] * np.array([0.3, 0.85])[:, None]

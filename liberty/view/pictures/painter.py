@@ -54,13 +54,17 @@ def _ramp(*stops: str) -> LinearSegmentedColormap:
 
 
 class Painter:
-    """Scales and the frame are chosen once, from the states at `times`."""
+    """Scales and the frame are chosen once, from the states at `times`.
+
+    A `raw` picture has no margin, and no disk but a point is drawn larger than it is.
+    """
 
     def __init__(
-        self, timeline: Timeline, look: Look, times: Floats, states: Floats, roam: bool = False
-    ) -> None:
-        self.timeline, self.plan, self.look = timeline, timeline.plan, look
-        plan = self.plan
+        self, timeline: Timeline, look: Look, times: Floats, states: Floats, roam: bool = False,
+        raw: bool = False,
+    ) -> None:  # fmt: skip
+        self.timeline, self.plan, self.look, self.is_raw = timeline, timeline.plan, look, raw
+        plan, self.disks = self.plan, self.plan.disks  # the disks are those of the time last drawn
         self.theme = palette.THEMES["dark" if look.theme == "dark" else "light"]
         around = [shape for time in times[[0, -1]] for shape in obstacles_at(timeline, time)]
         framed = states if look.follow is None else states[:1]
@@ -71,7 +75,8 @@ class Painter:
         corners = self._flat(space.corners_of(bounds))
         self.size = float(np.ptp(corners, axis=0).max())
         periods = plan.settings.periodic if look.images and plan.dimensions == 2 else (None, None)
-        margins = [IMAGE_MARGIN * length if length else MARGIN * self.size for length in periods]
+        margin = 0.0 if raw else MARGIN * self.size
+        margins = [IMAGE_MARGIN * length if length else margin for length in periods]
         self.limits = np.array([corners.min(axis=0), corners.max(axis=0)])
         self.limits += np.outer((-1, 1), margins) * (not look.bounds or plan.dimensions == 3)
         self.solid, self.warmth = palette.solid_disks(plan), palette.warmth_of(plan)
@@ -113,7 +118,7 @@ class Painter:
 
     def _stroke(self, shape: Obstacle) -> tuple[str, Any]:
         """Its colour and its line style."""
-        color, dashes = palette.stroke_of(shape, self.warmth)
+        color, dashes, _ = palette.stroke_of(shape, self.warmth)
         return self.theme[color], (0, dashes) if dashes else "solid"
 
     @property
@@ -145,7 +150,7 @@ class Painter:
         """Draws the scene at `time` in place of what this painter drew before."""
         for artist in self._drawn:
             artist.remove()
-        self._drawn = []
+        self._drawn, self.disks = [], self.plan.disks_at(time)
         look, state = self.look, queries.states(self.timeline, np.array([time]))[0]
         positions, velocities, angles, _ = queries.state_parts(state)
         asleep = (queries.modes(self.timeline, time) == ASLEEP) & look.sleep
@@ -164,8 +169,9 @@ class Painter:
             positions = queries.positions(other, np.array([time]))[0]
         except LibertyError:  # the other run has ended, or has no past
             return
-        shown = self._is_shown(positions) & ~other.plan.disks.fixed
-        widths = 2 * self._visible(other.plan.disks.radius[shown])
+        disks = other.plan.disks_at(time)
+        shown = self._is_shown(positions) & ~disks.fixed
+        widths = 2 * self._visible(disks.radius[shown])
         self._add(
             collections.EllipseCollection(
                 widths, widths, 0 * widths, units="xy", offsets=self._flat(positions[shown]),
@@ -187,12 +193,19 @@ class Painter:
 
     def _visible(self, radii: Floats) -> Floats:
         share = next(share for most, share in LEAST_SHARES if len(radii) <= most)
-        return np.maximum(radii, LEAST_RADIUS * self.size * share)
+        least = LEAST_RADIUS * self.size * share
+        if not self.is_raw:
+            return np.maximum(radii, least)
+        pixel = (np.ptp(self.limits, axis=0) / self.ax.bbox.size).max()
+        return np.where(radii > 0, radii, max(least, pixel))
 
     def _add(self, artist: Any) -> None:
         """Later artists lie over earlier ones, and all lie under what the user plots."""
         artist.set_zorder(0.6 + len(self._drawn) / 1000)
         artist.set_snap(False)
+        if isinstance(artist, collections.EllipseCollection):
+            # With one value of everything it would be drawn as a marker, on a whole pixel.
+            artist.set_antialiased([True, True])
         if isinstance(artist, collections.Collection):
             self.ax.add_collection(artist, autolim=False)
         else:
@@ -213,9 +226,13 @@ class Painter:
         return max(time - length, 0.0) if time >= 0 else time - length
 
     def _colors(self, velocities: Floats, asleep: np.ndarray) -> Floats:
-        disks, by = self.plan.disks, self.look.color
+        disks, by = self.disks, self.look.color
         if by == "own":
             colors = self.own_colors.copy()
+            for disk in np.flatnonzero(disks.fixed != self.plan.disks.fixed).tolist():
+                if disk not in disks.colors:  # grey tells of a fixed disk
+                    hue = palette.BODIES[disk % len(palette.BODIES)]
+                    colors[disk, :3] = to_rgb(self.theme["fixed"] if disks.fixed[disk] else hue)
         else:
             values = np.where(disks.fixed, np.nan, disks.mass if by == "mass" else norm(velocities))
             values = self.look.values.numbers if self.look.values else values
@@ -252,7 +269,7 @@ class Painter:
             return
         held, table = bonds_at(self.timeline, moment.time), self.plan.bonds
         held = held[np.isin(held["a"], moment.shown) & np.isin(held["b"], moment.shown)]
-        positions, radii = self._flat(moment.positions), self.plan.disks.radius
+        positions, radii = self._flat(moment.positions), self.disks.radius
         a, b = held["a"], held["b"]
         # The last row is for the bonds that sticky disks form, whose id is -1.
         limits = np.append(table.breaks_at, np.inf)[held["bond"]]
@@ -293,7 +310,7 @@ class Painter:
         for end, sign in (("a", 1), ("b", -1)):
             real = np.isin(contacts[end], moment.shown)
             disks = contacts[end][real]
-            reach = sign * self.plan.disks.radius[disks, None] * contacts["normal"][real]
+            reach = sign * self.disks.radius[disks, None] * contacts["normal"][real]
             lines = self._flat(np.stack([positions[disks], positions[disks] + reach], axis=1))
             colors = to_rgba_array(self.theme["chain"]).repeat(len(disks), axis=0)
             colors[:, 3] = np.minimum(0.3 + 1.4 * shares[real], 1)

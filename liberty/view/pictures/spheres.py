@@ -70,7 +70,7 @@ class SpherePainter(Painter):
     def _draw_spheres(self, disks: Ids, centers: Floats, colors: Floats, is_veiled: bool) -> None:
         count = min(max(ALL_SHADES // (len(disks) + 1), FEWEST_SHADES), MOST_SHADES)
         inward = np.arange(1 if is_veiled else count)[:, None] / count
-        sizes, radii = 1 - inward**1.3, self._visible(self.plan.disks.radius[disks])[:, None, None]
+        sizes, radii = 1 - inward**1.3, self._visible(self.disks.radius[disks])[:, None, None]
         lit = colors[:, None, :3] * (1 - RIM * np.maximum(1 - 2 * inward, 0) ** 1.5)
         lit += (1 - lit) * GLARE * np.maximum(2 * inward - 1, 0) ** 1.5
         widths = (2 * radii * sizes).ravel()

@@ -100,7 +100,7 @@ def write_picture(
     timeline.playhead = stop
     queries.states(timeline, np.array([stop]))
     activity = Activity(timeline)
-    few = (~timeline.plan.disks.fixed).sum() <= FEW_DISKS
+    few = (~timeline.plan.disks_at(stop).fixed).sum() <= FEW_DISKS
     simple = few and activity.between(activity.impacts, start, stop) <= TRAIL_IMPACTS
     if options.get("trails") is None and simple:
         look = replace(look, trails=stop - start)
