@@ -5,6 +5,7 @@ import copy
 import pickle
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ SCENES |= {
         *("past", "cradle", "falling", "edited", "obstacles"),
         *("rolling", "pyramid", "snapping", "sticky", "cart", "heap"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
-        *("gas_in_space", "space", "apparatus", "billiard", "conveyor", "game"),
+        *("gas_in_space", "space", "apparatus", "billiard", "conveyor", "game", "changeling"),
     )
 }
 
@@ -42,6 +43,7 @@ EDITS = st.one_of(
         st.sampled_from(["kick_many", "remove_many", "cancel", "bounce", "grip"]), INDEX, PAIRS
     ),
     st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field", "move"]), INDEX, PAIRS),
+    st.tuples(st.sampled_from(["resize", "weigh", "pin", "roughen", "relabel"]), INDEX, PAIRS),
 )
 
 
@@ -76,6 +78,8 @@ class Timelines(RuleBasedStateMachine):
         max_bytes=st.sampled_from([150_000, 2**20]),
     )
     def start(self, name, memory, max_bytes):
+        if name == "heap":  # once its contacts last, one chapter alone is over the smaller cap
+            max_bytes = 2**20
         self.sim = Simulation(SCENES[name](), memory=memory, lookahead=2, max_bytes=max_bytes)
         self.undoable, self.redoable = [], []
         self.refresh()
@@ -113,6 +117,7 @@ class Timelines(RuleBasedStateMachine):
     def many_times(self, times):
         self.agree(lambda sim: sim.positions(times, unwrapped=True))
         self.agree(lambda sim: sim.energy(times))
+        self.agree(lambda sim: sim.radii(times))
         self.agree(lambda sim: sim.obstacle_offsets(times))
 
     @rule(ends=st.tuples(ANY_TIMES, TIMES).map(sorted), disk=INDEX)
@@ -157,6 +162,11 @@ class Timelines(RuleBasedStateMachine):
                 "add_attractor": (editor.add_attractor, (pair[0], -20, *more), 100 * pair[1]),
                 "move": (editor.move_obstacle, index % 3, None, np.divide(pair, 16)),
                 "remove_field": (editor.remove_field, index % 3),
+                "resize": (partial(editor.set_disk, radius=abs(pair[0]) / 8), disk),
+                "weigh": (partial(editor.set_disk, mass=2 ** pair[0]), disk),
+                "pin": (partial(editor.set_disk, fixed=pair[0] > 0), disk),
+                "roughen": (partial(editor.set_disk, friction=abs(pair[0]) / 2 or None), disk),
+                "relabel": (partial(editor.relabel, name=f"no. {index % 4}"), disk),
             }
             call, *arguments = calls.get(do) or (getattr(editor, do), disk, pair)
             with contextlib.suppress(SceneError):  # the disk or field is added only later, say
