@@ -82,14 +82,11 @@ def test_an_obstacle_a_bond_and_gravity_have_cards(tab, table):
     table.add_spring("runner", "sitter", stiffness=0)
     sim = Simulation(table)
     pick(tab.show(sim), (7, 4))
-    type_in(tab, "Selected obstacle", Restitution=0.5)
-    type_in(tab, "Selected obstacle", Start_x=6)
-    type_in(tab, "Selected obstacle", End_x=6)
+    type_in(tab, "Selected obstacle", Restitution=0.5, Start_x=6, End_x=6)
     assert sim.impacts(0, 2)["time"] == pytest.approx([1.5], rel=1e-15)
     assert sim.velocities(2, "runner").tolist() == [-1, 0]
     pick(tab, (3.75, 6.5))
-    type_in(tab, "Selected bond", Length=3)
-    type_in(tab, "Selected bond", Stiffness=2)
+    type_in(tab, "Selected bond", Length=3, Stiffness=2)
     force = 2 * (np.hypot(2.5, 3) - 3)
     assert np.nansum(sim.bond_forces(0)) == pytest.approx(force)
     assert f"Tension\n{force:.5}" in tab.text("Selected bond")
@@ -104,6 +101,55 @@ def test_a_pendulum_gets_a_new_length(tab):
     type_in(tab, "Selected bond", Length=0.25)
     period = 2 * np.pi * np.sqrt(0.25 / 9.81)
     assert sim.positions(period / 2, "bob") == pytest.approx([-0.0025, -0.25], rel=1e-4)
+
+
+def test_a_second_value_may_name_the_bond_that_the_first_has_replaced(tab, table):
+    table.add_spring(0, 1, stiffness=1)
+    sim = Simulation(table)
+    tab.show(sim).get("p.select(-1, { bond: 0 })")
+    tab.get("[{ stiffness: 5 }, { damping: 2 }].forEach((values) => p.cards.bond.change(values))")
+    tab.settle()
+    spring = sim.scene.to_dict()["edits"][-1]
+    assert (spring["stiffness"], spring["damping"]) == (5, 2)
+    assert tab.text("Selected bond").startswith("Spring (bond 2)")
+    tab.click("Undo the last edit")
+    assert tab.text("Selected bond").startswith("Spring (bond 1)")
+
+
+def test_what_hangs_on_a_rod_follows_its_new_length(tab):
+    sim = Simulation(scenes.double_pendulum())
+    before = np.linalg.norm(np.diff(sim.positions(0), axis=0), axis=1)
+    tab.show(sim).get("p.select(-1, { bond: 0 })")
+    type_in(tab, "Selected bond", Length=0.5)
+    assert np.linalg.norm(np.diff(sim.positions(5), axis=0), axis=1) == pytest.approx(
+        [0.5, before[1]]
+    )
+    tab.get("p.select(1)")
+    type_in(tab, "Selected disk", Velocity_x=2)
+    tab.says("A rod holds this disk")
+
+
+def test_a_spring_that_spans_over_half_a_period_is_not_tied_anew(tab):
+    scene = Scene(periodic=(6, 5))
+    scene.add_disks([(1, 1), (3, 1)], [(-3, 0), (3, 0)], radius=0.2)
+    scene.add_spring(0, 1, stiffness=0.7)
+    tab.show(Simulation(scene)).seek(0.4)
+    tab.get("p.select(-1, { bond: 0 })")
+    type_in(tab, "Selected bond", Breaks_at=1000)
+    tab.says("over half a period")
+
+
+def test_a_typed_value_is_for_the_disk_and_the_time_before_the_next_tap(new_tab, table):
+    sim = Simulation(table)
+    tab = new_tab(has_touch=True).show(sim)
+    for name, place in (("Mass", tab.on_stage((5, 8))), ("Radius", tab.on_timeline(5))):
+        tab.get("p.select(0)")
+        tab.root.get_by_role("textbox", name=name, exact=True).fill("0.25")
+        tab.page.evaluate("scrollTo(0, 0)")
+        tab.page.touchscreen.tap(*place)
+        tab.settle()
+    assert (sim.masses(0).tolist(), sim.radii(0).tolist()) == ([0.25, 3], [0.25, 0.7])
+    assert tab.get("p.time") == pytest.approx(5, abs=0.1)
 
 
 def test_drags_snap_to_the_grid_and_to_level_unless_alt_is_held(tab, table):
@@ -145,8 +191,15 @@ def test_a_gesture_that_cancels_later_edits_says_so(tab, table):
     tab.show(Simulation(table)).get("p.select(-1, { bond: 0 })")
     type_in(tab, "Selected bond", Length=15)
     tab.says("This cancels 1 later edit.")
-    tab.gesture("Delete", (5, 8))
-    tab.says("This cancels 1 later edit.")
+    for tool in ("Pin a disk", "Delete"):
+        tab.gesture(tool, (5, 8))
+        tab.says("This cancels 1 later edit.")
+
+
+@pytest.mark.parametrize("tool", ["Fling a disk", "Apply a force"])
+def test_a_click_that_clears_nothing_says_so(tab, table, tool):
+    tab.show(Simulation(table)).gesture(tool, (5, 8))
+    tab.says("Nothing is changed")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +213,9 @@ def test_a_gesture_that_does_nothing_says_so(tab, table, tool):
     assert done(sim) == []
 
 
-@pytest.mark.parametrize(("radius", "point"), [(8, (5, 3)), (1, (0.5, 2)), (1.5, (5, 7))])
+@pytest.mark.parametrize(
+    ("radius", "point"), [(8, (5, 3)), (1, (0.5, 2)), (1.5, (5, 7)), (0.1, (5.3, 8))]
+)
 def test_a_disk_that_cannot_fit_is_refused(tab, table, radius, point):
     sim = Simulation(table)
     tab.show(sim).click("Drop a disk")
@@ -177,6 +232,10 @@ def test_each_gesture_and_undo_is_saved_if_asked(tab, table, tmp_path):
     tab.click("Undo the last edit")
     tab.settle()
     assert Scene.load(file).count == 2
+    tab.gesture("Drop a disk", (7, 2))
+    Simulation(Scene.load(file)).show(save=file)
+    with pytest.raises(SceneError, match="holds another scene"):
+        Simulation(table).show(save=file)
     for path, words in ((tmp_path / "a.csv", ".json file"), (tmp_path / "no/a.json", "no folder")):
         with pytest.raises(SceneError, match=words):
             sim.show(save=path)

@@ -50,7 +50,7 @@ def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
     start = np.nextafter(start, np.inf) if time[1] > 0 else start
     loads, tensions, links = tables["loads"][:count], tables["tensions"], tables["links"]
     force[: len(loads)], energy[: len(loads)] = loads["force"], loads["energy"]
-    links = links[(links["a"] != NONE) & (links["bond"] != NONE)][: count * bool(len(tensions))]
+    links = links[(links["a"] != NONE) & (links["bond"] != NONE) & (links["bond"] < len(tensions))]
     links = links[tensions["terms_used"][links["bond"]] > 0]
     on_series = np.isin(tables["status"]["mode"], (SERIES, SUPPORTED))
     links = links[on_series[links["a"]] | on_series[links["b"]]]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.errors import SceneError
-from liberty.scene.plan import BondKind, Floats, Plan
+from liberty.scene.plan import BondKind, Floats, Ids, Plan
 from liberty.timeline import queries
 from liberty.timeline.queries.bond_spans import LoadTable, bond_links, bond_loads, formed_bonds
 from liberty.timeline.queries.thermometer import Thermometer
@@ -43,7 +43,7 @@ def _ties(timeline: Timeline, start: float, stop: float) -> list[Message]:
 
 
 def _force_segments(loads: LoadTable, count: int) -> Message:
-    """By bond, then time; and the energy that ticked springs hold, from each time on."""
+    """By bond, and then by time."""
     order = np.argsort(loads.bond, kind="stable")
     places, counts = np.argsort(order)[loads.curved], np.zeros(len(order), np.uint8)
     counts[places] = term_counts(loads.terms)
@@ -52,22 +52,29 @@ def _force_segments(loads: LoadTable, count: int) -> Message:
     # Only in a large or stiff body are there many, and there the forces are steps.
     forces = loads.force[order] if len(terms) else single(loads.force[order])
 
-    energies, changes = loads.energy[order], np.zeros((2, len(order)), np.longdouble)
-    is_later = np.diff(loads.bond[order], prepend=-1) == 0
-    for row, values in enumerate((energies.astype(np.longdouble), np.sign(np.abs(energies)))):
-        changes[row, order] = values - np.roll(values, 1) * is_later
-    total, charged = np.cumsum(changes, axis=1)[:, np.diff(loads.start, append=np.inf) > 0]
     return {
         "offsets": np.searchsorted(loads.bond[order], np.arange(count + 1)),
         "starts": loads.start[order],
         "forces": forces,
         "counts": counts,
         "terms": terms[is_sent],
-        "stored": {
-            "starts": np.unique(loads.start),
-            "energies": (total * (charged > 0)).astype(float),
-        },
+        "stored": _stored_energy(loads, order),
     }
+
+
+def _stored_energy(loads: LoadTable, order: Ids) -> Message:
+    """The energy that ticked springs hold, from each time on. `order` sorts the rows by bond."""
+    is_later = np.diff(loads.bond[order], prepend=-1) == 0
+
+    def totals(values: Floats) -> Floats:
+        """After the last row of each time: the sum of every bond's latest value."""
+        values = values[order].astype(np.longdouble)  # so that the running sum does not drift
+        changes = np.empty_like(values)
+        changes[order] = values - np.roll(values, 1) * is_later
+        return np.cumsum(changes)[np.diff(loads.start, append=np.inf) > 0].astype(float)
+
+    is_charged = totals(np.sign(np.abs(loads.energy))) > 0  # else all that is left is rounding
+    return {"starts": np.unique(loads.start), "energies": totals(loads.energy) * is_charged}
 
 
 def has_rods(plan: Plan) -> bool:

@@ -8,7 +8,7 @@ from liberty.errors import LibertyError, SceneError
 from liberty.scene.editor import label_of
 from liberty.scene.plan import Edit
 from liberty.timeline.timeline import Timeline
-from liberty.view.player.gestures import Gestures
+from liberty.view.player.gestures import Gestures, Lineage
 from liberty.view.player.wire import Message
 from liberty.view.readings import has_failed_by
 
@@ -37,6 +37,7 @@ class Editing:
         self._shown = self._contents.edits.copy()
         # By a gesture's last edit: the time that the run has yet to be seen to reach after it.
         self._on_trial: dict[Edit, float] = {}
+        self._lineage: Lineage = {}
 
     @property
     def can_undo(self) -> bool:
@@ -63,7 +64,7 @@ class Editing:
         later = [edit for edit in timeline.plan.edits if edit.time > time]
         try:
             with (editor := timeline.at(time))._call():
-                gestures = Gestures(timeline, editor)
+                gestures = Gestures(timeline, editor, self._lineage)
                 for edit in edits:
                     gestures.make(**edit)
         except LibertyError as error:
@@ -80,11 +81,11 @@ class Editing:
             return {"note": str(verdict)}
         if len(contents.edits) == made:
             return {"note": "Nothing is changed."}
-        now = set(timeline.plan.edits)
+        self._lineage |= {(noun, old): new for noun, (old, new) in gestures.heirs.items()}
+        now, note = set(timeline.plan.edits), gestures.remark
         if dropped := gestures.voided + sum(edit not in now for edit in later):
             note = f"This cancels {dropped} later edit{'s' * (dropped > 1)}. Undo takes that back."
-            return {"heirs": gestures.heirs, "note": note}
-        return {"heirs": gestures.heirs}
+        return {"heirs": gestures.heirs} | ({"note": note} if note else {})
 
     def review(self) -> str | None:
         """Is to follow any computing. Says what it has had to undo, if anything."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.bonds import connected
@@ -12,7 +13,6 @@ from liberty.scene.editor import Editor
 from liberty.scene.formats.from_dict import EDIT_METHODS
 from liberty.scene.formats.to_dict import BOND_NOUNS, obstacle_entry
 from liberty.scene.plan import BondKind, Floats, Ids
-from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles
 from liberty.timeline.queries.bond_spans import bond_links
@@ -23,6 +23,8 @@ from liberty.view.readings import bonds_at
 from liberty.view.staging import applied_forces, drags_at, moved, nearest_image
 
 Vector = Sequence[float]
+# By its noun and id: the obstacle or the bond that a gesture has put in its place.
+Lineage = dict[tuple[str, int], int]
 # The gestures that are methods here. Any other is a method of the editor.
 OWN = (
     "add_disk", "anchor", "change_bond", "change_disk", "change_gravity", "change_obstacle",
@@ -35,10 +37,12 @@ HALF_TURN = 1e-8
 class Gestures:
     """All read the run as it is before the gesture, since its edits take effect together."""
 
-    def __init__(self, timeline: Timeline, editor: Editor) -> None:
+    def __init__(self, timeline: Timeline, editor: Editor, lineage: Lineage) -> None:
+        self._lineage = lineage
         self.timeline, self.plan, self.editor = timeline, timeline.plan, editor
         self.disks = self.plan.disks_at(editor.time)
-        self.heirs: dict[str, int] = {}  # the "obstacle" or the "bond" that takes another's place
+        self.heirs: dict[str, tuple[int, int]] = {}  # an "obstacle" or a "bond", and its successor
+        self.remark = ""  # on what has come out otherwise than it was asked for
         self.voided = 0  # later edits that stay in the scene, but now do nothing
         self._now = np.array([editor.time])
         self._cancel = bool(self.plan.edits) and self.plan.edits[-1].time > editor.time
@@ -74,6 +78,12 @@ class Gestures:
             if labels.get("color") and not parse_color(labels["color"]):
                 raise SceneError(f"{checks.show(labels['color'])} is no colour; try red or #ff8800")
             self.editor.relabel(disk, **labels)
+        if changes.keys() & {"position", "velocity"} and disk in self._held_by_rods():
+            self.remark = (
+                "A rod holds this disk, so it takes the nearest value that the rod allows."
+            )
+        if changes.get("fixed"):
+            self.voided += self._count_later("kick", "disk", disk)
         if "position" in changes:
             self.move(disk, _merged(changes.pop("position"), position))
         if "velocity" in changes:
@@ -91,50 +101,76 @@ class Gestures:
 
     def change_obstacle(self, id: int, **changes: Any) -> None:
         """An obstacle never changes, so one like it takes its place."""
-        old = self.plan.obstacles[id]
-        _, offset, velocity, _ = obstacles.motions(self.timeline, self._now)[0, id]
-        if np.isnan(offset).any():
-            raise SceneError(f"obstacle {id} is not there at that time")
+        motions = obstacles.motions(self.timeline, self._now)[0]
+        id = self._latest("obstacle", id, motions[:, 0, 0])
+        old, (_, offset, velocity, _) = self.plan.obstacles[id], motions[id]
         like = obstacle_entry(id, moved(old, offset)) | {"velocity": velocity.tolist()}
         like |= {key: _merged(value, like.get(key)) for key, value in changes.items()}
         del like["id"]
         self.remove_obstacle(id)
-        self.heirs["obstacle"] = getattr(self.editor, f"add_{old.noun}")(**like)
+        self.heirs["obstacle"] = id, getattr(self.editor, f"add_{old.noun}")(**like)
 
     def change_bond(self, id: int, **changes: Any) -> None:
         """Likewise."""
         bonds, time = self.plan.bonds, self.editor.time
-        if np.isnan(queries.bond_forces(self.timeline, self._now)[0, id]):
-            raise SceneError(f"bond {id} is not there at that time")
+        id = self._latest("bond", id, queries.bond_forces(self.timeline, self._now)[0])
         links, kind = bond_links(self.timeline, time), BondKind(bonds.kind[id])
-        like = {
-            "a": bonds.a[id],
-            "b": bonds.b[id],
-            "length": links["length"][links["bond"] == id][0],
-        }
+        link, places = (
+            links[links["bond"] == id][0],
+            queries.positions(self.timeline, self._now, unwrapped=True)[0],
+        )
+        periods = np.array([period or 0.0 for period in self.plan.settings.periodic])
+        arm = places[link["b"]] - places[link["a"]] + link["periods"] * periods
+        if (np.abs(arm) > periods / 2)[periods > 0].any():
+            raise SceneError(f"bond {id} now spans over half a period, so a new one would not")
+        like = {"a": bonds.a[id], "b": bonds.b[id], "length": link["length"]}
         like |= {"breaks_at": bonds.breaks_at[id]} if bonds.breaks_at[id] < np.inf else {}
         like |= {"torque": bonds.torque[id]} if bonds.torque[id] else {}
         if kind < BondKind.ROD:
             like |= {"stiffness": bonds.stiffness[id], "damping": bonds.damping[id]}
             like["law"] = kind.name.lower()
-        if kind >= BondKind.ROD and changes.get("length"):
-            self._reach(id, changes["length"], kind)
+        length, distance = changes.get("length"), float(np.linalg.norm(arm))
+        if length and (kind == BondKind.ROD or (kind == BondKind.ROPE and length < distance)):
+            self._draw_apart(id, arm * (length / distance - 1))
         self.editor.cut(id)
-        self.heirs["bond"] = getattr(self.editor, f"add_{BOND_NOUNS[kind]}")(**like | changes)
-        self.voided += sum(
-            e.do == "cut" and e.values["bond"] == id and e.time > time for e in self.plan.edits
-        )
+        self.heirs["bond"] = id, getattr(self.editor, f"add_{BOND_NOUNS[kind]}")(**like | changes)
+        self.voided += self._count_later("cut", "bond", id)
 
-    def _reach(self, bond: int, length: float, kind: BondKind) -> None:
-        """Moves an end of a rod, or of a rope that is too short, to where its new length allows."""
-        near, far = self.plan.bonds.a[bond], self.plan.bonds.b[bond]
-        near, far = (far, near) if self.disks.fixed[far] else (near, far)
-        positions = queries.state_parts(self._states())[0]
-        arm = nearest_image(self.plan, positions[[far]] - positions[near])
-        if kind == BondKind.ROD or length < norm(arm)[0]:
-            place = positions[near] + arm * length / norm(arm)[0]
-            self._require_room(np.array([far]), place, self.disks.radius[[far]])
-            self.editor.place(int(far), place[0])
+    def _draw_apart(self, bond: int, shift: Floats) -> None:
+        """Moves all that hangs on a bond's second disk by `shift`, or the other side against it."""
+        held, fixed = bonds_at(self.timeline, self.editor.time), self.disks.fixed
+        ends = np.column_stack([held["a"], held["b"]])[
+            (held["bond"] != bond) & (self._kinds(held) >= BondKind.ROD)
+        ]
+        a, b = self.plan.bonds.a[bond], self.plan.bonds.b[bond]
+        for end, other, way in ((b, a, shift), (a, b, -shift)):
+            body = _connected(end, ends)
+            if other not in body and not fixed[body].any():
+                places = queries.state_parts(self._states())[0][body] + way
+                self._require_room(body, places, self.disks.radius[body])
+                return self.editor.place(body, places)
+        raise SceneError(f"other rods or pins hold both ends of bond {bond}; cut those first")
+
+    def _kinds(self, held: Table) -> Ids:
+        """Sticky disks form rods, whose id is -1."""
+        return np.append(self.plan.bonds.kind, BondKind.ROD)[held["bond"]]
+
+    def _held_by_rods(self) -> Ids:
+        held = bonds_at(self.timeline, self.editor.time)
+        rods = held[self._kinds(held) == BondKind.ROD]
+        return np.append(rods["a"], rods["b"])
+
+    def _count_later(self, do: str, key: str, id: int) -> int:
+        later = [edit for edit in self.plan.edits if edit.do == do and edit.time > self.editor.time]
+        return sum(id in np.ravel(edit.values[key]) for edit in later)
+
+    def _latest(self, noun: str, id: int, values: Floats) -> int:
+        """A quick typist's next value still names the one that the last has replaced."""
+        while id < len(values) and np.isnan(values[id]) and (noun, id) in self._lineage:
+            id = self._lineage[noun, id]
+        if id >= len(values) or np.isnan(values[id]):
+            raise SceneError(f"{noun} {id} is not there at that time")
+        return id
 
     def add_disk(self, position: Vector, radius: float, **others: Any) -> None:
         new = self.editor.add_disk(position, radius=radius, **others)
@@ -149,8 +185,7 @@ class Gestures:
         here, fixed = queries.state_parts(self._state_of(disk))[0], self.disks.fixed
         held = bonds_at(self.timeline, self.editor.time)
         ends = np.column_stack([held["a"], held["b"]])
-        # The last kind is that of the rods that sticky disks form.
-        is_spring = np.append(self.plan.bonds.kind, BondKind.ROD)[held["bond"]] < BondKind.ROD
+        is_spring = self._kinds(held) < BondKind.ROD
         is_pinned = fixed[ends].any(axis=1)
         body = _connected(disk, ends[~is_pinned])
         tethers = ends[is_pinned & ~is_spring & np.isin(ends, body).any(axis=1)]

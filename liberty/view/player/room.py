@@ -30,7 +30,7 @@ def _distance(shape: Obstacle, place: Floats) -> float:
 
 
 def require_room(timeline: Timeline, time: float, ids: Ids, places: Floats, radii: Floats) -> None:
-    """A disk must be clear of what can't give way, and must not cover the centre of another.
+    """A disk must be clear of what can't give way, and no disk may cover another's centre.
 
     The engine itself refuses a centre that lies outside a container, or on that of another disk.
     """
@@ -47,7 +47,16 @@ def require_room(timeline: Timeline, time: float, ids: Ids, places: Floats, radi
             if 0 <= _distance(shape, place) < (1 - GIVE) * radius:
                 raise SceneError(f"{problem}, since it would cut into the {shape.noun}")
         distances = norm(nearest_image(plan, others - place))
-        is_hard = disks.fixed & (disks.radius > 0) & (not is_fixed)
-        least = np.where(is_hard, disks.radius + (1 - GIVE) * radius, radius * ~disks.fixed)
-        for other in np.flatnonzero((distances > 0) & (distances < least))[:1].tolist():
-            raise SceneError(f"{problem}, since {plan.label(other)} is in the way")
+        is_hard = (disks.fixed != is_fixed) & (disks.radius > 0)
+        least = np.where(
+            is_hard, disks.radius + (1 - GIVE) * radius, np.maximum(radius, disks.radius)
+        )
+        in_the_way = (
+            (distances > 0)
+            & (distances < least)
+            & ~(disks.fixed & (is_fixed | (disks.radius == 0)))
+        )
+        if in_the_way.any():
+            raise SceneError(
+                f"{problem}, since {plan.label(int(in_the_way.argmax()))} is in the way"
+            )

@@ -16,6 +16,7 @@ from liberty.errors import LibertyError, SceneError
 from liberty.scene import checks
 from liberty.scene.formats import scene_json
 from liberty.scene.plan import Floats
+from liberty.scene.scene import Scene
 from liberty.timeline import queries
 from liberty.timeline.queries.answers import STATE_COLUMNS
 from liberty.timeline.timeline import Timeline
@@ -72,13 +73,21 @@ def _span_from(now: float, rate: float) -> tuple[float, float]:
     return start, start + length
 
 
-def _scene_file(given: Any) -> Path | None:
+def _scene_file(given: Any, scene: Scene) -> Path | None:
+    """A file that is there must hold the scene as it is, or was before its last edits."""
     if given is None:
         return None
     if not isinstance(given, str | PathLike) or Path(given).suffix.lower() != ".json":
         raise SceneError(f"save must name a .json file, got {checks.show(given)}")
     if not Path(given).absolute().parent.is_dir():
         raise SceneError(f"save: there is no folder {str(Path(given).parent)!r}")
+    if Path(given).exists():
+        kept, own = Scene.load(given).to_dict(), scene.to_dict()
+        if kept != own | {"edits": own["edits"][: len(kept["edits"])]}:
+            raise SceneError(
+                f"save would overwrite {str(given)!r}, which holds another scene; go on with it by "
+                "Simulation(Scene.load(...)), or choose another name"
+            )
     return Path(given).absolute()
 
 
@@ -88,7 +97,7 @@ class Session:
         others = ("rate", "span", "play", "height", "charts", "save")
         self.look = choose_look(timeline.plan, options, moving=True, others=others)
         self.against = against = self.look.against
-        self._file = _scene_file(options.get("save"))
+        self._file = _scene_file(options.get("save"), timeline.scene)
         self.setup = self._describe_setup(options)
         self._cutter = Cutter(timeline, against, self._charts.own, FRAME_WORTH)
         self._comparison = against and Comparison(timeline, against)

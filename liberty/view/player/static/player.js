@@ -70,6 +70,12 @@ export class Player {
         target.closest(".lb-check") &&
         setTimeout(() => this.root.focus({ preventScroll: true })),
     });
+    // What is being typed is for the disk and the time of now, which a press may be about to change.
+    const commitTyping = ({ target }) => {
+      if (this.root.querySelector("input[type=text]:focus") && target.matches("canvas"))
+        this.root.focus({ preventScroll: true });
+    };
+    this.root.addEventListener("pointerdown", commitTyping, { capture: true });
     this.root.player = this;
     this.#build();
     parent.append(this.root);

@@ -33,7 +33,11 @@ export class Card {
       this.player.root.focus({ preventScroll: true });
     setShown(this.element, open);
     if (this.toggle) setAttribute(this.toggle, "aria-expanded", open);
-    if (this.player.ready) this.player.changed();
+    if (!this.player.ready) return;
+    this.player.changed();
+    if (open) this.update?.();
+    const list = this.element.parentElement;
+    if (open && list.matches(".lb-cards")) list.scrollTop = this.element.offsetTop;
   }
 
   /** Adds a line, and returns the element for its value. */

@@ -33,16 +33,16 @@ function formatPolynomial(coefficients, resolution) {
 function diskEntries(player) {
   const set = (values) =>
     player.tools.edit([{ do: "change_disk", disk: player.selected, ...values }]);
+  const ifPresent = (read) =>
+    player.frame.mode[player.selected] ? read(player.frame, player.selected) : undefined;
   const entry = (name, read, key, more) => ({
     name,
-    read: () =>
-      player.frame.mode[player.selected] ? read(player.frame, player.selected) : undefined,
+    read: () => ifPresent(read),
     set: key && ((value) => set({ [key]: value })),
     ...more,
   });
   const label = { isText: true, blank: "none" };
   const ifMovable = (read) => (frame, disk) => (frame.fixed[disk] ? undefined : read(frame, disk));
-  const momentum = (frame, disk) => frame.velocity(disk).map((v) => frame.mass[disk] * v);
   const force = ({ scene, time }, disk) => {
     const parts = [...rowOf(appliedForces(scene, time), disk, scene.dimensions)];
     return player.source.live || parts.some(Boolean) ? parts : undefined;
@@ -53,7 +53,10 @@ function diskEntries(player) {
     { name: "State", read: () => MODE_NAMES[player.frame.mode[player.selected] ?? ABSENT] },
     entry("Position", (frame, disk) => frame.position(disk), "position", { format: place }),
     entry("Velocity", (frame, disk) => frame.velocity(disk), "velocity"),
-    entry("Momentum", ifMovable(momentum)),
+    entry(
+      "Momentum",
+      ifMovable((frame, disk) => frame.momentum(disk)),
+    ),
     entry("Mass", (frame, disk) => frame.mass[disk], "mass"),
     entry("Radius", (frame, disk) => frame.radius[disk], "radius"),
     entry("Force", ifMovable(force), "force"),
@@ -69,7 +72,7 @@ function diskEntries(player) {
       ...label,
       set: setColor,
     }),
-    ...materialEntries((key) => entry("", (frame, disk) => frame[key]?.[disk] ?? NaN).read(), set),
+    ...materialEntries((key) => ifPresent((frame, disk) => frame[key]?.[disk] ?? NaN), set),
     entry("Value", (_, disk) => player.look.values?.numbers[disk], "", {
       format: (x) => formatNumber(x, 7),
     }),

@@ -29,19 +29,32 @@ const MOST_CORNERS = 8;
 class PartCard extends Card {
   /** The id of the one that is shown. */
   id = -1;
+  /** Its ids, from the one that was picked to the last that has taken its place. */
+  lineage = [];
 
   showPart(id) {
-    this.id = id;
+    [this.id, this.lineage] = [id, [id]];
     this.show(id >= 0);
+  }
+
+  get isThere() {
+    return this.holds(this.id);
   }
 
   change(values) {
     this.player.tools.edit([{ do: `change_${this.noun}`, id: this.id, ...values }]);
   }
 
+  /** `key` names the argument that a typed value sets, if any. */
   entry(name, key, read, more) {
     const set = key && ((value) => this.change({ [key]: value }));
     return { name, set, read: () => (this.isThere ? read() : undefined), ...more };
+  }
+
+  update() {
+    this.id = this.lineage.findLast((id) => this.holds(id)) ?? this.id;
+    setText(this.title, this.heading);
+    this.entries.update();
   }
 }
 
@@ -55,20 +68,14 @@ export class ObstacleCard extends PartCard {
     const travel = () => player.frame.clip.travels(player.frame.time).get(this.id);
     const moved = (place) =>
       place?.map?.((part, axis) => part + (travel()?.offset[axis] ?? 0)) ?? place;
-    const ifSolid = (read) => () => (this.obstacle.noun === "gate" ? undefined : read());
-    const corner = (_, place) =>
-      entry(
-        `Corner ${place + 1}`,
-        "",
-        () =>
-          moved(given("vertices")?.length <= MOST_CORNERS ? given("vertices")[place] : undefined),
-        {
-          set: (value) =>
-            this.change({
-              vertices: given("vertices").map((_, i) => (i === place ? value : null)),
-            }),
-        },
-      );
+    const ofSurface = (key) =>
+      this.isThere && this.obstacle.noun !== "gate" ? (given(key) ?? NaN) : undefined;
+    const corners = () => (given("vertices")?.length <= MOST_CORNERS ? given("vertices") : []);
+    const corner = (_, place) => ({
+      ...entry(`Corner ${place + 1}`, "", () => moved(corners()[place])),
+      set: (value) =>
+        this.change({ vertices: corners().map((_, i) => (i === place ? value : null)) }),
+    });
     this.entries = new Entries(this, [
       ...Object.entries(PLACES).map(([key, name]) => entry(name, key, () => moved(given(key)))),
       ...Array.from({ length: MOST_CORNERS }, corner),
@@ -76,21 +83,8 @@ export class ObstacleCard extends PartCard {
       entry("Shaken about that by", "", () => given("shake")?.amplitude),
       entry("Force", "force", () => given("mass") && (given("force") ?? 0)),
       entry("Velocity", "velocity", () => travel()?.velocity ?? player.frame.places.map(() => 0)),
-      entry(
-        "Temperature",
-        "temperature",
-        ifSolid(() => given("temperature") ?? NaN),
-        { blank: "none" },
-      ),
-      ...materialEntries(
-        (key) =>
-          entry(
-            "",
-            "",
-            ifSolid(() => given(key) ?? NaN),
-          ).read(),
-        (values) => this.change(values),
-      ),
+      entry("Temperature", "temperature", () => ofSurface("temperature"), { blank: "none" }),
+      ...materialEntries(ofSurface, (values) => this.change(values)),
       entry("Lets through", "passes", () => given("passes"), { isText: true, blank: "none" }),
     ]);
   }
@@ -99,15 +93,14 @@ export class ObstacleCard extends PartCard {
     return this.player.frame.scene.obstacles[this.id];
   }
 
-  get isThere() {
-    const { time, clip } = this.player.frame;
-    return clip && this.obstacle?.since <= time && time < this.obstacle.until;
+  holds(id) {
+    const { time, clip, scene } = this.player.frame;
+    return clip && scene.obstacles[id]?.since <= time && time < scene.obstacles[id].until;
   }
 
-  update() {
-    const noun = this.obstacle ? `: ${this.obstacle.meaning || this.obstacle.noun}` : "";
-    setText(this.title, `Obstacle ${this.id}${this.isThere ? noun : " is not there"}`);
-    this.entries.update();
+  get heading() {
+    if (!this.isThere) return `Obstacle ${this.id} is not there`;
+    return `Obstacle ${this.id}: ${this.obstacle.meaning || this.obstacle.noun}`;
   }
 }
 
@@ -119,31 +112,23 @@ export class BondCard extends PartCard {
     const entry = (...parts) => this.entry(...parts);
     const given = (key) => player.frame.scene.bonds[key][this.id];
     const ofSpring = (key) => () => (given("kind") < ROD ? given(key) : undefined);
+    const strength = () => (given("breaks_at") < Infinity ? given("breaks_at") : NaN);
     this.entries = new Entries(this, [
       entry("Joins", "", () => `disks ${given("a")} and ${given("b")}`),
       entry("Tension", "", () => player.frame.bondForces[this.id]),
       entry("Length", "length", () => player.frame.clip.bonds.tie(player.frame, this.id)[0]),
       entry("Stiffness", "stiffness", ofSpring("stiffness")),
       entry("Damping", "damping", ofSpring("damping")),
-      entry(
-        "Breaks at",
-        "breaks_at",
-        () => (given("breaks_at") < Infinity ? given("breaks_at") : NaN),
-        { blank: "never" },
-      ),
+      entry("Breaks at", "breaks_at", strength, { blank: "never" }),
     ]);
   }
 
-  get isThere() {
-    return Number.isFinite(this.player.frame.bondForces[this.id]);
+  holds(id) {
+    return Number.isFinite(this.player.frame.bondForces[id]);
   }
 
-  update() {
-    const noun = BOND_NOUNS[this.player.frame.scene.bonds.kind[this.id]];
-    setText(
-      this.title,
-      this.isThere ? `${noun} (bond ${this.id})` : `Bond ${this.id} is not there`,
-    );
-    this.entries.update();
+  get heading() {
+    if (!this.isThere) return `Bond ${this.id} is not there`;
+    return `${BOND_NOUNS[this.player.frame.scene.bonds.kind[this.id]]} (bond ${this.id})`;
   }
 }

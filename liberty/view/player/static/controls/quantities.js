@@ -37,13 +37,11 @@ export const QUANTITIES = {
     ],
     colors: ["accent", "edit", "force", "density", "danger", "muted"],
     namesDisk: true,
-    of(frame, disk) {
-      const own = frame
-        .velocity(disk)
-        .map((v) => (frame.isMovable(disk) ? frame.mass[disk] * v : NaN));
-      const [total, none] = [momentumOf(frame), frame.z ? [] : [undefined]];
-      return [...total, ...none, ...own];
-    },
+    of: (frame, disk) => [
+      ...momentumOf(frame),
+      ...(frame.z ? [] : [undefined]),
+      ...frame.momentum(disk),
+    ],
   },
   "angular momentum": {
     name: "Angular momentum",

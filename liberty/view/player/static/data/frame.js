@@ -80,6 +80,11 @@ export class Frame {
     return this.mode[disk] > ABSENT && !this.fixed[disk];
   }
 
+  /** NaN unless the disk is movable. */
+  momentum(disk) {
+    return this.velocity(disk).map((v) => (this.isMovable(disk) ? this.mass[disk] * v : NaN));
+  }
+
   position(disk) {
     return this.z ? [this.x[disk], this.y[disk], this.z[disk]] : [this.x[disk], this.y[disk]];
   }

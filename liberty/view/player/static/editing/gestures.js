@@ -4,7 +4,8 @@
 // else `from`; its `path` up to `to`; the disk that it is `over`; and whether it has `moved`.
 // `from` and `to` are where the pointer is. What they set snaps, unless the gesture is `free`.
 
-import { formatNumber, TAU } from "../common/numbers.js";
+import { formatNumber, rowOf, TAU } from "../common/numbers.js";
+import { appliedForces } from "../data/forces.js";
 import { ABSENT } from "../data/frame.js";
 import { arcAlong, bondsUnder, distance, minus, obstacleUnder, times } from "./geometry.js";
 import { snapped, snappedPoint } from "./snapping.js";
@@ -165,6 +166,7 @@ export const TOOLS = {
     edits(player, gesture) {
       if (gesture.moved && player.frame.fixed[gesture.disk])
         throw new RangeError("A fixed disk would crush all in its way. Unpin it first.");
+      if (!gesture.moved && !player.frame.velocity(gesture.disk).some(Boolean)) return null;
       return { do: "place", disk: gesture.disk, velocity: velocityOf(player, gesture).value };
     },
     draw: (pen, player, gesture) => drawArrow(pen, "velocity", velocityOf(player, gesture)),
@@ -179,9 +181,11 @@ export const TOOLS = {
       const [{ disk, moved }, { value }] = [gesture, pullOf(player, gesture)];
       if (player.frame.fixed[disk])
         throw new RangeError("A fixed disk feels no force. Unpin it first.");
+      const { scene, time } = player.frame;
+      if (!moved && !rowOf(appliedForces(scene, time), disk, 2).some(Boolean)) return null;
       return disk >= 0
         ? { do: "set_force", disk, force: value }
-        : moved && { do: "set_gravity", gravity: value };
+        : { do: "set_gravity", gravity: value };
     },
     draw: (pen, player, gesture) =>
       drawArrow(pen, gesture.disk < 0 ? "gravity" : "force", pullOf(player, gesture)),

@@ -108,7 +108,10 @@ export class Tools {
     this.#pending.push(gesture);
     const { heirs = {} } = await this.player.source.command(request);
     // An obstacle or a bond that takes another's place stays on its card.
-    for (const [noun, id] of Object.entries(heirs)) this.player.cards[noun].id = id;
+    for (const [noun, [old, id]] of Object.entries(heirs)) {
+      const { lineage } = this.player.cards[noun];
+      if (lineage.includes(old)) lineage.push(id);
+    }
     this.#pending.shift();
     this.player.refresh();
   }
