@@ -81,15 +81,51 @@ class Adding:
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         wheel: bool = False, group: int | str | None = None,
     ) -> int:  # fmt: skip
-        """Adds a disk and returns its id. Radius 0 is a point particle, which doesn't spin.
+        """Adds one disk, which is a sphere in three dimensions.
 
-        `force` is (fx, fy), or up to four such pairs: the coefficients of 1, t, t² and t³. `torque`
-        is a number or a list likewise. `inertia` defaults to ½mr². A `fixed` disk keeps its
-        velocity whatever happens. Two `sticky` disks that meet are joined by a rod; a number in
-        place of True is the pull that breaks it. A `wheel` turns by friction even if it is bonded.
-        Disks of one `group`, which is a whole number or text, never meet each other.
+        `add_sphere` is another name for this method. A material that is left as None is not stated
+        by the disk, so that of the other side of a contact holds, or else the scene's.
 
-        In three dimensions `spin` and `torque` are vectors too, and `inertia` defaults to ⅖mr².
+        Args:
+            position: The centre, as a vector.
+            velocity: The velocity of the centre, as a vector. By default the disk is at rest.
+            radius: The radius. A radius of 0 makes a point particle, which does not spin and never
+                meets another point.
+            mass: The mass, which is above 0.
+            force: A constant force `(fx, fy)` on this disk. For a force that changes with time,
+                give up to four such vectors, which are the coefficients of 1, t, t² and t³. The
+                time t counts from when the disk is added.
+            torque: A constant torque, positive anticlockwise, or a list of up to four coefficients
+                as for `force`. In three dimensions a torque is a vector.
+            angle: The starting angle in radians, anticlockwise. A sphere has no angle.
+            spin: The angular velocity in radians per unit time, positive anticlockwise. In three
+                dimensions it is a vector.
+            inertia: The moment of inertia. The default is ½mr² for a disk and ⅖mr² for a sphere.
+            restitution: The disk's own coefficient of restitution, from 0 to 1.
+            friction: The disk's own coefficient of friction, which is at least 0.
+            fixed: If True, the disk keeps its velocity whatever happens, as a peg or a pivot does.
+                It ignores obstacles and other fixed disks, and counts in neither energy nor
+                momentum.
+            sticky: If True, the disk is joined by a rod to any other sticky disk that it meets. A
+                number in place of True is the pull that breaks the rod.
+            name: A unique name, which can be used wherever the disk's id can.
+            color: The colour in pictures, as text such as "orange" or "#ff8800", or as
+                `(red, green, blue)` from 0 to 1.
+            rolling_resistance: The disk's own coefficient of rolling resistance.
+            tangential_restitution: The share of the slip that an impact reverses, from 0 to 1.
+            wheel: If True, friction turns the disk even when it has bonds, as if it were on an
+                axle. Otherwise a bonded disk rubs as if it did not turn.
+            group: A whole number or text. Disks of one group pass through each other.
+
+        Returns:
+            The disk's id, which is its row in every result.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> scene.add_disk((0, 0), (1, 0), radius=0.5, mass=2, force=(0, 4), name="puck")
+            0
+            >>> liberty.Simulation(scene).positions(3, "puck").tolist()
+            [3.0, 9.0]
         """
         return self._add_disks(locals(), None)
 
@@ -104,10 +140,29 @@ class Adding:
         tangential_restitution: ArrayLike | None = None, wheel: ArrayLike = False,
         group: Any = None,
     ) -> Ids:  # fmt: skip
-        """Adds a disk for each row of `positions`, (n, 2) or (n, 3), and returns their ids.
+        """Adds many disks at once.
 
-        Every other argument is one value for all, or has the disk as its first axis: `force` is
-        (2,), (n, 2) or (n, k, 2), and `torque` a number, (n,) or (n, k). See `add_disk`.
+        The keywords `mass`, `force`, `torque`, `angle`, `spin`, `inertia`, `restitution`,
+        `friction`, `fixed`, `sticky`, `name`, `color`, `rolling_resistance`,
+        `tangential_restitution`, `wheel` and `group` are those of `add_disk`. Each is one value for
+        all the disks, or an array whose first axis is the disk. So in a plane `force` has the shape
+        (2,), (n, 2) or (n, k, 2) for k coefficients, and `torque` is a number or has the shape (n,)
+        or (n, k). `add_spheres` is another name for this method.
+
+        Args:
+            positions: The centres, with the shape (n, 2), or (n, 3) in three dimensions.
+            velocities: One velocity for all, or a row for each disk. By default they are at rest.
+            radius: One radius for all, or an array of shape (n,).
+
+        Returns:
+            The ids of the new disks, with the shape (n,).
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> scene.add_disks([(0, 0), (3, 0), (6, 0)], radius=1, mass=[1, 2, 3]).tolist()
+            [0, 1, 2]
+            >>> scene.masses.tolist()
+            [1.0, 2.0, 3.0]
         """
         given: dict[str, Any] = dict(locals(), velocity=velocities)
         with checks.naming("add_disks"):
@@ -146,11 +201,34 @@ class Adding:
         length: float | None = None, law: str = "linear", breaks_at: float | None = None,
         torque: float = 0.0,
     ) -> int:  # fmt: skip
-        """Joins two disks, given by id or name, with a spring, and returns its bond id.
+        """Joins the centres of two disks with a spring.
 
-        At distance d the law "linear" pulls with k(d - L), and "inverse" with k(d - L)(L/d)².
-        `length` defaults to the distance when the bond is made. `breaks_at` is a force. In a
-        plane, `torque` turns the bond by opposite forces on its two ends.
+        Two disks that share a bond never collide with each other.
+
+        Args:
+            a: The id or name of one disk.
+            b: The id or name of the other disk.
+            stiffness: The spring constant k, as a force per length.
+            damping: The force that opposes stretching and shortening, per unit of their speed.
+            length: The rest length L, which may be 0. The default is the distance between the
+                centres when the bond is made.
+            law: How the pull depends on the distance d. "linear" is Hooke's law, k(d - L), and
+                "inverse" is k(d - L)(L/d)².
+            breaks_at: The force, pulling or pushing, at which the bond breaks. By default it never
+                does.
+            torque: A torque, positive anticlockwise, that turns the bond by opposite forces on its
+                two ends. It can be given only in a plane.
+
+        Returns:
+            The bond's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pivot = scene.add_disk((0, 0), radius=0.1, fixed=True)
+            >>> bob = scene.add_disk((0, -1), radius=0.1, mass=2)
+            >>> spring = scene.add_spring(pivot, bob, stiffness=8, length=0.75)
+            >>> liberty.Simulation(scene).bond_forces(0).round(9).tolist()
+            [2.0]
         """
         return self._add_bond("spring", locals())
 
@@ -158,13 +236,56 @@ class Adding:
         self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None,
         torque: float = 0.0,
     ) -> int:  # fmt: skip
-        """Holds two disks at a fixed distance, and returns the bond id. See `add_spring`."""
+        """Joins two disks with a massless rod, which holds their centres at a fixed distance.
+
+        Args:
+            a: The id or name of one disk.
+            b: The id or name of the other disk.
+            length: The length, above 0. The default is the distance between the centres when the
+                bond is made.
+            breaks_at: The force, pulling or pushing, at which the bond breaks. By default it never
+                does.
+            torque: A torque, positive anticlockwise, that turns the bond by opposite forces on its
+                two ends. It can be given only in a plane.
+
+        Returns:
+            The bond's id.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> pivot = scene.add_disk((0, 0), radius=0.1, fixed=True)
+            >>> bob = scene.add_disk((0, -1), radius=0.1, mass=2)
+            >>> rod = scene.add_rod(pivot, bob)
+            >>> liberty.Simulation(scene).bond_forces(1).round(9).tolist()  # the bob's weight
+            [20.0]
+        """
         return self._add_bond("rod", locals())
 
     def add_rope(
         self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None
     ) -> int:
-        """Keeps two disks within a distance, and returns the bond id. See `add_spring`."""
+        """Joins two disks with a massless rope, which keeps their centres within a distance.
+
+        A rope pulls but never pushes. It does not rebound when it snaps taut, so that costs energy.
+
+        Args:
+            a: The id or name of one disk.
+            b: The id or name of the other disk.
+            length: The greatest distance, above 0. The default is the distance between the centres
+                when the bond is made.
+            breaks_at: The pull at which the rope breaks. By default it never does.
+
+        Returns:
+            The bond's id.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> pivot = scene.add_disk((0, 0), radius=0.1, fixed=True)
+            >>> bob = scene.add_disk((0, -1), radius=0.1, mass=2)
+            >>> rope = scene.add_rope(pivot, bob, length=3)
+            >>> liberty.Simulation(scene).positions(1, bob).round(6).tolist()
+            [0.0, -3.0]
+        """
         return self._add_bond("rope", locals())
 
     def add_springs(
@@ -172,21 +293,72 @@ class Adding:
         length: ArrayLike | None = None, law: str = "linear", breaks_at: ArrayLike | None = None,
         torque: ArrayLike = 0.0,
     ) -> Ids:  # fmt: skip
-        """Joins a[i] to b[i] and returns the bond ids. All but `law` is one value or a list."""
+        """Adds many springs at once, joining each disk `a[i]` to `b[i]`.
+
+        The keywords `stiffness`, `damping`, `length`, `law`, `breaks_at` and `torque` are those of
+        `add_spring`. Each but `law` is one value for all, or an array of shape (m,).
+
+        Args:
+            a: The ids or names of the disks at one end, with the shape (m,), or one disk for all.
+            b: The ids or names of the disks at the other end, given in the same way.
+
+        Returns:
+            The ids of the new bonds, with the shape (m,).
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> disks = scene.add_disks([(0, 0), (1, 0), (2, 0)], radius=0.1)
+            >>> scene.add_springs(disks[:-1], disks[1:], stiffness=[10, 20]).tolist()
+            [0, 1]
+        """
         return self._add_bonds("spring", locals())
 
     def add_rods(
         self, a: ArrayLike, b: ArrayLike, *, length: ArrayLike | None = None,
         breaks_at: ArrayLike | None = None, torque: ArrayLike = 0.0,
     ) -> Ids:  # fmt: skip
-        """Joins a[i] to b[i] and returns the bond ids. Each argument is one value or a list."""
+        """Adds many rods at once, joining each disk `a[i]` to `b[i]`.
+
+        The keywords `length`, `breaks_at` and `torque` are those of `add_rod`. Each is one value
+        for all, or an array of shape (m,).
+
+        Args:
+            a: The ids or names of the disks at one end, with the shape (m,), or one disk for all.
+            b: The ids or names of the disks at the other end, given in the same way.
+
+        Returns:
+            The ids of the new bonds, with the shape (m,).
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> disks = scene.add_disks([(0, 0), (1, 0), (2, 0)], radius=0.1)
+            >>> scene.add_rods(disks[:-1], disks[1:]).tolist()
+            [0, 1]
+        """
         return self._add_bonds("rod", locals())
 
     def add_ropes(
         self, a: ArrayLike, b: ArrayLike, *,
         length: ArrayLike | None = None, breaks_at: ArrayLike | None = None,
     ) -> Ids:  # fmt: skip
-        """Joins a[i] to b[i] and returns the bond ids. Each argument is one value or a list."""
+        """Adds many ropes at once, joining each disk `a[i]` to `b[i]`.
+
+        The keywords `length` and `breaks_at` are those of `add_rope`. Each is one value for all, or
+        an array of shape (m,).
+
+        Args:
+            a: The ids or names of the disks at one end, with the shape (m,), or one disk for all.
+            b: The ids or names of the disks at the other end, given in the same way.
+
+        Returns:
+            The ids of the new bonds, with the shape (m,).
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> disks = scene.add_disks([(0, 0), (1, 0), (2, 0)], radius=0.1)
+            >>> scene.add_ropes(disks[0], disks[1:], length=[1.5, 2.5]).tolist()
+            [0, 1]
+        """
         return self._add_bonds("rope", locals())
 
     def _add_bond(self, noun: str, given: dict[str, Any], count: int | None = None) -> int:

@@ -28,7 +28,12 @@ DISK_KEYWORDS = inspect.signature(Adding.add_disks).parameters.keys() - {
 
 
 class Body(NamedTuple):
-    """The ids of what a builder made."""
+    """A body holds the ids of the disks and bonds that a builder such as `add_block` made.
+
+    Attributes:
+        disks: The ids of the disks, with the shape (n,).
+        bonds: The ids of the bonds, with the shape (m,).
+    """
 
     disks: Ids
     bonds: Ids
@@ -52,12 +57,35 @@ class Building(AddingFields, AddingObstacles):
         self, start: ArrayLike, end: ArrayLike, count: int | None = None, *, radius: float,
         anchor: str | None = None, stiffness: float | None = None, **options: Any,
     ) -> Body:  # fmt: skip
-        """Adds a line of `count` disks with centres from `start` to `end`, each bonded to the next.
+        """Adds a straight line of disks, each bonded to the next.
 
-        By default there are enough to leave no gap. `anchor` fixes the "start", the "end" or
-        "both". The bonds are rods, or springs of `stiffness`. `options` are `damping`, `law`,
-        `breaks_at`, `velocity` and the keywords of `add_disks`. Of those, `angle`, `spin` and
-        `torque` turn the whole body about its centre of mass, or its anchor.
+        Args:
+            start: The centre of the first disk, as a vector.
+            end: The centre of the last disk, as a vector.
+            count: The number of disks, at least 2. By default there are enough to leave no gap.
+            radius: The radius of each disk.
+            anchor: Which end disks are fixed, as "start", "end" or "both". By default none is.
+            stiffness: The spring constant of each bond, as a force per length. By default the bonds
+                are rigid rods.
+            **options: Further keywords, which are listed below.
+
+        The further keywords are of three kinds.
+
+        - `damping`, `law` and `breaks_at` go to each bond, as in `add_spring`. The first two need a
+          `stiffness`.
+        - `angle`, `spin` and `torque` turn the body as a whole, about its centre of mass or that of
+          its fixed disks. A list with a value for each disk goes to the disks themselves.
+        - `velocity` and the other keywords of `add_disk` go to each disk, so `mass` is the mass of
+          one disk.
+
+        Returns:
+            A named tuple of two arrays of ids, `disks` and `bonds`.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> chain = scene.add_chain((0, 0), (3, 0), 4, radius=0.2, anchor="start")
+            >>> chain.disks.tolist(), chain.bonds.tolist()
+            ([0, 1, 2, 3], [0, 1, 2])
         """
         with checks.naming("add_chain"):
             shape = shapes.chain(
@@ -81,10 +109,28 @@ class Building(AddingFields, AddingObstacles):
         self, lower: ArrayLike, upper: ArrayLike, *, radius: float, spacing: float | None = None,
         stiffness: float | None = None, **options: Any,
     ) -> Body:  # fmt: skip
-        """Fills a rectangle or a cuboid with a cross-braced grid, row by row from `lower`.
+        """Adds a solid rectangle or cuboid, made of a cross-braced grid of bonded disks.
 
-        They are at most `spacing` apart; the default, 1.4 radii, leaves no gap. The other
-        arguments are those of `add_chain`.
+        The disks are numbered row by row from `lower`. The block must be at least two disks thick.
+
+        Args:
+            lower: The corner with the lowest coordinates, as a vector.
+            upper: The opposite corner, as a vector.
+            radius: The radius of each disk.
+            spacing: The distance to aim for between neighbouring centres. The default is 1.4 radii,
+                at which the disks overlap and leave no gap.
+            stiffness: The spring constant of each bond, as a force per length. By default the bonds
+                are rigid rods.
+            **options: The same further keywords as `add_chain` takes, such as `mass` and `color`.
+
+        Returns:
+            A named tuple of two arrays of ids, `disks` and `bonds`.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> jelly = scene.add_block((0, 0), (2, 2), radius=0.5, spacing=1, stiffness=100)
+            >>> len(jelly.disks), len(jelly.bonds)  # four sides and two diagonals
+            (4, 6)
         """
         with checks.naming("add_block"):
             corners = geometry.corners(lower, upper, self._dimensions)
@@ -95,7 +141,28 @@ class Building(AddingFields, AddingObstacles):
         self, vertices: ArrayLike, *, radius: float, spacing: float | None = None,
         stiffness: float | None = None, **options: Any,
     ) -> Body:  # fmt: skip
-        """Fills a polygon, convex or not, with triangulated disks. See `add_block`."""
+        """Adds a solid polygon, made of a rim of bonded disks around a triangular lattice.
+
+        The polygon need not be convex. It can be added only in a plane.
+
+        Args:
+            vertices: The corners in order around the outline, with the shape (k, 2).
+            radius: The radius of each disk.
+            spacing: The distance to aim for between neighbouring centres. The default is 1.4 radii,
+                at which the disks overlap and leave no gap.
+            stiffness: The spring constant of each bond, as a force per length. By default the bonds
+                are rigid rods.
+            **options: The same further keywords as `add_chain` takes, such as `mass` and `color`.
+
+        Returns:
+            A named tuple of two arrays of ids, `disks` and `bonds`.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> wedge = scene.add_polygon([(0, 0), (4, 0), (0, 3)], radius=0.4)
+            >>> len(wedge.disks)
+            20
+        """
         with checks.naming("add_polygon"):
             checks.require_plane(self._dimensions, "use add_block")
             corners = checks.obey(checks.points(vertices, "vertices", 2), "vertices")
@@ -106,9 +173,25 @@ class Building(AddingFields, AddingObstacles):
         self, position: ArrayLike, *, height: float = 1.8, stiffness: float | None = None,
         **options: Any,
     ) -> Body:  # fmt: skip
-        """Adds a jointed figure that stands on `position`. Its first disk is the head.
+        """Adds a standing human figure with nine joints, made of bonded disks.
 
-        The other arguments are those of `add_chain`.
+        Its first disk is the head. It can be added only in a plane.
+
+        Args:
+            position: The point (x, y) on which the figure stands.
+            height: The figure's height.
+            stiffness: The spring constant of each bond, as a force per length. By default the bonds
+                are rigid rods.
+            **options: The same further keywords as `add_chain` takes, such as `mass` and `color`.
+
+        Returns:
+            A named tuple of two arrays of ids, `disks` and `bonds`.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> doll = scene.add_ragdoll((0, 0), height=1.8)
+            >>> liberty.Simulation(scene).positions(0, doll.disks[0]).round(2).tolist()  # the head
+            [0.0, 1.68]
         """
         with checks.naming("add_ragdoll"):
             checks.require_plane(self._dimensions, "use add_block and add_chain")

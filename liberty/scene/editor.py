@@ -98,10 +98,20 @@ def _taking_turns(cls: Class) -> Class:
 
 @_taking_turns
 class Editor(Building):
-    """What `at(time)` returns: every call on it takes effect at that time.
+    """An editor changes a scene or a simulation at one moment of time.
 
-    Edits at one time apply in call order, before that instant's impacts. A disk is given by its id
-    or its name. `kick`, `place` and `remove` also take a list, a mask or a slice of disks.
+    Get one from `Scene.at` or `Simulation.at`. It has the methods that change and remove things,
+    and all the `add_` methods of a scene. Edits at one time apply in the order of the calls, before
+    any impact at that instant. An edit that only the run finds impossible, such as placing a disk
+    outside its box, raises a `SceneError` when a query reaches it.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> later = scene.at(2)
+        >>> bullet = later.add_disk((0, 0), radius=0.1)
+        >>> later.kick(bullet, (5, 0))
+        >>> liberty.Simulation(scene).positions([1, 3], bullet).tolist()
+        [[nan, nan], [5.0, 0.0]]
     """
 
     def __init__(
@@ -120,6 +130,7 @@ class Editor(Building):
 
     @property
     def time(self) -> float:
+        """This is the time at which the editor's changes happen."""
         return self._time
 
     def _naming(self, do: str, disks: int | Ids | None = None) -> AbstractContextManager[None]:
@@ -156,9 +167,21 @@ class Editor(Building):
         ]
 
     def kick(self, disk: Disks, impulse: ArrayLike) -> None:
-        """Adds `impulse` / mass to the disk's velocity. A fixed disk feels nothing.
+        """Gives a disk a sudden impulse, which adds impulse / mass to its velocity.
 
-        For several disks, `impulse` is one for all or has a row for each.
+        A fixed disk feels no kick.
+
+        Args:
+            disk: The id or name of a disk, or a list, a boolean mask or a slice of several.
+            impulse: The change of momentum, as a vector. For n disks it is one vector for all, or
+                has a row for each.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1, mass=2)
+            >>> scene.at(1).kick(ball, (6, 0))
+            >>> liberty.Simulation(scene).velocities(1, ball).tolist()
+            [3.0, 0.0]
         """
         ids, count = self._disks("kick", disk)
         with self._naming("kick", ids):
@@ -170,7 +193,22 @@ class Editor(Building):
     def place(
         self, disk: Disks, position: ArrayLike | None = None, velocity: ArrayLike | None = None
     ) -> None:
-        """Sets the disk's position, its velocity, or both. See `kick` for several disks."""
+        """Sets a disk's position, its velocity, or both.
+
+        For several disks, each vector is one for all, or has a row for each.
+
+        Args:
+            disk: The id or name of a disk, or a list, a boolean mask or a slice of several.
+            position: The new centre, as a vector. By default the disk stays where it is.
+            velocity: The new velocity, as a vector. By default the disk keeps its velocity.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> scene.at(1).place(ball, position=(0, 5))
+            >>> liberty.Simulation(scene).positions(2, ball).tolist()
+            [2.0, 5.0]
+        """
         ids, count = self._disks("place", disk)
         with self._naming("place", ids):
             if position is None and velocity is None:
@@ -180,7 +218,20 @@ class Editor(Building):
             self._record("place", disk=ids, position=position, velocity=velocity)
 
     def set_force(self, disk: Disk, force: ArrayLike | None) -> None:
-        """Replaces the disk's force, as in `add_disk`. Its t counts from now; None is no force."""
+        """Replaces the force that acts on one disk. Gravity and fields still act as well.
+
+        Args:
+            disk: The id or name of the disk.
+            force: A constant force as a vector, or None for no force. Up to four vectors are the
+                coefficients of 1, t, t² and t³, where t counts from the time of this edit.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> scene.at(1).set_force(ball, (2, 0))
+            >>> liberty.Simulation(scene).velocities(4, ball).tolist()
+            [6.0, 0.0]
+        """
         disk = self._disk("set_force", disk)
         with self._naming("set_force", disk):
             terms = NO_FORCE[self._dimensions]
@@ -196,10 +247,29 @@ class Editor(Building):
         rolling_resistance: float | EllipsisType | None = ...,
         tangential_restitution: float | EllipsisType | None = ...,
     ) -> None:  # fmt: skip
-        """Changes the traits that are given. A material of None is no longer stated.
+        """Changes a disk's size, mass or materials, or pins or frees it.
 
-        The disk keeps its velocity, force, torque and bonds, and its inertia its shape factor.
-        `fixed=True` stops a movable disk, and `fixed=False` frees one with the velocity it has.
+        Whatever you leave out stays as it is. The disk keeps its force, torque and bonds, and its
+        moment of inertia stays the same multiple of mr². A material of None means that the disk no
+        longer states its own.
+
+        Args:
+            disk: The id or name of the disk.
+            radius: The new radius.
+            mass: The new mass. The velocity stays, so momentum and energy jump.
+            fixed: True stops and pins a disk that can move. False frees a fixed disk, which goes on
+                with the velocity that it has.
+            restitution: The disk's new coefficient of restitution, from 0 to 1.
+            friction: The disk's new coefficient of friction.
+            rolling_resistance: The disk's new coefficient of rolling resistance.
+            tangential_restitution: The new share of the slip that an impact reverses, from 0 to 1.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> scene.at(1).set_disk(ball, fixed=True)
+            >>> liberty.Simulation(scene).positions(10, ball).tolist()
+            [2.0, 0.0]
         """
         given = _given(locals())
         disk = self._disk("set_disk", disk)
@@ -216,9 +286,22 @@ class Editor(Building):
         self, disk: Disk, *, name: str | EllipsisType | None = ...,
         color: Color | EllipsisType | None = ...,
     ) -> None:  # fmt: skip
-        """Replaces the disk's name, its colour or both, for all times. None clears one.
+        """Replaces a disk's name, its colour or both.
 
-        The motion keeps its bits. A former name still stands for the disk, so no other can take it.
+        The new labels hold for all times, and the motion does not change. A former name still
+        stands for the disk, so no other disk can take it.
+
+        Args:
+            disk: The id or name of the disk.
+            name: The new name, or None to clear it.
+            color: The new colour as in `add_disk`, or None to clear it.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> scene.at(0).relabel(ball, name="cue", color="white")
+            >>> scene.names, scene.colors
+            (('cue',), ('white',))
         """
         labels = _given(locals())
         disk, ids = self._disk("relabel", disk), self._contents.ids_by_name
@@ -233,17 +316,54 @@ class Editor(Building):
         self._record("relabel", disk=disk, **labels)
 
     def set_gravity(self, gravity: ArrayLike) -> None:
-        """Replaces the scene's gravity."""
+        """Replaces the scene's gravity from this time on.
+
+        Args:
+            gravity: The new acceleration of free fall, as a vector.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> scene.at(1).set_gravity((0, -10))
+            >>> liberty.Simulation(scene).positions(2, ball).tolist()
+            [0.0, -5.0]
+        """
         with self._naming("set_gravity"):
             gravity = checks.vector(gravity, "gravity", self._dimensions)
         self._record("set_gravity", gravity=gravity)
 
     def set_restitution(self, restitution: float) -> None:
-        """Replaces the scene's restitution, which holds where no disk or obstacle states one."""
+        """Replaces the scene's restitution, which holds where no disk or obstacle states its own.
+
+        Args:
+            restitution: The new coefficient, from 0 (no bounce) to 1 (elastic).
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> box = scene.add_box((-5, -5), (5, 5))
+            >>> scene.at(3).set_restitution(0.5)
+            >>> liberty.Simulation(scene).velocities([3, 7], ball).tolist()
+            [[-2.0, 0.0], [1.0, 0.0]]
+        """
         self._set_material("restitution", restitution)
 
     def set_friction(self, friction: float) -> None:
-        """Replaces the scene's friction, for the contacts that already last too."""
+        """Replaces the scene's friction, which holds where no disk or obstacle states its own.
+
+        Disks that already rest or slide on something take the new value too.
+
+        Args:
+            friction: The new coefficient of friction, which is at least 0.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> floor = scene.add_plane((0, 0), (0, 1))
+            >>> ball = scene.add_disk((0, 3), (3, -1), radius=1)
+            >>> scene.at(1).set_friction(1)
+            >>> liberty.Simulation(scene).spins(3, ball).round(9).item()  # the bounce spins it
+            -2.0
+        """
         self._set_material("friction", friction)
 
     def _set_material(self, name: str, value: float) -> None:
@@ -255,9 +375,21 @@ class Editor(Building):
         self._record(do, **subject, **({"cancel": True} if checks.flag(cancel, "cancel") else {}))
 
     def remove(self, disk: Disks, *, cancel: bool = False) -> None:
-        """Removes a disk and its bonds. It keeps its id, and its rows in results are NaN.
+        """Removes a disk and its bonds.
 
-        `cancel` drops the edits and bonds that it has so far been given for later times.
+        The disk keeps its id, and from this time on its rows in results are NaN.
+
+        Args:
+            disk: The id or name of a disk, or a list, a boolean mask or a slice of several.
+            cancel: If True, the edits and bonds that the disk has so far been given for later times
+                are dropped. Otherwise they raise an error when the run reaches them.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> scene.at(2).remove(ball)
+            >>> liberty.Simulation(scene).positions([1, 3], ball).tolist()
+            [[2.0, 0.0], [nan, nan]]
         """
         ids, count = self._disks("remove", disk)
         if count != 0:
@@ -266,9 +398,22 @@ class Editor(Building):
     def move_obstacle(
         self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None
     ) -> None:
-        """Sets how far an obstacle is from where it was made, its velocity, or both.
+        """Shifts an obstacle, sets its velocity, or does both.
 
         Any shaking comes on top. A free piston takes only the parts along its normal.
+
+        Args:
+            id: The obstacle's id.
+            offset: The new displacement from where the obstacle was made, as a vector. By default
+                it stays where it is.
+            velocity: The new velocity, as a vector. By default it keeps its velocity.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> floor = scene.add_plane((0, 0), (0, 1))
+            >>> scene.at(1).move_obstacle(floor, velocity=(0, 2))
+            >>> liberty.Simulation(scene).obstacle_offsets(4)[floor].tolist()
+            [0.0, 6.0]
         """
         with self._naming("move_obstacle"):
             number, contents = self._contents.obstacle_at(id, self._time), self._contents
@@ -279,19 +424,60 @@ class Editor(Building):
         self._record("move_obstacle", id=number, offset=offset, velocity=velocity)
 
     def remove_obstacle(self, id: int, *, cancel: bool = False) -> None:
-        """Removes a wall, a gate or any other obstacle. See `remove`."""
+        """Removes a wall, a gate or any other obstacle.
+
+        Args:
+            id: The obstacle's id.
+            cancel: If True, the edits that the obstacle has so far been given for later times are
+                dropped.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> box = scene.add_box((-5, -5), (5, 5))
+            >>> scene.at(1).remove_obstacle(box)
+            >>> liberty.Simulation(scene).positions(10, ball).tolist()
+            [20.0, 0.0]
+        """
         with self._naming("remove_obstacle"):
             obstacle = self._contents.obstacle_at(id, self._time)
         self._record_removal("remove_obstacle", cancel, id=obstacle)
 
     def remove_field(self, id: int, *, cancel: bool = False) -> None:
-        """Removes a drag, an attractor, an attraction, a formula's field or a table's friction."""
+        """Removes a drag, an attractor, an attraction, a formula's field or a table's friction.
+
+        Args:
+            id: The field's id.
+            cancel: If True, the edits that the field has so far been given for later times are
+                dropped.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> cloth = scene.add_table_friction(0.5)
+            >>> scene.at(2).remove_field(cloth)
+            >>> liberty.Simulation(scene).velocities(10, ball).round(9).tolist()
+            [1.0, 0.0]
+        """
         with self._naming("remove_field"):
             field = self._contents.field_at(id, self._time)
         self._record_removal("remove_field", cancel, id=field)
 
     def cut(self, bond: int) -> None:
-        """Removes a spring, a rod or a rope."""
+        """Removes a spring, a rod or a rope.
+
+        Args:
+            bond: The bond's id.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> pivot = scene.add_disk((0, 0), radius=0.1, fixed=True)
+            >>> bob = scene.add_disk((0, -1), radius=0.1, mass=2)
+            >>> rod = scene.add_rod(pivot, bob)
+            >>> scene.at(1).cut(rod)
+            >>> liberty.Simulation(scene).positions(2, bob).round(9).tolist()
+            [0.0, -6.0]
+        """
         with self._naming("cut"):
             bond = self._contents.bond_at(bond, self._time)
         self._record("cut", bond=bond)

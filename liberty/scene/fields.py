@@ -41,9 +41,26 @@ class AddingFields(Adding):
         self, linear: float = 0.0, quadratic: float = 0.0, *, wind: ArrayLike | None = None,
         disks: Disks = None,
     ) -> int:  # fmt: skip
-        """Adds the force -(linear + quadratic·|u|)·u, where u is the velocity less the `wind`.
+        """Adds the drag of a fluid such as air.
 
-        It acts on `disks`, or on all, later ones too. Returns the field id.
+        The force is `-(linear + quadratic·|u|)·u`, where u is the disk's velocity less the wind.
+
+        Args:
+            linear: The force per unit of speed, which is at least 0.
+            quadratic: The force per unit of speed squared, which is at least 0.
+            wind: The velocity of the fluid, as a vector. By default it is at rest.
+            disks: The ids or names of the disks that feel it. By default all do, including those
+                that are added later. A fixed disk feels no field.
+
+        Returns:
+            The field's id, which `remove_field` takes.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> air = scene.add_drag(linear=2)
+            >>> liberty.Simulation(scene).velocities(20, ball).round(6).tolist()  # terminal speed
+            [0.0, -5.0]
         """
         with self._adding_field("drag", disks) as common:
             linear = checks.number(linear, "linear", AT_LEAST_0)
@@ -52,7 +69,30 @@ class AddingFields(Adding):
         return self._add_field(Drag(linear, quadratic, wind, **common))
 
     def add_attractor(self, center: ArrayLike, strength: float, *, disks: Disks = None) -> int:
-        """Adds an acceleration of strength/d² toward a point. See `add_drag`."""
+        """Adds a pull toward a fixed point that falls off as the square of the distance.
+
+        At a distance d the acceleration is strength/d², whatever the disk's mass. A disk that falls
+        onto the point itself stalls the run, so put a fixed disk there if one might.
+
+        Args:
+            center: The point that attracts, as a vector.
+            strength: The acceleration at distance 1, which is GM for a star of mass M. A negative
+                strength repels.
+            disks: The ids or names of the disks that feel it. By default all do, including those
+                that are added later. A fixed disk feels no field.
+
+        Returns:
+            The field's id, which `remove_field` takes.
+
+        Examples:
+            >>> import math
+            >>> scene = liberty.Scene()
+            >>> planet = scene.add_disk((1, 0), (0, 1), radius=0.1)
+            >>> sun = scene.add_attractor((0, 0), 1)
+            >>> x, y = liberty.Simulation(scene).positions(math.pi, planet)  # half an orbit
+            >>> print(round(x, 9))
+            -1.0
+        """
         with self._adding_field("attractor", disks) as common:
             center = checks.vector(center, "center", self._dimensions)
             strength = checks.number(strength, "strength")
@@ -61,10 +101,28 @@ class AddingFields(Adding):
     def add_attraction(
         self, strength: float, *, charges: ArrayLike | None = None, disks: Disks = None
     ) -> int:
-        """Makes each pair attract with strength·q₁q₂/d². A strength below 0 is Coulomb's law.
+        """Makes disks attract or repel each other, as by Newton's or Coulomb's law.
 
-        The charges q default to the masses. A list has one for each of `disks`, or else for each
-        disk there is so far; later disks then take no part. Returns the field id.
+        Two disks with charges q₁ and q₂ at a distance d attract with the force strength·q₁q₂/d². At
+        most 500 disks can take part, and the scene must not be periodic.
+
+        Args:
+            strength: The constant of the law. It is G for gravitation. For Coulomb's law it is
+                negative, so that like charges repel.
+            charges: One charge for all, or one for each of `disks`. Without `disks`, a list has one
+                for each disk added so far, and later disks take no part. The default is the masses.
+            disks: The ids or names of the disks that take part. By default all do. A fixed disk
+                attracts others, but feels no pull itself.
+
+        Returns:
+            The field's id, which `remove_field` takes.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pair = scene.add_disks([(0, 0), (2, 0)], radius=0.1, mass=[2, 3])
+            >>> gravitation = scene.add_attraction(1)
+            >>> liberty.Simulation(scene).energy(0)
+            -3.0
         """
         with self._adding_field("attraction", disks) as common:
             if any(self._contents.settings.periodic):
@@ -81,13 +139,29 @@ class AddingFields(Adding):
         self, *, force: Sequence[Formula] | None = None, potential: Formula | None = None,
         constants: Mapping[str, float] | None = None, disks: Disks = None,
     ) -> int:  # fmt: skip
-        """Adds a `force`, with a formula for each axis, or a `potential`, which counts in `energy`.
+        """Adds a force or a potential energy that is given by formulas.
 
-        A formula has numbers, + - * / **, sqrt, sin, cos, exp, log, pi, the names in `constants`,
-        and x, y, z, vx, vy, vz, speed, t, mass and radius. See `add_drag` for the rest.
+        Give either `force` or `potential`. A formula is text. It may use numbers, `+ - * /`,
+        brackets, `**` with a constant exponent, `sqrt`, `sin`, `cos`, `exp`, `log`, `pi`, the time
+        `t`, and the disk's `x`, `y`, `z`, `vx`, `vy`, `vz`, `speed`, `mass` and `radius`.
 
-        >>> liberty.Scene().add_field(force=("b*vy", "-b*vx"), constants={"b": 2})
-        0
+        Args:
+            force: A formula for the force along each axis, such as `("b*vy", "-b*vx")`.
+            potential: A formula for a disk's potential energy, which can't use the velocity. The
+                force is minus its slope. Unlike a `force`, it counts in `Simulation.energy`.
+            constants: Further names that the formulas may use, with their values.
+            disks: The ids or names of the disks that feel it. By default all do, including those
+                that are added later. A fixed disk feels no field.
+
+        Returns:
+            The field's id, which `remove_field` takes.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((3, 0), radius=0.1)
+            >>> well = scene.add_field(potential="k*x**2/2", constants={"k": 2})
+            >>> round(liberty.Simulation(scene).energy(5), 9)
+            9.0
         """
         with self._adding_field("field", disks) as common:
             formulas = _formulas(force, potential, constants, self._dimensions)
@@ -95,9 +169,25 @@ class AddingFields(Adding):
         return self._add_field(FormulaField(formulas, **common))
 
     def add_table_friction(self, deceleration: float, *, disks: Disks = None) -> int:
-        """Makes the plane a table seen from above. See `add_drag` for the rest.
+        """Makes the plane a table seen from above, on which sliding disks slow down and stop.
 
-        A moving disk slows at this rate until it stops, and stays until a larger pull moves it.
+        A disk that has stopped stays until it is hit, or until a pull overcomes the friction.
+
+        Args:
+            deceleration: The speed that a moving disk loses in unit time, which is at least 0. It
+                is μg for a coefficient of friction μ.
+            disks: The ids or names of the disks that feel it. By default all do, including those
+                that are added later. A fixed disk feels no field.
+
+        Returns:
+            The field's id, which `remove_field` takes.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> cloth = scene.add_table_friction(0.5)
+            >>> liberty.Simulation(scene).positions(10, ball).round(9).tolist()
+            [4.0, 0.0]
         """
         with self._adding_field("table_friction", disks) as common:
             deceleration = checks.number(deceleration, "deceleration", checks.SIZE)

@@ -27,12 +27,39 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
     ) -> int:  # fmt: skip
-        """Adds a two-sided line segment with no thickness, and returns its obstacle id.
+        """Adds a straight wall with no thickness, which disks bounce off on both sides.
 
-        It moves at `velocity`, and `shake={"amplitude": (ax, ay), "angular_frequency": w}` adds
-        amplitude·sin(w·t). Its surface slides from start to end at `surface_speed`. A disk leaves
-        it as if from a gas at the kT `temperature`, or is removed if it `absorbs`, or goes through
-        if a condition such as `passes="vx > 0 and speed > 1"` holds when it touches.
+        A wall can be added only in a plane. A material that is left as None is not stated by the
+        wall, so the disk's holds, or else the scene's.
+
+        Args:
+            start: One end, as (x, y).
+            end: The other end, as (x, y).
+            restitution: The wall's own coefficient of restitution, from 0 to 1.
+            friction: The wall's own coefficient of friction, which is at least 0.
+            rolling_resistance: The wall's own coefficient of rolling resistance.
+            tangential_restitution: The share of the slip that an impact reverses, from 0 to 1.
+            velocity: A constant velocity at which the wall travels, as a vector.
+            shake: A dict such as `{"amplitude": (0, 0.1), "angular_frequency": 20}`. It displaces
+                the wall by amplitude·sin(angular_frequency·t).
+            surface_speed: The speed at which the surface slides from `start` toward `end`, as a
+                conveyor belt does. It acts on disks only through friction, and only in a plane.
+            temperature: Makes it a thermal wall. A disk leaves it with a random velocity, as if it
+                came from a gas at this temperature. The value is kT, which is an energy.
+            absorbs: If True, a disk that touches the wall is removed.
+            passes: A condition such as `"vx > 0 and speed > 1"`. A disk goes through if that holds
+                when it touches. It is a formula as in `add_field`, with comparisons, `and`, `or`
+                and `not`.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> wall = scene.add_wall((5, -3), (5, 3), restitution=0.5)
+            >>> liberty.Simulation(scene).velocities(3, ball).tolist()
+            [-1.0, 0.0]
         """
         return self._add_obstacle(geometry.wall, (start, end), locals())
 
@@ -43,9 +70,34 @@ class AddingObstacles(Adding):
         shake: Shaking = None, surface_speed: float = 0.0, temperature: float | None = None,
         absorbs: bool = False, mass: float | None = None, force: float | None = None,
     ) -> int:  # fmt: skip
-        """Adds a half-plane, with the disks on its normal's side. See `add_wall`.
+        """Adds an endless flat surface, such as a floor, with the disks on one side of it.
 
-        With a `mass` it is a free piston, which impacts, gravity and `force` move along its normal.
+        With a `mass` the plane is a free piston, which impacts, gravity and `force` move along its
+        normal. A free piston can't have friction, a shake, a surface speed or a temperature.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
+
+        On a floor that faces up, a positive `surface_speed` slides the surface to the right.
+
+        Args:
+            point: Any point on the surface, as a vector.
+            normal: A vector at right angles to the surface that points to the side of the disks.
+                Its length does not matter.
+            mass: The mass of the piston. By default the plane is not moved by anything that hits
+                it.
+            force: A constant force on the piston, which needs a `mass`. It is one number, not a
+                vector, and acts along the normal. A positive force pushes the piston toward the
+                disks, and a negative one pulls it away.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> lid = scene.add_plane((0, 10), (0, -1), mass=2, force=3)  # it is pushed down
+            >>> liberty.Simulation(scene).obstacle_offsets(2)[lid].tolist()
+            [0.0, -3.0]
         """
         return self._add_obstacle(geometry.plane, (point, normal, mass, force), locals())
 
@@ -56,7 +108,27 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
     ) -> int:  # fmt: skip
-        """Adds a rectangular container between two corners. See `add_wall`."""
+        """Adds a rectangular container that keeps the disks inside it.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
+
+        A positive `surface_speed` runs anticlockwise.
+
+        Args:
+            lower: The corner with the lowest coordinates, as a vector.
+            upper: The opposite corner, as a vector.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> box = scene.add_box((-5, -5), (5, 5))
+            >>> liberty.Simulation(scene).impacts(0, 12)["time"].tolist()
+            [2.0, 6.0, 10.0]
+        """
         return self._add_obstacle(geometry.box, (lower, upper), locals())
 
     def add_ring(
@@ -66,7 +138,29 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
     ) -> int:  # fmt: skip
-        """Adds a round container, which `surface_speed` turns anticlockwise. See `add_wall`."""
+        """Adds a round container that keeps the disks inside it.
+
+        In three dimensions it is a hollow sphere.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
+
+        A positive `surface_speed` turns the ring anticlockwise, as a drum.
+
+        Args:
+            center: The centre, as a vector.
+            radius: The inner radius.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> ring = scene.add_ring((0, 0), 5)
+            >>> liberty.Simulation(scene).next_impact(0)["time"].item()
+            2.0
+        """
         return self._add_obstacle(geometry.ring, (center, radius), locals())
 
     def add_arc(
@@ -76,7 +170,33 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
     ) -> int:  # fmt: skip
-        """Adds a two-sided arc, anticlockwise from `start` to `stop` in radians. See `add_wall`."""
+        """Adds a part of a circle, which disks bounce off on both sides.
+
+        An arc can be added only in a plane.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature`, `absorbs` and `passes` are those of
+        `add_wall`.
+
+        A positive `surface_speed` runs anticlockwise.
+
+        Args:
+            center: The centre of the circle, as (x, y).
+            radius: The radius of the circle.
+            start: The angle at which the arc begins, in radians anticlockwise from the x axis.
+            stop: The angle at which it ends. The arc runs anticlockwise from `start` to here, and
+                the two are at most 2π apart.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> arc = scene.add_arc((0, 0), 5, -1, 1)
+            >>> liberty.Simulation(scene).next_impact(0)["time"].item()
+            2.0
+        """
         return self._add_obstacle(geometry.arc, (center, radius, start, stop), locals())
 
     def add_outline(
@@ -86,7 +206,28 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
     ) -> int:  # fmt: skip
-        """Adds a wall from each vertex to the next, all under one id. See `add_wall`."""
+        """Adds a wall from each vertex to the next, all under one id.
+
+        An outline can be added only in a plane.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature`, `absorbs` and `passes` are those of
+        `add_wall`.
+
+        Args:
+            vertices: The corners in order, with the shape (k, 2).
+            closed: If True, a last wall joins the last vertex to the first.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> triangle = scene.add_outline([(5, -6), (5, 6), (-6, 0)])
+            >>> liberty.Simulation(scene).next_impact(0)["time"].item()
+            2.0
+        """
         return self._add_obstacle(geometry.outline, (vertices, closed), locals())
 
     def add_ellipse(
@@ -96,14 +237,53 @@ class AddingObstacles(Adding):
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
     ) -> int:  # fmt: skip
-        """Adds a two-sided ellipse, for point particles. Its first axis lies at `angle`."""
+        """Adds an ellipse, which point particles bounce off on both sides.
+
+        It can be added only in a plane, and every disk that can move must have radius 0.
+
+        The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
+        `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
+
+        Args:
+            center: The centre, as (x, y).
+            semi_axes: Half the lengths of the ellipse's two axes, as a pair.
+            angle: The direction of the first axis, in radians anticlockwise from the x axis.
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> point = scene.add_disk((0, 0), (1, 0), radius=0)
+            >>> ellipse = scene.add_ellipse((0, 0), (2, 1))
+            >>> liberty.Simulation(scene).positions(3, point).round(9).tolist()  # on its way back
+            [1.0, 0.0]
+        """
         return self._add_obstacle(geometry.ellipse, (center, semi_axes, angle), locals())
 
     def add_gate(
         self, start: ArrayLike, end: ArrayLike, *,
         velocity: ArrayLike | None = None, shake: Shaking = None,
     ) -> int:  # fmt: skip
-        """Adds a line segment that stops nothing. `crossings` lists the centres that cross it."""
+        """Adds a line that stops nothing but records the disks that cross it, as a light gate does.
+
+        `Simulation.crossings` lists each time that a centre crosses it. A gate can be added only in
+        a plane. The keywords `velocity` and `shake` are those of `add_wall`.
+
+        Args:
+            start: One end, as (x, y).
+            end: The other end, as (x, y).
+
+        Returns:
+            The obstacle's id.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> gate = scene.add_gate((5, -1), (5, 1))
+            >>> liberty.Simulation(scene).crossings(0, 10)["time"].tolist()
+            [2.5]
+        """
         return self._add_obstacle(geometry.gate, (start, end), locals())
 
     def _add_obstacle(
