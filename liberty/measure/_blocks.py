@@ -17,7 +17,19 @@ MOST_VELOCITIES = 2_000_000
 
 
 class Estimate(NamedTuple):
-    """A value and its standard error."""
+    """An estimate is a measured value with its standard error.
+
+    Measurements return one when they are given `error=True`. The error can be trusted if the run is
+    steady and each block of time outlasts its correlations.
+
+    Attributes:
+        value: The mean over the whole span.
+        error: The standard error of that mean, in the same unit.
+
+    Examples:
+        >>> print(liberty.measure.Estimate(3.14159, 0.012))
+        3.142 ± 0.012
+    """
 
     value: float
     error: float

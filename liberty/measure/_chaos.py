@@ -106,9 +106,29 @@ def lyapunov(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate:
-    """The rate at which nearby runs part, in e-foldings per unit time: a float, or an `Estimate`.
+    """Measures the largest Lyapunov exponent, which is the rate at which nearby runs part.
 
-    It is above 0 for chaos, and else falls toward 0 as the span grows. The run is left unchanged.
+    A tiny difference grows as exp(exponent·t). The exponent is above 0 for chaos, and otherwise
+    falls toward 0 as the span grows. It is found from a twin run that is kept close by. Scenes with
+    friction, bonds, sticky disks, lasting contact, thermal walls or free pistons are refused.
+
+    Args:
+        sim: The simulation to measure.
+        start: The beginning of the span of time, which is at least 0.
+        stop: The end of the span.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The exponent per unit time, as a float, or as an `Estimate` with `error=True`.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.stadium(n=1))
+        >>> round(liberty.measure.lyapunov(sim, 0, 200), 1)
+        0.4
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)

@@ -33,9 +33,31 @@ def heat_flux(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate:
-    """The energy that an obstacle gives the disks as heat in unit time: a float, or an `Estimate`.
+    """Measures the heat that a thermal wall gives to the disks in unit time.
 
-    It is below 0 for one that cools them, and 0 for one that has no `temperature`.
+    It is negative for a wall that cools them, and 0 for an obstacle that has no `temperature`. The
+    work that a moving wall does is not counted.
+
+    Args:
+        sim: The simulation to measure.
+        start: The beginning of the span of time.
+        stop: The end of the span.
+        obstacle: The id of the wall.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The energy per unit time for the whole wall, as a float, or as an `Estimate` with
+            `error=True`.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.heat_flow(20))
+        >>> hot, cold = (liberty.measure.heat_flux(sim, 0, 200, wall) for wall in (0, 1))
+        >>> hot > 0 > cold
+        True
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)

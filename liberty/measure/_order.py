@@ -125,11 +125,39 @@ def bond_order(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate | Floats | tuple[Floats, Floats]:
-    """|ψ6| in a plane, or q6 in space, of all the disks together: a float, or an `Estimate`.
+    """Measures how much the disks are arranged like a crystal with sixfold order.
 
-    It is taken at `start`, or as the mean of `samples` even times (100) up to `stop`. A disk's
-    bonds go to its 6 or 12 nearest `neighbours`, or to all within `max_distance`. `each=True` gives
-    an array with each disk's own order, NaN for those that don't count.
+    The measure is |ψ6| in a plane and Steinhardt's q6 in space. It is taken from the directions
+    from each disk to its neighbours, and has nothing to do with springs or rods. It is near 0 for a
+    fluid, 1 for a hexagonal crystal, and 0.575 for a face-centred cubic one.
+
+    Args:
+        sim: The simulation to measure.
+        start: The time to measure at, or the beginning of a span.
+        stop: The end of a span to average over. Without it, only the time `start` is measured.
+        each: If True, it gives each disk's own order in place of the order of all together.
+        neighbours: How many nearest neighbours of each disk count. The default is 6 in a plane and
+            12 in space.
+        max_distance: Makes all disks within this distance count, in place of a number of
+            `neighbours`. It is at most half a period.
+        samples: How many evenly spaced times in the span are looked at. The default is 100.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        A float, or an `Estimate` with `error=True`. With `each=True` it is an array of shape (n,)
+            that is NaN for disks that don't count, and `error=True` then gives a pair of such
+            arrays.
+
+    Examples:
+        >>> stack = liberty.Simulation(liberty.scenes.pyramid(4))
+        >>> round(liberty.measure.bond_order(stack, 0, max_distance=0.25), 9)
+        1.0
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     times = _arguments.sample_times(start, stop, samples, blocks, error)

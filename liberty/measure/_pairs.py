@@ -82,12 +82,38 @@ def pair_correlation(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> tuple[Floats, ...]:
-    """`(r, g)`: the bins' centres, and the density of centres at that distance over the mean.
+    """Measures the pair correlation g(r), which shows how disks are spaced from each other.
 
-    It is taken at `start`, or at `samples` even times (100) up to `stop`. `bins` is a count, or
-    the edges. In a container, a disk counts only out to its distance from the walls. Room that
-    obstacles and fixed disks take up is left out.
-    `error=True` adds a third array, the standard errors.
+    g(r) is the density of centres at a distance r from a disk, divided by the mean density, so it
+    is 1 for an ideal gas. The scene must be periodic or have a container. In a container, a disk
+    counts only out to its distance from the walls. Room that obstacles and fixed disks take up is
+    left out.
+
+    Args:
+        sim: The simulation to measure.
+        start: The time to measure at, or the beginning of a span.
+        stop: The end of a span to average over. Without it, only the time `start` is measured.
+        bins: The number of equal bins of distance, or a rising list of their edges.
+        max_distance: How far the bins reach, if `bins` is a number. It is at most half a period.
+            The default is five mean spacings, or less in a small region.
+        samples: How many evenly spaced times in the span are looked at. The default is 100.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The arrays `(r, g)`, with the middle of each bin and its value. A bin that no disk reaches
+            is NaN. With `error=True` a third array holds the standard errors.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.gas(50))
+        >>> r, g = liberty.measure.pair_correlation(sim, 5, 10, bins=[0, 0.9, 1, 1.2], samples=20)
+        >>> g.round(1).tolist()  # centres are never closer than a diameter, which is 1
+        [0.0, 0.0, 1.5]
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     times = _arguments.sample_times(start, stop, samples, blocks, error)

@@ -140,13 +140,42 @@ def pressure(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate:
-    """The mean force per length over a span: a float, or an `Estimate` with `error=True`.
+    """Measures the mean pressure over a span of time.
 
-    `method="walls"`, the default in a container, is the impulse on it per time and length, and
-    `obstacle` picks one obstacle for that. `"virial"`, the default otherwise, is
-    (N·kT + Σ impulse · distance / (2 · time)) / area. Both count bonds and lasting contacts.
-    `area` replaces the region's own, or the obstacle's length. In three dimensions it is a force
-    per area, the 2 is a 3, and the virial's `area` is the volume.
+    Pressure is a force per length in a plane, and a force per area in three dimensions. Impacts,
+    bonds and lasting contacts all count. There are two methods.
+
+    - "walls" adds up the impulse on the outer walls, and divides it by the time and by their
+      length. It is the default in a container.
+    - "virial" uses the virial theorem, `(N·kT + Σ impulse·distance / (2·time)) / area`, where the
+      distance is that between the centres in an impact. In three dimensions the 2 is a 3 and the
+      area is a volume. It is the default in a region with no outer walls.
+
+    Args:
+        sim: The simulation to measure.
+        start: The beginning of the span of time.
+        stop: The end of the span.
+        method: "walls" or "virial".
+        obstacle: The id of one obstacle, to measure the pressure on it alone.
+        area: The region's area for the virial method, which this then chooses. It is needed if the
+            disks are not enclosed in a shape that Liberty can measure. With an `obstacle`, it is
+            that obstacle's length instead. In three dimensions these are a volume and an area.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The pressure as a float, or as an `Estimate` with `error=True`.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> box = scene.add_box((-5, -5), (5, 5))
+        >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+        >>> sim = liberty.Simulation(scene)
+        >>> round(liberty.measure.pressure(sim, 0, 40), 9)  # 10 impulses of 4 on a length of 40
+        0.025
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)

@@ -80,11 +80,43 @@ def profile(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> tuple[Floats, ...]:
-    """`(places, values)`: the middles of slabs along an axis, and `what` the disks in each have.
+    """Measures how the density, the velocity or the temperature varies along an axis.
 
-    The "density" is the number of centres in unit area or volume that is open to them. The
-    "velocity" is that of their centre of mass, as a row. The "temperature" is kT, from their motion
-    beside that. `bins` is a count, or the edges. See `speed_distribution` for the other arguments.
+    The region is cut into slabs across the axis, and `what` chooses the quantity in each.
+
+    - "density" is the number of centres per unit of the area or volume that is open to them. The
+      slabs must be closed on their other sides, by walls or by periodic edges.
+    - "velocity" is the velocity of the centre of mass of the disks in the slab.
+    - "temperature" is kT, from the disks' motion relative to that velocity.
+
+    Args:
+        sim: The simulation to measure.
+        start: The time to measure at, or the beginning of a span.
+        stop: The end of a span to average over. Without it, only the time `start` is measured.
+        what: "density", "velocity" or "temperature".
+        axis: "x", "y" or "z", or its number from 0.
+        bins: The number of equal slabs, or a rising list of their edges.
+        samples: How many evenly spaced times in the span are looked at. The default is 100.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The arrays `(places, values)`, with the middle of each of the k slabs and its value. Each
+            has the shape (k,), but velocities have the shape (k, 2) or (k, 3). With `error=True` a
+            third array holds the standard errors.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> box = scene.add_box((0, 0), (10, 2))
+        >>> disks = scene.add_disks([(1, 1), (2, 1), (3, 1), (8, 1)], radius=0.25)
+        >>> x, density = liberty.measure.profile(liberty.Simulation(scene), 0, bins=2)
+        >>> x.tolist(), density.round(9).tolist()
+        ([2.5, 7.5], [0.3, 0.1])
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     if not (isinstance(what, str) and what in QUANTITIES):

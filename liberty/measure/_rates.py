@@ -34,9 +34,31 @@ def impact_rate(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate:
-    """The whole scene's impacts per unit time, each counted once: a float, or an `Estimate`.
+    """Measures the number of impacts in the whole scene per unit time.
 
-    `obstacles=False` counts only those between two disks.
+    An impact between two disks counts once.
+
+    Args:
+        sim: The simulation to measure.
+        start: The beginning of the span of time.
+        stop: The end of the span.
+        obstacles: If False, impacts on obstacles are left out.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The rate as a float, or as an `Estimate` with `error=True`.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> box = scene.add_box((-5, -5), (5, 5))
+        >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+        >>> sim = liberty.Simulation(scene)
+        >>> liberty.measure.impact_rate(sim, 0, 40)
+        0.25
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)
@@ -81,10 +103,34 @@ def mean_free_path(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate:
-    """The distance that a disk goes between impacts with other disks: a float, or an `Estimate`.
+    """Measures the mean distance that a disk travels between impacts with other disks.
 
-    A fixed disk ends a flight, and an obstacle only with `obstacles=True`. With no impact the
-    answer is infinite.
+    An impact on a fixed disk ends a flight too.
+
+    Args:
+        sim: The simulation to measure.
+        start: The beginning of the span of time.
+        stop: The end of the span.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        obstacles: If True, an impact on an obstacle also ends a flight.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The length as a float, or as an `Estimate` with `error=True`. It is infinite if the disks
+            move but no flight ends.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> box = scene.add_box((-5, -5), (5, 5))
+        >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+        >>> sim = liberty.Simulation(scene)
+        >>> round(liberty.measure.mean_free_path(sim, 0, 40, obstacles=True), 9)
+        8.0
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     start, stop = _arguments.lasting_span(start, stop)

@@ -56,10 +56,35 @@ def speed_distribution(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> tuple[Floats, ...]:
-    """`(speeds, density)`: the bins' centres, and the share of disks per unit speed in each.
+    """Measures how the disks' speeds are distributed, as a histogram.
 
-    It is taken at `start`, or at `samples` even times (100) up to `stop`. `bins` is a count, or
-    the edges. `error=True` adds a third array, the standard errors.
+    Args:
+        sim: The simulation to measure.
+        start: The time to measure at, or the beginning of a span.
+        stop: The end of a span to average over. Without it, only the time `start` is measured.
+        bins: The number of equal bins, which then hold every speed, or a rising list of their
+            edges.
+        samples: How many evenly spaced times in the span are looked at. The default is 100.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        error: If True, the standard error is returned too.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        The arrays `(speeds, density)`, with the middle of each bin and the share of all the
+            measured disks per unit speed in it. With `error=True` a third array holds the standard
+            errors.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> disks = scene.add_disks([(0, 0), (0, 3)], [(1, 0), (3, 0)], radius=1)
+        >>> sim = liberty.Simulation(scene)
+        >>> speeds, density = liberty.measure.speed_distribution(sim, 0, bins=[0, 2, 4, 6])
+        >>> speeds.tolist(), density.tolist()
+        ([1.0, 3.0, 5.0], [0.25, 0.25, 0.0])
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     times = _arguments.sample_times(start, stop, samples, blocks, error)

@@ -44,11 +44,32 @@ def temperature(
     blocks: int = _blocks.BLOCKS,
     progress: bool | None = None,
 ) -> float | Estimate | Floats:
-    """kT, from the kinetic energy of translation: a float, or an array for many times.
+    """Measures the temperature as kT, which is an energy.
 
-    With `stop` it is the mean from `t` to `stop`, and `error=True` gives an `Estimate`. The drift
-    that a periodic region conserves is discounted, and so are the degrees of freedom that rods
-    take away. Fixed and absent disks don't count.
+    kT is the sum of mv² over the disks, divided by the number of degrees of freedom. Spin does not
+    count, and nor do fixed or absent disks. The overall drift that a periodic region conserves is
+    left out, and so are the degrees of freedom that rods and taut ropes take away.
+
+    Args:
+        sim: The simulation to measure.
+        t: One time, a list of k times, or the beginning of a span if `stop` is given.
+        stop: The end of a span to average over.
+        disks: The disks to measure, as ids, names, a boolean mask or a slice. The default is all
+            that are not fixed.
+        error: If True, the standard error is returned too. That needs a `stop`.
+        blocks: How many equal blocks of time the span is cut into. The standard error comes from
+            the scatter of their values.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        A float for one time or a span, an array of shape (k,) for k times, or an `Estimate` with
+            `error=True`. It is NaN if there is no degree of freedom.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.gas(50))
+        >>> round(liberty.measure.temperature(sim, 5), 9)
+        1.0
     """
     timeline, blocks = _arguments.timeline_of(sim), _arguments.block_count(blocks, error)
     thermometer = Thermometer(timeline, sim._disks(disks)[0])

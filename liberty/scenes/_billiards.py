@@ -25,9 +25,24 @@ def _add_fan(scene: Scene, n: int, spread: float, start: tuple[float, float], an
 
 
 def stadium(length: float = 2.0, *, n: int = 2, spread: float = 1e-6) -> Scene:
-    """Bunimovich's stadium: straight sides of that length between half circles of radius 1.
+    """Builds Bunimovich's stadium, a billiard table on which nearby paths part chaotically.
 
-    `n` points start together at speed 1, in directions `spread` apart. At length 0 it is a circle.
+    Two straight sides join half circles of radius 1. Point particles start from one place at speed
+    1, in slightly different directions. The units are arbitrary, and the points have no names.
+
+    Args:
+        length: The length of the straight sides. At 0 the table is a circle, which is not chaotic.
+        n: The number of points.
+        spread: The angle between the starting directions of one point and the next, in radians.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.stadium())
+        >>> first, second = sim.positions(60)
+        >>> bool(abs(first - second).max() > 0.1)  # they set out a millionth of a radian apart
+        True
     """
     half, scene = 0.5 * checks.number(length, "length", checks.SIZE), Scene()
     scene.add_arc((half, 0), 1, -0.5 * math.pi, 0.5 * math.pi)
@@ -39,7 +54,24 @@ def stadium(length: float = 2.0, *, n: int = 2, spread: float = 1e-6) -> Scene:
 
 
 def sinai(radius: float = 0.4, *, n: int = 2, spread: float = 1e-6) -> Scene:
-    """Sinai's billiard: a fixed disk in the middle of a square of side 2. See `stadium`."""
+    """Builds Sinai's billiard, a square table that a round post in the middle makes chaotic.
+
+    The square has sides of 2. Point particles start from one place at speed 1, in slightly
+    different directions. They are the first disks, and the fixed post is the last. The units are
+    arbitrary, and the disks have no names.
+
+    Args:
+        radius: The radius of the post, at most 1.
+        n: The number of points.
+        spread: The angle between the starting directions of one point and the next, in radians.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> liberty.scenes.sinai(0.5, n=3).radii.tolist()
+        [0.0, 0.0, 0.0, 0.5]
+    """
     scene = Scene()
     scene.add_box((-1, -1), (1, 1))
     _add_fan(scene, n, spread, (-0.9, -0.8), 0.5)
@@ -48,10 +80,26 @@ def sinai(radius: float = 0.4, *, n: int = 2, spread: float = 1e-6) -> Scene:
 
 
 def pool_table(speed: float = 7.0, *, offset: float = 0.012, deceleration: float = 0.15) -> Scene:
-    """`pool_shot` on a table with six pockets.
+    """Builds a pool break on a table with cloth and six pockets.
 
-    They are the obstacles 0 to 5: lower left, upper left, lower right, upper right, then the
-    middles of the lower and the upper side.
+    It is `pool_shot` with pockets, in metres, kilograms and seconds. The disks are named "cue" and
+    "ball 1" to "ball 15". The pockets absorb balls, so `Simulation.crossings` lists those that are
+    sunk. They are the obstacles 0 to 5, in the order lower left, upper left, lower right, upper
+    right, lower middle and upper middle.
+
+    Args:
+        speed: The cue ball's speed along x, in m/s.
+        offset: How far the cue ball starts to the side of the table's centre line, in metres.
+        deceleration: How fast the cloth slows a ball, in m/s².
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pool_table())
+        >>> sim.at(0).place("cue", position=(0, 0), velocity=(0, 1))
+        >>> sim.crossings(0, 2)[["disk", "obstacle"]].tolist()  # the cue ball is sunk
+        [(0, 5)]
     """
     scene, (x, y) = Scene(restitution=0.93), HALF_TABLE
     # The centre, the mouth, the way out and half the angle of each.

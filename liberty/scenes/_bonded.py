@@ -34,7 +34,24 @@ def _add_pivot(scene: Scene, position: Point, radius: float, name: str | None = 
 
 
 def pendulum(angle: float = 1.0, length: float = 1.0) -> Scene:
-    """A "bob" on a rod, let go at `angle` radians from straight down. Its "pivot" is the origin."""
+    """Builds a simple pendulum, which is a bob on a rigid rod that is let go from rest.
+
+    The units are metres, kilograms and seconds. The disks are named "pivot", which is fixed at the
+    origin, and "bob", which has a mass of 1 kg.
+
+    Args:
+        angle: The starting angle from straight down, in radians from -π to π. A positive angle is
+            to the right.
+        length: The length of the rod, in metres.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pendulum(angle=0.1))
+        >>> sim.positions([0, 1, 2], "bob")[:, 0].round(3).tolist()  # the period is about 2 s
+        [0.1, -0.1, 0.1]
+    """
     length = checks.number(length, "length", checks.POSITIVE)
     scene = Scene(GRAVITY)
     _add_pivot(scene, (0, 0), 0.03 * length)
@@ -44,9 +61,23 @@ def pendulum(angle: float = 1.0, length: float = 1.0) -> Scene:
 
 
 def double_pendulum(upper: float = 2.0, lower: float = 2.5) -> Scene:
-    """The bobs "upper" and "lower", let go at these angles from straight down.
+    """Builds a double pendulum, whose motion is chaotic when it is let go from high up.
 
-    The lower rod is the shorter, so that its bob clears the pivot.
+    The units are metres, kilograms and seconds. The disks are named "pivot", "upper" and "lower",
+    and each bob has a mass of 1 kg. The upper rod is 1 m long. The lower is 0.8 m long, so that its
+    bob clears the pivot.
+
+    Args:
+        upper: The upper rod's starting angle from straight down, in radians from -π to π.
+        lower: The lower rod's starting angle, measured in the same way.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.double_pendulum())
+        >>> sim.energy([0, 2]).round(6).tolist()
+        [14.452176, 14.452176]
     """
     scene = Scene(GRAVITY)
     _add_pivot(scene, (0, 0), 0.03)
@@ -58,7 +89,24 @@ def double_pendulum(upper: float = 2.0, lower: float = 2.5) -> Scene:
 
 
 def hung_cradle(n: int = 5, moving: int = 1, angle: float = 0.6) -> Scene:
-    """`n` balls on rods of length 1, `moving` of them lifted by `angle`. The balls come first."""
+    """Builds Newton's cradle, with each ball hung on a rod 1 m long.
+
+    The units are metres, kilograms and seconds. The disks have no names. The balls come first, from
+    left to right, and then their fixed pivots.
+
+    Args:
+        n: The number of balls, at least 2.
+        moving: How many balls on the left are lifted and let go, from 1 to n - 1.
+        angle: The angle by which they are lifted, in radians.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.hung_cradle(3))
+        >>> (sim.velocities(0.7, [0, 1, 2])[:, 0] > 0.01).tolist()  # only the last swings out
+        [False, False, True]
+    """
     n = checks.whole(n, "n", 2, 10_000)
     moving = checks.whole(moving, "moving", 1, n - 1)
     angle = abs(checks.number(angle, "angle", HALF_TURN))
@@ -74,7 +122,22 @@ def hung_cradle(n: int = 5, moving: int = 1, angle: float = 0.6) -> Scene:
 
 
 def block_on_rope(stiffness: float = 2e4) -> Scene:
-    """A soft block, tied by one corner to a slack rope, drops until that is taut and swings."""
+    """Builds a soft block on a slack rope, which drops until the rope is taut and then swings.
+
+    The units are metres, kilograms and seconds. Disk 0 is the fixed "pivot". The others have no
+    names and make up the block, whose corner is tied to the rope.
+
+    Args:
+        stiffness: The spring constant of each spring in the block, in N/m.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> scene = liberty.scenes.block_on_rope()
+        >>> round(scene.masses[1:].sum().item(), 1)  # the block's mass in kilograms
+        7.7
+    """
     scene = Scene(GRAVITY)
     _add_pivot(scene, (0, 0), 0.05)
     block = scene.add_block(
@@ -85,7 +148,23 @@ def block_on_rope(stiffness: float = 2e4) -> Scene:
 
 
 def twisted_block(twist: float = 1.0, stiffness: float = 500.0) -> Scene:
-    """A soft, weightless block whose middle is turned by `twist` radians and let go."""
+    """Builds a soft, weightless block whose middle is twisted and then let go.
+
+    The block is a square with sides of 2 m, made of disks and springs. The units are metres,
+    kilograms and seconds, and the disks have no names.
+
+    Args:
+        twist: The angle by which the middle is turned anticlockwise, in radians from -π to π.
+        stiffness: The spring constant of each spring, in N/m.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.twisted_block())
+        >>> round(sim.energy(0, parts=True).springs)  # the joules that the twist has stored
+        345
+    """
     twist = checks.number(twist, "twist", HALF_TURN)
     rest, radius, links = shapes.block((-1, -1), (1, 1), 0.09, 0.125)
     reach = shapes.norm(rest)
@@ -105,7 +184,23 @@ def twisted_block(twist: float = 1.0, stiffness: float = 500.0) -> Scene:
 
 
 def compressed_block(squeeze: float = 0.15, stiffness: float = 2000.0) -> Scene:
-    """Two pistons shorten a soft, weightless block by the share `squeeze`, and vanish at t = 2."""
+    """Builds a soft, weightless block that two pistons squeeze until they vanish at t = 2.
+
+    The block is 2 m wide and 1.5 m high, and is made of disks and springs. The pistons are the
+    obstacles 0 and 1. The units are metres, kilograms and seconds, and the disks have no names.
+
+    Args:
+        squeeze: The share of its width by which the block is shortened, from 0 to 1.
+        stiffness: The spring constant of each spring, in N/m.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> pistons = liberty.scenes.compressed_block(squeeze=0.15).to_dict()["planes"]
+        >>> [round(piston["velocity"][0], 9) for piston in pistons]
+        [0.1, -0.1]
+    """
     squeeze = checks.number(squeeze, "squeeze", checks.SHARE)
     scene = Scene(restitution=0.0)
     scene.add_block((-1, -0.75), (1, 0.75), radius=0.09, stiffness=stiffness, damping=1, color=TEAL)
@@ -118,7 +213,23 @@ def compressed_block(squeeze: float = 0.15, stiffness: float = 2000.0) -> Scene:
 
 
 def bridge(load: float = 150.0, breaks_at: float = 4000.0) -> Scene:
-    """A truss of springs carries itself, until a "boulder" of mass `load` drops on it at t = 1."""
+    """Builds a truss of springs that carries itself until a boulder drops on it.
+
+    The boulder appears above the bridge at t = 1, and is the disk named "boulder". The other disks
+    have no names. The units are metres, kilograms and seconds.
+
+    Args:
+        load: The boulder's mass, in kilograms.
+        breaks_at: The force at which each spring breaks, in newtons.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> scene = liberty.scenes.bridge(load=80)
+        >>> scene.names[-1], scene.masses[-1].item()
+        ('boulder', 80.0)
+    """
     span, radius = 25, 0.13
     top = np.column_stack([0.25 * (np.arange(span) - span // 2), np.zeros(span)])
     bottom = top[1:] - (0.125, 0.25)
@@ -140,7 +251,22 @@ def bridge(load: float = 150.0, breaks_at: float = 4000.0) -> Scene:
 
 
 def ragdoll_on_stairs(steps: int = 10, push: float = 1.5) -> Scene:
-    """A ragdoll leaves the top of a flight of stairs at the speed `push`."""
+    """Builds a jointed human figure that tumbles down a flight of stairs.
+
+    The units are metres, kilograms and seconds. The disks have no names, and disk 0 is the head.
+
+    Args:
+        steps: The number of steps, each 0.3 m high.
+        push: The figure's starting speed toward the stairs, in m/s.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.ragdoll_on_stairs(push=2))
+        >>> sim.velocities(0, 0).round(9).tolist()
+        [2.0, 0.0]
+    """
     steps = checks.whole(steps, "steps", 1, 1000)
     rise, tread = 0.3, 0.45
     height = steps * rise

@@ -19,9 +19,24 @@ PLANETS = {
 
 
 def projectile(speed: float = 25.0, angle: float = 0.8, drag: float = 0.012) -> Scene:
-    """Two balls are thrown alike: one "in air", with this quadratic `drag`, and one "in a vacuum".
+    """Builds two balls that are thrown alike, one through air and one through a vacuum.
 
-    They are points of 0.43 kg, so they never meet. The default is the drag of a football.
+    The disks are named "in a vacuum" and "in air". They start 1 m above the ground, and are points
+    of 0.43 kg, so they never meet. The units are metres, kilograms and seconds.
+
+    Args:
+        speed: The speed of the throw, in m/s.
+        angle: The angle of the throw above the horizontal, in radians.
+        drag: The force of the air divided by the square of the speed, in kg/m. The default is that
+            of a football.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.projectile())
+        >>> sim.positions(2, ["in a vacuum", "in air"]).round(1).tolist()
+        [[34.8, 17.2], [23.0, 8.9]]
     """
     cos, sin = cos_sin(checks.number(angle, "angle", HALF_TURN))
     speed = checks.number(speed, "speed")
@@ -36,9 +51,19 @@ def projectile(speed: float = 25.0, angle: float = 0.8, drag: float = 0.012) -> 
 
 
 def planets() -> Scene:
-    """The "Sun" and the four inner planets, by name, in AU, years and solar masses.
+    """Builds the Sun and the four inner planets, which all attract each other.
 
-    Each starts at its perihelion, and all attract each other. Their sizes are not to scale.
+    The units are astronomical units, years and solar masses. The disks are named "Mercury",
+    "Venus", "Earth", "Mars" and "Sun". Each planet starts at its closest point to the Sun, and the
+    sizes are not to scale.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.planets())
+        >>> sim.positions([0, 1], "Earth").round(2).tolist()  # it is back after a year
+        [[-0.22, 0.96], [-0.22, 0.96]]
     """
     gravitation = 4 * math.pi * math.pi
     scene, momentum = Scene(), [0.0, 0.0]
@@ -54,9 +79,21 @@ def planets() -> Scene:
 
 
 def three_body(nudge: float = 0.0) -> Scene:
-    """Three equal masses chase each other round a figure of eight, with a period of 6.3259.
+    """Builds three equal masses that chase each other round a figure of eight.
 
-    This is the orbit of Moore, and of Chenciner and Montgomery. `nudge` moves one body along x.
+    This is the orbit of Moore, and of Chenciner and Montgomery. The masses and the gravitational
+    constant are 1, and in those units the period is 6.3259. The disks have no names.
+
+    Args:
+        nudge: A distance by which disk 0 is shifted along x, to disturb the orbit.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.three_body())
+        >>> sim.positions([0, 6.3259], 0).round(3).tolist()
+        [[0.97, -0.243], [0.97, -0.243]]
     """
     (x, y), (vx, vy) = (0.97000436, -0.24308753), (0.466203685, 0.43236573)
     scene = Scene()
@@ -71,9 +108,23 @@ def three_body(nudge: float = 0.0) -> Scene:
 
 
 def magnetic_field(strength: float = 2.0) -> Scene:
-    """Unit charges circle in a uniform magnetic field, and skip along the wall of their ring.
+    """Builds six charges that circle in a uniform magnetic field, and skip along a round wall.
 
-    The red ones are positive, and the teal ones negative. They meet only by impacts.
+    The disks 0 to 2 are red and have the charge +1, and the disks 3 to 5 are teal and have the
+    charge -1. They act on each other only by impacts. The units are arbitrary, and the disks have
+    no names.
+
+    Args:
+        strength: The magnetic field B, which points out of the plane if it is positive. A disk of
+            mass m circles at B/m radians per unit time.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.magnetic_field())
+        >>> sim.energy([0, 2]).round(9).tolist()  # a magnetic field does no work
+        [8.56, 8.56]
     """
     strength = checks.number(strength, "strength")
     scene = Scene()
@@ -92,7 +143,24 @@ def magnetic_field(strength: float = 2.0) -> Scene:
 
 
 def pool_shot(speed: float = 5.0, *, offset: float = 0.01, deceleration: float = 0.15) -> Scene:
-    """`pool_break` on cloth: the balls lose a little at each impact, slow down and stop."""
+    """Builds a pool break on cloth, where the balls slow down and stop.
+
+    It is `pool_break` with a table's friction and a restitution of 0.93, in metres, kilograms and
+    seconds. The disks are named "cue" and "ball 1" to "ball 15".
+
+    Args:
+        speed: The cue ball's speed along x, in m/s.
+        offset: How far the cue ball starts to the side of the table's centre line, in metres.
+        deceleration: How fast the cloth slows a ball, in m/s².
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pool_shot(speed=0.3))
+        >>> sim.positions([0, 5], "cue")[:, 0].round(3).tolist()  # too gentle to reach the rack
+        [-0.635, -0.335]
+    """
     scene = pool_break(speed, offset=offset, restitution=0.93)
     scene.add_table_friction(deceleration)
     return scene

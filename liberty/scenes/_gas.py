@@ -115,11 +115,27 @@ def gas(
     n: int = 400, packing: float = 0.3, *, seed: int = 0, periodic: bool = True,
     dimensions: int = 2,
 ) -> Scene:  # fmt: skip
-    """`n` disks or spheres of diameter 1 and mass 1, with kT = 1 and no net momentum.
+    """Builds a gas of hard disks or spheres, in a square or a cube.
 
-    `packing` is the share of a square or a cube that they fill. They start near the sites of a
-    lattice, row by row, with Maxwell's velocities. The kinetic energy is kT/2 for each degree of
-    freedom. A periodic region conserves momentum, which takes one along each axis.
+    The units are such that each disk has diameter 1 and mass 1, and kT is 1. The disks have no
+    names. They have Maxwell's velocities with no net momentum, and start near the sites of a
+    lattice, so let the gas mix before you measure it.
+
+    Args:
+        n: The number of disks.
+        packing: The share of the area or volume that the disks fill, which sets the size of the
+            region. If they don't fit, the error gives the highest packing that does.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+        periodic: If True, the region wraps around at its edges. If False, it is a box with walls.
+        dimensions: 2 for disks in a plane, or 3 for spheres.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.gas(50, periodic=False))
+        >>> round(sim.energy(5), 9)  # kT for each disk
+        50.0
     """
     with checks.naming("gas"):
         n = checks.whole(n, "n", 1, MOST_DISKS)

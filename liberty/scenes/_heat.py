@@ -24,9 +24,26 @@ def _add_gas(scene: Scene, n: int, seed: int, shift: float = 0.0) -> float:
 def piston(
     n: int = 200, *, load: float = 2.0, mass: float = 100.0, seed: int = 0, dimensions: int = 2
 ) -> Scene:
-    """A thin gas under a free piston, obstacle 0, on a floor that holds it at kT = 1.
+    """Builds a thin gas under a loaded piston, on a floor that holds it at kT = 1.
 
-    The force on the piston is `load` times what an ideal gas would bear at first.
+    The piston is obstacle 0 and the floor is obstacle 1. There is no gravity, and a constant force
+    pushes the piston down. The disks have diameter 1 and mass 1, and no names.
+
+    Args:
+        n: The number of disks.
+        load: The force on the piston, as a multiple of what an ideal gas would bear at the start.
+            At 2, an ideal gas would settle at half its volume.
+        mass: The piston's mass, in units of one disk's.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+        dimensions: 2 for disks in a plane, or 3 for spheres.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.piston(20))
+        >>> bool(sim.obstacle_offsets(20)[0, 1] < 0)  # the piston has sunk
+        True
     """
     scene = Scene(seed=seed, dimensions=dimensions)
     side, (*ways, up) = _add_gas(scene, n, seed), np.eye(dimensions)
@@ -41,7 +58,27 @@ def piston(
 def heat_flow(
     n: int = 400, *, hot: float = 3.0, cold: float = 0.3, seed: int = 0, dimensions: int = 2
 ) -> Scene:
-    """A thin gas between a hot wall on the left and a cold one on the right: obstacles 0 and 1."""
+    """Builds a thin gas that carries heat from a hot wall on the left to a cold one on the right.
+
+    The hot wall is obstacle 0 and the cold wall is obstacle 1. The gas starts at kT = 1. The disks
+    have diameter 1 and mass 1, and no names.
+
+    Args:
+        n: The number of disks.
+        hot: The temperature of the left wall, as kT.
+        cold: The temperature of the right wall, as kT.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+        dimensions: 2 for disks in a plane, or 3 for spheres.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.heat_flow(20))
+        >>> x, kT = liberty.measure.profile(sim, 50, 250, what="temperature", bins=2)
+        >>> bool(kT[0] > kT[1])
+        True
+    """
     scene = Scene(seed=seed, dimensions=dimensions)
     side = _add_gas(scene, n, seed)
     for axis, way in enumerate(np.eye(dimensions)):
@@ -51,9 +88,24 @@ def heat_flow(
 
 
 def demon(n: int = 200, *, speed: float = 1.3, seed: int = 0) -> Scene:
-    """Maxwell's demon is the wall, obstacle 0, between two gases.
+    """Builds Maxwell's demon, a wall between two gases that sorts their disks by speed.
 
-    It lets disks that are faster than `speed` go to the right, and slower ones to the left.
+    The demon is obstacle 0. It lets fast disks through to the right and slow ones to the left, so
+    the right side warms up. Both gases start at kT = 1. The disks have diameter 1 and mass 1, and
+    no names.
+
+    Args:
+        n: The number of disks on both sides together, at least 4.
+        speed: The speed that divides fast disks from slow ones.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> passed = liberty.Simulation(liberty.scenes.demon(20)).crossings(0, 50)
+        >>> len(passed)  # the disks that it has let through
+        15
     """
     if checks.whole(n, "n", 0, 2**53) < 4:
         raise SceneError(f"n must be at least 4, got {n}")

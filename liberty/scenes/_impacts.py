@@ -13,10 +13,23 @@ RACK = ((1,), (9, 2), (10, 8, 3), (11, 7, 14, 4), (5, 13, 15, 6, 12))
 
 
 def pool_break(speed: float = 5.0, *, offset: float = 0.0, restitution: float = 1.0) -> Scene:
-    """A cue ball breaks a tight rack on a nine-foot table without pockets, in metres.
+    """Builds a cue ball that breaks a tight rack, on a nine-foot table with no pockets or friction.
 
-    `offset` moves the cue ball sideways; at 0 the break is mirror-symmetric. The disks are named
-    "cue" and "ball 1" to "ball 15".
+    The units are metres, kilograms and seconds, and the origin is the middle of the table. The
+    disks are named "cue" and "ball 1" to "ball 15". With no `offset` the break is mirror-symmetric.
+
+    Args:
+        speed: The cue ball's speed along x, in m/s.
+        offset: How far the cue ball starts to the side of the table's centre line, in metres.
+        restitution: The coefficient of restitution of all impacts, from 0 to 1.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pool_break())
+        >>> round(sim.next_impact(0, disks="cue")["time"].item(), 4)
+        0.2426
     """
     scene = Scene(restitution=restitution)
     scene.add_box((-HALF_TABLE[0], -HALF_TABLE[1]), HALF_TABLE)
@@ -42,7 +55,24 @@ def add_rack(scene: Scene, speed: float, offset: float) -> None:
 
 
 def cradle(n: int = 5, moving: int = 1, *, restitution: float = 1.0) -> Scene:
-    """Newton's cradle in a box: of `n` balls in a row, `moving` run into the others at speed 1."""
+    """Builds Newton's cradle as a row of balls between two walls, with no gravity.
+
+    The balls have diameter 1 and mass 1, in arbitrary units. They have no names, and are numbered
+    from left to right.
+
+    Args:
+        n: The number of balls, at least 2.
+        moving: How many balls on the left run into the others at speed 1, from 1 to n - 1.
+        restitution: The coefficient of restitution of all impacts, from 0 to 1.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.cradle(5, moving=2))
+        >>> sim.velocities(3)[:, 0].tolist()
+        [0.0, 0.0, 0.0, 1.0, 1.0]
+    """
     n = checks.whole(n, "n", 2, 10_000)
     moving = checks.whole(moving, "moving", 1, n - 1)
     scene = Scene(restitution=restitution)
@@ -55,9 +85,21 @@ def cradle(n: int = 5, moving: int = 1, *, restitution: float = 1.0) -> Scene:
 
 
 def pi_blocks(digits: int = 5) -> Scene:
-    """Galperin's two blocks and a wall: the number of impacts is the first `digits` digits of π.
+    """Builds Galperin's two blocks and a wall, whose number of impacts spells the digits of π.
 
-    The mass ratio is 100 to the power of `digits` - 1.
+    The disk named "heavy" runs at speed 1 into the disk named "light", which has mass 1 and lies
+    between it and the wall. The units are arbitrary.
+
+    Args:
+        digits: How many digits of π to count, from 1 to 12. The heavy disk's mass is
+            `100 ** (digits - 1)`, and each further digit takes ten times as many impacts.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> len(liberty.Simulation(liberty.scenes.pi_blocks(4)).impacts(0, 100))
+        3141
     """
     digits = checks.whole(digits, "digits", 1, 12)
     scene = Scene()

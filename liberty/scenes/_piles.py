@@ -48,9 +48,25 @@ def pour(
     n: int = 900, *, seed: int = 0, restitution: float = 0.5, friction: float = 0.3,
     dimensions: int = 2,
 ) -> Scene:  # fmt: skip
-    """A loose column of `n` grains falls into a bin of planes, which widens with `n`.
+    """Builds a loose column of grains that falls into a bin and settles into a pile.
 
-    In three dimensions z is up.
+    The units are metres, kilograms and seconds. The grains have no names, and their radii are
+    within 10% of 0.1 m.
+
+    Args:
+        n: The number of grains. The bin is wider for more of them.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+        restitution: The coefficient of restitution of all impacts, from 0 to 1.
+        friction: The coefficient of friction of all contacts.
+        dimensions: 2 for disks in a plane, or 3 for spheres, with z pointing up.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pour(4))
+        >>> round(sim.energy(5, parts=True).kinetic, 6)  # they have come to rest
+        0.0
     """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
     level = checks.whole(dimensions, "dimensions", 2, 3) - 1
@@ -68,7 +84,24 @@ def pour(
 
 
 def hourglass(n: int = 400, *, seed: int = 0, friction: float = 0.2) -> Scene:
-    """`n` grains run through a neck about six grains wide, at y = 0."""
+    """Builds an hourglass, in which grains run through a neck about six grains wide at y = 0.
+
+    The units are metres, kilograms and seconds. The grains have no names, and their radii are
+    within 10% of 0.1 m.
+
+    Args:
+        n: The number of grains.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+        friction: The coefficient of friction of all contacts.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.hourglass(8))
+        >>> (sim.positions([0, 1])[:, :, 1] < 0).sum(axis=1).tolist()  # grains below the neck
+        [0, 8]
+    """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
     columns = max(math.ceil(math.sqrt(n)), 8)
     neck, half = 6 * GRAIN, 0.5 * columns * PITCH + 0.05
@@ -83,7 +116,24 @@ def hourglass(n: int = 400, *, seed: int = 0, friction: float = 0.2) -> Scene:
 
 
 def galton(n: int = 200, rows: int = 12, *, seed: int = 0) -> Scene:
-    """`n` balls fall from a funnel through `rows` rows of pegs into bins. The balls come first."""
+    """Builds a Galton board, on which balls fall from a funnel through rows of pegs into bins.
+
+    The units are metres, kilograms and seconds. The disks have no names. The balls come first, and
+    then the fixed pegs.
+
+    Args:
+        n: The number of balls.
+        rows: The number of rows of pegs.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> scene = liberty.scenes.galton(10, rows=2)
+        >>> scene.count - 10  # the pegs
+        7
+    """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
     rows = checks.whole(rows, "rows", 1, 1000)
     pitch, drop, peg, neck = 0.7, 0.6, 0.22, 0.3
@@ -117,7 +167,26 @@ def galton(n: int = 200, rows: int = 12, *, seed: int = 0) -> Scene:
 def shaken_tray(
     n: int = 120, *, acceleration: float = 4.0, frequency: float = 5.0, seed: int = 0
 ) -> Scene:
-    """Grains in a box that is shaken up and down, at that many g and cycles in unit time."""
+    """Builds a box of grains that is shaken up and down, so that the grains dance.
+
+    The units are metres, kilograms and seconds. The grains have no names, and their radii are
+    within 10% of 0.1 m.
+
+    Args:
+        n: The number of grains.
+        acceleration: The box's greatest acceleration, as a multiple of g. Above 1 it throws the
+            grains off its floor.
+        frequency: The number of shakes in each second.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.shaken_tray(4))
+        >>> sim.obstacle_offsets(0.05).round(4).tolist()  # the top of the first stroke
+        [[0.0, 0.0398]]
+    """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
     rate = math.tau * checks.number(frequency, "frequency", checks.POSITIVE)
     swing = -GRAVITY[1] * checks.number(acceleration, "acceleration") / (rate * rate)
@@ -130,7 +199,25 @@ def shaken_tray(
 
 
 def drum(n: int = 150, *, turns: float = 0.15, friction: float = 0.7, seed: int = 0) -> Scene:
-    """Grains tumble in a drum that makes so many turns in unit time, anticlockwise."""
+    """Builds a turning drum in which grains tumble.
+
+    The units are metres, kilograms and seconds. The grains have no names, and their radii are
+    within 10% of 0.1 m.
+
+    Args:
+        n: The number of grains.
+        turns: The drum's number of turns in each second, anticlockwise if it is positive.
+        friction: The coefficient of friction of all contacts.
+        seed: A whole number that fixes the random start. The same seed gives the same scene.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.drum(1))
+        >>> bool(sim.spins(1, 0) > 0)  # the drum rolls a lone grain anticlockwise
+        True
+    """
     n, random = checks.whole(n, "n", 1, MOST_DISKS), Random(seed)
     columns, scene = math.ceil(math.sqrt(n)), Scene(GRAVITY, restitution=0.3, friction=friction)
     radius = 0.72 * PITCH * (columns + 0.5)
@@ -141,10 +228,24 @@ def drum(n: int = 150, *, turns: float = 0.15, friction: float = 0.7, seed: int 
 
 
 def draw_and_follow(speed: float = 1.5, *, spin: float = 2.0) -> Scene:
-    """Three pool shots side by side, in three dimensions with z up, in metres.
+    """Builds three pool shots side by side, which show what the cue ball's spin does.
 
-    Each cue ball hits a ball full on. "draw" has backspin and comes back, "follow" has topspin and
-    runs on, and "stun" has just lost its spin. `spin` is the rim's speed over the ball's.
+    Each cue ball hits another ball full on. The one named "draw" has backspin and comes back,
+    "follow" has topspin and runs on, and "stun" has just lost its spin. The balls that they hit
+    have no names. The scene has three dimensions with z up, in metres, kilograms and seconds.
+
+    Args:
+        speed: The cue balls' speed along x, in m/s.
+        spin: The speed of the surface of "draw" and "follow" about their centres, as a multiple of
+            `speed`. At 1, "follow" rolls without slipping.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.draw_and_follow())
+        >>> sim.velocities(0.5, ["draw", "follow"])[:, 0].round(1).tolist()
+        [-0.6, 0.6]
     """
     speed, spin = checks.number(speed, "speed"), checks.number(spin, "spin")
     radius, cloth = 0.028575, 0.2
@@ -165,10 +266,24 @@ def draw_and_follow(speed: float = 1.5, *, spin: float = 2.0) -> Scene:
 
 
 def pyramid(rows: int = 10, *, friction: float = 0.8, chocks: bool = True) -> Scene:
-    """A triangular stack on a floor, `rows` disks high.
+    """Builds a triangular stack of disks that stands on a floor.
 
-    `chocks` are two low, smooth walls that hold the bottom row. Without them, friction alone must
-    keep the disks from rolling apart, which is precarious for more than a few rows.
+    The units are metres, kilograms and seconds. The disks have a radius of 0.1 m and a mass of 1
+    kg. They have no names, and are numbered row by row from the bottom.
+
+    Args:
+        rows: The number of rows.
+        friction: The coefficient of friction of all contacts.
+        chocks: If True, two low, smooth walls hold the bottom row. Without them, friction alone
+            must keep the disks from rolling apart, which is precarious for more than a few rows.
+
+    Returns:
+        A new scene.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.pyramid(2))
+        >>> sim.positions([0, 2], 2)[:, 1].round(2).tolist()  # the top disk stays up
+        [0.27, 0.27]
     """
     rows = checks.whole(rows, "rows", 1, 1000)
     scene = Scene(GRAVITY, restitution=0.2, friction=friction)
