@@ -38,11 +38,16 @@ _CHILD = (
 
 
 class Difference(NamedTuple):
-    """Where two runs first part.
+    """A difference says when, where and how two runs first part.
 
-    `disk` is the lowest id whose path differs from `time` on. `event` is what happened to it
-    then, in either run: "start", an edit such as "kick", "impact", "seam", "tick", "contact",
-    "series", "stall", or "impossible edit", which has no disk.
+    Attributes:
+        time: The first time at which the runs differ.
+        disk: The lowest id of a disk whose path differs from then on, or None if no disk is at
+            fault, as for an impossible edit.
+        event: What happened to that disk then, in either run. It is "start", the name of an edit
+            such as "kick", "impact", "absorption", "contact", "stall" or "impossible edit". It may
+            also be "seam" for crossing the edge of a periodic region, "tick" for a time step, or
+            "series" for a new piece of a curved path.
     """
 
     time: float
@@ -56,11 +61,13 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    """What `verify` found. It is true only if all agreed.
+    """A verification is the report of `verify`. It counts as true only if all checks agreed.
 
-    `checks` has a line for each comparison, and for any part that could not be checked. `problems`
-    has one for each that failed. `fingerprint` is that of the scene at `until`, or None if it
-    cannot be run so far.
+    Attributes:
+        until: The time up to which the run was checked.
+        fingerprint: The run's fingerprint at `until`, or None if it can't be run so far.
+        checks: A line of text for each comparison, and for any part that could not be checked.
+        problems: A line of text for each comparison that failed.
     """
 
     until: float
@@ -78,16 +85,24 @@ class Verification:
 
 
 def first_difference(a: Run, b: Run, until: float) -> Difference | None:
-    """The first time, disk and event at which two runs differ, from 0 up to and at `until`.
+    """Finds the first moment at which two runs differ, even in the last bit of a number.
 
-    Each is a simulation, a scene or a file. A negative `until` looks into the past.
+    Args:
+        a: One run, as a simulation, a scene, or the path of a saved run or a scene file.
+        b: The other run, in any of those forms.
+        until: The last time to compare. The search starts at 0, and a negative time makes it look
+            into the past.
 
-    >>> scene = Scene()
-    >>> ball = scene.add_disk((0, 0), (1, 0), radius=1)
-    >>> kicked = scene.copy()
-    >>> kicked.at(3).kick(ball, (2**-52, 0))
-    >>> first_difference(scene, kicked, until=10)
-    Difference(time=3.0, disk=0, event='kick')
+    Returns:
+        A `Difference` with the time, the disk and the event, or None if the runs are the same.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> ball = scene.add_disk((0, 0), (1, 0), radius=1)
+        >>> kicked = scene.copy()
+        >>> kicked.at(3).kick(ball, (2**-52, 0))
+        >>> liberty.first_difference(scene, kicked, until=10)
+        Difference(time=3.0, disk=0, event='kick')
     """
     until = arguments.one_time("until", until)
     histories = [_timeline_of(run).history_for(until) for run in (a, b)]
@@ -98,11 +113,25 @@ def first_difference(a: Run, b: Run, until: float) -> Difference | None:
 
 
 def verify(scene_or_file: Run, until: float | None = None, *, samples: int = 16) -> Verification:
-    """Reruns in a fresh process, with other settings and orders of queries, and compares.
+    """Checks that a run repeats exactly, by running it again in other ways.
 
-    Fingerprints are compared at `samples` times up to `until`. Of a saved run or a simulation,
-    every stored checkpoint and event is also compared with a recomputation from the scene, and
-    `until` defaults to the furthest time computed.
+    The run is repeated in a fresh process, with other memory settings and other orders of queries,
+    and the fingerprints are compared. For a simulation or a saved run, all that is stored is also
+    compared with a new computation from the scene.
+
+    Args:
+        scene_or_file: A scene, a simulation, or the path of a saved run or a scene file.
+        until: The time up to which to check. A scene needs it. For a simulation or a saved run, the
+            default is the furthest time computed.
+        samples: The number of times at which fingerprints are compared.
+
+    Returns:
+        A `Verification`, which is true if all agreed, and which prints as a report.
+
+    Examples:
+        >>> report = liberty.verify(liberty.scenes.cradle(), until=5)
+        >>> bool(report), report.problems
+        (True, ())
     """
     until = None if until is None else arguments.one_time("until", until)
     samples = checks.whole(samples, "samples", 1, 100_000)

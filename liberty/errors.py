@@ -9,21 +9,35 @@ from typing import Any
 
 
 class LibertyError(Exception):
-    """The base of every error that Liberty raises on purpose."""
+    """This is the base class of Liberty's own errors, so catching it catches them all."""
 
 
 class SceneError(LibertyError, ValueError):
-    """A scene, an edit or a setting is invalid."""
+    """A scene, a scene file, an edit or an argument is invalid.
+
+    The message names the thing and the value at fault. This error is also a `ValueError`.
+    """
 
     _row: int | None = None  # of an array argument, if only one is at fault
 
 
 class TimeError(LibertyError, ValueError):
-    """A time or a span cannot be answered."""
+    """A time or a span of time can't be answered.
+
+    For example, it is not finite, or it is negative in a scene that can't be run backward. This
+    error is also a `ValueError`.
+    """
 
 
 class StallError(LibertyError):
-    """The motion cannot go on: `disks` are jammed at `time`. All before it stays readable."""
+    """The motion can't go on, for example because disks are jammed.
+
+    All times before the stall can still be asked for.
+
+    Attributes:
+        time (float): The time at which the run stalls.
+        disks (tuple[int, ...]): The ids of the disks that are involved.
+    """
 
     def __init__(self, message: str, time: float = float("nan"), disks: Iterable[int] = ()) -> None:
         super().__init__(message)
@@ -32,11 +46,16 @@ class StallError(LibertyError):
 
 
 class FileFormatError(LibertyError):
-    """A saved run is damaged, too new, or not a saved run at all."""
+    """A saved run is damaged, is too new for this version, or is not a saved run at all."""
 
 
 class SweepError(LibertyError):
-    """Cases failed. `failures` has their errors by index, and `results` has None for them."""
+    """Some cases of a `sweep` failed. The error holds the results of the others.
+
+    Attributes:
+        results (list): The results in the order of the cases, with None for each that failed.
+        failures: A dict from the index of each failed case to its exception.
+    """
 
     def __init__(
         self, message: str, results: Iterable[Any] = (), failures: Mapping[int, Any] | None = None
@@ -47,11 +66,14 @@ class SweepError(LibertyError):
 
 
 class OverlapWarning(UserWarning):
-    """Disks overlap deeply where they are placed."""
+    """Disks overlap deeply where they are placed. The message names the worst pair."""
 
 
 class RevisionWarning(UserWarning):
-    """A saved run of another physics revision goes on under the present one."""
+    """A run that was saved under another revision of the physics goes on under the present one.
+
+    What is computed from then on may differ from what the older version would have given.
+    """
 
 
 def warn(message: str, category: type[Warning]) -> None:

@@ -30,9 +30,13 @@ MODE_NAMES[[TICKED, ASLEEP, ABSENT]] = "ticked", "asleep", "absent"
 
 
 class Segment(NamedTuple):
-    """One piece of a disk's path. Row k of `coefficients` is (x, y, angle) for (t - start)^k.
+    """A segment is one piece of a disk's path, given as a polynomial in time.
 
-    In three dimensions it is (x, y, z).
+    Attributes:
+        start: The time at which the piece begins.
+        end: The time at which it ends.
+        coefficients: An array of shape (k, 3), whose row i multiplies `(t - start)**i`. The columns
+            are x, y and the angle, or x, y and z in three dimensions.
     """
 
     start: float
@@ -64,23 +68,79 @@ class Querying:
 
     @query
     def positions(self, t: ArrayLike, disks: Disks = None, *, unwrapped: bool = False) -> Floats:
-        """Centres: `(n, 2)` for one time, `(len(t), n, 2)` for many. One disk drops its axis.
+        """Returns the positions of the disks' centres.
 
-        `disks` takes ids or names. A disk is NaN while it is absent. At an impact, this and
-        every other query gives the value after it. `unwrapped` undoes periodic wrapping.
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+            unwrapped: If True, a disk in a periodic region is followed across the edges, and is not
+                wrapped back into the region.
+
+        Returns:
+            An array of shape (n, 2) for one time, or (k, n, 2) for k times. A single id or name
+                drops the axis of length n. In three dimensions the last axis has length 3. A disk's
+                values are NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.positions(1.5).tolist()
+            [[3.0, 0.0]]
+            >>> sim.positions([1, 2], ball).tolist()
+            [[2.0, 0.0], [4.0, 0.0]]
         """
         times, ids, rows = self._rows(t, disks)
         return queries.positions(self._timeline, times, ids, unwrapped=unwrapped)[rows]
 
     @query
     def velocities(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Velocities, shaped as `positions` are."""
+        """Returns the velocities of the disks' centres.
+
+        At the very time of an impact or an edit, it gives the velocity after it.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of shape (n, 2) for one time, or (k, n, 2) for k times. A single id or name
+                drops the axis of length n. In three dimensions the last axis has length 3. A disk's
+                values are NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> liberty.Simulation(scene).velocities(3, ball).tolist()
+            [2.0, -30.0]
+        """
         times, ids, rows = self._rows(t, disks)
         return queries.velocities(self._timeline, times, ids)[rows]
 
     @query
     def angles(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Angles in radians, anticlockwise and not wrapped: `(n,)` or `(len(t), n)`."""
+        """Returns the disks' angles, in radians anticlockwise.
+
+        Angles are not wrapped, so they count whole turns too. Spheres have no angles, so in three
+        dimensions this raises a `SceneError`.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of shape (n,) for one time, or (k, n) for k times. A single id or name drops
+                the axis of length n. A disk's value is NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> top = scene.add_disk((0, 0), radius=1, spin=2)
+            >>> liberty.Simulation(scene).angles([1, 10], top).tolist()
+            [2.0, 20.0]
+        """
         with checks.naming("angles"):
             checks.require_plane(self._timeline.plan.dimensions, "only a sphere's spin is kept")
         times, ids, rows = self._rows(t, disks)
@@ -88,19 +148,72 @@ class Querying:
 
     @query
     def spins(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Angular velocities, shaped as `angles` are; in three dimensions, as `positions` are."""
+        """Returns the disks' angular velocities, in radians per unit time.
+
+        In a plane a positive spin is anticlockwise. In three dimensions each spin is a vector, so
+        the result has a further last axis of length 3.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of shape (n,) for one time, or (k, n) for k times. A single id or name drops
+                the axis of length n. A disk's value is NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> top = scene.add_disk((0, 0), radius=1, inertia=2, torque=1)
+            >>> liberty.Simulation(scene).spins([2, 4], top).tolist()
+            [1.0, 2.0]
+        """
         times, ids, rows = self._rows(t, disks)
         return queries.state_parts(queries.states(self._timeline, times, ids))[3][rows].copy()
 
     @query
     def radii(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Radii, which `set_disk` may change, shaped as `angles` are."""
+        """Returns the disks' radii at a time, which `set_disk` may have changed.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of shape (n,) for one time, or (k, n) for k times. A single id or name drops
+                the axis of length n. A disk's value is NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> scene.at(2).set_disk(ball, radius=3)
+            >>> liberty.Simulation(scene).radii([1, 2], ball).tolist()
+            [1.0, 3.0]
+        """
         times, ids, rows = self._rows(t, disks)
         return queries.traits(self._timeline, times, ids, "radius")[rows]
 
     @query
     def masses(self, t: ArrayLike, disks: Disks = None) -> Floats:
-        """Masses, which `set_disk` may change, shaped as `angles` are."""
+        """Returns the disks' masses at a time, which `set_disk` may have changed.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of shape (n,) for one time, or (k, n) for k times. A single id or name drops
+                the axis of length n. A disk's value is NaN while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> scene.at(2).set_disk(ball, mass=5)
+            >>> liberty.Simulation(scene).masses([1, 2], ball).tolist()
+            [1.0, 5.0]
+        """
         times, ids, rows = self._rows(t, disks)
         return queries.traits(self._timeline, times, ids, "mass")[rows]
 
@@ -112,10 +225,27 @@ class Querying:
     def energy(self, t: float | Times, *, parts: Literal[True]) -> queries.Energy: ...
     @query
     def energy(self, t: ArrayLike, *, parts: bool = False) -> float | Floats | queries.Energy:
-        """The kinetic and potential energy: a float, or one for each time.
+        """Returns the total kinetic and potential energy.
 
-        `parts=True` gives a named tuple of such: `kinetic`, `gravity`, `springs` and `fields`. The
-        last counts attractors, attraction and potentials, but no field that is given as a force.
+        It counts the disks that can move and free pistons. A force that is given to a disk or a
+        piston, or as a field's `force`, has no potential energy, so its work changes the total.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            parts: If True, the energy is split into its parts.
+
+        Returns:
+            A float for one time, or an array of shape (k,) for k times. With `parts=True` it is a
+                named tuple of those, with the fields `kinetic`, `gravity`, `springs` and `fields`.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> ball = scene.add_disk((0, 20), radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.energy([0, 1]).tolist()
+            [200.0, 200.0]
+            >>> sim.energy(1, parts=True)
+            Energy(kinetic=50.0, gravity=150.0, springs=0.0, fields=0.0)
         """
         times, time = self._times(t, 12)
         total, each = queries.energy(self._timeline, times)
@@ -126,21 +256,64 @@ class Querying:
 
     @query
     def momentum(self, t: ArrayLike) -> Floats:
-        """The momentum of movable disks and free pistons: `(2,)` or `(len(t), 2)`."""
+        """Returns the total momentum of the disks that can move and of free pistons.
+
+        Args:
+            t: One time, or a list of k times in any order.
+
+        Returns:
+            An array of shape (2,) for one time, or (k, 2) for k times. In three dimensions the last
+                axis has length 3.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pair = scene.add_disks([(0, 0), (4, 0)], [(2, 0), (0, 0)], radius=1)
+            >>> liberty.Simulation(scene).momentum([0, 5]).tolist()  # before and after the impact
+            [[2.0, 0.0], [2.0, 0.0]]
+        """
         times, time = self._times(t)
         return queries.momentum(self._timeline, times)[time]
 
     @query
     def bond_forces(self, t: ArrayLike) -> Floats:
-        """Each bond's tension, NaN while it is absent or broken: `(m,)` or `(len(t), m)`."""
+        """Returns the tension in each spring, rod and rope.
+
+        A tension is positive when the bond pulls, and negative when it pushes. The rods that sticky
+        disks form have no id, so only `bonds` lists them.
+
+        Args:
+            t: One time, or a list of k times in any order.
+
+        Returns:
+            An array of shape (m,) for m bonds at one time, or (k, m) for k times. A bond's value is
+                NaN while it is absent or broken.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> chain = scene.add_chain((0, 0), (0, -3), 4, radius=0.1, anchor="start")
+            >>> liberty.Simulation(scene).bond_forces(1).round(9).tolist()
+            [30.0, 20.0, 10.0]
+        """
         times, time = self._times(t)
         return queries.bond_forces(self._timeline, times)[time]
 
     @query
     def obstacle_offsets(self, t: ArrayLike) -> Floats:
-        """How far each obstacle is from where it was made: `(m, 2)` or `(len(t), m, 2)`.
+        """Returns how far each obstacle has moved from where it was made.
 
-        An obstacle is NaN while it is absent.
+        Args:
+            t: One time, or a list of k times in any order.
+
+        Returns:
+            An array of shape (m, 2) for m obstacles at one time, or (k, m, 2) for k times. In three
+                dimensions the last axis has length 3. An obstacle's values are NaN while it is
+                absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> lift = scene.add_plane((0, 0), (0, 1), velocity=(0, 2))
+            >>> liberty.Simulation(scene).obstacle_offsets(3).tolist()
+            [[0.0, 6.0]]
         """
         plan = self._timeline.plan
         times, time = self._times(t, 5 * plan.dimensions * len(plan.obstacles))
@@ -148,23 +321,76 @@ class Querying:
 
     @query
     def contacts(self, t: float) -> NDArray[Any]:
-        """The lasting contacts: `a`, `b`, `obstacle`, `point` and `normal` as in `impacts`.
+        """Lists the lasting contacts, in which a disk rests, rolls or slides on something.
 
-        `force` pushes the two apart. `friction` acts on `b`: along the normal turned by 90°, or in
-        three dimensions as a vector.
+        Each row has these fields.
+
+        - `a` and `b` are the ids of the disks, and `b` is -1 for a contact with an obstacle.
+        - `obstacle` is the obstacle's id, or -1 for a contact between disks.
+        - `point` is where they touch, and `normal` is the unit vector that points away from `a`.
+        - `force` is the normal force, which pushes the two apart.
+        - `friction` is the force on `b` along the normal turned anticlockwise by 90°. In three
+          dimensions it is a vector.
+
+        Args:
+            t: One time.
+
+        Returns:
+            A NumPy structured array with a row for each contact.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> floor = scene.add_plane((0, 0), (0, 1))
+            >>> ball = scene.add_disk((0, 1), radius=1, mass=2)
+            >>> liberty.Simulation(scene).contacts(1)["force"].round(6).tolist()
+            [20.0]
         """
         return probe.contacts(self._timeline, self._time(t))
 
     @query
     def bonds(self, t: float) -> NDArray[Any]:
-        """The whole bonds: `bond` (-1 for one that sticky disks formed), `a`, `b` and `force`."""
+        """Lists the bonds that are whole at a time, including those that sticky disks have formed.
+
+        Args:
+            t: One time.
+
+        Returns:
+            A NumPy structured array with a row for each bond. The field `bond` is its id, or -1 if
+                sticky disks formed it. `a` and `b` are its disks, and `force` is its tension.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pair = scene.add_disks([(0, 0), (4, 0)], [(2, 0), (0, 0)], radius=1, sticky=True)
+            >>> liberty.Simulation(scene).bonds(2)[["bond", "a", "b"]].tolist()
+            [(-1, 0, 1)]
+        """
         return probe.bonds(self._timeline, self._time(t))
 
     @query
     def modes(self, t: ArrayLike, disks: Disks = None) -> NDArray[np.str_]:
-        """For each disk "exact", "ticked", "asleep" or "absent", in the shape that `angles` has.
+        """Tells how each disk's motion is being computed.
 
-        A ticked disk advances in short straight steps, with a bounded error. A fixed one is exact.
+        - "exact" means that the path is solved to the rounding of the numbers. A fixed disk is
+          always exact.
+        - "ticked" means that the disk advances in short time steps, with a bounded error.
+        - "asleep" means that the disk has come to rest, and costs nothing until it is disturbed.
+        - "absent" means that the disk has not been added yet, or has been removed.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
+                default is all disks.
+
+        Returns:
+            An array of those words, of shape (n,) for one time, or (k, n) for k times. A single id
+                or name drops the axis of length n.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> scene.at(2).remove(ball)
+            >>> liberty.Simulation(scene).modes([1, 3], ball).tolist()
+            ['exact', 'absent']
         """
         times, ids, index = self._rows(t, disks)
         codes = np.zeros((len(times), self._timeline.plan.count), np.int8)
@@ -174,7 +400,23 @@ class Querying:
 
     @query
     def fingerprint(self, t: float) -> str:
-        """SHA-256 of each present disk's pose, velocity and spin, as little-endian doubles."""
+        """Returns a short text that identifies the exact state of all disks at a time.
+
+        Two runs have the same fingerprint only if the position, angle, velocity and spin of every
+        disk that is present agree to the last bit.
+
+        Args:
+            t: One time.
+
+        Returns:
+            The SHA-256 hash of those numbers as little-endian doubles, in 64 hexadecimal digits.
+
+        Examples:
+            >>> scene = liberty.scenes.cradle()
+            >>> first, second = liberty.Simulation(scene), liberty.Simulation(scene)
+            >>> first.fingerprint(5) == second.fingerprint(5)
+            True
+        """
         state = queries.states(self._timeline, np.array([self._time(t)]))[0]
         present = state[~np.isnan(state[:, 0])]
         return hashlib.sha256((present + 0.0).astype("<f8").tobytes()).hexdigest()
@@ -186,12 +428,34 @@ class Querying:
         self, start: float, stop: float, *, disks: Disks = None, obstacle: int | None = None,
         flat: bool = False,
     ) -> NDArray[Any]:  # fmt: skip
-        """A structured array in time order, with a row for each contact that took an impulse.
+        """Lists the impacts in a span of time.
 
-        Its fields are `time`, `a`, `b` (above `a`, or -1 for an obstacle), `obstacle` (-1 for a
-        disk), `point`, `normal` (away from `a`) and `impulse` (the size of the normal part).
-        `flat` splits the pairs into `point_x`, `point_y` and so on, as `pandas.DataFrame` needs.
-        `disks` keeps only the rows with one of those, and `obstacle` only those on that one.
+        There is a row for each contact that took an impulse. The steady forces on a disk that rests
+        on something are not impacts, and `contacts` gives those. Each row has these fields.
+
+        - `time` is when the impact happened.
+        - `a` and `b` are the ids of the disks. `b` is the higher id, or -1 for an obstacle.
+        - `obstacle` is the obstacle's id, or -1 for an impact between disks.
+        - `point` is where they touched, and `normal` is the unit vector that points away from `a`.
+        - `impulse` is the size of the momentum that was passed along the normal.
+
+        Args:
+            start: The beginning of the span, which is included.
+            stop: The end of the span, which is not included.
+            disks: Keeps only the rows that involve one of these disks, given by id, name, mask or
+                slice.
+            obstacle: Keeps only the rows that involve the obstacle with this id.
+            flat: If True, each vector is split into fields such as `point_x` and `point_y`, which
+                `pandas.DataFrame` needs.
+
+        Returns:
+            A NumPy structured array with a row for each impact, in order of time.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pair = scene.add_disks([(0, 0), (4, 0)], [(2, 0), (0, 0)], radius=1)
+            >>> liberty.Simulation(scene).impacts(0, 5)[["time", "a", "b", "impulse"]].tolist()
+            [(1.0, 0, 1, 2.0)]
         """
         watch = None if disks is None and obstacle is None else self._watch(disks, obstacle)
         rows = queries.impacts(self._timeline, *self._span(start, stop), watch)
@@ -202,9 +466,27 @@ class Querying:
         self, after: float, *, disks: Disks = None, obstacle: int | None = None,
         until: float | None = None,
     ) -> np.void | None:  # fmt: skip
-        """The first row of `impacts` with after < time <= until, or None.
+        """Finds the first impact after a given time, and computes no further than that.
 
-        It computes no further than that impact. `until` is by default `lookahead` beyond `after`.
+        Args:
+            after: The time after which to look. An impact at exactly this time does not count.
+            disks: Keeps only the rows that involve one of these disks, given by id, name, mask or
+                slice.
+            obstacle: Keeps only the rows that involve the obstacle with this id.
+            until: The last time to look at. The default is `after` plus the simulation's
+                `lookahead`.
+
+        Returns:
+            One row with the fields that `impacts` gives, or None if there is no impact by `until`.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pair = scene.add_disks([(0, 0), (4, 0)], [(2, 0), (0, 0)], radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.next_impact(0)["time"].item()
+            1.0
+            >>> print(sim.next_impact(1))
+            None
         """
         timeline, watch = self._timeline, self._watch(disks, obstacle)
         timeline.playhead = after = arguments.one_time("after", after)
@@ -221,11 +503,30 @@ class Querying:
         self, start: float, stop: float, *, disks: Disks = None, obstacle: int | None = None,
         flat: bool = False,
     ) -> NDArray[Any]:  # fmt: skip
-        """A row, in time order, for each disk that crosses a gate, passes a wall or is absorbed.
+        """Lists the disks that cross a gate, pass through a selective wall or are absorbed.
 
-        Its fields are `time`, `disk`, `obstacle`, and the centre's `point` and `velocity`. A disk
-        crosses or passes when its centre does, and is absorbed when it touches. The options are
-        those of `impacts`.
+        A disk crosses or passes when its centre does, and is absorbed when it touches.
+
+        Args:
+            start: The beginning of the span, which is included.
+            stop: The end of the span, which is not included.
+            disks: Keeps only the rows that involve one of these disks, given by id, name, mask or
+                slice.
+            obstacle: Keeps only the rows that involve the obstacle with this id.
+            flat: If True, each vector is split into fields such as `point_x` and `point_y`, which
+                `pandas.DataFrame` needs.
+
+        Returns:
+            A NumPy structured array in order of time. Its fields are `time`, `disk`, `obstacle`,
+                and the `point` and `velocity` of the disk's centre.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> ball = scene.add_disk((0, 0), radius=1)
+            >>> gate = scene.add_gate((-1, -5), (1, -5))
+            >>> rows = liberty.Simulation(scene).crossings(0, 2)
+            >>> rows["time"].tolist(), rows["velocity"].tolist()
+            ([1.0], [[0.0, -10.0]])
         """
         ids, obstacle = self._disks(disks)[0], self._obstacle(obstacle)
         rows = obstacles.crossings(self._timeline, *self._span(start, stop))
@@ -235,12 +536,46 @@ class Querying:
 
     @query
     def breaks(self, start: float, stop: float) -> NDArray[Any]:
-        """The bonds that broke, in time order: `time`, `bond`, and its disks `a` and `b`."""
+        """Lists the bonds that break in a span of time.
+
+        Args:
+            start: The beginning of the span, which is included.
+            stop: The end of the span, which is not included.
+
+        Returns:
+            A NumPy structured array in order of time. Its fields are `time`, `bond`, and the bond's
+                disks `a` and `b`. `bond` is -1 for a rod that sticky disks formed.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> pivot = scene.add_disk((0, 0), radius=0.1, fixed=True)
+            >>> bob = scene.add_disk((1, 0), radius=0.1, force=[(0, 0), (2, 0)])  # a pull of 2t
+            >>> rod = scene.add_rod(pivot, bob, breaks_at=6)
+            >>> liberty.Simulation(scene).breaks(0, 5)["time"].round(6).tolist()
+            [3.0]
+        """
         return queries.breaks(self._timeline, *self._span(start, stop))
 
     @query
     def segments(self, disk: int | str, start: float, stop: float) -> list[Segment]:
-        """The pieces of a disk's path that overlap the span. The last ends at `stop` or before."""
+        """Returns a disk's path as a list of polynomials in time.
+
+        Args:
+            disk: The id or name of the disk.
+            start: The beginning of the span, which is included.
+            stop: The end of the span, which is not included.
+
+        Returns:
+            The `Segment` of each piece of the path that overlaps the span, in order of time. The
+                last one ends at `stop` or before.
+
+        Examples:
+            >>> scene = liberty.Scene(gravity=(0, -10))
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> (flight,) = liberty.Simulation(scene).segments(ball, 0, 1)
+            >>> flight.coefficients.tolist()  # x = 2t and y = -5t²
+            [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, -5.0, 0.0]]
+        """
         ids = np.array([self._timeline.scene._disk_id(disk)])
         start, stop = self._span(start, stop)
         if start == stop:

@@ -29,16 +29,32 @@ if TYPE_CHECKING:
 
 @naming_calls
 class Simulation(Querying):
-    """The timeline of a scene. Any time can be asked for, in any order, and gives the same bits.
+    """A simulation computes the motion of a scene, and answers questions about any time.
 
-    `memory` is how many simulated seconds before the playhead stay ready, and `lookahead` how
-    far beyond it `look_ahead` computes. `max_bytes` caps the history, and wins over both. None
-    of them changes the motion. The scene is copied.
+    There is no loop to step through. Ask for any times in any order, and the same question always
+    gets exactly the same answer. At the very time of an impact or an edit, a query gives the value
+    after it. A negative time runs the scene backward from time 0, which works only if it has
+    nothing irreversible, such as friction, and no bonds.
 
-    >>> scene = Scene()
-    >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
-    >>> Simulation(scene).positions(1.5, ball).tolist()
-    [3.0, 0.0]
+    The three settings affect only how much time and memory a query takes, and never the motion.
+    Whatever has been forgotten is computed again when it is asked for.
+
+    Args:
+        scene: The scene to run. It is copied, so later changes to it do not reach the simulation.
+        memory: How much simulated time before the playhead is kept ready. The playhead is the last
+            time that was asked for.
+        lookahead: How much simulated time beyond the playhead `look_ahead` computes. It is also how
+            far `next_impact` looks by default.
+        max_bytes: The most memory that the history may take, in bytes. It wins over the other two.
+
+    Examples:
+        >>> scene = liberty.Scene()
+        >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+        >>> sim = liberty.Simulation(scene)
+        >>> sim.positions(1000, ball).tolist()
+        [2000.0, 0.0]
+        >>> sim.positions(1.5, ball).tolist()
+        [3.0, 0.0]
     """
 
     def __init__(
@@ -64,22 +80,48 @@ class Simulation(Querying):
 
     @query
     def advance(self, t: float, *, progress: bool | None = None) -> None:
-        """Computes up to `t` and moves the playhead there.
+        """Computes the motion up to a time, and moves the playhead there.
 
-        Long work shows a progress bar on a terminal or in a notebook, unless `progress` is False.
+        Queries compute what they need by themselves, so this is useful mainly for its progress bar,
+        or before `save`.
+
+        Args:
+            t: The time to compute up to.
+            progress: True or False turns the progress bar on or off. By default long work shows one
+                on a terminal or in a notebook.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> sim.advance(10)
+            >>> sim.playhead
+            10.0
         """
         advance(self._timeline, self._time(t), progress)
 
     def look_ahead(self, budget: float | None = None) -> bool:
-        """Computes toward `playhead + lookahead` for about `budget` seconds of wall time at most.
+        """Computes ahead of the playhead, so that later queries are answered at once.
 
-        Says whether work is left. It stops quietly at a stall.
+        It works toward the time `playhead + lookahead`. If the run stalls before then, it stops
+        there and raises no error.
+
+        Args:
+            budget: About how many seconds of real time it may take. By default there is no limit.
+
+        Returns:
+            True if work is left, and False if it is done.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle(), lookahead=5)
+            >>> sim.look_ahead()
+            False
+            >>> sim.window[1] >= 5
+            True
         """
         return self._timeline.look_ahead(budget)
 
     @property
     def playhead(self) -> float:
-        """The last time asked for. Setting it computes nothing."""
+        """This is the last time that was asked for. Setting it computes nothing."""
         return self._timeline.playhead
 
     @playhead.setter
@@ -88,7 +130,7 @@ class Simulation(Querying):
 
     @property
     def memory(self) -> float:
-        """For how many simulated seconds before the playhead segments are kept. Settable."""
+        """This is how much simulated time before the playhead is kept ready. It can be set."""
         return self._timeline.memory
 
     @memory.setter
@@ -97,7 +139,7 @@ class Simulation(Querying):
 
     @property
     def lookahead(self) -> float:
-        """How many simulated seconds beyond the playhead `look_ahead` computes. Settable."""
+        """This is how far beyond the playhead `look_ahead` computes. It can be set."""
         return self._timeline.lookahead
 
     @lookahead.setter
@@ -106,43 +148,97 @@ class Simulation(Querying):
 
     @property
     def max_bytes(self) -> float:
-        """The most that the history may hold."""
+        """This is the most memory that the history may take, in bytes."""
         return self._timeline.max_bytes
 
     @property
     def window(self) -> tuple[float, float]:
-        """`(oldest, newest)`: the span around the playhead that is answered without computing."""
+        """This pair `(oldest, newest)` is the span around the playhead that needs no computing."""
         return self._timeline.window
 
     @property
     def stats(self) -> Stats:
-        """`impacts` and `segments` up to the furthest time computed, `bytes` held, and `speed`."""
+        """This named tuple gives the run's `impacts`, `segments`, `bytes` and `speed` so far."""
         return self._timeline.stats
 
     # Edits
 
     def at(self, time: float) -> Editor:
-        """The scene's editor on this run. All before `time` keeps its bits."""
+        """Returns an editor that changes this run at a given time.
+
+        All motion before that time stays exactly as it is. What comes after is computed again when
+        it is asked for.
+
+        Args:
+            time: When the changes happen. It is at least 0, and may be before the playhead.
+
+        Returns:
+            An `Editor`, which can kick, place, change, add and remove things at that time.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.at(1).kick(ball, (0, 3))
+            >>> sim.positions(2, ball).tolist()
+            [4.0, 3.0]
+        """
         return self._timeline.at(time)
 
     def undo(self) -> None:
-        """Takes back the last edit made."""
+        """Takes back the edit that was made last.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.at(1).kick(ball, (0, 3))
+            >>> sim.undo()
+            >>> sim.velocities(2, ball).tolist()
+            [2.0, 0.0]
+        """
         self._timeline.undo()
 
     def redo(self) -> None:
-        """Makes the last undone edit again. A new edit forgets those that were undone."""
+        """Makes the edit that was undone last again.
+
+        A new edit forgets all those that were undone.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> sim = liberty.Simulation(scene)
+            >>> sim.at(1).kick(ball, (0, 3))
+            >>> sim.undo()
+            >>> sim.redo()
+            >>> sim.velocities(2, ball).tolist()
+            [2.0, 3.0]
+        """
         self._timeline.redo()
 
     @property
     def scene(self) -> Scene:
-        """A copy of the scene with its edits. `Simulation(sim.scene)` repeats this run."""
+        """This is a copy of the scene with its edits, from which the run can be repeated."""
         with self._timeline.lock:
             return self._timeline.scene.copy()
 
     # Copies and saved runs
 
     def copy(self) -> Self:
-        """An independent run with the same past. It is cheap: the two share what is computed."""
+        """Makes an independent copy of the run, on which you can try other edits.
+
+        Copying is cheap, because the two runs share what has been computed.
+
+        Returns:
+            A new simulation with the same history.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> branch = sim.copy()
+            >>> branch.at(1).kick(0, (1, 0))
+            >>> print(liberty.first_difference(sim, branch, until=5))
+            the runs first differ at t = 1.0, in disk 0: kick
+        """
         return self._around(self._timeline.copy())
 
     def save(
@@ -151,16 +247,47 @@ class Simulation(Querying):
         *,
         history: Literal["window", "all", "checkpoints"] = "window",
     ) -> None:
-        """Writes the scene, the checkpoints, and the window's segments or all computed so far.
+        """Writes the run to a file that `Simulation.load` reads.
 
-        `history="checkpoints"` stores no segments and few checkpoints, which makes a small file.
-        A failure leaves any old file whole.
+        The file always holds the scene with its edits, and snapshots of the state from which any
+        time can be computed again.
+
+        Args:
+            path: The file to write, usually ending in `.liberty`. If writing fails, any old file of
+                that name stays whole.
+            history: How much of the computed motion is stored. "window" stores what is in memory
+                now, "all" stores everything up to the furthest time computed, and "checkpoints"
+                stores only a few snapshots, which makes a small file.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> sim.advance(10)
+            >>> sim.save("cradle.liberty")
+            >>> liberty.Simulation.load("cradle.liberty").playhead
+            10.0
         """
         saved_runs.save(self._timeline, path, history)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """Opens a saved run. It goes on to the same bits as the run that was saved."""
+        """Opens a run that `save` has written.
+
+        Args:
+            path: The file to read.
+
+        Returns:
+            A simulation that goes on exactly as the saved one would, provided that the revision of
+                the physics is the same.
+
+        Raises:
+            FileFormatError: The file is damaged, too new, or not a saved run.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> sim.save("cradle.liberty")
+            >>> liberty.Simulation.load("cradle.liberty").fingerprint(20) == sim.fingerprint(20)
+            True
+        """
         return cls._around(saved_runs.load(path))
 
     def __copy__(self) -> Self:
@@ -186,14 +313,41 @@ class Simulation(Querying):
     @query
     @showing_options
     def plot(self, t: float, ax: Axes | None = None, **look: Unpack[LookOptions]) -> Axes:
-        """Draws the state at `t` on Matplotlib axes, new ones by default, and returns them.
+        """Draws the scene at one time with Matplotlib.
 
-        `color` is "speed", "mass", "own" or a number for each disk. `against` is another run, drawn
-        as ghosts, and `follow` a disk to centre on. `trails` is the time that a trail covers;
-        `bounds` is ((left, bottom), (right, top)); `theme` is "auto", "light" or "dark". The
-        layers are `velocities`, `forces`, `spin`, `impacts`, `contacts` (force chains), `sleep`,
-        `bonds`, `solids`, `images` and `legend`. What is left out is chosen to suit the scene.
-        In space, `view` is (azimuth, elevation) in degrees, and `slab` is like ("z", 0, 2).
+        Args:
+            t: The time to draw.
+            ax: The Matplotlib axes to draw on. By default new ones are made.
+            **look: The options that are listed below.
+
+        An option that is left out is chosen to suit the scene.
+
+        - `color` is "speed", "mass", "own" for the disks' own colours, or a number for each disk.
+        - `theme` is "auto", "light" or "dark".
+        - `bounds` is the part of the scene to show, as `((left, bottom), (right, top))`.
+        - `follow` is the id or name of a disk to keep in the middle.
+        - `against` is another simulation, whose disks are drawn as outlines.
+        - `trails` is the length of time that each disk's trail covers.
+        - `velocities` and `forces` draw arrows if they are True.
+        - `spin` draws a spoke that turns with each disk, and `impacts` a ring at each recent
+          impact.
+        - `contacts` draws a line through each lasting contact, as wide as its force.
+        - `sleep` dims the disks that are asleep.
+        - `bonds` draws the bonds, red when pulled and blue when pushed.
+        - `solids` draws bonded disks that overlap as one solid.
+        - `images` repeats a periodic region around itself.
+        - `legend` says what the colours mean.
+        - `view` is the direction `(azimuth, elevation)` in degrees from which spheres are seen.
+        - `slab`, such as `("z", 0, 2)`, shows only the spheres whose centres lie in that range.
+
+        Returns:
+            The axes. In a plane they have the scene's coordinates, so you can draw more on them.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> ax = sim.plot(0.5, velocities=True, bounds=((-4, -2), (8, 2)))
+            >>> [float(x) for x in ax.get_xlim()]
+            [-4.0, 8.0]
         """
         from liberty.view.pictures.plot import plot
 
@@ -205,17 +359,28 @@ class Simulation(Querying):
         self, t: ArrayLike, *, width: int | None = None, height: int | None = None,
         **look: Unpack[LookOptions],
     ) -> NDArray[np.uint8]:  # fmt: skip
-        """Raw RGB frames: `(height, width, 3)` for one time, and with a first axis for many.
+        """Draws the scene into an array of pixels, for use as data.
 
-        `bounds` maps exactly onto the array's edges, and row 0 is the top. There is no clock,
-        legend or margin, and disks have their true size. By default the bounds hold the scene at
-        all the times, and the longer side has 512 pixels. The options are those of `plot`.
+        The picture has no clock, legend or margin, and the disks have their true size. The option
+        `bounds` maps exactly onto the edges of the array, and by default holds the scene at all the
+        times. If neither size is given, the longer side has 512 pixels.
 
-        >>> scene = Scene()
-        >>> ball = scene.add_disk((0.25, 0.75), radius=0.1, color="red")
-        >>> frame = Simulation(scene).render(0, width=64, bounds=((0, 0), (1, 1)))
-        >>> frame.shape, frame[16, 16].tolist()
-        ((64, 64, 3), [255, 0, 0])
+        Args:
+            t: One time, or a list of k times in any order.
+            width: The width in pixels.
+            height: The height in pixels.
+            **look: The same options as `plot` takes.
+
+        Returns:
+            Red, green and blue values from 0 to 255, with the shape (height, width, 3) for one
+                time, or (k, height, width, 3) for k times. Row 0 is the top.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0.25, 0.75), radius=0.1, color="red")
+            >>> frame = liberty.Simulation(scene).render(0, width=64, bounds=((0, 0), (1, 1)))
+            >>> frame.shape, frame[16, 16].tolist()
+            ((64, 64, 3), [255, 0, 0])
         """
         from liberty.view.pictures.frames import render
 
@@ -224,13 +389,31 @@ class Simulation(Querying):
 
     @showing_options
     def show(self, **options: Unpack[ShowOptions]) -> Player:
-        """The player, as a notebook widget whose `time` can be read, set and linked.
+        """Makes a player for a notebook, in which you can watch, rewind and edit the run.
 
-        `rate` is the simulated time for each second of playback, `span` is what the timeline shows
-        at first, and `height` is the scene's in pixels. `charts` lists any of "energy", "momentum",
-        "angular momentum", "temperature", "position", "speed", "distance" (with `against`) and
-        {"name": function of t}. `save` names a .json file that gets the scene after each gesture.
-        The other options are those of `plot`.
+        Args:
+            **options: The options of `plot`, and those that are listed below.
+
+        An option that is left out is chosen to suit the scene.
+
+        - `rate` is the simulated time that passes in each second of playback.
+        - `play` starts the playback at once if it is True.
+        - `span` is the `(start, stop)` that the timeline shows at first.
+        - `height` is the height of the scene in pixels.
+        - `charts` lists curves to draw under the timeline. They may be "energy", "momentum",
+          "angular momentum", "temperature", "position", "speed", "distance" (from the run given as
+          `against`), or a dict from a name to your own function of time.
+        - `save` names a `.json` file to which the scene is written after each edit by hand.
+
+        Returns:
+            A `Player` widget, which appears when it is the last line of a notebook cell.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> player = sim.show(rate=0.5, charts=["energy"])
+            >>> player
+            <Liberty player at t = 0.0>
+            >>> player.close()
         """
         from liberty.view.player.widget import show
 
@@ -240,11 +423,42 @@ class Simulation(Querying):
     def export(
         self, path: str | PathLike[str], start: float, stop: float, **options: Unpack[ExportOptions]
     ) -> None:
-        """Writes a span to a file of the kind that its suffix names.
+        """Writes a span of the run as a table, a trajectory, a web page, a movie or a picture.
 
-        Data: .csv, .tsv, .npz, .xyz and .gsd hold frames at each `step`, or at `samples` even
-        times (100), with the options `disks`, `unwrapped` and `progress`. With `what="impacts"` or
-        `"crossings"`, the first three hold those. Pictures: .html, .gif, .mp4, .png and .svg.
+        Args:
+            path: The file to write. Its suffix chooses the format.
+            start: The beginning of the span.
+            stop: The end of the span. Data files do not include it, unless it equals `start`, which
+                writes that one frame.
+            **options: The options for that format, which are listed below.
+
+        The suffixes `.csv`, `.tsv`, `.npz`, `.xyz` and `.gsd` write data, with these options.
+
+        - `what` is "frames" by default. The first three formats also take "impacts" and
+          "crossings".
+        - `step` is the time between frames, or `samples` is their number, which is 100 by default.
+        - `disks` chooses the disks, and `unwrapped` undoes periodic wrapping, as in `positions`.
+        - `progress` turns the progress bar on or off.
+
+        The suffix `.html` writes a player that works offline, `.gif` and `.mp4` write a movie, and
+        `.png` and `.svg` write a picture of the time `stop`. An `.mp4` needs the program ffmpeg.
+        These formats take the options of `plot`, and the following ones.
+
+        - `title` is a caption.
+        - `rate` is the simulated time in each second of a page or a movie.
+        - `width` and `height` are the size of a movie or a picture, in pixels.
+        - `fps` is a movie's number of frames in each second.
+        - `play` and `charts` are for a page, as in `show`, and `max_bytes` caps the size of its
+          motion.
+
+        Examples:
+            >>> import numpy as np
+            >>> scene = liberty.Scene()
+            >>> ball = scene.add_disk((0, 0), (2, 0), radius=1)
+            >>> liberty.Simulation(scene).export("frames.npz", 0, 3, step=1)
+            >>> with np.load("frames.npz") as data:
+            ...     data["positions"][:, ball].tolist()
+            [[0.0, 0.0], [2.0, 0.0], [4.0, 0.0]]
         """
         from liberty.files.exports import export as data
         from liberty.view import export as pictures

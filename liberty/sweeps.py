@@ -187,14 +187,33 @@ def sweep(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> list[Result]:
-    """`[function(case) for case in cases]`, in parallel.
+    """Calls a function on each of many cases, in parallel on all of the machine's cores.
 
-    By default it runs in `workers` new processes, one for each core. `executor` is any
-    `concurrent.futures` executor, or a Dask client, and is left open. If cases fail, the others
-    still run, and a `SweepError` names the failures and holds the results.
+    It gives what `[function(case) for case in cases]` would. Build the simulation inside the
+    function and return numbers or arrays, because cases and results are sent between processes.
+    Starting those takes a second or two, so a plain loop is faster for less work than that.
 
-    >>> sweep(lambda n: n * n, [1, 2, 3])
-    [1, 4, 9]
+    Args:
+        function: A function of one case. It may be a lambda, or be defined in a notebook.
+        cases: The values to call it with, such as a list of densities or of seeds.
+        executor: A `concurrent.futures` executor or a Dask client to use in place of new processes.
+            It is left open.
+        workers: How many processes to start, if there is no `executor`. The default is one for each
+            core.
+        progress: True or False turns the progress bar on or off. By default long work shows one on
+            a terminal or in a notebook.
+
+    Returns:
+        A list of the results, in the order of the cases.
+
+    Raises:
+        SweepError: Some cases failed. The others have still run, and the error holds their results.
+
+    Examples:
+        >>> def impacts(digits):
+        ...     return len(liberty.Simulation(liberty.scenes.pi_blocks(digits)).impacts(0, 100))
+        >>> liberty.sweep(impacts, [1, 2, 3], workers=1)
+        [3, 31, 314]
     """
     if not callable(function):
         raise SceneError(f"sweep takes a function and then the cases, got {checks.show(function)}")

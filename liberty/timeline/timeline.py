@@ -46,6 +46,15 @@ def locked(function: Function) -> Function:
 
 
 class Stats(NamedTuple):
+    """These figures say how much a simulation has computed, and what that has cost.
+
+    Attributes:
+        impacts: The number of impacts from time 0 to the furthest time computed.
+        segments: The number of pieces of path in the same span.
+        bytes: The memory that the history holds, in bytes.
+        speed: The simulated time that is computed in one second of real time.
+    """
+
     impacts: int  # from time 0 to the furthest time computed
     segments: int
     bytes: int  # held in chapters

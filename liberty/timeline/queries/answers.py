@@ -35,7 +35,16 @@ STATE_COLUMNS = {2: 6, 3: 9}
 
 
 class Energy(NamedTuple):
-    """The parts of the energy. `fields` has that of attractors, attraction and potentials."""
+    """The energy of a scene is split into these parts.
+
+    Each part is a float for one time, or an array of shape (k,) for k times.
+
+    Attributes:
+        kinetic: The energy of motion, including that of spin.
+        gravity: The potential energy in the scene's uniform gravity, which is 0 at the origin.
+        springs: The energy that is stored in springs.
+        fields: The potential energy of attractors, attractions and fields given as a potential.
+    """
 
     kinetic: Any
     gravity: Any

@@ -32,7 +32,15 @@ STEP_ROUNDING = 1e-9
 
 
 class Frames(NamedTuple):
-    """The first axis is the time, and the second the disk."""
+    """A batch of frames holds the state of n disks at k times.
+
+    Attributes:
+        times: The times, with the shape (k,).
+        positions: The centres, with the shape (k, n, 2), or (k, n, 3) in three dimensions.
+        velocities: The velocities, with the same shape as `positions`.
+        angles: The angles in radians, with the shape (k, n). A sphere's angle is 0.
+        spins: The angular velocities, with the shape (k, n), or (k, n, 3) in three dimensions.
+    """
 
     times: Floats
     positions: Floats

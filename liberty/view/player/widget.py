@@ -52,9 +52,21 @@ def _running_loop() -> asyncio.AbstractEventLoop | None:
 
 
 class Player(anywidget.AnyWidget):
-    """A view of a simulation that plays, scrubs and edits it.
+    """A player is a notebook widget that plays, rewinds and edits a simulation.
 
-    `time` is its playhead. It can be read, set, observed and linked to other widgets.
+    Get one from `Simulation.show`. Click it and press `?` to see its keys.
+
+    Attributes:
+        time (float): The time that the player shows. It can be read, set, observed, and linked to
+            another widget with `ipywidgets.link`.
+
+    Examples:
+        >>> sim = liberty.Simulation(liberty.scenes.cradle())
+        >>> player = sim.show()
+        >>> player.time = 2.5
+        >>> sim.playhead
+        2.5
+        >>> player.close()
     """
 
     _esm = bundle("widget.js")
@@ -99,12 +111,36 @@ class Player(anywidget.AnyWidget):
         return time
 
     def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Has a function called whenever the player's time, or another of its traits, changes.
+
+        Args:
+            handler: The function to call. It gets a dict whose items "old" and "new" are the
+                values.
+            names: The name of the trait to watch, such as "time", or a list of names. The default
+                is all.
+            type: The kind of notification, as in the traitlets library.
+
+        Examples:
+            >>> player = liberty.Simulation(liberty.scenes.cradle()).show()
+            >>> player.observe(lambda change: print("now at", change["new"]), "time")
+            >>> player.time = 2
+            now at 2.0
+            >>> player.close()
+        """
         super().observe(handler, names, type)
         if self in _open_players and (names is traitlets.All or "time" in names):
             self._followed = True
             self._followers.note(handler)
 
     def close(self) -> None:
+        """Closes the player, so that the notebook no longer keeps it and its simulation in memory.
+
+        Examples:
+            >>> sim = liberty.Simulation(liberty.scenes.cradle())
+            >>> sim.show().close()
+            >>> sim.energy(1)  # the simulation can still be used
+            0.5
+        """
         _open_players.discard(self)
         super().close()
 
