@@ -1,12 +1,14 @@
 """Prints the errors in the tables of docs/reference/fields.md, contact.md and bonds.md.
 
 The scenes are those of the tests, with default settings. Nothing is timed, so every machine
-prints the same figures. `python benchmarks/accuracy.py bonds` prints those of one page.
+prints the same figures. `python benchmarks/accuracy.py bonds` prints those of one page, and
+`--quick` the first row of each kind.
 """
 
 import json
 import math
 import sys
+from itertools import islice
 from pathlib import Path
 
 import mpmath
@@ -29,6 +31,8 @@ from small_scenes import (  # noqa: E402
     oscillator,
     pendulum,
 )
+
+QUICK = "--quick" in sys.argv
 
 
 def off(found, expected):
@@ -208,12 +212,12 @@ def meshes():
 def print_table(header, *sources):
     print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for rows in sources:
-        for row in rows:
+        for row in islice(rows, 1 if QUICK else None):
             print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["fields", "contact", "bonds"]
+    wanted = [word for word in sys.argv[1:] if word != "--quick"] or ["fields", "contact", "bonds"]
     if "fields" in wanted:
         print_table(("Scene", "Quantity", "Error"), fields())
     if "contact" in wanted:

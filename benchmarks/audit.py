@@ -2,7 +2,8 @@
 
 `python benchmarks/audit.py 3 0 100` takes those seeds in three dimensions. With `--apparatus`,
 `--piles`, `--conserving` or `--damped` they are of those scenes. It fails if a scene breaks a
-bound. Nothing is timed, so every machine prints the same figures.
+bound. `--quick` takes only the first three seeds of each kind. Nothing is timed, so every machine
+prints the same figures.
 """
 
 import math
@@ -64,4 +65,6 @@ if __name__ == "__main__":
     numbers = [int(word) for word in sys.argv[1:] if not word.startswith("--")]
     named = next((kind for kind in KINDS if f"--{kind}" in sys.argv), "mixed")
     chosen = [(named, *numbers)] if numbers else CAMPAIGNS
+    if "--quick" in sys.argv:
+        chosen = [(kind, dimensions, start, start + 3) for kind, dimensions, start, _ in chosen]
     sys.exit(sum(count_faulty(*each) for each in chosen) > 0)

@@ -43,7 +43,9 @@ def cost(task, impacts):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--impacts", type=float, default=1e8)
-    long = parser.parse_args().impacts
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
+    options = parser.parse_args()
+    long = 2e5 if options.quick else options.impacts
     print(f"{DISKS:,} disks at density {DENSITY}, default history\n")
     print("impacts      task                       CPU s   over advance  peak MiB")
     costs = {}

@@ -123,15 +123,16 @@ def main():
     parser.add_argument("--soak", type=float, metavar="SECONDS")
     parser.add_argument("--gestures", type=int, default=500, metavar="COUNT")
     parser.add_argument("--seed", type=int, default=0, help="for those")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
     arguments = parser.parse_args()
     if not find_chromium():
         print("The player's benchmark is skipped: it needs chromium on the PATH.")
         return
     with chromium() as browser:
-        for count in (1000, 10_000):
+        for count in (100,) if arguments.quick else (1000, 10_000):
             frames(browser, count)
         if arguments.gestures:
-            gestures(browser, arguments.seed, arguments.gestures)
+            gestures(browser, arguments.seed, 10 if arguments.quick else arguments.gestures)
         if arguments.soak:
             soak(browser, arguments.soak)
 

@@ -1,8 +1,9 @@
 """What a jump into the pruned past costs, and whether `max_bytes` is honest.
 
-    python benchmarks/replay.py [MILLIONS OF IMPACTS ...]
+    python benchmarks/replay.py [--quick] [MILLIONS OF IMPACTS ...]
 
 Each length runs in a process of its own, so that the growth of its memory is its own.
+`--quick` is too short for the limits to hold, and only shows that this runs.
 """
 
 import multiprocessing
@@ -71,9 +72,10 @@ def measure_file():
 
 
 if __name__ == "__main__":
+    quick, lengths = "--quick" in sys.argv, [word for word in sys.argv[1:] if word != "--quick"]
     results = [measure_file()]
-    for millions in map(float, sys.argv[1:] or (20, 200)):
+    for millions in map(float, lengths or ((0.2,) if quick else (20, 200))):
         sys.stdout.flush()
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             results.append(pool.submit(measure, millions).result())
-    sys.exit(None if all(results) else "a limit was missed")
+    sys.exit(None if quick or all(results) else "a limit was missed")

@@ -20,7 +20,9 @@ def timed(work):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--until", type=float, default=6000)
-    until = parser.parse_args().until
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
+    options = parser.parse_args()
+    until = 10 if options.quick else options.until
 
     def fingerprint(seed, until=until):
         return liberty.Simulation(liberty.scenes.gas(1000, seed=seed)).fingerprint(until)
