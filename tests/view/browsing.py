@@ -15,6 +15,14 @@ from liberty.view.player.bundle import bundle, style
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # Keeps the browser from calling its maker's servers.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# This takes the place of Playwright's own list. The first two are parts of the address bar, which
+# would start a renderer for each context, and the third would start one that is never used.
+UNUSED = (
+    "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess", "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades",
+    "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints",
+    "PaintHolding", "PreconnectToSearch", "Translate",
+)  # fmt: skip
 # Milliseconds. Only a broken test waits this long.
 PATIENCE = 1000 * int(os.environ.get("LIBERTY_PATIENCE", "120"))
 
@@ -37,6 +45,21 @@ async ({ script, traits }) => {
   (await import(url)).default.render({ model, el: document.body });
 }
 """
+ON_THE_FIRST = """
+async (arg) => {
+  const root = document.querySelector(".lb-player");
+  return root ? [true, await (SCRIPT)(root, arg)] : [false, null];
+}
+"""
+UNTIL_THE_FIRST = """
+async (patience) => {
+  const holds = SCRIPT, end = performance.now() + patience;
+  for (let root; !((root ??= document.querySelector(".lb-player")) && (await holds(root))); ) {
+    if (performance.now() > end) throw new Error(`waited in vain for ${holds}`);
+    await new Promise(requestAnimationFrame);
+  }
+}
+"""
 
 
 def find_chromium():
@@ -52,7 +75,8 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        flags = [*QUIET, f"--disable-features={','.join(UNUSED)}"]
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
         try:
             yield browser
         finally:
@@ -68,7 +92,7 @@ class Tab:
         self.page = page = self.context.new_page()
         page.set_default_timeout(PATIENCE)
         self.errors, self.requests, self.messages, self.devtools = [], [], [], None
-        self.root = page.locator(".lb-player").first
+        self.root = self._first = page.locator(".lb-player").first
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         page.on("console", lambda log: log.type == "error" and self.errors.append(log.text))
         page.on("dialog", lambda box: (self.errors.append(f"dialog {box.message}"), box.dismiss()))
@@ -105,11 +129,18 @@ class Tab:
     def get(self, expression, argument=None):
         """Evaluates JavaScript in which `p` is the player and `arg` the argument."""
         script = f"({{ player: p }}, arg) => {expression}"
+        if self.root is self._first:  # a locator would cost several calls to the browser
+            is_there, value = self.page.evaluate(ON_THE_FIRST.replace("SCRIPT", script), argument)
+            if is_there:
+                return value
         return self.root.evaluate(script, argument)
 
     def wait(self, condition):
         script = f"({{ player: p }}) => {condition}"
-        self.page.wait_for_function(script, arg=self.root.element_handle())
+        if self.root is self._first:
+            self.page.evaluate(UNTIL_THE_FIRST.replace("SCRIPT", script), PATIENCE)
+        else:
+            self.page.wait_for_function(script, arg=self.root.element_handle())
 
     def settle(self):
         """Waits until the playhead's own picture is drawn, and every edit has been answered."""

@@ -3,16 +3,16 @@ import math
 
 import matplotlib
 import pytest
-from view.browsing import Tab, browser_required, chromium, find_chromium
-from view.lab import running_lab
 
 import liberty
 from liberty.view import palette
+from view.browsing import Tab, browser_required, chromium, find_chromium
+from view.lab import running_lab
 
 matplotlib.use("Agg")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     missing = None
     if not find_chromium():
