@@ -1,60 +1,62 @@
-"""The samples still open in a copy of the package whose core has been changed."""
+"""The samples still open in a core that `changed_core/sitecustomize.py` has changed."""
 
-import re
+import os
 import shutil
 
 import pytest
 import samples
 from runs import ROOT, python
 
-CORE = ("core", "engine", "timeline")
-STATE = "core/model/state.py"
+from liberty import Simulation, scenes
+from liberty.core.model.state import PHYSICS_REVISION
 
-# Each is (the files under liberty/, a pattern, its replacement).
-OTHER_RECORDS = [
-    # Fields are gained: by records that the scene fills, playback reads, and the solver keeps.
-    ([STATE], r"BODY = record\(", 'BODY = record(charge="f8",'),
-    ([STATE], r"MOTION = record\(", 'MOTION = record(age="f8",'),
-    ([STATE], r"LINK = record\(", 'LINK = record(heat="f8",'),
-    # One is lost. Without it no impact takes the quick path.
-    ([STATE], r'is_plain="\?",.*', ""),
-    (["core/impact/quick.py"], r"state\.settings\.is_plain", "False"),
-    (["engine/drafting/draft.py"], r"settings\.is_plain =", "_ ="),
-    (["files/runs/conversion.py"], r', "is_plain": "is_plain"', ""),
-    # Some are renamed: of the log's playback, of the scene's, and of the solver's.
-    ([*CORE, "files/runs/conversion.py"], r"\bc2\b", "half_acceleration"),
-    (CORE, r"\binverse_inertia\b", "turnability"),
-    (CORE, r"\bcalm_tick\b", "quiet_tick"),
-]
-OTHER_PHYSICS = [
-    ([STATE], r"PHYSICS_REVISION = (\d+)", r"PHYSICS_REVISION = \1 + 1"),
-    (["core/model/time_scales.py"], r"slop / 8.0", "slop / 9.0"),
-    # The solver's record loses a field.
-    ([STATE], r'    patience="i2",.*', ""),
-    (CORE, r"\.patience", ".wait"),
-]
+PROBE = """
+from liberty import Simulation, scenes
+from liberty.core.model.state import PHYSICS_REVISION, TABLES
+print(sum("gained" in (kind.stored(2).names or ()) for kind in TABLES.values()))
+print(PHYSICS_REVISION, Simulation(scenes.pour(8)).fingerprint(1))
+"""
+WRITE = "import pathlib, sys, samples; samples.write(pathlib.Path(sys.argv[1]))"
+TEST_SAMPLES = ("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/files/test_samples.py")
+each_change = pytest.mark.parametrize("change", ["records", "revision"])
 
 
-def change(package, places, pattern, replacement):
-    changed = 0
-    for place in places:
-        for path in (package / place).rglob("*.py") if "." not in place else [package / place]:
-            text, count = re.subn(pattern, replacement, path.read_text("utf-8"))
-            path.write_text(text, "utf-8")
-            changed += count
-    assert changed, f"{pattern} is no longer in {places}"
+def changed(change, folder):
+    """The environment of a changed core."""
+    paths = [ROOT / "tests" / "files" / "changed_core", ROOT, ROOT / "tests"]
+    path = os.pathsep.join(map(str, paths))
+    return {"PYTHONPATH": path, "CHANGED_CORE": change, "CHANGED_CORE_CACHE": str(folder / "cache")}
 
 
-@pytest.mark.parametrize("changes", [OTHER_RECORDS, OTHER_PHYSICS], ids=["records", "revision"])
-def test_old_and_present_files_open_after_a_change_of(changes, tmp_path):
-    for name in ("liberty", "tests"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+@pytest.mark.slow
+@each_change
+def test_the_change_takes_effect(change, tmp_path):
+    env = changed(change, tmp_path) | {"NUMBA_DISABLE_JIT": "1"}
+    status, out, errors = python("-c", PROBE, env=env)
+    assert status == 0, errors
+    records, revision, fingerprint = out.split()
+    is_other = change == "revision"
+    assert int(records) > 10
+    assert int(revision) == PHYSICS_REVISION + is_other
+    assert (fingerprint != Simulation(scenes.pour(8)).fingerprint(1)) == is_other
+
+
+@pytest.mark.slow
+@each_change
+def test_old_and_present_files_open_after_a_change_of(change, tmp_path):
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "tests", tmp_path / "tests", ignore=ignore)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    samples.write(tmp_path / "tests" / "data" / "samples" / "present")
-    for each in changes:
-        change(tmp_path / "liberty", *each)
-    env = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    command = ("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/files/test_samples.py")
-    status, out, errors = python(*command, env=env, cwd=tmp_path)
+    folder, env = tmp_path / "tests" / "data" / "samples", changed(change, tmp_path)
+    samples.write(folder / "present")
+    passes(*TEST_SAMPLES, env=env, cwd=tmp_path)
+    assert list((tmp_path / "cache").rglob("run-*")), "the changed core was not the one that ran"
+
+    if change == "records":  # seen from the changed core's files, this core has lost fields
+        passes("-c", WRITE, folder / "wider", env=env)
+        passes(*TEST_SAMPLES, "-k", "wider", cwd=tmp_path)
+
+
+def passes(*arguments, **more):
+    status, out, errors = python(*arguments, **more)
     assert status == 0, out + errors
-    assert list((tmp_path / "cache").rglob("run-*")), "the copy was not the one that ran"
