@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from engine_checks import upward_crossings
 from small_scenes import G, hanging_chain, mesh, oscillator, pendulum
+from tiers import slow
 
 from liberty import Scene, Simulation, StallError, scenes
 
@@ -84,7 +85,7 @@ def test_a_rope_goes_slack_and_taut_at_the_right_times():
     assert times[is_slack][[0, -1]] == pytest.approx([slack, taut], abs=0.006)
 
 
-@pytest.mark.parametrize("stiffness", [None, 1e3, 1e4, 1e6])
+@pytest.mark.parametrize("stiffness", [None, 1e3, slow(1e4), 1e6])
 def test_each_link_of_a_chain_carries_the_weight_below_it(stiffness):
     sim, weights = hanging_chain(stiffness)
     assert sim.bond_forces(20) == pytest.approx(weights, rel=0.01)
@@ -102,28 +103,41 @@ def test_a_link_breaks_under_its_load_and_holds_over_it(stiffness, margin, break
     assert np.isnan(sim.bond_forces(4)[10]) == breaks
 
 
-@pytest.mark.parametrize("seed", [None, 1])
+@pytest.mark.parametrize(("side", "seed"), [(10, 1), slow(20, None), slow(20, 1)])
 @pytest.mark.parametrize("stiffness", [1e2, 1e4, 1e6, 1e8, 1e12, None])
-def test_a_dropped_mesh_neither_explodes_nor_wanders(stiffness, seed):
-    sim, times = Simulation(mesh(stiffness, seed=seed)), np.linspace(0, 2, 400)
+def test_a_dropped_mesh_neither_explodes_nor_wanders(stiffness, side, seed):
+    sim, times = Simulation(mesh(stiffness, side, seed)), np.linspace(0, 2, 400)
     energy = sim.energy(times)
     assert energy.max() <= 1.02 * energy[0]
-    drift = sim.positions(times)[..., 0].mean(axis=1) - 1.9
-    assert np.abs(drift).max() < 0.05 * 3.8
+    width = 0.2 * (side - 1)
+    drift = sim.positions(times)[..., 0].mean(axis=1) - width / 2
+    assert np.abs(drift).max() < 0.05 * width
 
 
+@pytest.mark.parametrize("side", [10, slow(20)])
 @pytest.mark.parametrize("stiffness", [1e3, 3e3, 1e5, 1e9])
-def test_an_elastic_mesh_that_is_crushed_by_its_fall_gains_little_energy(stiffness):
-    energy = Simulation(mesh(stiffness, seed=2, lossy=False)).energy(np.linspace(0, 1.5, 300))
+def test_an_elastic_mesh_that_is_crushed_by_its_fall_keeps_its_energy(stiffness, side):
+    sim, times = Simulation(mesh(stiffness, side, seed=2, lossy=False)), np.linspace(0, 1.5, 300)
+    energy, peak = sim.energy(times), sim.energy(times, parts=True).kinetic.max()
     assert energy.max() <= 1.05 * energy[0]
+    assert energy.min() >= energy[0] - 0.02 * peak
 
 
-@pytest.mark.parametrize("stiffness", [1e2, 1e12, None])
-def test_a_free_mesh_keeps_its_momentum(stiffness):
+# The softest loses 16% where its own disks collide. Rods keep only the motion of the whole.
+@pytest.mark.parametrize(
+    ("stiffness", "kept"), [(1e2, 0.82), (1e4, 0.999), (1e12, 0.999), (None, 0)]
+)
+def test_a_free_mesh_keeps_its_momentum_and_its_energy(stiffness, kept):
     velocities = np.random.default_rng(0).normal(size=(64, 2))
     sim = Simulation(mesh(stiffness, 8, gravity=0, velocities=velocities))
     assert sim.momentum(3) == pytest.approx(velocities.sum(axis=0), abs=1e-10)
-    assert sim.energy(np.linspace(0, 3, 100)).max() < 1.02 * 0.5 * (velocities**2).sum()
+    energy, given = sim.energy(np.linspace(0, 3, 100)), 0.5 * (velocities**2).sum()
+    assert energy.max() < 1.02 * given
+    x, y = (sim.positions(0) - sim.positions(0).mean(axis=0)).T
+    turning = (x * velocities[:, 1] - y * velocities[:, 0]).sum()
+    rigid = 0.5 * ((velocities.sum(axis=0) ** 2).sum() / 64 + turning**2 / (x * x + y * y).sum())
+    assert energy.min() >= 0.98 * max(kept * given, rigid)
+    assert energy[-1] >= kept * given
 
 
 def test_a_taut_string_of_stiff_springs_does_not_explode():
@@ -246,7 +260,7 @@ def static_energy(sim, stiffness, squeezed):
     return 0.5 * stiffness * ((lengths - rest) ** 2).sum()
 
 
-@pytest.mark.parametrize("stiffness", [1e4, 1e6])
+@pytest.mark.parametrize("stiffness", [1e4, slow(1e6)])
 def test_a_weightless_block_that_is_squeezed_slowly_holds_the_energy_of_statics(stiffness):
     sim = Simulation(scenes.compressed_block(stiffness=stiffness))
     energy = sim.energy(1.5, parts=True).springs

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from campaign import audit, faults_in, pile_trial
-from engine_checks import deepest_overlap
+from engine_checks import deepest_overlap, overlap_in_slops
 from runs import roomy
 from small_scenes import G
 
@@ -35,14 +35,17 @@ def test_a_pile_is_the_same_when_played_saved_or_computed_again(dimensions, tmp_
         assert other.energy(1.3) == sim.energy(1.3)
 
 
-def test_a_quiet_pile_takes_long_ticks():
-    scene = scenes.pour(400)
+def test_a_quiet_pile_takes_long_ticks_and_still_keeps_its_bounds():
+    scene, times = scenes.pour(400), np.linspace(1.8, 2.3, 20)
     sim, natural = roomy(scene), 0.5 * math.sqrt(scene.max_overlap * scene.radii.min() / G)
     sim.advance(1.8)
     before = sim.stats
     sim.advance(2.3)
-    steps = sim.stats.segments - before.segments
-    assert 0.3 < steps / (400 * 0.5 / natural) < 0.5
+    assert (sim.modes(2.3) == "ticked").mean() > 0.9, "a pile that sleeps takes no ticks at all"
+    assert sim.stats.segments - before.segments < 0.5 * (400 * 0.5 / natural)
+    assert overlap_in_slops(sim, times) <= 1.01
+    energy = sim.energy(times)
+    assert energy[-1] < energy[0]
 
 
 def test_a_pile_in_units_beyond_single_precision_is_logged_in_doubles():
