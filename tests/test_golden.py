@@ -6,6 +6,7 @@ These detect change; they don't show that a result is right. `make goldens` reco
 import pytest
 from golden import GOLDEN, recorded, result
 from runs import ROOT, python
+from tiers import slow
 
 from liberty.core.model.state import PHYSICS_REVISION
 
@@ -24,11 +25,13 @@ def test_compiled(name):
         assert result(name, length) == expected
 
 
-def test_interpreted():
-    status, out, errors = python(SCRIPT, "--short", env={"NUMBA_DISABLE_JIT": "1"})
-    assert (status, out.count("same")) == (0, len(GOLDEN)), out + errors
+@pytest.mark.parametrize("names", [["pool_break", "rolling", "fields"], slow(list(GOLDEN))])
+def test_interpreted(names):
+    status, out, errors = python(SCRIPT, "--short", *names, env={"NUMBA_DISABLE_JIT": "1"})
+    assert (status, out.count("same")) == (0, len(names)), out + errors
 
 
+@pytest.mark.slow
 def test_compiled_for_a_generic_cpu():
     status, out, errors = python(SCRIPT, env={"NUMBA_CPU_NAME": "generic"})
     assert (status, out.count("same")) == (0, 2 * len(GOLDEN)), out + errors

@@ -6,13 +6,14 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from tiers import only
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+TOUR = ROOT / "notebooks" / "tour.ipynb"
 
 
-@each_notebook
+@pytest.mark.parametrize("path", only([TOUR], NOTEBOOKS), ids=lambda path: path.stem)
 def test_a_notebook_runs_without_errors_or_warnings(path, tmp_path):
     notebook = nbformat.read(path, as_version=4)
     environment = os.environ | {"PYTHONPATH": str(ROOT), "IPYTHONDIR": str(tmp_path / "ipython")}
@@ -24,7 +25,7 @@ def test_a_notebook_runs_without_errors_or_warnings(path, tmp_path):
     assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
 
 
-@each_notebook
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_is_stored_without_outputs(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)

@@ -8,6 +8,7 @@ import mpmath
 import numpy as np
 import pytest
 from small_scenes import G, floor_force
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, measure, scenes
 
@@ -176,7 +177,7 @@ def cylinder(dimensions, gravity=0.0, **piston):
     return Simulation(scene), side
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("dimensions", [2, slow(3)])
 def test_a_free_piston_and_a_gas_keep_their_energy(dimensions):
     sim, _ = cylinder(dimensions, gravity=0.01, mass=80)
     assert len(sim.impacts(0, 3e4)) > 10_000
@@ -192,6 +193,7 @@ def test_a_slow_compression_is_adiabatic(dimensions, gamma):
     assert 1 + math.log(heating, squeeze) == pytest.approx(gamma, rel=0.01)
 
 
+@pytest.mark.slow
 def test_a_loaded_piston_settles_where_the_pressure_carries_it():
     scene = scenes.piston(100, load=0.2, mass=10)
     sim, (lid, *_) = Simulation(scene), scene.to_dict()["planes"]

@@ -8,6 +8,7 @@ import pytest
 from runs import tight
 from scipy.optimize import brentq
 from small_scenes import G, floor_force
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, TimeError, first_difference, measure, scenes
 
@@ -20,7 +21,7 @@ def bath(dimensions=2, seed=0, temperature=2.5):
     return Scene.from_dict(data)
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("dimensions", [2, slow(3)])
 def test_a_gas_takes_the_temperature_of_its_walls_and_maxwells_distribution(dimensions):
     sim = Simulation(bath(dimensions))
     scaled = sim.velocities(np.linspace(1e3, 2e5, 8000)) * np.sqrt(sim.scene.masses)[:, None]

@@ -45,6 +45,7 @@ def run(folder, before="", **more):
     return out.strip()
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_callee_in_another_file_is_noticed(tmp_path):
     package = tmp_path / "liberty"
     shutil.copytree(ROOT / "liberty", package, ignore=shutil.ignore_patterns("__pycache__"))
@@ -58,6 +59,7 @@ def test_an_edit_to_a_callee_in_another_file_is_noticed(tmp_path):
     assert run(tmp_path / "cache", **where) == "8.0 1"
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_compiled_again(tmp_path):
     run(tmp_path)
     (file,) = (path for path in tmp_path.rglob("restart_disks*") if path.suffix != ".lock")
@@ -68,6 +70,7 @@ def test_a_damaged_file_is_compiled_again(tmp_path):
     assert run(tmp_path) == "6.0 0"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 def test_a_full_disk_only_costs_the_cache(tmp_path):
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
@@ -75,11 +78,13 @@ def test_a_full_disk_only_costs_the_cache(tmp_path):
     assert [path.suffix for path in tmp_path.rglob("*") if path.is_file()] == [".lock"]
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_made_is_done_without(tmp_path):
     (tmp_path / "file").touch()
     assert run(tmp_path / "file" / "cache") == "6.0 1"
 
 
+@pytest.mark.slow
 def test_where_no_worker_can_start_this_process_compiles(tmp_path):
     lost = f"import sys; sys.executable = {str(tmp_path / 'no-python')!r}"
     after = SCRIPT + "import gc; assert gc.isenabled()"
@@ -88,6 +93,7 @@ def test_where_no_worker_can_start_this_process_compiles(tmp_path):
     assert run(tmp_path) == "6.0 0"
 
 
+@pytest.mark.slow
 def test_of_two_processes_that_start_cold_together_one_compiles(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(COUNTING)
     env = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
@@ -101,6 +107,20 @@ def test_a_worker_may_print_as_it_starts(tmp_path):
     assert run(tmp_path, env={"PYTHONPATH": str(tmp_path)}) == "I(hello\n6.0 1"
 
 
+def test_a_damaged_file_or_a_folder_that_cannot_be_made_reads_as_missing(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+    cache.write("unit", code := bytes(range(256)) * 9)
+    assert cache.read("unit") == code
+    whole = (tmp_path / "unit").read_bytes()
+    for damaged in (b"", whole[: len(whole) // 2], whole[:99] + bytes(40) + whole[139:]):
+        (tmp_path / "unit").write_bytes(damaged)
+        assert cache.read("unit") is None
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path / "unit" / "cache")
+    with cache.turn("unit"):
+        cache.write("unit", code)
+    assert cache.read("unit") is None
+
+
 def test_a_process_that_keeps_its_turn_is_not_waited_for_for_ever(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "folder", lambda: tmp_path)
     monkeypatch.setattr(cache, "LONGEST_TURN", 0.1)
@@ -109,6 +129,7 @@ def test_a_process_that_keeps_its_turn_is_not_waited_for_for_ever(tmp_path, monk
     assert cache.read("unit") == b"code"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache folder")
 def test_the_cache_is_the_users_and_keeps_the_versions_last_used(tmp_path):
     root = tmp_path / "liberty"

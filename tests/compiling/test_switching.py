@@ -10,12 +10,15 @@ import psutil
 import pytest
 from golden import GOLDEN, recorded, result
 from runs import python, start_python
+from tiers import slow
 
 from liberty.core.language import kernels
 from liberty.engine import engine
 
+LONG = ("driven", "huddle", "pour")
 
-@pytest.mark.parametrize("name", GOLDEN)
+
+@pytest.mark.parametrize("name", [slow(name) if name in LONG else name for name in GOLDEN])
 def test_switching_at_random_keeps_the_golden_bits(name, monkeypatch):
     rng, interpreted = random.Random(name), []
 
@@ -30,6 +33,7 @@ def test_switching_at_random_keeps_the_golden_bits(name, monkeypatch):
     assert interpreted
 
 
+@pytest.mark.slow
 def test_a_small_scene_waits_for_no_compiler(tmp_path):
     script = """
 from golden import recorded, result
@@ -83,6 +87,7 @@ def has_ended(worker):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_no_process_is_left_behind(how, tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from engine_checks import deepest_overlap, overlap_in_slops
 from random_scenes import settling_scene
+from tiers import first, slow
 
 from liberty import OverlapWarning, Scene, SceneError, Simulation, StallError, TimeError
 
@@ -28,7 +29,7 @@ def touching_cluster(rng, **materials):
     return scene, masses @ velocities, 0.5 * masses @ (velocities**2).sum(axis=1)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", first(15, range(60)))
 @pytest.mark.parametrize("material", ["elastic", "lossy", "plastic", "mixed", "rough"])
 def test_touching_clusters_keep_momentum_and_never_gain_energy(seed, material):
     rng = np.random.default_rng(seed)
@@ -59,7 +60,7 @@ def test_a_large_free_lattice_comes_apart_with_its_energy():
     assert deepest_overlap(sim, [0.5, 2]) < 1e-11
 
 
-@pytest.mark.parametrize(("digits", "count"), [(1, 3), (2, 31), (4, 3141), (7, 3141592)])
+@pytest.mark.parametrize(("digits", "count"), [(1, 3), (2, 31), (4, 3141), slow(7, 3141592)])
 def test_two_blocks_count_pi(digits, count):
     scene = Scene()
     scene.add_plane((0, 0), (1, 0))
@@ -172,7 +173,7 @@ def test_a_piston_that_crushes_stalls(restitution, radius):
     assert sim.positions(0.5, 0) == pytest.approx([2.15, 0])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", first(8, range(40)))
 def test_random_piles_neither_stall_nor_leak_nor_gain_energy(seed):
     scene = settling_scene(seed)
     sim, times, smallest = Simulation(scene), np.linspace(0, 4, 300), scene.radii.min()

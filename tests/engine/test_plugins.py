@@ -30,6 +30,7 @@ def test_a_scene_compiles_only_its_own_parts(scene, parts, monkeypatch):
 
 # It stands in for the scene's rings, so that the scene needs no new method.
 POST = """
+import sys
 import numpy as np
 from liberty import Scene, Simulation
 from liberty.core.maths.geometry import separation_from
@@ -57,13 +58,22 @@ for is_post in (True, False):
     scene.add_disk((0.2, 3), radius=0.6)
     for x in (-1.25, 1.25):
         scene.add_ring((x, 0), 1) if is_post else scene.add_disk((x, 0), radius=1, fixed=True)
-    places.append(Simulation(scene).positions([0.9, 1.3, 6], 0))
+    places.append(Simulation(scene).positions([*map(float, sys.argv[1:])], 0))
 print(np.abs(places[0] - places[1]).max(), places[0][-1, 1])
 """
 
 
+def test_a_new_form_bounces_a_disk_as_fixed_disks_do():
+    status, out, errors = python("-c", POST, 0.7, 0.9, env={"NUMBA_DISABLE_JIT": "1"})
+    assert status == 0, errors
+    difference, height = map(float, out.split())
+    assert difference < 1e-6
+    assert height > 0  # a free fall would be at -1 by then
+
+
+@pytest.mark.slow
 def test_a_new_form_bounces_and_carries_a_disk_as_fixed_disks_do():
-    status, out, errors = python("-c", POST, env={"NUMBA_DISABLE_JIT": "1"})
+    status, out, errors = python("-c", POST, 0.9, 1.3, 6, env={"NUMBA_DISABLE_JIT": "1"})
     assert status == 0, errors
     difference, height = map(float, out.split())
     assert difference < 1e-6

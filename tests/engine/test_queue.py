@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiers import slow
 
 from liberty.core.language import NONE, kernel
 from liberty.core.model.events import Event
@@ -24,12 +25,15 @@ WAITS = {
 }
 
 
-@pytest.mark.parametrize("disks", [3, 40, 700])
+@pytest.mark.parametrize(
+    ("disks", "steps"),
+    [(3, 3000), (40, 3000), (700, 3000), *(slow(n, 12_000) for n in (3, 40, 700))],
+)
 @pytest.mark.parametrize("waits", WAITS)
-def test_the_first_event_is_the_least(disks, waits):
+def test_the_first_event_is_the_least(disks, steps, waits):
     rng, queue = np.random.default_rng(disks), new_queue(2, disks)
     events, now, first = [(np.inf, 0.0, 0)] * disks, 0.0, -1
-    for step in range(12_000):
+    for step in range(steps):
         disk = first if first >= 0 and step > disks and step % 3 else int(rng.integers(disks))
         low = float(rng.integers(2)) * 1e-30
         events[disk] = (now + WAITS[waits](rng), low, int(rng.integers(4)))

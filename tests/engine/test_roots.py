@@ -4,6 +4,7 @@ import mpmath
 import numpy as np
 import pytest
 from numpy.polynomial.polynomial import polyval
+from tiers import first, only
 
 from liberty.core.language import kernel
 from liberty.core.language.vectors import vector
@@ -74,7 +75,7 @@ def sixty_digits():
         yield
 
 
-@pytest.mark.parametrize("degree", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("degree", only([1, 2, 5], range(1, 6)))
 def test_random_paths_meet_lines_and_circles_when_they_should(degree):
     rng, met = np.random.default_rng(degree), 0
     for case in range(40):
@@ -90,7 +91,7 @@ def test_random_paths_meet_lines_and_circles_when_they_should(degree):
 
 
 @pytest.mark.parametrize("degree", [1, 2, 3, 5])
-@pytest.mark.parametrize("depth", [1e-5, 1e-9, 1e-12, -1e-12, -1e-9])
+@pytest.mark.parametrize("depth", first(2, [1e-12, -1e-12, 1e-5, 1e-9, -1e-9]))
 def test_grazes_are_told_from_near_misses(degree, depth):
     rng = np.random.default_rng(degree)
     for _ in range(6):

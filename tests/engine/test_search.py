@@ -8,6 +8,7 @@ from campaign import trial_of
 from engine_checks import deepest_overlap, scatter
 from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
 from runs import python
+from tiers import first, only, slow
 
 from liberty import Scene, Simulation, scenes
 from liberty.engine import engine, lattices, searches, tuning
@@ -62,36 +63,36 @@ def assert_search_changes_nothing(scene, until, monkeypatch):
     return with_lattice
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", first(6, range(50)))
 def test_mixed_scenes_give_the_bits_of_all_pairs_and_never_overlap(seed, monkeypatch):
     scene = lively_scene(seed)
     assert_search_changes_nothing(scene, 6, monkeypatch)
     assert deepest_overlap(Simulation(scene), np.linspace(0, 6, 200)) < 1e-11
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", first(2, range(12)))
 def test_piles_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert_search_changes_nothing(settling_scene(seed), 2, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", first(4, range(20)))
 def test_apparatus_gives_the_bits_of_all_pairs(seed, monkeypatch):
     trial = trial_of(seed, apparatus=True)
     assert_search_changes_nothing(trial.scene, trial.duration / 2, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", first(4, range(20)))
 def test_fields_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert_search_changes_nothing(field_scene(seed), 3, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first(2, range(8)))
 def test_bodies_give_the_bits_of_all_pairs(seed, monkeypatch):
     scene = bonded_scene(seed, 0.6, 0.3, ("rod", "rope", "linear"))
     assert_search_changes_nothing(scene, 6, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first(1, range(4)))
 @pytest.mark.parametrize("field", ["drag", "trap", "table"])
 def test_a_lattice_in_a_field_gives_the_bits_of_all_pairs(field, seed, monkeypatch):
     scene = varied_gas(seed)
@@ -103,7 +104,7 @@ def test_a_lattice_in_a_field_gives_the_bits_of_all_pairs(field, seed, monkeypat
 
 
 @pytest.mark.parametrize(
-    "name", ["pool_break", "pool_shot", "cradle", "hung_cradle", "bridge", "galton"]
+    "name", ["pool_break", "pool_shot", "cradle", "hung_cradle", slow("bridge"), slow("galton")]
 )
 def test_ready_scenes_give_the_bits_of_all_pairs(name, monkeypatch):
     assert_search_changes_nothing(getattr(scenes, name)(), 2.5, monkeypatch)
@@ -127,7 +128,7 @@ def test_a_cloud_expands_to_any_time(monkeypatch):
     assert_search_changes_nothing(cloud(300), 1e12, monkeypatch)
 
 
-@pytest.mark.parametrize(("drift", "growth"), [(0, 0), (300, 0), (-2, 0.5)])
+@pytest.mark.parametrize(("drift", "growth"), [slow(0, 0), (300, 0), (-2, 0.5)])
 def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatch):
     disks = scenes.gas(1500, 0.1, periodic=False)._plan().disks
     scene, flowing, build = Scene(), [], tuning.cell_list
@@ -147,7 +148,7 @@ def test_a_flowing_lattice_gives_the_bits_of_all_pairs(drift, growth, monkeypatc
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
-@pytest.mark.parametrize("setting", ["gravity", "floor", "both", "strays"])
+@pytest.mark.parametrize("setting", ["gravity", "floor", slow("both"), "strays"])
 def test_clouds_give_the_bits_of_all_pairs(setting, dimensions, monkeypatch):
     disks, up = (
         scenes.gas(700, 0.2, periodic=False, dimensions=dimensions)._plan().disks,
@@ -165,7 +166,7 @@ def test_clouds_give_the_bits_of_all_pairs(setting, dimensions, monkeypatch):
     assert "any lattice" in used
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", only([0, 2], range(8)))
 def test_spheres_in_a_lattice_give_the_bits_of_all_pairs(seed, monkeypatch):
     rng, packing = np.random.default_rng(seed), (0.1, 0.4)[seed % 2]
     gas = scenes.gas(864, packing, dimensions=3, seed=seed)
@@ -182,12 +183,12 @@ def test_spheres_in_a_lattice_give_the_bits_of_all_pairs(seed, monkeypatch):
 
 
 STRANGERS = """
-import numpy as np, liberty
+import sys, numpy as np, liberty
 rng, scene, seen = np.random.default_rng(15), liberty.Scene(periodic=(10, 10)), 0
 scene.add_disk((0, 0), radius=2, fixed=True)
 scene.add_disks(rng.uniform(2.5, 7.5, (70, 2)), rng.normal(size=(70, 2)), radius=0)
 sim = liberty.Simulation(scene)
-for t in np.arange(1, 120) / 4:
+for t in np.arange(1, 4 * int(sys.argv[1])) / 4:
     sim.advance(t)
     search = sim._timeline.forward._engine.world.search
     if hasattr(search, "pool"):
@@ -215,9 +216,10 @@ def test_crowds_that_pass_through_each_other_give_the_bits_of_all_pairs(kind, mo
     assert_search_changes_nothing(scene, 12, monkeypatch)
 
 
-def test_long_lists_hold_what_overlaps_them_and_as_many_strangers_as_they_count():
+@pytest.mark.parametrize("until", [8, slow(30)])
+def test_long_lists_hold_what_overlaps_them_and_as_many_strangers_as_they_count(until):
     """Interpreted, with a peg on the seams, which points leave and meet again in one renewal."""
-    status, out, errors = python("-c", STRANGERS, env={"NUMBA_DISABLE_JIT": "1"})
+    status, out, errors = python("-c", STRANGERS, until, env={"NUMBA_DISABLE_JIT": "1"})
     assert status == 0, errors
     assert int(out) > 0
 
@@ -303,13 +305,13 @@ def varied_gas(seed, length=1.0, speed=1.0):
     return scene
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", first(4, range(12)))
 def test_every_kind_of_lattice_gives_the_bits_of_all_pairs(seed, monkeypatch):
     used = assert_search_changes_nothing(varied_gas(seed), 1.5, monkeypatch)
     assert used >= {name for name in SEARCHES if "lattice" in name or "cells" in name}
 
 
-@pytest.mark.parametrize("seed", [0, 5, 10])
+@pytest.mark.parametrize("seed", first(1, [0, 5, 10]))
 @pytest.mark.parametrize(("length", "speed"), [(1e-10, 1e3), (1e9, 1e-21), (1e-20, 1e25)])
 def test_a_lattice_serves_beyond_the_range_of_single_precision(seed, length, speed, monkeypatch):
     scene = varied_gas(seed, length, speed)

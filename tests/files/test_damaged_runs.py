@@ -12,6 +12,7 @@ from golden import GOLDEN
 from numpy.lib.recfunctions import rename_fields
 from runs import Unpacked, python, tight
 from samples import FOLDER
+from tiers import slow
 
 from liberty import FileFormatError, LibertyError, Simulation
 from liberty.core.model.state import PHYSICS_REVISION
@@ -37,12 +38,13 @@ def refused(tmp_path):
     return refused
 
 
-def test_cut_or_flipped_files_are_refused_or_give_the_right_bits(saved, tmp_path):
+@pytest.mark.parametrize("trials", [60, slow(300)])
+def test_cut_or_flipped_files_are_refused_or_give_the_right_bits(trials, saved, tmp_path):
     data, chance, path = saved.read_bytes(), random.Random(0), tmp_path / "bad.liberty"
     expected = [Simulation.load(saved).fingerprint(t) for t in TIMES]
     directory = data.index(b"PK\x01\x02")
     refusals = 0
-    for trial in range(300):
+    for trial in range(trials):
         changed = bytearray(data)
         if trial % 3 == 0:
             del changed[chance.randrange(len(data)) :]
@@ -55,7 +57,7 @@ def test_cut_or_flipped_files_are_refused_or_give_the_right_bits(saved, tmp_path
             refusals += 1
         else:
             assert [sim.fingerprint(t) for t in TIMES] == expected
-    assert 200 < refusals < 300
+    assert 2 * trials / 3 < refusals < trials
 
 
 def test_a_newer_format_is_refused_by_name(saved, refused):
@@ -158,7 +160,7 @@ def test_an_entry_for_a_disk_that_does_not_exist_is_refused(subject, saved, refu
     refused(run, "disk of an entry")
 
 
-@pytest.mark.parametrize("revision", [0, PHYSICS_REVISION])
+@pytest.mark.parametrize("revision", [0, slow(PHYSICS_REVISION)])
 def test_a_column_that_playback_needs_is_never_filled_with_zeros(revision, saved, refused):
     for name, member in Unpacked(saved).chapters[-1]["tables"].items():
         for column in CHECKPOINT[2][name].names:
@@ -195,10 +197,11 @@ def use(path):
             sim.look_ahead(0)
 
 
-def test_any_nonsense_in_the_header_gets_a_liberty_error_or_is_harmless(saved, tmp_path):
+@pytest.mark.parametrize("trials", [12, slow(120)])
+def test_any_nonsense_in_the_header_gets_a_liberty_error_or_is_harmless(trials, saved, tmp_path):
     run, chance = Unpacked(saved), random.Random(1)
     places = list(leaves(run["run.json"]))
-    for holder, key in chance.sample(places, 120) + places[:12]:
+    for holder, key in chance.sample(places, trials) + places[:12]:
         old, holder[key] = holder[key], chance.choice([None, -1, 0, 3, 1e308, "x", [], {}, True])
         use(run.write(tmp_path / "odd.liberty"))
         holder[key] = old
@@ -229,9 +232,10 @@ def scramble(name, folder, trials):
         column[row] = old
 
 
-def test_any_whole_number_in_a_table_may_be_wrong_without_a_crash(tmp_path):
+@pytest.mark.parametrize("trials", [8, slow(100)])
+def test_any_whole_number_in_a_table_may_be_wrong_without_a_crash(trials, tmp_path):
     script = f"import runpy, sys; f = runpy.run_path({__file__!r})['scramble']\n"
     script += "for name in ('obstacles', 'snapping', 'rolling', 'sticky', 'game'):\n"
-    script += f"    f(name, {str(tmp_path)!r}, 100)"
+    script += f"    f(name, {str(tmp_path)!r}, {trials})"
     status, _, errors = python("-c", script)
     assert status == 0, errors

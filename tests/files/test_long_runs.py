@@ -6,6 +6,7 @@ import time
 
 import pytest
 from runs import python, start_python
+from tiers import slow
 
 from liberty import SceneError, Simulation, scenes, verify
 from liberty.atomic import replacing
@@ -41,7 +42,7 @@ def test_a_run_that_is_stopped_has_been_saved_and_goes_on_to_the_same_bits(tmp_p
     assert sim.fingerprint(reached + 5) == Simulation(scenes.gas(200)).fingerprint(reached + 5)
 
 
-@pytest.mark.parametrize(("name", "until"), [("gas", 600), ("pour", 4)])
+@pytest.mark.parametrize(("name", "until"), [("gas", 600), slow("pour", 4)])
 def test_a_file_of_checkpoints_is_small_and_gives_the_same_run(tmp_path, name, until):
     sim = Simulation(getattr(scenes, name)(1000 if name == "gas" else 200))
     sim.advance(until)

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from golden import CALM, GOLDEN
 from runs import Unpacked, bouncer, ctrl_c_at, gas, jammed_at, python, roomy, tight
+from tiers import slow, varied
 
 import liberty
 from liberty import Scene, SceneError, Simulation, StallError
@@ -25,7 +26,7 @@ def path(tmp_path):
     return tmp_path / "run.liberty"
 
 
-@pytest.mark.parametrize("name", CALM)
+@pytest.mark.parametrize("name", varied(CALM))
 @pytest.mark.parametrize("kept", ["window", "all"])
 def test_a_loaded_run_has_the_same_past_and_future(name, kept, path, monkeypatch):
     monkeypatch.setattr(retention, "USUAL_ENTRIES", 100)
@@ -237,7 +238,8 @@ def test_bad_arguments_are_named(path):
         Simulation.load(path)
 
 
-def test_ctrl_c_at_any_line_of_save_is_raised_and_leaves_the_old_file(tmp_path):
+@pytest.mark.parametrize("stride", [205, slow(41)])
+def test_ctrl_c_at_any_line_of_save_is_raised_and_leaves_the_old_file(tmp_path, stride):
     sim, path = Simulation(gas(4)), tmp_path / "run.liberty"
     sim.save(path)
     old = path.read_bytes()
@@ -247,7 +249,7 @@ def test_ctrl_c_at_any_line_of_save_is_raised_and_leaves_the_old_file(tmp_path):
         names = frame.f_code.co_name, frame.f_back.f_code.co_name
         return "zipfile" in frame.f_code.co_filename and "__del__" not in names
 
-    for last_line in itertools.count(1, 41):
+    for last_line in itertools.count(1, stride):
         try:
             with ctrl_c_at(last_line, is_of_zip):
                 sim.save(path)

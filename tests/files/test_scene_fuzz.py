@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, scenes
 
@@ -40,7 +41,7 @@ VALUES = [
     *(None, True, -1, 0, 3, 0.5, 1e308, 1e-320, 10**400, "", "cue", "kick", "add_rods", "\ud800"),
     *([], {}, [[]], [None, None], [0, 1], [[0, 1], [2]], [[[0, 1]]], ["cue", 1], {"a": 1}),
 ]
-ROUNDS = 600
+few_and_many = pytest.mark.parametrize("rounds", [100, slow(600)])
 
 pytestmark = [pytest.mark.filterwarnings("error", "ignore::UserWarning")]
 
@@ -57,9 +58,10 @@ def refuses(make, source):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_damaged_files(tmp_path, name):
+@few_and_many
+def test_damaged_files(tmp_path, name, rounds):
     chance, path, refused = random.Random(name), tmp_path / name, 0
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         pieces = re.findall(r"[\w.]+|.", FILES[name], re.DOTALL)
         for _ in range(chance.randint(1, 3)):
             start = chance.randrange(len(pieces))
@@ -69,15 +71,16 @@ def test_damaged_files(tmp_path, name):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
         refused += refuses(Scene.load, path)
-    assert 0 < refused < ROUNDS
+    assert 0 < refused < rounds
 
 
-def test_damaged_arrays(tmp_path):
+@few_and_many
+def test_damaged_arrays(tmp_path, rounds):
     chance, path, refused = random.Random(0), tmp_path / "run.npz", 0
     Simulation(scenes.gas(4)).export(path, 0, 1, samples=2)
     with np.load(path) as file:
         arrays, data = dict(file), path.read_bytes()
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         name, damaged = chance.choice(sorted(arrays)), bytearray(data)
         other = chance.choice([*arrays.values(), np.array(1), np.array([["a"]])])
         np.savez(path, **arrays | {name: other})
@@ -85,7 +88,7 @@ def test_damaged_arrays(tmp_path):
         damaged[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(damaged)
         refused += refuses(Scene.load, path)
-    assert 0 < refused < 2 * ROUNDS
+    assert 0 < refused < 2 * rounds
 
 
 def places(value):
@@ -95,9 +98,10 @@ def places(value):
             yield from places(value[key])
 
 
-def test_wrong_values_anywhere_in_a_scene():
+@few_and_many
+def test_wrong_values_anywhere_in_a_scene(rounds):
     chance, refused = random.Random(0), 0
-    for _ in range(2 * ROUNDS):
+    for _ in range(2 * rounds):
         data = json.loads(SAMPLE)
         holder, key = chance.choice(list(places(data)))
         if chance.random() < 0.1:
@@ -105,4 +109,4 @@ def test_wrong_values_anywhere_in_a_scene():
         else:
             holder[key] = chance.choice(VALUES)
         refused += refuses(Scene.from_dict, data)
-    assert 0 < refused < 2 * ROUNDS
+    assert 0 < refused < 2 * rounds

@@ -9,17 +9,23 @@ import pytest
 from campaign import audit, faults_in, trial_of
 from engine_checks import upward_crossings
 from small_scenes import G, flywheel, is_still, mesh
+from tiers import first, slow
 
 from liberty import Scene, Simulation, scenes
 from liberty.core.model.state import ASLEEP, SERIES
 from liberty.timeline.queries import modes
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "energy.json").read_text())
-each_case = pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+LONG = ("a rubber block bounces", "a small rubber block bounces", "a flywheel of 120 disks")
+each_case = pytest.mark.parametrize(
+    "case",
+    [slow(case) if case["name"].startswith(LONG) else case for case in CASES],
+    ids=[case["name"] for case in CASES],
+)
 
 # Seeds of the campaign that have shown a fault of a kind of their own.
-HARD_SEEDS = [97, 101, 115, 137, 245, 280, 388, 395, 607, 659, 867, 1066, 1586, 2365, 3072, 3158]
-HARD_SEEDS += [4587, 4849]
+HARD_SEEDS = [97, 101, 115, 137, 245, 280, 388, 395, 607, 659, 867, 1066, 2365, 3072, 3158]
+HARD_SEEDS += [4587, 4849, slow(1586)]
 
 
 @pytest.fixture
@@ -48,11 +54,12 @@ def test_ticks_alone_make_no_energy(case, ticks_only):
     assert SERIES not in modes(sim._timeline, case["time"])
 
 
-@pytest.mark.parametrize("seed", [*range(10_000, 10_180), *HARD_SEEDS])
+@pytest.mark.parametrize("seed", [*first(20, range(10_000, 10_180)), *HARD_SEEDS])
 def test_a_random_scene_keeps_all_bounds(seed):
     assert faults_in(audit(trial_of(seed))) == {}
 
 
+@pytest.mark.slow
 def test_a_large_elastic_block_keeps_its_energy_through_five_bounces():
     sim = Simulation(mesh(1e4, lossy=False))
     times = np.linspace(0, 6, 601)
@@ -60,11 +67,12 @@ def test_a_large_elastic_block_keeps_its_energy_through_five_bounces():
     assert np.abs(changes(sim, 6)).max() < 0.02
 
 
+@pytest.mark.parametrize("turns", [1, slow(10)])
 @pytest.mark.parametrize("is_fixed", [True, False])
-def test_a_large_flywheel_keeps_its_energy_and_its_pace(is_fixed):
+def test_a_large_flywheel_keeps_its_energy_and_its_pace(is_fixed, turns):
     sim, turn = Simulation(flywheel(250, is_fixed)), math.tau / 10
-    assert np.abs(changes(sim, 10 * turn)).max() < 1e-4
-    assert sim.positions(10.25 * turn, 1) == pytest.approx([0, 250 / 17], abs=0.1)
+    assert np.abs(changes(sim, turns * turn)).max() < 1e-4
+    assert sim.positions((turns + 0.25) * turn, 1) == pytest.approx([0, 250 / 17], abs=0.1)
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from engine_checks import overlap_in_slops
 from small_scenes import G, floor_force, floored, is_still
+from tiers import only
 
 from liberty import Scene, Simulation, scenes
 
 
-@pytest.mark.parametrize("weights", [0.1, 0.5, 1, 3, 10, 100])
+@pytest.mark.parametrize("weights", only([0.5, 3], [0.1, 0.5, 1, 3, 10, 100]))
 def test_a_sticky_pour_keeps_the_overlap_bound_and_comes_to_rest(weights):
     description = scenes.pour(50).to_dict()
     for disk in description["disks"]:

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 from small_scenes import G
+from tiers import first, slow
 
 from liberty import Scene, SceneError, Simulation, measure, scenes
 
 HISTORIES = [{}, {"memory": 0, "max_bytes": 400_000}]
-each_history = pytest.mark.parametrize("history", HISTORIES, ids=["whole", "pruned"])
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
@@ -29,6 +29,7 @@ def molecules(places, masses, side=4, **box):
     return Simulation(scene)
 
 
+@pytest.mark.slow
 def test_dumbbells_take_the_temperature_of_the_walls_in_each_end_and_each_slab():
     sim = molecules(np.array([(0, 0), (0.6, 0)]), [1, 5], temperature=2)
     for disks in (None, slice(0, None, 2), slice(1, None, 2)):
@@ -58,7 +59,7 @@ def test_a_rod_that_sticky_disks_form_counts():
     assert measure.temperature(sim, [0, 5]) == pytest.approx(2 * sim.energy([0, 5]) / [4, 3])
 
 
-@each_history
+@pytest.mark.parametrize("history", first(1, HISTORIES), ids=["whole", "pruned"])
 def test_a_ball_that_bounces_and_comes_to_rest_presses_with_its_weight(history):
     scene = boxed(gravity=(0, -2), restitution=0.5)
     scene.add_disk((5, 1.5), radius=0.5)
@@ -67,6 +68,7 @@ def test_a_ball_that_bounces_and_comes_to_rest_presses_with_its_weight(history):
     assert measure.pressure(sim, 0, 9) == pytest.approx(2 / 40, 0.003)
 
 
+@pytest.mark.slow
 def test_a_pour_presses_on_its_floor_as_its_momentum_says():
     scene = scenes.pour(200)
     floor = next(p["id"] for p in scene.to_dict()["planes"] if p["normal"] == [0, 1])
@@ -78,7 +80,7 @@ def test_a_pour_presses_on_its_floor_as_its_momentum_says():
         )
 
 
-@pytest.mark.parametrize("bond", ["add_rods", "add_ropes", "add_springs"])
+@pytest.mark.parametrize("bond", first(1, ["add_rods", "add_ropes", "add_springs"]))
 def test_bonds_take_their_share_out_of_the_pressure_of_a_free_pair(bond):
     """By the virial theorem, only the motion of its centre of mass is left."""
     scene = Scene(periodic=(10, 10))
@@ -94,7 +96,7 @@ def test_the_virial_of_a_gas_of_dumbbells_is_the_pressure_on_its_walls():
     assert measure.pressure(sim, 0, 2000, method="virial") == pytest.approx(on_walls, rel=0.02)
 
 
-@pytest.mark.parametrize("count", [5, 200])
+@pytest.mark.parametrize("count", [5, slow(200)])
 def test_a_spring_that_is_stretched_round_a_periodic_region_pulls(count):
     scene = Scene(periodic=(count, 4))
     ids = scene.add_disks([(x, 1) for x in range(count)], radius=0.1)
@@ -148,7 +150,7 @@ def test_an_ideal_gas_round_an_outline_has_no_structure():
     assert density == pytest.approx([count / 75] * 4, rel=0.03)
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("dimensions", [2, slow(3)])
 def test_an_ideal_gas_round_a_fixed_disk_on_a_seam_has_no_structure(dimensions):
     scene, centre = Scene(periodic=[10] * dimensions, dimensions=dimensions), np.ones(dimensions)
     scene.add_disk(centre, radius=4, fixed=True)

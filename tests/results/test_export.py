@@ -9,6 +9,7 @@ import gsd.hoomd
 import numpy as np
 import pandas
 import pytest
+from runs import jammed_at
 
 from liberty import Scene, SceneError, Simulation, StallError, scenes
 
@@ -205,13 +206,9 @@ def test_a_file_is_far_larger_than_the_memory_it_takes(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["csv", "npz", "xyz", "gsd"])
 def test_a_failure_leaves_the_old_file(tmp_path, suffix):
-    scene = Scene()
-    scene.add_plane((0, 0), (1, 0))
-    scene.add_plane((3, 0), (-1, 0), velocity=(-1, 0))
-    scene.add_disk((1, 0), radius=0.5)
     path = tmp_path / f"run.{suffix}"
     path.write_text("old")
-    sim = Simulation(scene)
+    sim = Simulation(jammed_at(2))
     with pytest.raises(StallError):
         sim.export(path, 1, 4)
     assert sim.playhead == 0

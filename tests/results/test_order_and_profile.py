@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, measure, scenes
 
@@ -63,7 +64,7 @@ def test_a_disk_with_no_neighbour_has_no_order():
     assert order == pytest.approx([1, 1, np.nan], nan_ok=True)
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("dimensions", [2, slow(3)])
 def test_a_thin_gas_under_gravity_is_barometric_and_equally_warm(dimensions):
     up, rng = np.eye(dimensions)[-1], np.random.default_rng(0)
     side = 300 if dimensions == 2 else 20

@@ -14,6 +14,8 @@ import liberty
 from liberty import SceneError, SweepError, sweep
 
 SEEDS = range(8)
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+LOOPBACK["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 
 
 def fingerprinter(marker=None):
@@ -42,17 +44,23 @@ def test_default_gives_the_plain_loops_bits_though_a_worker_is_killed(plain, tmp
     assert set(multiprocessing.active_children()) <= before
 
 
+@pytest.mark.slow
 def test_dask_gives_the_plain_loops_bits_though_a_worker_is_killed(plain, tmp_path):
-    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    loopback["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         Client(cluster) as client,
     ):
         assert sweep(fingerprinter(), SEEDS, executor=client.get_executor()) == plain
         assert sweep(fingerprinter(tmp_path / "killed"), SEEDS, executor=client) == plain
         assert (tmp_path / "killed").exists()
-        # Equal cases are not merged, and a case that looks like one of Dask's tasks is not run.
+
+
+def test_dask_neither_merges_equal_cases_nor_runs_one_that_looks_like_a_task():
+    with (
+        LocalCluster(n_workers=1, processes=False, **LOOPBACK) as cluster,
+        Client(cluster) as client,
+    ):
+        assert sweep(abs, [-1, -2], executor=client.get_executor()) == [1, 2]
         assert len(set(sweep(lambda _: os.urandom(8), [0, 0, 0], executor=client))) == 3
         assert sweep(lambda case: case, [(abs, -1)], executor=client) == [(abs, -1)]
 

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from tiers import slow
 
 from liberty import Scene, SceneError, scenes
 from liberty.scenes import _portable
@@ -51,10 +52,11 @@ def test_the_packing_that_the_error_names_fits(periodic):
             scenes.gas(n, highest + 2e-4, periodic=periodic)
 
 
+@pytest.mark.parametrize("step", [7, slow(1)])
 @pytest.mark.parametrize("periodic", [True, False])
-def test_packing_085_fits_from_1000_disks_up(periodic):
-    counts = [scenes.gas(n, 0.85, periodic=periodic).count for n in range(1000, 1500)]
-    assert counts == [*range(1000, 1500)]
+def test_packing_085_fits_from_1000_disks_up(periodic, step):
+    counts = [scenes.gas(n, 0.85, periodic=periodic).count for n in range(1000, 1500, step)]
+    assert counts == [*range(1000, 1500, step)]
 
 
 def test_the_speeds_are_maxwells():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from engine_checks import deepest_overlap
 from random_scenes import bonded_scene, conservative_scene, field_scene
+from tiers import first
 
 from liberty import Scene, Simulation
 
@@ -47,7 +48,7 @@ def minima_of(distance, slope, times):
     return sorted((mpmath.findroot(slope, span, solver="anderson") for span in spans), key=distance)
 
 
-@pytest.mark.parametrize("depth", [0.3, 1e-4, 1e-8, 1e-11, -1e-11, -1e-8])
+@pytest.mark.parametrize("depth", first(2, [1e-11, -1e-11, 0.3, 1e-4, 1e-8, -1e-8]))
 @pytest.mark.parametrize("other", ["disk", "fixed disk", "plane", "wall", "ring"])
 def test_impacts_and_grazes_come_when_they_should(other, depth):
     rng, compared = np.random.default_rng(len(other)), 0
@@ -95,14 +96,14 @@ def test_impacts_and_grazes_come_when_they_should(other, depth):
     assert compared >= 2
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", first(4, range(30)))
 def test_nothing_overlaps_in_random_fields(seed):
     sim = Simulation(field_scene(seed))
     assert deepest_overlap(sim, np.linspace(0, 4, 300)) < 1e-11
     assert sim.stats.impacts > 0
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", first(4, range(20)))
 @pytest.mark.parametrize("build", [bonded_scene, conservative_scene])
 def test_random_elastic_scenes_keep_their_energy_and_never_overlap(build, seed):
     scene, times = build(seed), np.linspace(0, 6, 300)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from engine_checks import deepest_overlap
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, scenes, verify
 
@@ -81,7 +82,14 @@ def test_a_sphere_that_hits_several_at_once_keeps_the_symmetry(count, rows):
     assert Simulation(scene).velocities(5) == pytest.approx(expected, abs=1e-14)
 
 
-@pytest.mark.parametrize("wraps", list(itertools.product([False, True], repeat=3)), ids=str)
+@pytest.mark.parametrize(
+    "wraps",
+    [
+        wraps if wraps == (True, False, True) else slow(wraps)
+        for wraps in itertools.product([False, True], repeat=3)
+    ],
+    ids=str,
+)
 def test_mixed_sizes_move_as_they_do_with_all_pairs_in_any_mix_of_seams(wraps):
     rng = np.random.default_rng(sum(wraps))
     scene = Scene(periodic=[10 if wrap else None for wrap in wraps], dimensions=3)

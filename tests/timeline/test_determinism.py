@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from golden import CALM, GOLDEN
 from runs import Unpacked, bouncer, gas, jammed_at, roomy, tight
+from tiers import varied
 
 import liberty
 from liberty import Scene, Simulation, determinism, first_difference, verify
@@ -47,7 +48,7 @@ def test_verify_fails_if_the_fresh_process_computes_something_else(monkeypatch):
     assert set(result.problems) == {"the fingerprints differ at t = 25.0"}
 
 
-@pytest.mark.parametrize("name", CALM)
+@pytest.mark.parametrize("name", varied(CALM))
 @pytest.mark.usefixtures("in_this_process")
 def test_a_saved_run_verifies(name, tmp_path, monkeypatch):
     monkeypatch.setattr(retention, "USUAL_ENTRIES", 100)

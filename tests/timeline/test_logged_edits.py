@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from games import SCENES, play
 from runs import roomy
+from tiers import slow
 
 from liberty import Simulation
 from liberty.core.maths.clock import NEVER
@@ -37,10 +38,16 @@ def counts(sim, end):
     return chapter.counted_to((end, 5e-324))[1:]
 
 
-@pytest.mark.parametrize("name", SCENES)
-def test_a_game_is_the_same_with_a_checkpoint_for_each_edit(name, monkeypatch, tmp_path):
+QUICK = ("edited", "obstacles", "rolling", "snapping", "sticky", "space", "large gas")
+QUICK += ("lively_scene 1", "settling_scene 1", "field_scene 1", "bonded_scene 1")
+
+
+@pytest.mark.parametrize(
+    ("name", "frames"), [*((name, 15) for name in QUICK), *(slow(name, 40) for name in SCENES)]
+)
+def test_a_game_is_the_same_with_a_checkpoint_for_each_edit(name, frames, monkeypatch, tmp_path):
     sim = Simulation(SCENES[name](), lookahead=0.1)
-    end = play(sim, seed=len(name), frames=40)
+    end = play(sim, seed=len(name), frames=frames)
     found, counted = answers(sim, end), counts(sim, end)
     sim.save(tmp_path / "game.liberty")
     loaded = Simulation.load(tmp_path / "game.liberty")

@@ -9,11 +9,20 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pytest
 from golden import GOLDEN
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from runs import bouncer, gas, roomy
+from tiers import slow
 
 import liberty
 from liberty import LibertyError, SceneError, Simulation
@@ -228,11 +237,13 @@ class Timelines(RuleBasedStateMachine):
         assert self.sim.stats.bytes <= self.sim.max_bytes
 
 
-TestTimelines = Timelines.TestCase
-TestTimelines.settings = settings(
-    max_examples=40,
-    stateful_step_count=25,
-    deadline=None,
-    derandomize=True,
-    suppress_health_check=list(HealthCheck),
-)
+@pytest.mark.parametrize("examples", [6, slow(40)])
+def test_timelines(examples):
+    chosen = settings(
+        max_examples=examples,
+        stateful_step_count=25,
+        deadline=None,
+        derandomize=True,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(Timelines, settings=chosen)

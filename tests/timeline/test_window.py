@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from golden import GOLDEN
 from runs import bouncer, ctrl_c_at, gas, jammed_at, roomy, start_python, tight
+from tiers import slow, varied
 
 import liberty
 from liberty import SceneError, Simulation, StallError
@@ -39,7 +40,7 @@ def test_ten_hours_are_the_same_with_any_memory():
     assert len(early) == 1
 
 
-@pytest.mark.parametrize("name", GOLDEN)
+@pytest.mark.parametrize("name", varied(GOLDEN))
 def test_no_order_of_queries_pauses_or_buffer_sizes_changes_a_bit(name, monkeypatch):
     case, chance = GOLDEN[name], random.Random(name)
     end = case.short * (1 if name in ("pi_blocks", "huddle", "pour_in_space") else 5)
@@ -174,11 +175,12 @@ def test_threads_take_turns():
         assert list(pool.map(sim.fingerprint, times)) == list(map(roomy(gas()).fingerprint, times))
 
 
-def test_ctrl_c_at_any_line_leaves_the_same_run(monkeypatch):
+@pytest.mark.parametrize("stride", [5, slow(1)])
+def test_ctrl_c_at_any_line_leaves_the_same_run(monkeypatch, stride):
     monkeypatch.setattr(retention, "USUAL_ENTRIES", 16)
     expected = [roomy(GOLDEN["edited"].build()).fingerprint(t) for t in (8, 1, -1)]
     folders = tuple(str(Path(liberty.__file__).parent / name) for name in ("timeline", "engine"))
-    for last_line in (step * step for step in itertools.count(1)):
+    for last_line in (step * step for step in itertools.count(1, stride)):
         sim = tight(GOLDEN["edited"].build(), memory=0)
         try:
             with ctrl_c_at(last_line, lambda frame: frame.f_code.co_filename.startswith(folders)):

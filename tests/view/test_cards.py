@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiers import first, slow
 
 from liberty import Scene, SceneError, Simulation, scenes
 
@@ -24,6 +25,7 @@ def pick(tab, point):
     tab.settle()
 
 
+@pytest.mark.slow
 def test_a_lesson_on_momentum_needs_no_code(tab):
     sim = Simulation(Scene())
     tab.show(sim, charts="momentum")
@@ -59,11 +61,11 @@ def test_a_spheres_card_takes_three_parts_and_keeps_those_that_are_not_typed(tab
     ("typed", "words"),
     [
         ({"Mass": "heavy"}, "Mass must be a number"),
-        ({"Mass": 0}, "mass must be above 0"),
+        slow({"Mass": 0}, "mass must be above 0"),
         ({"Name": "runner"}, "already taken"),
-        ({"Colour": "redd"}, "is no colour"),
+        slow({"Colour": "redd"}, "is no colour"),
         ({"Radius": 2.5}, "would cut into the box"),
-        ({"Position_y": 9.9}, "no room"),
+        slow({"Position_y": 9.9}, "no room"),
     ],
 )
 def test_a_bad_value_is_refused_and_the_field_goes_back(tab, table, typed, words):
@@ -196,16 +198,19 @@ def test_a_gesture_that_cancels_later_edits_says_so(tab, table):
         tab.says("This cancels 1 later edit.")
 
 
-@pytest.mark.parametrize("tool", ["Fling a disk", "Apply a force"])
+@pytest.mark.parametrize("tool", first(1, ["Fling a disk", "Apply a force"]))
 def test_a_click_that_clears_nothing_says_so(tab, table, tool):
     tab.show(Simulation(table)).gesture(tool, (5, 8))
     tab.says("Nothing is changed")
 
 
-@pytest.mark.parametrize(
-    "tool", ["Size a disk", "Move a disk", "Fling a disk", "Pin a disk", "Draw a wall",
-             "Draw a box", "Draw an arc", "Join two disks", "Cut bonds", "Delete", "Apply a force"],
-)  # fmt: skip
+TOOLS = [
+    "Size a disk", "Draw a wall", "Join two disks", "Move a disk", "Fling a disk", "Pin a disk",
+    "Draw a box", "Draw an arc", "Cut bonds", "Delete", "Apply a force",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("tool", first(3, TOOLS))
 def test_a_gesture_that_does_nothing_says_so(tab, table, tool):
     sim = Simulation(table)
     tab.show(sim).gesture(tool, (7, 2))
@@ -214,7 +219,7 @@ def test_a_gesture_that_does_nothing_says_so(tab, table, tool):
 
 
 @pytest.mark.parametrize(
-    ("radius", "point"), [(8, (5, 3)), (1, (0.5, 2)), (1.5, (5, 7)), (0.1, (5.3, 8))]
+    ("radius", "point"), first(1, [(8, (5, 3)), (1, (0.5, 2)), (1.5, (5, 7)), (0.1, (5.3, 8))])
 )
 def test_a_disk_that_cannot_fit_is_refused(tab, table, radius, point):
     sim = Simulation(table)

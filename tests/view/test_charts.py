@@ -4,9 +4,10 @@ import warnings
 
 import numpy as np
 import pytest
-from view.test_every_number import numbers
+from tiers import first
 
 from liberty import Scene, SceneError, Simulation, cli, scenes
+from view.test_every_number import numbers
 
 NARROW = {"viewport": {"width": 360, "height": 700}}
 
@@ -79,7 +80,7 @@ def test_a_large_gas_and_its_twin_are_0_apart_until_the_kick(page_of):
         assert tab.get("p.charts.all.distance.values") == [pytest.approx(apart, rel=0.05, abs=0)]
 
 
-@pytest.mark.parametrize("is_live", [True, False])
+@pytest.mark.parametrize("is_live", first(1, [True, False]))
 def test_a_narrow_chart_of_a_pendulum_is_a_steady_band(new_tab, tmp_path, is_live):
     sim = Simulation(scenes.pendulum(), memory=200, lookahead=200)
     if is_live:

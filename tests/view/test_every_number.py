@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 import pytest
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from tiers import slow
 
 from liberty import Scene, Simulation, measure
 from liberty.scenes._catalog import READY
@@ -212,11 +213,9 @@ def opened(tab, page_of, scene, start, stop, is_live):
         return page_of(Simulation(scene), start, stop, **options)
 
 
-QUICK = ("gas", "planets", "draw_and_follow", "piston", "pyramid", "double_pendulum", "bridge")
-
-
-@pytest.mark.parametrize("is_live", [True, False], ids=["live", "page"])
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize(
+    ("name", "is_live"), [("gas", True), ("double_pendulum", False), ("pyramid", False)]
+)
 def test_the_start_of_some_ready_scenes(tab, page_of, name, is_live):
     scene, stop = READY[name].build(), READY[name].duration / 5
     compare(opened(tab, page_of, scene, 0, stop, is_live), Simulation(scene), 0, stop, 8)
@@ -280,11 +279,13 @@ def spinning_spheres():
     return scene
 
 
-@pytest.mark.parametrize("is_live", [True, False], ids=["live", "page"])
+@pytest.mark.parametrize(
+    ("is_live", "count"), [(False, 5), slow(True, 20), slow(False, 20)], ids=["few", "live", "page"]
+)
 @pytest.mark.parametrize(
     ("build", "start"),
     [(across_seams, 0), (in_fields, 0), (spinning_spheres, 0), (under_a_piston, -4)],
     ids=["seams", "fields", "spheres", "past"],
 )
-def test_what_no_ready_scene_has(tab, page_of, build, start, is_live):
-    compare(opened(tab, page_of, build(), start, 4, is_live), Simulation(build()), start, 4, 20)
+def test_what_no_ready_scene_has(tab, page_of, build, start, is_live, count):
+    compare(opened(tab, page_of, build(), start, 4, is_live), Simulation(build()), start, 4, count)

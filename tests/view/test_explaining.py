@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.colors import to_rgb
+from tiers import first, slow
 
 import liberty
 from liberty import Scene, SceneError, Simulation, scenes
@@ -73,7 +74,7 @@ def test_a_span_may_begin_before_time_0(tab, table):
     assert tab.get("[p.timeline.start, p.timeline.stop]") == [-5, 10]
 
 
-@pytest.mark.parametrize("is_live", [True, False])
+@pytest.mark.parametrize("is_live", [slow(True), False])
 def test_ghosts_end_where_the_other_run_does(tab, page_of, table, is_live):
     sim, other = Simulation(table), Simulation(table)
     other.at(3).add_disk((99, 0), radius=1)
@@ -144,7 +145,7 @@ def is_in_view(tab, point):
     return 0 < x - stage["x"] < stage["width"] and 0 < y - stage["y"] < stage["height"]
 
 
-@pytest.mark.parametrize("is_live", [True, False])
+@pytest.mark.parametrize("is_live", first(1, [True, False]))
 def test_a_thrown_ball_is_in_view_for_the_whole_span(tab, page_of, throw, is_live):
     tab = tab.show(throw) if is_live else page_of(throw, 0, 20)
     assert all(

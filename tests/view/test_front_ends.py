@@ -45,6 +45,7 @@ def play_in_firefox(fox):
     assert fox.get("p.charts.all.energy.values[0]") == pytest.approx(2)
 
 
+@pytest.mark.slow
 def test_the_page_in_firefox(fox, tmp_path):
     exec(SCENE, names := {})
     names["sim"].export(tmp_path / "run.html", 0, 3, play=False, charts="energy", color=[0, 1])
@@ -56,6 +57,7 @@ def test_the_page_in_firefox(fox, tmp_path):
     assert fox.errors == []
 
 
+@pytest.mark.slow
 def test_the_widget_in_firefox(fox, lab):
     lab.open(fox, SCENE + SHOW)
     lab.command(fox, "notebook:run-all-cells")
@@ -76,6 +78,7 @@ def play_and_edit(tab):
     np.testing.assert_allclose(tab.positions(), [(8.5, 5), (5, 8), (8, 2)], atol=0.05)
 
 
+@pytest.mark.slow
 def test_the_widget_in_notebook_7(new_tab, tmp_path):
     with running_lab(tmp_path, "notebook") as notebook:
         tab = new_tab(offline=False, viewport={"width": 1200, "height": 1300})
@@ -133,6 +136,7 @@ def running_marimo(folder):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_the_widget_in_marimo_hears_of_an_edit_in_a_cell(new_tab, tmp_path):
     with running_marimo(tmp_path) as url:
         tab = new_tab(offline=False, viewport={"width": 1200, "height": 1300})

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiers import slow
 
 import liberty
 from liberty import Scene, Simulation
@@ -20,7 +21,7 @@ def carry(tab, start, end):
     tab.settle()
 
 
-@pytest.mark.parametrize("time", [0, 2])
+@pytest.mark.parametrize("time", [slow(0), 2])
 def test_an_impossible_gesture_is_refused_on_the_spot(tab, table, time):
     sim = Simulation(table)
     sim.playhead = time

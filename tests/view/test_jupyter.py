@@ -87,6 +87,7 @@ def test_playing_scrubbing_jumping_and_editing(lab, notebook):
     assert tab.get("[p.playing, p.time]") == [False, 1000]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
 def test_python_and_a_second_view_stay_in_step(lab, notebook, subshells):
     lab.setting(SUBSHELLS, commsOverSubshells=subshells)
@@ -118,6 +119,7 @@ sim.show(height=200)
     lab.command(tab, "apputils:change-theme", theme="JupyterLab Light")
 
 
+@pytest.mark.slow
 def test_a_saved_notebook_without_its_kernel_shows_the_picture(lab, notebook, new_tab):
     tab = notebook(
         "import liberty\nscene = liberty.Scene()\n"
@@ -148,6 +150,7 @@ def end_busy_cell(lab):
     (lab.folder / "go").touch()
 
 
+@pytest.mark.slow
 def test_after_a_restart_it_says_so_and_takes_no_edits(notebook):
     tab = notebook(GAS)
     tab.click("Draw a wall")
@@ -159,6 +162,7 @@ def test_after_a_restart_it_says_so_and_takes_no_edits(notebook):
     assert tab.get("p.tools.current") == "select"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
 def test_every_tab_says_that_the_kernel_has_gone(lab, notebook, new_tab, end):
     first = notebook(GAS)
@@ -175,6 +179,7 @@ def test_every_tab_says_that_the_kernel_has_gone(lab, notebook, new_tab, end):
         ]  # Jupyter's
 
 
+@pytest.mark.slow
 def test_ctrl_s_in_the_player_saves_the_notebook(lab, notebook):
     tab = notebook(GAS)
     tab.click("Draw a wall")
@@ -185,6 +190,7 @@ def test_ctrl_s_in_the_player_saves_the_notebook(lab, notebook):
     assert json.loads((lab.folder / tab.name).read_text())["cells"][0]["outputs"]
 
 
+@pytest.mark.slow
 def test_an_edit_while_a_cell_runs_shows_as_pending(lab, notebook):
     tab = notebook(GAS)
     tab.rest()
@@ -199,6 +205,7 @@ def test_an_edit_while_a_cell_runs_shows_as_pending(lab, notebook):
     tab.wait("p.time > 0 && Number.isNaN(p.frame.x[3])")
 
 
+@pytest.mark.slow
 def test_a_cell_that_edits_and_runs_on_marks_the_view_stale(lab, notebook):
     tab = notebook(GAS)
     tab.rest()
@@ -213,6 +220,7 @@ def test_a_cell_that_edits_and_runs_on_marks_the_view_stale(lab, notebook):
     tab.root.get_by_role("status").wait_for(state="hidden")
 
 
+@pytest.mark.slow
 def test_a_slider_that_follows_never_moves_the_playhead(lab, notebook):
     linked = """
 import ipywidgets
@@ -236,6 +244,7 @@ slider
     tab.wait("Math.abs(p.time - 1.3) < 1e-9")
 
 
+@pytest.mark.slow
 def test_a_new_view_opens_while_another_is_on_a_far_jump(lab, notebook):
     tab = notebook(GAS)
     tab.type_time("1e12")
@@ -243,6 +252,7 @@ def test_a_new_view_opens_while_another_is_on_a_far_jump(lab, notebook):
     assert lab.python(tab, "sim.show().time") == 1e12
 
 
+@pytest.mark.slow
 def test_running_the_tour_again_keeps_what_was_built(lab, new_tab):
     shutil.copy(ROOT / "notebooks" / "tour.ipynb", lab.folder)
     tab = new_tab(offline=False, viewport={"width": 1300, "height": 1600})
@@ -258,6 +268,7 @@ def test_running_the_tour_again_keeps_what_was_built(lab, new_tab):
     assert (lab.folder / "tour.html").exists()
 
 
+@pytest.mark.slow
 def test_random_gestures_never_stop_the_run(lab, notebook):
     """benchmarks/player.py makes 500."""
     kinds = fumbling.fumble(lab, notebook(fumbling.TABLE), seed=1, turns=70)

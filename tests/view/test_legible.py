@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiers import first, slow
 
 from liberty import Scene, Simulation, scenes
 from liberty.view import palette
@@ -9,7 +10,7 @@ from liberty.view import palette
 LANDSCAPE = {"viewport": {"width": 844, "height": 390}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.mark.parametrize("time", [0, 15])
+@pytest.mark.parametrize("time", first(1, [0, 15]))
 def test_a_table_whose_disks_fall_off_stays_framed(tab, time):
     scene = Scene()
     scene.at(0).add_wall((2, 2), (10, 2))
@@ -24,7 +25,7 @@ def test_a_table_whose_disks_fall_off_stays_framed(tab, time):
         tab.click("Fit the scene")
 
 
-@pytest.mark.parametrize("control", ["Restitution slider", "Playback rate"])
+@pytest.mark.parametrize("control", first(1, ["Restitution slider", "Playback rate"]))
 def test_space_and_undo_work_after_a_click_on_a_control(tab, table, control):
     sim = Simulation(table)
     tab.show(sim).gesture("Drop a disk", (7, 2))
@@ -42,7 +43,7 @@ def test_space_and_undo_work_after_a_click_on_a_control(tab, table, control):
     assert (len(sim.scene.to_dict()["edits"]), tab.get("p.playing")) == (count - 1, True)
 
 
-@pytest.mark.parametrize("charts", [["energy"], ["energy", "momentum", "position", "speed"]])
+@pytest.mark.parametrize("charts", [slow(["energy"]), ["energy", "momentum", "position", "speed"]])
 def test_play_stays_on_a_phone_that_lies_on_its_side(new_tab, table, tmp_path, charts):
     Simulation(table).export(tmp_path / "run.html", 0, 5, charts=charts)
     tab = new_tab(**LANDSCAPE).open(tmp_path / "run.html")
@@ -76,7 +77,7 @@ def test_the_legend_explains_apparatus(page_of):
         assert words in legend
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", first(1, ["light", "dark"]))
 def test_a_slack_bond_shows_on_the_table_and_on_its_disks(new_tab, tmp_path, theme):
     scene = Scene()
     scene.add_disks([(0, 0), (4, 0)], radius=1, color=["#ffbd45", "#c3cad8"])
@@ -96,7 +97,7 @@ def test_fit_leaves_the_colour_scale(page_of):
     assert tab.text("Legend", "group").split("grid")[0] == scale
 
 
-@pytest.mark.parametrize("way", ["key", "tap", "legend"])
+@pytest.mark.parametrize("way", first(1, ["key", "tap", "legend"]))
 def test_the_first_difference_is_reached_and_picks_its_disk(new_tab, tmp_path, way):
     sim = Simulation(scenes.gas(30))
     other = sim.copy()
@@ -114,7 +115,7 @@ def test_the_first_difference_is_reached_and_picks_its_disk(new_tab, tmp_path, w
     assert tab.get("[p.time, p.selected]") == [1.5, 3]
 
 
-@pytest.mark.parametrize("is_live", [True, False])
+@pytest.mark.parametrize("is_live", first(1, [True, False]))
 def test_ghosts_are_unlike_impact_rings_and_say_why_they_end(tab, page_of, crushed, is_live):
     scene = Scene()
     scene.add_disk((3, 0), radius=0.5)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiers import first, slow
 
 import liberty
 
@@ -78,7 +79,13 @@ def test_dragging_and_keys_move_the_playhead(page_of, table):
 
 @pytest.mark.parametrize(
     ("text", "time"),
-    [("1e1", 10), ("0:12.5", 12.5), ("250 ms", 0.25), ("2.5 ps", 2.5e-12), ("7fs", 7e-15)],
+    [
+        slow("1e1", 10),
+        ("0:12.5", 12.5),
+        slow("250 ms", 0.25),
+        ("2.5 ps", 2.5e-12),
+        slow("7fs", 7e-15),
+    ],
 )
 def test_a_time_can_be_typed(page_of, table, text, time):
     tab = page_of(liberty.Simulation(table), 0, 20)
@@ -138,7 +145,7 @@ def test_every_control_has_a_name_and_a_tooltip(tab, table):
     assert [pair for pair in labels if not all(pair)] == []
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", first(1, ["light", "dark"]))
 def test_it_fits_a_phone_in_either_theme(new_tab, table, scheme):
     tab = new_tab(viewport={"width": 360, "height": 700}, color_scheme=scheme)
     tab.show(liberty.Simulation(table))

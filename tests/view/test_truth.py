@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
+from tiers import first
 
 import liberty
 from liberty import Scene, Simulation, cli
@@ -141,7 +142,7 @@ async (source) => {
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
-@pytest.mark.parametrize("width", [320, 1080])
+@pytest.mark.parametrize("width", first(1, [320, 1080]))
 def test_a_movie_has_the_colours_of_the_picture(tab, tmp_path, width):
     scene = Scene()
     scene.add_disk((0, 0), radius=1, color="#00aa00")
