@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pytest
 from small_scenes import G
+from tiers import slow
 
 from liberty import Scene, SceneError, Simulation, TimeError, scenes
 
@@ -36,7 +37,7 @@ def test_shaking_that_gets_nowhere_is_refused(amplitude):
         Simulation(scene).advance(3, progress=True)
 
 
-@pytest.mark.parametrize("name", ["gas", "pendulum"])
+@pytest.mark.parametrize("name", ["gas", slow("pendulum")])
 def test_a_page_that_would_never_be_done_is_refused(tmp_path, name):
     with pytest.raises(SceneError, match="out of reach"):
         Simulation(getattr(scenes, name)()).export(tmp_path / "run.html", 0, 1e12)

@@ -73,6 +73,7 @@ def test_a_long_chain_of_springs_goes_on_ringing():
     assert Simulation(scene).energy([1, 10]) == pytest.approx(0.5, rel=0.02)
 
 
+@pytest.mark.slow
 def test_the_energy_of_a_squeezed_block_is_in_proportion_to_its_stiffness():
     soft, stiff = (
         Simulation(scenes.compressed_block(stiffness=k)).energy(1.9, parts=True).springs / k
@@ -88,6 +89,7 @@ def test_a_disk_that_is_pushed_through_a_fluid_creeps_on():
     assert Simulation(scene).positions(200, 0)[0] == pytest.approx(1e-3 * (200 - 0.01), rel=1e-9)
 
 
+@pytest.mark.slow
 def test_a_long_chain_sinks_at_its_terminal_speed():
     mass, drag = glass_bead(1e-3)
     scene = Scene((0, -G))

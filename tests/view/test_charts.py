@@ -31,6 +31,7 @@ def true_band(edges, values_at, looks=400):
     return values.min(axis=1), values.max(axis=1)
 
 
+@pytest.mark.slow
 def test_a_damped_pendulum_has_its_true_energy_and_no_false_wave(page_of):
     scene = scenes.pendulum(length=0.25)
     scene.add_drag(linear=0.01)
@@ -55,6 +56,7 @@ def test_a_twisted_block_has_its_true_energy_just_after_it_is_let_go(page_of):
     assert reading(tab, "Energy", "kinetic") == pytest.approx(kinetic, rel=1e-6)
 
 
+@pytest.mark.slow
 def test_the_bridge_shows_the_bond_that_is_about_to_break(tab, tmp_path):
     page = tmp_path / "bridge.html"
     assert cli.main(["view", "bridge", "--until", "2.5", "-o", str(page), "--no-open"]) == 0
@@ -68,6 +70,7 @@ def test_the_bridge_shows_the_bond_that_is_about_to_break(tab, tmp_path):
     assert abs(shown) > 0.9 * sim._timeline.plan.bonds.breaks_at[bond]
 
 
+@pytest.mark.slow
 def test_a_large_gas_and_its_twin_are_0_apart_until_the_kick(page_of):
     sim = Simulation(scenes.gas(5000, periodic=False))
     other = sim.copy()
@@ -117,6 +120,7 @@ def test_a_page_that_rounds_its_series_says_so_and_keeps_twins_together(page_of,
         assert (tab.get("p.charts.all.distance.values") == [0]) == (time < 3.25)
 
 
+@pytest.mark.slow
 def test_ten_seconds_of_galton_fit_in_half_the_bytes_and_keep_every_digit(page_of, tmp_path):
     sim = Simulation(scenes.galton())
     tab = page_of(sim, 0, 10)

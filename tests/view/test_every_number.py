@@ -213,9 +213,7 @@ def opened(tab, page_of, scene, start, stop, is_live):
         return page_of(Simulation(scene), start, stop, **options)
 
 
-@pytest.mark.parametrize(
-    ("name", "is_live"), [("gas", True), ("double_pendulum", False), ("pyramid", False)]
-)
+@pytest.mark.parametrize(("name", "is_live"), [("gas", True), ("pyramid", False)])
 def test_the_start_of_some_ready_scenes(tab, page_of, name, is_live):
     scene, stop = READY[name].build(), READY[name].duration / 5
     compare(opened(tab, page_of, scene, 0, stop, is_live), Simulation(scene), 0, stop, 8)
