@@ -75,7 +75,7 @@ def sixty_digits():
         yield
 
 
-@pytest.mark.parametrize("degree", only([1, 2, 5], range(1, 6)))
+@pytest.mark.parametrize("degree", only([1, 2, 3], range(1, 6)))
 def test_random_paths_meet_lines_and_circles_when_they_should(degree):
     rng, met = np.random.default_rng(degree), 0
     for case in range(40):

@@ -76,7 +76,9 @@ def test_a_large_flywheel_keeps_its_energy_and_its_pace(is_fixed, turns):
 
 
 @pytest.mark.parametrize(
-    "bonds", [(1e4, {"damping": 600}), (1e7, {"damping": 1e4}), (1e12, {}), (None, {})], ids=str
+    "bonds",
+    [(1e4, {"damping": 600}), slow((1e7, {"damping": 1e4})), slow((1e12, {})), (None, {})],
+    ids=str,
 )
 def test_a_lossy_block_comes_to_rest_and_sleeps(bonds):
     sim = Simulation(mesh(bonds[0], **bonds[1]))

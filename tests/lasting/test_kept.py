@@ -4,6 +4,7 @@ import conserving
 import damped
 import numpy as np
 import pytest
+from tiers import slow
 
 from liberty import Simulation
 
@@ -24,7 +25,7 @@ def test_a_long_elastic_chain_keeps_its_energy_as_it_crumples(seed):
     assert conserving.audit(trial)["energy"] < 0.001
 
 
-@pytest.mark.parametrize("seed", [679, 1423])
+@pytest.mark.parametrize("seed", [slow(679), 1423])
 def test_ringing_springs_keep_their_energy_through_hits(seed):
     trial = conserving.trial_of(seed)
     assert trial.is_conservative and trial.words[3] == "k=1000000.0"

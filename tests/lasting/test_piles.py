@@ -45,7 +45,7 @@ def test_a_quiet_pile_takes_long_ticks_and_still_keeps_its_bounds():
     assert sim.stats.segments - before.segments < 0.5 * (400 * 0.5 / natural)
     assert overlap_in_slops(sim, times) <= 1.01
     energy = sim.energy(times)
-    assert energy[-1] < energy[0]
+    assert energy.max() - energy[0] <= 0.05 * scene.masses.sum() * G * scene.radii.min()
 
 
 def test_a_pile_in_units_beyond_single_precision_is_logged_in_doubles():

@@ -57,7 +57,7 @@ def test_dask_gives_the_plain_loops_bits_though_a_worker_is_killed(plain, tmp_pa
 
 def test_dask_neither_merges_equal_cases_nor_runs_one_that_looks_like_a_task():
     with (
-        LocalCluster(n_workers=1, processes=False, **LOOPBACK) as cluster,
+        LocalCluster(n_workers=1, processes=False, protocol="tcp://", **LOOPBACK) as cluster,
         Client(cluster) as client,
     ):
         assert sweep(abs, [-1, -2], executor=client.get_executor()) == [1, 2]

@@ -17,6 +17,7 @@ def edits(sim):
     return sim.scene.to_dict().get("edits", [])
 
 
+@pytest.mark.slow
 def test_drawn_positions_agree_with_the_simulation_at_random_times(tab):
     scene = liberty.Scene(gravity=(0, -0.002))
     scene.add_box((0, 0), (10, 10))

@@ -229,6 +229,7 @@ def test_pictures_are_the_same_for_one_who_sets_text_with_latex(table, tmp_path,
         liberty.Simulation(table),
         {"title": "50% of a_b", "color": "speed", "width": 200},
     )
+    options |= {"rate": 1} if suffix == ".gif" else {}
     sim.export(tmp_path / f"plain{suffix}", 0, 0.1, **options)
     with pyplot.rc_context({"text.usetex": True}):
         sim.export(tmp_path / f"latex{suffix}", 0, 0.1, **options)

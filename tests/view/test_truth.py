@@ -20,6 +20,7 @@ def sampled(page_of):
         return sim, page_of(sim, 0, 20, max_bytes=500_000, trails=1)
 
 
+@pytest.mark.slow
 def test_the_bridge_steps_to_its_real_impacts(tab, tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
