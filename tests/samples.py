@@ -103,7 +103,7 @@ def outcome(sim, t):
 
 
 def computed(sim, sample):
-    """All that needs the engine: links, other times, and the last of those after an edit."""
+    """All that needs the engine: constraints, other times, and the last of those after an edit."""
     last = sample.stored[-1]
     answers = {
         "contacts": digest(sim.contacts(last)),

@@ -25,7 +25,7 @@ from liberty.core.model.tolerances import size_of_disk
 from liberty.core.predict.boundaries import piece_time
 from liberty.core.predict.pairs import pair_time
 from liberty.core.predict.schedule import last_dirty, predict_last_dirty, segment_end
-from liberty.core.progress import is_cramped, stalls
+from liberty.core.progress import is_zeno, stalls
 from liberty.core.queue.batches import next_disk
 from liberty.core.queue.calendar import is_stale, post
 from liberty.core.world import (
@@ -159,7 +159,7 @@ def _cross(world: World, disk: int, image: int) -> int:
     is_pulled = on_series(state, disk) and state.series[disk].duration > 0.0
     travel = between(motion.start, now_of(world)) * norm1(motion.velocity)
     size = size_of_disk(state, disk)
-    if is_pulled and stalls(world, disk, NONE, is_cramped(state.settings, size, travel)):
+    if is_pulled and stalls(world, disk, NONE, is_zeno(state.settings, size, travel)):
         return RATTLING
     cross_seam(world, disk, image)
     return GOING

@@ -1,6 +1,6 @@
 """The one rule for progress.
 
-An event is *cramped* if its disks have come next to no way since their last one. Each such event
+An event is *Zeno* if its disks have come next to no way since their last one. Each such event
 adds 1 to a count that the disks hand on among themselves, and any other event takes 1 off. When
 the count has grown, the disks go on to a sturdier method: impacts become a lasting contact, and an
 island on series goes to ticks. If it grows on even so, the run stalls.
@@ -13,7 +13,7 @@ from liberty.core.world import World, now_of
 
 # Steps below this share of the time have shrunk without end; near a singular point, below the next.
 NO_PROGRESS, AT_SINGULARITY = 2.0**-96, 2.0**-64
-# A few cramped events may come by chance. As many as the second call for another method.
+# A few Zeno events may come by chance. As many as the second call for another method.
 BY_CHANCE, CROWDED = 2, 1000
 # Small segments are timed in lots of so many. They shrink without end if a lot takes less than
 # this share of the time of an earlier one.
@@ -21,9 +21,9 @@ LOT, SHRUNK = 2**18, 0.25
 
 
 @inline
-def is_cramped(settings: Record, size: float, travel: float) -> bool:
+def is_zeno(settings: Record, size: float, travel: float) -> bool:
     """`size` is that of the disks that met."""
-    return travel <= settings.cramped * (size / settings.length)
+    return travel <= settings.zeno_travel * (size / settings.length)
 
 
 @inline
@@ -33,7 +33,7 @@ def is_crowded(state: State, disk: int) -> bool:
 
 @inline
 def clear_count(world: World, disk: int) -> None:
-    world.loop.cramped -= world.state.progress[disk].count
+    world.loop.zeno_events -= world.state.progress[disk].count
     world.state.progress[disk].count = 0
 
 
@@ -52,19 +52,19 @@ def _count(world: World, a: int, b: int, change: int) -> bool:
         holder.count, giver.count = holder.count + giver.count, 0
     change = max(change, -holder.count)
     holder.count += change
-    world.loop.cramped += change
-    return holder.count > state.settings.most_cramped
+    world.loop.zeno_events += change
+    return holder.count > state.settings.most_zeno_events
 
 
 @inline
-def stalls(world: World, a: int, b: int, cramped: int) -> bool:
-    """Counts an event of two disks, of which one may be NONE. True once too many were cramped.
+def stalls(world: World, a: int, b: int, zeno_events: int) -> bool:
+    """Counts an event of two disks, of which one may be NONE. True once too many were Zeno.
 
-    `cramped` is 0 if it is not, and else how many it counts for.
+    `Zeno` is 0 if it is not, and else how many it counts for.
     """
-    if not (cramped or world.loop.cramped):
+    if not (zeno_events or world.loop.zeno_events):
         return False
-    return _count(world, a, b, int(cramped) if cramped else -1)
+    return _count(world, a, b, int(zeno_events) if zeno_events else -1)
 
 
 @inline

@@ -9,14 +9,16 @@ from liberty.core.world import World
 
 
 @inline
-def tally(world: World, link: Record, impulse: float, stretch: float) -> None:
+def tally(world: World, constraint: Record, impulse: float, stretch: float) -> None:
     """`impulse` pushes the ends apart, and `stretch` is how far a bond is beyond its length."""
     totals, motions = world.tally, world.state.motions
     if len(totals) == 0:
         return
-    distance = link.length + stretch
-    if link.kind == CONTACT:
-        distance = motions[link.a].radius + (motions[link.b].radius if link.b >= 0 else 0.0)
+    distance = constraint.length + stretch
+    if constraint.kind == CONTACT:
+        distance = motions[constraint.a].radius + (
+            motions[constraint.b].radius if constraint.b >= 0 else 0.0
+        )
     totals[len(totals) - 1] += impulse * distance
-    if link.piece >= 0:
-        totals[link.piece] += impulse
+    if constraint.piece >= 0:
+        totals[constraint.piece] += impulse

@@ -20,7 +20,7 @@ from liberty.core.maths.clock import Time
 from liberty.core.model.events import Event
 from liberty.core.model.state import State
 from liberty.core.queue.calendar import Queue
-from liberty.core.response.cluster import Cluster, Touch
+from liberty.core.response.impact_island import ContactPoint, ImpactIsland
 from liberty.core.roots.finder import RootFinder
 from liberty.core.search.interface import Search
 from liberty.core.shapes.obstacles import Obstacles
@@ -31,8 +31,8 @@ PREDICT = 1  # the dirty disks
 HANDLE = 2  # the loop's `event`
 # These are for the solver of series.
 CONTINUE = 3  # the series that ends with the loop's `event`
-RESTART = 4  # those of the last cluster's disks
-SETTLE = 5  # the contacts of the last cluster that will last
+RESTART = 4  # those of the last impact island's disks
+SETTLE = 5  # the contacts of the last impact island that will last
 
 # What a prediction costs beside its tests, in pair tests.
 PREDICTION_WORK = 20
@@ -50,7 +50,7 @@ LOOP_STATE = record(
     predictions="i8",
     renewals="i8",
     watched="i8",  # so many entries of the log have been looked through
-    cramped="i8",  # the sum of the disks' counts of cramped events
+    zeno_events="i8",  # the sum of the disks' counts of Zeno events
     has_watch="?",
     has_solver="?",
     has_apparatus="?",
@@ -84,7 +84,7 @@ class SeriesSolver(Plugin):
 
     @virtual
     def resolve(self, world: "World") -> int:
-        """Gives a cluster that has rods its velocities; or breaks one, or finds them JAMMED."""
+        """Gives an impact island that has rods its velocities; or breaks one, or finds them JAMMED."""
         raise NotImplementedError
 
     @virtual
@@ -139,13 +139,15 @@ class Apparatus(Plugin):
         raise NotImplementedError
 
     @virtual
-    def describe(self, world: "World", touch: Touch) -> None:
+    def describe(self, world: "World", contact: ContactPoint) -> None:
         """Completes a contact with the piece, which has just been enrolled."""
         raise NotImplementedError
 
     @virtual
     def react(self, world: "World", heats: bool) -> None:
-        """Comes between a cluster's impulses and its new paths: heats disks, and moves pistons."""
+        """Comes between an impact island's impulses and its new paths: heats disks, and moves
+        pistons.
+        """
         raise NotImplementedError
 
     @virtual
@@ -163,7 +165,7 @@ class World(Struct):
     search: Search
     obstacles: Obstacles
     roots: RootFinder
-    cluster: Cluster
+    impact_island: ImpactIsland
     island: Island  # None unless the state has a table of series
     solver: Solver  # None until a task needs it
     series: SeriesSolver  # None unless the state has a table of series

@@ -21,14 +21,14 @@ from liberty.core.model.state import (
     ABSENT,
     ASLEEP,
     FIXED,
-    ROSTER,
+    GROWN_TABLES,
     TICKED,
     Tables,
     is_lasting,
     live_tables,
 )
 from liberty.core.queue.calendar import new_queue
-from liberty.core.response.cluster import new_cluster
+from liberty.core.response.impact_island import new_impact_island
 from liberty.core.roots.polynomial import PolynomialRoots
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.shapes.obstacles import Obstacles, index_obstacles
@@ -47,7 +47,7 @@ MOST_INTERPRETED_DISKS = 1000
 # Room in a log for the entries of the instant that fills it.
 SPARE_ENTRIES = 64
 FIRST_ENTRIES, ENTRIES_PER_DISK = 32_768, 100
-FIRST_CLUSTER, QUICK_CLUSTER = 16, 256
+FIRST_CONTACTS, QUICK_CONTACTS = 16, 256
 SUPPLIERS = {
     outcomes.SHORT_OF_SOLVER: solvers.add_contact_solver,
     outcomes.SHORT_OF_ISLAND: solvers.grow_ticked_island,
@@ -62,7 +62,7 @@ class Engine:
     def __init__(self, checkpoint: Tables, obstacles: Obstacles | None = None) -> None:
         self.working = Working(checkpoint)
         self.tables = self.working.tables
-        self.roster: Tables = {}  # empty unless the log has edits
+        self.grown_tables: Tables = {}  # empty unless the log has edits
         for name in live_tables(checkpoint, is_lasting(checkpoint)):
             self.working.change(name)
         if obstacles is None or obstacles.pieces is not checkpoint["pieces"]:
@@ -82,7 +82,7 @@ class Engine:
             search=None,
             obstacles=obstacles,
             roots=PolynomialRoots(dimensions),
-            cluster=new_cluster(dimensions, FIRST_CLUSTER, None),
+            impact_island=new_impact_island(dimensions, FIRST_CONTACTS, None),
             island=None,
             solver=None,
             series=None,
@@ -101,7 +101,7 @@ class Engine:
         if np.isin(checkpoint["status"]["mode"], (TICKED, ASLEEP)).any():
             solvers.add_contact_solver(self.world)
         progress = self.working.change("progress", count)
-        self.world.loop.cramped = progress["count"].sum()
+        self.world.loop.zeno_events = progress["count"].sum()
         self._build_search()
 
     @property
@@ -125,9 +125,9 @@ class Engine:
         return self.buffer[: self.world.log.head.count]
 
     def trimmed(self) -> Working:
-        """Without the rows for links that have never been used."""
+        """Without the rows for constraints that have never been used."""
         if is_lasting(self.tables):
-            self.working.shorten("links", self.world.state.link_pool.used)
+            self.working.shorten("constraints", self.world.state.constraint_pool.used)
         return self.working
 
     def checkpoint(self) -> Tables:
@@ -136,7 +136,7 @@ class Engine:
     def new_log(self, entries: int, start: Table | None = None) -> None:
         """Starts a chapter that ends after about so many entries, of which `start` is the first."""
         log, count = self.world.log, 0 if start is None else len(start)
-        log.head.count, log.head.full, self.roster = count, entries, {}
+        log.head.count, log.head.full, self.grown_tables = count, entries, {}
         # That of a scene whose disks come and go may stay far shorter than it is allowed to be.
         room = min(entries, max(FIRST_ENTRIES, ENTRIES_PER_DISK * len(self.working.present())))
         log.entries = np.empty(max(room, count) + SPARE_ENTRIES, ENTRY[log.dimensions])
@@ -163,17 +163,21 @@ class Engine:
             self._provide(outcomes.SHORT_OF_LOG)
         if draft.count > len(world.dirty):
             self._make_room(draft.count * 3 // 2)
-        elif draft.changed & {"settings", "links"} and not self._search_serves(draft, added):
+        elif draft.changed & {"settings", "constraints"} and not self._search_serves(draft, added):
             self._tuner = Tuner(self.tables)
             self._build_search()
         solvers.make_room_for_islands(world)
         segments = world.state.clock.segments - draft.segments_before
         logging.log_edits(world, added, touched, moved, bonds, "drives" in draft.changed, segments)
-        if len(added) or not self.roster:
-            self.roster = self.roster | {name: self.tables[name] for name in ROSTER}
-        for links in draft.new_bonds:
-            self.roster = self.roster | {
-                "links": joined(self.roster.get("links", links[:0]), links)
+        if len(added) or not self.grown_tables:
+            self.grown_tables = self.grown_tables | {
+                name: self.tables[name] for name in GROWN_TABLES
+            }
+        for constraints in draft.new_bonds:
+            self.grown_tables = self.grown_tables | {
+                "constraints": joined(
+                    self.grown_tables.get("constraints", constraints[:0]), constraints
+                )
             }
         return True
 
@@ -225,14 +229,16 @@ class Engine:
         return outcome
 
     def _call(self) -> int:
-        if len(self.world.cluster.touches) <= QUICK_CLUSTER:
+        if len(self.world.impact_island.contacts) <= QUICK_CONTACTS:
             return loop.run(self.world)
         # One impact on thousands of touching disks can take seconds, so it runs beside this thread.
         with ThreadPoolExecutor(1) as worker:
             try:
                 return worker.submit(loop.run, self.world).result()
             except KeyboardInterrupt:
-                self.world.cluster.head.is_abandoned = True  # and this engine is never used again
+                self.world.impact_island.head.is_abandoned = (
+                    True  # and this engine is never used again
+                )
                 raise
 
     def _provide(self, outcome: int) -> bool:
@@ -243,11 +249,15 @@ class Engine:
         elif outcome == outcomes.SHORT_OF_NEIGHBOURS:
             self._tuner.ran_short(self.now[0])
             self._build_search()
-        elif outcome == outcomes.SHORT_OF_CLUSTER:
-            touches = 4 * len(world.cluster.touches)
-            world.cluster = new_cluster(world.dimensions, touches, world.cluster.rods)
-        elif outcome == outcomes.SHORT_OF_LINKS:
-            self.working.change("links", len(self.tables["links"]) * 3 // 2 + FIRST_CLUSTER)
+        elif outcome == outcomes.SHORT_OF_IMPACT_ISLAND:
+            contacts = 4 * len(world.impact_island.contacts)
+            world.impact_island = new_impact_island(
+                world.dimensions, contacts, world.impact_island.rods
+            )
+        elif outcome == outcomes.SHORT_OF_CONSTRAINTS:
+            self.working.change(
+                "constraints", len(self.tables["constraints"]) * 3 // 2 + FIRST_CONTACTS
+            )
             solvers.make_room_for_islands(world)
         elif outcome == outcomes.SHORT_OF_SERIES:
             self._make_lasting()
@@ -271,8 +281,8 @@ class Engine:
         self._build_search()
 
     def _search_serves(self, draft: Draft, added: Table) -> bool:
-        """Every prediction depends on the scene's length, and a guard's on the rows of links."""
-        if "links" in draft.changed or self.world.state.settings.length != self._length:
+        """Every prediction depends on the scene's length, and a guard's on the rows of constraints."""
+        if "constraints" in draft.changed or self.world.state.settings.length != self._length:
             return False
         added = added[draft.modes[added] != ABSENT]
         is_as_full = self._tuner.serves(len(self.working.present()))

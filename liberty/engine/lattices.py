@@ -32,7 +32,7 @@ ROW_FILL, MOST_DEPTH = 6.3, 4
 # At most this share of the disks is too large for one cell.
 LARGE_SHARE = 0.02
 # In sides: half a cell is at least this much wider than the others, if they go straight or not.
-SLACK, CURVED_SLACK = 0.04, 0.1
+MARGIN, CURVED_MARGIN = 0.04, 0.1
 # In sides: how far a disk may reach beyond its cell. More would leave its block to serve for less
 # long, and less its home. Its centre may go at least this far beyond.
 EXTENT, LEAST_LEEWAY = 0.25, 0.015
@@ -108,8 +108,8 @@ def plan_for(tables: Tables, crowd: Crowd) -> LatticePlan | None:
     disks, dimensions = present_disks(tables), dimensions_of(tables)
     radii, period = tables["motions"]["radius"][disks], tables["settings"]["period"][0]
     usual = float(np.quantile(radii, 1 - LARGE_SHARE))
-    slack = CURVED_SLACK if len(tables["curves"]) else SLACK
-    side = max((OCCUPANCY * crowd.volume) ** (1 / dimensions), 2 * usual / (0.5 - slack))
+    margin = CURVED_MARGIN if len(tables["curves"]) else MARGIN
+    side = max((OCCUPANCY * crowd.volume) ** (1 / dimensions), 2 * usual / (0.5 - margin))
     if not 1e-100 < side < 1e100:
         return None
     corner, lengths, flow = _region(tables, disks, side)

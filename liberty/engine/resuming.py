@@ -4,9 +4,17 @@ import numpy as np
 
 from liberty.core.language import NONE, Table, table
 from liberty.core.maths.clock import Time
-from liberty.core.model.state import ABSENT, CONTACT, GHOST, HELD, SERIES, SOLVER_TABLES, Tables
+from liberty.core.model.state import (
+    ABSENT,
+    CONTACT,
+    HELD,
+    PASS_THROUGH,
+    SERIES,
+    SOLVER_TABLES,
+    Tables,
+)
 from liberty.core.model.tolerances import LENIENCE
-from liberty.engine.drafting import linking
+from liberty.engine.drafting import constraining
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.stored import sticky_rods
@@ -31,9 +39,9 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     draft.tick_now(held)
     draft.change("tensions", len(tables["loads"]))
 
-    links = tables["links"][tables["links"]["a"] != NONE]
-    links = _unbroken(tables, links[links["kind"] <= GHOST], breaks)
-    linking.add_links(draft, _between_present(draft, links))
+    constraints = tables["constraints"][tables["constraints"]["a"] != NONE]
+    constraints = _unbroken(tables, constraints[constraints["kind"] <= PASS_THROUGH], breaks)
+    constraining.add_constraints(draft, _between_present(draft, constraints))
     contacts = _touching(draft)
     is_sticky = _are_sticky(tables, contacts["a"], contacts["b"]) & (contacts["b"] != NONE)
     # Sticky disks that came together with no impulse left no entry in format 1.
@@ -42,16 +50,17 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
     rods = _between_present(draft, sticky_rods(tables, *_stuck(tables, breaks, meetings).T))
     added = table(rods.dtype, len(rods) + len(contacts[~is_sticky]))
     added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
-    linking.add_links(draft, _tied(draft, added))
-    ends = linking.movable_ends(draft, draft.tables["links"])
+    constraining.add_constraints(draft, _tied(draft, added))
+    ends = constraining.movable_ends(draft, draft.tables["constraints"])
     draft.tick_now(ends[draft.modes[ends] != SERIES])
     return draft
 
 
-def _between_present(draft: Draft, links: Table) -> Table:
+def _between_present(draft: Draft, constraints: Table) -> Table:
     is_present = np.append(draft.modes != ABSENT, False)
-    return links[
-        is_present.take(links["a"], mode="clip") & is_present.take(links["b"], mode="clip")
+    return constraints[
+        is_present.take(constraints["a"], mode="clip")
+        & is_present.take(constraints["b"], mode="clip")
     ]
 
 
@@ -64,13 +73,17 @@ def _are_sticky(tables: Tables, a: Table, b: Table) -> Table:
     return (tables["bodies"]["sticky"][a] > 0) & (tables["bodies"]["sticky"][b] > 0)
 
 
-def _unbroken(tables: Tables, links: Table, breaks: Table) -> Table:
-    """A break also ends the ghosts of its two disks."""
-    is_gone = np.isin(_pairs(links["a"], links["b"]), _pairs(breaks[:, 1], breaks[:, 2]))
-    of_scene = links["bond"] != NONE
-    is_gone[of_scene] = np.isnan(tables["loads"]["force"][links["bond"][of_scene]])
-    is_at_break = np.isin(links["a"], breaks[:, 1:]) | np.isin(links["b"], breaks[:, 1:])
-    return links[~(is_gone | (is_at_break & (links["kind"] == GHOST)))]
+def _unbroken(tables: Tables, constraints: Table, breaks: Table) -> Table:
+    """A break also ends the pass-through constraints of its two disks."""
+    is_gone = np.isin(
+        _pairs(constraints["a"], constraints["b"]), _pairs(breaks[:, 1], breaks[:, 2])
+    )
+    of_scene = constraints["bond"] != NONE
+    is_gone[of_scene] = np.isnan(tables["loads"]["force"][constraints["bond"][of_scene]])
+    is_at_break = np.isin(constraints["a"], breaks[:, 1:]) | np.isin(
+        constraints["b"], breaks[:, 1:]
+    )
+    return constraints[~(is_gone | (is_at_break & (constraints["kind"] == PASS_THROUGH)))]
 
 
 def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
@@ -83,30 +96,34 @@ def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
 
 
 def _touching(draft: Draft) -> Table:
-    """A contact for each pair that touches, and has no link yet and no free disk."""
+    """A contact for each pair that touches, and has no constraint yet and no free disk."""
     tables = draft.finish()
     found = Engine(tables).overlaps(draft.working.present(), -LENIENCE)
-    links, radii = tables["links"], tables["motions"]["radius"]
+    constraints, radii = tables["constraints"], tables["motions"]["radius"]
     is_free = np.append(
         ~np.isin(draft.modes, HELD) & (tables["motions"]["inverse_mass"] > 0), False
     )
-    is_linked = np.isin(_pairs(found["a"], found["b"]), _pairs(links["a"], links["b"]))
-    found = found[~(is_free[found["a"]] | is_free[found["b"]] | is_linked)]
+    is_constrained = np.isin(
+        _pairs(found["a"], found["b"]), _pairs(constraints["a"], constraints["b"])
+    )
+    found = found[~(is_free[found["a"]] | is_free[found["b"]] | is_constrained)]
     a, b, piece = found["a"], found["b"], found["piece"]
     gaps = -found["depth"] * (radii[a] + np.append(radii, 0.0)[b])
     return table(
-        links.dtype, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
+        constraints.dtype, len(found), kind=CONTACT, a=a, b=b, piece=piece, bond=NONE,
         length=np.minimum(gaps, 0.0),
-        friction=linking.combined(tables, "friction", found),
-        rolling_resistance=linking.combined(tables, "rolling_resistance", found),
+        friction=constraining.combined(tables, "friction", found),
+        rolling_resistance=constraining.combined(tables, "rolling_resistance", found),
     )  # fmt: skip
 
 
-def _tied(draft: Draft, links: Table) -> Table:
+def _tied(draft: Draft, constraints: Table) -> Table:
     """Gives those between two disks their periods, and the rods their lengths."""
-    with_disk = links["b"] != NONE
-    pairs = links[with_disk]
+    with_disk = constraints["b"] != NONE
+    pairs = constraints[with_disk]
     draft.restart(np.unique(np.concatenate([pairs["a"], pairs["b"]])))
-    pairs["length"] = np.where(pairs["kind"] == CONTACT, pairs["length"], linking.tie(draft, pairs))
-    links[with_disk] = pairs
-    return links
+    pairs["length"] = np.where(
+        pairs["kind"] == CONTACT, pairs["length"], constraining.tie(draft, pairs)
+    )
+    constraints[with_disk] = pairs
+    return constraints

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from liberty.core.constraints.constraint_rows import new_system
 from liberty.core.constraints.islands import new_island
-from liberty.core.constraints.rows import new_system
 from liberty.core.impact.rods import BodyRods
 from liberty.core.language import NONE, table
 from liberty.core.lasting.handover import ContactSolver
@@ -22,10 +22,12 @@ def needs_series_roots(tables: Tables) -> bool:
 
 
 def make_room_for_islands(world: World) -> None:
-    """Comes whenever there may be more disks or links."""
-    disks, links, island = len(world.dirty), len(world.state.links), world.island
-    if world.series and not (island and len(island.places) >= disks and len(island.links) > links):
-        world.island = new_island(world.dimensions, disks, links)
+    """Comes whenever there may be more disks or constraints."""
+    disks, constraints, island = len(world.dirty), len(world.state.constraints), world.island
+    if world.series and not (
+        island and len(island.places) >= disks and len(island.constraints) > constraints
+    ):
+        world.island = new_island(world.dimensions, disks, constraints)
     if world.solver and len(world.solver.clear) < disks:
         world.solver.clear = table(CLEAR, disks, disks=NONE)
 
@@ -33,7 +35,7 @@ def make_room_for_islands(world: World) -> None:
 def add_series_solver(world: World) -> None:
     rods = _new_rods(world.dimensions, FIRST_ROWS, 0)
     island = new_series_island(world.state, {})
-    world.series, world.cluster.rods = (
+    world.series, world.impact_island.rods = (
         TaylorSolver(world.dimensions, island=island, rods=rods),
         rods,
     )
@@ -62,7 +64,7 @@ def grow_series_island(world: World) -> None:
 def grow_ticked_island(world: World) -> None:
     assert isinstance(world.solver, ContactSolver)
     system, found = world.solver.island.system, world.island.head
-    size = _enough(len(system.rows), max(found.disks, found.links))
+    size = _enough(len(system.rows), max(found.disks, found.constraints))
     entries = _enough(len(system.matrix), system.head.entries)
     world.solver.island = new_ticked_island(world.dimensions, size, entries)
 
@@ -77,4 +79,4 @@ def grow_rods(world: World) -> None:
     system = world.series.rods.system
     size = len(system.rows) * (1 if system.head.entries else 2)
     entries = _enough(len(system.matrix), system.head.entries)
-    world.series.rods = world.cluster.rods = _new_rods(world.dimensions, size, entries)
+    world.series.rods = world.impact_island.rods = _new_rods(world.dimensions, size, entries)

@@ -4,7 +4,7 @@ from liberty.core.language import NONE
 from liberty.core.maths.clock import rounded_up
 from liberty.core.model import outcomes
 from liberty.core.model.events import GUARD, PAIR, SEAM, unpack
-from liberty.core.response.cluster import members_of
+from liberty.core.response.impact_island import members_of
 from liberty.core.series.handover import TaylorSolver
 from liberty.core.world import CONTINUE
 from liberty.engine.engine import Engine
@@ -32,9 +32,9 @@ def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
     if outcome == outcomes.SINGULAR:
         return _singularity(engine, plan, first)
     if outcome == outcomes.JAMMED:
-        disks |= {disk for disk in members_of(world.cluster)["disk"].tolist() if disk >= 0}
+        disks |= {disk for disk in members_of(world.impact_island)["disk"].tolist() if disk >= 0}
     elif kind in (PAIR, GUARD):
-        disks.add(second if kind == PAIR else world.state.links[second].b)
+        disks.add(second if kind == PAIR else world.state.constraints[second].b)
     if outcome == outcomes.RATTLING and kind in (GUARD, SEAM):
         return sorted(disks), _PULLED_APART if kind == GUARD else _ON_SEAM
     return sorted(disks), _REASONS[outcome]
@@ -43,11 +43,11 @@ def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
 def _singularity(engine: Engine, plan: Plan, disk: int) -> tuple[list[int], str]:
     world = engine.world
     assert isinstance(world.series, TaylorSolver)
-    head, exposures = world.series.island.head, engine.tables["exposures"]
+    head, field_targets = world.series.island.head, engine.tables["field_targets"]
     if world.loop.task >= CONTINUE and head.field != NONE:
         disk, rows = int(head.disk), [head.field]
     else:
-        rows = exposures["field"][exposures["disk"] == disk].tolist()
+        rows = field_targets["field"][field_targets["disk"] == disk].tolist()
     names = " or ".join(plan.field_label(int(world.state.fields[row].id)) for row in rows)
     return [disk], f"its force from {names} is singular there, or beyond floating point"
 

@@ -8,7 +8,7 @@ from liberty.core.language import NONE
 from liberty.core.maths.clock import ZERO
 from liberty.core.model.state import Tables
 from liberty.core.shapes.obstacles import Obstacles
-from liberty.engine.drafting import edits, linking, placement
+from liberty.engine.drafting import constraining, edits, placement
 from liberty.engine.drafting.draft import Draft, empty_tables
 from liberty.engine.drafting.modes import assign_modes, set_fields
 from liberty.engine.drafting.pieces import add_pieces
@@ -50,7 +50,7 @@ def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine]
         return _engine_on(draft, engine.world.obstacles, warn)
     if not _check(draft, engine, warn):
         return None
-    checkpoint = engine.checkpoint()  # no entry of the log tells of ghosts
+    checkpoint = engine.checkpoint()  # no entry of the log tells of pass-through constraints
     return checkpoint, Engine(checkpoint, engine.world.obstacles)
 
 
@@ -84,26 +84,29 @@ def _engine_on(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[T
 
 
 def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
-    """Looks at what overlaps. Says if the draft has been given ghosts for that."""
+    """Looks at what overlaps.
+
+    Says if the draft has been given pass-through constraints for that.
+    """
     if not (draft.placed or draft.bonded or draft.arrived):
         return False
     placed = placement.placed_disks(draft)
     suspects = engine.dirty_disks() if draft.arrived or draft.bonded else placed
-    near = engine.overlaps(suspects, placement.TYPED_TOUCH * (-1 if draft.bonded else 1))
-    overlaps = near[near["depth"] > placement.TYPED_TOUCH]
+    near = engine.overlaps(suspects, placement.TYPED_OVERLAP * (-1 if draft.bonded else 1))
+    overlaps = near[near["depth"] > placement.TYPED_OVERLAP]
     if len(overlaps) == 0:
         return False
     a, b, with_disk = overlaps["a"], overlaps["b"], overlaps["b"] != NONE
-    in_solid = linking.in_one_solid(draft, a, b) & with_disk
+    in_solid = constraining.in_one_solid(draft, a, b) & with_disk
     has_arrived = np.append(np.isin(draft.tables["pieces"]["obstacle"], draft.arrived), False)
     is_new = np.isin(a, placed) | np.isin(b, placed) | has_arrived[overlaps["piece"]]
     placement.check_containers(draft, overlaps[is_new & ~with_disk])
     if warn:
         placement.warn_of_overlaps(draft, overlaps[is_new & ~in_solid])
-    if needs_ghosts := bool(in_solid.any() and draft.bonded):
+    if needs_pass_throughs := bool(in_solid.any() and draft.bonded):
         # Among disks that overlap, those that just touch would only meet by rounding.
         merged = np.union1d(a[in_solid], b[in_solid])
         near = near[np.isin(near["a"], merged) & np.isin(near["b"], merged)]
-        near = near[linking.in_one_solid(draft, near["a"], near["b"])]
-        linking.add_ghosts(draft, near["a"], near["b"])
-    return needs_ghosts
+        near = near[constraining.in_one_solid(draft, near["a"], near["b"])]
+        constraining.add_pass_throughs(draft, near["a"], near["b"])
+    return needs_pass_throughs

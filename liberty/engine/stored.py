@@ -7,9 +7,16 @@ import numpy as np
 from liberty.core.language import NONE, Table, table
 from liberty.core.language.tables import copied, same_bits
 from liberty.core.maths.clock import ZERO, Time
+from liberty.core.model.constraints import thread_all
 from liberty.core.model.forces import ATTRACTION
-from liberty.core.model.links import thread_all
-from liberty.core.model.state import DISK_TABLES, ROD, ROSTER, SOLVER_TABLES, Tables, is_lasting
+from liberty.core.model.state import (
+    DISK_TABLES,
+    GROWN_TABLES,
+    ROD,
+    SOLVER_TABLES,
+    Tables,
+    is_lasting,
+)
 from liberty.engine.drafting import devices, pieces
 from liberty.engine.drafting.disks import (
     describe_bodies,
@@ -51,7 +58,7 @@ class Blueprint:
         if is_lasting(tables):
             thread_all(tables)
 
-    def roster_at(self, checkpoint: Tables, time: Time) -> Tables:
+    def grown_tables_at(self, checkpoint: Tables, time: Time) -> Tables:
         """For playing a log that has edits from the last checkpoint up to `time`."""
         self._apply_up_to(time)
         tables, given = dict(checkpoint), self._working.snapshot([])
@@ -59,7 +66,7 @@ class Blueprint:
         if can_add and not same_bits(given["bodies"], tables["bodies"]):
             tables |= {name: given[name] for name in ("bodies", "motions")}
             tables |= field_tables(self.plan, tables["fields"]["id"].tolist(), tables)
-        return {name: tables[name] for name in ROSTER}
+        return {name: tables[name] for name in GROWN_TABLES}
 
     def _apply_up_to(self, time: Time) -> int:
         due = bisect_right(self.plan.changes, time, key=lambda edit: (edit.time, 0.0))
@@ -115,5 +122,5 @@ def as_of(tables: Tables, plan: Plan, time: Time) -> Tables:
 def sticky_rods(tables: Tables, a: Ids, b: Ids) -> Table:
     sticky = tables["bodies"]["sticky"]
     breaks_at = np.minimum(sticky[a], sticky[b])
-    kind = tables["links"].dtype
+    kind = tables["constraints"].dtype
     return table(kind, len(a), a=a, b=b, kind=ROD, piece=NONE, bond=NONE, breaks_at=breaks_at)

@@ -213,7 +213,7 @@ class Building(AddingFields, AddingObstacles):
             given, torque = turned(shape.positions, {"velocities": velocity, **options})
         with self._call():
             disks = self.add_disks(**given, radius=shape.radius)
-            a, b = disks[shape.links].T
+            a, b = disks[shape.bonds].T
             each: dict[str, Any] = {"breaks_at": breaks_at, "torque": torque / max(len(a), 1)}
             if stiffness is None:
                 return Body(disks, self.add_rods(a, b, **each))

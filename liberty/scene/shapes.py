@@ -23,7 +23,7 @@ MOST_ATOMS = 1_000_000
 NEAREST = 0.4
 REACH = 1.7
 # Keeps rounding from deciding whether an atom fits.
-SLACK = 1e-9
+SLOP = 1e-9
 # The steps (z, y, x) from an atom of a block to those that it is bonded to. Four are planar.
 BRACES = [(0, 0, 1), (0, 1, 0), (0, 1, 1), (0, 1, -1)]
 BRACES += [(1, 0, 0), (1, 0, 1), (1, 0, -1), (1, 1, 0), (1, -1, 0)]
@@ -33,7 +33,7 @@ _ENDS = {0: slice(None), 1: slice(None, -1), -1: slice(1, None)}
 class Shape(NamedTuple):
     positions: Floats
     radius: float | Floats
-    links: Ids  # (bonds, 2), as rows of `positions`
+    bonds: Ids  # (bonds, 2), as rows of `positions`
 
 
 def norm(vectors: Floats) -> Floats:
@@ -50,7 +50,7 @@ def _check_count(atoms: float) -> None:
 
 def _steps(length: float, spacing: float) -> int:
     _check_count(length / spacing)
-    return max(math.ceil(length / spacing - SLACK), 0)
+    return max(math.ceil(length / spacing - SLOP), 0)
 
 
 def _spread(start: Floats, end: Floats, steps: int) -> Floats:
@@ -79,7 +79,7 @@ def block(lower: Point, upper: Point, radius: float, spacing: float) -> Shape:
     """A grid, row by row from the bottom, with both diagonals in every square."""
     axes = []
     for low, high in zip(lower, upper, strict=True):
-        if high - low < 2 * radius * (1 - SLACK):
+        if high - low < 2 * radius * (1 - SLOP):
             raise SceneError(f"a side of {high - low!r} is too short for a radius of {radius!r}")
         steps = _steps(high - low - 2 * radius, spacing)
         axes.append(_spread(np.array([low + radius]), np.array([high - radius]), steps)[:, 0])
@@ -90,11 +90,11 @@ def block(lower: Point, upper: Point, radius: float, spacing: float) -> Shape:
         )
     _check_count(math.prod(map(len, axes)))
     grid = np.meshgrid(*axes[::-1], indexing="ij")[::-1]
-    ids, links = np.arange(grid[0].size).reshape(grid[0].shape), []
+    ids, bonds = np.arange(grid[0].size).reshape(grid[0].shape), []
     for step in BRACES[: len(axes) ** 2]:
         a, b = (ids[tuple(_ENDS[way * part] for part in step[-ids.ndim :])] for way in (1, -1))
-        links.append(np.column_stack([a.ravel(), b.ravel()]))
-    return Shape(np.column_stack([axis.ravel() for axis in grid]), radius, np.concatenate(links))
+        bonds.append(np.column_stack([a.ravel(), b.ravel()]))
+    return Shape(np.column_stack([axis.ravel() for axis in grid]), radius, np.concatenate(bonds))
 
 
 def polygon(vertices: Floats, radius: float, spacing: float) -> Shape:
@@ -102,16 +102,16 @@ def polygon(vertices: Floats, radius: float, spacing: float) -> Shape:
     vertices = _counterclockwise(vertices)
     lattice = _lattice(vertices.min(axis=0), vertices.max(axis=0), spacing)
     rim = _rim(vertices, radius, spacing)
-    rim = rim[_depth(rim, vertices) >= radius * (1 - 1e3 * SLACK)]
+    rim = rim[_depth(rim, vertices) >= radius * (1 - 1e3 * SLOP)]
     atoms = np.concatenate([rim, lattice[_depth(lattice, vertices) >= radius]])
     kept = np.ones(len(atoms), bool)
     for a, b in _close_pairs(atoms, NEAREST * spacing):
         kept[b] &= not kept[a]
     atoms = atoms[kept]
-    links = np.array(list(_close_pairs(atoms, REACH * spacing)), np.int64).reshape(-1, 2)
-    if not _is_one_piece(len(atoms), links):
+    bonds = np.array(list(_close_pairs(atoms, REACH * spacing)), np.int64).reshape(-1, 2)
+    if not _is_one_piece(len(atoms), bonds):
         raise SceneError(f"the polygon is too thin for a radius of {radius!r}; use a smaller one")
-    return Shape(atoms, radius, links)
+    return Shape(atoms, radius, bonds)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:
@@ -152,13 +152,13 @@ def _rim(vertices: Floats, radius: float, spacing: float) -> Floats:
     for i, vertex in enumerate(vertices):
         before, after = inward[i - 1], inward[i]
         opening = 1 + before[0] * after[0] + before[1] * after[1]
-        if _cross(before, after) < 0 and opening < 1 - SLACK:
+        if _cross(before, after) < 0 and opening < 1 - SLOP:
             # The moved edges of a sharp notch would meet far away, so go around its tip.
             tip = along[i - 1] - along[i]
             turn = np.array([before, before + tip / norm(tip), tip, after + tip / norm(tip), after])
             corners.append(vertex + radius * turn / norm(turn)[:, None])
         else:
-            corners.append((vertex + radius * (before + after) / max(opening, SLACK))[None])
+            corners.append((vertex + radius * (before + after) / max(opening, SLOP))[None])
     longest = float(norm(vertices.max(axis=0) - vertices.min(axis=0)))
     for first, second in zip(corners, [*corners[1:], corners[0]], strict=True):
         length = min(float(norm(second[0] - first[-1])), longest)
@@ -192,7 +192,7 @@ def _close_pairs(points: Floats, reach: float) -> Iterator[tuple[int, int]]:
         cells[column, row].append((b, x, y))
 
 
-def _is_one_piece(count: int, links: Ids) -> bool:
+def _is_one_piece(count: int, bonds: Ids) -> bool:
     leader = list(range(count))
 
     def find(atom: int) -> int:
@@ -201,7 +201,7 @@ def _is_one_piece(count: int, links: Ids) -> bool:
             atom = leader[atom]
         return atom
 
-    for a, b in links.tolist():
+    for a, b in bonds.tolist():
         leader[find(a)] = find(b)
     return len({find(atom) for atom in range(count)}) == 1
 
@@ -209,10 +209,10 @@ def _is_one_piece(count: int, links: Ids) -> bool:
 def ragdoll(feet: Point, height: float) -> Shape:
     """A figure seen from the front, head first. Each bone is a hinged, flat triangle."""
     atoms: list[tuple[float, float, float]] = []  # x, y and radius, for a height of 1
-    links: set[tuple[int, int]] = set()
+    bonds: set[tuple[int, int]] = set()
 
     def add(x: float, y: float, radius: float, *bonded_to: int) -> int:
-        links.update((other, len(atoms)) for other in bonded_to)
+        bonds.update((other, len(atoms)) for other in bonded_to)
         atoms.append((x, y, radius))
         return len(atoms) - 1
 
@@ -224,8 +224,8 @@ def ragdoll(feet: Point, height: float) -> Shape:
     neck = add(0, 0.85, 0.03, add(0, 0.935, 0.065))
     trunk = [[add(x, y, 0.055) for x in (-0.04, 0.04)] for y in (0.78, 0.70, 0.62, 0.54)]
     for upper, lower in pairwise(trunk):
-        links.update(combinations(upper + lower, 2))
-    links.update((neck, top) for top in trunk[0])
+        bonds.update(combinations(upper + lower, 2))
+    bonds.update((neck, top) for top in trunk[0])
     hips: list[int] = []
     for column, side in enumerate((-1, 1)):
         shoulder = add(side * 0.11, 0.79, 0.042, trunk[0][column], trunk[1][column])
@@ -233,4 +233,4 @@ def ragdoll(feet: Point, height: float) -> Shape:
         hips.append(add(side * 0.06, 0.46, 0.054, *trunk[-1], *hips))
         limb(hips[-1], side, 0.054, ((0.09, 0.36), (0.09, 0.256)), ((0.115, 0.155), (0.11, 0.054)))
     table = height * np.array(atoms)
-    return Shape(table[:, :2] + feet, table[:, 2], np.array(sorted(links)))
+    return Shape(table[:, :2] + feet, table[:, 2], np.array(sorted(bonds)))

@@ -166,7 +166,7 @@ def twisted_block(twist: float = 1.0, stiffness: float = 500.0) -> Scene:
         345
     """
     twist = checks.number(twist, "twist", HALF_TURN)
-    rest, radius, links = shapes.block((-1, -1), (1, 1), 0.09, 0.125)
+    rest, radius, bonds = shapes.block((-1, -1), (1, 1), 0.09, 0.125)
     reach = shapes.norm(rest)
     fade = 1 - reach / reach.max()
     cos, sin = cos_sin(twist * fade * fade * (3 - 2 * fade))
@@ -178,7 +178,7 @@ def twisted_block(twist: float = 1.0, stiffness: float = 500.0) -> Scene:
         radius=radius,
         color=stripes((PLUM, GOLD), checker),
     )
-    a, b = links.T
+    a, b = bonds.T
     scene.add_springs(a, b, stiffness=stiffness, damping=0.5, length=shapes.norm(rest[a] - rest[b]))
     return scene
 

@@ -11,7 +11,7 @@ from tiers import first, slow
 from liberty import OverlapWarning, Scene, SceneError, Simulation, StallError, TimeError
 
 
-def touching_cluster(rng, **materials):
+def touching_island(rng, **materials):
     """Disks that each touch an earlier one; on a lattice, many contacts are redundant."""
     points, radii = [np.zeros(2)], [0.5]
     on_lattice = rng.uniform() < 0.5
@@ -31,7 +31,7 @@ def touching_cluster(rng, **materials):
 
 @pytest.mark.parametrize("seed", first(15, range(60)))
 @pytest.mark.parametrize("material", ["elastic", "lossy", "plastic", "mixed", "rough"])
-def test_touching_clusters_keep_momentum_and_never_gain_energy(seed, material):
+def test_touching_islands_keep_momentum_and_never_gain_energy(seed, material):
     rng = np.random.default_rng(seed)
     materials = {
         "elastic": {},
@@ -40,7 +40,7 @@ def test_touching_clusters_keep_momentum_and_never_gain_energy(seed, material):
         "mixed": {"restitution": rng.uniform(size=14)},
         "rough": {"restitution": rng.uniform(size=14), "friction": rng.uniform(size=14)},
     }[material]
-    scene, momentum, energy = touching_cluster(rng, **materials)
+    scene, momentum, energy = touching_island(rng, **materials)
     sim = Simulation(scene)
     assert len(sim.impacts(0, 1e-9)) > 0
     assert sim.momentum([1e-9, 1]) == pytest.approx(np.tile(momentum, (2, 1)), abs=1e-11)
@@ -70,14 +70,14 @@ def test_two_blocks_count_pi(digits, count):
     assert sim.stats.impacts == count
 
 
-@pytest.mark.parametrize(("friction", "grip"), [(0.1, 0.1 * 1.5 * 2), (1.0, 3 / 3)])
-def test_friction_at_an_impact_follows_coulomb(friction, grip):
+@pytest.mark.parametrize(("friction", "friction_impulse"), [(0.1, 0.1 * 1.5 * 2), (1.0, 3 / 3)])
+def test_friction_at_an_impact_follows_coulomb(friction, friction_impulse):
     scene = Scene(restitution=0.5, friction=friction)
     scene.add_plane((0, 0), (0, 1))
     scene.add_disk((0, 1), (3, -2), radius=0.5)
     sim = Simulation(scene)
-    assert sim.velocities(1, 0) == pytest.approx([3 - grip, 1])
-    assert sim.spins(1, 0) == pytest.approx(-2 * grip / 0.5)
+    assert sim.velocities(1, 0) == pytest.approx([3 - friction_impulse, 1])
+    assert sim.spins(1, 0) == pytest.approx(-2 * friction_impulse / 0.5)
 
 
 @pytest.mark.parametrize(

@@ -182,7 +182,7 @@ def test_spheres_in_a_lattice_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert "any lattice" in assert_search_changes_nothing(scene, 1, monkeypatch)
 
 
-STRANGERS = """
+DEPARTED = """
 import sys, numpy as np, liberty
 rng, scene, seen = np.random.default_rng(15), liberty.Scene(periodic=(10, 10)), 0
 scene.add_disk((0, 0), radius=2, fixed=True)
@@ -193,8 +193,8 @@ for t in np.arange(1, 4 * int(sys.argv[1])) / 4:
     search = sim._timeline.forward._engine.world.search
     if hasattr(search, "pool"):
         peg, *points = search.grid.skins
-        assert peg.count - peg.strangers == sum(point.count for point in points)
-        seen += peg.strangers
+        assert peg.count - peg.departed == sum(point.count for point in points)
+        seen += peg.departed
 print(seen)
 """
 
@@ -217,9 +217,9 @@ def test_crowds_that_pass_through_each_other_give_the_bits_of_all_pairs(kind, mo
 
 
 @pytest.mark.parametrize("until", [8, slow(30)])
-def test_long_lists_hold_what_overlaps_them_and_as_many_strangers_as_they_count(until):
+def test_long_lists_hold_what_overlaps_them_and_as_many_departed_as_they_count(until):
     """Interpreted, with a peg on the seams, which points leave and meet again in one renewal."""
-    status, out, errors = python("-c", STRANGERS, until, env={"NUMBA_DISABLE_JIT": "1"})
+    status, out, errors = python("-c", DEPARTED, until, env={"NUMBA_DISABLE_JIT": "1"})
     assert status == 0, errors
     assert int(out) > 0
 

@@ -93,7 +93,7 @@ def test_each_link_of_a_chain_carries_the_weight_below_it(stiffness):
 
 @pytest.mark.parametrize("stiffness", [None, 1e6])
 @pytest.mark.parametrize(("margin", "breaks"), [(0.95, True), (1.05, False)])
-def test_a_link_breaks_under_its_load_and_holds_over_it(stiffness, margin, breaks):
+def test_a_bond_breaks_under_its_load_and_holds_over_it(stiffness, margin, breaks):
     # The load rises as 3t² - 2t³ over 2 s and then stays.
     ramp = [(0, 0), (0, 0), (0, -3 * G / 4), (0, 2 * G / 8)]
     sim, _ = hanging_chain(stiffness, margin * 40 * G, np.tile(ramp, (50, 1, 1)))

@@ -231,4 +231,4 @@ def test_a_pile_sleeps_while_a_smooth_disk_in_it_spins_on():
     scene.add_disks([(0, 0.1), (0, 0.3)], radius=0.1, spin=[5, 0])
     sim = Simulation(scene)
     assert len(sim.segments(0, 5, 1e6)) == 1
-    assert sim.angles(1e6) == pytest.approx([5e6, 0], rel=1e-6)  # the books take a little
+    assert sim.angles(1e6) == pytest.approx([5e6, 0], rel=1e-6)  # the energy balance takes a little

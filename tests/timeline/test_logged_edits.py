@@ -30,7 +30,7 @@ def answers(sim, end):
 
 
 def has_logged_edits(sim):
-    return any(chapter.roster for chapter in sim._timeline.forward.store)
+    return any(chapter.grown_tables for chapter in sim._timeline.forward.store)
 
 
 def counts(sim, end):

@@ -9,8 +9,8 @@ from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length, squeezed
 from liberty.core.maths.polynomials import Path, line
 from liberty.core.model import forces
+from liberty.core.model.constraints import piece_constraint
 from liberty.core.model.devices import condition_of, velocity_of
-from liberty.core.model.links import piece_link
 from liberty.core.model.operations import value_of
 from liberty.core.model.paths import path_at
 from liberty.core.model.state import State
@@ -55,7 +55,7 @@ def goes_through(world: World, values: Table, disk: int, row: int, time: Time) -
     """For a disk that touches or overlaps the piece then. `values` is scratch."""
     state, piece = world.state, world.obstacles.pieces[row]
     device = state.devices[piece.device]
-    if device.operations == 0 or piece_link(state, disk, row) != NONE:
+    if device.operations == 0 or piece_constraint(state, disk, row) != NONE:
         return False
     path = path_at(state, disk, time)
     gap = separation_of(state, world.obstacles, disk, path.position, piece, time).gap

@@ -17,7 +17,7 @@ from liberty.core.model.events import Event, unpack
 from liberty.core.model.outcomes import GOING, ORDINARY, SHORT_OF_LOG
 from liberty.core.model.paths import position_at, velocity_at
 from liberty.core.model.tolerances import travel_roundoff
-from liberty.core.response.cluster import Touch, members_of, touches_of
+from liberty.core.response.impact_island import ContactPoint, contact_points_of, members_of
 from liberty.core.shapes.obstacles import rim_of
 from liberty.core.world import Apparatus, World, now_of
 
@@ -53,34 +53,38 @@ class Devices(Apparatus):
     def gives_way(self, world: World, disk: int, row: int, slow: float) -> bool:
         return gives_way(world, self.values, disk, row, slow)
 
-    def describe(self, world: World, touch: Touch) -> None:
-        state, members, now = world.state, world.cluster.members, now_of(world)
-        member = members[touch.b]
+    def describe(self, world: World, contact: ContactPoint) -> None:
+        state, members, now = world.state, world.impact_island.members, now_of(world)
+        member = members[contact.b]
         piece = world.obstacles.pieces[member.piece]
         device = state.devices[piece.device]
         _, member.velocity, member.c2, _, _, _ = offset_at(state, device, now)
         member.spin = rim_of(
-            state, world.obstacles, piece, members[touch.a].position, touch.normal, now
+            state, world.obstacles, piece, members[contact.a].position, contact.normal, now
         )
         member.radius, member.inverse_mass = 1.0, device.inverse_mass
         is_thermal = not np.isnan(device.temperature)
         if is_thermal or is_piston(state, piece):
-            touch.friction = touch.rolling_resistance = touch.tangential_restitution = 0.0
-        touch.restitution = 1.0 if is_thermal else touch.restitution
-        touch.heat = thermal_speed(state, device, members[touch.a].disk)
+            contact.friction = contact.rolling_resistance = contact.tangential_restitution = 0.0
+        contact.restitution = 1.0 if is_thermal else contact.restitution
+        contact.heat = thermal_speed(state, device, members[contact.a].disk)
         if is_piston(state, piece):
-            _share_member(world, touch)
+            _share_member(world, contact)
 
     def react(self, world: World, heats: bool) -> None:
-        state, members, pieces = world.state, members_of(world.cluster), world.obstacles.pieces
-        for touch in touches_of(world.cluster):
-            row = members[touch.b].piece
+        state, members, pieces = (
+            world.state,
+            members_of(world.impact_island),
+            world.obstacles.pieces,
+        )
+        for contact in contact_points_of(world.impact_island):
+            row = members[contact.b].piece
             # One that only rests on the wall has met it too.
-            has_met = touch.impulse > 0.0 or touch.key == world.loop.event
+            has_met = contact.impulse > 0.0 or contact.key == world.loop.event
             if heats and has_met and row != NONE and pieces[row].device != NONE:
                 device = state.devices[pieces[row].device]
                 if not np.isnan(device.temperature):
-                    heat(world, touch, device)
+                    heat(world, contact, device)
         for member in members:
             if member.disk == NONE and member.inverse_mass > 0.0:
                 drive(world, member.piece, member.velocity)
@@ -98,17 +102,17 @@ def _absorber_beside(world: World, values: Table, disk: int) -> int:
     for row in pieces_around(world, disk, position, roundoff):
         device = world.obstacles.pieces[row].device
         if device != NONE and state.devices[device].absorbs and (first == NONE or device < first):
-            touches = touches_piece(world, disk, position, int(row), roundoff)
-            if touches and not goes_through(world, values, disk, int(row), now):
+            is_touching = touches_piece(world, disk, position, int(row), roundoff)
+            if is_touching and not goes_through(world, values, disk, int(row), now):
                 first = device
     return first
 
 
 @inline
-def _share_member(world: World, touch: Record) -> None:
-    """A free piston is one member of a cluster, however many disks touch it."""
-    members, row = world.cluster.members, 0
-    while members[row].piece != members[touch.b].piece:
+def _share_member(world: World, contact: Record) -> None:
+    """A free piston is one member of an impact island, however many disks touch it."""
+    members, row = world.impact_island.members, 0
+    while members[row].piece != members[contact.b].piece:
         row += 1
-    world.cluster.head.members -= row != touch.b
-    touch.b = row
+    world.impact_island.head.members -= row != contact.b
+    contact.b = row

@@ -11,7 +11,7 @@ from liberty.core.log.writer import write_numbers
 from liberty.core.maths.axial import turned
 from liberty.core.maths.elementary import log, sin_cos
 from liberty.core.maths.geometry import dot
-from liberty.core.response.cluster import Cluster, members_of
+from liberty.core.response.impact_island import ImpactIsland, members_of
 from liberty.core.world import World, now_of
 
 # Words have 32 bits and the factors 31, so that no product overflows, compiled or not.
@@ -67,37 +67,37 @@ def _drawn(hashed: Hash, outward: Vector) -> Vector:
 
 
 @inline
-def _push_body(cluster: Cluster, touch: Record, speed: float, drawn: float) -> float:
+def _push_body(island: ImpactIsland, contact: Record, speed: float, drawn: float) -> float:
     """With rods, only the speed along the normal is drawn, for the mass that the wall feels.
 
     That keeps Boltzmann's distribution. `drawn` is for a mass of 1. Returns the impulse.
     """
-    disk = cluster.members[touch.a]
-    disk.change = -disk.inverse_mass * touch.normal
-    cluster.rods.constrain(cluster)
-    mobility = -dot(disk.change, touch.normal)
-    impulse = (np.sqrt(mobility) * drawn - speed) / mobility if mobility > 0.0 else 0.0
-    for member in members_of(cluster):
+    disk = island.members[contact.a]
+    disk.change = -disk.inverse_mass * contact.normal
+    island.rods.constrain(island)
+    inverse_mass = -dot(disk.change, contact.normal)
+    impulse = (np.sqrt(inverse_mass) * drawn - speed) / inverse_mass if inverse_mass > 0.0 else 0.0
+    for member in members_of(island):
         member.change = impulse * member.change
     return impulse
 
 
 @outline
-def heat(world: World, touch: Record, device: Record) -> None:
+def heat(world: World, contact: Record, device: Record) -> None:
     """Replaces the velocity with which a disk would leave."""
-    cluster, members, outward = world.cluster, members_of(world.cluster), -touch.normal
-    disk, wall = members[touch.a], members[touch.b]
-    surface = wall.velocity - turned(wall.spin, touch.normal)
+    island, members, outward = world.impact_island, members_of(world.impact_island), -contact.normal
+    disk, wall = members[contact.a], members[contact.b]
+    surface = wall.velocity - turned(wall.spin, contact.normal)
     drawn = _drawn(_hash_of(world, disk.disk, device.obstacle), outward)
     for member in members:
         member.change = zero(surface)
-    if cluster.head.has_rods:
+    if island.head.has_rods:
         speed, scale = dot(disk.velocity - surface, outward), np.sqrt(device.temperature)
-        touch.impulse += _push_body(cluster, touch, speed, scale * dot(drawn, outward))
+        contact.impulse += _push_body(island, contact, speed, scale * dot(drawn, outward))
     else:
         scale = np.sqrt(device.temperature * disk.inverse_mass)
         disk.change = surface + scale * drawn - disk.velocity
-        touch.impulse += dot(disk.change, outward) / disk.inverse_mass
+        contact.impulse += dot(disk.change, outward) / disk.inverse_mass
     gain = 0.0
     for member in members:
         if member.inverse_mass > 0.0:

@@ -10,9 +10,9 @@ from liberty.core.lasting.guards import guarded_gap
 from liberty.core.maths.clock import INF, Time, after, is_before, is_same, later_of
 from liberty.core.maths.geometry import dot, length
 from liberty.core.maths.polynomials import Path, bend_within, difference
+from liberty.core.model.constraints import piece_constraint
 from liberty.core.model.devices import is_shaken, offset_at, travel_at
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, RENEWAL, Event, earlier, key_of, wait_for
-from liberty.core.model.links import piece_link
 from liberty.core.model.paths import jerk_of, path_at
 from liberty.core.model.state import HELD
 from liberty.core.model.tolerances import CLEARLY, LENIENCE
@@ -94,7 +94,9 @@ def _acts_on_held(world: World, disk: int, row: int) -> bool:
     """Whether the piece would absorb or heat a disk that is held by something else."""
     state = world.state
     device = state.devices[world.obstacles.pieces[row].device]
-    acts = device.absorbs or (device.temperature > 0.0 and piece_link(state, disk, row) == NONE)
+    acts = device.absorbs or (
+        device.temperature > 0.0 and piece_constraint(state, disk, row) == NONE
+    )
     return acts and state.status[disk].mode in HELD
 
 

@@ -9,7 +9,12 @@ its rows have entries only near the diagonal, and a hub's long row comes late.
 """
 
 from liberty.core.constraints.bodies import apply_impulse, response, speed_of
-from liberty.core.constraints.rows import System, bodies_of, frictions_of, rows_of
+from liberty.core.constraints.constraint_rows import (
+    System,
+    bodies_of,
+    constraint_rows_of,
+    frictions_of,
+)
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import with_component, zero
 from liberty.core.maths.axial import no_spin, part_of, with_part
@@ -53,7 +58,7 @@ def lay_out(system: System) -> bool:
     ground.velocity, ground.spin = zero(ground.velocity), no_spin(ground.velocity)
     ground.inverse_mass = ground.inverse_inertia = 0.0
     _assign_slots(system)
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         a, b = slots[row.a], slots[row.b]
         if a.size and b.size:
             a.first, b.first = min(a.first, b.start), min(b.first, a.start)

@@ -1,16 +1,16 @@
-"""An island: the movable disks that links and attraction join, never through a fixed one."""
+"""An island: the movable disks that constraints and attraction join, never through a fixed one."""
 
 import numpy as np
 
 from liberty.core.language import Record, Struct, Table, inline, one, outline, record, rows, table
 from liberty.core.language.tables import prefetch, prefetch_row
-from liberty.core.model.links import first_link, is_bond, next_link, other_end
-from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present
+from liberty.core.model.constraints import first_constraint, is_bond, next_constraint, other_end
+from liberty.core.model.paths import charges_of, field_targets_of, is_movable, is_present
 from liberty.core.model.state import CONTACT, State
 
 ISLAND_HEAD = record(
     disks="i8",
-    links="i8",
+    constraints="i8",
     bonds="i8",
     contacts="i8",
     bonded="i8",  # disks
@@ -22,17 +22,17 @@ ISLAND_HEAD = record(
 
 
 class Island(Struct):
-    """Its disks and links are in the order of a breadth-first search."""
+    """Its disks and constraints are in the order of a breadth-first search."""
 
     head: Record = one(ISLAND_HEAD)
     disks: Table = rows("i4")
-    links: Table = rows("i4")
+    constraints: Table = rows("i4")
     places: Table = rows("i4")  # of each disk in `disks`, if it is there
 
 
-def new_island(dimensions: int, disks: int, links: int) -> Island:
+def new_island(dimensions: int, disks: int, constraints: int) -> Island:
     """With room for all that a state has."""
-    sizes = {"disks": disks + 1, "links": links + 1, "places": disks}
+    sizes = {"disks": disks + 1, "constraints": constraints + 1, "places": disks}
     lists = {name: np.zeros(size, np.int32) for name, size in sizes.items()}
     return Island(dimensions, head=table(ISLAND_HEAD, 1), **lists)
 
@@ -43,8 +43,8 @@ def disks_of(island: Island) -> Table:
 
 
 @inline
-def links_of(island: Island) -> Table:
-    return island.links[: island.head.links]
+def constraints_of(island: Island) -> Table:
+    return island.constraints[: island.head.constraints]
 
 
 @inline
@@ -59,21 +59,21 @@ def _enrolled(state: State, island: Island, disk: int) -> int:
 
 
 @inline
-def _follow_links(state: State, island: Island, place: int) -> None:
+def _follow_constraints(state: State, island: Island, place: int) -> None:
     head, disk = island.head, int(island.disks[place])
-    row, band, is_bonded = first_link(state, disk), 0, False
+    row, band, is_bonded = first_constraint(state, disk), 0, False
     while row >= 0:
-        link = state.links[row]
-        other, is_new = other_end(link, disk), True
+        constraint = state.constraints[row]
+        other, is_new = other_end(constraint, disk), True
         if is_movable(state, other):
             ahead = _enrolled(state, island, other) - place
             band, is_new = max(band, ahead), ahead > 0
-        prefetch(state.links, next_link(link, other), 0)
-        island.links[head.links] = row
-        head.links += is_new
-        head.bonds += is_new & is_bond(link)
-        head.contacts += is_new & (link.kind == CONTACT)
-        row, is_bonded = next_link(link, disk), is_bonded | is_bond(link)
+        prefetch(state.constraints, next_constraint(constraint, other), 0)
+        island.constraints[head.constraints] = row
+        head.constraints += is_new
+        head.bonds += is_new & is_bond(constraint)
+        head.contacts += is_new & (constraint.kind == CONTACT)
+        row, is_bonded = next_constraint(constraint, disk), is_bonded | is_bond(constraint)
     head.bonded += is_bonded
     head.bands += band + 1
     head.band_squares += (band + 1) * (band + 1)
@@ -83,14 +83,14 @@ def _follow_links(state: State, island: Island, place: int) -> None:
 def find_island(state: State, island: Island, disk: int) -> None:
     """Of a movable disk, which comes first in it."""
     head, done = island.head, 0
-    head.disks = head.links = head.bonds = head.contacts = head.bonded = 0
+    head.disks = head.constraints = head.bonds = head.contacts = head.bonded = 0
     head.bands = head.band_squares = 0
     _enrolled(state, island, disk)
     while done < head.disks:
         soon = int(island.disks[min(done + 2, head.disks - 1)])
-        prefetch(state.links, first_link(state, soon), 0)
-        _follow_links(state, island, done)
-        for own in exposures_of(state, int(island.disks[done])):
+        prefetch(state.constraints, first_constraint(state, soon), 0)
+        _follow_constraints(state, island, done)
+        for own in field_targets_of(state, int(island.disks[done])):
             for other in charges_of(state, own):
                 if is_movable(state, other.disk) and is_present(state, other.disk):
                     _enrolled(state, island, other.disk)

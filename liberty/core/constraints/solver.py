@@ -8,9 +8,15 @@ directly. Any that then passes a bound is put on it and let go, and the rest are
 import numpy as np
 
 from liberty.core.constraints.bodies import apply_impulse, set_along
+from liberty.core.constraints.constraint_rows import (
+    System,
+    constraint_rows_of,
+    frictions_of,
+    opening_speed,
+    tables_of,
+)
 from liberty.core.constraints.direct import equations_of, factor, lay_out, miss_of, satisfy
 from liberty.core.constraints.friction import apply_friction, arms_of, set_across, slip_between
-from liberty.core.constraints.rows import System, frictions_of, opening_speed, rows_of, tables_of
 from liberty.core.constraints.sweeps import apply_all, keep_free_motion, sweep_until
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import with_component, zero
@@ -42,7 +48,7 @@ def _next_equation(system: System) -> Record:
 def _hold_what_is_within(system: System) -> bool:
     """Says if the equations' matrix is another than before."""
     changes = False
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         is_held = row.least < row.impulse < row.most
         row.is_held, changes = is_held, changes or is_held != row.is_held
     for friction in frictions_of(system):
@@ -79,7 +85,7 @@ def _list_friction(system: System, friction: Record) -> None:
 def list_equations(system: System, is_anew: bool) -> None:
     """Anew, bonds start from no impulse, so that redundant ones keep no stress between them."""
     system.head.equations = 0
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         if row.is_held:
             row.equation = system.head.equations
             equation = _next_equation(system)
@@ -95,7 +101,7 @@ def list_equations(system: System, is_anew: bool) -> None:
             equation.impulse = hold.impulse[axis]
     for equation in equations_of(system):
         equation.start = equation.impulse
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         if is_anew and row.is_held and row.least < 0.0 < row.most:
             apply_impulse(system.bodies, system.equations[row.equation], -row.impulse)
             system.equations[row.equation].impulse = 0.0
@@ -104,7 +110,7 @@ def list_equations(system: System, is_anew: bool) -> None:
 @inline
 def _take_impulses(system: System) -> None:
     equations = system.equations
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         row.impulse = equations[row.equation].impulse if row.is_held else row.impulse
     for friction in frictions_of(system):
         normal, size = system.rows[friction.row].normal, size_of(friction.impulse)
@@ -142,7 +148,7 @@ def _reach_in_cone(friction: Record, normal: Record, parts: Table) -> float:
 def _stops_at_first_bound(system: System) -> bool:
     """Takes the equations' impulses back toward their start, to just beyond that bound."""
     equations, share = system.equations, 1.0
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         if row.is_held:
             impulse = equations[row.equation].impulse
             share = min(share, _reach(row.impulse - row.least, impulse - row.least))
@@ -162,7 +168,7 @@ def _stops_at_first_bound(system: System) -> bool:
 def _lets_go_of_rows(system: System) -> bool:
     """The forces of a solve in which a contact pulls mean nothing, so only those rows change."""
     lets_go = False
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         if row.is_held:
             impulse = system.equations[row.equation].impulse
             if not row.least <= impulse <= row.most:
@@ -197,7 +203,7 @@ def _lets_go_of_friction(system: System) -> bool:
 def _takes_up_rows(system: System, tolerance: float) -> bool:
     """A row that was let go of may be needed after all, once others have been."""
     takes = False
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         if not row.is_held:
             miss = row.aim - opening_speed(system.bodies, row) - row.compliance * row.impulse
             row.is_held = miss > tolerance if row.impulse < row.most else miss < -tolerance
@@ -213,7 +219,7 @@ def _compromise(system: System, tolerance: float) -> None:
     """
     for equation in equations_of(system):
         equation.value = miss_of(system, equation)
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         row.aim -= system.equations[row.equation].value if row.is_held else 0.0
     apply_all(system)
     list_equations(system, True)

@@ -6,6 +6,13 @@ once, from sums of their own, and a row when the next sweep comes to it.
 
 from typing import NamedTuple
 
+from liberty.core.constraints.constraint_rows import (
+    System,
+    bodies_of,
+    constraint_rows_of,
+    frictions_of,
+    tables_of,
+)
 from liberty.core.constraints.friction import apply_friction, arms_of, coulomb, slip_between
 from liberty.core.constraints.packs import (
     ends_at,
@@ -16,7 +23,6 @@ from liberty.core.constraints.packs import (
     rub,
     share_out,
 )
-from liberty.core.constraints.rows import System, bodies_of, frictions_of, rows_of, tables_of
 from liberty.core.language import Record, Table, inline, outline, planar
 from liberty.core.language.f64x4 import F64x4, in_four, lanes_most, lanes_sum, scatter
 from liberty.core.language.simd import bits, greater, lesser, root
@@ -156,7 +162,7 @@ def apply_all(system: System) -> None:
     for index in range(len(bodies)):
         body, trail = bodies[index], system.trails[index]
         body.velocity, body.spin = trail.free, trail.free_spin
-    for row in rows_of(system):
+    for row in constraint_rows_of(system):
         a, b, impulse = bodies[row.a], bodies[row.b], row.impulse * row.normal
         a.velocity -= impulse * a.inverse_mass
         b.velocity += impulse * b.inverse_mass

@@ -26,29 +26,33 @@ def _is_steady_stop(world: World, piece: Record) -> bool:
 
 @outline
 def is_pinned(world: World, room: float) -> bool:
-    """Whether the cluster's first contact squeezes a disk between two things that never give way.
+    """Whether the impact island's first contact squeezes a disk between two things that never give
+    way.
 
     They close in on each other, and leave it less than `room`. The second is an obstacle.
     """
-    state, members, touch, now = (
+    state, members, contact, now = (
         world.state,
-        world.cluster.members,
-        world.cluster.touches[0],
+        world.impact_island.members,
+        world.impact_island.contacts[0],
         now_of(world),
     )
-    is_first = members[touch.a].inverse_mass > 0.0
-    disk, jaw = members[touch.a if is_first else touch.b], members[touch.b if is_first else touch.a]
+    is_first = members[contact.a].inverse_mass > 0.0
+    disk, jaw = (
+        members[contact.a if is_first else contact.b],
+        members[contact.b if is_first else contact.a],
+    )
     if jaw.inverse_mass > 0.0:
         return False
     if jaw.piece != NONE and not _is_steady_stop(world, world.obstacles.pieces[jaw.piece]):
         return False
-    toward = touch.normal if is_first else -touch.normal
+    toward = contact.normal if is_first else -contact.normal
     for row in pieces_around(world, disk.disk, disk.position, max(room, 0.0)):
         piece = world.obstacles.pieces[row]
         apart = separation_of(state, world.obstacles, disk.disk, disk.position, piece, now)
         closes = dot(jaw.velocity - velocity_of(state, piece, now), toward) < 0.0
         is_opposite = dot(apart.normal, toward) < OPPOSITE and _is_steady_stop(world, piece)
-        if closes and is_opposite and touch.gap + apart.gap < room:
+        if closes and is_opposite and contact.gap + apart.gap < room:
             return True
     return False
 
@@ -56,9 +60,13 @@ def is_pinned(world: World, room: float) -> bool:
 @inline
 def is_crushed_by_device(world: World, travel: float) -> bool:
     """Planes and fixed disks with a velocity are left to the count, which fixes when they stall."""
-    state, touch, members = world.state, world.cluster.touches[0], world.cluster.members
-    size, row = size_of_disk(state, members[touch.a].disk), members[touch.b].piece
+    state, contact, members = (
+        world.state,
+        world.impact_island.contacts[0],
+        world.impact_island.members,
+    )
+    size, row = size_of_disk(state, members[contact.a].disk), members[contact.b].piece
     if travel > LAST_ROOM * size or row == NONE or world.obstacles.pieces[row].device == NONE:
         return False
     offset = travel_at(state, state.devices[world.obstacles.pieces[row].device], now_of(world))
-    return is_pinned(world, LAST_ROOM * min(size, abs(dot(offset.position, touch.normal))))
+    return is_pinned(world, LAST_ROOM * min(size, abs(dot(offset.position, contact.normal))))

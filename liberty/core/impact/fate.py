@@ -1,7 +1,7 @@
 """What an impact leads to: a bounce, a contact that lasts, a sticky bond, or a stall."""
 
+from liberty.core.constraining import constraint_of
 from liberty.core.language import NONE, Record, Table, inline, outline
-from liberty.core.linking import link_of
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import INF, between
 from liberty.core.maths.geometry import dot, norm1
@@ -9,120 +9,122 @@ from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CREEP, size_between, slop_for
-from liberty.core.progress import BY_CHANCE, CROWDED, is_cramped, is_crowded, stalls
-from liberty.core.response.cluster import PASSING, WILL_LAST, is_movable_disk
+from liberty.core.progress import BY_CHANCE, CROWDED, is_crowded, is_zeno, stalls
+from liberty.core.response.impact_island import PASSING, WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
 from liberty.core.world import World
 
 
 @inline
-def age_of(state: State, members: Table, touch: Record) -> float:
+def age_of(state: State, members: Table, contact: Record) -> float:
     """The time since either movable side of a contact started its segment."""
     age = INF
-    for row in (touch.a, touch.b):
+    for row in (contact.a, contact.b):
         if is_movable_disk(members[row]):
             age = min(age, between(state.motions[members[row].disk].start, state.clock.now))
     return age
 
 
 @inline
-def disks_met(touch: Record) -> tuple[int, int]:
+def disks_met(contact: Record) -> tuple[int, int]:
     """The second is NONE for a piece."""
-    kind, first, second, _ = unpack(touch.key)
+    kind, first, second, _ = unpack(contact.key)
     return first, NONE if kind == OBSTACLE else second
 
 
 @inline
-def size_at(state: State, touch: Record) -> float:
-    first, second = disks_met(touch)
+def size_at(state: State, contact: Record) -> float:
+    first, second = disks_met(contact)
     return size_between(state, first, second)
 
 
 @inline
-def is_crowded_at(state: State, touch: Record) -> bool:
-    first, second = disks_met(touch)
+def is_crowded_at(state: State, contact: Record) -> bool:
+    first, second = disks_met(contact)
     return is_crowded(state, first) or is_crowded(state, second)
 
 
 @inline
-def stalls_at(world: World, touch: Record, travel: float) -> bool:
+def stalls_at(world: World, contact: Record, travel: float) -> bool:
     """Counts an impact that came after this much travel. A sticky one counts for each disk."""
-    state, (first, second) = world.state, disks_met(touch)
-    count = world.cluster.head.members - 1 if sticking_force(state, touch) > 0.0 else 1
-    is_so = is_cramped(state.settings, size_at(state, touch), travel)
+    state, (first, second) = world.state, disks_met(contact)
+    count = world.impact_island.head.members - 1 if sticking_force(state, contact) > 0.0 else 1
+    is_so = is_zeno(state.settings, size_at(state, contact), travel)
     return stalls(world, first, second, count if is_so else 0)
 
 
 @inline
-def is_collapse(state: State, touch: Record, age: float, travel: float) -> bool:
+def is_collapse(state: State, contact: Record, age: float, travel: float) -> bool:
     """Lossy impacts that follow each other with no room between.
 
     A few may do so by chance, and at an `age` of 0 many.
     """
-    if not (touch.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, touch))):
+    if not (
+        contact.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, contact))
+    ):
         return False
-    first, second = disks_met(touch)
+    first, second = disks_met(contact)
     count = state.progress[first].count + (state.progress[second].count if second != NONE else 0)
     return count > (BY_CHANCE if age > 0.0 else CROWDED)
 
 
 @inline
-def sticking_force(state: State, touch: Record) -> float:
+def sticking_force(state: State, contact: Record) -> float:
     """The force that breaks the bond which this contact forms, or 0 if it forms none."""
-    kind, first, second, _ = unpack(touch.key)
+    kind, first, second, _ = unpack(contact.key)
     return 0.0 if kind == OBSTACLE else min(state.bodies[first].sticky, state.bodies[second].sticky)
 
 
 @inline
-def pressing_at(state: State, members: Table, touch: Record) -> float:
+def pressing_at(state: State, members: Table, contact: Record) -> float:
     """The acceleration with which a contact's gap closes, on the present segments."""
-    sliding = sliding_speed(members, touch)
-    pressing, noise = product(-touch.curvature * sliding, sliding), 0.0
-    for row, sign in ((touch.a, 2.0), (touch.b, -2.0)):
+    sliding = sliding_speed(members, contact)
+    pressing, noise = product(-contact.curvature * sliding, sliding), 0.0
+    for row, sign in ((contact.a, 2.0), (contact.b, -2.0)):
         if members[row].disk == NONE:
-            pressing += sign * dot(members[row].c2, touch.normal)
+            pressing += sign * dot(members[row].c2, contact.normal)
         elif members[row].inverse_mass > 0.0:
             c2 = path_at(state, members[row].disk, state.clock.now).c2
-            pressing += sign * dot(c2, touch.normal)
+            pressing += sign * dot(c2, contact.normal)
             if on_series(state, members[row].disk):  # whose forces cancel only to rounding
                 noise += CLOSING * (norm1(c2) + norm1(state.settings.gravity))
     return pressing if abs(pressing) > noise else 0.0
 
 
 @inline
-def rebound_at(members: Table, touch: Record) -> float:
-    return max(-closing_speed(members, touch), touch.heat)
+def rebound_at(members: Table, contact: Record) -> float:
+    return max(-closing_speed(members, contact), contact.heat)
 
 
 @inline
-def _is_last_bounce(state: State, members: Table, touch: Record, pressing: float) -> bool:
+def _is_last_bounce(state: State, members: Table, contact: Record, pressing: float) -> bool:
     """One that is far too low to see is left out, and so is one that would end in a stall.
 
     Ticks follow a contact with a free piston, so there a lossy one need only be within the slop.
     """
-    rebound, size = rebound_at(members, touch), size_at(state, touch)
+    rebound, size = rebound_at(members, contact), size_at(state, contact)
     height = 0.5 * rebound * rebound / pressing
-    other = members[touch.b]
-    is_ticked = other.disk == NONE and other.inverse_mass > 0.0 and touch.restitution < 1.0
+    other = members[contact.b]
+    is_ticked = other.disk == NONE and other.inverse_mass > 0.0 and contact.restitution < 1.0
     if height <= (0.125 if is_ticked else CREEP) * slop_for(state, size):
         return True
-    return is_cramped(state.settings, size, height) and is_crowded_at(state, touch)
+    return is_zeno(state.settings, size, height) and is_crowded_at(state, contact)
 
 
 @outline
-def judge_contacts(state: State, members: Table, touches: Table) -> bool:
+def judge_contacts(state: State, members: Table, contacts: Table) -> bool:
     """Marks the contacts that will last, once the new paths are known, and says if any will.
 
     Once some hold, others may be pressed as hard. So those that are as slow last with them.
     """
     hardest, lasts = 0.0, False
-    for touch in touches:
-        pressing = pressing_at(state, members, touch) if touch.fate == PASSING else 0.0
-        is_free = pressing > 0.0 and link_of(state, touch.key) == NONE
-        if is_free and _is_last_bounce(state, members, touch, pressing):
-            touch.fate, hardest = WILL_LAST, max(hardest, pressing)
-        lasts |= touch.fate == WILL_LAST
-    for touch in touches[: len(touches) if hardest > 0.0 else 0]:
-        if touch.fate == PASSING and _is_last_bounce(state, members, touch, hardest):
-            touch.fate = WILL_LAST
+    for contact in contacts:
+        pressing = pressing_at(state, members, contact) if contact.fate == PASSING else 0.0
+        is_free = pressing > 0.0 and constraint_of(state, contact.key) == NONE
+        if is_free and _is_last_bounce(state, members, contact, pressing):
+            contact.fate, hardest = WILL_LAST, max(hardest, pressing)
+        lasts |= contact.fate == WILL_LAST
+    for contact in contacts[: len(contacts) if hardest > 0.0 else 0]:
+        if contact.fate == PASSING and _is_last_bounce(state, members, contact, hardest):
+            contact.fate = WILL_LAST
     return lasts

@@ -1,22 +1,22 @@
-"""Gathering a cluster: the contacts that touch at an impact and connect to it."""
+"""Gathering an impact island: the contacts that touch at an impact and connect to it."""
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import dot, separation_from
-from liberty.core.model.devices import is_piston
-from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
-from liberty.core.model.links import (
-    first_link,
+from liberty.core.model.constraints import (
+    first_constraint,
     is_bonded,
     is_rigid_at,
-    next_link,
+    next_constraint,
     other_end,
-    pair_link,
-    piece_link,
+    pair_constraint,
+    piece_constraint,
     turns_freely,
 )
+from liberty.core.model.devices import is_piston
+from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
 from liberty.core.model.paths import (
     angle_at,
     is_movable,
@@ -34,7 +34,7 @@ from liberty.core.model.tolerances import (
     roundoff_at,
     travel_roundoff,
 )
-from liberty.core.response.cluster import PASSING, Cluster, touches_of
+from liberty.core.response.impact_island import PASSING, ImpactIsland, contact_points_of
 from liberty.core.response.pair import closing_speed, set_material
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import acting_piece, pieces_near, separation_of
@@ -56,71 +56,71 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
 @inline
 def member_row(world: World, disk: int) -> int:
     """A movable disk's row among the members so far, or NONE."""
-    row, cluster = world.queue.pending[disk].member, world.cluster
-    known = 0 <= row < cluster.head.members and cluster.members[row].disk == disk
+    row, island = world.queue.pending[disk].member, world.impact_island
+    known = 0 <= row < island.head.members and island.members[row].disk == disk
     return row if known and is_movable(world.state, disk) else NONE
 
 
 @inline
 def _enrol_disk(world: World, disk: int) -> int:
-    row, cluster = member_row(world, disk), world.cluster
+    row, island = member_row(world, disk), world.impact_island
     if row == NONE:
-        row = world.queue.pending[disk].member = cluster.head.members
-        describe_disk(world.state, cluster.members[row], disk, now_of(world))
-        cluster.head.members += 1
+        row = world.queue.pending[disk].member = island.head.members
+        describe_disk(world.state, island.members[row], disk, now_of(world))
+        island.head.members += 1
     return row
 
 
 @inline
-def _enrol_piece(cluster: Cluster, piece: Record, row: int) -> int:
-    member = cluster.members[cluster.head.members]
+def _enrol_piece(island: ImpactIsland, piece: Record, row: int) -> int:
+    member = island.members[island.head.members]
     member.disk, member.piece, member.velocity = NONE, row, piece.velocity
     member.spin, member.c2 = no_spin(piece.velocity), zero(piece.velocity)
     member.radius = member.inverse_mass = member.inverse_inertia = 0.0
-    cluster.head.members += 1
-    return cluster.head.members - 1
+    island.head.members += 1
+    return island.head.members - 1
 
 
 @outline
-def _fill_touch(world: World, touch: Record) -> None:
+def _fill_contact_point(world: World, contact: Record) -> None:
     """Completes a contact of which only the key is known, enrolling its two sides."""
-    state, (kind, first, second, image) = world.state, unpack(touch.key)
-    touch.a = _enrol_disk(world, first)
-    a = world.cluster.members[touch.a]
+    state, (kind, first, second, image) = world.state, unpack(contact.key)
+    contact.a = _enrol_disk(world, first)
+    a = world.impact_island.members[contact.a]
     if kind == OBSTACLE:
         second = acting_piece(state, world.obstacles, first, a.position, second)
         piece = world.obstacles.pieces[second]
-        touch.b = _enrol_piece(world.cluster, piece, second)
+        contact.b = _enrol_piece(world.impact_island, piece, second)
         apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
-        touch.line = apart.normal
-        set_material(touch, state.bodies[first], piece, state.settings)
+        contact.line = apart.normal
+        set_material(contact, state.bodies[first], piece, state.settings)
     else:
-        touch.b = _enrol_disk(world, second)
-        b = world.cluster.members[touch.b]
+        contact.b = _enrol_disk(world, second)
+        b = world.impact_island.members[contact.b]
         line = (b.position - a.position) + state.images[image].shift
         apart = separation_from(line, a.radius + b.radius)
-        touch.line = apart.normal if apart.curvature == 0.0 else line
-        set_material(touch, state.bodies[first], state.bodies[second], state.settings)
-    (touch.normal, touch.gap, touch.curvature), touch.heat = apart, 0.0
-    touch.impulse, touch.grip, touch.fate = 0.0, no_spin(apart.normal), PASSING
+        contact.line = apart.normal if apart.curvature == 0.0 else line
+        set_material(contact, state.bodies[first], state.bodies[second], state.settings)
+    (contact.normal, contact.gap, contact.curvature), contact.heat = apart, 0.0
+    contact.impulse, contact.friction_impulse, contact.fate = 0.0, no_spin(apart.normal), PASSING
     if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
-        world.apparatus.describe(world, touch)
+        world.apparatus.describe(world, contact)
 
 
 @inline
 def gather_pair(world: World, key: int) -> None:
-    """Makes the cluster one contact and its two sides."""
-    cluster = world.cluster
-    cluster.head.members, cluster.head.touches, cluster.touches[0].key = 0, 1, key
-    cluster.head.has_rods = cluster.head.has_ticked = False
-    _fill_touch(world, cluster.touches[0])
+    """Makes the impact island one contact and its two sides."""
+    island = world.impact_island
+    island.head.members, island.head.contacts, island.contacts[0].key = 0, 1, key
+    island.head.has_rods = island.head.has_ticked = False
+    _fill_contact_point(world, island.contacts[0])
 
 
 @outline
 def has_rods(state: State, disk: int, speed: float) -> bool:
-    row = first_link(state, disk) if is_bonded(state, disk) else NONE
-    while row >= 0 and not is_rigid_at(state.links[row], speed):
-        row = next_link(state.links[row], disk)
+    row = first_constraint(state, disk) if is_bonded(state, disk) else NONE
+    while row >= 0 and not is_rigid_at(state.constraints[row], speed):
+        row = next_constraint(state.constraints[row], disk)
     return row >= 0
 
 
@@ -129,61 +129,77 @@ def _passes_shocks(world: World, disk: int) -> bool:
     """Whether an impact goes on through a disk at once. In a pile it goes on as guard events."""
     if not (is_lasting(world) and is_ticked(world.state, disk)):
         return True
-    return world.cluster.head.has_ticked and has_rods(world.state, disk, world.cluster.head.closing)
+    return world.impact_island.head.has_ticked and has_rods(
+        world.state, disk, world.impact_island.head.closing
+    )
 
 
 @inline
-def _takes_part(state: State, disk: int, link: int) -> bool:
-    """Of what touches a disk, given their link. Ticks have guards for their lasting contacts."""
-    return link == NONE or (state.links[link].kind == CONTACT and not is_ticked(state, disk))
+def _takes_part(state: State, disk: int, constraint: int) -> bool:
+    """Of what touches a disk, given their constraint.
+
+    Ticks have guards for their lasting contacts.
+    """
+    return constraint == NONE or (
+        state.constraints[constraint].kind == CONTACT and not is_ticked(state, disk)
+    )
 
 
 @outline
 def _gather_rods(world: World, disk: int) -> bool:
     """Enrols the other ends of a disk's rigid bonds. False if there is no room."""
-    state, head, row = world.state, world.cluster.head, first_link(world.state, disk)
+    state, head, row = world.state, world.impact_island.head, first_constraint(world.state, disk)
     while row >= 0:
-        link = state.links[row]
-        head.has_rods |= is_rigid_at(link, head.closing)
-        if is_rigid_at(link, head.closing) and is_movable(state, other_end(link, disk)):
-            if head.members - head.touches >= len(world.cluster.touches):
+        constraint = state.constraints[row]
+        head.has_rods |= is_rigid_at(constraint, head.closing)
+        if is_rigid_at(constraint, head.closing) and is_movable(state, other_end(constraint, disk)):
+            if head.members - head.contacts >= len(world.impact_island.contacts):
                 return False
-            _enrol_disk(world, other_end(link, disk))
-        row = next_link(link, disk)
+            _enrol_disk(world, other_end(constraint, disk))
+        row = next_constraint(constraint, disk)
     return True
 
 
 @inline
-def _insert(cluster: Cluster, key: int, start: int) -> bool:
+def _insert(island: ImpactIsland, key: int, start: int) -> bool:
     """Adds a key to the contacts from `start` on, in order, whatever order the search had."""
-    touches, place = cluster.touches, cluster.head.touches
-    if key == touches[0].key:
+    contacts, place = island.contacts, island.head.contacts
+    if key == contacts[0].key:
         return True
-    if place == len(touches):
+    if place == len(contacts):
         return False
-    while place > start and touches[place - 1].key > key:
-        touches[place].key = touches[place - 1].key
+    while place > start and contacts[place - 1].key > key:
+        contacts[place].key = contacts[place - 1].key
         place -= 1
-    touches[place].key = key
-    cluster.head.touches += 1
+    contacts[place].key = key
+    island.head.contacts += 1
     return True
 
 
 @inline
 def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
     """Adds the keys of a member's contacts with disks, but for those with earlier members."""
-    state, member, now, has_room = world.state, world.cluster.members[row], now_of(world), True
+    state, member, now, has_room = (
+        world.state,
+        world.impact_island.members[row],
+        now_of(world),
+        True,
+    )
     for neighbour in neighbours_within(world.search, member.disk, roundoff, now):
         other, image = split_neighbour(neighbour)
         line = (position_at(state, other, now) - member.position) + state.images[image].shift
         radii = member.radius + state.motions[other].radius
         reach = radii * (1.0 + TOUCHING) + roundoff
-        touches = dot(line, line) <= reach * reach and radii > 0.0
-        touches = touches and not share_a_group(state, member.disk, other)
-        if touches and _passes_shocks(world, other) and not 0 <= member_row(world, other) <= row:
+        is_touching = dot(line, line) <= reach * reach and radii > 0.0
+        is_touching = is_touching and not share_a_group(state, member.disk, other)
+        if (
+            is_touching
+            and _passes_shocks(world, other)
+            and not 0 <= member_row(world, other) <= row
+        ):
             key = pair_key(member.disk, other, image)
-            if _takes_part(state, member.disk, pair_link(state, member.disk, other, image)):
-                has_room &= _insert(world.cluster, key, start)
+            if _takes_part(state, member.disk, pair_constraint(state, member.disk, other, image)):
+                has_room &= _insert(world.impact_island, key, start)
     return has_room
 
 
@@ -211,10 +227,10 @@ def pieces_around(world: World, disk: int, position: Vector, roundoff: float) ->
 
 
 @inline
-def _is_gathered(cluster: Cluster, key: int) -> bool:
+def _is_gathered(island: ImpactIsland, key: int) -> bool:
     is_there = False
-    for touch in touches_of(cluster):
-        is_there |= touch.key == key
+    for contact in contact_points_of(island):
+        is_there |= contact.key == key
     return is_there
 
 
@@ -224,10 +240,12 @@ def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> b
     has_room = True
     for row in pieces_around(world, disk, position, roundoff):
         key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
-        is_known = is_piston(state, obstacles.pieces[row]) and _is_gathered(world.cluster, key)
-        is_known |= not _takes_part(state, disk, piece_link(state, disk, int(row)))
+        is_known = is_piston(state, obstacles.pieces[row]) and _is_gathered(
+            world.impact_island, key
+        )
+        is_known |= not _takes_part(state, disk, piece_constraint(state, disk, int(row)))
         if not is_known and _leans_on(world, disk, position, int(row), roundoff):
-            has_room &= _insert(world.cluster, key, start)
+            has_room &= _insert(world.impact_island, key, start)
     return has_room
 
 
@@ -242,23 +260,25 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
                 position_at(state, disk, now_of(world)),
             )
             if _leans_on(world, disk, place, row, roundoff):
-                has_room &= _is_gathered(world.cluster, key) or _insert(world.cluster, key, start)
+                has_room &= _is_gathered(world.impact_island, key) or _insert(
+                    world.impact_island, key, start
+                )
     return has_room
 
 
 @inline
-def gather_cluster(world: World, key: int, has_ticked: bool) -> bool:
+def gather_impact_island(world: World, key: int, has_ticked: bool) -> bool:
     """Takes in all that exact disks and rods connect to a contact. False if there is no room."""
-    state, cluster, head = world.state, world.cluster, world.cluster.head
+    state, island, head = world.state, world.impact_island, world.impact_island.head
     gather_pair(world, key)
-    head.closing = closing_speed(cluster.members, cluster.touches[0])
+    head.closing = closing_speed(island.members, island.contacts[0])
     first_roundoff, row, head.has_ticked = 0.0, 0, has_ticked
-    for member in cluster.members[:2]:
+    for member in island.members[:2]:
         if member.disk >= 0:
             motion = state.motions[member.disk]
             first_roundoff += travel_roundoff(state.settings, motion, member.position)
     while row < head.members:
-        member, start = cluster.members[row], head.touches
+        member, start = island.members[row], head.contacts
         if member.disk == NONE and member.inverse_mass > 0.0:
             if not _find_on_piston(world, member.piece, first_roundoff, start):
                 return False
@@ -269,8 +289,8 @@ def gather_cluster(world: World, key: int, has_ticked: bool) -> bool:
                 return False
             if is_near and not _find_pieces(world, member, roundoff, start):
                 return False
-        for touch in cluster.touches[start : head.touches]:
-            _fill_touch(world, touch)
+        for contact in island.contacts[start : head.contacts]:
+            _fill_contact_point(world, contact)
         if is_bonded(state, member.disk) and not _gather_rods(world, member.disk):
             return False
         row += 1

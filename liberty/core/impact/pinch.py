@@ -14,7 +14,7 @@ FACING = 0.1
 
 
 @inline
-def _lone_point(members: Table) -> int:
+def _only_point(members: Table) -> int:
     """The row of the one movable member, if that is a point."""
     point = movable = 0
     for row in range(len(members)):
@@ -25,15 +25,15 @@ def _lone_point(members: Table) -> int:
 
 
 @outline
-def turns_back(members: Table, touches: Table, is_graze: bool) -> bool:
-    """Gives the point its velocity, if the cluster is such a cusp."""
-    row, first = _lone_point(members), touches[0]
+def turns_back(members: Table, contacts: Table, is_graze: bool) -> bool:
+    """Gives the point its velocity, if the impact island is such a cusp."""
+    row, first = _only_point(members), contacts[0]
     if row == NONE:
         return False
     point, side = members[row], members[first.a + first.b - row]
     velocity, toward = point.velocity - side.velocity, 1.0 if first.a == row else -1.0
-    for touch in touches[1:]:
-        inward = toward * first.normal + (1.0 if touch.a == row else -1.0) * touch.normal
+    for contact in contacts[1:]:
+        inward = toward * first.normal + (1.0 if contact.a == row else -1.0) * contact.normal
         is_cusp = length(inward) < (FACING if is_graze else CUSP)
         if is_cusp and (is_graze or dot(velocity, inward) > 0.0):
             point.velocity = side.velocity - first.restitution * velocity

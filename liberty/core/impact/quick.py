@@ -22,13 +22,13 @@ CLEAR_REBOUND = 1e-9
 
 
 @inline
-def _are_plain(world: World, first: int, second: int) -> bool:
+def _are_simple(world: World, first: int, second: int) -> bool:
     state = world.state
     has_modes = is_lasting(world) or has_series(state)
     if has_modes and not state.status[first].mode == state.status[second].mode == FREE:
         return False
     a, b = state.motions[first], state.motions[second]
-    return state.settings.is_plain and a.inverse_mass > 0.0 and b.inverse_mass > 0.0
+    return state.settings.has_simple_impacts and a.inverse_mass > 0.0 and b.inverse_mass > 0.0
 
 
 @inline
@@ -61,7 +61,7 @@ def quick_impact(world: World, key: int, now: Time) -> bool:
     and takes that back if they are not.
     """
     state, settings, (_, first, second, image) = world.state, world.state.settings, unpack(key)
-    if not _are_plain(world, first, second):
+    if not _are_simple(world, first, second):
         return False
     a, b = state.motions[first], state.motions[second]
     of_a, of_b = path_at(state, first, now), path_at(state, second, now)
@@ -72,7 +72,7 @@ def quick_impact(world: World, key: int, now: Time) -> bool:
     age = min(between(a.start, now), between(b.start, now))
     if not (
         (rebound > CLEAR_REBOUND * norm1(abs(of_a.velocity) + abs(of_b.velocity)))
-        & (age * closing * settings.length > 2.0 * settings.cramped * (a.radius + b.radius))
+        & (age * closing * settings.length > 2.0 * settings.zeno_travel * (a.radius + b.radius))
         & (rebound * rebound > pressing * slop_for(state, a.radius + b.radius))
     ):
         return False

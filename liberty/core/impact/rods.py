@@ -1,23 +1,28 @@
 """An impact on bodies. Rods and stiff springs are rigid in it, as are the ropes that it pulls."""
 
+from liberty.core.constraining import break_bond, entries_to_break
+from liberty.core.constraints.constraint_rows import (
+    System,
+    add_constraint_row,
+    constraint_rows_of,
+    set_law,
+)
 from liberty.core.constraints.direct import equations_of, factor, lay_out, satisfy
-from liberty.core.constraints.rows import System, add_row, rows_of, set_law
 from liberty.core.constraints.solver import list_equations
 from liberty.core.impact.gather import member_row
 from liberty.core.language import NONE, Table, Vector, inline, outline, rows
 from liberty.core.language.vectors import zero
-from liberty.core.linking import break_bond, entries_to_break
 from liberty.core.log.writer import has_room
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import length, norm1, separation_from
-from liberty.core.model.links import (
+from liberty.core.model.constraints import (
     AS_BAD,
-    count_links,
-    first_link,
+    constraint_shift,
+    count_constraints,
+    first_constraint,
     is_rigid_at,
-    link_shift,
-    next_link,
+    next_constraint,
     other_end,
     share_of_jolt,
 )
@@ -26,34 +31,34 @@ from liberty.core.model.paths import is_movable, path_at
 from liberty.core.model.state import ROPE, State
 from liberty.core.model.time_scales import turning_reach, until_tangent
 from liberty.core.model.tolerances import CLEARLY, tightness
-from liberty.core.response.cluster import (
-    Cluster,
+from liberty.core.response.impact_island import (
+    ImpactIsland,
     Rods,
+    contact_points_of,
     is_movable_disk,
     members_of,
     take_back,
-    touches_of,
 )
 from liberty.core.response.pair import impulse_of
-from liberty.core.response.reflections import resolve_cluster
+from liberty.core.response.reflections import resolve_island
 from liberty.core.tally import tally
 from liberty.core.world import World, now_of
 
 
 class BodyRods(Rods):
-    """Its system has a body for each member of the cluster, and then the fixed ends of rods."""
+    """Its system has a body for each member of the impact island, and then the fixed ends of rods."""
 
     system: System
-    sources: Table = rows("i8")  # each row's link
+    sources: Table = rows("i8")  # each row's constraint
 
-    def constrain(self, cluster: Cluster) -> None:
-        _constrain(self.system, cluster, 0.0)
+    def constrain(self, island: ImpactIsland) -> None:
+        _constrain(self.system, island, 0.0)
 
 
 @outline
-def _constrain(system: System, cluster: Cluster, anchors: float) -> float:
+def _constrain(system: System, island: ImpactIsland, anchors: float) -> float:
     """`anchors` is 1 if the fixed ends' velocities count, or 0. Returns the size of the changes."""
-    members, size = members_of(cluster), 0.0
+    members, size = members_of(island), 0.0
     for index in range(system.head.bodies):
         body = system.bodies[index]
         body.velocity = anchors * system.trails[index].free
@@ -80,32 +85,34 @@ def _add_body(system: System, inverse_mass: float, velocity: Vector) -> int:
 @inline
 def _add_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
     """Unless it has come from its other end, or is a slack rope."""
-    state, system, member = world.state, rods.system, world.cluster.members[own]
-    link = state.links[row]
-    other = other_end(link, member.disk)
+    state, system, member = world.state, rods.system, world.impact_island.members[own]
+    constraint = state.constraints[row]
+    other = other_end(constraint, member.disk)
     if is_movable(state, other) and member_row(world, other) < own:
         return
     position, velocity, _, _, _, _ = path_at(state, other, now_of(world))
-    shift = link_shift(state, link) * (1.0 if link.a == member.disk else -1.0)
-    apart = separation_from((position - member.position) + shift, link.held)
-    if link.kind == ROPE and apart.gap < -tightness(state.settings, link.held, position):
+    shift = constraint_shift(state, constraint) * (1.0 if constraint.a == member.disk else -1.0)
+    apart = separation_from((position - member.position) + shift, constraint.held)
+    if constraint.kind == ROPE and apart.gap < -tightness(
+        state.settings, constraint.held, position
+    ):
         return
     rods.sources[system.head.rows] = row
     end = member_row(world, other) if is_movable(state, other) else _add_body(system, 0.0, velocity)
-    added = add_row(system, own, end, apart.normal)
+    added = add_constraint_row(system, own, end, apart.normal)
     set_law(added, 0.0, 0.0, -INF, INF)
     added.is_held = True
 
 
 @outline
 def load_rods(world: World, rods: BodyRods) -> bool:
-    """Those of the cluster's members. False if there is no room."""
-    state, system, members = world.state, rods.system, members_of(world.cluster)
-    head, links = system.head, 0
+    """Those of the impact island's members. False if there is no room."""
+    state, system, members = world.state, rods.system, members_of(world.impact_island)
+    head, constraints = system.head, 0
     for member in members:
-        links += count_links(state, member.disk) if is_movable_disk(member) else 0
+        constraints += count_constraints(state, member.disk) if is_movable_disk(member) else 0
     head.entries = 0
-    if max(links, len(members)) > len(system.rows):
+    if max(constraints, len(members)) > len(system.rows):
         return False
     head.bodies = head.rows = head.frictions = head.tables = 0
     for member in members:
@@ -113,11 +120,11 @@ def load_rods(world: World, rods: BodyRods) -> bool:
     head.disks = head.bodies
     for own in range(len(members)):
         disk = members[own].disk
-        row = first_link(state, disk) if is_movable_disk(members[own]) else NONE
+        row = first_constraint(state, disk) if is_movable_disk(members[own]) else NONE
         while row >= 0:
-            if is_rigid_at(state.links[row], world.cluster.head.closing):
+            if is_rigid_at(state.constraints[row], world.impact_island.head.closing):
                 _add_rod(world, rods, own, row)
-            row = next_link(state.links[row], disk)
+            row = next_constraint(state.constraints[row], disk)
     if not lay_out(system):
         return False
     list_equations(system, True)
@@ -126,18 +133,18 @@ def load_rods(world: World, rods: BodyRods) -> bool:
 
 
 @inline
-def _lets_go_of_ropes(state: State, rods: BodyRods, cluster: Cluster) -> bool:
+def _lets_go_of_ropes(state: State, rods: BodyRods, island: ImpactIsland) -> bool:
     """Finds the rows' impulses. The ropes that would have had to push go slack."""
-    system, members, lets_go = rods.system, members_of(cluster), False
+    system, members, lets_go = rods.system, members_of(island), False
     for member in members:
         member.change = zero(member.change)
-    for touch in touches_of(cluster):
-        impulse = impulse_of(touch)
-        members[touch.a].change -= impulse * members[touch.a].inverse_mass
-        members[touch.b].change += impulse * members[touch.b].inverse_mass
-    size = _constrain(system, cluster, 0.0)
+    for contact in contact_points_of(island):
+        impulse = impulse_of(contact)
+        members[contact.a].change -= impulse * members[contact.a].inverse_mass
+        members[contact.b].change += impulse * members[contact.b].inverse_mass
+    size = _constrain(system, island, 0.0)
     for index in range(system.head.rows):
-        row, is_rope = system.rows[index], state.links[rods.sources[index]].kind == ROPE
+        row, is_rope = system.rows[index], state.constraints[rods.sources[index]].kind == ROPE
         row.impulse = system.equations[row.equation].impulse if row.is_held else 0.0
         if is_rope and row.impulse * row.weight > CLEARLY * size:
             row.is_held, lets_go = False, True
@@ -149,11 +156,11 @@ def _break_worst(world: World, rods: BodyRods) -> int:
     """Of the bonds whose jolt is beyond their strength, the worst break."""
     state, system, worst, entries = world.state, rods.system, 1.0, 0
     for index in range(system.head.rows):
-        row, link = system.rows[index], state.links[rods.sources[index]]
-        row.aim = share_of_jolt(link, -row.impulse, row.weight)
+        row, constraint = system.rows[index], state.constraints[rods.sources[index]]
+        row.aim = share_of_jolt(constraint, -row.impulse, row.weight)
         worst, entries = (
             max(worst, row.aim),
-            entries + entries_to_break(state, link) * (row.aim > 1),
+            entries + entries_to_break(state, constraint) * (row.aim > 1),
         )
     if not has_room(world.log, entries):
         return SHORT_OF_LOG
@@ -161,17 +168,17 @@ def _break_worst(world: World, rods: BodyRods) -> int:
         if system.rows[index].aim >= max(AS_BAD * worst, 1.0):
             break_bond(world, int(rods.sources[index]))
     for index in range(0 if worst > 1.0 else system.head.rows):
-        tally(world, state.links[rods.sources[index]], system.rows[index].impulse, 0.0)
+        tally(world, state.constraints[rods.sources[index]], system.rows[index].impulse, 0.0)
     return BROKEN if worst > 1.0 else GOING
 
 
 @outline
-def _keep_rigid_motion(system: System, cluster: Cluster) -> None:
+def _keep_rigid_motion(system: System, island: ImpactIsland) -> None:
     """A ticked body also vibrates, and goes along chords. Neither takes part in the impact."""
-    members = members_of(cluster)
+    members = members_of(island)
     for index in range(len(members)):
         members[index].change = system.trails[index].free
-    _constrain(system, cluster, 1.0)
+    _constrain(system, island, 1.0)
     for member in members:
         member.velocity = member.unstruck = member.change
 
@@ -193,44 +200,46 @@ def _tilts_rods(state: State, rods: BodyRods, members: Table) -> bool:
     """
     system = rods.system
     for index in range(system.head.rows):
-        row, link = system.rows[index], state.links[rods.sources[index]]
+        row, constraint = system.rows[index], state.constraints[rods.sources[index]]
         wait = until_tangent(state, members[row.a].disk)
         before = system.trails[row.b].free - system.trails[row.a].free
         after = _struck_velocity(system, members, row.b) - _struck_velocity(system, members, row.a)
-        if abs(wait) * length(after) > turning_reach(link.held, link.slop):
+        if abs(wait) * length(after) > turning_reach(constraint.held, constraint.slop):
             return False
-        system.equations[row.equation].linear = link.held * row.normal + wait * (before + after)
-    for row in rows_of(system):
+        system.equations[row.equation].linear = constraint.held * row.normal + wait * (
+            before + after
+        )
+    for row in constraint_rows_of(system):
         line = system.equations[row.equation].linear
         row.normal = line / length(line)
     return True
 
 
 @inline
-def _follow_chords(state: State, rods: BodyRods, cluster: Cluster) -> None:
-    system, members = rods.system, members_of(cluster)
-    _keep_rigid_motion(system, cluster)
-    if not (resolve_cluster(cluster, len(state.wraps) > 0) and _tilts_rods(state, rods, members)):
+def _follow_chords(state: State, rods: BodyRods, island: ImpactIsland) -> None:
+    system, members = rods.system, members_of(island)
+    _keep_rigid_motion(system, island)
+    if not (resolve_island(island, len(state.wraps) > 0) and _tilts_rods(state, rods, members)):
         for member in members:
             if is_movable_disk(member):
                 state.contact_states[member.disk].lead -= until_tangent(state, member.disk)
-    take_back(cluster)
+    take_back(island)
     list_equations(system, True)
     factor(system)
-    _keep_rigid_motion(system, cluster)
+    _keep_rigid_motion(system, island)
 
 
 @outline
 def resolve_with_rods(world: World, rods: BodyRods) -> int:
     """Comes after `load_rods`. JAMMED if they lock the contacts, and BROKEN if a bond breaks."""
-    state, cluster, system = world.state, world.cluster, rods.system
-    if cluster.head.has_ticked:
-        _follow_chords(state, rods, cluster)
-    while resolve_cluster(cluster, len(state.wraps) > 0):
+    state, island, system = world.state, world.impact_island, rods.system
+    if island.head.has_ticked:
+        _follow_chords(state, rods, island)
+    while resolve_island(island, len(state.wraps) > 0):
         world.loop.work, system.head.work = world.loop.work + system.head.work, 0
-        if not _lets_go_of_ropes(state, rods, cluster):
+        if not _lets_go_of_ropes(state, rods, island):
             return _break_worst(world, rods)
-        take_back(cluster)
+        take_back(island)
         list_equations(system, True)
         factor(system)
     return JAMMED

@@ -3,7 +3,7 @@
 import numpy as np
 
 from liberty.core.language import AXIAL, NONE, Record, Table, Vector, for_each_space, kernel, planar
-from liberty.core.lasting.ticks.loading import link_separation
+from liberty.core.lasting.ticks.loading import constraint_separation
 from liberty.core.log.spans import CONTACT_FIELDS, describe_contact
 from liberty.core.log.states import put
 from liberty.core.maths.axial import Axial, cross, turned
@@ -35,19 +35,21 @@ def list_contacts(world: World, time: Time, out: Table) -> int:
     """
     state, count = world.state, 0
     state.clock.now = time
-    for index in range(state.link_pool.used):
-        link = state.links[index]
-        if link.a == NONE or link.kind != CONTACT:
+    for index in range(state.constraint_pool.used):
+        constraint = state.constraints[index]
+        if constraint.a == NONE or constraint.kind != CONTACT:
             continue
-        row, normal = out[count], link_separation(world, link).normal
-        force, friction = link.force, link.friction_force
-        if on_series(state, link.a) or on_series(state, link.b):
+        row, normal = out[count], constraint_separation(world, constraint).normal
+        force, friction = constraint.force, constraint.friction_force
+        if on_series(state, constraint.a) or on_series(state, constraint.b):
             force, along = world.series.reaction(world, index)
             friction = cross(normal, along)
         if np.isnan(force):
             return NONE
-        obstacle = world.obstacles.pieces[link.piece].obstacle if link.piece >= 0 else NONE
-        describe_contact(row, state, link.a, link.b, obstacle, normal, time)
+        obstacle = (
+            world.obstacles.pieces[constraint.piece].obstacle if constraint.piece >= 0 else NONE
+        )
+        describe_contact(row, state, constraint.a, constraint.b, obstacle, normal, time)
         row["force"], count = force, count + 1
         _put_friction(friction, row, normal)
     return count

@@ -1,24 +1,24 @@
-"""Predicting for disks that may have links.
+"""Predicting for disks that may have constraints.
 
 Between ticks a lasting contact may overlap, and a rod or rope stretch, by its slop. A *guard*
 is the event at which it would go further.
 """
 
+from liberty.core.constraining import DEEP
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.f32x8 import EIGHT, holds
 from liberty.core.language.simd import bits
-from liberty.core.linking import DEEP
 from liberty.core.maths.clock import NEVER, Time, after
 from liberty.core.maths.geometry import length
-from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
-from liberty.core.model.links import (
-    first_link,
-    link_shift,
-    next_link,
+from liberty.core.model.constraints import (
+    constraint_shift,
+    first_constraint,
+    next_constraint,
     other_end,
-    pair_link,
-    piece_link,
+    pair_constraint,
+    piece_constraint,
 )
+from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
 from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
 from liberty.core.model.paths import on_series
 from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED, State
@@ -31,9 +31,9 @@ from liberty.core.world import World, is_budget_spent
 
 
 @inline
-def _guard_gap(link: Record, allowed: float, gap: float, roundoff: float) -> float:
-    """The gap at which a link is guarded: its slop beyond `allowed`, and always beyond `gap`."""
-    return min(allowed - link.slop, gap - max(CREEP * link.slop, roundoff))
+def _guard_gap(constraint: Record, allowed: float, gap: float, roundoff: float) -> float:
+    """The gap at which a constraint is guarded: its slop beyond `allowed`, and always beyond `gap`."""
+    return min(allowed - constraint.slop, gap - max(CREEP * constraint.slop, roundoff))
 
 
 @inline
@@ -43,23 +43,32 @@ def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     if is_clear | world.queue.pending[b].dirty:
         return NEVER
     state = world.state
-    reach, row = reach_of(state, a, b), pair_link(state, a, b, image)
-    if reach == 0.0 or (row >= 0 and (state.links[row].kind != CONTACT or on_series(state, b))):
+    reach, row = reach_of(state, a, b), pair_constraint(state, a, b, image)
+    if reach == 0.0 or (
+        row >= 0 and (state.constraints[row].kind != CONTACT or on_series(state, b))
+    ):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
     if row >= 0:
         gap = length(motion.path.position) - reach
-        reach += _guard_gap(state.links[row], state.links[row].length, gap, motion.roundoff)
+        reach += _guard_gap(
+            state.constraints[row], state.constraints[row].length, gap, motion.roundoff
+        )
     return time_within(world, a, b, motion, reach, now)
 
 
 @inline
 def guarded_gap(state: State, disk: int, row: int, approach: Approach) -> float:
     """The gap to a piece at which a disk has its next event: 0, unless it leans on that."""
-    link = piece_link(state, disk, row)
-    if link < 0:
+    constraint = piece_constraint(state, disk, row)
+    if constraint < 0:
         return 0.0
-    return _guard_gap(state.links[link], state.links[link].length, approach.gap, approach.roundoff)
+    return _guard_gap(
+        state.constraints[constraint],
+        state.constraints[constraint].length,
+        approach.gap,
+        approach.roundoff,
+    )
 
 
 @inline
@@ -74,17 +83,21 @@ def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 
 
 @outline
-def _bond_guard_time(world: World, link: Record) -> Time:
-    """One that was made far off its length has its slop from where the push has brought it."""
+def _bond_guard_time(world: World, constraint: Record) -> Time:
+    """One that was made far off its length has its slop from where the split impulse has brought
+    it.
+    """
     state = world.state
-    start, path, roundoff = relative_motion(state, link.a, link.b, link_shift(state, link))
-    stretch = length(path.position) - link.length
-    off = link.held - link.length
-    off = off if abs(off) > DEEP * link.slop else 0.0
-    outer = link.length - _guard_gap(link, min(-off, 0.0), -stretch, roundoff)
-    inner = link.length + _guard_gap(link, min(off, 0.0), stretch, roundoff)
+    start, path, roundoff = relative_motion(
+        state, constraint.a, constraint.b, constraint_shift(state, constraint)
+    )
+    stretch = length(path.position) - constraint.length
+    off = constraint.held - constraint.length
+    off = off if abs(off) > DEEP * constraint.slop else 0.0
+    outer = constraint.length - _guard_gap(constraint, min(-off, 0.0), -stretch, roundoff)
+    inner = constraint.length + _guard_gap(constraint, min(off, 0.0), stretch, roundoff)
     wait = circle_closing(world.roots, path, outer, INSIDE)
-    if link.kind == ROD and inner > 0.0:
+    if constraint.kind == ROD and inner > 0.0:
         wait = min(wait, circle_closing(world.roots, path, inner, OUTSIDE))
     return after(start, wait)
 
@@ -95,13 +108,15 @@ def _own_event(world: World, disk: int) -> Event:
     state, event = world.state, segment_end(world.state, disk)
     if state.status[disk].mode != TICKED or state.contact_states[disk].bonds == 0:
         return event
-    row = first_link(state, disk)
+    row = first_constraint(state, disk)
     while row >= 0:
-        link = state.links[row]
-        if link.kind == ROD or link.kind == ROPE:
-            key = key_of(GUARD, link.a, row, OWN_IMAGE)
-            event = earlier(event, _bond_guard_time(world, link), key, other_end(link, disk))
-        row = next_link(link, disk)
+        constraint = state.constraints[row]
+        if constraint.kind == ROD or constraint.kind == ROPE:
+            key = key_of(GUARD, constraint.a, row, OWN_IMAGE)
+            event = earlier(
+                event, _bond_guard_time(world, constraint), key, other_end(constraint, disk)
+            )
+        row = next_constraint(constraint, disk)
     return event
 
 

@@ -1,15 +1,15 @@
 """Doing the tasks that the event loop hands over."""
 
 from liberty.core.changes import cross_seam
+from liberty.core.constraining import activate, end_constraint
 from liberty.core.language import NONE, inline
 from liberty.core.lasting.guards import predict_dirty
 from liberty.core.lasting.hits import hit
 from liberty.core.lasting.ticks.island import TickedIsland
 from liberty.core.lasting.ticks.tick import tick
-from liberty.core.linking import activate, end_link
 from liberty.core.log.writer import has_room
+from liberty.core.model.constraints import count_constraints, first_constraint, next_constraint
 from liberty.core.model.events import SEAM, SEGMENT_END, unpack
-from liberty.core.model.links import count_links, first_link, next_link
 from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_LOG
 from liberty.core.model.paths import on_series
 from liberty.core.shapes.obstacles import shape_of
@@ -33,7 +33,7 @@ class ContactSolver(Solver):
 def _handle(world: World, island: TickedIsland, key: int) -> int:
     kind, disk, _, image = unpack(key)
     if kind == SEAM:
-        return _cross_with_links(world, disk, image)
+        return _cross_with_constraints(world, disk, image)
     if kind != SEGMENT_END:
         outcome = BROKEN
         while outcome == BROKEN:
@@ -46,16 +46,19 @@ def _handle(world: World, island: TickedIsland, key: int) -> int:
 
 
 @inline
-def _cross_with_links(world: World, disk: int, image: int) -> int:
+def _cross_with_constraints(world: World, disk: int, image: int) -> int:
     """Beyond the seam a thin obstacle is another piece, so contacts with those are found anew."""
     state, obstacles = world.state, world.obstacles
-    if not has_room(world.log, 2 + 4 * count_links(state, disk)):
+    if not has_room(world.log, 2 + 4 * count_constraints(state, disk)):
         return SHORT_OF_LOG
-    row = first_link(state, disk)
+    row = first_constraint(state, disk)
     while row >= 0:
-        piece, following = state.links[row].piece, next_link(state.links[row], disk)
+        piece, following = (
+            state.constraints[row].piece,
+            next_constraint(state.constraints[row], disk),
+        )
         if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
-            end_link(world, row)
+            end_constraint(world, row)
         row = following
     cross_seam(world, disk, image)
     return GOING

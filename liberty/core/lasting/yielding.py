@@ -10,11 +10,16 @@ from liberty.core.language.vectors import zero
 from liberty.core.log.entries import BOND_LOAD
 from liberty.core.maths.clock import between
 from liberty.core.maths.geometry import Separation, dot, separation_from
-from liberty.core.model.links import first_link, is_spring, link_shift, next_link
+from liberty.core.model.constraints import (
+    constraint_shift,
+    first_constraint,
+    is_spring,
+    next_constraint,
+)
 from liberty.core.model.paths import path_at
 from liberty.core.model.springs import spring_energy, spring_force, spring_stiffness
 from liberty.core.model.state import TICKED, State
-from liberty.core.response.cluster import is_movable_disk
+from liberty.core.response.impact_island import is_movable_disk
 from liberty.core.world import World
 
 
@@ -26,31 +31,34 @@ def lead_now(state: State, disk: int) -> float:
 
 
 @inline
-def _is_followed(link: Record) -> bool:
-    return is_spring(link) and not link.is_stiff and link.kick > 0.0
+def _is_followed(constraint: Record) -> bool:
+    return is_spring(constraint) and not constraint.is_stiff and constraint.kick > 0.0
 
 
 @outline
-def _separation_ahead(state: State, link: Record, lead: float) -> Separation:
-    a, b = path_at(state, link.a, state.clock.now), path_at(state, link.b, state.clock.now)
+def _separation_ahead(state: State, constraint: Record, lead: float) -> Separation:
+    a, b = (
+        path_at(state, constraint.a, state.clock.now),
+        path_at(state, constraint.b, state.clock.now),
+    )
     line = (b.position - a.position) + lead * (b.velocity - a.velocity)
-    return separation_from(line + link_shift(state, link), link.length)
+    return separation_from(line + constraint_shift(state, constraint), constraint.length)
 
 
 @outline
 def _springs_ahead(state: State, disk: int, direction: Vector) -> tuple[Vector, float]:
     """Their force on a disk at the end of its lead, and their stiffness in a direction."""
-    lead, row = lead_now(state, disk), first_link(state, disk)
+    lead, row = lead_now(state, disk), first_constraint(state, disk)
     force, stiffness = zero(direction), 0.0
     while row >= 0:
-        link = state.links[row]
-        if _is_followed(link):
-            apart = _separation_ahead(state, link, lead)
-            along, tension = dot(apart.normal, direction), spring_force(link, apart.gap)
-            force += (tension if link.a == disk else -tension) * apart.normal
-            stiffness += spring_stiffness(link, apart.gap) * along * along
+        constraint = state.constraints[row]
+        if _is_followed(constraint):
+            apart = _separation_ahead(state, constraint, lead)
+            along, tension = dot(apart.normal, direction), spring_force(constraint, apart.gap)
+            force += (tension if constraint.a == disk else -tension) * apart.normal
+            stiffness += spring_stiffness(constraint, apart.gap) * along * along
             stiffness += tension * apart.curvature * (1.0 - along * along)
-        row = next_link(link, disk)
+        row = next_constraint(constraint, disk)
     return force, max(stiffness, 0.0)
 
 
@@ -62,20 +70,20 @@ def yielding_of(state: State, member: Record, direction: Vector) -> tuple[Vector
         return zero(direction), 0.0
     own, lead = state.contact_states[disk], lead_now(state, disk)
     if own.bonds == 0:
-        return own.push + lead * own.pull, 0.0
+        return own.split_velocity + lead * own.pull, 0.0
     force, stiffness = _springs_ahead(state, disk, direction)
-    ahead = own.push + lead * (own.pull + force * inverse_mass)
+    ahead = own.split_velocity + lead * (own.pull + force * inverse_mass)
     return ahead, lead * lead * stiffness * inverse_mass * inverse_mass
 
 
 @outline
 def recount_springs(world: World, disk: int) -> None:
     """Logs the energy of a ticked disk's springs after a hit."""
-    state, row = world.state, first_link(world.state, disk)
+    state, row = world.state, first_constraint(world.state, disk)
     while row >= 0:
-        link = state.links[row]
-        if _is_followed(link):
-            link.stretch = _separation_ahead(state, link, lead_now(state, disk)).gap
-            energy = spring_energy(link, link.stretch)
-            change_load(world, BOND_LOAD, link.bond, 0.0 - link.force, energy)
-        row = next_link(link, disk)
+        constraint = state.constraints[row]
+        if _is_followed(constraint):
+            constraint.stretch = _separation_ahead(state, constraint, lead_now(state, disk)).gap
+            energy = spring_energy(constraint, constraint.stretch)
+            change_load(world, BOND_LOAD, constraint.bond, 0.0 - constraint.force, energy)
+        row = next_constraint(constraint, disk)

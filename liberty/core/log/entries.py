@@ -1,7 +1,7 @@
 """The kinds of entry in the log, and what each does to the state.
 
 An entry that starts a segment gives only the new velocity. Its position follows from the segment
-before, by the arithmetic of `paths`. A lone impact between two disks takes three entries.
+before, by the arithmetic of `paths`. A binary impact between two disks takes three entries.
 An edit gives all of each new segment, so that playback needs to know nothing of edits.
 """
 
@@ -35,7 +35,7 @@ ENTRY = record(
 INSTANT = 0  # -; the time of the entries that follow
 
 # These start a new segment for the disk that is their subject.
-HIT = 1  # the velocity after a lone impact with the next entry's disk
+HIT = 1  # the velocity after a binary impact with the next entry's disk
 STRUCK = 2  # that other disk's
 STEP = 3  # the velocity from a tick
 VELOCITY = 4  # any other velocity

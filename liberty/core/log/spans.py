@@ -57,7 +57,7 @@ def _nearest(apart: Vector, period: Vector) -> Vector:
 
 
 @inline
-def _describe_lone_impact(
+def _describe_binary_impact(
     row: Record, state: State, hit: Record, struck: Record, now: Time
 ) -> None:
     """Derives the normal and the impulse from the two entries, before they are played."""
@@ -82,7 +82,7 @@ def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, 
             row, partner = out[count], playback.log[cursor.entry + 1]
             row["time"] = -rounded_down(now) if backward else rounded_up(now)
             if entry.kind == HIT:
-                _describe_lone_impact(row, state, entry, partner, now)
+                _describe_binary_impact(row, state, entry, partner, now)
             else:
                 a, b, obstacle = entry.subject, partner.subject, int(partner.second)
                 describe_contact(row, state, a, b, obstacle, entry.vector, now)

@@ -11,8 +11,8 @@ from liberty.core.maths.axial import Axial, product
 from liberty.core.maths.clock import Time, after, between
 from liberty.core.maths.geometry import dot, separation_from
 from liberty.core.maths.series import tension_at
+from liberty.core.model.constraints import constraint_shift, is_spring
 from liberty.core.model.devices import is_piston, travel_at
-from liberty.core.model.links import is_spring, link_shift
 from liberty.core.model.paths import angle_at, on_series, path_at, wrapped
 from liberty.core.model.springs import spring_energy, spring_force
 from liberty.core.model.state import ABSENT, FIXED, ROPE, TICKED, State
@@ -113,25 +113,33 @@ def time_of_energy(state: State, disk: int, time: Time) -> Time:
 
 
 @inline
-def _is_on_series(state: State, link: Record) -> bool:
-    """Whether a link is one of the scene's bonds that is whole, in a body on series."""
-    if link.a == NONE or link.bond == NONE or np.isnan(state.loads[link.bond].force):
+def _is_on_series(state: State, constraint: Record) -> bool:
+    """Whether a constraint is one of the scene's bonds that is whole, in a body on series."""
+    if (
+        constraint.a == NONE
+        or constraint.bond == NONE
+        or np.isnan(state.loads[constraint.bond].force)
+    ):
         return False
-    return on_series(state, link.a) or on_series(state, link.b)
+    return on_series(state, constraint.a) or on_series(state, constraint.b)
 
 
 @inline
-def _load_on_series(state: State, link: Record, time: Time) -> tuple[float, float]:
+def _load_on_series(state: State, constraint: Record, time: Time) -> tuple[float, float]:
     """A bond's force and energy."""
-    if not is_spring(link):
-        disk = link.a if on_series(state, link.a) else link.b
+    if not is_spring(constraint):
+        disk = constraint.a if on_series(state, constraint.a) else constraint.b
         share = between(state.motions[disk].start, time) / state.series[disk].duration
-        force = state.loads[link.bond].force + tension_at(state.tensions[link.bond], share)
-        return max(force, 0.0) if link.kind == ROPE else force, 0.0
-    a, b = path_at(state, link.a, time), path_at(state, link.b, time)
-    apart = separation_from((b.position - a.position) + link_shift(state, link), link.length)
-    damping = link.damping * dot(b.velocity - a.velocity, apart.normal)
-    return spring_force(link, apart.gap) + damping, spring_energy(link, apart.gap)
+        force = state.loads[constraint.bond].force + tension_at(
+            state.tensions[constraint.bond], share
+        )
+        return max(force, 0.0) if constraint.kind == ROPE else force, 0.0
+    a, b = path_at(state, constraint.a, time), path_at(state, constraint.b, time)
+    apart = separation_from(
+        (b.position - a.position) + constraint_shift(state, constraint), constraint.length
+    )
+    damping = constraint.damping * dot(b.velocity - a.velocity, apart.normal)
+    return spring_force(constraint, apart.gap) + damping, spring_energy(constraint, apart.gap)
 
 
 @inline
@@ -165,9 +173,9 @@ def _write_totals(state: State, time: Time, out: Table) -> None:
             lifted, momentum = add_to(lifted, risen), add_to(momentum, mass * travel.velocity)
     for load in state.loads:
         energy, stored = add_to(energy, load.energy), add_to(stored, load.energy)
-    for link in state.links:
-        if _is_on_series(state, link):
-            own = _load_on_series(state, link, time)[1]
+    for constraint in state.constraints:
+        if _is_on_series(state, constraint):
+            own = _load_on_series(state, constraint, time)[1]
             energy, stored = add_to(energy, own), add_to(stored, own)
     for column, part in enumerate((energy, kinetic, lifted, stored)):
         out[column] = part[0] + part[1]
@@ -178,9 +186,9 @@ def _write_totals(state: State, time: Time, out: Table) -> None:
 def _write_bond_forces(state: State, time: Time, out: Table) -> None:
     for bond in range(len(out)):
         out[bond, 0] = state.loads[bond].force if bond < len(state.loads) else np.nan
-    for link in state.links:
-        if _is_on_series(state, link):
-            out[link.bond, 0] = _load_on_series(state, link, time)[0]
+    for constraint in state.constraints:
+        if _is_on_series(state, constraint):
+            out[constraint.bond, 0] = _load_on_series(state, constraint, time)[0]
 
 
 @inline

@@ -53,7 +53,7 @@ def pair_key(disk: int, other: int, image: int) -> int:
 
 @inline
 def unpack(key: int) -> tuple[int, int, int, int]:
-    """The kind, the first disk, the second disk, piece or link, and the image."""
+    """The kind, the first disk, the second disk, piece or constraint, and the image."""
     ids = key >> IMAGE_BITS
     return ids >> 2 * ID_BITS, (ids >> ID_BITS) & MAX_ID, ids & MAX_ID, key & IMAGE_MASK
 

@@ -24,10 +24,10 @@ FORCE_FIELD = record(
 )
 
 # That a field acts on a disk. Only an attraction has a use for the charge.
-EXPOSURE = record(field="i4", disk="i4", charge="f8")
+FIELD_TARGET = record(field="i4", disk="i4", charge="f8")
 
-# A disk's rows in `exposures`.
-EXPOSED = record(first="i4", count="i4")
+# A disk's rows in `field_targets`.
+TARGET_RANGE = record(first="i4", count="i4")
 
 # What an operation of a formula does. The first few have no operand.
 NUMBER = 0

@@ -74,21 +74,21 @@ def jerk_of(state: State, disk: int) -> float:
 
 
 @inline
-def exposures_of(state: State, disk: int) -> Table:
+def field_targets_of(state: State, disk: int) -> Table:
     """A row for each field that acts on a disk."""
-    if len(state.exposed) == 0:
-        return state.exposures
-    first = state.exposed[disk].first
-    return state.exposures[first : first + state.exposed[disk].count]
+    if len(state.target_ranges) == 0:
+        return state.field_targets
+    first = state.target_ranges[disk].first
+    return state.field_targets[first : first + state.target_ranges[disk].count]
 
 
 @inline
-def charges_of(state: State, exposure: Record) -> Table:
+def charges_of(state: State, target: Record) -> Table:
     """A row for each disk that takes part in the exposure's field, if that is an attraction.
 
     Those that have been absorbed are among them.
     """
-    field = state.fields[exposure.field]
+    field = state.fields[target.field]
     count = field.count if field.kind == ATTRACTION else 0
     return state.charges[field.first : field.first + count] if count else state.charges[:0]
 
@@ -96,8 +96,8 @@ def charges_of(state: State, exposure: Record) -> Table:
 @inline
 def is_attracted(state: State, disk: int) -> bool:
     attracted = False
-    for exposure in exposures_of(state, disk):
-        attracted |= state.fields[exposure.field].kind == ATTRACTION
+    for target in field_targets_of(state, disk):
+        attracted |= state.fields[target.field].kind == ATTRACTION
     return attracted
 
 

@@ -9,31 +9,36 @@ CLOSEST = 1e-4
 
 
 @inline
-def _ratio(link: Record, stretch: float) -> float:
-    return max(1.0 + stretch / link.length, CLOSEST)
+def _ratio(constraint: Record, stretch: float) -> float:
+    return max(1.0 + stretch / constraint.length, CLOSEST)
 
 
 @inline
-def spring_force(link: Record, stretch: float) -> float:
+def spring_force(constraint: Record, stretch: float) -> float:
     """The tension: k(d - L), or by the inverse law k(d - L)(L/d)²."""
-    if link.kind == LINEAR:
-        return link.stiffness * stretch
-    ratio = _ratio(link, stretch)
-    return link.stiffness * stretch / (ratio * ratio)
+    if constraint.kind == LINEAR:
+        return constraint.stiffness * stretch
+    ratio = _ratio(constraint, stretch)
+    return constraint.stiffness * stretch / (ratio * ratio)
 
 
 @inline
-def spring_stiffness(link: Record, stretch: float) -> float:
+def spring_stiffness(constraint: Record, stretch: float) -> float:
     """The slope of the force, or k where it is less."""
-    if link.kind == LINEAR:
-        return link.stiffness
-    ratio = _ratio(link, stretch)
-    return link.stiffness * max((2.0 - ratio) / (ratio * ratio * ratio), 1.0)
+    if constraint.kind == LINEAR:
+        return constraint.stiffness
+    ratio = _ratio(constraint, stretch)
+    return constraint.stiffness * max((2.0 - ratio) / (ratio * ratio * ratio), 1.0)
 
 
 @inline
-def spring_energy(link: Record, stretch: float) -> float:
-    if link.kind == LINEAR:
-        return 0.5 * link.stiffness * stretch * stretch
-    ratio = _ratio(link, stretch)
-    return link.stiffness * link.length * link.length * (log(ratio) - (ratio - 1.0) / ratio)
+def spring_energy(constraint: Record, stretch: float) -> float:
+    if constraint.kind == LINEAR:
+        return 0.5 * constraint.stiffness * stretch * stretch
+    ratio = _ratio(constraint, stretch)
+    return (
+        constraint.stiffness
+        * constraint.length
+        * constraint.length
+        * (log(ratio) - (ratio - 1.0) / ratio)
+    )

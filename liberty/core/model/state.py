@@ -23,7 +23,7 @@ from liberty.core.language import (
 )
 from liberty.core.language.structs import Rows
 from liberty.core.maths.polynomials import AXIAL_TERM, ORDER, TERM
-from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
+from liberty.core.model.forces import FIELD_TARGET, FORCE_FIELD, OPERATION, TARGET_RANGE
 
 # Raised by any change that moves a fingerprint, once for each release.
 PHYSICS_REVISION = 3
@@ -50,12 +50,12 @@ SETTINGS = record(
     max_overlap="f8",
     max_tick="f8",
     length="f8",  # the smallest radius above 0, or a stand-in for it
-    cramped="f8",  # an event of a disk of that radius is cramped after less travel than this
-    most_cramped="i8",  # such events make a stall
+    zeno_travel="f8",  # an event of a disk of that radius is Zeno after less travel than this
+    most_zeno_events="i8",  # such events make a stall
     most_bonded="i8",  # an island with more bonded disks stays on ticks
     most_contacts="i8",  # likewise
     degree="i8",  # the highest power of t in any path or angle, but for series
-    is_plain="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
+    has_simple_impacts="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
     absorbs="?",  # whether the scene has an obstacle that does
     seed="i8",
 )
@@ -96,7 +96,7 @@ TURN = record(angle=AXIAL, spin=AXIAL, c2=AXIAL, c3=AXIAL, c4=AXIAL, c5=AXIAL)
 # They are these in place of the higher ones, while friction turns a disk on a series.
 ROLL = record(order="i8", terms=several(AXIAL_TERM, ORDER - 1))
 
-# A disk's count of cramped events. And of the small segments that it has had in a row: how many,
+# A disk's count of Zeno events. And of the small segments that it has had in a row: how many,
 # since when the present lot has run, and the longest time that a lot has taken.
 PROGRESS = record(count="i8", segments="i8", since="f8", longest="f8")
 
@@ -176,16 +176,16 @@ DEVICE = record(
     absorbs="?",
 )
 
-# A link's kind. Bonds come first, in the order of the scene's `BondKind`.
+# A constraint's kind. Bonds come first, in the order of the scene's `BondKind`.
 LINEAR = 0
 INVERSE = 1
 ROD = 2
 ROPE = 3
-GHOST = 4  # overlapping neighbours in one solid, which pass through each other
+PASS_THROUGH = 4  # overlapping neighbours in one solid, which pass through each other
 CONTACT = 5
 
-# A lasting contact or a bond. `links` keeps each movable disk's in a chain.
-LINK = record(
+# A lasting contact or a bond. `constraints` keeps each movable disk's in a chain.
+CONSTRAINT = record(
     a="i4",  # NONE in a row that is unused
     b="i4",  # a disk, or NONE
     piece="i4",  # or NONE
@@ -217,7 +217,7 @@ LINK = record(
     is_new="?",  # whether it is a contact whose last rebound a series has yet to take out
 )
 
-LINK_POOL = record(
+CONSTRAINT_POOL = record(
     free="i8",  # the first of a chain of unused rows
     used="i8",  # rows from here on have never been used
     stamps="i8",
@@ -225,7 +225,7 @@ LINK_POOL = record(
 
 # A disk's share of its island's state.
 CONTACT_STATE = record(
-    push=VECTOR,  # the part of its velocity that only removes overlap
+    split_velocity=VECTOR,  # the part of its velocity that only removes overlap
     ticked=TIME,  # its last tick
     lead="f8",  # how long after that its chord is tangent to its true path
     pull=VECTOR,  # its acceleration from its own forces, at that tick
@@ -241,7 +241,7 @@ CONTACT_STATE = record(
     pose_spin=AXIAL,  # the steady spin that it has had there, or 0
     crept=VECTOR,  # how far it had come since the look before
     still="f8",  # for how long the island has stayed near its poses; 0 if it has none
-    first_link="i4",
+    first_constraint="i4",
     bonds="i4",
     rows="i4",  # the island's size at its last tick
     leader="i4",  # the disk that counts the island's guard events
@@ -308,14 +308,20 @@ class State(Struct):
     conditions: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)
     fields: Table = _table(FORCE_FIELD, Size.ANY, Changes.NOTHING)
     operations: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)
-    exposures: Table = _table(EXPOSURE, Size.ANY, Changes.NOTHING)  # by disk, then field
-    exposed: Table = _table(EXPOSED, Size.DISKS_IF_USED, Changes.NOTHING)
-    charges: Table = _table(EXPOSURE, Size.ANY, Changes.NOTHING)  # those of attractions, by field
+    field_targets: Table = _table(FIELD_TARGET, Size.ANY, Changes.NOTHING)  # by disk, then field
+    target_ranges: Table = _table(TARGET_RANGE, Size.DISKS_IF_USED, Changes.NOTHING)
+    charges: Table = _table(
+        FIELD_TARGET, Size.ANY, Changes.NOTHING
+    )  # those of attractions, by field
     ends: Table = _table(END, Size.DISKS_IF_USED, Changes.SOLVER)
-    links: Table = _table(LINK, Size.ANY, Changes.SOLVER)
-    link_pool: Record = _table(LINK_POOL, Size.ONE, Changes.SOLVER, free=NONE)
+    constraints: Table = _table(CONSTRAINT, Size.ANY, Changes.SOLVER)
+    constraint_pool: Record = _table(CONSTRAINT_POOL, Size.ONE, Changes.SOLVER, free=NONE)
     contact_states: Table = _table(
-        CONTACT_STATE, Size.DISKS_IF_USED, Changes.SOLVER, first_link=NONE, ticked=(-math.inf, 0.0)
+        CONTACT_STATE,
+        Size.DISKS_IF_USED,
+        Changes.SOLVER,
+        first_constraint=NONE,
+        ticked=(-math.inf, 0.0),
     )
 
 
@@ -328,8 +334,8 @@ DISK_TABLES = tuple(n for n, kind in TABLES.items() if kind.size not in (Size.ON
 # Lasting contact needs these. It may turn them on in the midst of a chapter.
 CONTACT_PATHS = ("curves", "series", "rolls")
 # Edits that are in a log may add rows to these, and its playback takes those from the scene.
-# If they add bonds, a roster also has the `links` of those.
-ROSTER = ("bodies", "exposures", "exposed")
+# If they add bonds, a `grown_tables` also has the `constraints` of those.
+GROWN_TABLES = ("bodies", "field_targets", "target_ranges")
 
 
 def dimensions_of(tables: Tables) -> int:

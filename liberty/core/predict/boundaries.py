@@ -7,8 +7,8 @@ from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.maths.clock import EPSILON, INF, NEVER, Time, after, is_before, later_of
 from liberty.core.maths.geometry import Separation, dot, length
 from liberty.core.maths.polynomials import Path, bend_within, projection, raised
+from liberty.core.model.constraints import piece_constraint
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
-from liberty.core.model.links import piece_link
 from liberty.core.model.paths import has_series, is_movable, jerk_of, path_at, position_at
 from liberty.core.model.state import SUPPORTED, State
 from liberty.core.model.tolerances import (
@@ -92,7 +92,7 @@ def time_at_gap(
 def is_supported_by(state: State, disk: int, row: int) -> bool:
     """Then its series keeps it on the piece."""
     is_supported = has_series(state) and state.status[disk].mode == SUPPORTED
-    return is_supported and piece_link(state, disk, row) != NONE
+    return is_supported and piece_constraint(state, disk, row) != NONE
 
 
 @inline

@@ -6,8 +6,8 @@ from liberty.core.language import NONE, Vector, inline, outline
 from liberty.core.maths.clock import INF, NEVER, Time, after, is_before, is_same, later_of
 from liberty.core.maths.geometry import length
 from liberty.core.maths.polynomials import Path, difference, is_straight
+from liberty.core.model.constraints import pair_constraint
 from liberty.core.model.events import PAIR, unpack
-from liberty.core.model.links import pair_link
 from liberty.core.model.paths import is_curving, is_movable, path_at, share_a_group
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at
@@ -108,7 +108,7 @@ def only_grazes(world: World, key: int) -> bool:
 def pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     state = world.state
     reach = reach_of(state, a, b)
-    if reach == 0.0 or (is_lasting(world) and pair_link(state, a, b, image) != NONE):
+    if reach == 0.0 or (is_lasting(world) and pair_constraint(state, a, b, image) != NONE):
         return NEVER
     motion = relative_motion(state, a, b, state.images[image].shift)
     time = time_within(world, a, b, motion, reach, now)

@@ -13,14 +13,14 @@ from liberty.core.queue.calendar import (
     BATCH_BITS,
     DAY_ROOM,
     IN_BATCH,
+    IN_BUCKET,
     MOST_CARRIED,
     NOWHERE,
-    ON_PAGE,
     Queue,
+    bucket_of,
     comes_before,
     day_of,
     file_event,
-    page_of,
 )
 
 # With their partners' events and void ones, so many fill about two thirds of a day's room.
@@ -48,8 +48,8 @@ def _fit_days(queue: Queue) -> None:
         calendar.days_per_time = min(rate / events, 1e200)
     calendar.origin = first if first < INF else calendar.origin
     calendar.today = calendar.heaped = calendar.filed = calendar.batched = 0
-    for page in range(len(queue.filled)):
-        queue.filled[page] = 0
+    for bucket in range(len(queue.filled)):
+        queue.filled[bucket] = 0
     for disk in range(len(queue.pending)):
         if queue.pending[disk].held != NOWHERE:
             file_event(queue, disk)
@@ -61,17 +61,17 @@ def _open_day(queue: Queue) -> int:
     """Takes the next day's events into `taken`, and returns their number."""
     calendar, count = queue.calendar, 0
     today = calendar.today = calendar.today + 1
-    page, tomorrow = page_of(queue, today), page_of(queue, today + 1)
-    for disk in queue.pages[tomorrow].disks[: queue.filled[tomorrow]]:
+    bucket, tomorrow = bucket_of(queue, today), bucket_of(queue, today + 1)
+    for disk in queue.buckets[tomorrow].disks[: queue.filled[tomorrow]]:
         prefetch(queue.pending, disk, 0)
-    prefetch_row(queue.pages, page_of(queue, today + 2))
-    entries, queue.filled[page] = int(queue.filled[page]), 0
+    prefetch_row(queue.buckets, bucket_of(queue, today + 2))
+    entries, queue.filled[bucket] = int(queue.filled[bucket]), 0
     calendar.filed -= entries
     calendar.effort += DAY_EFFORT + entries
-    for disk in queue.pages[page].disks[:entries]:
+    for disk in queue.buckets[bucket].disks[:entries]:
         event = queue.pending[disk]
-        stands = int(event.held == ON_PAGE) & int(event.place == page)
-        event.held += stands * (IN_BATCH - ON_PAGE)
+        stands = int(event.held == IN_BUCKET) & int(event.place == bucket)
+        event.held += stands * (IN_BATCH - IN_BUCKET)
         queue.taken[count] = disk
         count += stands
     return count

@@ -1,7 +1,7 @@
-"""A calendar queue: each disk's one pending event is entered on the page of its day.
+"""A calendar queue: each disk's one pending event is entered in the bucket of its day.
 
 An entry stays there when the event is replaced, and is passed over when `batches` opens that day.
-Events of days that are open already, and those for which a page has no room, go into a heap.
+Events of days that are open already, and those for which a bucket has no room, go into a heap.
 """
 
 import numpy as np
@@ -32,8 +32,8 @@ PENDING = record(
     version="i4",  # rises with each new segment
     partner="i4",
     partner_version="i4",  # when the event was predicted
-    place="i4",  # its page, or its place in the heap or the batch
-    member="i4",  # its row in the cluster or island being solved
+    place="i4",  # its bucket, or its place in the heap or the batch
+    member="i4",  # its row in the impact island or island being solved
     held="i1",  # in which of those
     dirty="?",  # whether it waits for a new prediction
     expired="?",  # and, before that, for the search to place it anew
@@ -48,17 +48,17 @@ CALENDAR = record(
     lasting="i8",  # and for each that comes before the next batch is due
     served="i8",  # the place of the last that came first
     heaped="i8",
-    filed="i8",  # entries on pages
+    filed="i8",  # entries in buckets
     taken="i8",  # events since the day was last fitted
     effort="i8",  # and the steps that they took
 )
 
-NOWHERE, ON_PAGE, IN_HEAP, IN_BATCH = range(4)
+NOWHERE, IN_BUCKET, IN_HEAP, IN_BATCH = range(4)
 BATCH_BITS = 6
 BATCH = 2**BATCH_BITS
 # A batch has a day's events, and the last few of the batch before.
 DAY_ROOM, MOST_CARRIED = 54, 8
-PAGE = record(padded=True, disks=f"{DAY_ROOM}i4")
+BUCKET = record(padded=True, disks=f"{DAY_ROOM}i4")
 LAST_DAY = 2.0**52
 
 
@@ -66,7 +66,7 @@ class Queue(Struct):
     """`pending` ends in a spare row, which stands for NONE and so saves branches."""
 
     pending: Table = rows(PENDING)
-    pages: Table = rows(PAGE)  # a power of two, which serve again year after year
+    buckets: Table = rows(BUCKET)  # a power of two, which serve again year after year
     filled: Table = rows("i1")  # how many entries each has
     heap: Table = rows("i4")
     batch: Table = rows("i4")
@@ -81,7 +81,7 @@ def new_queue(dimensions: int, disks: int) -> Queue:
     return Queue(
         dimensions,
         pending=table(PENDING, disks + 1, **blank),
-        pages=table(PAGE, year),
+        buckets=table(BUCKET, year),
         filled=np.zeros(year, np.int8),
         heap=np.zeros(disks, np.int32),
         batch=np.full(2 * BATCH, disks, np.int32),
@@ -97,8 +97,8 @@ def _version_of(queue: Queue, disk: int) -> int:
 
 
 @inline
-def page_of(queue: Queue, day: int) -> int:
-    return day & (len(queue.pages) - 1)
+def bucket_of(queue: Queue, day: int) -> int:
+    return day & (len(queue.buckets) - 1)
 
 
 @inline
@@ -141,11 +141,11 @@ def file_event(queue: Queue, disk: int) -> None:
         event.held = NOWHERE
         return
     day = day_of(calendar, event.time[0])
-    page = page_of(queue, day)
-    entries = int(queue.filled[page])
+    bucket = bucket_of(queue, day)
+    entries = int(queue.filled[bucket])
     if day > calendar.today and entries < DAY_ROOM:
-        event.held, event.place = ON_PAGE, page
-        queue.pages[page].disks[entries], queue.filled[page] = disk, entries + 1
+        event.held, event.place = IN_BUCKET, bucket
+        queue.buckets[bucket].disks[entries], queue.filled[bucket] = disk, entries + 1
         calendar.filed += 1
     else:
         event.held = IN_HEAP

@@ -47,32 +47,32 @@ def set_material(contact: Record, a: Record, b: Record, scene: Record) -> None:
 
 
 @inline
-def closing_speed(members: Table, touch: Record) -> float:
-    return dot(members[touch.a].velocity - members[touch.b].velocity, touch.normal)
+def closing_speed(members: Table, contact: Record) -> float:
+    return dot(members[contact.a].velocity - members[contact.b].velocity, contact.normal)
 
 
 @inline
-def sliding_speed(members: Table, touch: Record) -> Axial:
+def sliding_speed(members: Table, contact: Record) -> Axial:
     """Of a's centre past b's."""
-    return cross(touch.normal, members[touch.a].velocity - members[touch.b].velocity)
+    return cross(contact.normal, members[contact.a].velocity - members[contact.b].velocity)
 
 
 @inline
-def slip_of(members: Table, touch: Record) -> Axial:
+def slip_of(members: Table, contact: Record) -> Axial:
     """Of a's surface past b's."""
-    a, b = members[touch.a], members[touch.b]
-    return slip_between(a, b, touch.normal, sliding_arms(a.radius, b.radius))
+    a, b = members[contact.a], members[contact.b]
+    return slip_between(a, b, contact.normal, sliding_arms(a.radius, b.radius))
 
 
 @inline
-def impulse_of(touch: Record) -> Vector:
+def impulse_of(contact: Record) -> Vector:
     """On b, with friction."""
-    return touch.impulse * touch.normal + turned(touch.grip, touch.normal)
+    return contact.impulse * contact.normal + turned(contact.friction_impulse, contact.normal)
 
 
 @inline
-def mobility_of(members: Table, touch: Record) -> float:
-    return members[touch.a].inverse_mass + members[touch.b].inverse_mass
+def inverse_mass_of(members: Table, contact: Record) -> float:
+    return members[contact.a].inverse_mass + members[contact.b].inverse_mass
 
 
 @inline
@@ -88,67 +88,76 @@ def turning_of(a: Record, b: Record) -> float:
 
 
 @inline
-def add_grip(a: Record, b: Record, touch: Record, grip: Axial) -> None:
+def add_friction_impulse(a: Record, b: Record, contact: Record, friction_impulse: Axial) -> None:
     """To the spins. The velocities are the caller's to change."""
-    touch.grip += grip
-    a.spin -= grip * a.radius * a.inverse_inertia
-    b.spin -= grip * b.radius * b.inverse_inertia
+    contact.friction_impulse += friction_impulse
+    a.spin -= friction_impulse * a.radius * a.inverse_inertia
+    b.spin -= friction_impulse * b.radius * b.inverse_inertia
 
 
 @inline
-def rebound_share(touch: Record) -> float:
+def rebound_share(contact: Record) -> float:
     """By what share a grip that has stopped the slip goes on, to turn it back."""
-    grip = size_of(touch.grip)
-    room = touch.friction * touch.impulse / grip - 1.0 if grip > 0.0 else INF
-    return max(min(touch.tangential_restitution, room), 0.0)
+    friction_impulse = size_of(contact.friction_impulse)
+    room = (
+        contact.friction * contact.impulse / friction_impulse - 1.0
+        if friction_impulse > 0.0
+        else INF
+    )
+    return max(min(contact.tangential_restitution, room), 0.0)
 
 
 @outline
-def resist_rolling(members: Table, touch: Record) -> None:
-    a, b = members[touch.a], members[touch.b]
+def resist_rolling(members: Table, contact: Record) -> None:
+    a, b = members[contact.a], members[contact.b]
     radius = rolling_radius(a.radius, INF if b.disk == NONE else b.radius)
-    limit, mobility = (
-        touch.rolling_resistance * touch.impulse * radius,
+    limit, inverse_inertia = (
+        contact.rolling_resistance * contact.impulse * radius,
         a.inverse_inertia + b.inverse_inertia,
     )
-    if mobility > 0.0:
+    if inverse_inertia > 0.0:
         rolling = a.spin if b.disk == NONE else a.spin - b.spin
-        twist = clipped(across(rolling, touch.normal) / mobility, limit)
+        twist = clipped(across(rolling, contact.normal) / inverse_inertia, limit)
         a.spin, b.spin = a.spin - twist * a.inverse_inertia, b.spin + twist * b.inverse_inertia
 
 
 @inline
-def grip_for(touch: Record, slip: Axial, mobility: float) -> Axial:
+def friction_impulse_for(contact: Record, slip: Axial, inverse_mass: float) -> Axial:
     """The further impulse that stops a slip, as far as Coulomb's law allows."""
-    return coulomb(touch.grip, slip, mobility, touch.friction * touch.impulse) - touch.grip
+    return (
+        coulomb(contact.friction_impulse, slip, inverse_mass, contact.friction * contact.impulse)
+        - contact.friction_impulse
+    )
 
 
 @outline
-def rub(members: Table, touch: Record) -> float:
+def rub(members: Table, contact: Record) -> float:
     """Gives a contact its friction, and returns by how much that changed the slip."""
-    a, b = members[touch.a], members[touch.b]
+    a, b = members[contact.a], members[contact.b]
     arms = sliding_arms(a.radius, b.radius)
-    mobility = slip_response(a, b, arms)
-    grip = grip_for(touch, slip_of(members, touch), mobility)
-    touch.grip += grip
-    apply_friction(a, b, touch.normal, arms, grip)
-    return size_of(grip) * mobility
+    inverse_mass = slip_response(a, b, arms)
+    friction_impulse = friction_impulse_for(contact, slip_of(members, contact), inverse_mass)
+    contact.friction_impulse += friction_impulse
+    apply_friction(a, b, contact.normal, arms, friction_impulse)
+    return size_of(friction_impulse) * inverse_mass
 
 
 @inline
-def resolve_pair(members: Table, touch: Record, restitution: float) -> None:
-    a, b = members[touch.a], members[touch.b]
-    size = bounce(touch.line, a.velocity - b.velocity, mobility_of(members, touch), restitution)
-    _push_apart(a, b, size * touch.line)
-    touch.impulse = size * length(touch.line)
-    if touch.friction > 0.0:
-        rub(members, touch)
-    if touch.tangential_restitution > 0.0:
-        grip = rebound_share(touch) * touch.grip
-        touch.grip += grip
-        apply_friction(a, b, touch.normal, sliding_arms(a.radius, b.radius), grip)
-    if touch.rolling_resistance > 0.0:
-        resist_rolling(members, touch)
+def resolve_pair(members: Table, contact: Record, restitution: float) -> None:
+    a, b = members[contact.a], members[contact.b]
+    size = bounce(
+        contact.line, a.velocity - b.velocity, inverse_mass_of(members, contact), restitution
+    )
+    _push_apart(a, b, size * contact.line)
+    contact.impulse = size * length(contact.line)
+    if contact.friction > 0.0:
+        rub(members, contact)
+    if contact.tangential_restitution > 0.0:
+        friction_impulse = rebound_share(contact) * contact.friction_impulse
+        contact.friction_impulse += friction_impulse
+        apply_friction(a, b, contact.normal, sliding_arms(a.radius, b.radius), friction_impulse)
+    if contact.rolling_resistance > 0.0:
+        resist_rolling(members, contact)
 
 
 @inline

@@ -8,13 +8,13 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import Axial, product, size_of, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, largest
-from liberty.core.response.cluster import Cluster, members_of, touches_of
+from liberty.core.response.impact_island import ImpactIsland, contact_points_of, members_of
 from liberty.core.response.pair import (
     CLOSING,
-    add_grip,
+    add_friction_impulse,
     closing_speed,
-    grip_for,
-    mobility_of,
+    friction_impulse_for,
+    inverse_mass_of,
     rebound_share,
     resist_rolling,
     rub,
@@ -22,13 +22,13 @@ from liberty.core.response.pair import (
     turning_of,
 )
 
-# Projections are solved to this share of the cluster's top speed: a few roundings.
+# Projections are solved to this share of the impact island's top speed: a few roundings.
 SOLVED, SOLVED_WITH_RODS = 4e-15, 1e-13
 # A direction that changes no speed by more than this share is one in which the disks are locked.
 LOCKED = 1e-24
-# A cluster that is held from two sides is jammed after this many visits to contacts, and so many
-# more for each. One that is not always comes apart.
-MAX_VISITS, VISITS_PER_TOUCH, ENDLESS = 20_000_000, 40_000, 2**62
+# An impact island that is held from two sides is jammed after this many visits to contacts, and so
+# many more for each. One that is not always comes apart.
+MAX_VISITS, VISITS_PER_CONTACT, ENDLESS = 20_000_000, 40_000, 2**62
 # With rods each step is a solve, so it is given up after about so many. Ticks then take over.
 ROD_STEPS = 1000
 ROUND_VISITS = 50  # the overhead of a round
@@ -36,255 +36,274 @@ FRICTION_SWEEPS = 200
 
 
 @inline
-def _constrained(cluster: Cluster) -> float:
+def _constrained(island: ImpactIsland) -> float:
     """Leaves in the members' `change` what their rods allow, and returns its square."""
-    cluster.rods.constrain(cluster)
+    island.rods.constrain(island)
     square = 0.0
-    for member in members_of(cluster):
+    for member in members_of(island):
         if member.inverse_mass > 0.0:
             square += dot(member.change, member.change) / member.inverse_mass
     return square
 
 
 @outline
-def _respond(cluster: Cluster) -> float:
+def _respond(island: ImpactIsland) -> float:
     """What impulses `direction` do to the members and to the closing speeds; and its square."""
-    members, touches = members_of(cluster), touches_of(cluster)
+    members, contacts = members_of(island), contact_points_of(island)
     for member in members:
         member.change = zero(member.change)
-    for touch in touches:
-        if touch.direction != 0.0:
-            impulse = touch.direction * touch.normal
-            members[touch.a].change -= impulse
-            members[touch.b].change += impulse
+    for contact in contacts:
+        if contact.direction != 0.0:
+            impulse = contact.direction * contact.normal
+            members[contact.a].change -= impulse
+            members[contact.b].change += impulse
     square = 0.0
     for member in members:
         impulse = member.change
         member.change = impulse * member.inverse_mass
         square += dot(impulse, member.change)
-    if cluster.head.has_rods:
-        square = _constrained(cluster)
-    for touch in touches:
-        touch.response = dot(members[touch.b].change - members[touch.a].change, touch.normal)
+    if island.head.has_rods:
+        square = _constrained(island)
+    for contact in contacts:
+        contact.response = dot(
+            members[contact.b].change - members[contact.a].change, contact.normal
+        )
     return square
 
 
 @inline
-def _is_free(touch: Record, tolerance: float, widen: bool) -> bool:
-    return touch.is_active and (touch.share > 0.0 or (widen and touch.closing > tolerance))
+def _is_free(contact: Record, tolerance: float, widen: bool) -> bool:
+    return contact.is_active and (contact.share > 0.0 or (widen and contact.closing > tolerance))
 
 
 @outline
-def _project(cluster: Cluster, tolerance: float) -> int:
+def _project(island: ImpactIsland, tolerance: float) -> int:
     """Finds the least impulses, `share`, after which no active contact closes.
 
     Conjugate gradients, kept at or above 0, treat all contacts alike and bear redundant ones.
     Returns the steps taken, or -1 if there are no such impulses.
     """
-    members, touches = members_of(cluster), touches_of(cluster)
-    for touch in touches:
-        touch.share, touch.direction, touch.closing = 0.0, 0.0, closing_speed(members, touch)
+    members, contacts = members_of(island), contact_points_of(island)
+    for contact in contacts:
+        contact.share, contact.direction, contact.closing = (
+            0.0,
+            0.0,
+            closing_speed(members, contact),
+        )
     last, widen, steps, most = (
         INF,
         True,
         0,
-        100 + (1 if cluster.head.has_rods else 10) * len(touches),
+        100 + (1 if island.head.has_rods else 10) * len(contacts),
     )
     while steps < most:
         size = worst = 0.0
-        for touch in touches:
-            if _is_free(touch, tolerance, widen):
-                size += touch.closing * touch.closing / mobility_of(members, touch)
-                worst = max(worst, abs(touch.closing))
+        for contact in contacts:
+            if _is_free(contact, tolerance, widen):
+                size += contact.closing * contact.closing / inverse_mass_of(members, contact)
+                worst = max(worst, abs(contact.closing))
         if worst <= tolerance:
             if widen:
                 break
             last, widen = INF, True
             continue
         scale = 0.0
-        for touch in touches:
-            mobility, carried = mobility_of(members, touch), size / last * touch.direction
-            free = _is_free(touch, tolerance, widen)
-            touch.direction = touch.closing / mobility + carried if free else 0.0
-            scale += touch.direction * touch.direction * mobility
-        square = _respond(cluster)
+        for contact in contacts:
+            inverse_mass, carried = (
+                inverse_mass_of(members, contact),
+                size / last * contact.direction,
+            )
+            free = _is_free(contact, tolerance, widen)
+            contact.direction = contact.closing / inverse_mass + carried if free else 0.0
+            scale += contact.direction * contact.direction * inverse_mass
+        square = _respond(island)
         best = length = size / square if square > LOCKED * scale else INF
-        for touch in touches:
-            if touch.direction < 0.0:
-                length = min(length, touch.share / -touch.direction)
+        for contact in contacts:
+            if contact.direction < 0.0:
+                length = min(length, contact.share / -contact.direction)
         if length == INF:
             return -1
-        for touch in touches:
-            blocked = touch.direction < 0.0 and touch.share / -touch.direction <= length
-            touch.share = 0.0 if blocked else touch.share + length * touch.direction
-            touch.closing -= length * touch.response
+        for contact in contacts:
+            blocked = contact.direction < 0.0 and contact.share / -contact.direction <= length
+            contact.share = 0.0 if blocked else contact.share + length * contact.direction
+            contact.closing -= length * contact.response
         last, widen, steps = size if length == best else INF, False, steps + 1
-    return -1 if cluster.head.has_rods and steps == most else steps
+    return -1 if island.head.has_rods and steps == most else steps
 
 
 @inline
-def _apply_shares(cluster: Cluster, factor: float) -> None:
+def _apply_shares(island: ImpactIsland, factor: float) -> None:
     """Factor 1 stops the closing and 2 reflects it. The energy is right even if `share` is not."""
-    members, touches, work = members_of(cluster), touches_of(cluster), 0.0
-    for touch in touches:
-        touch.direction = touch.share
-        work += touch.share * closing_speed(members, touch)
-    square = _respond(cluster)
+    members, contacts, work = members_of(island), contact_points_of(island), 0.0
+    for contact in contacts:
+        contact.direction = contact.share
+        work += contact.share * closing_speed(members, contact)
+    square = _respond(island)
     if square > 0.0 and work > 0.0:
         factor *= work / square
-        for touch in touches:
-            touch.gained += factor * touch.share
+        for contact in contacts:
+            contact.gained += factor * contact.share
         for member in members:
             member.velocity += factor * member.change
 
 
 @outline
-def _part(cluster: Cluster, elastic: bool, visits: int) -> bool:
+def _part(island: ImpactIsland, elastic: bool, visits: int) -> bool:
     """Reflects, or stops, the members until nothing closes. False if `visits` do not suffice."""
-    members, touches, top_speed = members_of(cluster), touches_of(cluster), 0.0
+    members, contacts, top_speed = members_of(island), contact_points_of(island), 0.0
     for member in members:
         member.velocity = member.before
         top_speed = max(top_speed, largest(abs(member.before)))
-    for touch in touches:
-        touch.gained = 0.0
+    for contact in contacts:
+        contact.gained = 0.0
     # The contact that was predicted counts however slowly it closes.
-    forced = closing_speed(members, touches[0]) > 0.0
-    while visits > 0 and not cluster.head.is_abandoned:
+    forced = closing_speed(members, contacts[0]) > 0.0
+    while visits > 0 and not island.head.is_abandoned:
         closing = forced
-        for touch in touches:
-            closes = closing_speed(members, touch) > CLOSING * top_speed
-            closing, touch.is_active = closing or closes, closes or not elastic
+        for contact in contacts:
+            closes = closing_speed(members, contact) > CLOSING * top_speed
+            closing, contact.is_active = closing or closes, closes or not elastic
         if not closing:
             return True
-        touches[0].is_active |= forced
-        steps = _project(
-            cluster, (SOLVED_WITH_RODS if cluster.head.has_rods else SOLVED) * top_speed
-        )
+        contacts[0].is_active |= forced
+        steps = _project(island, (SOLVED_WITH_RODS if island.head.has_rods else SOLVED) * top_speed)
         if steps < 0:
             return False
-        _apply_shares(cluster, 2.0 if elastic else 1.0)
-        visits -= ROUND_VISITS + (2 + 2 * steps) * len(touches)
+        _apply_shares(island, 2.0 if elastic else 1.0)
+        visits -= ROUND_VISITS + (2 + 2 * steps) * len(contacts)
         forced = False
     return False
 
 
 @inline
-def _mean_restitution(touches: Table) -> float:
-    """Weighted by impulse. Any one value in 0..1 for the whole cluster can only lose energy."""
+def _mean_restitution(contacts: Table) -> float:
+    """Weighted by impulse.
+
+    Any one value in 0..1 for the whole impact island can only lose energy.
+    """
     least, weight, excess = 1.0, 0.0, 0.0
-    for touch in touches:
-        least = min(least, touch.restitution)
-    for touch in touches:
-        weight += touch.gained
-        excess += touch.gained * (touch.restitution - least)
+    for contact in contacts:
+        least = min(least, contact.restitution)
+    for contact in contacts:
+        weight += contact.gained
+        excess += contact.gained * (contact.restitution - least)
     return min(least + excess / weight, 1.0) if weight > 0.0 else least
 
 
 @outline
-def _resolve_normals(cluster: Cluster, visits: int) -> bool:
-    members, touches, lossless = members_of(cluster), touches_of(cluster), True
+def _resolve_normals(island: ImpactIsland, visits: int) -> bool:
+    members, contacts, lossless = members_of(island), contact_points_of(island), True
     for member in members:
         member.before = member.velocity
-    for touch in touches:
-        lossless &= touch.restitution == 1.0
-    if not _part(cluster, lossless, visits):
+    for contact in contacts:
+        lossless &= contact.restitution == 1.0
+    if not _part(island, lossless, visits):
         return False
     if not lossless:
         for member in members:
             member.plastic = member.velocity
-        for touch in touches:
-            touch.plastic = touch.gained
+        for contact in contacts:
+            contact.plastic = contact.gained
         # Reflections that lose energy and do not end soon come to the plastic answer.
         if visits < ENDLESS:
-            visits = min(1000 * (ROUND_VISITS + len(touches)) * len(touches), visits)
-        share = _mean_restitution(touches) if _part(cluster, True, visits) else 0.0
+            visits = min(1000 * (ROUND_VISITS + len(contacts)) * len(contacts), visits)
+        share = _mean_restitution(contacts) if _part(island, True, visits) else 0.0
         for member in members:
             member.velocity = member.plastic + share * (member.velocity - member.plastic)
-        for touch in touches:
-            touch.gained = touch.plastic + share * (touch.gained - touch.plastic)
-    for touch in touches:
-        touch.impulse += touch.gained
+        for contact in contacts:
+            contact.gained = contact.plastic + share * (contact.gained - contact.plastic)
+    for contact in contacts:
+        contact.impulse += contact.gained
     return True
 
 
 @outline
-def _respond_to_grip(cluster: Cluster, touch: Record, grip: Axial) -> float:
+def _respond_to_friction(island: ImpactIsland, contact: Record, friction_impulse: Axial) -> float:
     """Leaves in the members' `change` what it does to them, and returns its square."""
-    members, impulse = members_of(cluster), turned(grip, touch.normal)
-    a, b = members[touch.a], members[touch.b]
+    members, impulse = members_of(island), turned(friction_impulse, contact.normal)
+    a, b = members[contact.a], members[contact.b]
     for member in members:
         member.change = zero(member.change)
     a.change, b.change = -a.inverse_mass * impulse, b.inverse_mass * impulse
-    return _constrained(cluster) + turning_of(a, b) * product(grip, grip)
+    return _constrained(island) + turning_of(a, b) * product(friction_impulse, friction_impulse)
 
 
 @outline
-def _rub_with_rods(cluster: Cluster, touch: Record) -> float:
+def _rub_with_rods(island: ImpactIsland, contact: Record) -> float:
     """As `rub`, where the impulse moves whole bodies, and more easily one way than another."""
-    members = members_of(cluster)
-    slip = slip_of(members, touch)
+    members = members_of(island)
+    slip = slip_of(members, contact)
     if size_of(slip) == 0.0:
         return 0.0
-    mobility = _respond_to_grip(cluster, touch, slip / size_of(slip))
-    if not mobility > LOCKED * mobility_of(members, touch):
+    inverse_mass = _respond_to_friction(island, contact, slip / size_of(slip))
+    if not inverse_mass > LOCKED * inverse_mass_of(members, contact):
         return 0.0
-    grip = grip_for(touch, slip, mobility)
-    square, work = _respond_to_grip(cluster, touch, grip), product(slip, grip)
+    friction_impulse = friction_impulse_for(contact, slip, inverse_mass)
+    square, work = (
+        _respond_to_friction(island, contact, friction_impulse),
+        product(slip, friction_impulse),
+    )
     share = max(work / square, 0.0) if work < square > 0.0 else 1.0
-    add_grip(members[touch.a], members[touch.b], touch, share * grip)
+    add_friction_impulse(members[contact.a], members[contact.b], contact, share * friction_impulse)
     for member in members:
         member.velocity += share * member.change
-    return share * size_of(grip) * mobility
+    return share * size_of(friction_impulse) * inverse_mass
 
 
 @outline
-def _turn_slips_back(cluster: Cluster) -> None:
+def _turn_slips_back(island: ImpactIsland) -> None:
     """All by the least share that any allows, since only a common share is sure to add nothing."""
-    members, touches, share = members_of(cluster), touches_of(cluster), INF
-    for touch in touches:
-        share = min(share, rebound_share(touch)) if size_of(touch.grip) > 0.0 else share
+    members, contacts, share = members_of(island), contact_points_of(island), INF
+    for contact in contacts:
+        share = (
+            min(share, rebound_share(contact)) if size_of(contact.friction_impulse) > 0.0 else share
+        )
     if not 0.0 < share < INF:
         return
     for member in members:
         member.change = zero(member.change)
-    for touch in touches:
-        a, b, grip = members[touch.a], members[touch.b], share * touch.grip
-        add_grip(a, b, touch, grip)
-        a.change -= turned(grip * a.inverse_mass, touch.normal)
-        b.change += turned(grip * b.inverse_mass, touch.normal)
-    if cluster.head.has_rods:
-        cluster.rods.constrain(cluster)
+    for contact in contacts:
+        a, b, friction_impulse = (
+            members[contact.a],
+            members[contact.b],
+            share * contact.friction_impulse,
+        )
+        add_friction_impulse(a, b, contact, friction_impulse)
+        a.change -= turned(friction_impulse * a.inverse_mass, contact.normal)
+        b.change += turned(friction_impulse * b.inverse_mass, contact.normal)
+    if island.head.has_rods:
+        island.rods.constrain(island)
     for member in members:
         member.velocity += member.change
 
 
 @outline
-def resolve_cluster(cluster: Cluster, is_periodic: bool) -> bool:
+def resolve_island(island: ImpactIsland, is_periodic: bool) -> bool:
     """Gives the members their velocities after the impact. False if they are jammed."""
-    members, touches, immovable = members_of(cluster), touches_of(cluster), 0
+    members, contacts, immovable = members_of(island), contact_points_of(island), 0
     for member in members:
         immovable += member.inverse_mass == 0.0
     visits = (
-        MAX_VISITS + VISITS_PER_TOUCH * len(touches) if is_periodic or immovable > 1 else ENDLESS
+        MAX_VISITS + VISITS_PER_CONTACT * len(contacts) if is_periodic or immovable > 1 else ENDLESS
     )
-    if cluster.head.has_rods:
-        visits = ROD_STEPS * (ROUND_VISITS + 2 * len(touches))
-    if not _resolve_normals(cluster, visits):
+    if island.head.has_rods:
+        visits = ROD_STEPS * (ROUND_VISITS + 2 * len(contacts))
+    if not _resolve_normals(island, visits):
         return False
     first = 0.0
     for _ in range(FRICTION_SWEEPS):
         changed = 0.0
-        for touch in touches:
-            if touch.friction > 0.0 and cluster.head.has_rods:
-                changed = max(changed, _rub_with_rods(cluster, touch))
-            elif touch.friction > 0.0:
-                changed = max(changed, rub(members, touch))
+        for contact in contacts:
+            if contact.friction > 0.0 and island.head.has_rods:
+                changed = max(changed, _rub_with_rods(island, contact))
+            elif contact.friction > 0.0:
+                changed = max(changed, rub(members, contact))
         first = max(first, changed)
         if changed <= SOLVED * first:
             break
-    _turn_slips_back(cluster)
-    for touch in touches:
-        if touch.rolling_resistance > 0.0:
-            resist_rolling(members, touch)
+    _turn_slips_back(island)
+    for contact in contacts:
+        if contact.rolling_resistance > 0.0:
+            resist_rolling(members, contact)
     # Friction at one contact can close another.
-    return first == 0.0 or _resolve_normals(cluster, visits)
+    return first == 0.0 or _resolve_normals(island, visits)

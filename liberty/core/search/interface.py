@@ -171,5 +171,5 @@ def prefetch_disks(search: Search, upcoming: Upcoming, places: Table) -> None:
         if has_series(state):
             prefetch_series(state, disk)
             prefetch(state.bodies, disk, 0)
-            prefetch(state.exposed, disk, 0)
-            prefetch(state.exposures, disk, 0)  # its own row, if all are in one field
+            prefetch(state.target_ranges, disk, 0)
+            prefetch(state.field_targets, disk, 0)  # its own row, if all are in one field

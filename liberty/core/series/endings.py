@@ -7,9 +7,9 @@ from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.maths.axial import product, size_of
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
+from liberty.core.model.constraints import is_spring, strength_in_compression
 from liberty.core.model.forces import BELOW, DRAG, FORMULA, SPEED
-from liberty.core.model.links import is_spring, strength_in_compression
-from liberty.core.model.paths import exposures_of
+from liberty.core.model.paths import field_targets_of
 from liberty.core.model.state import CONTACT, ROPE, State
 from liberty.core.model.tolerances import CLEARLY, ROUNDOFF, TOUCHING
 from liberty.core.roots.finder import INSIDE, RootFinder
@@ -72,8 +72,8 @@ def _first_stop(
 ) -> float:
     """Of the speeds in a member's drags and formulas."""
     scratch, first = island.scratch[member.scratch :], INF
-    for exposure in exposures_of(state, member.disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, member.disk):
+        field = state.fields[target.field]
         rows = scratch_rows(field)
         if field.kind == FORMULA and not _uses_speed(program_of(state, field)):
             pass
@@ -85,22 +85,24 @@ def _first_stop(
 
 @inline
 def _on_table(finder: RootFinder, member: Record, order: int, step: float) -> float:
-    if member.grip == STUCK:
+    if member.table_state == STUCK:
         return _exit(finder, member.pulls, order - 2, step, member.deceleration * (1 + SURELY_GOES))
-    if member.grip == ON_RAIL:
+    if member.table_state == ON_RAIL:
         heading: Vector = member.heading
         for power in range(order):
             member.speeds[power] = dot(member.velocities[power].term, heading)
         return _stop(finder, member.speeds, order - 1, step)
-    return _stop(finder, member.speeds, order - 2, step) if member.grip == CURVING else INF
+    return _stop(finder, member.speeds, order - 2, step) if member.table_state == CURVING else INF
 
 
 @inline
-def _break(finder: RootFinder, link: Record, tensions: Table, last: int, step: float) -> float:
-    if link.breaks_at == INF:
+def _break(
+    finder: RootFinder, constraint: Record, tensions: Table, last: int, step: float
+) -> float:
+    if constraint.breaks_at == INF:
         return INF
-    pulled = _closing(finder, tensions, last, step, -1.0, link.breaks_at - tensions[0])
-    room = strength_in_compression(link) + tensions[0]
+    pulled = _closing(finder, tensions, last, step, -1.0, constraint.breaks_at - tensions[0])
+    room = strength_in_compression(constraint) + tensions[0]
     return min(pulled, _closing(finder, tensions, last, step, 1.0, room))
 
 
@@ -175,15 +177,15 @@ def _opening(
 
 @inline
 def _snap(
-    island: SeriesIsland, finder: RootFinder, link: Record, bond: Record, step: float
+    island: SeriesIsland, finder: RootFinder, constraint: Record, bond: Record, step: float
 ) -> float:
     """A rope that has just gone slack gets a tolerance, or rounding would snap it at once."""
     a, b, order = island.members[bond.a], island.members[bond.b], island.head.order
     bond.apart[order].term = b.positions[order].term - a.positions[order].term
-    share = _exit(finder, bond.apart, order, step, link.held)
+    share = _exit(finder, bond.apart, order, step, constraint.held)
     if share < INF and bond.is_tight:
-        rounding = TOUCHING * link.held + ROUNDOFF * (length(a.position) + length(b.position))
-        reach = max(length(bond.apart[0].term), link.held) + rounding
+        rounding = TOUCHING * constraint.held + ROUNDOFF * (length(a.position) + length(b.position))
+        reach = max(length(bond.apart[0].term), constraint.held) + rounding
         return _exit(finder, bond.apart, order, step, reach)
     return share
 
@@ -197,13 +199,13 @@ def first_ending(state: State, island: SeriesIsland, finder: RootFinder, step: f
             first = min(first, _first_stop(state, island, finder, member, step))
             first = min(first, _on_table(finder, member, head.order, step))
     for bond in bonds_in(island):
-        link, bond.ending = state.links[bond.link], INF
-        if is_spring(link) or (bond.is_taut and link.kind != CONTACT):
-            bond.ending = _break(finder, link, bond.tensions, head.order - 2, step)
+        constraint, bond.ending = state.constraints[bond.constraint], INF
+        if is_spring(constraint) or (bond.is_taut and constraint.kind != CONTACT):
+            bond.ending = _break(finder, constraint, bond.tensions, head.order - 2, step)
         if bond.side != 0.0 and bond.is_taut:
             first = min(first, _letting_go(island, finder, bond, step))
-        elif link.kind == ROPE:
-            first = min(first, _snap(island, finder, link, bond, step))
+        elif constraint.kind == ROPE:
+            first = min(first, _snap(island, finder, constraint, bond, step))
         if head.has_conditions and bond.piece != NONE:
             first = min(first, _opening(state, island, finder, bond, step))
         first = min(first, bond.ending)

@@ -82,7 +82,7 @@ def first_forces(state: State, island: SeriesIsland, time: Time) -> None:
 @inline
 def add_tables(island: SeriesIsland, k: int) -> None:
     for member in members_in(island):
-        if member.grip == CURVING:
+        if member.table_state == CURVING:
             add_friction(member, k)
 
 
@@ -115,7 +115,7 @@ def integrate(island: SeriesIsland, k: int) -> None:
 
 
 @inline
-def lead_of(head: Record, step: float) -> float:
+def travel_in(head: Record, step: float) -> float:
     """Roughly how far the members go in a step. It is never 0, so that a late force is not lost."""
     sizes, least = head.sizes, EPSILON * head.length
     return max(step * max(sizes[1], step * max(sizes[2], step * sizes[3])), least)
@@ -126,7 +126,7 @@ def is_converged(head: Record, step: float) -> bool:
     last = max(head.sizes[head.order - 1], step * head.sizes[head.order])
     for _ in range(head.order - 1):
         last *= step
-    return last <= TRUNCATION * lead_of(head, step)
+    return last <= TRUNCATION * travel_in(head, step)
 
 
 @outline

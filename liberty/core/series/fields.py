@@ -8,7 +8,7 @@ from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.devices import condition_of
 from liberty.core.model.forces import DRAG, FORMULA
-from liberty.core.model.paths import exposures_of
+from liberty.core.model.paths import field_targets_of
 from liberty.core.model.state import State
 from liberty.core.series.formulas import LOST, first_terms, next_terms
 from liberty.core.series.gathering import add_disk, add_fields, clear_island
@@ -59,8 +59,8 @@ def _force_of(field: Record, scratch: Table, k: int) -> Vector:
 @outline
 def add_own_fields(state: State, island: SeriesIsland, member: Record, k: int) -> None:
     head, scratch = island.head, island.scratch[member.scratch :]
-    for exposure in exposures_of(state, member.disk):
-        field, is_regular = state.fields[exposure.field], True
+    for target in field_targets_of(state, member.disk):
+        field, is_regular = state.fields[target.field], True
         if field.kind == DRAG:
             force = _drag(field, member, scratch, k)
         elif field.kind != FORMULA:
@@ -75,7 +75,7 @@ def add_own_fields(state: State, island: SeriesIsland, member: Record, k: int) -
                 member.noise += EPSILON * scratch[row].roundoff * member.inverse_mass
         add_pull(member, k, force * member.inverse_mass)
         if k == 0:
-            blame(head, member.disk, exposure.field, norm1(force) * member.inverse_mass, is_regular)
+            blame(head, member.disk, target.field, norm1(force) * member.inverse_mass, is_regular)
         scratch = scratch[scratch_rows(field) :]
 
 

@@ -3,14 +3,15 @@
 Beyond a table's end its last row is spoilt and the count goes on, so that all needs are known.
 """
 
+from liberty.core.constraining import roughness_of
 from liberty.core.constraints.friction import rolling_arms, sliding_arms, slip_response
-from liberty.core.constraints.islands import disks_of, links_of
+from liberty.core.constraints.islands import constraints_of, disks_of
 from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.linking import roughness_of
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import Separation, is_zero
+from liberty.core.model.constraints import constraint_shift, is_spring, turns_freely
 from liberty.core.model.devices import (
     condition_of,
     in_frame_of,
@@ -20,17 +21,16 @@ from liberty.core.model.devices import (
     velocity_of,
 )
 from liberty.core.model.forces import ATTRACTOR, CLOCK_TIME, DRAG, FORMULA, TABLE_FRICTION
-from liberty.core.model.links import is_spring, link_shift, turns_freely
 from liberty.core.model.outcomes import GOING, SHORT_OF_TERMS, UNFIT
 from liberty.core.model.paths import (
     angle_at,
     charges_of,
-    exposures_of,
+    field_targets_of,
     is_movable,
     is_present,
     path_at,
 )
-from liberty.core.model.state import CONTACT, GHOST, ROD, ROPE, State
+from liberty.core.model.state import CONTACT, PASS_THROUGH, ROD, ROPE, State
 from liberty.core.model.tolerances import roundoff_at, size_between
 from liberty.core.series.island import MOST_BONDS, SeriesIsland, bonds_in, members_in, scratch_rows
 from liberty.core.shapes.obstacles import acting_piece, rim_of, separation_of, shape_of
@@ -94,14 +94,14 @@ def add_fields(state: State, island: SeriesIsland, row: int, disk: int) -> None:
     """Takes in those that act on a member by itself."""
     head, member = island.head, island.members[row]
     member.scratch = head.scratch
-    for exposure in exposures_of(state, disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, disk):
+        field = state.fields[target.field]
         head.scratch += scratch_rows(field)
         head.has_fields |= field.kind in (DRAG, ATTRACTOR, FORMULA, TABLE_FRICTION)
         head.is_stirred |= field.varies
         head.is_varying |= field.kind == FORMULA
         if field.kind == ATTRACTOR:
-            _add_pair(island, row, head.members, exposure.field, field.strength, 0.0)
+            _add_pair(island, row, head.members, target.field, field.strength, 0.0)
             _add_member(island, NONE, field.vector, zero(field.vector))
         elif field.kind == TABLE_FRICTION and field.strength > 0.0:
             member.deceleration, head.has_table = member.deceleration + field.strength, True
@@ -110,7 +110,7 @@ def add_fields(state: State, island: SeriesIsland, row: int, disk: int) -> None:
 @inline
 def _add_attractions(world: World, island: SeriesIsland, row: int, disk: int) -> None:
     state = world.state
-    for own in exposures_of(state, disk):
+    for own in field_targets_of(state, disk):
         for other in charges_of(state, own):
             if not is_present(state, other.disk):
                 continue
@@ -162,10 +162,10 @@ def _add_device(world: World, island: SeriesIsland, bond: Record, member: Record
 
 
 @outline
-def _add_piece(world: World, island: SeriesIsland, bond: Record, link: Record) -> bool:
+def _add_piece(world: World, island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     """False if a series cannot follow it: a free piston, or the tip of a belt."""
     state, obstacles, disk = world.state, world.obstacles, island.members[bond.a]
-    bond.piece = acting_piece(state, obstacles, link.a, disk.position, link.piece)
+    bond.piece = acting_piece(state, obstacles, constraint.a, disk.position, constraint.piece)
     piece, bond.b = obstacles.pieces[bond.piece], island.head.members
     apart, patch = _patch_at(world, disk, piece)
     bond.first_line, bond.first_normal, bond.first_gap = -disk.position, apart.normal, apart.gap
@@ -186,20 +186,23 @@ def _add_piece(world: World, island: SeriesIsland, bond: Record, link: Record) -
 
 @inline
 def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
-    state, head, link = world.state, island.head, world.state.links[row]
+    state, head, constraint = world.state, island.head, world.state.constraints[row]
     bond = island.bonds[head.bonds]
-    bond.link, bond.piece, bond.frictions, bond.squeeze = row, NONE, 0, 1.0
-    bond.is_tight, bond.is_taut, bond.reach, bond.jolt = False, False, link.held, 0.0
-    bond.side = 1.0 if link.kind == ROPE else -1.0 if link.kind == CONTACT else 0.0
-    head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(link))
-    head.may_chatter |= bond.side != 0.0 or (link.kind == ROD and head.has_fields)
-    head.length = min(head.length, size_between(state, link.a, link.b))
-    bond.a, bond.shift = _member_for(world, island, link.a), zero(link.periods)
-    if link.piece != NONE:
-        return _add_piece(world, island, bond, link)
-    bond.b, bond.shift = _member_for(world, island, link.b), link_shift(state, link)
-    if link.kind == CONTACT:
-        bond.reach += state.motions[link.a].radius + state.motions[link.b].radius
+    bond.constraint, bond.piece, bond.frictions, bond.squeeze = row, NONE, 0, 1.0
+    bond.is_tight, bond.is_taut, bond.reach, bond.jolt = False, False, constraint.held, 0.0
+    bond.side = 1.0 if constraint.kind == ROPE else -1.0 if constraint.kind == CONTACT else 0.0
+    head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(constraint))
+    head.may_chatter |= bond.side != 0.0 or (constraint.kind == ROD and head.has_fields)
+    head.length = min(head.length, size_between(state, constraint.a, constraint.b))
+    bond.a, bond.shift = _member_for(world, island, constraint.a), zero(constraint.periods)
+    if constraint.piece != NONE:
+        return _add_piece(world, island, bond, constraint)
+    bond.b, bond.shift = (
+        _member_for(world, island, constraint.b),
+        constraint_shift(state, constraint),
+    )
+    if constraint.kind == CONTACT:
+        bond.reach += state.motions[constraint.a].radius + state.motions[constraint.b].radius
     return True
 
 
@@ -213,8 +216,8 @@ def _let_turn(state: State, member: Record) -> None:
 @inline
 def _add_frictions(world: World, island: SeriesIsland, bond: Record) -> None:
     state, a, b = world.state, island.members[bond.a], island.members[bond.b]
-    link, bond.first_friction = state.links[bond.link], island.head.frictions
-    sliding, rolling = roughness_of(world, link, bond.piece)
+    constraint, bond.first_friction = state.constraints[bond.constraint], island.head.frictions
+    sliding, rolling = roughness_of(world, constraint, bond.piece)
     if sliding + rolling > 0.0:
         _let_turn(state, a)
         _let_turn(state, b)
@@ -256,12 +259,12 @@ def gather_island(world: World, island: SeriesIsland) -> int:
     for row in range(found.disks):
         add_fields(state, island, row, int(world.island.disks[row]))
         _add_attractions(world, island, row, int(world.island.disks[row]))
-    for link in links_of(world.island):
+    for constraint in constraints_of(world.island):
         if head.members + 1 >= len(island.members):
-            head.members += found.links + 2
+            head.members += found.constraints + 2
             return SHORT_OF_TERMS
-        if state.links[link].kind != GHOST:
-            is_fit &= _add_bond(world, island, int(link))
+        if state.constraints[constraint].kind != PASS_THROUGH:
+            is_fit &= _add_bond(world, island, int(constraint))
     if _is_short(island):
         return SHORT_OF_TERMS
     for bond in bonds_in(island):

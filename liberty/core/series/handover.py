@@ -12,7 +12,7 @@ from liberty.core.maths.axial import turned
 from liberty.core.model.events import unpack
 from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_RODS, SHORT_OF_TERMS, UNFIT
 from liberty.core.model.paths import is_movable, on_series
-from liberty.core.response.cluster import members_of, touches_of
+from liberty.core.response.impact_island import contact_points_of, members_of
 from liberty.core.series.fields import own_pull
 from liberty.core.series.gathering import gather_island
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
@@ -60,36 +60,38 @@ class TaylorSolver(SeriesSolver):
 @inline
 def _after_impact(world: World, island: SeriesIsland) -> int:
     """An island that gets no series here is left to the event at the end of its empty segment."""
-    state, cluster, loop = world.state, world.cluster, world.loop
-    members, touches = members_of(cluster), touches_of(cluster)
+    state, impact_island, loop = world.state, world.impact_island, world.loop
+    members, contacts = members_of(impact_island), contact_points_of(impact_island)
     if loop.task == SETTLE:
         outcome = settle(world)
         if outcome != GOING:
             return outcome
-        loop.task, cluster.head.restarted = RESTART, 0
-    while cluster.head.restarted < len(members):
-        disk = members[cluster.head.restarted].disk
+        loop.task, impact_island.head.restarted = RESTART, 0
+    while impact_island.head.restarted < len(members):
+        disk = members[impact_island.head.restarted].disk
         if on_series(state, disk) and state.series[disk].duration == 0.0:
-            outcome = restart_island(world, island, disk, cluster.head.age)
+            outcome = restart_island(world, island, disk, impact_island.head.age)
             if outcome not in (GOING, UNFIT):
                 return outcome
-        cluster.head.restarted += 1
-    loop.task = SETTLE if judge_contacts(state, members, touches) else NO_TASK
+        impact_island.head.restarted += 1
+    loop.task = SETTLE if judge_contacts(state, members, contacts) else NO_TASK
     return GOING
 
 
 @inline
 def _reaction(world: World, island: SeriesIsland, row: int) -> tuple[float, Vector]:
     """At the very end of a series, where states are about to change, it is that of the start."""
-    state, link = world.state, world.state.links[row]
-    find_island(state, world.island, link.a if is_movable(state, link.a) else link.b)
-    outcome, force = gather_island(world, island), zero(link.periods)
+    state, constraint = world.state, world.state.constraints[row]
+    find_island(
+        state, world.island, constraint.a if is_movable(state, constraint.a) else constraint.b
+    )
+    outcome, force = gather_island(world, island), zero(constraint.periods)
     outcome = load_island(state, island) if outcome == GOING else outcome
     if outcome == SHORT_OF_TERMS:
         return np.nan, force
     for bond in bonds_in(island):
-        if bond.link == row and outcome in (GOING, BROKEN) and island.head.is_projected:
+        if bond.constraint == row and outcome in (GOING, BROKEN) and island.head.is_projected:
             for friction in frictions_at(island, bond):
                 force += (friction.centres * bond.is_taut) * turned(friction.impulse, bond.normal)
             return max(-bond.pull, 0.0) if bond.is_taut else 0.0, force
-    return link.force, force
+    return constraint.force, force

@@ -52,7 +52,7 @@ SERIES_MEMBER = record(
     stiffness="f8",  # the sums over its springs, each over its mass
     damping="f8",
     deceleration="f8",  # from tables
-    grip="i8",
+    table_state="i8",
     heading=VECTOR,
     is_rubbed="?",  # whether friction turns it
     torques=several(AXIAL_TERM, 4),  # over its inertia. These two only if it is rubbed.
@@ -63,7 +63,7 @@ SERIES_MEMBER = record(
 
 # A bond or a lasting contact.
 SERIES_BOND = record(
-    link="i8",
+    constraint="i8",
     a="i8",  # members
     b="i8",
     shift=VECTOR,

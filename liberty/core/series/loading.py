@@ -10,7 +10,13 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import no_spin, product, size_of
 from liberty.core.maths.clock import INF, is_same
 from liberty.core.maths.geometry import dot, is_zero, length, norm1
-from liberty.core.model.links import AS_BAD, is_rigid, is_spring, share_of_jolt, share_of_strength
+from liberty.core.model.constraints import (
+    AS_BAD,
+    is_rigid,
+    is_spring,
+    share_of_jolt,
+    share_of_strength,
+)
 from liberty.core.model.outcomes import BROKEN, GOING, SHORT_OF_TERMS, SINGULAR, UNFIT
 from liberty.core.model.paths import is_curving
 from liberty.core.model.springs import spring_stiffness
@@ -30,7 +36,7 @@ from liberty.core.series.reactions import constrain, factor_taut
 from liberty.core.series.springs import has_coincident_ends
 from liberty.core.series.states import excess_of, hold, sort_frictions
 from liberty.core.series.steady import NOISE, round_off_balance, round_off_reactions, without_noise
-from liberty.core.series.table import CURVING, NO_TABLE, choose_grip
+from liberty.core.series.table import CURVING, NO_TABLE, choose_table_state
 
 # A velocity that has fallen to this share of the terms of its series has stopped.
 STOPPED = 2.0**-48
@@ -84,23 +90,25 @@ def find_pace(state: State, island: SeriesIsland) -> None:
 
 
 @inline
-def _is_still_touching(island: SeriesIsland, bond: Record, link: Record) -> bool:
+def _is_still_touching(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     opening = dot(island.members[bond.b].velocity - island.members[bond.a].velocity, bond.normal)
-    return link.is_new or abs(opening) <= DISTURBED * island.head.pace
+    return constraint.is_new or abs(opening) <= DISTURBED * island.head.pace
 
 
 @inline
 def _find_tight(state: State, island: SeriesIsland) -> None:
     """A contact that has come deeper than it was is held at its new depth."""
     for bond in bonds_in(island):
-        link = state.links[bond.link]
-        if is_spring(link):
+        constraint = state.constraints[bond.constraint]
+        if is_spring(constraint):
             continue
-        beyond, size = measure(island, bond)[0], max(link.held, island.head.length)
+        beyond, size = measure(island, bond)[0], max(constraint.held, island.head.length)
         near = tightness(state.settings, size, island.members[bond.a].position)
-        bond.is_tight = link.kind == ROD or beyond >= -near
-        if link.kind == CONTACT:
-            bond.is_tight = beyond + link.held <= near and _is_still_touching(island, bond, link)
+        bond.is_tight = constraint.kind == ROD or beyond >= -near
+        if constraint.kind == CONTACT:
+            bond.is_tight = beyond + constraint.held <= near and _is_still_touching(
+                island, bond, constraint
+            )
             bond.reach += beyond if abs(beyond) > near else 0.0
         bond.is_taut = bond.is_tight
 
@@ -141,9 +149,12 @@ def _marks_jolted(state: State, island: SeriesIsland) -> bool:
     """Takes the bonds' `pull` for impulses. Of those beyond their strength, the worst break."""
     worst = 1.0
     for bond in bonds_in(island):
-        link, bond.ending = state.links[bond.link], 0.0  # for now, the share of its strength
-        if bond.is_taut and is_rigid(link):
-            bond.ending = share_of_jolt(link, bond.pull, inverse_masses(island, bond))
+        constraint, bond.ending = (
+            state.constraints[bond.constraint],
+            0.0,
+        )  # for now, the share of its strength
+        if bond.is_taut and is_rigid(constraint):
+            bond.ending = share_of_jolt(constraint, bond.pull, inverse_masses(island, bond))
         worst = max(worst, bond.ending)
     for bond in bonds_in(island):
         bond.ending = 0.0 if bond.ending > max(AS_BAD * worst, 1.0) else INF
@@ -207,7 +218,7 @@ def _is_locked(state: State, island: SeriesIsland) -> bool:
             most_inverse = max(most_inverse, member.inverse_mass)
     motion *= most_mass * most_inverse  # a light disk between heavy ones can take it all, briefly
     for bond in bonds_in(island):
-        accounted = forces + motion / state.links[bond.link].held
+        accounted = forces + motion / state.constraints[bond.constraint].held
         if bond.is_taut and bond.side >= 0.0 and abs(bond.pull) > LOCKED * accounted:
             return True
     return False
@@ -219,7 +230,7 @@ def _first_reactions(state: State, island: SeriesIsland) -> int:
     for member in members_in(island):
         if member.deceleration > 0.0 and is_zero(member.velocity):
             return UNFIT
-        member.grip = CURVING if member.deceleration > 0.0 else NO_TABLE
+        member.table_state = CURVING if member.deceleration > 0.0 else NO_TABLE
     add_tables(island, 0)
     sort_frictions(island, False)
     aim_constraints(island, 0)
@@ -243,7 +254,7 @@ def first_pulls(state: State, island: SeriesIsland) -> int:
         return _first_reactions(state, island)
     round_off_balance(island)
     for member in members_in(island):
-        choose_grip(member, head.length)
+        choose_table_state(member, head.length)
     return GOING
 
 
@@ -251,12 +262,12 @@ def first_pulls(state: State, island: SeriesIsland) -> int:
 def _marks_overloaded(state: State, island: SeriesIsland) -> bool:
     breaks = False
     for bond in bonds_in(island):
-        link = state.links[bond.link]
-        carries = bond.is_taut or (is_spring(link) and not bond.is_harmonic)
+        constraint = state.constraints[bond.constraint]
+        carries = bond.is_taut or (is_spring(constraint) and not bond.is_harmonic)
         bond.first_tension, bond.ending = bond.tensions[0] if carries else 0.0, INF
-        if link.kind != CONTACT and link.breaks_at < INF:
-            is_over = share_of_strength(link, bond.first_tension) >= 1.0
-            bond.ending = 0.0 if is_over or is_same(link.due, state.clock.now) else INF
+        if constraint.kind != CONTACT and constraint.breaks_at < INF:
+            is_over = share_of_strength(constraint, bond.first_tension) >= 1.0
+            bond.ending = 0.0 if is_over or is_same(constraint.due, state.clock.now) else INF
         breaks |= bond.ending == 0.0
     return breaks
 
@@ -272,7 +283,10 @@ def _put_on_constraints(state: State, island: SeriesIsland) -> int:
 
 @outline
 def load_island(state: State, island: SeriesIsland) -> int:
-    """Comes after `gather_island`. If it returns BROKEN, links that end have an `ending` of 0."""
+    """Comes after `gather_island`.
+
+    If it returns BROKEN, constraints that end have an `ending` of 0.
+    """
     head = island.head
     for member in members_in(island):
         if head.has_fields and member.inverse_mass > 0.0:
@@ -298,12 +312,12 @@ def stiff_below(state: State, island: SeriesIsland) -> float:
             pace = min(pace, forced_tick(state, member.disk, slop))
         pace = min(pace, squeezing_time(slop, length(member.velocity)))
     for bond in bonds_in(island):
-        link, a, b = state.links[bond.link], members[bond.a], members[bond.b]
-        if is_spring(link):
-            stretch = length((b.position - a.position) + bond.shift) - link.length
+        constraint, a, b = state.constraints[bond.constraint], members[bond.a], members[bond.b]
+        if is_spring(constraint):
+            stretch = length((b.position - a.position) + bond.shift) - constraint.length
             for end in (a, b):
-                end.stiffness += spring_stiffness(link, stretch) * end.inverse_mass
-                end.damping += link.damping * end.inverse_mass
+                end.stiffness += spring_stiffness(constraint, stretch) * end.inverse_mass
+                end.damping += constraint.damping * end.inverse_mass
             springs += 1
     for bond in bonds_in(island):
         a, b = members[bond.a], members[bond.b]

@@ -13,7 +13,7 @@ from liberty.core.model.forces import ATTRACTOR
 from liberty.core.model.paths import (
     applied_motion,
     charges_of,
-    exposures_of,
+    field_targets_of,
     is_movable,
     is_present,
     path_at,
@@ -59,11 +59,11 @@ def _write_energy(
     state: State, island: SeriesIsland, places: Table, time: Time, out: Table
 ) -> None:
     total = (0.0, 0.0)
-    for own in state.exposures:
+    for own in state.field_targets:
         if is_present(state, own.disk):
             when = time_of_energy(state, own.disk, time)
             places[own.disk].term = position_at(state, own.disk, when)
-    for own in state.exposures:
+    for own in state.field_targets:
         if is_present(state, own.disk) and is_movable(state, own.disk):
             total = add_to(total, _energy_of(state, island, places, own, time))
     out[0, 0] = total[0] + total[1]
@@ -73,7 +73,7 @@ def _write_energy(
 def _pull_on(state: State, island: SeriesIsland, places: Table, disk: int, time: Time) -> Vector:
     path, inverse_mass = path_at(state, disk, time), state.motions[disk].inverse_mass
     pull = own_pull(state, island, disk, path.position, path.velocity, time[0])
-    for own in exposures_of(state, disk):
+    for own in field_targets_of(state, disk):
         for other in charges_of(state, own):
             if other.disk != disk and is_present(state, other.disk):
                 apart = places[other.disk].term - path.position
@@ -94,7 +94,7 @@ def _write_pulls(state: State, island: SeriesIsland, places: Table, time: Time, 
         pull = zero(state.settings.gravity)
         if disk >= len(state.motions) or state.status[disk].mode == ABSENT:
             pull = pull * np.nan
-        elif len(exposures_of(state, disk)) and is_movable(state, disk):
+        elif len(field_targets_of(state, disk)) and is_movable(state, disk):
             pull = _pull_on(state, island, places, disk, time)
         put(out[disk], 0, pull)
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from liberty.core.constraining import break_bond, end_constraint, entries_to_break
 from liberty.core.constraints.islands import disks_of, find_island
 from liberty.core.language import NONE, Record, inline, outline
-from liberty.core.linking import break_bond, end_link, entries_to_break
 from liberty.core.log.writer import has_room
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import norm1
@@ -26,13 +26,13 @@ from liberty.core.model.tolerances import TOUCHING, size_of_disk
 from liberty.core.progress import (
     AT_SINGULARITY,
     NO_PROGRESS,
-    is_cramped,
     is_crowded,
+    is_zeno,
     shrinks_without_end,
     stalls,
 )
 from liberty.core.series.endings import first_ending
-from liberty.core.series.expansion import expand, integrate, lead_of
+from liberty.core.series.expansion import expand, integrate, travel_in
 from liberty.core.series.gathering import gather_island
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in
 from liberty.core.series.loading import DISTURBED, first_pulls, load_island, stiff_below
@@ -53,7 +53,7 @@ BRIEF = 8.0
 # A unit in which the terms overflow shrinks by this factor, but not below the least.
 SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
 # A segment is small if it takes its disks less than this share of their size. With contacts or
-# ropes, which ticks can take over, it is cramped if their usual pace would take them the second.
+# ropes, which ticks can take over, it is Zeno if their usual pace would take them the second.
 # It then counts for so many impacts, which cost as much.
 SMALL, TOO_BRIEF, SEGMENT_COUNT = 2.0**-4, 2.0**-12, 8
 # Beyond this, a position leaves no room for the terms of its series.
@@ -104,25 +104,27 @@ def _exact_step(world: World, island: SeriesIsland, step: float) -> float:
 
 @outline
 def _end_marked(world: World, island: SeriesIsland) -> int:
-    """Ends the links whose `ending` is 0. Returns BROKEN, unless the log is short of room.
+    """Ends the constraints whose `ending` is 0. Returns BROKEN, unless the log is short of room.
 
     Ends that touch are being pulled apart. Left unresolved, they could meet by rounding, and sticky
     ones would join and break without end.
     """
     state, entries = world.state, 2 * island.head.members
     for bond in bonds_in(island):
-        entries += entries_to_break(state, state.links[bond.link]) if bond.ending == 0.0 else 0
+        entries += (
+            entries_to_break(state, state.constraints[bond.constraint]) if bond.ending == 0.0 else 0
+        )
     if not has_room(world.log, entries):
         return SHORT_OF_LOG
     for member in members_in(island):
         if island.head.is_projected and member.inverse_mass > 0.0:
             write_motion(world, member)
     for bond in bonds_in(island):
-        tally(world, state.links[bond.link], -bond.jolt, 0.0)
+        tally(world, state.constraints[bond.constraint], -bond.jolt, 0.0)
         if bond.ending == 0.0 and bond.side < 0.0:
-            end_link(world, bond.link)
+            end_constraint(world, bond.constraint)
         elif bond.ending == 0.0:
-            break_bond(world, bond.link)
+            break_bond(world, bond.constraint)
     world.loop.serial += 1
     for member in members_in(island):
         if member.inverse_mass > 0.0:
@@ -167,10 +169,10 @@ def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -
 @inline
 def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
     """One that follows a segment which has run to its end."""
-    state, travel = world.state, lead_of(head, step)
-    cramped = head.is_cut and is_cramped(state.settings, head.length, travel)
+    state, travel = world.state, travel_in(head, step)
+    is_zeno_event = head.is_cut and is_zeno(state.settings, head.length, travel)
     is_brief = head.may_chatter and step * head.unit * head.pace < TOO_BRIEF * head.length
-    if stalls(world, disk, NONE, SEGMENT_COUNT if is_brief else int(cramped)):
+    if stalls(world, disk, NONE, SEGMENT_COUNT if is_brief else int(is_zeno_event)):
         return RATTLING
     if head.has_fields or head.pairs:
         is_small = travel < SMALL * size_of_disk(state, disk)

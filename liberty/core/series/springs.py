@@ -4,7 +4,7 @@ from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.maths.axial import planar_spin, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length, norm1
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import LINEAR, State
 from liberty.core.series.formulas import LOST
 from liberty.core.series.island import SeriesIsland, add_pull, bonds_in
@@ -12,20 +12,20 @@ from liberty.core.series.recurrences import along, quotient, scaled, square_root
 
 
 @inline
-def _is_coincident(island: SeriesIsland, bond: Record, link: Record) -> bool:
+def _is_coincident(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     """Whether the direction of a spring is lost in rounding."""
-    size = norm1(island.members[bond.a].position) + link.length + island.head.length
+    size = norm1(island.members[bond.a].position) + constraint.length + island.head.length
     return not bond.distances[0] > LOST * size
 
 
 @inline
-def _is_harmonic(island: SeriesIsland, bond: Record, link: Record) -> bool:
+def _is_harmonic(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     """Whether a spring's force is just k times the line between its ends, even where they meet.
 
     From there they part along their relative velocity, so all of that is damped.
     """
-    is_bare = link.kind == LINEAR and link.length == 0.0 and link.breaks_at == INF
-    return is_bare and (link.damping == 0.0 or _is_coincident(island, bond, link))
+    is_bare = constraint.kind == LINEAR and constraint.length == 0.0 and constraint.breaks_at == INF
+    return is_bare and (constraint.damping == 0.0 or _is_coincident(island, bond, constraint))
 
 
 @inline
@@ -36,21 +36,21 @@ def _pull_together(island: SeriesIsland, bond: Record, k: int, force: Vector) ->
 
 
 @inline
-def _spring_tension(link: Record, bond: Record, rate: float, k: int) -> float:
+def _spring_tension(constraint: Record, bond: Record, rate: float, k: int) -> float:
     distances = bond.distances
-    stretch = distances[k] - (link.length if k == 0 else 0.0)
-    if link.kind != LINEAR:
+    stretch = distances[k] - (constraint.length if k == 0 else 0.0)
+    if constraint.kind != LINEAR:
         bond.strains[k] = quotient(stretch, distances, bond.strains, k)
         bond.eased[k] = quotient(bond.strains[k], distances, bond.eased, k)
-        stretch = link.length * link.length * bond.eased[k]
-    return link.stiffness * stretch + link.damping * (rate * distances[k + 1])
+        stretch = constraint.length * constraint.length * bond.eased[k]
+    return constraint.stiffness * stretch + constraint.damping * (rate * distances[k + 1])
 
 
 @inline
-def _turning_force(link: Record, bond: Record, k: int) -> Vector:
+def _turning_force(constraint: Record, bond: Record, k: int) -> Vector:
     """On b."""
     bond.squares[k] = squared(bond.apart, k, 0)
-    bond.leverages[k] = quotient(0.0 if k else link.torque, bond.squares, bond.leverages, k)
+    bond.leverages[k] = quotient(0.0 if k else constraint.torque, bond.squares, bond.leverages, k)
     line = scaled(bond.leverages, bond.apart, k) + bond.leverages[k] * bond.apart[0].term
     return turned(planar_spin(line, 1.0), line)
 
@@ -62,9 +62,9 @@ def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
     if k == 0:
         apart[0].term = (b[0].term - a[0].term) + bond.shift
         bond.distances[0] = length(apart[0].term)
-        bond.is_harmonic = _is_harmonic(island, bond, state.links[bond.link])
+        bond.is_harmonic = _is_harmonic(island, bond, state.constraints[bond.constraint])
     apart[k + 1].term = b[k + 1].term - a[k + 1].term
-    if is_spring(state.links[bond.link]):
+    if is_spring(state.constraints[bond.constraint]):
         bond.distances[k + 1] = square_root(squared(apart, k + 1, 0), bond.distances, k + 1)
 
 
@@ -75,14 +75,14 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
     for bond in bonds_in(island):
         _measure(state, island, bond, k)
     for bond in bonds_in(island):
-        link, apart = state.links[bond.link], bond.apart
-        if link.torque != 0.0:
-            _pull_together(island, bond, k, -_turning_force(link, bond, k))
+        constraint, apart = state.constraints[bond.constraint], bond.apart
+        if constraint.torque != 0.0:
+            _pull_together(island, bond, k, -_turning_force(constraint, bond, k))
         if bond.is_harmonic:
-            damping = (link.damping * rate) * apart[k + 1].term
-            _pull_together(island, bond, k, link.stiffness * apart[k].term + damping)
-        elif is_spring(link):
-            bond.tensions[k] = _spring_tension(link, bond, rate, k)
+            damping = (constraint.damping * rate) * apart[k + 1].term
+            _pull_together(island, bond, k, constraint.stiffness * apart[k].term + damping)
+        elif is_spring(constraint):
+            bond.tensions[k] = _spring_tension(constraint, bond, rate, k)
             force = along(bond.tensions[k], bond.distances, apart, bond.factors, k)
             _pull_together(island, bond, k, force)
 
@@ -90,7 +90,11 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
 @inline
 def has_coincident_ends(state: State, island: SeriesIsland) -> bool:
     for bond in bonds_in(island):
-        link = state.links[bond.link]
-        if is_spring(link) and not bond.is_harmonic and _is_coincident(island, bond, link):
+        constraint = state.constraints[bond.constraint]
+        if (
+            is_spring(constraint)
+            and not bond.is_harmonic
+            and _is_coincident(island, bond, constraint)
+        ):
             return True
     return False

@@ -90,7 +90,7 @@ def _mends_friction(island: SeriesIsland, bond: Record, friction: Record, noise:
 def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: float) -> bool:
     """A new contact may pull, to take out the rebound that is left out."""
     for bond in bonds_in(island):
-        may_pull = bond.side == 0.0 or (is_impulse and state.links[bond.link].is_new)
+        may_pull = bond.side == 0.0 or (is_impulse and state.constraints[bond.constraint].is_new)
         if bond.is_tight and not may_pull and _mends_side(island, bond, noise):
             return True
     for bond in bonds_in(island):

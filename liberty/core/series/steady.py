@@ -9,7 +9,7 @@ from liberty.core.model.state import State
 from liberty.core.model.tolerances import CLEARLY, slop_for
 from liberty.core.roots.closed_forms import parabola_closing
 from liberty.core.series.endings import slip_to_lose
-from liberty.core.series.expansion import lead_of
+from liberty.core.series.expansion import travel_in
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, members_in
 from liberty.core.series.states import slip_beyond_aim
 
@@ -138,7 +138,7 @@ def comes_to_rest(state: State, island: SeriesIsland, step: float) -> bool:
     """Whether all that is left is rounding about an equilibrium. If so, it takes that out."""
     head, drift = island.head, _drift_of(island)
     size = travel = steady = varying = 0.0
-    is_lively = lead_of(head, step) > head.length and is_zero(drift)
+    is_lively = travel_in(head, step) > head.length and is_zero(drift)
     if head.is_stirred or (is_lively and not (head.has_table or head.rigid)):
         return False
     for friction in island.frictions[: head.frictions]:

@@ -10,13 +10,13 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import EPSILON, INF, after
 from liberty.core.maths.geometry import norm1
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.forces import BELOW, DIVIDE, EXP, FORMULA, LOGISTIC
-from liberty.core.model.links import is_spring
-from liberty.core.model.paths import exposures_of, position_at
+from liberty.core.model.paths import field_targets_of, position_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CLEARLY, slop_between
 from liberty.core.series.constraints import MET, worst_stretch
-from liberty.core.series.expansion import add_tables, first_forces, is_converged, lead_of
+from liberty.core.series.expansion import add_tables, first_forces, is_converged, travel_in
 from liberty.core.series.fields import (
     add_attractions,
     add_own_fields,
@@ -100,8 +100,8 @@ def _condition_step(program: Table, scratch: Table, last: int, step: float) -> f
 def _stayed_in_room(state: State, island: SeriesIsland, member: Record) -> bool:
     """Of its formulas' operands, once they have been worked out at the step's end."""
     scratch, stayed = island.scratch[member.scratch :], True
-    for exposure in exposures_of(state, member.disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, member.disk):
+        field = state.fields[target.field]
         for index in range(field.count if field.kind == FORMULA else 0):
             own, operation = scratch[index], program_of(state, field)[index]
             if own.room < INF:
@@ -114,12 +114,12 @@ def _stayed_in_room(state: State, island: SeriesIsland, member: Record) -> bool:
 @inline
 def _own_fields_step(state: State, island: SeriesIsland, member: Record, step: float) -> float:
     head, scratch = island.head, island.scratch[member.scratch :]
-    for exposure in exposures_of(state, member.disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, member.disk):
+        field = state.fields[target.field]
         if field.kind == FORMULA:
             own = _formula_step(program_of(state, field), scratch, head.order - 2, step)
             if own < step:
-                step, head.disk, head.field = own, member.disk, exposure.field
+                step, head.disk, head.field = own, member.disk, target.field
         scratch = scratch[scratch_rows(field) :]
     return step
 
@@ -134,8 +134,8 @@ def regular_step(state: State, island: SeriesIsland, step: float) -> float:
     for pair in pairs_in(island):
         step = _within(pair.squares, last, APPROACH * pair.squares[0], step)
     for bond in bonds_in(island):
-        link = state.links[bond.link]
-        if is_spring(link) and not bond.is_harmonic:
+        constraint = state.constraints[bond.constraint]
+        if is_spring(constraint) and not bond.is_harmonic:
             step = _within(bond.distances, last, APPROACH * bond.distances[0], step)
         if island.head.has_conditions and bond.piece != NONE:
             step = _condition_step(
@@ -149,7 +149,7 @@ def rail_step(island: SeriesIsland, step: float) -> float:
     """A sideways pull f would turn a disk's heading by at most f over the deceleration."""
     head = island.head
     for member in members_in(island):
-        while member.grip == ON_RAIL:
+        while member.table_state == ON_RAIL:
             across = speed = 0.0
             for k in range(head.order - 2, -1, -1):
                 across = across * step + sideways(member, k)
@@ -222,7 +222,7 @@ def _agrees(head: Record, member: Record, step: float) -> bool:
     error: Vector = member.pulls[0].term - member.last_pull
     excess = norm1(error) - (AGREEMENT * member.strain + 16.0 * member.noise)
     lever = step * head.unit / head.order
-    room = 4.0 * EPSILON * (lead_of(head, step) + norm1(member.position))
+    room = 4.0 * EPSILON * (travel_in(head, step) + norm1(member.position))
     return excess * lever * lever <= room
 
 

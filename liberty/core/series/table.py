@@ -9,7 +9,7 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.series.recurrences import norm
 
-# A member's `grip`.
+# A member's `friction_impulse`.
 NO_TABLE = 0
 STUCK = 1
 ON_RAIL = 2
@@ -36,19 +36,19 @@ def sideways(member: Record, k: int) -> float:
 
 
 @outline
-def choose_grip(member: Record, scale: float) -> None:
+def choose_table_state(member: Record, scale: float) -> None:
     """Comes after the first terms of all other forces. `scale` is the scene's smallest radius."""
     speed, pull, deceleration = length(member.velocity), member.pulls[0].term, member.deceleration
     if deceleration == 0.0:
-        member.grip = NO_TABLE
+        member.table_state = NO_TABLE
     elif speed > 0.0:
         member.heading = member.velocity / speed
         is_slow = speed * speed <= 4.0 * deceleration * rail_room(member, scale)
-        member.grip = ON_RAIL if is_slow or sideways(member, 0) == 0.0 else CURVING
+        member.table_state = ON_RAIL if is_slow or sideways(member, 0) == 0.0 else CURVING
     elif length(pull) > deceleration * (1.0 + GOES):
-        member.grip, member.heading = ON_RAIL, pull / length(pull)
+        member.table_state, member.heading = ON_RAIL, pull / length(pull)
     else:
-        member.grip = STUCK
+        member.table_state = STUCK
 
 
 @outline
@@ -65,7 +65,7 @@ def add_friction(member: Record, k: int) -> None:
 @inline
 def acceleration_of(member: Record, k: int) -> Vector:
     pull = member.pulls[k].term
-    if member.grip == ON_RAIL:
+    if member.table_state == ON_RAIL:
         along = dot(pull, member.heading) - (member.deceleration if k == 0 else 0.0)
         return along * member.heading
-    return zero(pull) if member.grip == STUCK else pull
+    return zero(pull) if member.table_state == STUCK else pull

@@ -8,9 +8,9 @@ from liberty.core.changes import (
     change_spin,
     change_velocity,
 )
+from liberty.core.constraining import exact_mode
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.linking import exact_mode
 from liberty.core.log.entries import (
     ANGLE_TERM,
     BOND_LOAD,
@@ -25,7 +25,7 @@ from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, NEVER, after
 from liberty.core.maths.geometry import is_zero
 from liberty.core.maths.polynomials import ORDER
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.paths import angle_at, velocity_at
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in
 from liberty.core.tally import tally
@@ -97,20 +97,22 @@ def _write_member(world: World, head: Record, member: Record, step: float) -> No
 @inline
 def _write_bond(world: World, head: Record, bond: Record, step: float) -> None:
     """A spring's force and energy follow from its ends. Those of a rod or rope are logged."""
-    state, link = world.state, world.state.links[bond.link]
-    link.force, link.kick, link.is_new = -bond.first_tension, 0.0, False
-    tally(world, link, -bond.jolt, 0.0)
-    link.rigid_below = head.stiff_below if is_spring(link) else 0.0
-    link.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
-    if link.bond == NONE or (is_spring(link) and state.loads[link.bond].energy == 0.0):
+    state, constraint = world.state, world.state.constraints[bond.constraint]
+    constraint.force, constraint.kick, constraint.is_new = -bond.first_tension, 0.0, False
+    tally(world, constraint, -bond.jolt, 0.0)
+    constraint.rigid_below = head.stiff_below if is_spring(constraint) else 0.0
+    constraint.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
+    if constraint.bond == NONE or (
+        is_spring(constraint) and state.loads[constraint.bond].energy == 0.0
+    ):
         return
-    change_load(world, BOND_LOAD, link.bond, bond.first_tension, 0.0)
+    change_load(world, BOND_LOAD, constraint.bond, bond.first_tension, 0.0)
     scale, last = 1.0, head.order - 2 if bond.is_taut else 0
     for power in range(1, last + 1, 2):
         odd = bond.tensions[power] * (scale * step)
         scale *= step * step
         even = bond.tensions[power + 1] * scale if power < last else 0.0
-        change_load(world, TENSION_TERMS, link.bond, odd, even)
+        change_load(world, TENSION_TERMS, constraint.bond, odd, even)
 
 
 @outline

@@ -27,7 +27,8 @@ def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
 
 def describe_traits(draft: Draft, disk: int, traits: Mapping[str, Any]) -> None:
     """Changes some of what `describe_bodies` and `describe_sizes` have written."""
-    draft.replace("bodies", draft.tables["bodies"])  # a chapter's roster may hold these rows
+    # A chapter's `grown_tables` may hold these rows.
+    draft.replace("bodies", draft.tables["bodies"])
     body, motion = draft.change("bodies")[disk], draft.change("motions")[disk]
     for name in traits.keys() & {"mass", *MATERIAL}:
         body[name] = traits[name]

@@ -29,8 +29,8 @@ from liberty.scene.plan import Plan
 
 # Impacts after less travel than this share of the smallest radius count toward a stall. A piston
 # never gives way, so with one there is no need to wait as long.
-CRAMPED, CRAMPED_BY_PISTON = 1e-6, 1e-4
-MOST_CRAMPED = 2**20
+ZENO_TRAVEL, ZENO_TRAVEL_BY_PISTON = 1e-6, 1e-4
+MOST_ZENO_EVENTS = 2**20
 # A scene of point particles takes this share of its size for its smallest radius.
 POINT_SHARE = 0.01
 
@@ -68,15 +68,15 @@ def derive_settings(tables: Tables, present: Table) -> None:
     movable, settings.absorbs = present[~is_fixed], tables["devices"]["absorbs"].any()
     has_piston = tables["motions"]["velocity"][present[is_fixed]].any()
     has_piston = has_piston or pieces["sway"][~pieces["is_gate"]].any()
-    settings.cramped = settings.length * max(
-        CRAMPED_BY_PISTON if has_piston else CRAMPED, CREEP * settings.max_overlap
+    settings.zeno_travel = settings.length * max(
+        ZENO_TRAVEL_BY_PISTON if has_piston else ZENO_TRAVEL, CREEP * settings.max_overlap
     )
     # A heavy disk that squeezes a light one turns back within π·√(mass ratio) impacts.
-    mobilities = tables["devices"]["inverse_mass"]
-    masses = np.append(bodies["mass"][movable], 1 / mobilities[mobilities > 0])
+    inverse_masses = tables["devices"]["inverse_mass"]
+    masses = np.append(bodies["mass"][movable], 1 / inverse_masses[inverse_masses > 0])
     turning = 4 * math.sqrt(masses.max() / masses.min()) if len(masses) else 0
-    settings.most_cramped = MOST_CRAMPED + 16 * len(masses) + int(min(turning, 2.0**40))
-    settings.is_plain = (
+    settings.most_zeno_events = MOST_ZENO_EVENTS + 16 * len(masses) + int(min(turning, 2.0**40))
+    settings.has_simple_impacts = (
         settings.degree <= 2
         and len(tables["turns"]) == 0
         and np.isnan(bodies["restitution"][movable]).all()
@@ -105,7 +105,7 @@ class Draft:
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
         self.loaded: list[Table] = []  # bonds that have come or gone
-        self.new_bonds: list[Table] = []  # the links of those that have come
+        self.new_bonds: list[Table] = []  # the constraints of those that have come
         self.arrived: list[int] = []  # obstacles whose overlaps are to be checked
         self.moved: list[Table] = []  # devices
         clock = self.change("clock")[0]

@@ -10,11 +10,16 @@ from typing import Any
 import numpy as np
 
 from liberty.core.language import NONE, Table
-from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, GHOST, HELD, is_lasting
-from liberty.engine.drafting import devices, disks, linking
+from liberty.core.model.state import ABSENT, CONTACT, FIXED, FREE, HELD, PASS_THROUGH, is_lasting
+from liberty.engine.drafting import constraining, devices, disks
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.drafting.fields import disks_in
-from liberty.engine.drafting.modes import disturb_attractions, expose, has_attraction, set_fields
+from liberty.engine.drafting.modes import (
+    apply_fields_to,
+    disturb_attractions,
+    has_attraction,
+    set_fields,
+)
 from liberty.engine.drafting.pieces import add_pieces, drop_pieces, pieces_of
 from liberty.engine.working import blank
 from liberty.errors import SceneError
@@ -23,13 +28,13 @@ from liberty.scene.plan import Floats, Ids, Point, traits_set
 # These change only the course of things, so the settings that follow from what there is still hold.
 STEERING = ("kick", "place", "set_force", "move_obstacle")
 
-add_bonds = linking.add_bonds
+add_bonds = constraining.add_bonds
 
 
 def add_disks(draft: Draft, ids: Ids) -> None:
     known = draft.count
     disks.add_disks(draft, ids)
-    expose(draft, ids, known)
+    apply_fields_to(draft, ids, known)
 
 
 def add_obstacle(draft: Draft, id: int) -> None:
@@ -60,8 +65,8 @@ def _recount_charges(draft: Draft) -> None:
 
 def _disturb_those_on(draft: Draft, rows: Table, lets_go: bool) -> None:
     if is_lasting(draft.tables):
-        change = linking.drop_links if lets_go else linking.disturb_ends
-        change(draft, np.isin(draft.tables["links"]["piece"], rows))
+        change = constraining.drop_constraints if lets_go else constraining.disturb_ends
+        change(draft, np.isin(draft.tables["constraints"]["piece"], rows))
         if draft.tables["pieces"]["is_belt"][rows].any():
             _disturb_held(draft)
 
@@ -99,18 +104,20 @@ def place(
     draft.is_recast |= FIXED in draft.modes[ids].tolist()
     draft.disturb(ids)
     if lasts:
-        own = linking.links_of(draft, ids)
-        linking.disturb_ends(draft, own)
+        own = constraining.constraints_of(draft, ids)
+        constraining.disturb_ends(draft, own)
         if position is not None:
-            linking.drop_links(draft, own & (draft.tables["links"]["kind"] == CONTACT))
+            constraining.drop_constraints(
+                draft, own & (draft.tables["constraints"]["kind"] == CONTACT)
+            )
     if position is not None:
         disks.put(draft, ids, np.broadcast_to(position, (len(ids), draft.plan.dimensions)))
         if lasts:
-            linking.retie(draft, ids)
+            constraining.retie(draft, ids)
     if velocity is not None:
         draft.change("motions")["velocity"][ids] = velocity
         if lasts:
-            draft.change("contact_states")["push"][ids] = 0.0
+            draft.change("contact_states")["split_velocity"][ids] = 0.0
 
 
 def set_force(draft: Draft, disk: int, force: Floats) -> None:
@@ -128,10 +135,12 @@ def set_disk(draft: Draft, disk: int, **values: Any) -> None:
     is_refitted, draft.is_loggable = radius != old_radius or is_fixed != was_fixed, False
     draft.disturb(ids)
     if lasts:
-        own = linking.links_of(draft, ids)
-        linking.disturb_ends(draft, own)
+        own = constraining.constraints_of(draft, ids)
+        constraining.disturb_ends(draft, own)
         if is_refitted:
-            linking.drop_links(draft, own & (draft.tables["links"]["kind"] == CONTACT))
+            constraining.drop_constraints(
+                draft, own & (draft.tables["constraints"]["kind"] == CONTACT)
+            )
 
     disks.describe_traits(draft, disk, traits)
     if is_fixed != was_fixed:
@@ -143,9 +152,9 @@ def set_disk(draft: Draft, disk: int, **values: Any) -> None:
     disks.renew_drive(draft, disk)
     set_fields(draft, draft.field_ids)
     if lasts:
-        linking.roughen(draft, linking.links_of(draft, ids))
+        constraining.roughen(draft, constraining.constraints_of(draft, ids))
         if is_refitted:
-            linking.refit(draft, ids)
+            constraining.refit(draft, ids)
     # A disk that was fixed may lie anywhere among obstacles and other fixed disks.
     if radius > old_radius or (was_fixed and not is_fixed):
         draft.placed.append(ids)
@@ -182,7 +191,7 @@ def set_friction(draft: Draft, friction: float) -> None:
     draft.change("settings")["friction"], draft.is_loggable = friction, False
     if friction > 0:
         draft.use("turns")
-    linking.roughen(draft, draft.tables["links"]["a"] != NONE)
+    constraining.roughen(draft, draft.tables["constraints"]["a"] != NONE)
 
 
 def remove(draft: Draft, disk: int | Ids) -> None:
@@ -195,16 +204,19 @@ def remove(draft: Draft, disk: int | Ids) -> None:
     disturb_attractions(draft)
     _recount_charges(draft)
     if is_lasting(draft.tables):
-        linking.drop_links(draft, linking.links_of(draft, ids))
+        constraining.drop_constraints(draft, constraining.constraints_of(draft, ids))
 
 
 def cut(draft: Draft, bond: int) -> None:
     """A bond that has already broken, or gone with its disk, stays so."""
-    links, draft.is_loggable = draft.tables["links"], False  # no entry tells of ghosts
-    chosen = links["bond"] == bond
-    ends = linking.movable_ends(draft, links[chosen])
-    ghosts = (links["kind"] == GHOST) & (np.isin(links["a"], ends) | np.isin(links["b"], ends))
-    linking.drop_links(draft, chosen | ghosts)
+    # No entry tells of pass-through constraints.
+    constraints, draft.is_loggable = draft.tables["constraints"], False
+    chosen = constraints["bond"] == bond
+    ends = constraining.movable_ends(draft, constraints[chosen])
+    pass_throughs = (constraints["kind"] == PASS_THROUGH) & (
+        np.isin(constraints["a"], ends) | np.isin(constraints["b"], ends)
+    )
+    constraining.drop_constraints(draft, chosen | pass_throughs)
 
 
 def _present(draft: Draft, disk: int | Ids) -> Ids:

@@ -7,7 +7,7 @@ import numpy as np
 
 from liberty.core.language import Table, table
 from liberty.core.model import forces
-from liberty.core.model.forces import EXPOSED, EXPOSURE, FORCE_FIELD, OPERATION
+from liberty.core.model.forces import FIELD_TARGET, FORCE_FIELD, OPERATION, TARGET_RANGE
 from liberty.core.model.state import ABSENT, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.errors import SceneError
@@ -31,17 +31,20 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
     """All that the state says of these fields, for the disks that have been added."""
     ids = list(ids)
     fields, operations = table(FORCE_FIELD[plan.dimensions], len(ids), id=ids), list[Any]()
-    exposures, charges = [table(EXPOSURE, 0)], [table(EXPOSURE, 0)]
+    field_targets, charges = [table(FIELD_TARGET, 0)], [table(FIELD_TARGET, 0)]
     for row, number in enumerate(ids):
         field = plan.fields[number]
         for name, value in _description(field, operations).items():
             fields[name][row] = value
-        exposures.append(_exposures(plan, number, tables))
-        exposures[-1]["field"] = row
+        field_targets.append(_field_targets(plan, number, tables))
+        field_targets[-1]["field"] = row
         if isinstance(field, Attraction):
-            fields["first"][row], fields["count"][row] = sum(map(len, charges)), len(exposures[-1])
-            charges.append(exposures[-1])
-    by_disk = _joined(exposures)
+            fields["first"][row], fields["count"][row] = (
+                sum(map(len, charges)),
+                len(field_targets[-1]),
+            )
+            charges.append(field_targets[-1])
+    by_disk = _joined(field_targets)
     by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])
     counts = np.bincount(by_disk["disk"], minlength=len(tables["bodies"]) if ids else 0)
     program = table(OPERATION, len(operations))
@@ -49,21 +52,23 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
     return {
         "fields": fields,
         "operations": program,
-        "exposures": by_disk,
-        "exposed": table(EXPOSED, len(counts), first=np.cumsum(counts) - counts, count=counts),
+        "field_targets": by_disk,
+        "target_ranges": table(
+            TARGET_RANGE, len(counts), first=np.cumsum(counts) - counts, count=counts
+        ),
         "charges": _joined(charges),
     }
 
 
-def expose_later_disks(draft: Draft, first: int) -> None:
+def add_later_targets(draft: Draft, first: int) -> None:
     """As `field_tables` would, for new rows from `first` on, if no field is an attraction."""
     fields = [draft.plan.fields[id] for id in draft.field_ids]
     rows = [row for row, field in enumerate(fields) if field.disks is None and _has_strength(field)]
-    later, start = np.arange(first, draft.count), len(draft.tables["exposures"])
+    later, start = np.arange(first, draft.count), len(draft.tables["field_targets"])
     counts = len(rows) * _feel_fields(later, draft.tables)
-    exposed = draft.change("exposed", draft.count)[first:]
-    exposed["first"], exposed["count"] = start + np.cumsum(counts) - counts, counts
-    added = draft.change("exposures", start + counts.sum())[start:]
+    target_ranges = draft.change("target_ranges", draft.count)[first:]
+    target_ranges["first"], target_ranges["count"] = start + np.cumsum(counts) - counts, counts
+    added = draft.change("field_targets", start + counts.sum())[start:]
     added["disk"], added["field"] = np.repeat(later, counts), np.resize(rows, len(added))
 
 
@@ -74,15 +79,15 @@ def _feel_fields(disks: Ids, tables: Tables) -> Table:
 
 def disks_in(tables: Tables, number: int) -> Ids:
     """Those that a field acts on, by its id."""
-    exposures = tables["exposures"]
-    return exposures["disk"][tables["fields"]["id"][exposures["field"]] == number]
+    field_targets = tables["field_targets"]
+    return field_targets["disk"][tables["fields"]["id"][field_targets["field"]] == number]
 
 
 def _joined(parts: list[Table]) -> Table:
     columns = {
-        name: np.concatenate([part[name] for part in parts]) for name in EXPOSURE.names or ()
+        name: np.concatenate([part[name] for part in parts]) for name in FIELD_TARGET.names or ()
     }
-    return table(EXPOSURE, sum(map(len, parts)), **columns)
+    return table(FIELD_TARGET, sum(map(len, parts)), **columns)
 
 
 def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
@@ -110,7 +115,7 @@ def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
     )
 
 
-def _exposures(plan: Plan, number: int, tables: Tables) -> Table:
+def _field_targets(plan: Plan, number: int, tables: Tables) -> Table:
     """In the order of the disks. One that a field could not move, nor be moved by, is left out."""
     field = plan.fields[number]
     disks = np.arange(len(tables["bodies"])) if field.disks is None else field.disks
@@ -128,7 +133,7 @@ def _exposures(plan: Plan, number: int, tables: Tables) -> Table:
             f"{plan.field_label(number)} has {len(rows):,} disks, and the limit is "
             f"{MOST_ATTRACTING}, since its cost grows as their square; name fewer in `disks`"
         )
-    return table(EXPOSURE, len(rows), disk=disks[rows], charge=charges[rows])
+    return table(FIELD_TARGET, len(rows), disk=disks[rows], charge=charges[rows])
 
 
 def _has_strength(field: Field) -> bool:

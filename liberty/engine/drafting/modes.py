@@ -6,7 +6,7 @@ from liberty.core.language import NONE, Table
 from liberty.core.model.forces import ATTRACTION
 from liberty.core.model.state import FREE, SERIES, SUPPORTED, is_lasting
 from liberty.engine.drafting.draft import Draft, merged
-from liberty.engine.drafting.fields import expose_later_disks, field_tables
+from liberty.engine.drafting.fields import add_later_targets, field_tables
 
 
 def set_fields(draft: Draft, ids: list[int]) -> None:
@@ -20,14 +20,14 @@ def has_attraction(draft: Draft) -> bool:
     return ATTRACTION in draft.tables["fields"]["kind"]
 
 
-def expose(draft: Draft, ids: Table, known: int) -> None:
+def apply_fields_to(draft: Draft, ids: Table, known: int) -> None:
     """Has the fields act on new disks. There were `known` rows before them."""
     if len(draft.tables["fields"]) == 0 or len(ids) == 0:
         return
     if has_attraction(draft) or ids[0] < known:
         set_fields(draft, draft.field_ids)
     else:
-        expose_later_disks(draft, known)
+        add_later_targets(draft, known)
 
 
 def assign_modes(draft: Draft) -> None:
@@ -49,17 +49,17 @@ def assign_modes(draft: Draft) -> None:
 
 def _is_bound(draft: Draft, disks: Table) -> Table:
     tables, is_bound = draft.tables, np.zeros(len(disks), bool)
-    if len(tables["exposed"]):
-        is_bound |= tables["exposed"]["count"][disks] > 0
+    if len(tables["target_ranges"]):
+        is_bound |= tables["target_ranges"]["count"][disks] > 0
     if is_lasting(tables):
-        is_bound |= tables["contact_states"]["first_link"][disks] != NONE
+        is_bound |= tables["contact_states"]["first_constraint"][disks] != NONE
     return is_bound
 
 
 def _has_use_for_series(draft: Draft) -> bool:
     tables = draft.tables
     is_sticky = tables["bodies"]["sticky"][draft.working.present()]
-    return len(tables["exposures"]) > 0 or bool(is_sticky.any())
+    return len(tables["field_targets"]) > 0 or bool(is_sticky.any())
 
 
 def disturb_attractions(draft: Draft) -> None:

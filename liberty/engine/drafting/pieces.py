@@ -123,7 +123,7 @@ def drop_pieces(draft: Draft, rows: Table) -> None:
     """Of one obstacle, on which no disk rests. The others keep their order, which breaks ties."""
     device = draft.tables["pieces"][rows[0]].device
     draft.replace("pieces", without(draft.tables["pieces"], rows))
-    later = draft.change("links")["piece"]
+    later = draft.change("constraints")["piece"]
     later[later > rows[-1]] -= len(rows)
     if device != NONE:
         drop_device(draft, device)

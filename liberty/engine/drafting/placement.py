@@ -10,7 +10,7 @@ from liberty.errors import OverlapWarning, SceneError, warn
 from liberty.scene.plan import Ring
 
 # Typed positions are rounded, so an overlap up to this share of the radius sum is touching.
-TYPED_TOUCH = 1e-4
+TYPED_OVERLAP = 1e-4
 # A point particle may lie on its container's edge, give or take this share of the scene's length.
 ON_EDGE = 1e-9
 # Disks that are placed together are refused if over so many pairs surely overlap, and so many each.

@@ -44,11 +44,13 @@ def write_chapters(
                 chapter.log_within(BEFORE_ALL, just_before(chapter.stop)),
             )
             writer.table(log, conversion.log_to_file(entries))
-            links = chapter.roster.get("links", checkpoint["links"][:0])
-            links = links[np.isin(links["bond"], entries["subject"][entries["kind"] == BOND_LOAD])]
-            if len(links):
+            constraints = chapter.grown_tables.get("constraints", checkpoint["constraints"][:0])
+            constraints = constraints[
+                np.isin(constraints["bond"], entries["subject"][entries["kind"] == BOND_LOAD])
+            ]
+            if len(constraints):
                 new_bonds = f"{folder}/{index}/new_bonds.npy"
-                writer.table(new_bonds, conversion.links_to_file(links))
+                writer.table(new_bonds, conversion.constraints_to_file(constraints))
         yield ChapterEntry(
             chapter.number, chapter.start, chapter.stop, chapter.closed, chapter.lasting,
             starts_exact=chapter.resumable and not solver,
@@ -70,8 +72,8 @@ def read_chapters(
             raise FileFormatError(f"{problem}, in the chapter at t = {entry.start[0]!r}") from None
         for name, values in before.items():  # checkpoints share what has not changed
             if same_bits(values, chapter.checkpoint[name]):
-                if chapter.roster.get(name) is chapter.checkpoint[name]:
-                    chapter.roster[name] = values
+                if chapter.grown_tables.get(name) is chapter.checkpoint[name]:
+                    chapter.grown_tables[name] = values
                 chapter.checkpoint[name] = values
         before = chapter.checkpoint
         yield chapter
@@ -86,17 +88,19 @@ def _read_chapter(
     validation.check_stored(stored)
     conversion.checkpoint_from_file(stored, tables)
     validation.check_disks(tables, entry)
-    links = stored.get("links", np.empty(0, schema.CHECKPOINT[plan.dimensions]["links"]))
-    validation.check_ends(links, tables)
-    validation.require(not (entry.starts_exact and len(links)), "an exact checkpoint has links")
-    tables["links"] = conversion.links_from_file(links, tables, plan)
+    constraints = stored.get("links", np.empty(0, schema.CHECKPOINT[plan.dimensions]["links"]))
+    validation.check_ends(constraints, tables)
+    validation.require(
+        not (entry.starts_exact and len(constraints)), "an exact checkpoint has links"
+    )
+    tables["constraints"] = conversion.constraints_from_file(constraints, tables, plan)
 
     revision = header.physics_revision if entry.physics_revision is None else entry.physics_revision
     if entry.starts_exact and not (entry.lasting and entry.log):
         revision = PHYSICS_REVISION  # exact motion is the same in all
     if revision == PHYSICS_REVISION and not entry.starts_exact:
         tables |= _solver_tables(reader, entry, tables)
-        is_same = same_bits(conversion.links_to_file(tables["links"]), links)
+        is_same = same_bits(conversion.constraints_to_file(tables["constraints"]), constraints)
         validation.require(is_same, "the solver's links are not the checkpoint's")
     blueprint.complete(tables)
     conversion.limits_from_file(stored, tables)
@@ -110,13 +114,15 @@ def _read_chapter(
         log = format1.migrated_log(log) if header.format == 1 else log
         log = conversion.log_from_file(log, plan.dimensions)
         if EDIT in log["kind"]:
-            chapter.roster = blueprint.roster_at(tables, just_before(entry.stop))
-        span, played = (entry.start, entry.stop), chapter.opening() | chapter.roster
+            chapter.grown_tables = blueprint.grown_tables_at(tables, just_before(entry.stop))
+        span, played = (entry.start, entry.stop), chapter.opening() | chapter.grown_tables
         if entry.new_bonds is not None:
-            validation.require(chapter.roster and entry.lasting, "its log can add no bonds")
-            links = chapter.roster["links"] = _read_new_bonds(reader, entry.new_bonds, played, plan)
+            validation.require(chapter.grown_tables and entry.lasting, "its log can add no bonds")
+            constraints = chapter.grown_tables["constraints"] = _read_new_bonds(
+                reader, entry.new_bonds, played, plan
+            )
             played["loads"] = resized(
-                played["loads"], max(links["bond"].max() + 1, len(played["loads"]))
+                played["loads"], max(constraints["bond"].max() + 1, len(played["loads"]))
             )
         validation.check_log(log, played, span, entry.lasting, plan)
         closed = entry.closed or chapter.is_archived
@@ -131,7 +137,7 @@ def _read_new_bonds(reader: ZipReader, member: str, tables: Tables, plan: Plan) 
     stored = reader.table(member, len(plan.bonds.a))
     stored = picked(member, stored, schema.CHECKPOINT[plan.dimensions]["links"])
     validation.check_new_bonds(stored, len(tables["bodies"]), plan)
-    return conversion.links_from_file(stored, tables, plan)
+    return conversion.constraints_from_file(stored, tables, plan)
 
 
 def _read_checkpoint(

@@ -10,15 +10,15 @@ import numpy as np
 from liberty.core.language import NONE, Table, table
 from liberty.core.log import entries
 from liberty.core.model import state
-from liberty.core.model.state import LINK, TABLES, Size, Tables, dimensions_of
-from liberty.engine.drafting.linking import bond_links
+from liberty.core.model.state import CONSTRAINT, TABLES, Size, Tables, dimensions_of
+from liberty.engine.drafting.constraining import bond_constraints
 from liberty.engine.stored import sticky_rods
 from liberty.engine.working import blank
 from liberty.files.runs import schema
 from liberty.files.runs.container import damaged
 from liberty.scene.plan import Plan
 
-# For each column of the file, the core's table and field. The links are converted apart.
+# For each column of the file, the core's table and field. The constraints are converted apart.
 COLUMNS = {
     "globals": {
         "gravity": "settings.gravity",
@@ -69,15 +69,16 @@ COLUMNS = {
     },
 }
 # These follow from the disks that the last edit found, of which some may have been absorbed since.
-LIMITS = {"cramped": "cramped", "rattle": "most_cramped", "is_plain": "is_plain"}
+LIMITS = {"cramped": "zeno_travel", "rattle": "most_zeno_events", "is_plain": "has_simple_impacts"}
 NUMBERS = ("first", "second", "third")  # of an entry
 
 
 class _Codes:
-    """The file's numbers for some kinds, against the core's constants of the same names."""
+    """The file's numbers for some kinds, against the core's constants of the same meaning."""
 
-    def __init__(self, stored: type[IntEnum], core: ModuleType) -> None:
-        self._own = np.array([getattr(core, code.name) for code in stored], np.uint8)
+    def __init__(self, stored: type[IntEnum], core: ModuleType, **renamed: str) -> None:
+        names = [renamed.get(code.name, code.name) for code in stored]
+        self._own = np.array([getattr(core, name) for name in names], np.uint8)
         self._stored = np.zeros(256, np.uint8)
         self._stored[self._own] = list(stored)
 
@@ -92,7 +93,7 @@ class _Codes:
 
 
 MODES = _Codes(schema.Mode, state)
-LINK_KINDS = _Codes(schema.LinkKind, state)
+CONSTRAINT_KINDS = _Codes(schema.LinkKind, state, GHOST="PASS_THROUGH")
 ENTRY_KINDS = _Codes(schema.EntryKind, entries)
 
 
@@ -107,7 +108,7 @@ def checkpoint_to_file(tables: Tables) -> schema.Stored:
         values = {column: _column(tables, place) for column, place in columns.items()}
         stored[name] = table(kinds[name], len(next(iter(values.values()))), **values)
     stored["modes"]["mode"] = MODES.to_file(stored["modes"]["mode"])
-    stored["links"] = links_to_file(tables["links"])
+    stored["links"] = constraints_to_file(tables["constraints"])
     if tables["settings"][0].absorbs:
         limits = {column: tables["settings"][field] for column, field in LIMITS.items()}
         stored["limits"] = table(kinds["limits"], 1, **limits)
@@ -115,7 +116,7 @@ def checkpoint_to_file(tables: Tables) -> schema.Stored:
 
 
 def checkpoint_from_file(stored: schema.Stored, tables: Tables) -> None:
-    """Fills in tables that have what the scene gives, but for the links."""
+    """Fills in tables that have what the scene gives, but for the constraints."""
     if len(stored.get("devices", ())) != len(tables["devices"]):
         raise damaged("the devices are not the scene's")
     for name, columns in COLUMNS.items():
@@ -141,28 +142,39 @@ def _check_rows(name: str, rows: int, size: Size, disks: int) -> None:
         raise damaged(f"{name} has {rows} rows, not {allowed[size][-1]}")
 
 
-def links_to_file(links: Table) -> Table:
+def constraints_to_file(constraints: Table) -> Table:
     """Contacts are left out: the engine can find them again."""
-    links = links[(links["a"] != NONE) & (links["kind"] != state.CONTACT)]
+    constraints = constraints[(constraints["a"] != NONE) & (constraints["kind"] != state.CONTACT)]
     return table(
-        schema.CHECKPOINT[links["periods"].shape[1]]["links"], len(links),
-        kind=LINK_KINDS.to_file(links["kind"]), a=links["a"], b=links["b"], bond=links["bond"],
-        length=links["length"], periods=links["periods"],
+        schema.CHECKPOINT[constraints["periods"].shape[1]]["links"], len(constraints),
+        kind=CONSTRAINT_KINDS.to_file(constraints["kind"]), a=constraints["a"],
+        b=constraints["b"], bond=constraints["bond"], length=constraints["length"],
+        periods=constraints["periods"],
     )  # fmt: skip
 
 
-def links_from_file(stored: Table, tables: Tables, plan: Plan) -> Table:
+def constraints_from_file(stored: Table, tables: Tables, plan: Plan) -> Table:
     """They are in no chains. Their stiffness and strength come from the scene."""
     a, b, bond = stored["a"], stored["b"], stored["bond"]
-    kind = LINK_KINDS.from_file(stored["kind"], "links.kind")
-    links = table(LINK[plan.dimensions], len(a), a=a, b=b, kind=state.GHOST, piece=NONE, bond=NONE)
+    kind = CONSTRAINT_KINDS.from_file(stored["kind"], "links.kind")
+    constraints = table(
+        CONSTRAINT[plan.dimensions],
+        len(a),
+        a=a,
+        b=b,
+        kind=state.PASS_THROUGH,
+        piece=NONE,
+        bond=NONE,
+    )
     of_scene, is_sticky = bond != NONE, (bond == NONE) & (kind == state.ROD)
-    links[of_scene] = bond_links(plan, bond[of_scene])
-    links[is_sticky] = sticky_rods(tables, a[is_sticky], b[is_sticky])
-    if not ((links["a"] == a) & (links["b"] == b) & (links["kind"] == kind)).all():
+    constraints[of_scene] = bond_constraints(plan, bond[of_scene])
+    constraints[is_sticky] = sticky_rods(tables, a[is_sticky], b[is_sticky])
+    if not (
+        (constraints["a"] == a) & (constraints["b"] == b) & (constraints["kind"] == kind)
+    ).all():
         raise damaged("a link is not the scene's")
-    links["length"], links["periods"] = stored["length"], stored["periods"]
-    return links
+    constraints["length"], constraints["periods"] = stored["length"], stored["periods"]
+    return constraints
 
 
 def log_to_file(log: Table) -> Table:

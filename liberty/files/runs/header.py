@@ -34,7 +34,7 @@ class ChapterEntry(Struct):
     tables: dict[str, str]  # the member that holds each table of the checkpoint that has rows
     solver: dict[str, str]  # likewise for the solver's own tables
     log: str | None
-    new_bonds: str | None = None  # the links of those that its log adds
+    new_bonds: str | None = None  # the constraints of those that its log adds
 
 
 class Failure(Struct):

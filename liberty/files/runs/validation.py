@@ -116,7 +116,7 @@ def check_series(tables: Tables) -> None:
     _within(tables["rolls"]["order"], 1, ORDER, "rolls.order")
     _within(tables["progress"]["count"], 0, 2**50, "progress.count")
     if len(series) == 0:
-        require(SERIES not in modes and len(tables["exposures"]) == 0, "series is missing")
+        require(SERIES not in modes and len(tables["field_targets"]) == 0, "series is missing")
         require(len(tensions) == 0, "series is missing")
         return
     require(len(tables["curves"]), "curves is missing")
@@ -128,14 +128,14 @@ def check_series(tables: Tables) -> None:
     require(np.isin(tensions["terms_used"], range(0, ORDER - 1, 2)), "tensions.count is wrong")
 
 
-def check_ends(links: Table, tables: Tables) -> None:
-    """Of links in use, in the file's form or the core's."""
-    modes, with_disk = tables["status"]["mode"], links["b"] != NONE
-    ends = np.concatenate([links["a"], links["b"][with_disk]])
+def check_ends(constraints: Table, tables: Tables) -> None:
+    """Of constraints in use, in the file's form or the core's."""
+    modes, with_disk = tables["status"]["mode"], constraints["b"] != NONE
+    ends = np.concatenate([constraints["a"], constraints["b"][with_disk]])
     _within(ends, 0, len(modes) - 1, "the disk of a link")
-    _within(links["bond"], NONE, len(tables["loads"]) - 1, "links.bond")
-    require(with_disk | (links["kind"] == CONTACT), "a bond lacks its second disk")
-    require(links["a"] != links["b"], "a link joins a disk to itself")
+    _within(constraints["bond"], NONE, len(tables["loads"]) - 1, "links.bond")
+    require(with_disk | (constraints["kind"] == CONTACT), "a bond lacks its second disk")
+    require(constraints["a"] != constraints["b"], "a link joins a disk to itself")
     require(modes[ends] != ABSENT, "a link ends on an absent disk")
 
 
@@ -143,28 +143,34 @@ def check_solver(tables: Tables) -> None:
     """The solver's own tables, but for the chains, which are made anew."""
     own, modes, pieces = tables["contact_states"], tables["status"]["mode"], tables["pieces"]
     require(len(own) == len(tables["ends"]) == len(modes), "a solver's table has the wrong rows")
-    require(len(tables["link_pool"]) == 1, "a solver's table has the wrong rows")
+    require(len(tables["constraint_pool"]) == 1, "a solver's table has the wrong rows")
     for name in ("contact_states", "ends"):
         for field in tables[name].dtype.names or ():
             require(~np.isnan(tables[name][field]), f"{name}.{field} is NaN")
     _within(own["leader"], 0, len(own) - 1, "contact_states.leader")
     _within(own["rows"], 0, 2**30, "contact_states.rows")
 
-    links = tables["links"][tables["links"]["a"] != NONE]
-    _finite(links, "links", "breaks_at", "due")
-    _within(links["kind"], 0, CONTACT, "links.kind")
-    check_ends(links, tables)
-    require((links["b"] == NONE) == (links["piece"] != NONE), "a link has no second end, or two")
-    _within(links["piece"], NONE, len(pieces) - 1, "the piece of a contact")
+    constraints = tables["constraints"][tables["constraints"]["a"] != NONE]
+    _finite(constraints, "links", "breaks_at", "due")
+    _within(constraints["kind"], 0, CONTACT, "links.kind")
+    check_ends(constraints, tables)
+    require(
+        (constraints["b"] == NONE) == (constraints["piece"] != NONE),
+        "a link has no second end, or two",
+    )
+    _within(constraints["piece"], NONE, len(pieces) - 1, "the piece of a contact")
     require(all(len(tables[name]) == len(modes) for name in CONTACT_PATHS), "series is missing")
 
 
-def check_new_bonds(links: Table, disks: int, plan: Plan) -> None:
-    require(len(links) > 0, "its log adds no bonds")
-    _within(links["bond"], 0, len(plan.bonds.a) - 1, "a new bond")
+def check_new_bonds(constraints: Table, disks: int, plan: Plan) -> None:
+    require(len(constraints) > 0, "its log adds no bonds")
+    _within(constraints["bond"], 0, len(plan.bonds.a) - 1, "a new bond")
     for end in ("a", "b"):
-        _within(links[end], 0, disks - 1, "the disk of a bond")
-        require(links[end] == getattr(plan.bonds, end)[links["bond"]], "a bond is not the scene's")
+        _within(constraints[end], 0, disks - 1, "the disk of a bond")
+        require(
+            constraints[end] == getattr(plan.bonds, end)[constraints["bond"]],
+            "a bond is not the scene's",
+        )
 
 
 def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
@@ -183,8 +189,8 @@ def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
     _within(disks, 0, len(modes) - 1, "the disk of an entry")
     require(len(tables["motions"]) or len(disks) == 0, "a disk is added to no others")
     require(tables["bodies"]["mass"][disks] > 0, "a disk is there before the scene adds it")
-    mobilities = np.where(plan.disks.fixed[disks], 0.0, 1.0 / plan.disks.mass[disks])
-    is_same = (added["first"] == plan.disks.radius[disks]) & (added["second"] == mobilities)
+    inverse_masses = np.where(plan.disks.fixed[disks], 0.0, 1.0 / plan.disks.mass[disks])
+    is_same = (added["first"] == plan.disks.radius[disks]) & (added["second"] == inverse_masses)
     require(is_same, "a new disk is not the scene's")
     modes[disks] = np.where(plan.disks.fixed[disks], FIXED, FREE)
     return of_edit, modes
@@ -193,7 +199,7 @@ def _check_edits(log: Table, tables: Tables, plan: Plan) -> tuple[Table, Table]:
 def check_log(
     log: Table, tables: Tables, span: tuple[Time, Time], lasting: bool, plan: Plan
 ) -> None:
-    """`tables` are those that the log is played onto, with the chapter's roster."""
+    """`tables` are those that the log is played onto, with the chapter's `grown_tables`."""
     if len(log) == 0:
         return
     kinds, subjects = log["kind"].copy(), log["subject"].copy()

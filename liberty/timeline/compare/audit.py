@@ -85,12 +85,12 @@ def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
     if chapter is None:
         return fresh.failure[0] if fresh.failure else time, "only one of them ends"
     # A checkpoint is from before the events of its instant, but after its edits.
-    bare = replace(stored, log=table(ENTRY[fresh.plan.dimensions], 0), roster={})
+    bare = replace(stored, log=table(ENTRY[fresh.plan.dimensions], 0), grown_tables={})
     if problem := _after_edits(bare, chapter, time, fresh.plan):
         return time, f"{problem} in the checkpoint"
     if chapter.start == time:
         for name, values in stored.checkpoint.items():
-            # Older formats count cramped events in another way.
+            # Older formats count Zeno events in another way.
             is_stored = name != "progress" and (stored.resumable or name not in SOLVER_TABLES)
             if is_stored and not same_bits(values, chapter.checkpoint[name]):
                 return time, f"the table {name} differs in the checkpoint"

@@ -82,7 +82,7 @@ def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
     clock = cursor.tables["clock"][0]
     _, clock.impacts, clock.segments = chapter.counted_to(now)
     meetings = np.vstack([_impacts_in(log), _bonds_in(log, entries.JOIN)])
-    tables = as_of(cursor.tables, plan, just_before(now)) if chapter.roster else cursor.tables
+    tables = as_of(cursor.tables, plan, just_before(now)) if chapter.grown_tables else cursor.tables
     return resumed(tables, plan, now, _bonds_in(log, entries.BREAK), meetings)
 
 

@@ -33,7 +33,7 @@ class Bookmark:
     def engine(self, entries: int, obstacles: Obstacles | None = None) -> Engine:
         engine = Engine(self.tables, obstacles)
         engine.new_log(entries, self.chapter.log)
-        engine.roster = self.chapter.roster
+        engine.grown_tables = self.chapter.grown_tables
         return engine
 
 

@@ -39,7 +39,8 @@ class Chapter:
     log_bytes: int = 0  # of the buffer that holds the log
     closed: bool = False  # whether the engine has nothing to add to it
     lasting: bool = False  # whether the log may speak of lasting contact or bonds
-    roster: Tables = field(default_factory=dict)  # `ROSTER` as of its stop, if the log has edits
+    # `GROWN_TABLES` as of its stop, if the log has edits.
+    grown_tables: Tables = field(default_factory=dict)
     # Only a chapter from a file can differ in these two.
     resumable: bool = True  # whether the checkpoint has all that the engine needs
     revision: int = PHYSICS_REVISION  # of the physics that it needs to be computed again
@@ -56,21 +57,26 @@ class Chapter:
         return self.log is not None and self.start <= time < self.stop
 
     def without_log(self) -> "Chapter":
-        return replace(self, log=None, log_bytes=0, stop=self.start, closed=False, roster={})
+        return replace(self, log=None, log_bytes=0, stop=self.start, closed=False, grown_tables={})
 
     def cut_at(self, time: Time, disks: int, closed: bool) -> "Chapter":
         """For a plan that differs from `time` on, and has so many disks."""
-        roster = self.roster
-        if roster and len(roster["bodies"]) > disks:
-            rows = np.searchsorted(roster["exposures"]["disk"], disks)
-            sizes = {"bodies": disks, "exposed": disks, "exposures": rows}
-            roster = {name: values[: sizes.get(name)] for name, values in roster.items()}
-        return replace(self, stop=min(self.stop, time), roster=roster, closed=closed)
+        grown_tables = self.grown_tables
+        if grown_tables and len(grown_tables["bodies"]) > disks:
+            rows = np.searchsorted(grown_tables["field_targets"]["disk"], disks)
+            sizes = {"bodies": disks, "target_ranges": disks, "field_targets": rows}
+            grown_tables = {
+                name: values[: sizes.get(name)] for name, values in grown_tables.items()
+            }
+        return replace(self, stop=min(self.stop, time), grown_tables=grown_tables, closed=closed)
 
     def continues(self, earlier: "Chapter") -> bool:
         """Whether a playback of that one can go on with this. A buffer's entries never change."""
         assert self.log is not None and earlier.log is not None
-        is_alike = (self.lasting, bool(self.roster)) == (earlier.lasting, bool(earlier.roster))
+        is_alike = (self.lasting, bool(self.grown_tables)) == (
+            earlier.lasting,
+            bool(earlier.grown_tables),
+        )
         is_same = self.log is earlier.log or self.log.base is earlier.log.base is not None
         return is_alike and is_same and self.checkpoint is earlier.checkpoint
 

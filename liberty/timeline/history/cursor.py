@@ -38,7 +38,7 @@ class Cursor:
             return self._rewind(chapter)
         if playback.log is not chapter.log:
             playback.log = chapter.log
-        if chapter.roster is not last.roster:
+        if chapter.grown_tables is not last.grown_tables:
             self._enrol(chapter)
         self._chapter = chapter
         return playback
@@ -72,17 +72,21 @@ class Cursor:
     def _enrol(self, chapter: Chapter) -> None:
         """Makes rows for the disks and the bonds that the log adds."""
         assert self._working
-        for name, values in chapter.roster.items():
+        for name, values in chapter.grown_tables.items():
             self._working.share(name, values)
-        if (links := chapter.roster.get("links")) is not None:
-            self._working.share("links", joined(chapter.checkpoint["links"], links))
+        if (constraints := chapter.grown_tables.get("constraints")) is not None:
+            self._working.share(
+                "constraints", joined(chapter.checkpoint["constraints"], constraints)
+            )
             for name in ("loads", "tensions"):
-                self._working.change(name, int(links["bond"].max()) + 1)
-        for name in _played_tables(chapter).intersection(DISK_TABLES) if chapter.roster else ():
+                self._working.change(name, int(constraints["bond"].max()) + 1)
+        for name in (
+            _played_tables(chapter).intersection(DISK_TABLES) if chapter.grown_tables else ()
+        ):
             if len(self.tables[name]):
-                self._working.change(name, len(chapter.roster["bodies"]))
+                self._working.change(name, len(chapter.grown_tables["bodies"]))
 
 
 def _played_tables(chapter: Chapter) -> set[str]:
-    live = live_tables(chapter.checkpoint, chapter.lasting or bool(chapter.roster))
-    return {*live, *(["drives"] if chapter.roster else [])}.difference(SOLVER_TABLES)
+    live = live_tables(chapter.checkpoint, chapter.lasting or bool(chapter.grown_tables))
+    return {*live, *(["drives"] if chapter.grown_tables else [])}.difference(SOLVER_TABLES)

@@ -343,7 +343,7 @@ class History:
             self.archive.warn(stop)
         self._open = Chapter(
             chapter.number, chapter.start, stop, chapter.checkpoint, engine.log,
-            engine.buffer.nbytes, False, lasting, engine.roster,
+            engine.buffer.nbytes, False, lasting, engine.grown_tables,
         )  # fmt: skip
         held = self.store.chapters.get(chapter.start)
         if held is None or held.log is None or (held.stop, held.closed) <= (stop, False):

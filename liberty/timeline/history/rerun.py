@@ -1,11 +1,11 @@
-"""Running the engine through a chapter again, for what the log does not hold: the links."""
+"""Running the engine through a chapter again, for what the log does not hold: the constraints."""
 
 import numpy as np
 
 from liberty.core.language import NONE, Table
 from liberty.core.maths.clock import HAIR, Time, just_after
 from liberty.core.model import outcomes
-from liberty.core.model.state import GHOST, ROD, SERIES, Tables
+from liberty.core.model.state import PASS_THROUGH, ROD, SERIES, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.start import edit_engine, next_edit_time
@@ -51,24 +51,26 @@ class Rerun:
         return engine
 
     def bonds_at(self, history: History, time: Time) -> Table | None:
-        """Their links. Only those that sticky disks formed are sure to have their forces."""
+        """Their constraints. Only those that sticky disks formed are sure to have their forces."""
         if history.chapter_at(time).is_archived:
             draft = _resumed(history, time)
-            links = draft.tables["links"]
+            constraints = draft.tables["constraints"]
         elif engine := self.engine_at(history, time):
             draft = Draft(Working(engine.checkpoint()), history.plan, time)
-            links = draft.tables["links"]
+            constraints = draft.tables["constraints"]
         else:
             return None
-        links = links[(links["a"] != NONE) & (links["kind"] < GHOST)]
-        formed = links[(links["bond"] == NONE) & (links["kind"] == ROD)]
+        constraints = constraints[(constraints["a"] != NONE) & (constraints["kind"] < PASS_THROUGH)]
+        formed = constraints[(constraints["bond"] == NONE) & (constraints["kind"] == ROD)]
         ends = np.unique(np.concatenate([formed["a"], formed["b"]]))
         if SERIES in draft.modes[ends] or (len(ends) and history.chapter_at(time).is_archived):
             draft.restart(ends[draft.modes[ends] == SERIES])
-            tried = _tried(draft).checkpoint()["links"]
+            tried = _tried(draft).checkpoint()["constraints"]
             forces = dict(zip(tried[["a", "b"]].tolist(), tried["force"].tolist(), strict=True))
-            links["force"] = [forces.get((a, b), old) for a, b, old in links[["a", "b", "force"]]]
-        return links
+            constraints["force"] = [
+                forces.get((a, b), old) for a, b, old in constraints[["a", "b", "force"]]
+            ]
+        return constraints
 
 
 def _resumed(history: History, time: Time) -> Draft:

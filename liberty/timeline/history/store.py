@@ -67,9 +67,9 @@ class ChapterStore:
         if not (held and held.checkpoint is chapter.checkpoint):
             self._count_tables(chapter.checkpoint, 1)
             self._count_tables(held.checkpoint if held else {}, -1)
-        if not (held and held.roster is chapter.roster):
-            self._count_tables(chapter.roster, 1)
-            self._count_tables(held.roster if held else {}, -1)
+        if not (held and held.grown_tables is chapter.grown_tables):
+            self._count_tables(chapter.grown_tables, 1)
+            self._count_tables(held.grown_tables if held else {}, -1)
 
     def remove(self, chapter: Chapter) -> None:
         self.logged.pop(chapter.start, None)
@@ -77,7 +77,7 @@ class ChapterStore:
         del self.chapters[chapter.start]
         self._count(chapter, -1)
         self._count_tables(chapter.checkpoint, -1)
-        self._count_tables(chapter.roster, -1)
+        self._count_tables(chapter.grown_tables, -1)
 
     def overwrite(self, chapter: Chapter) -> None:
         """Also removes chapters that start inside this one: a loaded run's may end elsewhere."""

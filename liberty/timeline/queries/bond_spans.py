@@ -48,13 +48,24 @@ def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
     """A row for each bond, from tables that have been played up to that time."""
     start, force, energy = np.full(count, time[0] + 0.0), np.full(count, np.nan), np.zeros(count)
     start = np.nextafter(start, np.inf) if time[1] > 0 else start
-    loads, tensions, links = tables["loads"][:count], tables["tensions"], tables["links"]
+    loads, tensions, constraints = (
+        tables["loads"][:count],
+        tables["tensions"],
+        tables["constraints"],
+    )
     force[: len(loads)], energy[: len(loads)] = loads["force"], loads["energy"]
-    links = links[(links["a"] != NONE) & (links["bond"] != NONE) & (links["bond"] < len(tensions))]
-    links = links[tensions["terms_used"][links["bond"]] > 0]
+    constraints = constraints[
+        (constraints["a"] != NONE)
+        & (constraints["bond"] != NONE)
+        & (constraints["bond"] < len(tensions))
+    ]
+    constraints = constraints[tensions["terms_used"][constraints["bond"]] > 0]
     on_series = np.isin(tables["status"]["mode"], (SERIES, SUPPORTED))
-    links = links[on_series[links["a"]] | on_series[links["b"]]]
-    curved, disks = links["bond"], np.where(on_series[links["a"]], links["a"], links["b"])
+    constraints = constraints[on_series[constraints["a"]] | on_series[constraints["b"]]]
+    curved, disks = (
+        constraints["bond"],
+        np.where(on_series[constraints["a"]], constraints["a"], constraints["b"]),
+    )
     own = tensions[curved]
     terms = np.where(np.arange(ORDER - 2) < own["terms_used"][:, None], own["terms"], 0.0)
     terms = np.column_stack(
@@ -101,13 +112,13 @@ def bond_loads(timeline: Timeline, start: float, stop: float) -> LoadTable:
 
 
 @locked
-def bond_links(timeline: Timeline, t: float) -> Table:
+def bond_constraints(timeline: Timeline, t: float) -> Table:
     """Those of the scene's bonds, with the length and the periodic image that each was given."""
     _, chapter, time = find_chapter(timeline, t)
     timeline.cursor.at(chapter, time)
     timeline.cursor.keep()
-    links = timeline.cursor.tables["links"]
-    return links[(links["a"] != NONE) & (links["bond"] != NONE)]
+    constraints = timeline.cursor.tables["constraints"]
+    return constraints[(constraints["a"] != NONE) & (constraints["bond"] != NONE)]
 
 
 def formed_bonds(timeline: Timeline, start: float, stop: float) -> list[list[float]]:

@@ -33,7 +33,8 @@ def lines_between(plan: Plan, positions: Floats, a: Table, b: Table) -> Floats:
 class Loads:
     """The log holds none of this, so it runs an engine of its own through the chapters again.
 
-    That tallies all that ticks and jolts do. The smooth forces of the other links are sampled.
+    That tallies all that ticks and jolts do. The smooth forces of the other constraints are
+    sampled.
     """
 
     def __init__(self, timeline: Timeline) -> None:

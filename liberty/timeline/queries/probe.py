@@ -18,7 +18,7 @@ def contacts(timeline: Timeline, t: float, rerun: Rerun | None = None) -> Table:
     kind = CONTACT_ROW[timeline.plan.dimensions]
     if engine is None:
         return np.empty(0, kind)
-    found = np.empty(len(engine.tables["links"]), kind)
+    found = np.empty(len(engine.tables["constraints"]), kind)
     while (count := list_contacts(engine.world, (abs(t), 0.0), found)) == NONE:
         grow_series_island(engine.world)
     found = found[:count]
@@ -27,13 +27,15 @@ def contacts(timeline: Timeline, t: float, rerun: Rerun | None = None) -> Table:
 
 @locked
 def bonds(timeline: Timeline, t: float, rerun: Rerun | None = None) -> Table:
-    links = (rerun or timeline.rerun).bonds_at(*timeline.locate(t))
-    if links is None:
+    constraints = (rerun or timeline.rerun).bonds_at(*timeline.locate(t))
+    if constraints is None:
         return np.empty(0, BOND_ROW)
-    found = np.empty(len(links), BOND_ROW)
+    found = np.empty(len(constraints), BOND_ROW)
     for field in ("bond", "a", "b"):
-        found[field] = links[field]
-    found["force"] = 0.0 - links["force"]
-    of_scene = links["bond"] != NONE
-    found["force"][of_scene] = bond_forces(timeline, np.array([t]))[0, links["bond"][of_scene]]
+        found[field] = constraints[field]
+    found["force"] = 0.0 - constraints["force"]
+    of_scene = constraints["bond"] != NONE
+    found["force"][of_scene] = bond_forces(timeline, np.array([t]))[
+        0, constraints["bond"][of_scene]
+    ]
     return found[np.lexsort([found["b"], found["a"], found["bond"], found["bond"] == NONE])]

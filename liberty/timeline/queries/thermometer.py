@@ -28,7 +28,7 @@ class Thermometer:
         self.chosen = None if disks is None else np.isin(np.arange(plan.count), disks)
         frictions = [value for _, value in plan.changes_of("friction")]
         frictions += [edit.values.get("friction") for edit in plan.disk_edits]
-        self.grips = any(frictions) or bool((plan.disks.friction > 0).any())
+        self.has_friction = any(frictions) or bool((plan.disks.friction > 0).any())
 
     def conserves(self, axis: int, t: float, velocities: Floats) -> bool:
         """Whether the axis wraps, and nothing that stands still can take momentum along it."""
@@ -38,7 +38,7 @@ class Thermometer:
         return all(
             _lies_along(item, axis, period)
             and item.temperature is None
-            and not (self.grips if item.friction is None else item.friction)
+            and not (self.has_friction if item.friction is None else item.friction)
             for item in self.around.obstacles(t).values()
         )
 

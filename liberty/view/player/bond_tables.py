@@ -5,7 +5,12 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene.plan import BondKind, Floats, Ids, Plan
 from liberty.timeline import queries
-from liberty.timeline.queries.bond_spans import LoadTable, bond_links, bond_loads, formed_bonds
+from liberty.timeline.queries.bond_spans import (
+    LoadTable,
+    bond_constraints,
+    bond_loads,
+    formed_bonds,
+)
 from liberty.timeline.queries.thermometer import Thermometer
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.tables import single, term_counts
@@ -34,9 +39,9 @@ def _ties(timeline: Timeline, start: float, stop: float) -> list[Message]:
     """Each bond's length and periodic image, which only an edit can change."""
     ties: list[Message] = []
     for time in _with_edits(timeline.plan, start, stop).tolist():
-        links = bond_links(timeline, time)
+        constraints = bond_constraints(timeline, time)
         rows = np.zeros((len(timeline.plan.bonds.a), 1 + timeline.plan.dimensions))
-        rows[links["bond"]] = np.column_stack([links["length"], links["periods"]])
+        rows[constraints["bond"]] = np.column_stack([constraints["length"], constraints["periods"]])
         if not (ties and np.array_equal(rows, ties[-1]["rows"])):
             ties.append({"since": time, "rows": rows})
     return ties

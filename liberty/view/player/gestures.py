@@ -15,7 +15,7 @@ from liberty.scene.formats.to_dict import BOND_NOUNS, obstacle_entry
 from liberty.scene.plan import BondKind, Floats, Ids
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles
-from liberty.timeline.queries.bond_spans import bond_links
+from liberty.timeline.queries.bond_spans import bond_constraints
 from liberty.timeline.timeline import Timeline
 from liberty.view.palette import parse_color
 from liberty.view.player.room import require_room
@@ -114,16 +114,16 @@ class Gestures:
         """Likewise."""
         bonds, time = self.plan.bonds, self.editor.time
         id = self._latest("bond", id, queries.bond_forces(self.timeline, self._now)[0])
-        links, kind = bond_links(self.timeline, time), BondKind(bonds.kind[id])
-        link, places = (
-            links[links["bond"] == id][0],
+        constraints, kind = bond_constraints(self.timeline, time), BondKind(bonds.kind[id])
+        constraint, places = (
+            constraints[constraints["bond"] == id][0],
             queries.positions(self.timeline, self._now, unwrapped=True)[0],
         )
         periods = np.array([period or 0.0 for period in self.plan.settings.periodic])
-        arm = places[link["b"]] - places[link["a"]] + link["periods"] * periods
+        arm = places[constraint["b"]] - places[constraint["a"]] + constraint["periods"] * periods
         if (np.abs(arm) > periods / 2)[periods > 0].any():
             raise SceneError(f"bond {id} now spans over half a period, so a new one would not")
-        like = {"a": bonds.a[id], "b": bonds.b[id], "length": link["length"]}
+        like = {"a": bonds.a[id], "b": bonds.b[id], "length": constraint["length"]}
         like |= {"breaks_at": bonds.breaks_at[id]} if bonds.breaks_at[id] < np.inf else {}
         like |= {"torque": bonds.torque[id]} if bonds.torque[id] else {}
         if kind < BondKind.ROD:

@@ -5,9 +5,9 @@ The predictions that follow the tick then need not solve for them.
 
 from liberty.core.language import inline
 from liberty.core.language.f32x8 import EIGHT
-from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, TickedIsland, constraints_of
+from liberty.core.lasting.ticks.island import ROUGH, SMOOTH, TickedIsland, prepared_of
 from liberty.core.maths.geometry import dot, is_zero
-from liberty.core.model.links import link_shift
+from liberty.core.model.constraints import constraint_shift
 from liberty.core.model.state import TICKED
 from liberty.core.model.tolerances import HAIRLINE, LENIENT_ROUNDOFFS, roundoff_at
 from liberty.core.world import World
@@ -26,15 +26,17 @@ def note_clear_contacts(world: World, island: TickedIsland) -> None:
     state, totals, scratch = world.state, island.totals, island.scratch
     if state.status[scratch[0].disk].mode != TICKED:
         return
-    for constraint in constraints_of(island):
-        is_inside = max(constraint.a, constraint.b) < totals.disks
-        if not (is_inside and constraint.sort in (SMOOTH, ROUGH)):
+    for prepared in prepared_of(island):
+        is_inside = max(prepared.a, prepared.b) < totals.disks
+        if not (is_inside and prepared.sort in (SMOOTH, ROUGH)):
             continue
-        a, b = scratch[constraint.a].disk, scratch[constraint.b].disk
-        opening = dot(state.motions[b].velocity - state.motions[a].velocity, constraint.normal)
-        closest = constraint.gap + min(opening, 0.0) * totals.duration
+        a, b = scratch[prepared.a].disk, scratch[prepared.b].disk
+        opening = dot(state.motions[b].velocity - state.motions[a].velocity, prepared.normal)
+        closest = prepared.gap + min(opening, 0.0) * totals.duration
         closest -= LENIENT_ROUNDOFFS * roundoff_at(state.settings, state.motions[a].position)
-        link = state.links[constraint.link]
-        if closest > (HAIRLINE - 1.0) * link.slop and is_zero(link_shift(state, link)):
+        constraint = state.constraints[prepared.constraint]
+        if closest > (HAIRLINE - 1.0) * constraint.slop and is_zero(
+            constraint_shift(state, constraint)
+        ):
             _note(world, a, b)
             _note(world, b, a)

@@ -7,7 +7,7 @@ then. A free piston is one more body of the solve.
 import numpy as np
 
 from liberty.core.language import NONE, Record, inline, outline
-from liberty.core.lasting.ticks.island import TickedIsland, constraints_of
+from liberty.core.lasting.ticks.island import TickedIsland, prepared_of
 from liberty.core.lasting.ticks.loading import measure_speeds
 from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import after
@@ -27,9 +27,9 @@ from liberty.core.world import World, now_of
 
 
 @inline
-def _piece_of(world: World, constraint: Record) -> int:
+def _piece_of(world: World, prepared: Record) -> int:
     """The constraint's piece, if that has a device."""
-    row = constraint.piece if constraint.link != NONE else NONE
+    row = prepared.piece if prepared.constraint != NONE else NONE
     return row if row != NONE and world.obstacles.pieces[row].device != NONE else NONE
 
 
@@ -54,19 +54,19 @@ def _first_body_of(island: TickedIsland, row: int) -> int:
 def load_devices(world: World, island: TickedIsland, forced: float) -> float:
     """Completes their bodies, and shortens the tick that the forces ask for."""
     state, now = world.state, now_of(world)
-    for constraint in constraints_of(island):
-        row = _piece_of(world, constraint)
+    for prepared in prepared_of(island):
+        row = _piece_of(world, prepared)
         if row == NONE:
             continue
-        piece, disk = world.obstacles.pieces[row], island.scratch[constraint.a]
-        device, island.scratch[constraint.b].piece = state.devices[piece.device], row
+        piece, disk = world.obstacles.pieces[row], island.scratch[prepared.a]
+        device, island.scratch[prepared.b].piece = state.devices[piece.device], row
         if is_piston(state, piece):
-            constraint.b = _first_body_of(island, row)
-        body, scratch = island.system.bodies[constraint.b], island.scratch[constraint.b]
+            prepared.b = _first_body_of(island, row)
+        body, scratch = island.system.bodies[prepared.b], island.scratch[prepared.b]
         body.velocity, body.inverse_mass = velocity_of(state, piece, now), device.inverse_mass
-        body.spin = rim_of(state, world.obstacles, piece, disk.position, constraint.normal, now)
+        body.spin = rim_of(state, world.obstacles, piece, disk.position, prepared.normal, now)
         scratch.velocity = body.velocity
-        measure_speeds(island.system.bodies, constraint)
+        measure_speeds(island.system.bodies, prepared)
         is_driven = is_shaken(device) or is_piston(state, piece) or size_of(body.spin) > 0.0
         island.totals.is_stirred |= is_driven or not is_zero(body.velocity)
         for operation in condition_of(state, device):
@@ -94,7 +94,7 @@ def lead_devices(world: World, island: TickedIsland) -> None:
 
 @outline
 def step_pistons(world: World, island: TickedIsland) -> None:
-    """Comes after the push, which a piston keeps as speed."""
+    """Comes after the split impulse, which a piston keeps as speed."""
     state, totals = world.state, island.totals
     for index in range(totals.disks, island.system.head.bodies):
         body, scratch = island.system.bodies[index], island.scratch[index]

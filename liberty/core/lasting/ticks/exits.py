@@ -8,14 +8,14 @@ import numpy as np
 
 from liberty.core.constraints.islands import disks_of
 from liberty.core.language import NONE, Record, inline
-from liberty.core.lasting.ticks.island import TickedIsland, constraints_of
-from liberty.core.lasting.ticks.push import RESTING_DEPTH
+from liberty.core.lasting.ticks.island import TickedIsland, prepared_of
+from liberty.core.lasting.ticks.split_impulse import RESTING_DEPTH
 from liberty.core.lasting.ticks.springs import hidden_speed
 from liberty.core.lasting.yielding import lead_now
 from liberty.core.maths.clock import NEVER, is_same
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.outcomes import UNFIT
-from liberty.core.model.state import CONTACT, GHOST, ROPE, TICKED, State
+from liberty.core.model.state import CONTACT, PASS_THROUGH, ROPE, TICKED, State
 from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.world import World, now_of
 
@@ -39,28 +39,28 @@ def offer_to_series(world: World) -> int:
 
 
 @inline
-def _is_ready(island: TickedIsland, constraint: Record, link: Record) -> bool:
+def _is_ready(island: TickedIsland, prepared: Record, constraint: Record) -> bool:
     """Series keep the lengths and depths that they are given, so those must have settled."""
-    if link.kind == CONTACT:
-        return constraint.gap >= -2.0 * RESTING_DEPTH * link.slop
-    if is_spring(link):
-        a, b, slow = island.scratch[constraint.a], island.scratch[constraint.b], island.totals.slow
+    if constraint.kind == CONTACT:
+        return prepared.gap >= -2.0 * RESTING_DEPTH * constraint.slop
+    if is_spring(constraint):
+        a, b, slow = island.scratch[prepared.a], island.scratch[prepared.b], island.totals.slow
         phase = -island.scratch[0].last_lead * np.sqrt(a.stiffness + b.stiffness)
         is_smooth = (
-            phase <= LAST_PHASE or max(abs(constraint.opening), island.shared.vibration) <= slow
+            phase <= LAST_PHASE or max(abs(prepared.opening), island.shared.vibration) <= slow
         )
-        return is_smooth and hidden_speed(island, constraint, link) <= slow
-    stretch = max(constraint.gap, 0.0) if link.kind == ROPE else abs(constraint.gap)
-    return link.kind == GHOST or stretch <= HAIRLINE * link.slop
+        return is_smooth and hidden_speed(island, prepared, constraint) <= slow
+    stretch = max(prepared.gap, 0.0) if constraint.kind == ROPE else abs(prepared.gap)
+    return constraint.kind == PASS_THROUGH or stretch <= HAIRLINE * constraint.slop
 
 
 @inline
 def leaves(state: State, island: TickedIsland, is_offered: bool) -> bool:
     """Also counts down its wait."""
     shared, is_ready = island.shared, is_offered
-    for constraint in island.constraints[: island.totals.constraints if is_offered else 0]:
-        is_ready &= constraint.link == NONE or _is_ready(
-            island, constraint, state.links[constraint.link]
+    for prepared in island.prepared[: island.totals.constraints if is_offered else 0]:
+        is_ready &= prepared.constraint == NONE or _is_ready(
+            island, prepared, state.constraints[prepared.constraint]
         )
     if is_ready:
         shared.wait = shared.patience = min(2 * shared.patience + 1, MOST_PATIENCE)
@@ -70,17 +70,19 @@ def leaves(state: State, island: TickedIsland, is_offered: bool) -> bool:
 
 
 @inline
-def hand_over_links(state: State, island: TickedIsland) -> None:
-    for constraint in constraints_of(island):
-        if constraint.link == NONE:
+def hand_over_constraints(state: State, island: TickedIsland) -> None:
+    for prepared in prepared_of(island):
+        if prepared.constraint == NONE:
             continue
-        link, gap = state.links[constraint.link], constraint.gap
-        link.due, link.is_stiff, link.is_new = (
+        constraint, gap = state.constraints[prepared.constraint], prepared.gap
+        constraint.due, constraint.is_stiff, constraint.is_new = (
             NEVER,
             False,
-            link.kind == CONTACT and link.force > 0.0,
+            constraint.kind == CONTACT and constraint.force > 0.0,
         )
-        if link.kind == CONTACT:
-            link.held = min(link.length + gap, 0.0)
+        if constraint.kind == CONTACT:
+            constraint.held = min(constraint.length + gap, 0.0)
         else:
-            link.held = link.length + (max(gap, 0.0) if link.kind == ROPE else gap)
+            constraint.held = constraint.length + (
+                max(gap, 0.0) if constraint.kind == ROPE else gap
+            )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liberty.core.constraints.rows import tables_of
+from liberty.core.constraints.constraint_rows import tables_of
 from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.language.vectors import with_component, zero
 from liberty.core.lasting.ticks.island import TickedIsland, disks_in
@@ -10,7 +10,7 @@ from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import is_zero, length, norm1
 from liberty.core.model.events import OWN_IMAGE, SEGMENT_END, key_of
 from liberty.core.model.forces import ATTRACTION, ATTRACTOR, DRAG, FORMULA, TABLE_FRICTION
-from liberty.core.model.paths import charges_of, exposures_of, is_movable, is_present, path_at
+from liberty.core.model.paths import charges_of, field_targets_of, is_movable, is_present, path_at
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import CLOSE_PHASE, coasting_tick
 from liberty.core.model.tolerances import slop_between
@@ -24,8 +24,8 @@ MET_WITHIN = 2.0**-30
 @inline
 def _deceleration_of(state: State, disk: int) -> float:
     total = 0.0
-    for exposure in exposures_of(state, disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, disk):
+        field = state.fields[target.field]
         total += field.strength if field.kind == TABLE_FRICTION else 0.0
     return total
 
@@ -34,8 +34,8 @@ def _deceleration_of(state: State, disk: int) -> float:
 def _drag_rate(state: State, disk: int, velocity: Vector) -> float:
     """At which its drags take away a small change of velocity, at the most."""
     total = 0.0
-    for exposure in exposures_of(state, disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, disk):
+        field = state.fields[target.field]
         if field.kind == DRAG:
             total += field.strength + 2.0 * field.quadratic * length(velocity - field.vector)
     return total * state.motions[disk].inverse_mass
@@ -46,7 +46,7 @@ def _attraction(world: World, island: TickedIsland, scratch: Record, velocity: V
     """Its pull, or NaN where that is singular. The tick must follow the quickest passing disk."""
     state, totals, pull = world.state, island.totals, zero(velocity)
     nearest = MET_WITHIN * (norm1(scratch.position) + totals.size)
-    for own in exposures_of(state, scratch.disk):
+    for own in field_targets_of(state, scratch.disk):
         factor = (
             state.fields[own.field].strength * own.charge * state.motions[own.disk].inverse_mass
         )
@@ -90,8 +90,8 @@ def _load_own_fields(world: World, island: TickedIsland, scratch: Record, forced
     # Its velocity belongs to the end of its lead.
     since = -scratch.last_lead * state.contact_states[disk].acceleration
     velocity, is_smooth = scratch.velocity + since, True
-    for exposure in exposures_of(state, disk):
-        field = state.fields[exposure.field]
+    for target in field_targets_of(state, disk):
+        field = state.fields[target.field]
         is_smooth &= field.kind not in (FORMULA, ATTRACTOR)
         totals.has_fields |= field.kind != ATTRACTION
         totals.has_drag |= field.kind == DRAG
@@ -113,7 +113,7 @@ def load_fields(world: World, island: TickedIsland, forced: float) -> float:
     """Adds to each disk's pull. Returns the tick that forces ask for; NaN if one is singular."""
     state, totals, tick = world.state, island.totals, forced
     for scratch in disks_in(island):
-        if len(exposures_of(state, scratch.disk)) == 0:
+        if len(field_targets_of(state, scratch.disk)) == 0:
             continue
         pull = _load_own_fields(world, island, scratch, tick)
         size = length(pull) + _deceleration_of(state, scratch.disk)

@@ -4,13 +4,13 @@ Contacts and rigid bonds do no work. But where they nearly lock, as in a chain t
 straight, a lever can turn a small error in their aims into a large speed.
 """
 
+from liberty.core.constraints.constraint_rows import frictions_of, opening_speed
 from liberty.core.constraints.friction import arms_of, slip_between
-from liberty.core.constraints.rows import frictions_of, opening_speed
 from liberty.core.language import inline, outline
 from liberty.core.lasting.ticks.island import TickedIsland
 from liberty.core.maths.axial import product
 from liberty.core.maths.geometry import dot
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import State
 
 # A solve may make this share of the kinetic energy, and what the slow speed amounts to.
@@ -22,10 +22,10 @@ def _work_of_rows(state: State, island: TickedIsland) -> float:
     """Of a spring's work, only that counts which its stretch does not pay for."""
     system, work = island.system, 0.0
     for index in range(system.head.rows):
-        row, constraint = system.rows[index], island.constraints[island.sources[index]]
-        speed = constraint.opening + opening_speed(system.bodies, row)
-        if is_spring(state.links[constraint.link]):
-            speed = constraint.turned - constraint.to_turn
+        row, prepared = system.rows[index], island.prepared[island.sources[index]]
+        speed = prepared.opening + opening_speed(system.bodies, row)
+        if is_spring(state.constraints[prepared.constraint]):
+            speed = prepared.turned - prepared.to_turn
         work += 0.5 * row.impulse * speed
     return work
 

@@ -1,6 +1,6 @@
 """The scratch tables of a tick."""
 
-from liberty.core.constraints.rows import System, new_system
+from liberty.core.constraints.constraint_rows import System, new_system
 from liberty.core.language import (
     AXIAL,
     VECTOR,
@@ -13,7 +13,7 @@ from liberty.core.language import (
     rows,
     table,
 )
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import CONTACT_STATE
 
 # The rest of what a tick knows of a solver body.
@@ -22,7 +22,7 @@ BODY_SCRATCH = record(
     piece="i8",  # of an immovable body: NONE, unless that has a device
     position=VECTOR,
     angle=AXIAL,
-    velocity=VECTOR,  # before the tick; after the push, the true one
+    velocity=VECTOR,  # before the tick; after the split impulse, the true one
     spin=AXIAL,
     radius="f8",
     turns="?",  # whether its spin takes part in friction
@@ -42,12 +42,12 @@ BODY_SCRATCH = record(
 # The sorts of constraint, in the order of their rows. The last has none.
 BOND, SMOOTH, ROUGH, IDLE = range(4)
 
-# What a tick knows of a link, beside its row.
-CONSTRAINT = record(
-    link="i8",  # NONE once it has ended
+# What a tick knows of a constraint, beside its row.
+PREPARED = record(
+    constraint="i8",  # NONE once it has ended
     a="i8",
     b="i8",
-    piece="i8",  # that acts for the link's own, or NONE
+    piece="i8",  # that acts for the constraint's own, or NONE
     normal=VECTOR,
     gap="f8",  # or a bond's stretch
     curvature="f8",
@@ -85,8 +85,8 @@ ISLAND_TOTALS = record(
     duration="f8",  # until the next tick
     smooth_tick="f8",  # the longest that follows its fields
     is_fresh="?",  # whether a disk of it has had no tick yet
-    is_anchored="?",  # whether it is linked to something immovable
-    is_stirred="?",  # whether that moves, or a force varies, or a link has just ended
+    is_anchored="?",  # whether it is joined to something immovable
+    is_stirred="?",  # whether that moves, or a force varies, or a constraint has just ended
     has_fields="?",  # but for attraction among its own disks
     has_drag="?",
     is_drawn_together="?",  # by attraction, and by no other force
@@ -101,19 +101,19 @@ LEAST_PILE = 64
 class TickedIsland(Struct):
     totals: Record = one(ISLAND_TOTALS)
     shared: Record = one(CONTACT_STATE)  # the part that all of its disks have alike
-    system: System  # its bodies are the disks, and then the immovable ends of links
+    system: System  # its bodies are the disks, and then the immovable ends of constraints
     scratch: Table = rows(BODY_SCRATCH)
-    constraints: Table = rows(CONSTRAINT)
+    prepared: Table = rows(PREPARED)
     sources: Table = rows("i8")  # each row's constraint
 
 
 def new_ticked_island(dimensions: int, size: int, entries: int) -> TickedIsland:
-    """With room for `size` links and as many disks, and for a matrix of so many entries."""
+    """With room for `size` constraints and as many disks, and for a matrix of so many entries."""
     sizes = {
         "totals": 1,
         "shared": 1,
         "scratch": 2 * size,
-        "constraints": size,
+        "prepared": size,
         "sources": size + 1,
     }
     tables = {n: table(TickedIsland.declared[n].stored(dimensions), sizes[n]) for n in sizes}
@@ -121,13 +121,13 @@ def new_ticked_island(dimensions: int, size: int, entries: int) -> TickedIsland:
 
 
 @inline
-def constraints_of(island: TickedIsland) -> Table:
-    return island.constraints[: island.totals.constraints]
+def prepared_of(island: TickedIsland) -> Table:
+    return island.prepared[: island.totals.constraints]
 
 
 @inline
-def constraints_if_bonded(island: TickedIsland) -> Table:
-    return island.constraints[: island.totals.constraints if island.totals.bonds else 0]
+def prepared_if_bonded(island: TickedIsland) -> Table:
+    return island.prepared[: island.totals.constraints if island.totals.bonds else 0]
 
 
 @inline
@@ -143,16 +143,16 @@ def is_pile(island: TickedIsland) -> bool:
 
 
 @inline
-def lead_at(island: TickedIsland, constraint: Record) -> float:
+def lead_at(island: TickedIsland, prepared: Record) -> float:
     """That of the end whose kick the constraint has."""
-    a, b = island.scratch[constraint.a], island.scratch[constraint.b]
-    return a.lead if a.kick >= b.kick and constraint.a < island.totals.disks else b.lead
+    a, b = island.scratch[prepared.a], island.scratch[prepared.b]
+    return a.lead if a.kick >= b.kick and prepared.a < island.totals.disks else b.lead
 
 
 @inline
-def span_of(island: TickedIsland, link: Record, kick: float) -> float:
+def span_of(island: TickedIsland, constraint: Record, kick: float) -> float:
     """After a short kick, a jolt is spread over a whole tick, or it would pass for a huge force."""
-    duration, yields = island.totals.duration, is_spring(link) and not link.is_stiff
+    duration, yields = island.totals.duration, is_spring(constraint) and not constraint.is_stiff
     return kick if (yields and kick > 0.0) or kick >= 0.5 * duration else duration
 
 

@@ -1,7 +1,8 @@
-"""Loading an island's disks and links for a tick."""
+"""Loading an island's disks and constraints for a tick."""
 
 import numpy as np
 
+from liberty.core.constraining import begin_ticks, remove_constraint, roughness_of
 from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.lasting.ticks.island import (
@@ -10,15 +11,14 @@ from liberty.core.lasting.ticks.island import (
     ROUGH,
     SMOOTH,
     TickedIsland,
-    constraints_if_bonded,
+    prepared_if_bonded,
 )
 from liberty.core.lasting.ticks.tick_length import CALM_TICKS, slow_speed
 from liberty.core.lasting.yielding import lead_now
-from liberty.core.linking import begin_ticks, remove_link, roughness_of
 from liberty.core.maths.axial import cross, no_spin, planar_spin, product, size_of, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import Separation, dot, is_zero, length, separation_from
-from liberty.core.model.links import is_bond, link_shift, turns_freely
+from liberty.core.model.constraints import constraint_shift, is_bond, turns_freely
 from liberty.core.model.paths import (
     angle_at,
     applied_motion,
@@ -28,7 +28,7 @@ from liberty.core.model.paths import (
     path_at,
     position_at,
 )
-from liberty.core.model.state import ASLEEP, CONTACT, GHOST, State
+from liberty.core.model.state import ASLEEP, CONTACT, PASS_THROUGH, State
 from liberty.core.model.time_scales import forced_tick
 from liberty.core.model.tolerances import size_between, slop_for
 from liberty.core.shapes.obstacles import acting_piece, separation_of
@@ -78,7 +78,7 @@ def _clear(world: World, island: TickedIsland) -> None:
         world.island.head,
         island.system.head,
     )
-    totals.disks, totals.constraints, totals.bonds = found.disks, found.links, found.bonds
+    totals.disks, totals.constraints, totals.bonds = found.disks, found.constraints, found.bonds
     head.bodies, head.disks, head.is_symmetric = found.disks, found.disks, False
     totals.is_anchored = totals.is_stirred = totals.is_fresh = totals.is_leaving = False
     totals.has_fields = totals.has_drag = totals.is_drawn_together = False
@@ -98,7 +98,7 @@ def load_disks(world: World, island: TickedIsland) -> None:
         if on_series(state, disk):  # it joins with the rest of its island
             begin_ticks(state, disk)
         _load_disk(state, body, scratch, disk)
-        body.velocity = scratch.velocity = body.velocity - own.push
+        body.velocity = scratch.velocity = body.velocity - own.split_velocity
         if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
             scratch.last_lead = min(island.scratch[0].last_lead, 0.0)
         totals.size = min(totals.size, scratch.radius if scratch.radius > 0.0 else INF)
@@ -114,13 +114,13 @@ def load_disks(world: World, island: TickedIsland) -> None:
 def _load_torques(state: State, island: TickedIsland) -> float:
     """Those of bonds. Returns the tick that they ask for."""
     bodies, most = island.system.bodies, 0.0
-    for constraint in constraints_if_bonded(island):
-        if constraint.sort == BOND and state.links[constraint.link].torque != 0.0:
-            link, normal = state.links[constraint.link], constraint.normal
+    for prepared in prepared_if_bonded(island):
+        if prepared.sort == BOND and state.constraints[prepared.constraint].torque != 0.0:
+            constraint, normal = state.constraints[prepared.constraint], prepared.normal
             force = turned(
-                planar_spin(normal, link.torque / (link.length + constraint.gap)), normal
+                planar_spin(normal, constraint.torque / (constraint.length + prepared.gap)), normal
             )
-            for end, sign in ((constraint.a, -1.0), (constraint.b, 1.0)):
+            for end, sign in ((prepared.a, -1.0), (prepared.b, 1.0)):
                 island.scratch[end].pull += (sign * bodies[end].inverse_mass) * force
                 most = max(most, bodies[end].inverse_mass * length(force))
     return np.sqrt(0.25 * island.shared.slop / np.float64(most))
@@ -141,27 +141,27 @@ def load_forces(state: State, island: TickedIsland) -> float:
 
 
 @inline
-def _reach_of(state: State, link: Record) -> float:
-    if is_bond(link):
-        return link.length
-    return state.motions[link.a].radius + state.motions[link.b].radius
+def _reach_of(state: State, constraint: Record) -> float:
+    if is_bond(constraint):
+        return constraint.length
+    return state.motions[constraint.a].radius + state.motions[constraint.b].radius
 
 
 @outline
-def link_separation(world: World, link: Record) -> Separation:
-    """How a link's ends stand now. A bond's gap is its stretch."""
+def constraint_separation(world: World, constraint: Record) -> Separation:
+    """How a constraint's ends stand now. A bond's gap is its stretch."""
     state, now = world.state, now_of(world)
-    position = position_at(state, link.a, now)
-    if link.piece >= 0:
-        piece = world.obstacles.pieces[link.piece]
-        return separation_of(state, world.obstacles, link.a, position, piece, now)
-    line = position_at(state, link.b, now) - position
-    return separation_from(line + link_shift(state, link), _reach_of(state, link))
+    position = position_at(state, constraint.a, now)
+    if constraint.piece >= 0:
+        piece = world.obstacles.pieces[constraint.piece]
+        return separation_of(state, world.obstacles, constraint.a, position, piece, now)
+    line = position_at(state, constraint.b, now) - position
+    return separation_from(line + constraint_shift(state, constraint), _reach_of(state, constraint))
 
 
 @inline
 def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
-    """A link's end: one of the island's disks, or a new body for something immovable."""
+    """A constraint's end: one of the island's disks, or a new body for something immovable."""
     if is_movable(world.state, disk):
         return int(world.island.places[disk])
     head, totals = island.system.head, island.totals
@@ -183,74 +183,82 @@ def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
 
 
 @inline
-def _has_ended(world: World, link: Record, gap: float, own: Record) -> bool:
+def _has_ended(world: World, constraint: Record, gap: float, own: Record) -> bool:
     """`own` is the state of one of the island's disks."""
-    state, slop = world.state, link.slop
-    if link.kind == GHOST:
-        return gap > size_between(state, link.a, link.b)
-    is_on_device = link.piece >= 0 and world.obstacles.pieces[link.piece].device != NONE
-    if is_on_device and world.apparatus.gives_way(world, link.a, link.piece, slow_speed(own)):
+    state, slop = world.state, constraint.slop
+    if constraint.kind == PASS_THROUGH:
+        return gap > size_between(state, constraint.a, constraint.b)
+    is_on_device = constraint.piece >= 0 and world.obstacles.pieces[constraint.piece].device != NONE
+    if is_on_device and world.apparatus.gives_way(
+        world, constraint.a, constraint.piece, slow_speed(own)
+    ):
         return True
-    is_idle = link.idle > CALM_TICKS * min(own.natural_tick, state.settings.max_tick)
+    is_idle = constraint.idle > CALM_TICKS * min(own.natural_tick, state.settings.max_tick)
     is_idle &= gap > -0.5 * slop
-    return link.kind == CONTACT and (gap - max(link.length, 0.0) > slop or is_idle)
+    return constraint.kind == CONTACT and (gap - max(constraint.length, 0.0) > slop or is_idle)
 
 
 @inline
-def measure_speeds(bodies: Table, constraint: Record) -> None:
-    velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
-    constraint.opening, passing = (
-        dot(velocity, constraint.normal),
-        cross(velocity, constraint.normal),
+def measure_speeds(bodies: Table, prepared: Record) -> None:
+    velocity = bodies[prepared.b].velocity - bodies[prepared.a].velocity
+    prepared.opening, passing = (
+        dot(velocity, prepared.normal),
+        cross(velocity, prepared.normal),
     )
-    constraint.passing2 = product(passing, passing)
+    prepared.passing2 = product(passing, passing)
 
 
 @inline
-def _measure(world: World, island: TickedIsland, constraint: Record, link: Record) -> None:
-    state, piece = world.state, link.piece
-    constraint.a = _body_for(world, island, link.a, piece)
-    position = island.scratch[constraint.a].position
+def _measure(world: World, island: TickedIsland, prepared: Record, constraint: Record) -> None:
+    state, piece = world.state, constraint.piece
+    prepared.a = _body_for(world, island, constraint.a, piece)
+    position = island.scratch[prepared.a].position
     if piece >= 0:
-        piece = acting_piece(state, world.obstacles, link.a, position, piece)
-    constraint.b, constraint.piece = _body_for(world, island, link.b, piece), piece
+        piece = acting_piece(state, world.obstacles, constraint.a, position, piece)
+    prepared.b, prepared.piece = _body_for(world, island, constraint.b, piece), piece
     if piece >= 0:
-        apart = link_separation(world, link)
+        apart = constraint_separation(world, constraint)
     else:
-        line = (island.scratch[constraint.b].position - position) + link_shift(state, link)
-        apart = separation_from(line, _reach_of(state, link))
-    constraint.normal, constraint.gap, constraint.curvature = apart
-    measure_speeds(island.system.bodies, constraint)
-    constraint.friction, constraint.rolling_resistance = roughness_of(world, link, piece)
-    of_contact = ROUGH if constraint.friction > 0.0 else SMOOTH
-    constraint.sort = of_contact if link.kind == CONTACT else BOND if is_bond(link) else IDLE
-    constraint.force, constraint.breaks = link.force, False
+        line = (island.scratch[prepared.b].position - position) + constraint_shift(
+            state, constraint
+        )
+        apart = separation_from(line, _reach_of(state, constraint))
+    prepared.normal, prepared.gap, prepared.curvature = apart
+    measure_speeds(island.system.bodies, prepared)
+    prepared.friction, prepared.rolling_resistance = roughness_of(world, constraint, piece)
+    of_contact = ROUGH if prepared.friction > 0.0 else SMOOTH
+    prepared.sort = (
+        of_contact if constraint.kind == CONTACT else BOND if is_bond(constraint) else IDLE
+    )
+    prepared.force, prepared.breaks = constraint.force, False
 
 
 @inline
-def load_constraints(world: World, island: TickedIsland) -> None:
-    """Measures the links, and ends the contacts that have parted or long carried nothing.
+def prepare_constraints(world: World, island: TickedIsland) -> None:
+    """Measures the constraints, and ends the contacts that have parted or long carried nothing.
 
-    A link's slop comes down to the island's as soon as it is shallow enough for that.
+    A constraint's slop comes down to the island's as soon as it is shallow enough for that.
     """
     state, totals = world.state, island.totals
     own = state.contact_states[island.scratch[0].disk]
     for index in range(totals.constraints):
-        constraint = island.constraints[index]
-        constraint.link = world.island.links[index]
-        link = state.links[constraint.link]
-        _measure(world, island, constraint, link)
-        totals.sorts |= 1 << constraint.sort
-        if _has_ended(world, link, constraint.gap, own):
-            remove_link(state, constraint.link)
-            constraint.link, constraint.sort, totals.is_stirred = NONE, IDLE, True
-            island.scratch[constraint.a].must_queue = island.scratch[constraint.b].must_queue = True
+        prepared = island.prepared[index]
+        prepared.constraint = world.island.constraints[index]
+        constraint = state.constraints[prepared.constraint]
+        _measure(world, island, prepared, constraint)
+        totals.sorts |= 1 << prepared.sort
+        if _has_ended(world, constraint, prepared.gap, own):
+            remove_constraint(state, prepared.constraint)
+            prepared.constraint, prepared.sort, totals.is_stirred = NONE, IDLE, True
+            island.scratch[prepared.a].must_queue = island.scratch[prepared.b].must_queue = True
             continue
-        if link.kind == CONTACT:
-            if link.length < 0.0:  # a deep contact that has risen may not sink back
-                link.length = min(max(link.length, constraint.gap), 0.0)
-            constraint.gap -= link.length
-        elif link.kick == 0.0 or abs(constraint.gap) < abs(link.held - link.length):
-            link.held = link.length + constraint.gap  # the nearest that it has come to its length
-        used = -constraint.gap if link.kind == CONTACT else abs(constraint.gap)
-        link.slop = min(link.slop, max(island.shared.slop, 2.0 * used))
+        if constraint.kind == CONTACT:
+            if constraint.length < 0.0:  # a deep contact that has risen may not sink back
+                constraint.length = min(max(constraint.length, prepared.gap), 0.0)
+            prepared.gap -= constraint.length
+        elif constraint.kick == 0.0 or abs(prepared.gap) < abs(constraint.held - constraint.length):
+            constraint.held = (
+                constraint.length + prepared.gap
+            )  # the nearest that it has come to its length
+        used = -prepared.gap if constraint.kind == CONTACT else abs(prepared.gap)
+        constraint.slop = min(constraint.slop, max(island.shared.slop, 2.0 * used))

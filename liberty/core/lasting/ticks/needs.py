@@ -9,17 +9,17 @@ from liberty.core.lasting.ticks.island import (
     ROUGH,
     SMOOTH,
     TickedIsland,
-    constraints_if_bonded,
-    constraints_of,
     disks_in,
     is_pile,
+    prepared_if_bonded,
+    prepared_of,
 )
 from liberty.core.lasting.ticks.springs import hidden_speed
 from liberty.core.lasting.ticks.tick_length import Needs, slow_speed
 from liberty.core.maths.axial import product
 from liberty.core.maths.clock import FOREVER, INF
 from liberty.core.maths.geometry import dot, length
-from liberty.core.model.links import is_rigid_on_ticks, is_spring
+from liberty.core.model.constraints import is_rigid_on_ticks, is_spring
 from liberty.core.model.springs import spring_force, spring_stiffness
 from liberty.core.model.state import State
 from liberty.core.model.time_scales import (
@@ -35,9 +35,9 @@ SQUEEZE = 0.5
 # A pile's tick may be up to so many natural ones, if it creeps no more than a slop in that time.
 QUIETEST = 3.0
 # A spring is stiff if it goes through more radians than this at the island's pace. Any other is
-# followed closely. But an island of n links affords no tick below n over the second of its pace,
-# unless that would make it more radians than the last.
-STIFF_PHASE, MANY_LINKS, ROUGH_PHASE = 16.0, 1024, 2.0
+# followed closely. But an island of n constraints affords no tick below n over the second of its
+# pace, unless that would make it more radians than the last.
+STIFF_PHASE, MANY_CONSTRAINTS, ROUGH_PHASE = 16.0, 1024, 2.0
 # A light disk between heavy ones is whipped straight in about one tick. So where bonds both turn
 # fast and are taut, the square of the tick is cut by the root of their ratio of masses, up to this.
 MOST_WHIP = 64.0
@@ -57,19 +57,19 @@ def _top_speed(island: TickedIsland) -> float:
 def _sum_springs(state: State, island: TickedIsland) -> float:
     """Returns the highest speed that the stretch of a new one amounts to."""
     speed = 0.0
-    for constraint in constraints_if_bonded(island):
-        if constraint.sort == BOND and is_spring(state.links[constraint.link]):
-            link, weight = state.links[constraint.link], 0.0
-            for end in (constraint.a, constraint.b):
+    for prepared in prepared_if_bonded(island):
+        if prepared.sort == BOND and is_spring(state.constraints[prepared.constraint]):
+            constraint, weight = state.constraints[prepared.constraint], 0.0
+            for end in (prepared.a, prepared.b):
                 scratch, inverse_mass = island.scratch[end], island.system.bodies[end].inverse_mass
-                scratch.stiffness += spring_stiffness(link, constraint.gap) * inverse_mass
+                scratch.stiffness += spring_stiffness(constraint, prepared.gap) * inverse_mass
                 scratch.damping, weight = (
-                    scratch.damping + link.damping * inverse_mass,
+                    scratch.damping + constraint.damping * inverse_mass,
                     weight + inverse_mass,
                 )
-            if link.kick == 0.0:
-                constraint.force = -spring_force(link, constraint.gap)
-                speed = max(speed, abs(constraint.gap) * np.sqrt(link.stiffness * weight))
+            if constraint.kick == 0.0:
+                prepared.force = -spring_force(constraint, prepared.gap)
+                speed = max(speed, abs(prepared.gap) * np.sqrt(constraint.stiffness * weight))
     return speed
 
 
@@ -78,37 +78,39 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
     """Sorts the springs into stiff ones and those that ticks follow, and gives their tick."""
     totals, shared, fastest = island.totals, island.shared, 0.0
     totals.slowest, totals.rigid, phase = INF, 0, STIFF_PHASE
-    # Like springs must be of one sort, and stay so. Or the push of some would stretch the others.
-    for constraint in constraints_if_bonded(island):
-        if constraint.sort == BOND and state.links[constraint.link].is_stiff:
+    # Like springs must be of one sort, and stay so. Or the split impulse of some would stretch the
+    # others.
+    for prepared in prepared_if_bonded(island):
+        if prepared.sort == BOND and state.constraints[prepared.constraint].is_stiff:
             phase = STIFF_PHASE / 8.0
-    for constraint in constraints_if_bonded(island):
-        if constraint.sort != BOND:
+    for prepared in prepared_if_bonded(island):
+        if prepared.sort != BOND:
             continue
-        link, a, b = (
-            state.links[constraint.link],
-            island.scratch[constraint.a],
-            island.scratch[constraint.b],
+        constraint, a, b = (
+            state.constraints[prepared.constraint],
+            island.scratch[prepared.a],
+            island.scratch[prepared.b],
         )
-        if is_spring(link) and link.stiffness > 0.0:
+        if is_spring(constraint) and constraint.stiffness > 0.0:
             square, totals.slowest = (
                 a.stiffness + b.stiffness,
                 min(totals.slowest, a.stiffness + b.stiffness),
             )
-            is_bound = hidden_speed(island, constraint, link) > totals.slow
-            link.is_stiff = is_bound or square * pace * pace > phase * phase
+            is_bound = hidden_speed(island, prepared, constraint) > totals.slow
+            constraint.is_stiff = is_bound or square * pace * pace > phase * phase
             # A body that rings so much takes a slow touch where it is, not as a whole.
             rigid_below = np.sqrt(square) * shared.slop
-            is_rigid = link.is_stiff and shared.vibration < 0.25 * rigid_below
-            link.rigid_below = rigid_below if is_rigid else 0.0
-            fastest = fastest if link.is_stiff else max(fastest, square)
-        if link.is_stiff:
-            ringing = constraint.opening + a.last_lead * constraint.curvature * constraint.passing2
+            is_rigid = constraint.is_stiff and shared.vibration < 0.25 * rigid_below
+            constraint.rigid_below = rigid_below if is_rigid else 0.0
+            fastest = fastest if constraint.is_stiff else max(fastest, square)
+        if constraint.is_stiff:
+            ringing = prepared.opening + a.last_lead * prepared.curvature * prepared.passing2
             shared.vibration = max(shared.vibration, abs(ringing))
-        totals.rigid += is_rigid_on_ticks(link)
+        totals.rigid += is_rigid_on_ticks(constraint)
     period = 1.0 / np.sqrt(fastest)
     tick = max(
-        min(pace * totals.constraints / MANY_LINKS, ROUGH_PHASE * period), CLOSE_PHASE * period
+        min(pace * totals.constraints / MANY_CONSTRAINTS, ROUGH_PHASE * period),
+        CLOSE_PHASE * period,
     )
     # A vibration that is too fast to follow zigzags from tick to tick, within the slop.
     return min(tick, 2.0 * shared.slop / shared.vibration)
@@ -117,9 +119,9 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
 @inline
 def _whip_of(island: TickedIsland) -> float:
     bodies, ratio = island.system.bodies, 1.0
-    for constraint in constraints_if_bonded(island):
-        a, b = bodies[constraint.a].inverse_mass, bodies[constraint.b].inverse_mass
-        if constraint.sort == BOND and min(a, b) > 0.0:
+    for prepared in prepared_if_bonded(island):
+        a, b = bodies[prepared.a].inverse_mass, bodies[prepared.b].inverse_mass
+        if prepared.sort == BOND and min(a, b) > 0.0:
             ratio = max(ratio, a / b, b / a)
     return min(np.sqrt(ratio), MOST_WHIP)
 
@@ -133,24 +135,29 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
     bodies, slop, tick, tautness = island.system.bodies, island.shared.slop, INF, 0.0
     for scratch in island.scratch[: island.system.head.bodies if island.totals.bonds else 0]:
         scratch.tautness = 0.0
-    for constraint in constraints_of(island):
-        if constraint.sort != BOND and (constraint.sort == IDLE or constraint.curvature >= 0.0):
+    for prepared in prepared_of(island):
+        if prepared.sort != BOND and (prepared.sort == IDLE or prepared.curvature >= 0.0):
             continue
-        link, radius, sag = state.links[constraint.link], -1.0 / constraint.curvature, slop
-        if constraint.sort == BOND:
+        constraint, radius, sag = (
+            state.constraints[prepared.constraint],
+            -1.0 / prepared.curvature,
+            slop,
+        )
+        if prepared.sort == BOND:
             radius = max(
-                link.length + max(constraint.gap, 0.0), island.totals.size * is_spring(link)
+                constraint.length + max(prepared.gap, 0.0),
+                island.totals.size * is_spring(constraint),
             )
-            sag = INF if is_spring(link) else slop
-        velocity = bodies[constraint.b].velocity - bodies[constraint.a].velocity
+            sag = INF if is_spring(constraint) else slop
+        velocity = bodies[prepared.b].velocity - bodies[prepared.a].velocity
         if radius > 0.0:
             # With the speed that a fall by the radius gives, a pendulum's tick varies little.
             speed = np.sqrt(dot(velocity, velocity) + 0.25 * slop / (forced * forced) * radius)
             tick = min(tick, turning_reach(radius, sag) / speed)
-        for end in (constraint.a, constraint.b):
-            if constraint.sort == BOND and radius > 0.0:
+        for end in (prepared.a, prepared.b):
+            if prepared.sort == BOND and radius > 0.0:
                 scratch = island.scratch[end]
-                scratch.tautness += abs(constraint.force) / radius * bodies[end].inverse_mass
+                scratch.tautness += abs(prepared.force) / radius * bodies[end].inverse_mass
                 tautness = max(tautness, scratch.tautness)
     stable = STABLE_PHASE / np.sqrt(tautness)
     return min(tick, stable, np.sqrt(tick * stable / island.totals.whip))
@@ -160,10 +167,10 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
 def _squeezing_speed(island: TickedIsland) -> float:
     """The highest speed at which something that cannot be stopped moves against a contact."""
     speed = 0.0
-    for constraint in constraints_of(island):
-        driver = max(constraint.a, constraint.b)
-        if constraint.sort in (SMOOTH, ROUGH) and driver >= island.totals.disks:
-            speed = max(speed, abs(dot(island.system.bodies[driver].velocity, constraint.normal)))
+    for prepared in prepared_of(island):
+        driver = max(prepared.a, prepared.b)
+        if prepared.sort in (SMOOTH, ROUGH) and driver >= island.totals.disks:
+            speed = max(speed, abs(dot(island.system.bodies[driver].velocity, prepared.normal)))
     return speed
 
 

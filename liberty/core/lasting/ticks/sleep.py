@@ -89,8 +89,8 @@ def _take_poses(state: State, island: TickedIsland, reach: float, look: float) -
 @inline
 def _is_motionless(state: State, island: TickedIsland, drift: Vector) -> bool:
     for row in range(island.totals.disks):
-        scratch, push = island.scratch[row], island.system.bodies[row].velocity
-        speed = norm1(scratch.velocity - drift) + norm1(push)
+        scratch, split_velocity = island.scratch[row], island.system.bodies[row].velocity
+        speed = norm1(scratch.velocity - drift) + norm1(split_velocity)
         speed += scratch.radius * size_of(scratch.spin) * scratch.is_rubbed
         if speed * island.totals.duration > roundoff_at(state.settings, scratch.position):
             return False
@@ -99,7 +99,7 @@ def _is_motionless(state: State, island: TickedIsland, drift: Vector) -> bool:
 
 @inline
 def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
-    """Also keeps the island's time of standing still. The bodies hold the push by now."""
+    """Also keeps the island's time of standing still. The bodies hold the split impulse by now."""
     totals, shared, drift = island.totals, island.shared, drift_of(island)
     look = max(LOOK_TICKS * shared.natural_tick, LOOK_PHASE / np.sqrt(totals.slowest))
     reach = STILL * shared.slop * (FINER if _may_vibrate(island) else 1.0)

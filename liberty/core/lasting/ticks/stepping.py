@@ -9,16 +9,16 @@ from liberty.core.changes import (
     change_spin,
     change_velocity,
 )
+from liberty.core.constraining import exact_mode
 from liberty.core.language import NONE, Record, Vector, inline
 from liberty.core.language.vectors import zero
-from liberty.core.lasting.ticks.island import BOND, TickedIsland, constraints_if_bonded, is_pile
+from liberty.core.lasting.ticks.island import BOND, TickedIsland, is_pile, prepared_if_bonded
 from liberty.core.lasting.ticks.sleep import drift_of
-from liberty.core.linking import exact_mode
 from liberty.core.log.entries import BOND_LOAD, PILE_STEP, STEP, TICK, VELOCITY
 from liberty.core.log.writer import write_numbers
 from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import after
-from liberty.core.model.links import is_spring
+from liberty.core.model.constraints import is_spring
 from liberty.core.model.paths import is_attracted, velocity_at
 from liberty.core.model.springs import spring_energy
 from liberty.core.model.state import ASLEEP, TICKED, State
@@ -27,16 +27,16 @@ from liberty.core.world import World, now_of
 
 @inline
 def is_loose(state: State, disk: int) -> bool:
-    return state.contact_states[disk].first_link == NONE and not is_attracted(state, disk)
+    return state.contact_states[disk].first_constraint == NONE and not is_attracted(state, disk)
 
 
 @inline
 def log_loads(world: World, island: TickedIsland) -> None:
-    for constraint in constraints_if_bonded(island):
-        if constraint.sort == BOND and world.state.links[constraint.link].bond != NONE:
-            link = world.state.links[constraint.link]
-            energy = spring_energy(link, link.stretch) if is_spring(link) else 0.0
-            change_load(world, BOND_LOAD, link.bond, 0.0 - link.force, energy)
+    for prepared in prepared_if_bonded(island):
+        if prepared.sort == BOND and world.state.constraints[prepared.constraint].bond != NONE:
+            constraint = world.state.constraints[prepared.constraint]
+            energy = spring_energy(constraint, constraint.stretch) if is_spring(constraint) else 0.0
+            change_load(world, BOND_LOAD, constraint.bond, 0.0 - constraint.force, energy)
 
 
 @inline
@@ -52,10 +52,10 @@ def _share(own: Record, island: TickedIsland) -> None:
 @inline
 def _start_segment(world: World, scratch: Record, own: Record, mode: int, drift: Vector) -> None:
     state, disk, spin = world.state, scratch.disk, scratch.spin
-    velocity = drift if mode == ASLEEP else scratch.velocity + own.push
+    velocity = drift if mode == ASLEEP else scratch.velocity + own.split_velocity
     spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
     if own.in_pile and change_in_pile(world, PILE_STEP, disk, velocity, spin):
-        own.push = state.motions[disk].velocity - scratch.velocity  # with the rounding
+        own.split_velocity = state.motions[disk].velocity - scratch.velocity  # with the rounding
         return
     change_velocity(world, STEP if mode == TICKED else VELOCITY, disk, velocity)
     if len(state.turns) and spin != state.turns[disk].spin:
@@ -65,18 +65,20 @@ def _start_segment(world: World, scratch: Record, own: Record, mode: int, drift:
 @inline
 def step_disks(world: World, island: TickedIsland, sleeps: bool) -> None:
     state, totals, now, logged_lead = world.state, island.totals, now_of(world), np.nan
-    drift = drift_of(island) if sleeps else zero(island.shared.push)
+    drift = drift_of(island) if sleeps else zero(island.shared.split_velocity)
     for row in range(totals.disks):
         scratch, disk = island.scratch[row], island.scratch[row].disk
         own, mode = state.contact_states[disk], ASLEEP if sleeps else TICKED
         mode = exact_mode(state, disk) if totals.is_leaving or is_loose(state, disk) else mode
         if totals.has_fields or len(state.charges):
-            change = scratch.velocity - (velocity_at(state, disk, now) - own.push)
+            change = scratch.velocity - (velocity_at(state, disk, now) - own.split_velocity)
             is_regular = mode == TICKED and scratch.kick > 0.125 * totals.duration
             own.acceleration = change / scratch.kick if is_regular else own.acceleration
         if mode != state.status[disk].mode:
             change_mode(world, disk, mode)
-        own.push = island.system.bodies[row].velocity if mode == TICKED else zero(own.push)
+        own.split_velocity = (
+            island.system.bodies[row].velocity if mode == TICKED else zero(own.split_velocity)
+        )
         own.in_pile, own.pull = mode == TICKED and is_pile(island), scratch.pull
         if mode == TICKED and scratch.lead != logged_lead:
             logged_lead = scratch.lead

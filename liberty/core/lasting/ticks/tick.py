@@ -2,28 +2,28 @@
 
 import numpy as np
 
+from liberty.core.constraining import break_bond
 from liberty.core.constraints.islands import find_island
 from liberty.core.language import inline, outline
 from liberty.core.language.vectors import total
 from liberty.core.lasting.ticks.clear import note_clear_contacts
+from liberty.core.lasting.ticks.constraint_rows import keep_forces, solve_velocities
 from liberty.core.lasting.ticks.devices import lead_devices, load_devices, step_pistons
-from liberty.core.lasting.ticks.exits import hand_over_links, leaves, offer_to_series
+from liberty.core.lasting.ticks.exits import hand_over_constraints, leaves, offer_to_series
 from liberty.core.lasting.ticks.fields import keep_tables, load_fields, load_tables
 from liberty.core.lasting.ticks.gain import makes_energy
 from liberty.core.lasting.ticks.island import (
     TickedIsland,
-    constraints_if_bonded,
     disks_in,
     implicit_share,
+    prepared_if_bonded,
 )
-from liberty.core.lasting.ticks.loading import load_constraints, load_disks, load_forces
+from liberty.core.lasting.ticks.loading import load_disks, load_forces, prepare_constraints
 from liberty.core.lasting.ticks.needs import curving_tick, needs_of
-from liberty.core.lasting.ticks.push import solve_push
-from liberty.core.lasting.ticks.rows import keep_forces, solve_velocities
 from liberty.core.lasting.ticks.sleep import falls_asleep
+from liberty.core.lasting.ticks.split_impulse import solve_split_impulse
 from liberty.core.lasting.ticks.stepping import is_loose, log_loads, step_disks
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, shortest_tick
-from liberty.core.linking import break_bond
 from liberty.core.log.writer import has_room
 from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, after, between, is_before
@@ -50,9 +50,9 @@ LONGEST_LEAD = 64.0
 # However far the forces are ahead, they act for this share of a tick. It is less, though never 0,
 # when ticks come faster than that, or the forces would run ever further ahead.
 LEAST_KICK, NO_KICK = 1.0 / 16.0, 2.0**-30
-# An island is solved directly if that takes at most so many products for each link, or for each
-# bond; more as guard events shorten its tick; and never more than the last in all.
-LINK_PRODUCTS, BOND_PRODUCTS, MOST_PRODUCTS = 2.0**7, 2.0**13, 2.0**27
+# An island is solved directly if that takes at most so many products for each constraint, or for
+# each bond; more as guard events shorten its tick; and never more than the last in all.
+CONSTRAINT_PRODUCTS, BOND_PRODUCTS, MOST_PRODUCTS = 2.0**7, 2.0**13, 2.0**27
 
 
 @inline
@@ -63,7 +63,9 @@ def _reserve(world: World, island: TickedIsland, disk: int) -> int:
     most = 3 * (axes - 1) if len(state.turns) else axes  # unknowns of a disk
     usual = axes if 2 * found.bonded > found.disks else most
     storm = own.natural_tick / own.calm_tick if own.calm_tick > 0.0 else 1.0
-    afforded = max(storm, 1.0) * LINK_PRODUCTS * found.links + BOND_PRODUCTS * found.bonds
+    afforded = (
+        max(storm, 1.0) * CONSTRAINT_PRODUCTS * found.constraints + BOND_PRODUCTS * found.bonds
+    )
     products = 0.5 * usual * usual * usual * found.band_squares
     island.totals.is_direct = products <= min(afforded, MOST_PRODUCTS)
     pistons = 0
@@ -71,11 +73,13 @@ def _reserve(world: World, island: TickedIsland, disk: int) -> int:
         pistons += device.inverse_mass > 0.0
     head.entries = most * most * (found.bands + pistons * (found.disks + pistons))
     head.entries *= island.totals.is_direct
-    if max(found.disks, found.links) > len(island.constraints) or head.entries > len(
+    if max(found.disks, found.constraints) > len(island.prepared) or head.entries > len(
         island.system.matrix
     ):
         return SHORT_OF_ISLAND
-    return GOING if has_room(world.log, 4 * found.disks + 6 * found.links + 8) else SHORT_OF_LOG
+    return (
+        GOING if has_room(world.log, 4 * found.disks + 6 * found.constraints + 8) else SHORT_OF_LOG
+    )
 
 
 @inline
@@ -83,10 +87,10 @@ def _load(world: World, island: TickedIsland) -> float:
     """Returns the tick that the forces ask for, or NaN if one is singular."""
     state = world.state
     load_disks(world, island)
-    load_constraints(world, island)
+    prepare_constraints(world, island)
     forced = load_forces(state, island)
     forced = load_devices(world, island, forced) if len(state.devices) else forced
-    return load_fields(world, island, forced) if len(state.exposures) else forced
+    return load_fields(world, island, forced) if len(state.field_targets) else forced
 
 
 @inline
@@ -170,8 +174,12 @@ def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> flo
 def _is_finite(island: TickedIsland) -> bool:
     size = 0.0
     for row in range(island.totals.disks):
-        scratch, push = island.scratch[row], island.system.bodies[row].velocity
-        size += dot(scratch.velocity, scratch.velocity) + size_of(scratch.spin) + abs(total(push))
+        scratch, split_velocity = island.scratch[row], island.system.bodies[row].velocity
+        size += (
+            dot(scratch.velocity, scratch.velocity)
+            + size_of(scratch.spin)
+            + abs(total(split_velocity))
+        )
     return size < INF
 
 
@@ -179,16 +187,16 @@ def _is_finite(island: TickedIsland) -> bool:
 def _finish(world: World, island: TickedIsland, needs: Needs) -> None:
     state, totals = world.state, island.totals
     if totals.is_leaving:
-        hand_over_links(state, island)
+        hand_over_constraints(state, island)
     else:
         log_loads(world, island)
     step_disks(world, island, not totals.is_leaving and falls_asleep(state, island, needs))
     note_clear_contacts(world, island)
     if len(state.devices):
         step_pistons(world, island)
-    for constraint in constraints_if_bonded(island):
-        if constraint.breaks:
-            break_bond(world, constraint.link)
+    for prepared in prepared_if_bonded(island):
+        if prepared.breaks:
+            break_bond(world, prepared.constraint)
 
 
 @outline
@@ -205,7 +213,7 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
         return SINGULAR
     needs, last = needs_of(state, island, forced), shared.tick
     totals.is_leaving = leaves(state, island, outcome == GOING)
-    if world.loop.cramped and not is_stormy(totals.guards, shared.rows):
+    if world.loop.zeno_events and not is_stormy(totals.guards, shared.rows):
         for scratch in disks_in(island):
             clear_count(world, scratch.disk)
     choose_tick(shared, needs, totals.guards)
@@ -215,7 +223,7 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
     keep_forces(world, island, _solve(world, island, needs, last))
     keep_tables(state, island)
     shared.rows = island.system.head.rows
-    solve_push(state, island, 100.0 * CONVERGED * totals.slow)
+    solve_split_impulse(state, island, 100.0 * CONVERGED * totals.slow)
     world.loop.work += island.system.head.work + 20 * (totals.disks + totals.constraints)
     island.system.head.work = 0
     if not _is_finite(island):

@@ -12,7 +12,7 @@ CALM_TICKS, CALM_ROWS = 8, 8
 
 
 class Needs(NamedTuple):
-    """What an island's disks and links ask of its tick."""
+    """What an island's disks and constraints ask of its tick."""
 
     forced: float  # the natural tick, or infinity if no force or torque is applied
     longest: float  # while there are few guard events

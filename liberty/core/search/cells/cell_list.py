@@ -56,13 +56,13 @@ class CellList(Search):
     def find(
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
     ) -> bool:
-        if not _is_plain(self):
+        if not _is_straight(self):
             return _find(self, side, disk, skipped, roundoff, horizon, now)
         _assume_straight(self)
         return _find(self, side, disk, skipped, roundoff, horizon, now)
 
     def find_both(self, first: int, second: int, image: int, roundoff: float, now: Time) -> bool:
-        if not _is_plain(self):
+        if not _is_straight(self):
             return _find_both(self, first, second, roundoff, now)
         _assume_straight(self)
         return _find_both(self, first, second, roundoff, now)
@@ -83,7 +83,7 @@ class CellList(Search):
 
 
 @inline
-def _is_plain(search: CellList) -> bool:
+def _is_straight(search: CellList) -> bool:
     return len(search.state.curves) | len(search.lattice.curves) | len(search.lattice.flow) == 0
 
 

@@ -59,7 +59,7 @@ def _make_room(pool: Pool, skin: Record, wanted: int) -> bool:
 @inline
 def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
     if skin.count > LONG_LIST:
-        skin.strangers += 1
+        skin.departed += 1
         return
     listed, place, where = list_of(pool, skin), -CHUNK, 0
     while where == 0:  # the first match is a true one
@@ -93,7 +93,7 @@ def _outside(
 
 
 @outline
-def _drop_strangers(pool: Pool, state: State, skins: Table, skin: Record) -> None:
+def _drop_departed(pool: Pool, state: State, skins: Table, skin: Record) -> None:
     listed, kept = list_of(pool, skin), 0
     for word in range(0, skin.count, WORD):
         count = min(skin.count - word, WORD)
@@ -101,21 +101,21 @@ def _drop_strangers(pool: Pool, state: State, skins: Table, skin: Record) -> Non
         for place in range(count):
             neighbour = listed[word + place]
             other, image = split_neighbour(neighbour)
-            is_stranger = (outside >> place | int(pool.marks[other]) >> image) & 1
-            if not is_stranger and skins[other].level != NONE:
+            has_departed = (outside >> place | int(pool.marks[other]) >> image) & 1
+            if not has_departed and skins[other].level != NONE:
                 pool.marks[other] |= 1 << image
                 listed[kept] = neighbour
                 kept += 1
     for neighbour in listed[:kept]:
         pool.marks[split_neighbour(neighbour)[0]] = 0
-    skin.count, skin.strangers = kept, 0
+    skin.count, skin.departed = kept, 0
 
 
 @inline
 def tidy(pool: Pool, state: State, skins: Table, disk: int) -> None:
     """Comes before a disk's own list is used."""
-    if skins[disk].strangers:
-        _drop_strangers(pool, state, skins, skins[disk])
+    if skins[disk].departed:
+        _drop_departed(pool, state, skins, skins[disk])
 
 
 @inline
@@ -128,7 +128,7 @@ def replace_list(
         return False
     for neighbour in new:  # while this disk's skin still agrees with their lists
         other, _ = split_neighbour(neighbour)
-        if 2 * skins[other].strangers > skins[other].count:
+        if 2 * skins[other].departed > skins[other].count:
             tidy(pool, state, skins, other)
     listed = list_of(pool, skin)
     for word in range(0, skin.count, WORD):

@@ -19,7 +19,7 @@ SKIN = record(
     first="i4",  # where its list starts in the pool
     count="i4",
     room="i4",
-    strangers="i4",  # how many in its list have left it, or are there twice
+    departed="i4",  # how many in its list have left it, or are there twice
 )
 
 # A disk uses this share of its margin. The rest covers rounding and the tolerance of touching.

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from liberty.core.constraints.rows import add_row, opening_speed, set_law
+from liberty.core.constraints.constraint_rows import add_constraint_row, opening_speed, set_law
 from liberty.core.constraints.solver import solve
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import zero
+from liberty.core.lasting.ticks.constraint_rows import sweeps_for
 from liberty.core.lasting.ticks.gain import MOST_GAIN
 from liberty.core.lasting.ticks.island import TickedIsland, lead_at
-from liberty.core.lasting.ticks.rows import sweeps_for
 from liberty.core.lasting.ticks.springs import stretch_after
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
-from liberty.core.model.links import is_rigid_on_ticks
+from liberty.core.model.constraints import is_rigid_on_ticks
 from liberty.core.model.state import CONTACT, ROPE, State
 from liberty.core.model.tolerances import HAIRLINE
 
@@ -20,42 +20,46 @@ from liberty.core.model.tolerances import HAIRLINE
 RESTING_DEPTH = 0.25
 # In a tick it removes this share of the rest, but no more than so many slops. For a contact, that
 # limit is for a natural tick, or the short ticks of a shock would throw a pile apart.
-PUSH_SHARE, MOST_PUSH = 0.2, 0.1
+CORRECTED_SHARE, MOST_CORRECTION = 0.2, 0.1
 
 
 @inline
-def _excess_of(island: TickedIsland, constraint: Record, link: Record, opening: float) -> float:
+def _excess_of(island: TickedIsland, prepared: Record, constraint: Record, opening: float) -> float:
     """How much too deep a contact will be at the next tick, or how much too long a bond is."""
-    time, near = island.totals.duration, 0.5 * HAIRLINE * link.slop
-    if link.kind == CONTACT:
-        bulge = 0.5 * min(constraint.curvature, 0.0) * constraint.passing2 * time
-        return -(constraint.gap + (opening + bulge) * time) - RESTING_DEPTH * link.slop
-    if link.is_stiff:
-        return stretch_after(constraint, opening, lead_at(island, constraint)) - link.stretch
-    if link.kind == ROPE:
-        return (constraint.gap + opening * time if constraint.gap < 0.0 else constraint.gap) - near
-    return constraint.gap - min(max(constraint.gap, -near), near)
+    time, near = island.totals.duration, 0.5 * HAIRLINE * constraint.slop
+    if constraint.kind == CONTACT:
+        bulge = 0.5 * min(prepared.curvature, 0.0) * prepared.passing2 * time
+        return -(prepared.gap + (opening + bulge) * time) - RESTING_DEPTH * constraint.slop
+    if constraint.is_stiff:
+        return stretch_after(prepared, opening, lead_at(island, prepared)) - constraint.stretch
+    if constraint.kind == ROPE:
+        return (prepared.gap + opening * time if prepared.gap < 0.0 else prepared.gap) - near
+    return prepared.gap - min(max(prepared.gap, -near), near)
 
 
 @inline
-def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
+def _fill_rows(island: TickedIsland, constraints: Table, natural: float) -> float:
     """In place of the first solve's. Returns the worst excess."""
     system, time, worst = island.system, island.totals.duration, 0.0
     count, system.head.rows, system.head.frictions, system.head.tables = system.head.rows, 0, 0, 0
     for index in range(count):
-        constraint = island.constraints[island.sources[index]]
-        link = links[constraint.link]
-        if constraint.breaks or not (link.kind == CONTACT or is_rigid_on_ticks(link)):
+        prepared = island.prepared[island.sources[index]]
+        constraint = constraints[prepared.constraint]
+        if prepared.breaks or not (constraint.kind == CONTACT or is_rigid_on_ticks(constraint)):
             continue
         excess = _excess_of(
-            island, constraint, link, opening_speed(system.bodies, system.rows[index])
+            island, prepared, constraint, opening_speed(system.bodies, system.rows[index])
         )
-        most = MOST_PUSH * link.slop / (natural if link.kind == CONTACT else island.shared.tick)
-        speed = min(PUSH_SHARE * abs(excess) / time, most)
-        row = add_row(system, constraint.a, constraint.b, constraint.normal)
-        if link.kind == CONTACT:
+        most = (
+            MOST_CORRECTION
+            * constraint.slop
+            / (natural if constraint.kind == CONTACT else island.shared.tick)
+        )
+        speed = min(CORRECTED_SHARE * abs(excess) / time, most)
+        row = add_constraint_row(system, prepared.a, prepared.b, prepared.normal)
+        if constraint.kind == CONTACT:
             set_law(row, speed if excess > 0.0 else excess / time, 0.0, 0.0, INF)
-        elif link.kind == ROPE:
+        elif constraint.kind == ROPE:
             set_law(row, -speed if excess > 0.0 else -excess / time, 0.0, -INF, 0.0)
         else:
             set_law(row, -np.sign(excess) * speed, 0.0, -INF, INF)
@@ -67,16 +71,21 @@ def _fill_rows(island: TickedIsland, links: Table, natural: float) -> float:
 
 @inline
 def _limit(island: TickedIsland) -> None:
-    """A lever may have made the push large, and while it lasts it shows in the kinetic energy."""
+    """A lever may have made the split impulse large, and while it lasts it shows in the kinetic
+    energy.
+    """
     bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
     slow = island.totals.slow
     for row in range(len(bodies)):
-        push, scratch, mass = (
+        split_velocity, scratch, mass = (
             bodies[row].velocity,
             island.scratch[row],
             1.0 / bodies[row].inverse_mass,
         )
-        square, work = square + mass * dot(push, push), work + mass * dot(push, scratch.velocity)
+        square, work = (
+            square + mass * dot(split_velocity, split_velocity),
+            work + mass * dot(split_velocity, scratch.velocity),
+        )
         moving = 0.5 * (MOST_GAIN * dot(scratch.velocity, scratch.velocity) + slow * slow)
         allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
     if allowed > 0.0 and abs(work) + 0.5 * square > allowed:
@@ -86,11 +95,14 @@ def _limit(island: TickedIsland) -> None:
 
 
 @outline
-def solve_push(state: State, island: TickedIsland, tolerance: float) -> None:
-    """Moves the velocities to the scratch, and leaves the push in the bodies. Spoils the rows."""
+def solve_split_impulse(state: State, island: TickedIsland, tolerance: float) -> None:
+    """Moves the velocities to the scratch, and leaves the split impulse in the bodies.
+
+    Spoils the rows.
+    """
     totals, system = island.totals, island.system
     worst = _fill_rows(
-        island, state.links, min(island.shared.natural_tick, state.settings.max_tick)
+        island, state.constraints, min(island.shared.natural_tick, state.settings.max_tick)
     )
     for index in range(system.head.bodies):
         body, scratch = system.bodies[index], island.scratch[index]

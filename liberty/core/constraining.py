@@ -1,4 +1,4 @@
-"""Making and ending links, and handing their disks to series or to ticks."""
+"""Making and ending constraints, and handing their disks to series or to ticks."""
 
 from liberty.core.changes import change_load, change_mode, change_velocity, mark_dirty
 from liberty.core.language import NONE, Record, inline, outline
@@ -7,28 +7,37 @@ from liberty.core.log.entries import BREAK, VELOCITY
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import NEVER, after, is_before, is_same
 from liberty.core.maths.geometry import length
-from liberty.core.model.events import OBSTACLE, unpack
-from liberty.core.model.links import (
-    count_links,
-    first_link,
-    next_link,
+from liberty.core.model.constraints import (
+    count_constraints,
+    first_constraint,
+    next_constraint,
     other_end,
-    pair_link,
+    pair_constraint,
     periods_for,
-    piece_link,
+    piece_constraint,
     take_unused_row,
     thread,
     unthread,
 )
+from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import (
-    exposures_of,
+    field_targets_of,
     is_attracted,
     is_movable,
     is_ticked,
     on_series,
     velocity_at,
 )
-from liberty.core.model.state import ASLEEP, CONTACT, FREE, GHOST, SERIES, SUPPORTED, TICKED, State
+from liberty.core.model.state import (
+    ASLEEP,
+    CONTACT,
+    FREE,
+    PASS_THROUGH,
+    SERIES,
+    SUPPORTED,
+    TICKED,
+    State,
+)
 from liberty.core.model.time_scales import natural_tick
 from liberty.core.model.tolerances import size_of_disk, slop_between, slop_for
 from liberty.core.response.pair import combined
@@ -40,39 +49,60 @@ DEEP = 1.1
 
 
 @outline
-def add_link(state: State, kind: int, a: int, b: int, piece: int, image: int) -> Record:
+def add_constraint(state: State, kind: int, a: int, b: int, piece: int, image: int) -> Record:
     row = take_unused_row(state)
-    link = state.links[row]
-    link.kind, link.a, link.b, link.piece, link.bond = kind, a, b, piece, NONE
-    link.periods, link.slop = periods_for(state, a, b, image), slop_between(state, a, b)
-    link.length = link.held = link.stretch = link.force = link.kick = link.idle = 0.0
-    link.friction = link.rolling_resistance = link.stiffness = link.damping = link.breaks_at = 0.0
-    link.rigid_below = link.torque = 0.0
-    link.friction_force = link.rolling_force = no_spin(link.periods)
-    link.due, link.is_stiff, link.is_overloaded, link.is_new = NEVER, False, False, True
+    constraint = state.constraints[row]
+    constraint.kind, constraint.a, constraint.b, constraint.piece, constraint.bond = (
+        kind,
+        a,
+        b,
+        piece,
+        NONE,
+    )
+    constraint.periods, constraint.slop = periods_for(state, a, b, image), slop_between(state, a, b)
+    constraint.length = constraint.held = constraint.stretch = constraint.force = (
+        constraint.kick
+    ) = constraint.idle = 0.0
+    constraint.friction = constraint.rolling_resistance = constraint.stiffness = (
+        constraint.damping
+    ) = constraint.breaks_at = 0.0
+    constraint.rigid_below = constraint.torque = 0.0
+    constraint.friction_force = constraint.rolling_force = no_spin(constraint.periods)
+    constraint.due, constraint.is_stiff, constraint.is_overloaded, constraint.is_new = (
+        NEVER,
+        False,
+        False,
+        True,
+    )
     thread(state, row)
-    return link
+    return constraint
 
 
 @inline
-def add_contact(world: World, touch: Record) -> None:
-    state, obstacles, (kind, a, second, image) = world.state, world.obstacles, unpack(touch.key)
+def add_contact(world: World, contact: Record) -> None:
+    state, obstacles, (kind, a, second, image) = world.state, world.obstacles, unpack(contact.key)
     b, piece = (NONE, second) if kind == OBSTACLE else (second, NONE)
-    link = add_link(state, CONTACT, a, b, piece, image)
-    link.held, link.length = min(touch.gap, 0.0), touch.gap * (touch.gap < -DEEP * link.slop)
-    link.friction, link.rolling_resistance = touch.friction, touch.rolling_resistance
+    constraint = add_constraint(state, CONTACT, a, b, piece, image)
+    constraint.held, constraint.length = (
+        min(contact.gap, 0.0),
+        contact.gap * (contact.gap < -DEEP * constraint.slop),
+    )
+    constraint.friction, constraint.rolling_resistance = (
+        contact.friction,
+        contact.rolling_resistance,
+    )
     if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
         # A point has no depth to sink in, so ticks hold it a little off.
-        link.length += link.slop * (state.motions[a].radius == 0.0)
+        constraint.length += constraint.slop * (state.motions[a].radius == 0.0)
 
 
 @inline
-def roughness_of(world: World, link: Record, piece: int) -> tuple[float, float]:
+def roughness_of(world: World, constraint: Record, piece: int) -> tuple[float, float]:
     """A contact's friction and its resistance to rolling, where `piece` acts for its own."""
-    if piece == link.piece:
-        return link.friction, link.rolling_resistance
+    if piece == constraint.piece:
+        return constraint.friction, constraint.rolling_resistance
     own, belt, scene = (
-        world.state.bodies[link.a],
+        world.state.bodies[constraint.a],
         world.obstacles.pieces[piece],
         world.state.settings,
     )
@@ -81,18 +111,18 @@ def roughness_of(world: World, link: Record, piece: int) -> tuple[float, float]:
 
 
 @inline
-def link_of(state: State, key: int) -> int:
+def constraint_of(state: State, key: int) -> int:
     """That between the two sides of an impact, or NONE."""
     kind, first, second, image = unpack(key)
     if kind == OBSTACLE:
-        return piece_link(state, first, second)
-    return pair_link(state, first, second, image)
+        return piece_constraint(state, first, second)
+    return pair_constraint(state, first, second, image)
 
 
 @outline
-def remove_link(state: State, row: int) -> None:
+def remove_constraint(state: State, row: int) -> None:
     """Its disks must start new segments at this instant, since their predictions change."""
-    for disk in (state.links[row].a, state.links[row].b):
+    for disk in (state.constraints[row].a, state.constraints[row].b):
         if is_movable(state, disk):
             state.ends[disk].is_queued = True  # the island may have come apart here
     unthread(state, row)
@@ -120,9 +150,9 @@ def tick_within(world: World, disk: int, wait: float) -> None:
 @inline
 def _moves_with_others(state: State, disk: int) -> bool:
     """Whether it shares its series with another disk."""
-    row = first_link(state, disk)
-    while row >= 0 and not on_series(state, other_end(state.links[row], disk)):
-        row = next_link(state.links[row], disk)
+    row = first_constraint(state, disk)
+    while row >= 0 and not on_series(state, other_end(state.constraints[row], disk)):
+        row = next_constraint(state.constraints[row], disk)
     return row >= 0 or is_attracted(state, disk)
 
 
@@ -133,7 +163,7 @@ def begin_ticks(state: State, disk: int) -> None:
     size, speed = size_of_disk(state, disk), length(velocity_at(state, disk, now))
     own.slop, own.natural_tick = slop_for(state, size), natural_tick(state, disk, size, speed)
     own.tick, own.calm_tick = min(own.natural_tick, state.settings.max_tick), 0.0
-    own.push = own.pull = own.acceleration = own.table_force = zero(own.push)
+    own.split_velocity = own.pull = own.acceleration = own.table_force = zero(own.split_velocity)
     own.leader, own.rows, own.guards, own.calm = disk, 0, 0, 0
     own.still, own.vibration, own.in_pile, own.is_direct = 0.0, 0.0, False, True
 
@@ -168,17 +198,17 @@ def activate(world: World, disk: int, partner: int) -> None:
 @inline
 def exact_mode(state: State, disk: int) -> int:
     """That of a movable disk which is not ticked."""
-    row = first_link(state, disk)
+    row = first_constraint(state, disk)
     if row == NONE:
-        return SERIES if len(exposures_of(state, disk)) else FREE
-    while row >= 0 and state.links[row].kind != CONTACT:
-        row = next_link(state.links[row], disk)
+        return SERIES if len(field_targets_of(state, disk)) else FREE
+    while row >= 0 and state.constraints[row].kind != CONTACT:
+        row = next_constraint(state.constraints[row], disk)
     return SUPPORTED if row >= 0 else SERIES
 
 
 @outline
-def relink(world: World, disk: int) -> None:
-    """Starts a new segment on the same path, after one of the disk's links has come or gone."""
+def refresh_segment(world: World, disk: int) -> None:
+    """Starts a new segment on the same path, after one of the disk's constraints has come or gone."""
     state = world.state
     if not is_movable(state, disk):
         return
@@ -191,32 +221,32 @@ def relink(world: World, disk: int) -> None:
 
 
 @outline
-def end_link(world: World, row: int) -> None:
+def end_constraint(world: World, row: int) -> None:
     """That takes up to four entries of the log."""
-    a, b = world.state.links[row].a, world.state.links[row].b
-    remove_link(world.state, row)
+    a, b = world.state.constraints[row].a, world.state.constraints[row].b
+    remove_constraint(world.state, row)
     for disk in (a, b):
-        relink(world, disk)
+        refresh_segment(world, disk)
         if disk >= 0 and is_ticked(world.state, disk):
             tick_now(world, disk)  # the pieces' pushes cancel only while they tick together
 
 
 @inline
-def entries_to_break(state: State, link: Record) -> int:
-    return 1 + 4 * (count_links(state, link.a) + count_links(state, link.b))
+def entries_to_break(state: State, constraint: Record) -> int:
+    return 1 + 4 * (count_constraints(state, constraint.a) + count_constraints(state, constraint.b))
 
 
 @outline
 def break_bond(world: World, row: int) -> None:
     """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
-    state, link = world.state, world.state.links[row]
-    ends = (link.a, link.b)
-    change_load(world, BREAK, link.bond, float(link.a), float(link.b))
-    end_link(world, row)
+    state, constraint = world.state, world.state.constraints[row]
+    ends = (constraint.a, constraint.b)
+    change_load(world, BREAK, constraint.bond, float(constraint.a), float(constraint.b))
+    end_constraint(world, row)
     for disk in ends:
-        row = first_link(state, disk)
+        row = first_constraint(state, disk)
         while row >= 0:
-            following = next_link(state.links[row], disk)
-            if state.links[row].kind == GHOST:
-                end_link(world, row)
+            following = next_constraint(state.constraints[row], disk)
+            if state.constraints[row].kind == PASS_THROUGH:
+                end_constraint(world, row)
             row = following

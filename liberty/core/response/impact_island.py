@@ -1,4 +1,4 @@
-"""A *cluster*: the bodies of one impact, and the contacts that touch among them."""
+"""A *impact island*: the bodies of one impact, and the contacts that touch among them."""
 
 from typing import Annotated
 
@@ -21,8 +21,9 @@ from liberty.core.language import (
 from liberty.core.maths.axial import no_spin
 from liberty.core.model.state import MATERIAL
 
-# A disk of a cluster, or a free piston. A fixed disk or any other piece has a row, of inverse mass
-# 0, for each contact. A piece's spin times its radius is the speed at which its surface slides.
+# A disk of an impact island, or a free piston. A fixed disk or any other piece has a row, of
+# inverse mass 0, for each contact. A piece's spin times its radius is the speed at which its
+# surface slides.
 MEMBER = record(
     disk="i8",  # NONE for a piece
     piece="i8",  # NONE for a disk
@@ -42,7 +43,7 @@ PASSING = 0
 WILL_LAST = 1
 SETTLED = 2  # it has been made a lasting one
 
-TOUCH = record(
+CONTACT_POINT = record(
     key="i8",  # as of its event
     a="i8",  # members
     b="i8",
@@ -53,7 +54,7 @@ TOUCH = record(
     **MATERIAL,
     heat="f8",  # the usual speed at which a thermal wall sends the disk off, or 0
     impulse="f8",  # in all
-    grip=AXIAL,  # the tangential impulse
+    friction_impulse=AXIAL,  # the tangential impulse
     gained="f8",  # the impulse of this pass, and of its plastic part
     plastic="f8",
     fate="i8",
@@ -64,11 +65,11 @@ TOUCH = record(
     is_active="?",
 )
 
-Touch = Annotated[Record, TOUCH]
+ContactPoint = Annotated[Record, CONTACT_POINT]
 
-CLUSTER_HEAD = record(
+IMPACT_ISLAND_HEAD = record(
     members="i8",
-    touches="i8",
+    contacts="i8",
     age="f8",  # of the younger of the two segments that met
     closing="f8",  # the speed at which they did
     restarted="i8",  # members whose series have been seen to since
@@ -79,27 +80,27 @@ CLUSTER_HEAD = record(
 
 
 class Rods(Plugin):
-    """The rods that hold a cluster's members."""
+    """The rods that hold an impact island's members."""
 
     @virtual
-    def constrain(self, cluster: "Cluster") -> None:
+    def constrain(self, island: "ImpactIsland") -> None:
         """Takes out of the members' `change` whatever would change the length of a rod."""
         raise NotImplementedError
 
 
-class Cluster(Struct):
-    head: Record = one(CLUSTER_HEAD)
+class ImpactIsland(Struct):
+    head: Record = one(IMPACT_ISLAND_HEAD)
     members: Table = rows(MEMBER)
-    touches: Table = rows(TOUCH)
+    contacts: Table = rows(CONTACT_POINT)
     rods: Rods  # None unless the state has a table of series
 
 
-def new_cluster(dimensions: int, touches: int, rods: Rods | None) -> Cluster:
-    return Cluster(
+def new_impact_island(dimensions: int, contacts: int, rods: Rods | None) -> ImpactIsland:
+    return ImpactIsland(
         dimensions,
-        head=table(CLUSTER_HEAD, 1),
-        members=table(MEMBER[dimensions], 2 * touches),
-        touches=table(TOUCH[dimensions], touches),
+        head=table(IMPACT_ISLAND_HEAD, 1),
+        members=table(MEMBER[dimensions], 2 * contacts),
+        contacts=table(CONTACT_POINT[dimensions], contacts),
         rods=rods,
     )
 
@@ -110,20 +111,20 @@ def is_movable_disk(member: Record) -> bool:
 
 
 @inline
-def members_of(cluster: Cluster) -> Table:
-    return cluster.members[: cluster.head.members]
+def members_of(island: ImpactIsland) -> Table:
+    return island.members[: island.head.members]
 
 
 @inline
-def touches_of(cluster: Cluster) -> Table:
+def contact_points_of(island: ImpactIsland) -> Table:
     """The first is the one that was predicted."""
-    return cluster.touches[: cluster.head.touches]
+    return island.contacts[: island.head.contacts]
 
 
 @inline
-def take_back(cluster: Cluster) -> None:
+def take_back(island: ImpactIsland) -> None:
     """Undoes an impact that has not been committed."""
-    for member in members_of(cluster):
+    for member in members_of(island):
         member.velocity, member.spin = member.unstruck, member.unstruck_spin
-    for touch in touches_of(cluster):
-        touch.impulse, touch.grip = 0.0, no_spin(touch.normal)
+    for contact in contact_points_of(island):
+        contact.impulse, contact.friction_impulse = 0.0, no_spin(contact.normal)

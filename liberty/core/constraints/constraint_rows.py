@@ -23,7 +23,7 @@ from liberty.core.maths.geometry import dot
 
 # A contact or a bond, whose impulse pushes its two bodies apart along the normal. Between its
 # bounds, the speed at which they part, plus `compliance` times that impulse, is `aim`.
-ROW = record(
+CONSTRAINT_ROW = record(
     a="u4",
     b="u4",
     normal=VECTOR,
@@ -95,7 +95,7 @@ class System(Struct):
     lines: Table = rows(LINE)
     unknowns: Table = rows("f8")
     matrix: Table = rows("f8")
-    rows: Table = rows(ROW)
+    rows: Table = rows(CONSTRAINT_ROW)
 
 
 def new_system(dimensions: int, size: int, entries: int) -> System:
@@ -117,7 +117,7 @@ def bodies_of(system: System) -> Table:
 
 
 @inline
-def rows_of(system: System) -> Table:
+def constraint_rows_of(system: System) -> Table:
     return system.rows[: system.head.rows]
 
 
@@ -137,7 +137,7 @@ def opening_speed(bodies: Table, row: Record) -> float:
 
 
 @inline
-def add_row(system: System, a: int, b: int, normal: Vector) -> Record:
+def add_constraint_row(system: System, a: int, b: int, normal: Vector) -> Record:
     """`set_law` completes it."""
     row = system.rows[system.head.rows]
     system.head.rows += 1

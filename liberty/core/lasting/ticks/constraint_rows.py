@@ -1,0 +1,284 @@
+"""The solve for an island's true velocities: a row for each contact, rod, rope and spring."""
+
+import numpy as np
+
+from liberty.core.constraints.constraint_rows import (
+    add_constraint_row,
+    add_friction,
+    frictions_of,
+    set_law,
+)
+from liberty.core.constraints.friction import rolling_arms, sliding_arms, slip_response
+from liberty.core.constraints.solver import solve
+from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.lasting.ticks.island import BOND, ROUGH, SMOOTH, TickedIsland, lead_at, span_of
+from liberty.core.lasting.ticks.springs import RIGID_SHARE, keep_stretch, spring_law
+from liberty.core.maths.axial import across
+from liberty.core.maths.clock import INF, between
+from liberty.core.model.constraints import (
+    is_rigid_on_ticks,
+    is_spring,
+    share_of_strength,
+    strength_in_compression,
+    strongest_jolt,
+)
+from liberty.core.model.state import CONTACT, ROD, ROPE, State
+from liberty.core.model.tolerances import HAIRLINE
+from liberty.core.response.pair import combined
+from liberty.core.tally import tally
+from liberty.core.world import World
+
+# A solve takes at most this many sweeps, or more if that is within ROW_VISITS and no direct solve
+# may follow. Before one that rigid bonds will need, it takes only the last.
+SWEEPS, ROW_VISITS, FEW_SWEEPS = 20, 12_000, 3
+# A stack that is built at rest has no forces to start from, and falls if its first solve is rough.
+FIRST_SWEEPS, FIRST_VISITS = 20_000, 5_000_000
+# Neighbouring rows wait for each other's results, so rows are dealt out in up to so many lanes.
+LANES = 16
+
+
+@inline
+def _deal_rows(island: TickedIsland) -> int:
+    """Orders the rows: bonds, then smooth contacts, then rough ones. Returns their number."""
+    totals, count = island.totals, 0
+    lanes = min(max(totals.constraints // LANES, 1), LANES)
+    length = (totals.constraints + lanes - 1) // lanes
+    for sort in (BOND, SMOOTH, ROUGH):
+        island.system.head.smooth = count
+        for step in range(length if totals.sorts >> sort & 1 else 0):
+            for index in range(step, totals.constraints, length):
+                island.sources[count] = index
+                count += island.prepared[index].sort == sort
+    return count
+
+
+@inline
+def _set_turning(state: State, island: TickedIsland, prepared: Record, constraint: Record) -> None:
+    """Forces may be far ahead, after a hit has cut a tick short. The paths never are.
+
+    A rigid bond counts as having turned as far as it will. So it does no work, however uneven
+    the ticks are.
+    """
+    totals, lead = island.totals, lead_at(island, prepared)
+    bend = 0.0 if totals.is_plastic else prepared.curvature * prepared.passing2
+    prepared.to_turn = min(lead, totals.lead) * bend
+    is_even = lead > totals.lead
+    if is_rigid_on_ticks(constraint):
+        mover = constraint.a if prepared.a < totals.disks else constraint.b
+        age = between(state.motions[mover].start, state.clock.now)
+        prepared.most_turned = max(age, totals.duration) * bend
+        is_even |= constraint.kick > 0.0 and not totals.is_leaving
+    prepared.turned = prepared.to_turn if is_even else (prepared.kick - lead) * bend
+
+
+@inline
+def _restitution_of(world: World, prepared: Record, constraint: Record) -> float:
+    state = world.state
+    if prepared.piece != NONE:
+        other = world.obstacles.pieces[prepared.piece].restitution
+    else:
+        other = state.bodies[constraint.b].restitution
+    return combined(state.bodies[constraint.a].restitution, other, state.settings.restitution)
+
+
+@inline
+def _contact_row(world: World, island: TickedIsland, row: Record, prepared: Record) -> None:
+    """The step may close the gap, but go no deeper. A contact that is too fast for that rebounds.
+
+    One that opens as fast may be turned back likewise, or the others' rebounds would make energy.
+    """
+    totals, constraint = island.totals, world.state.constraints[prepared.constraint]
+    aim, opening = (
+        -max(prepared.gap, 0.0) / totals.duration,
+        prepared.opening - prepared.turned,
+    )
+    if abs(opening) > totals.slow and not totals.is_plastic:
+        restitution, totals.rebounds = _restitution_of(world, prepared, constraint), True
+        aim = (1.0 - restitution) * aim - restitution * opening
+    set_law(row, aim - prepared.to_turn, 0.0, 0.0, INF)
+
+
+@inline
+def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint: Record) -> None:
+    """Coulomb's law can allow both standing and collapsing. From rest, impulses are projected
+    onto the friction cone instead of clipped, which finds a way to stand if there is one."""
+    row, a, b = (
+        island.system.rows[index],
+        island.scratch[prepared.a],
+        island.scratch[prepared.b],
+    )
+    guess, coefficient = (
+        prepared.kick * across(constraint.friction_force, row.normal),
+        prepared.friction,
+    )
+    friction = add_friction(
+        island.system, index, sliding_arms(a.radius, b.radius), coefficient, guess
+    )
+    if island.totals.is_resting:
+        pressing = coefficient * row.mass
+        friction.bracing = pressing / (friction.mass + coefficient * pressing)
+        if constraint.force > 0.0 and prepared.gap < HAIRLINE * constraint.slop:
+            # In the cone a gap is leave to slip, again at every tick.
+            row.aim += max(prepared.gap, 0.0) / island.totals.duration
+
+
+@inline
+def _add_roller(island: TickedIsland, index: int, prepared: Record, constraint: Record) -> None:
+    bodies, a, b = island.system.bodies, island.scratch[prepared.a], island.scratch[prepared.b]
+    arms = rolling_arms(a.radius, INF if constraint.b == NONE else b.radius)
+    if slip_response(bodies[prepared.a], bodies[prepared.b], arms) > 0.0:
+        guess = prepared.kick * across(constraint.rolling_force, prepared.normal)
+        add_friction(island.system, index, arms, prepared.rolling_resistance, guess)
+
+
+@inline
+def _within(value: float, most: float) -> float:
+    return min(max(value, -most), most)
+
+
+@inline
+def _aims_straight(island: TickedIsland) -> bool:
+    """Whether rods and ropes only stop their stretching, with no regard to their turning."""
+    return island.totals.is_leaving or island.totals.is_plastic
+
+
+@inline
+def _rod_aim(island: TickedIsland, prepared: Record) -> float:
+    """For the step to end along the tangent. What the last one missed that by is turned back, as a
+    stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
+    missed, most = prepared.opening - prepared.turned, island.totals.slow
+    most = 0.0 if _aims_straight(island) else most + 2.0 * prepared.most_turned
+    damped = (2.0 - 1.0 / RIGID_SHARE) * _within(missed, min(island.totals.slow, most))
+    return damped - prepared.to_turn - _within(missed, most)
+
+
+@inline
+def _rope_aim(island: TickedIsland, prepared: Record, constraint: Record) -> float:
+    """The step of a slack one ends within its length."""
+    if constraint.force < 0.0 and prepared.gap > -HAIRLINE * constraint.slop:
+        return _rod_aim(island, prepared)
+    time, distance = island.totals.duration, constraint.length + prepared.gap
+    square = max(distance, constraint.length) * max(distance, constraint.length)
+    aside = 0.0 if _aims_straight(island) else prepared.passing2 * time * time
+    return (np.sqrt(max(square - aside, 0.25 * square)) - distance) / time
+
+
+@inline
+def _bond_row(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
+    """A rigid one bears its strength for the tick, and a jolt besides."""
+    span, compliance = span_of(island, constraint, prepared.kick), 0.0
+    pulled, pushed = constraint.breaks_at * span, strength_in_compression(constraint) * span
+    if is_rigid_on_ticks(constraint) and constraint.breaks_at < INF:
+        jolt = strongest_jolt(constraint, constraint.breaks_at, row.weight)
+        pulled, pushed = pulled + jolt, pushed + jolt
+    if constraint.kind == ROD:
+        aim = _rod_aim(island, prepared)
+    elif constraint.kind == ROPE:
+        aim, pushed = _rope_aim(island, prepared, constraint), 0.0
+    else:
+        aim, compliance = spring_law(island, prepared, constraint)
+    if compliance < INF:
+        set_law(row, aim, compliance, -pulled, pushed)
+    else:
+        set_law(row, 0.0, 0.0, 0.0, 0.0)
+
+
+@inline
+def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
+    """The last forces are the first guess."""
+    system, constraints, totals = island.system, world.state.constraints, island.totals
+    system.head.rows = system.head.frictions = totals.cold = resisted = 0
+    for index in range(count):
+        prepared = island.prepared[island.sources[index]]
+        constraint, row = (
+            constraints[prepared.constraint],
+            add_constraint_row(system, prepared.a, prepared.b, prepared.normal),
+        )
+        prepared.kick = max(island.scratch[prepared.a].kick, island.scratch[prepared.b].kick)
+        row.impulse = prepared.kick * constraint.force
+        _set_turning(world.state, island, prepared, constraint)
+        totals.cold += not is_spring(constraint) and constraint.kick == 0.0
+        resisted += prepared.rolling_resistance > 0.0
+        if constraint.kind == CONTACT:
+            _contact_row(world, island, row, prepared)
+        else:
+            _bond_row(island, row, prepared, constraint)
+        if prepared.sort == ROUGH:
+            _add_friction(island, index, prepared, constraint)
+    for index in range(count if resisted else 0):
+        prepared = island.prepared[island.sources[index]]
+        if prepared.rolling_resistance > 0.0:
+            _add_roller(island, index, prepared, constraints[prepared.constraint])
+
+
+@inline
+def sweeps_for(island: TickedIsland) -> int:
+    if island.totals.is_direct:
+        return FEW_SWEEPS if island.totals.rigid else SWEEPS
+    return max(SWEEPS, ROW_VISITS // max(island.system.head.rows, 1))
+
+
+@outline
+def solve_velocities(world: World, island: TickedIsland, tolerance: float) -> float:
+    """Gives the bodies their velocities for the tick, and returns the residual."""
+    totals, count = island.totals, _deal_rows(island)
+    _fill_rows(world, island, count)
+    sweeps = sweeps_for(island)
+    if totals.is_resting and 2 * totals.cold > count > 0 == totals.rigid:
+        sweeps = max(sweeps, min(FIRST_VISITS // count, FIRST_SWEEPS))
+    residual = solve(island.system, sweeps, totals.is_direct, tolerance)
+    for index in range(count):
+        prepared, impulse = (
+            island.prepared[island.sources[index]],
+            island.system.rows[index].impulse,
+        )
+        constraint = world.state.constraints[prepared.constraint]
+        span = span_of(island, constraint, prepared.kick)
+        prepared.force = (1.0 - prepared.kick / span) * constraint.force + impulse / span
+    return residual
+
+
+@inline
+def _keep_bond(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
+    """It breaks at its bound, or once it has been beyond its strength for two ticks."""
+    is_over = share_of_strength(constraint, -constraint.force) >= 1.0
+    is_at_bound = row.impulse <= row.least < 0.0 or row.impulse >= row.most > 0.0
+    prepared.breaks, constraint.is_overloaded = (
+        is_at_bound or (is_over and constraint.is_overloaded),
+        is_over,
+    )
+    island.totals.is_stirred |= prepared.breaks
+    if is_spring(constraint):
+        keep_stretch(island, row, prepared, constraint)
+
+
+@outline
+def keep_forces(world: World, island: TickedIsland, tolerance: float) -> None:
+    """Of a solve that has been accepted."""
+    state, system, island.shared.vibration = world.state, island.system, 0.0
+    for friction in frictions_of(system):
+        prepared = island.prepared[island.sources[friction.row]]
+        constraint = state.constraints[prepared.constraint]
+        span = span_of(island, constraint, prepared.kick)
+        if friction.centres > 0.0:
+            constraint.friction_force += (
+                friction.impulse - prepared.kick * constraint.friction_force
+            ) / span
+        else:
+            constraint.rolling_force += (
+                friction.impulse - prepared.kick * constraint.rolling_force
+            ) / span
+        island.scratch[prepared.a].is_rubbed |= prepared.force > 0.0
+        island.scratch[prepared.b].is_rubbed |= prepared.force > 0.0
+    for index in range(system.head.rows):
+        row, prepared = system.rows[index], island.prepared[island.sources[index]]
+        constraint = state.constraints[prepared.constraint]
+        constraint.force = prepared.force
+        tally(world, constraint, row.impulse, prepared.gap)
+        if constraint.kind == CONTACT:
+            constraint.idle = (
+                0.0 if row.impulse * row.weight > tolerance else constraint.idle + prepared.kick
+            )
+        else:
+            _keep_bond(island, row, prepared, constraint)
+        constraint.kick = prepared.kick
