@@ -1,4 +1,5 @@
-"""The compiled engine. It knows tables only, allocates nothing, and returns when it needs anything.
+"""The compiled engine. It knows only tables, and allocates nothing.
 
-Start at `loop`. CONTRIBUTING.md has the map of these folders, and follows an impact through them.
+When it needs more room or another solver, it returns to Python. Start reading at `loop`.
+CONTRIBUTING.md has the map of these folders, and follows an impact through them.
 """

@@ -1,4 +1,4 @@
-"""Changing a disk's path now: each change is logged, applied, and voids the disk's predictions."""
+"""Changing a disk's path. Each change is logged and applied, and voids the disk's predictions."""
 
 from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.log.entries import (
@@ -29,15 +29,15 @@ from liberty.core.model.state import TICKED
 from liberty.core.queue.calendar import post
 from liberty.core.world import World, now_of
 
-# Room for an instant and a simple event. Larger events ask for more.
+# This many entries hold an instant and a simple event. Larger events ask for more room.
 USUAL_ENTRIES = 8
-# Single precision holds sizes from the inverse of this to this.
+# Single precision is trusted for sizes between the inverse of this number and the number itself.
 SINGLE_RANGE = 1e30
 
 
 @inline
 def open_instant(world: World) -> int:
-    """Readies the log for an event now. A full chapter ends here, before anything happens."""
+    """Readies the log for an event at this time. A full chapter ends here, before the event."""
     log, now = world.log, now_of(world)
     is_new = not is_same(log.head.instant, now)
     if is_new and log.head.count >= log.head.full:
@@ -52,7 +52,7 @@ def open_instant(world: World) -> int:
 
 @inline
 def mark_dirty(world: World, disk: int) -> None:
-    """Has a disk's next event predicted anew."""
+    """Asks for a disk's next event to be predicted again."""
     if not world.queue.pending[disk].dirty:
         world.queue.pending[disk].dirty = True
         world.dirty[world.loop.dirty] = disk
@@ -61,7 +61,7 @@ def mark_dirty(world: World, disk: int) -> None:
 
 @inline
 def void_predictions(world: World, disk: int) -> None:
-    """Its own, and those that others have made with it."""
+    """Voids a disk's own pending event, and those that other disks have predicted with it."""
     pending = world.queue.pending[disk]
     pending.version += 1
     pending.resolved = NONE
@@ -70,7 +70,7 @@ def void_predictions(world: World, disk: int) -> None:
 
 @inline
 def forget(world: World, disk: int) -> None:
-    """Takes a disk that has gone off the dirty stack, and out of the queue and the search."""
+    """Takes a removed disk off the dirty stack, and out of the queue and the search."""
     pending, kept = world.queue.pending[disk], 0
     if pending.dirty:
         for other in world.dirty[: world.loop.dirty]:
@@ -93,7 +93,7 @@ def apply(world: World, entry: Record) -> None:
 
 @inline
 def change_velocity(world: World, kind: int, disk: int, velocity: Vector) -> None:
-    """`kind` is that of the entry, which says why."""
+    """Gives a disk a new velocity. `kind` is the kind of log entry, which records the cause."""
     apply(world, write_vector(world.log, kind, disk, velocity))
 
 
@@ -104,9 +104,10 @@ def _fits_single(size: float) -> bool:
 
 @inline
 def change_in_pile(world: World, kind: int, disk: int, velocity: Vector, spin: Axial) -> bool:
-    """Gives a disk both in one entry, with their changes in single precision. False if it cannot.
+    """Logs a new velocity and spin as one entry, with their changes in single precision.
 
-    Only what is held from outside may lose momentum to that rounding.
+    Returns False if it cannot. The rounding loses momentum, so this is only for disks in a pile,
+    which something immovable holds anyway.
     """
     state, now = world.state, now_of(world)
     if len(state.turns) == 0 or state.status[disk].mode != TICKED:
@@ -127,13 +128,13 @@ def change_mode(world: World, disk: int, mode: int) -> None:
 
 @inline
 def change_spin(world: World, disk: int, spin: Axial) -> None:
-    """Amends a segment that has just started."""
+    """Sets the spin of a segment that has just started."""
     apply(world, write_axial(world.log, SPIN, disk, spin))
 
 
 @inline
 def change_parabola(world: World, disk: int, c2: Vector, turning: Axial) -> None:
-    """Makes a supported segment that has just started a parabola, and its angle too."""
+    """Makes the path and the angle of a supported segment that has just started into parabolas."""
     apply(world, write_vector(world.log, PARABOLA, disk, c2))
     if size_of(turning) > 0.0:
         apply(world, write_axial(world.log, TURNING, disk, turning))
@@ -141,7 +142,7 @@ def change_parabola(world: World, disk: int, c2: Vector, turning: Axial) -> None
 
 @inline
 def cross_seam(world: World, disk: int, image: int) -> None:
-    """Moves a disk that has gone into another image of the periodic region back."""
+    """Moves a disk that has left the periodic region back into it."""
     pending = world.queue.pending[disk]
     resolved = pending.resolved
     apply(world, write_vector(world.log, CROSS, disk, world.state.images[image].across))

@@ -1,4 +1,4 @@
-"""Making and ending constraints, and handing their disks to series or to ticks."""
+"""Adding and ending constraints, and handing their disks to series or to ticks."""
 
 from liberty.core.changes import change_load, change_mode, change_velocity, mark_dirty
 from liberty.core.language import NONE, Record, inline, outline
@@ -44,7 +44,7 @@ from liberty.core.response.pair import combined
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import World, now_of
 
-# A contact that starts deeper than this many slops, as input may, is held there, not pushed out.
+# A contact that starts deeper than this many slops, as a user's input may, is held at that depth.
 DEEP = 1.1
 
 
@@ -92,13 +92,13 @@ def add_contact(world: World, contact: Record) -> None:
         contact.rolling_resistance,
     )
     if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
-        # A point has no depth to sink in, so ticks hold it a little off.
+        # A point has no depth to sink into, so ticks hold it slightly off the surface.
         constraint.length += constraint.slop * (state.motions[a].radius == 0.0)
 
 
 @inline
 def roughness_of(world: World, constraint: Record, piece: int) -> tuple[float, float]:
-    """A contact's friction and its resistance to rolling, where `piece` acts for its own."""
+    """Returns a contact's friction and rolling resistance, where `piece` is the one that acts."""
     if piece == constraint.piece:
         return constraint.friction, constraint.rolling_resistance
     own, belt, scene = (
@@ -112,7 +112,7 @@ def roughness_of(world: World, constraint: Record, piece: int) -> tuple[float, f
 
 @inline
 def constraint_of(state: State, key: int) -> int:
-    """That between the two sides of an impact, or NONE."""
+    """Returns the constraint between the two sides of an impact, or NONE."""
     kind, first, second, image = unpack(key)
     if kind == OBSTACLE:
         return piece_constraint(state, first, second)
@@ -121,7 +121,10 @@ def constraint_of(state: State, key: int) -> int:
 
 @outline
 def remove_constraint(state: State, row: int) -> None:
-    """Its disks must start new segments at this instant, since their predictions change."""
+    """Removes a constraint.
+
+    Its disks must start new segments now, since their predictions change.
+    """
     for disk in (state.constraints[row].a, state.constraints[row].b):
         if is_movable(state, disk):
             state.ends[disk].is_queued = True  # the island may have come apart here
@@ -139,7 +142,7 @@ def tick_now(world: World, disk: int) -> None:
 
 @inline
 def tick_within(world: World, disk: int, wait: float) -> None:
-    """Has it tick now, or after `wait` at the latest if it already has."""
+    """Has a disk's island tick now. If it already has, its next tick comes within `wait`."""
     tick_now(world, disk)
     end, due = world.state.ends[disk], after(now_of(world), wait)
     if is_before(due, end.time):
@@ -149,7 +152,7 @@ def tick_within(world: World, disk: int, wait: float) -> None:
 
 @inline
 def _moves_with_others(state: State, disk: int) -> bool:
-    """Whether it shares its series with another disk."""
+    """Whether a disk shares its series with another disk."""
     row = first_constraint(state, disk)
     while row >= 0 and not on_series(state, other_end(state.constraints[row], disk)):
         row = next_constraint(state.constraints[row], disk)
@@ -158,7 +161,7 @@ def _moves_with_others(state: State, disk: int) -> bool:
 
 @inline
 def begin_ticks(state: State, disk: int) -> None:
-    """Gives a disk that was exact what a ticked one has."""
+    """Sets up the tick state of a disk that has been exact until now."""
     own, now = state.contact_states[disk], state.clock.now
     size, speed = size_of_disk(state, disk), length(velocity_at(state, disk, now))
     own.slop, own.natural_tick = slop_for(state, size), natural_tick(state, disk, size, speed)
@@ -172,8 +175,9 @@ def begin_ticks(state: State, disk: int) -> None:
 def activate(world: World, disk: int, partner: int) -> None:
     """Makes a movable disk a ticked one, in step with `partner` if that is a ticked disk.
 
-    One that wakes first ticks half a tick later, so that a shock can pass. The rest of its island
-    wakes then, or when it is hit. The rest of an island on series joins it at once.
+    A disk that wakes has its first tick half a tick later, so that a shock can pass. The rest of
+    its island wakes then, or when it is hit. If the disk was on a series, the rest of its island
+    joins it at once.
     """
     state, now = world.state, now_of(world)
     own, mode = state.contact_states[disk], state.status[disk].mode
@@ -197,7 +201,7 @@ def activate(world: World, disk: int, partner: int) -> None:
 
 @inline
 def exact_mode(state: State, disk: int) -> int:
-    """That of a movable disk which is not ticked."""
+    """Returns the mode that a movable disk has when it is not ticked."""
     row = first_constraint(state, disk)
     if row == NONE:
         return SERIES if len(field_targets_of(state, disk)) else FREE
@@ -208,7 +212,7 @@ def exact_mode(state: State, disk: int) -> int:
 
 @outline
 def refresh_segment(world: World, disk: int) -> None:
-    """Starts a new segment on the same path, after one of the disk's constraints has come or gone."""
+    """Starts a new segment on the same path, after a disk has gained or lost a constraint."""
     state = world.state
     if not is_movable(state, disk):
         return
@@ -222,13 +226,13 @@ def refresh_segment(world: World, disk: int) -> None:
 
 @outline
 def end_constraint(world: World, row: int) -> None:
-    """That takes up to four entries of the log."""
+    """Ends a constraint, and restarts its disks. That takes up to four entries of the log."""
     a, b = world.state.constraints[row].a, world.state.constraints[row].b
     remove_constraint(world.state, row)
     for disk in (a, b):
         refresh_segment(world, disk)
         if disk >= 0 and is_ticked(world.state, disk):
-            tick_now(world, disk)  # the pieces' pushes cancel only while they tick together
+            tick_now(world, disk)  # split velocities cancel only if the parts tick together
 
 
 @inline
@@ -238,7 +242,10 @@ def entries_to_break(state: State, constraint: Record) -> int:
 
 @outline
 def break_bond(world: World, row: int) -> None:
-    """Its ends also stop passing through their neighbours, so that the pieces can push apart."""
+    """Breaks a bond.
+
+    It also ends its disks' pass-through constraints, so that the parts can push apart.
+    """
     state, constraint = world.state, world.state.constraints[row]
     ends = (constraint.a, constraint.b)
     change_load(world, BREAK, constraint.bond, float(constraint.a), float(constraint.b))

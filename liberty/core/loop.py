@@ -1,4 +1,4 @@
-"""The event loop. What concerns ticks, or starts a series, it leaves to a solver."""
+"""The event loop. It leaves anything that concerns ticks, or starts a series, to a solver."""
 
 from liberty.core.changes import cross_seam, mark_dirty, open_instant
 from liberty.core.impact.general import impact
@@ -46,7 +46,7 @@ def run(world: World) -> int:
     """Handles events up to the loop's limit, and returns the outcome that stopped it."""
     if len(world.state.curves) | len(world.state.contact_states):
         return _run(world)
-    # In this second copy the compiler drops the branches for curves and for the solvers.
+    # In this second copy of the loop, the compiler drops the branches for curves and solvers.
     assume(len(world.state.curves) == 0)
     assume(not is_lasting(world))
     return _run(world)
@@ -95,7 +95,7 @@ def _predict(world: World) -> int:
 
 @outline
 def _keep_watch(world: World) -> None:
-    """After a watched impact, brings the limit forward to the time at which that is reported."""
+    """After a watched impact, brings the loop's limit forward to that impact's reported time."""
     loop, log, reported = world.loop, world.log, (rounded_up(now_of(world)), 0.0)
     for place in range(loop.watched, log.head.count):
         if is_watched(world.watch, log.entries, place) and is_before(reported, loop.limit):
@@ -145,7 +145,8 @@ def _handle(world: World, disk: int, key: int) -> int:
         return _cross(world, disk, image)
     if kind == PAIR and quick_impact(world, key, now_of(world)):
         return GOING
-    # The quick path may have left events of its own, and a fixed disk's path does not change.
+    # The quick path may have posted events, and a fixed disk's path does not change in an impact.
+    # So the disks are marked dirty here.
     mark_dirty(world, disk)
     if kind == PAIR and is_movable(world.state, first + second - disk):
         mark_dirty(world, first + second - disk)
@@ -154,7 +155,11 @@ def _handle(world: World, disk: int, key: int) -> int:
 
 @inline
 def _cross(world: World, disk: int, image: int) -> int:
-    """A field may push toward a seam from both sides, and so make crossings ever faster."""
+    """Takes a disk across a seam.
+
+    A field may push toward the seam from both sides and make crossings ever faster, so these count
+    toward a stall.
+    """
     state, motion = world.state, world.state.motions[disk]
     is_pulled = on_series(state, disk) and state.series[disk].duration > 0.0
     travel = between(motion.start, now_of(world)) * norm1(motion.velocity)
@@ -167,7 +172,7 @@ def _cross(world: World, disk: int, image: int) -> int:
 
 @inline
 def _is_exact(state: State, key: int) -> bool:
-    """Whether an event is a seam or an impact that no ticked disk has a part in."""
+    """Whether an event is a seam crossing or an impact, and involves no ticked disk."""
     kind, first, second, _ = unpack(key)
     if is_ticked(state, first):
         return False

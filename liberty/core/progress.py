@@ -1,9 +1,9 @@
-"""The one rule for progress.
+"""The one rule that detects a run which has stopped making progress.
 
-An event is *Zeno* if its disks have come next to no way since their last one. Each such event
-adds 1 to a count that the disks hand on among themselves, and any other event takes 1 off. When
-the count has grown, the disks go on to a sturdier method: impacts become a lasting contact, and an
-island on series goes to ticks. If it grows on even so, the run stalls.
+A *Zeno event* is one whose disks have hardly moved since their last event. Each adds 1 to a count
+that the disks pass on among themselves, and any other event takes 1 off. When the count grows
+large, the disks switch to a sturdier method: impacts become a lasting contact, and an island on
+series goes to ticks. If the count still grows, the run stalls.
 """
 
 from liberty.core.language import Record, inline, outline
@@ -11,18 +11,19 @@ from liberty.core.model.paths import is_movable
 from liberty.core.model.state import State
 from liberty.core.world import World, now_of
 
-# Steps below this share of the time have shrunk without end; near a singular point, below the next.
+# A step below NO_PROGRESS times the time has shrunk without end. Near a singular point, the limit
+# is AT_SINGULARITY instead.
 NO_PROGRESS, AT_SINGULARITY = 2.0**-96, 2.0**-64
-# A few Zeno events may come by chance. As many as the second call for another method.
+# Up to BY_CHANCE Zeno events may come by chance. More than CROWDED call for another method.
 BY_CHANCE, CROWDED = 2, 1000
-# Small segments are timed in lots of so many. They shrink without end if a lot takes less than
-# this share of the time of an earlier one.
+# Small segments are timed in lots of LOT. They are shrinking without end if a lot takes less than
+# the share SHRUNK of the time of an earlier one.
 LOT, SHRUNK = 2**18, 0.25
 
 
 @inline
 def is_zeno(settings: Record, size: float, travel: float) -> bool:
-    """`size` is that of the disks that met."""
+    """Whether an event after this much travel is a Zeno event, for disks of this `size`."""
     return travel <= settings.zeno_travel * (size / settings.length)
 
 
@@ -39,9 +40,10 @@ def clear_count(world: World, disk: int) -> None:
 
 @outline
 def _count(world: World, a: int, b: int, change: int) -> bool:
-    """Two disks pool their counts, and the one that had less takes them on.
+    """Adds `change` to two disks' pooled count, and returns whether the run stalls.
 
-    So the counts of a crowd that is being crushed soon come together, whichever disks meet.
+    The disk that had less takes over the pooled count. So the counts of a crowd that is being
+    crushed soon come together, whichever disks meet.
     """
     state = world.state
     a, b = (a, b) if is_movable(state, a) else (b, a)
@@ -58,9 +60,9 @@ def _count(world: World, a: int, b: int, change: int) -> bool:
 
 @inline
 def stalls(world: World, a: int, b: int, zeno_events: int) -> bool:
-    """Counts an event of two disks, of which one may be NONE. True once too many were Zeno.
+    """Counts an event of two disks, of which one may be NONE. Returns whether the run stalls.
 
-    `Zeno` is 0 if it is not, and else how many it counts for.
+    `zeno_events` is how many Zeno events it counts as, or 0 for an ordinary event.
     """
     if not (zeno_events or world.loop.zeno_events):
         return False
@@ -69,7 +71,10 @@ def stalls(world: World, a: int, b: int, zeno_events: int) -> bool:
 
 @inline
 def shrinks_without_end(world: World, disk: int, is_small: bool) -> bool:
-    """Counts a series that has run its course, as those of an orbit do that decays onto a point."""
+    """Counts a series that has run to its end, and returns whether the steps shrink without end.
+
+    They do in an orbit that decays onto a point.
+    """
     own, now = world.state.progress[disk], now_of(world)[0]
     if not is_small:
         own.segments, own.since, own.longest = 0, 0.0, 0.0

@@ -1,6 +1,6 @@
-"""Adding up the impulses of bonds and lasting contacts that are neither impacts nor smooth forces.
+"""Adding up the constraints' impulses that are neither impacts nor smooth forces.
 
-Only the engine of a measurement keeps this tally. It changes no motion.
+Only an engine that runs for a measurement keeps this tally. It changes no motion.
 """
 
 from liberty.core.language import Record, inline
@@ -10,7 +10,10 @@ from liberty.core.world import World
 
 @inline
 def tally(world: World, constraint: Record, impulse: float, stretch: float) -> None:
-    """`impulse` pushes the ends apart, and `stretch` is how far a bond is beyond its length."""
+    """Adds a constraint's impulse to the tally.
+
+    A positive `impulse` pushes the ends apart. `stretch` is how far a bond is beyond its length.
+    """
     totals, motions = world.tally, world.state.motions
     if len(totals) == 0:
         return

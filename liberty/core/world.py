@@ -27,14 +27,14 @@ from liberty.core.shapes.obstacles import Obstacles
 
 # The loop's `task`: what it has left to a solver.
 NO_TASK = 0
-PREDICT = 1  # the dirty disks
-HANDLE = 2  # the loop's `event`
+PREDICT = 1  # predict for the dirty disks
+HANDLE = 2  # handle the loop's `event`
 # These are for the solver of series.
-CONTINUE = 3  # the series that ends with the loop's `event`
-RESTART = 4  # those of the last impact island's disks
-SETTLE = 5  # the contacts of the last impact island that will last
+CONTINUE = 3  # continue the series that ends with the loop's `event`
+RESTART = 4  # restart the series of the last impact island's disks
+SETTLE = 5  # make constraints of that island's contacts that will last
 
-# What a prediction costs beside its tests, in pair tests.
+# What a prediction costs apart from its tests, in pair tests.
 PREDICTION_WORK = 20
 
 LOOP_STATE = record(
@@ -43,20 +43,21 @@ LOOP_STATE = record(
     task="i8",
     dirty="i8",  # how many disks wait for a new prediction
     serial="i8",  # counts impacts, to tell which contacts each has resolved
-    first_serial="i8",  # of this instant
+    first_serial="i8",  # the first serial of this instant
     work="i8",  # roughly in pair tests, but without `tests`
     work_limit="i8",
     tests="i8",  # in predictions
     predictions="i8",
     renewals="i8",
-    watched="i8",  # so many entries of the log have been looked through
+    watched="i8",  # how many entries of the log have been checked for watched impacts
     zeno_events="i8",  # the sum of the disks' counts of Zeno events
     has_watch="?",
     has_solver="?",
     has_apparatus="?",
 )
 
-# From a disk's tick until its prediction: some that it touches, and cannot meet before the next.
+# Some disks that a disk touches and cannot meet before its next tick. It is valid from the disk's
+# tick until its prediction.
 CLEAR = record(disks="8i4", turn="i4")  # they are written in turn, so a ninth replaces the first
 
 
@@ -67,7 +68,7 @@ class Solver(Plugin):
 
     @virtual
     def take_over(self, world: "World") -> int:
-        """Does the loop's task, and returns an outcome. Short of room, it keeps the task."""
+        """Does the loop's task, and returns an outcome. If it is short of room, the task stays."""
         raise NotImplementedError
 
 
@@ -84,43 +85,43 @@ class SeriesSolver(Plugin):
 
     @virtual
     def resolve(self, world: "World") -> int:
-        """Gives an impact island that has rods its velocities; or breaks one, or finds them JAMMED."""
+        """Resolves an impact island that has rods. It may instead break one, or return JAMMED."""
         raise NotImplementedError
 
     @virtual
     def offer(self, world: "World") -> int:
-        """GOING if the island that has just been found is fit for series, or else UNFIT."""
+        """Returns GOING if the island that has just been found is fit for series, or else UNFIT."""
         raise NotImplementedError
 
     @virtual
     def reaction(self, world: "World", row: int) -> tuple[float, Vector]:
-        """A contact's normal force now, and its friction on b. NaN if it is short of room."""
+        """Returns a contact's normal force now and its friction on b, or NaN if short of room."""
         raise NotImplementedError
 
     @virtual
     def smooth_time(self, world: "World", disk: int, velocity: Vector, time: float) -> float:
-        """That time, or a shorter one in which its formulas stay smooth along a straight path."""
+        """Returns `time`, or a shorter one in which a disk's formulas stay smooth along a line."""
         raise NotImplementedError
 
     @virtual
     def pull(
         self, world: "World", disk: int, position: Vector, velocity: Vector, time: float
     ) -> Vector:
-        """A disk's acceleration from drags, attractors and formulas, were it there at that time."""
+        """Returns the acceleration from drags, attractors and formulas of a disk in this state."""
         raise NotImplementedError
 
 
 class Apparatus(Plugin):
     """The interface of `apparatus`, which is compiled only for a scene with devices.
 
-    `row` is that of a piece that has one.
+    In its methods, `row` is the row of a piece that has a device.
     """
 
     @virtual
     def piece_event(
         self, world: "World", disk: int, row: int, reach: float, event: Event
     ) -> tuple[Event, bool]:
-        """`event`, or an earlier one with the piece; and whether that is within `reach` now."""
+        """Returns `event` or an earlier one with the piece, and whether that is in `reach` now."""
         raise NotImplementedError
 
     @virtual
@@ -135,19 +136,17 @@ class Apparatus(Plugin):
 
     @virtual
     def gives_way(self, world: "World", disk: int, row: int, slow: float) -> bool:
-        """Whether it lets a disk through that rests on it. Speeds below `slow` count as 0."""
+        """Whether the piece lets a resting disk through. Speeds below `slow` count as 0."""
         raise NotImplementedError
 
     @virtual
     def describe(self, world: "World", contact: ContactPoint) -> None:
-        """Completes a contact with the piece, which has just been enrolled."""
+        """Completes a contact point with the piece, which has just been enrolled."""
         raise NotImplementedError
 
     @virtual
     def react(self, world: "World", heats: bool) -> None:
-        """Comes between an impact island's impulses and its new paths: heats disks, and moves
-        pistons.
-        """
+        """Heats disks and moves pistons, after an impact's impulses and before its new paths."""
         raise NotImplementedError
 
     @virtual
@@ -169,8 +168,8 @@ class World(Struct):
     island: Island  # None unless the state has a table of series
     solver: Solver  # None until a task needs it
     series: SeriesSolver  # None unless the state has a table of series
-    series_roots: RootFinder  # likewise, or something is shaken
-    watch: Watch  # the loop stops soon after an impact of these
+    series_roots: RootFinder  # None unless it has that table, or something is shaken
+    watch: Watch  # the loop stops soon after an impact that this selects
     apparatus: Apparatus  # None unless a piece that stops disks has a device
     tally: Table = rows("f8")  # empty, or the impulse on each piece and then the virial
 

@@ -40,9 +40,10 @@ from liberty.engine.working import Working
 
 # One call does this much work, a few milliseconds, so that Ctrl-C and budgets answer at once.
 WORK_PER_CALL, INTERPRETED_WORK_PER_CALL = 1_000_000, 1000
-# Interpreting is given up after so many seconds, if at that pace compiling is quicker.
+# After TRIAL_SECONDS of interpreting, the engine waits for the compiler if the rest would take more
+# than COMPILE_SECONDS at that pace.
 TRIAL_SECONDS, COMPILE_SECONDS = 1.0, 10.0
-# Or at once, if so many disks wait for their first prediction.
+# It waits at once if more disks than this need their first prediction.
 MOST_INTERPRETED_DISKS = 1000
 # Room in a log for the entries of the instant that fills it.
 SPARE_ENTRIES = 64
@@ -111,13 +112,13 @@ class Engine:
 
     @property
     def limit(self) -> Time:
-        """Of the last run."""
+        """The limit of the last run."""
         high, low = self.world.loop.limit
         return float(high), float(low)
 
     @property
     def buffer(self) -> Table:
-        """That which holds the log."""
+        """The array that holds the log, including its unused room."""
         return self.world.log.entries
 
     @property
@@ -125,7 +126,7 @@ class Engine:
         return self.buffer[: self.world.log.head.count]
 
     def trimmed(self) -> Working:
-        """Without the rows for constraints that have never been used."""
+        """Returns the tables, without the rows for constraints that have never been used."""
         if is_lasting(self.tables):
             self.working.shorten("constraints", self.world.state.constraint_pool.used)
         return self.working
@@ -134,17 +135,20 @@ class Engine:
         return kept(self.trimmed().snapshot(live_tables(self.tables, is_lasting(self.tables))))
 
     def new_log(self, entries: int, start: Table | None = None) -> None:
-        """Starts a chapter that ends after about so many entries, of which `start` is the first."""
+        """Starts a chapter that ends after about `entries` entries.
+
+        It begins with those in `start`.
+        """
         log, count = self.world.log, 0 if start is None else len(start)
         log.head.count, log.head.full, self.grown_tables = count, entries, {}
-        # That of a scene whose disks come and go may stay far shorter than it is allowed to be.
+        # If disks come and go, the log may stay far shorter than it is allowed to be.
         room = min(entries, max(FIRST_ENTRIES, ENTRIES_PER_DISK * len(self.working.present())))
         log.entries = np.empty(max(room, count) + SPARE_ENTRIES, ENTRY[log.dimensions])
         if start is not None and count:
             raw(self.log)[:] = raw(start)
 
     def is_before_events_at(self, time: Time) -> bool:
-        """Whether edits at that time would be the same now as before any others there."""
+        """Whether edits at `time` would have the same effect now as before all else there."""
         if self.now > time or self.world.log.head.instant < time:
             return self.now <= time
         has_solvers = is_lasting(self.tables) or len(self.tables["series"]) > 0
@@ -184,7 +188,7 @@ class Engine:
     def run(self, limit: Time, watch: Watch | None = None) -> int:
         """Works a little toward the events at `limit`, and returns one of the `outcomes`.
 
-        After an impact that is watched for, it arrives at an earlier `limit`.
+        After an impact that `watch` selects, it arrives at an earlier `limit`.
         """
         state, is_compiled = self.world.loop, loop.run.is_compiled(self.world)
         if watch or self.world.watch:
@@ -201,7 +205,7 @@ class Engine:
         return outcome
 
     def compile_if_far(self, distance: float) -> None:
-        """Waits for the compiler, if that is the quicker way through so much simulated time."""
+        """Waits for the compiler, if that is the quicker way through this much simulated time."""
         seconds, simulated = self._interpreted
         if seconds > TRIAL_SECONDS and distance * seconds > COMPILE_SECONDS * simulated:
             loop.run.compile(self.world)
@@ -210,7 +214,10 @@ class Engine:
         return self.world.dirty[: self.world.loop.dirty].astype(np.int64)
 
     def overlaps(self, disks: Table, least: float) -> Table:
-        """Theirs that are deeper than a share of the radius sum, sorted. It runs no event."""
+        """Returns these disks' overlaps deeper than a share of the radius sum, sorted.
+
+        No event runs.
+        """
         found = np.zeros(64, OVERLAP)
         if len(disks) > MOST_INTERPRETED_DISKS:
             find_overlaps.request(self.world, disks, least, found)
@@ -231,18 +238,16 @@ class Engine:
     def _call(self) -> int:
         if len(self.world.impact_island.contacts) <= QUICK_CONTACTS:
             return loop.run(self.world)
-        # One impact on thousands of touching disks can take seconds, so it runs beside this thread.
+        # One impact on thousands of touching disks can take seconds, so it runs in another thread.
         with ThreadPoolExecutor(1) as worker:
             try:
                 return worker.submit(loop.run, self.world).result()
             except KeyboardInterrupt:
-                self.world.impact_island.head.is_abandoned = (
-                    True  # and this engine is never used again
-                )
+                self.world.impact_island.head.is_abandoned = True  # this engine is never used again
                 raise
 
     def _provide(self, outcome: int) -> bool:
-        """Supplies what the core stopped for, if that is why it stopped."""
+        """Supplies what the core ran short of, and returns whether that was why it stopped."""
         world = self.world
         if outcome == outcomes.SHORT_OF_LOG:
             world.log.entries = resized(self.buffer, len(self.buffer) * 5 // 4 + SPARE_ENTRIES)
@@ -281,7 +286,11 @@ class Engine:
         self._build_search()
 
     def _search_serves(self, draft: Draft, added: Table) -> bool:
-        """Every prediction depends on the scene's length, and a guard's on the rows of constraints."""
+        """Whether the search and its predictions are still valid after a draft.
+
+        Every prediction depends on the scene's length, and a guard's also on the rows of the
+        constraints.
+        """
         if "constraints" in draft.changed or self.world.state.settings.length != self._length:
             return False
         added = added[draft.modes[added] != ABSENT]
@@ -289,12 +298,15 @@ class Engine:
         return is_as_full and admit(self.world.search, self.tables, added)
 
     def _build_search(self) -> None:
-        """A new search is empty, so every disk must be placed in it and predicted anew."""
+        """Builds a new search.
+
+        It is empty, so every disk must be placed in it and predicted again.
+        """
         world = self.world
         world.search = self._tuner.build(self.tables, world)
         disks, self._length = self.working.present()[::-1], world.state.settings.length
         world.queue.pending["dirty"][self.dirty_disks()] = False
-        # The stack is worked from its end, and movable disks then find the fixed ones placed.
+        # The stack is worked from its end, so the fixed disks are placed before the movable ones.
         disks = disks[np.argsort(self.tables["status"]["mode"][disks] == FIXED, kind="stable")]
         world.dirty[: len(disks)] = disks
         world.queue.pending["dirty"][disks] = world.queue.pending["expired"][disks] = True
@@ -302,13 +314,13 @@ class Engine:
 
 
 def kept(tables: Tables) -> Tables:
-    """Without the table of progress, if that is blank, as it is in most checkpoints."""
+    """Returns the tables without that of progress if it is blank, as it is in most checkpoints."""
     progress = tables["progress"]
     return tables if raw(progress).any() else tables | {"progress": progress[:0].copy()}
 
 
 def _each_once(found: Table, disks: Table) -> Table:
-    """A pair of two of the disks has been found from both. Each gets its lower id first."""
+    """Drops the repeats of pairs that were found from both disks, and puts each lower id first."""
     is_turned = (found["b"] != NONE) & (found["b"] < found["a"])
     is_repeat, turned = is_turned & np.isin(found["b"], disks), found[is_turned]
     found["a"][is_turned], found["b"][is_turned] = turned["b"], turned["a"]

@@ -27,24 +27,25 @@ from liberty.engine.working import present_disks
 
 # A cell is made to hold about this many disks: the measured best for a gas.
 OCCUPANCY = 4.2
-# It has a row for so many, and lists serve better if it needs more rows than this.
+# A cell gets a row for every ROW_FILL disks. If it needs more than MOST_DEPTH, lists are better.
 ROW_FILL, MOST_DEPTH = 6.3, 4
 # At most this share of the disks is too large for one cell.
 LARGE_SHARE = 0.02
-# In sides: half a cell is at least this much wider than the others, if they go straight or not.
+# Half a cell is at least this much wider, in cell sides, than any disk that is not large. The
+# second value is for curved paths.
 MARGIN, CURVED_MARGIN = 0.04, 0.1
-# In sides: how far a disk may reach beyond its cell. More would leave its block to serve for less
-# long, and less its home. Its centre may go at least this far beyond.
+# A disk may reach EXTENT cell sides beyond its cell. With more, its block would be valid for less
+# long, and with less, its home would. Its centre may go at least LEAST_LEEWAY beyond the cell.
 EXTENT, LEAST_LEEWAY = 0.25, 0.015
-# Limits for each disk, beyond which lists serve better: on slots taken, and on cells.
+# With more slots or more cells than this for each disk, lists are better.
 MOST_SLOTS, MOST_CELLS = 2.0, 3.0
-# Lists serve piles and solids better: at most so many ticked disks for each free one.
+# Lists are better for piles and solids, so a lattice allows this many ticked disks per free one.
 TICKED_SHARE = 0.1
 # A lattice flows with a cloud if that leaves at most this share of the squared speeds.
 UNEXPLAINED = 0.5
-# So many of the disks at each end of an axis may be strays, which the lattice need not reach.
+# This share of the disks at each end of an axis may be strays, which the lattice need not reach.
 STRAYS = 0.02
-# A cloud has room to spread over so many times its volume.
+# A cloud gets room to spread over this many times its volume.
 ROOM = 5.0
 
 
@@ -54,7 +55,7 @@ class LatticePlan(NamedTuple):
 
 
 def _flow_of(tables: Tables, disks: Table, places: Table, corner: Table) -> Table:
-    """The even expansion and fall that fit the disks best, if that is much of their motion."""
+    """Returns the uniform expansion and fall that fit the disks best, if that explains enough."""
     kind, velocities = FLOW[len(places)], velocities_of(tables, disks)
     if len(tables["wraps"]) or len(tables["series"]):
         return table(kind, 0)
@@ -85,7 +86,7 @@ def _suits(tables: Tables, crowd: Crowd) -> bool:
 
 
 def _region(tables: Tables, disks: Table, side: float) -> tuple[Table, Table, Table]:
-    """The lattice's corner, its lengths and its flow."""
+    """Returns the lattice's corner, its lengths and its flow."""
     places, period = places_of(tables, disks), tables["settings"]["period"][0]
     low, high = np.quantile(places, [STRAYS, 1 - STRAYS], axis=1)
     cells = np.prod(np.where(period > 0, period, high - low) / side + 2)
@@ -102,7 +103,7 @@ def _region(tables: Tables, disks: Table, side: float) -> tuple[Table, Table, Ta
 
 @np.errstate(all="ignore")
 def plan_for(tables: Tables, crowd: Crowd) -> LatticePlan | None:
-    """A lattice, if one suits the scene."""
+    """Returns the plan of a lattice, or None if no lattice suits the scene."""
     if not _suits(tables, crowd):
         return None
     disks, dimensions = present_disks(tables), dimensions_of(tables)
@@ -135,7 +136,7 @@ def plan_for(tables: Tables, crowd: Crowd) -> LatticePlan | None:
 
 
 def _steps(layout: Record, period: Table) -> Table:
-    """For each kind of home, each of its corners, and each row of the block there."""
+    """Returns the step to each row of the block, for each kind of home and each of its corners."""
     counts, axes = np.array(layout.counts), len(period)
     edges = np.array([*itertools.product((-1, 0, 1), repeat=axes)])[:, None, None, ::-1]
     binary = np.array([*itertools.product((0, 1), repeat=axes)])[:, ::-1]
@@ -154,7 +155,7 @@ def _steps(layout: Record, period: Table) -> Table:
 
 
 def _following(layout: Record, rows: int) -> Table:
-    """Each cell's rows make a chain, and so do the spare ones."""
+    """Links each cell's rows into a chain, and the spare rows into another."""
     following = np.arange(1, rows + 1, dtype=np.int32) % rows
     return following * ((following % layout.depth != 0) | (following > layout.first_spare))
 
@@ -181,7 +182,7 @@ def cell_list(tables: Tables, world: World, plan: LatticePlan) -> CellList:
 
 
 def admit_to_lattice(search: CellList, tables: Tables, disks: Table) -> bool:
-    """False if they are too large for it."""
+    """Readies the lattice for new disks. Returns False if they are too large for it."""
     spreads = _spreads(tables["motions"]["radius"][disks], search.lattice.layout)
     search.lattice.homes["spread"][disks] = spreads
     return bool((spreads <= search.lattice.layout.widest).all())

@@ -1,4 +1,4 @@
-"""Going on from a state that other physics computed, of which only the paths are known."""
+"""Going on from a state that another physics revision computed. Only its paths are known."""
 
 import numpy as np
 
@@ -23,13 +23,12 @@ from liberty.scene.plan import Plan
 
 
 def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Table) -> Draft:
-    """Starts anew from paths that a log has been played onto.
+    """Makes a draft from the paths that a log has been played onto.
 
-    The bonds are the checkpoint's, less those that have broken since and with those that sticky
-    disks have formed. Lasting contacts are wherever the disks that had them touch.
-
-    `breaks` and `meetings` have a row for each break and each meeting of two disks: its place in
-    the log, and the two disks.
+    The bonds are the checkpoint's, less those that have broken since, plus those that sticky disks
+    have formed. Disks that had lasting contacts get one wherever they touch. `breaks` and
+    `meetings` have a row for each break and each meeting of two disks: its place in the log, and
+    the two disks.
     """
     blanks = {name: blank(name, plan.dimensions) for name in SOLVER_TABLES}
     draft = Draft(Working(tables | blanks), plan, now)
@@ -65,7 +64,7 @@ def _between_present(draft: Draft, constraints: Table) -> Table:
 
 
 def _pairs(a: Table, b: Table) -> Table:
-    """One number for each pair of disks, whichever comes first."""
+    """Returns one number for each pair of disks, whichever of the two comes first."""
     return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
 
 
@@ -74,7 +73,7 @@ def _are_sticky(tables: Tables, a: Table, b: Table) -> Table:
 
 
 def _unbroken(tables: Tables, constraints: Table, breaks: Table) -> Table:
-    """A break also ends the pass-through constraints of its two disks."""
+    """Drops the bonds that have broken, and the pass-through constraints of their disks."""
     is_gone = np.isin(
         _pairs(constraints["a"], constraints["b"]), _pairs(breaks[:, 1], breaks[:, 2])
     )
@@ -87,7 +86,7 @@ def _unbroken(tables: Tables, constraints: Table, breaks: Table) -> Table:
 
 
 def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
-    """The pairs of sticky disks that have met, and not broken apart since."""
+    """Returns the pairs of sticky disks that have met, and have not broken apart since."""
     is_sticky = _are_sticky(tables, meetings[:, 1], meetings[:, 2])
     events = [(place, a, b, True) for place, a, b in meetings[is_sticky].tolist()]
     events += [(place, a, b, False) for place, a, b in breaks.tolist()]
@@ -96,7 +95,7 @@ def _stuck(tables: Tables, breaks: Table, meetings: Table) -> Table:
 
 
 def _touching(draft: Draft) -> Table:
-    """A contact for each pair that touches, and has no constraint yet and no free disk."""
+    """Returns a contact for each pair that touches, has no constraint yet, and has no free disk."""
     tables = draft.finish()
     found = Engine(tables).overlaps(draft.working.present(), -LENIENCE)
     constraints, radii = tables["constraints"], tables["motions"]["radius"]
@@ -118,7 +117,7 @@ def _touching(draft: Draft) -> Table:
 
 
 def _tied(draft: Draft, constraints: Table) -> Table:
-    """Gives those between two disks their periods, and the rods their lengths."""
+    """Gives the constraints between two disks their periods, and the rods their lengths."""
     with_disk = constraints["b"] != NONE
     pairs = constraints[with_disk]
     draft.restart(np.unique(np.concatenate([pairs["a"], pairs["b"]])))

@@ -19,7 +19,7 @@ from liberty.core.world import World
 from liberty.engine.working import present_disks
 from liberty.scene.obstacles.region import BALL
 
-# The density is judged around this many disks, each out to this many others.
+# The density is judged around SAMPLES disks, each out to its SAMPLE_SIZE nearest neighbours.
 SAMPLES, SAMPLE_SIZE = 15, 24
 
 # A typical skin is made to hold about this many neighbours: the measured best for a gas.
@@ -33,22 +33,25 @@ LARGE_GROUP = 0.05
 
 
 class Crowd(NamedTuple):
-    """How a typical moving disk lives."""
+    """The surroundings of a typical moving disk."""
 
-    volume: float  # that it has to itself; in the plane, an area
+    volume: float  # the room that it has to itself; in the plane, an area
     radius: float
-    passes_through: bool = False  # most of those round it, which `volume` leaves out
+    passes_through: bool = False  # whether it ignores most disks round it; `volume` omits those
 
 
 def images_of(tables: Tables) -> Table:
-    """The numbers of the periodic images that the scene has."""
+    """Returns the numbers of the periodic images that the scene has."""
     is_open = tables["settings"]["period"] == 0
     exists = abs(np.arange(IMAGES) - OWN_IMAGE) <= 3 ** dimensions_of(tables) // 2
     return np.flatnonzero(exists & ~((tables["images"]["across"] != 0) & is_open).any(axis=1))
 
 
 def places_of(tables: Tables, disks: Table) -> Table:
-    """Roughly where disks are now, with a row for each axis: terms beyond t² are left out."""
+    """Returns roughly where disks are now, with a row for each axis.
+
+    Terms beyond t² are left out.
+    """
     motions, curves = tables["motions"], tables["curves"]
     t = tables["clock"]["now"][0, 0] - motions["start"][disks, 0]
     velocity = motions["velocity"][disks].T + (t * curves["c2"][disks].T if len(curves) else 0)
@@ -56,14 +59,14 @@ def places_of(tables: Tables, disks: Table) -> Table:
 
 
 def velocities_of(tables: Tables, disks: Table) -> Table:
-    """Likewise."""
+    """Returns the disks' rough velocities now, in the same way as `places_of`."""
     motions, curves = tables["motions"], tables["curves"]
     t = tables["clock"]["now"][0, 0] - motions["start"][disks, 0]
     return motions["velocity"][disks].T + (2 * t * curves["c2"][disks].T if len(curves) else 0)
 
 
 def _volume_each(squares: Table, dimensions: int) -> float:
-    """Of the disks nearest to a point, from the squared distances of all."""
+    """Returns the volume per disk near a point, from the squared distances of all disks to it."""
     rank = min(SAMPLE_SIZE, len(squares) - 1)
     if rank < 1:
         return INF
@@ -120,7 +123,7 @@ def _large_groups(tables: Tables) -> Table:
 
 
 def neighbour_lists(tables: Tables, world: World, crowd: Crowd, room: int) -> NeighbourLists:
-    """With a pool of `room` neighbours."""
+    """Builds the search by lists, with a pool of `room` neighbours."""
     count, least = len(world.dirty), max(crowd.radius, tables["settings"][0].length)
     dimensions = world.dimensions
     reach = 0.5 * (NEIGHBOURS[dimensions] * crowd.volume / BALL[dimensions]) ** (1 / dimensions)

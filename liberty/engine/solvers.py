@@ -22,7 +22,7 @@ def needs_series_roots(tables: Tables) -> bool:
 
 
 def make_room_for_islands(world: World) -> None:
-    """Comes whenever there may be more disks or constraints."""
+    """Grows the island's tables. Call it whenever there may be more disks or constraints."""
     disks, constraints, island = len(world.dirty), len(world.state.constraints), world.island
     if world.series and not (
         island and len(island.places) >= disks and len(island.constraints) > constraints

@@ -25,7 +25,7 @@ _ON_SEAM = "it crosses the seam ever faster, as where a force jumps there; make 
 
 
 def _cause(engine: Engine, plan: Plan, outcome: int) -> tuple[list[int], str]:
-    """The disks of the stall, and its reason."""
+    """Returns the disks of a stall, and its reason."""
     world = engine.world
     kind, first, second, _ = unpack(world.loop.event)
     disks = {first}
@@ -53,7 +53,7 @@ def _singularity(engine: Engine, plan: Plan, disk: int) -> tuple[list[int], str]
 
 
 def stall_error(engine: Engine, outcome: int, plan: Plan, sign: float) -> StallError:
-    """`sign` is -1 for the mirrored run, whose times stand for those before 0."""
+    """Words the error. `sign` is -1 for the mirrored run, whose times stand for those before 0."""
     disks, reason = _cause(engine, plan, outcome)
     names = ", ".join(plan.label(disk) for disk in disks[:NAMED_DISKS])
     if len(disks) > NAMED_DISKS:

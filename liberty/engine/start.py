@@ -19,7 +19,7 @@ from liberty.scene.plan import Plan
 
 
 def first_draft(plan: Plan) -> Draft:
-    """The scene of time 0, before its edits."""
+    """Returns the scene at time 0, before its edits."""
     draft = Draft(Working(empty_tables(plan)), plan, ZERO)
     add_pieces(draft, [number for number, item in enumerate(plan.obstacles) if item.initial])
     edits.add_disks(draft, np.flatnonzero(plan.disks.initial))
@@ -34,7 +34,10 @@ def next_edit_time(engine: Engine, plan: Plan) -> float:
 
 
 def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[Tables, Engine]:
-    """The checkpoint after the draft's edits, and an engine for it. All they placed is checked."""
+    """Applies the edits that are due, and returns the checkpoint after them and an engine for it.
+
+    Everything that they placed is checked.
+    """
     _apply_due_edits(draft)
     return _engine_on(draft, obstacles, warn)
 
@@ -42,7 +45,8 @@ def start_engine(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple
 def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine] | None:
     """Applies the next edits to an engine that has run up to their time.
 
-    It logs them and goes on, if it can. Otherwise it is spent, and the result is `start_engine`'s.
+    If it can, the engine logs them and goes on, and the result is None. Otherwise the engine is no
+    longer usable, and the result is that of `start_engine`.
     """
     draft = Draft(engine.trimmed(), plan, (next_edit_time(engine, plan), 0.0), is_recast=False)
     _apply_due_edits(draft)
@@ -50,7 +54,7 @@ def edit_engine(engine: Engine, plan: Plan, warn: bool) -> tuple[Tables, Engine]
         return _engine_on(draft, engine.world.obstacles, warn)
     if not _check(draft, engine, warn):
         return None
-    checkpoint = engine.checkpoint()  # no entry of the log tells of pass-through constraints
+    checkpoint = engine.checkpoint()  # no entry describes pass-through constraints
     return checkpoint, Engine(checkpoint, engine.world.obstacles)
 
 
@@ -84,10 +88,7 @@ def _engine_on(draft: Draft, obstacles: Obstacles | None, warn: bool) -> tuple[T
 
 
 def _check(draft: Draft, engine: Engine, warn: bool) -> bool:
-    """Looks at what overlaps.
-
-    Says if the draft has been given pass-through constraints for that.
-    """
+    """Checks the overlaps. Returns whether it has added pass-through constraints to the draft."""
     if not (draft.placed or draft.bonded or draft.arrived):
         return False
     placed = placement.placed_disks(draft)

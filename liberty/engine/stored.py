@@ -31,7 +31,7 @@ from liberty.scene.plan import Edit, Ids, Plan, traits_set
 
 
 class Blueprint:
-    """What the scene alone says of its checkpoints. They must be asked for in time order."""
+    """The parts of checkpoints that follow from the scene alone. Ask for them in time order."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self._done = plan, 0
@@ -43,7 +43,7 @@ class Blueprint:
         self._add_disks(np.flatnonzero(plan.disks.initial))
 
     def tables_at(self, start: Time) -> Tables:
-        """With the settings, bodies and obstacles after the edits at `start`, and blank motions."""
+        """Returns the settings, bodies and obstacles after the edits at `start`, with no motion."""
         due, dimensions = self._apply_up_to(start), self.plan.dimensions
         tables = self._working.snapshot([])
         tables |= {name: blank(name, dimensions) for name in ("clock", "turns", *SOLVER_TABLES)}
@@ -52,14 +52,14 @@ class Blueprint:
         return tables
 
     def complete(self, tables: Tables) -> None:
-        """Derives the rest, once all that a file holds of the last checkpoint is filled in."""
+        """Derives the rest of the last checkpoint, once all that the file holds is filled in."""
         tables |= field_tables(self.plan, self._fields, tables)
         derive_settings(tables, present_disks(tables))
         if is_lasting(tables):
             thread_all(tables)
 
     def grown_tables_at(self, checkpoint: Tables, time: Time) -> Tables:
-        """For playing a log that has edits from the last checkpoint up to `time`."""
+        """Returns the grown tables for a log with edits from the last checkpoint up to `time`."""
         self._apply_up_to(time)
         tables, given = dict(checkpoint), self._working.snapshot([])
         can_add = ATTRACTION not in tables["fields"]["kind"]

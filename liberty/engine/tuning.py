@@ -51,8 +51,9 @@ def admit(search: Search, tables: Tables, disks: Table) -> bool:
 class Tuner:
     """Builds the search, and replaces it when another would cost less.
 
-    Skins and home cells must be renewed as disks travel, even if they never meet again. Testing all
-    pairs costs once. Each way is given up when it has cost as much more as a change would.
+    Skins and home cells must be renewed as disks travel, even if they never meet again, whereas
+    testing all pairs costs only once. Either way is given up when its extra cost so far equals the
+    cost of changing.
     """
 
     # One renewal costs about as much as this many pair tests.
@@ -61,7 +62,7 @@ class Tuner:
     CURVED = 20
     # A lattice whose predictions take more tests than this does not fit the scene.
     LATTICE_TESTS = 30
-    # The search is reviewed after this many predictions a disk, or this many renewals.
+    # The search is reviewed after PATIENCE predictions or FLIGHTS renewals for each disk.
     PATIENCE, FLIGHTS = 100, 3
     # The wait doubles with each review that changes nothing, up to this many times.
     CALMEST = 16
@@ -73,10 +74,10 @@ class Tuner:
         self._kind = _kind_of(None)
         self._room = 24 * (dimensions_of(tables) - 1) * self.disks + 1024
         self._volume = 0.0  # of the crowd that the search was built for
-        self._barred = 0  # for so many reviews, no lattice is tried
+        self._barred = 0  # no lattice is tried for this many reviews
         self._failures = 0
         self._calm = 1
-        self._outgrown = math.inf  # from this time on, a flowing lattice has served its turn
+        self._outgrown = math.inf  # from this time on, a flowing lattice has grown too large
         self._regret = self._misfit = self._waited = 0.0
 
     @property
@@ -84,7 +85,7 @@ class Tuner:
         return self._kind != _kind_of(None)
 
     def serves(self, disks: int) -> bool:
-        """Whether it still does, now that edits have left so many disks."""
+        """Whether the search still suits the scene, now that edits have left this many disks."""
         return disks <= 1.5 * self.disks + 2 and self.disks <= 4 * disks + FEWEST_IN_LATTICE
 
     def build(self, tables: Tables, world: World) -> Search:
@@ -104,7 +105,7 @@ class Tuner:
         return cell_list(tables, world, plan)
 
     def ran_short(self, now: float) -> None:
-        """The search could not hold a disk. The next one will have more room."""
+        """Notes that the search could not hold a disk, so that the next one gets more room."""
         if self.has_lattice:
             if not now > self._outgrown:
                 self._bar_lattice()
@@ -143,7 +144,7 @@ class Tuner:
         return self._switches(self._regret > self.disks * (scan + 2 * self.RENEWAL))
 
     def _switches(self, is_due: bool) -> bool:
-        """Between searching and testing all pairs."""
+        """Switches between searching and testing all pairs, if that is due."""
         if is_due:
             self.searches, self._regret = not self.searches, 0.0
         return is_due

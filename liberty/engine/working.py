@@ -24,7 +24,7 @@ def blank(name: str, dimensions: int, rows: int = 0) -> Table:
 
 
 def with_contact_paths(tables: Tables) -> Tables:
-    """With blank rows in those that the first lasting contact turns on."""
+    """Returns the tables with blank rows in those that the first lasting contact turns on."""
     dimensions, rows = dimensions_of(tables), len(tables["motions"])
     return tables | {n: blank(n, dimensions, rows) for n in CONTACT_PATHS if len(tables[n]) == 0}
 
@@ -41,7 +41,7 @@ class Working:
 
     def __init__(self, tables: Tables) -> None:
         self.tables = dict(tables)
-        self._buffers: Tables = {}  # of its own tables, which are their first rows
+        self._buffers: Tables = {}  # for each table that it owns, the array that it starts
         self._state: State | None = None
         self._present: Table | None = None
 
@@ -52,7 +52,7 @@ class Working:
         return self._state
 
     def change(self, name: str, rows: int = 0) -> Table:
-        """A table that may be written to, with at least `rows` rows."""
+        """Returns a table that may be written to, with at least `rows` rows."""
         held, buffer = self.tables[name], self._buffers.get(name)
         if buffer is not None and rows <= len(held):
             return held
@@ -67,13 +67,13 @@ class Working:
         return self.tables[name]
 
     def share(self, name: str, values: Table) -> None:
-        """Takes a table that is not its own."""
+        """Takes a table without owning it, so that it is copied before any change."""
         self._buffers.pop(name, None)
         if values is not self.tables[name]:
             self._set(name, values)
 
     def copy_in(self, name: str, values: Table) -> None:
-        """Takes a copy of a table, in the memory of the last if that is as long."""
+        """Takes a copy of a table. It reuses the old table's memory, if the length is the same."""
         if name not in self._buffers or len(values) != len(self.tables[name]):
             self.share(name, values)
             self.change(name)
@@ -86,19 +86,25 @@ class Working:
             self._set(name, self.tables[name][:rows])
 
     def snapshot(self, changing: list[str]) -> Tables:
-        """Tables for keeping. Those that will go on changing are copied, and the others shared."""
+        """Returns tables to keep.
+
+        Those that will go on changing are copied, and the rest shared.
+        """
         for name in self._buffers.keys() - changing:
             self.share(name, self.tables[name])
         return self.tables | {name: copied(self.tables[name]) for name in changing}
 
     def present(self) -> Table:
-        """Their ids, ascending. After the first call, disks that have gone cost nothing."""
+        """Returns the present disks' ids, ascending.
+
+        After the first call, absent ones cost nothing.
+        """
         known = present_disks(self.tables) if self._present is None else self._present
         self._present = known[self.tables["status"]["mode"][known] != ABSENT]
         return self._present
 
     def admit(self, ids: Table) -> None:
-        """Says that these disks have been added."""
+        """Notes that these disks have been added."""
         if self._present is not None:
             self._present = np.sort(np.concatenate([self._present, ids]), kind="stable")
 

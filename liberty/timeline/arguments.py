@@ -18,7 +18,7 @@ LATEST = 1e100
 RESULT_SHARE = 0.5
 FALLBACK_BYTES = 8 * 2**30
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-# What a query spends on each time beside its result: copies of the times, and their order.
+# The bytes that a query spends on each time, apart from its result: copies, and their order.
 BYTES_PER_TIME = 32
 
 
@@ -27,13 +27,13 @@ def _is_number(value: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    """A NumPy number as Python's: a narrow one would overflow in the comparisons."""
+    """Converts a NumPy number to Python's, since a narrow one would overflow in the comparisons."""
     is_single = isinstance(value, (np.ndarray, np.generic)) and value.ndim == 0
     return value.item() if is_single and value.dtype.kind in "fiu" else value
 
 
 def amount(name: str, value: Any) -> float:
-    """A number from 0 to infinity."""
+    """Checks and returns a number from 0 to infinity."""
     value = _plain(value)
     if not (_is_number(value) and value >= 0):
         raise SceneError(f"{name} must be a number of at least 0, got {show(value)}")
@@ -50,16 +50,17 @@ def one_time(name: str, value: Any) -> float:
 
 
 def times(value: Any, numbers_each: int = 0) -> tuple[Floats, bool]:
-    """An array of times, and whether the value was a single one.
+    """Returns an array of times, and whether the value was a single one.
 
-    They are refused unread if a result of so many numbers for each would not fit in memory.
+    They are refused before they are read if a result of `numbers_each` numbers for each would not
+    fit in memory.
     """
     if isinstance(value, (float, int, str, numbers.Real)) or getattr(value, "ndim", 1) == 0:
         return np.array([one_time("t", value)]), True
     if hasattr(value, "__len__"):
         try:
             count = len(value)
-        except OverflowError:  # a range
+        except OverflowError:  # a range too long for `len`
             count = (value.stop - value.start) // value.step
         require_room(count * (BYTES_PER_TIME + 8 * numbers_each), f"the result for {count:,} times")
     try:

@@ -8,7 +8,7 @@ from liberty.scene.plan import FORCE_TERMS, Drag, FormulaField, Obstacle, Plan, 
 
 
 def why_irreversible(plan: Plan) -> str | None:
-    """What the scene of time 0 has that cannot be run backward, if anything."""
+    """Names what the scene of time 0 has that cannot be run backward, or returns None."""
     disks, settings = plan.disks, plan.settings
     obstacles = [obstacle for obstacle in plan.obstacles if obstacle.initial]
     restitutions = [settings.restitution, *(item.restitution for item in obstacles)]
@@ -43,7 +43,7 @@ def _reversed(obstacle: Obstacle) -> Obstacle:
 
 
 def mirrored(plan: Plan) -> Plan:
-    """Velocities and spins reversed, forces f(-t, -v), and no edits."""
+    """Returns the plan with velocities and spins reversed, forces f(-t, -v), and no edits."""
     disks, signs = plan.disks, (-1.0) ** np.arange(FORCE_TERMS)
     disks = replace(
         disks,

@@ -1,7 +1,11 @@
-"""Obstacles that have a device: they move, slide, heat, absorb, or let some disks pass.
+"""Obstacles that move, slide, heat, absorb, or let some disks pass.
 
-- `handover` is the face. `meeting` predicts for such an obstacle, in its own `frames`.
-- `conditions` says who passes, `heat` draws thermal velocities, `pistons` moves a free one, and
-  `removal` takes an absorbed disk out of the run.
-- `crossings` and `offsets` are query kernels. A gate is known to `crossings` alone.
+Such an obstacle has a *device*: a row of `state.devices`, which says what it does besides standing
+still and reflecting.
+
+- `handover` is the entry point. `meeting` predicts impacts with such an obstacle, and `frames`
+  gives a disk's path in the obstacle's frame.
+- `conditions` says which disks pass, `heat` draws thermal velocities, `pistons` moves a free
+  piston, and `removal` takes an absorbed disk out of the run.
+- `crossings` and `offsets` are query kernels. Only `crossings` knows about gates.
 """

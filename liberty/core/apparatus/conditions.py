@@ -1,7 +1,7 @@
 """Whether a disk goes through a selective wall or arc.
 
-Nothing is remembered of a passage. A disk that is deeper than any lasting contact can be is on its
-way through, and for any other that touches, the condition decides.
+No state records that a disk is passing. A disk that is deeper than any lasting contact can be must
+be on its way through. For any other disk that touches the piece, the condition decides.
 """
 
 from liberty.core.language import NONE, Record, Table, inline, outline
@@ -18,7 +18,7 @@ from liberty.core.model.tolerances import CRUSHING, slop_between
 from liberty.core.shapes.obstacles import separation_of
 from liberty.core.world import World, now_of
 
-# A disk at rest counts as coming on at this share of a slow speed.
+# A disk at rest on a piece is tested as if it moved into it at this share of the slow speed.
 PRESSING = 2.0**-10
 
 
@@ -52,7 +52,7 @@ def _holds(state: State, program: Table, values: Table, disk: int, path: Path, t
 
 @outline
 def goes_through(world: World, values: Table, disk: int, row: int, time: Time) -> bool:
-    """For a disk that touches or overlaps the piece then. `values` is scratch."""
+    """Whether a disk that touches or overlaps the piece passes through it. `values` is scratch."""
     state, piece = world.state, world.obstacles.pieces[row]
     device = state.devices[piece.device]
     if device.operations == 0 or piece_constraint(state, disk, row) != NONE:
@@ -66,8 +66,11 @@ def goes_through(world: World, values: Table, disk: int, row: int, time: Time) -
 
 @outline
 def gives_way(world: World, values: Table, disk: int, row: int, slow: float) -> bool:
-    """For a disk that rests on the piece. The condition must also hold as the disk presses on it,
-    or a valve would let it fall through at the least jiggle."""
+    """Whether the piece lets through a disk that is resting on it.
+
+    The condition must also hold for the disk as it presses on the piece. Otherwise a one-way valve
+    would let it fall through at the slightest jiggle.
+    """
     state, piece, now = world.state, world.obstacles.pieces[row], now_of(world)
     program, path = condition_of(state, state.devices[piece.device]), path_at(state, disk, now)
     if len(program) == 0 or not _holds(state, program, values, disk, path, now):

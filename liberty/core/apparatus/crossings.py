@@ -1,6 +1,6 @@
-"""The query kernel for the centres that cross a gate or a selective piece, and for absorptions.
+"""The query kernel that lists absorptions, and centres that cross a gate or a selective piece.
 
-Crossings are solved on the logged segments, so a gate can change no motion.
+Crossings are solved on the logged segments, so a gate cannot change any motion.
 """
 
 import numpy as np
@@ -47,7 +47,7 @@ SCAN_HEAD = record(since=TIME, found="i8", is_backward="?")
 
 class Scan(Struct):
     head: Record = one(SCAN_HEAD)
-    watched: Table = rows("i8")  # pieces
+    watched: Table = rows("i8")  # the rows of the pieces to scan
     obstacles: Obstacles
     roots: RootFinder
     series_roots: RootFinder
@@ -57,7 +57,7 @@ class Scan(Struct):
 def _note(
     state: State, head: Record, disk: int, obstacle: int, time: Time, toward: float, out: Table
 ) -> None:
-    """Beyond the end of `out`, the count goes on."""
+    """Records a crossing. If `out` is full it still counts, so that the caller learns the size."""
     row, path = out[min(head.found, len(out) - 1)], path_at(state, disk, time)
     row["time"] = -rounded_down(time) if head.is_backward else rounded_up(time)
     row["disk"], row["obstacle"], row["toward"] = disk, obstacle, toward
@@ -70,7 +70,7 @@ def _note(
 def _note_if_on(
     state: State, scan: Scan, disk: int, piece: Record, time: Time, toward: float, out: Table
 ) -> None:
-    """The line or the circle that a piece lies on goes on beyond its ends."""
+    """Records a crossing of the piece's line or circle, unless it is beyond the piece's ends."""
     shape = shape_of(scan.obstacles, piece)
     place = path_in_frame(state, disk, state.devices[piece.device], time).position
     beyond = shape.separation(piece, place, 0.0, time).gap - abs(shape.height(piece, place))
@@ -88,7 +88,11 @@ def _side_at(state: State, scan: Scan, disk: int, piece: Record, time: Time) -> 
 def _scan_piece(
     state: State, scan: Scan, disk: int, piece: Record, until: Time, ends: bool, out: Table
 ) -> None:
-    """If the segment `ends` then, its crossings are made to agree with the side that it ends on."""
+    """Records a disk's crossings of one piece, up to `until`.
+
+    If the segment `ends` at that time, the crossings are made to agree with the side that it ends
+    on.
+    """
     device, shape = state.devices[piece.device], shape_of(scan.obstacles, piece)
     start = later_of(state.motions[disk].start, device.since)
     start = later_of(start, window_at(device, scan.head.since)[0])
@@ -115,7 +119,10 @@ def _scan_disk(state: State, scan: Scan, disk: int, until: Time, ends: bool, out
 
 @outline
 def _scan_device(state: State, scan: Scan, device: int, until: Time, out: Table) -> None:
-    """Comes before an edit moves it."""
+    """Scans every disk against a device's pieces.
+
+    Call it before playing an edit that moves them.
+    """
     for row in scan.watched:
         for disk in range(len(state.motions) if state.pieces[row].device == device else 0):
             if is_present(state, disk):
@@ -124,7 +131,7 @@ def _scan_device(state: State, scan: Scan, device: int, until: Time, out: Table)
 
 @kernel
 def read_crossings(playback: Playback, scan: Scan, limit: Time, out: Table) -> None:
-    """Plays on from the scan's `since` to `limit`. The rows are in no order."""
+    """Plays the log from the scan's `since` to `limit`, and writes the crossings unsorted."""
     state = playback.state
     while is_due(playback, limit):
         entry, now = playback.log[playback.cursor.entry], playback.cursor.now

@@ -1,7 +1,7 @@
-"""A disk's path as an obstacle with a device sees it.
+"""A disk's path in the frame of an obstacle that has a device.
 
-Shaking is followed as a series, one radian at a time. These *windows* lie on a fixed grid, so a
-time that is solved in one does not depend on when it is asked for.
+Shaking is expanded as a series, one radian at a time. Each such radian is a *window*. Windows lie
+on a fixed grid, so a time of impact does not depend on when it was asked for.
 """
 
 import numpy as np
@@ -18,7 +18,7 @@ from liberty.core.roots.finder import RootFinder
 
 @outline
 def window_at(device: Record, time: Time) -> tuple[Time, Time]:
-    """The start and the end of the one that holds a time."""
+    """Returns the start and the end of the window that holds a time."""
     if not is_shaken(device):
         return ZERO, NEVER
     rate, instant = device.frequency, time[0] if time[1] >= 0.0 else np.nextafter(time[0], -INF)
@@ -38,7 +38,7 @@ def path_in_frame(state: State, disk: int, device: Record, time: Time) -> Path:
 def finder_in_frame(
     state: State, plain: RootFinder, series: RootFinder, disk: int, device: Record, start: Time
 ) -> RootFinder:
-    """For that path from `start` on, up to the end of the window."""
+    """Returns the root finder for `path_in_frame`, from `start` to the end of its window."""
     if not (is_shaken(device) or is_curving(state, disk)):
         return plain
     series.follow_in_frame(state, disk, device, start, between(start, window_at(device, start)[1]))

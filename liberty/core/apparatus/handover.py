@@ -1,4 +1,4 @@
-"""Answering the loop, the impacts and the solvers wherever a piece has a device."""
+"""What the loop, the impacts and the solvers call when a piece has a device."""
 
 import numpy as np
 
@@ -79,7 +79,7 @@ class Devices(Apparatus):
         )
         for contact in contact_points_of(world.impact_island):
             row = members[contact.b].piece
-            # One that only rests on the wall has met it too.
+            # The disk whose event this is has met the wall, even if it only rests on it.
             has_met = contact.impulse > 0.0 or contact.key == world.loop.event
             if heats and has_met and row != NONE and pieces[row].device != NONE:
                 device = state.devices[pieces[row].device]
@@ -95,7 +95,7 @@ class Devices(Apparatus):
 
 @inline
 def _absorber_beside(world: World, values: Table, disk: int) -> int:
-    """The device of one that a disk touches as it meets another piece, or NONE."""
+    """Returns the device of an absorber that a disk touches as it meets another piece, or NONE."""
     state, now, first = world.state, now_of(world), NONE
     position = position_at(state, disk, now)
     roundoff = travel_roundoff(state.settings, state.motions[disk], position)
@@ -110,7 +110,7 @@ def _absorber_beside(world: World, values: Table, disk: int) -> int:
 
 @inline
 def _share_member(world: World, contact: Record) -> None:
-    """A free piston is one member of an impact island, however many disks touch it."""
+    """Makes a free piston a single member of the impact island, however many disks touch it."""
     members, row = world.impact_island.members, 0
     while members[row].piece != members[contact.b].piece:
         row += 1

@@ -1,4 +1,4 @@
-"""Thermal walls. A draw is a hash of the scene's seed, the disk, the obstacle and the time."""
+"""Thermal walls. Each random draw is a hash of the seed, the disk, the obstacle and the time."""
 
 import math
 
@@ -46,7 +46,7 @@ def _hash_of(world: World, disk: int, obstacle: int) -> Hash:
 
 @inline
 def _uniform(hashed: Hash, index: int) -> float:
-    """Between 0 and 1, and neither of those."""
+    """Returns a number strictly between 0 and 1."""
     low, high = _mixed(hashed, index)
     return (float((high >> 12) << 32 | low) + 0.5) * 2.0**-52
 
@@ -58,7 +58,7 @@ def _rayleigh(hashed: Hash, index: int) -> float:
 
 @inline
 def _drawn(hashed: Hash, outward: Vector) -> Vector:
-    """A velocity from the flux of a gas through a surface, for kT = m."""
+    """Draws a velocity from the flux of a gas through a surface, for kT = m."""
     along = zero(outward)
     for axis in range(len(outward)):
         cosine = sin_cos(math.tau * _uniform(hashed, 2 * axis))[1]
@@ -68,9 +68,10 @@ def _drawn(hashed: Hash, outward: Vector) -> Vector:
 
 @inline
 def _push_body(island: ImpactIsland, contact: Record, speed: float, drawn: float) -> float:
-    """With rods, only the speed along the normal is drawn, for the mass that the wall feels.
+    """Heats a disk that rods hold, and returns the impulse.
 
-    That keeps Boltzmann's distribution. `drawn` is for a mass of 1. Returns the impulse.
+    Only the speed along the normal is drawn, for the effective mass that the wall feels. That
+    preserves Boltzmann's distribution. `drawn` is the speed for a mass of 1.
     """
     disk = island.members[contact.a]
     disk.change = -disk.inverse_mass * contact.normal
@@ -84,7 +85,7 @@ def _push_body(island: ImpactIsland, contact: Record, speed: float, drawn: float
 
 @outline
 def heat(world: World, contact: Record, device: Record) -> None:
-    """Replaces the velocity with which a disk would leave."""
+    """Replaces the velocity with which a disk would leave a thermal wall by a random one."""
     island, members, outward = world.impact_island, members_of(world.impact_island), -contact.normal
     disk, wall = members[contact.a], members[contact.b]
     surface = wall.velocity - turned(wall.spin, contact.normal)

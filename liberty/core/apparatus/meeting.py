@@ -28,24 +28,27 @@ from liberty.core.predict.pairs import finder_for
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import World, now_of
 
-# After so many windows of shaking with no impact, the search goes on when that time has come.
+# The search for an impact pauses after this many windows of shaking, and resumes at their end.
 WINDOWS = 8
-# A disk within so many roundoffs of a selective piece has come up to it.
+# A disk within this many roundoffs of a selective piece has arrived at it.
 ARRIVED = 4.0
 
 
 class Goal(NamedTuple):
-    """What is solved for."""
+    """The distance from a piece at which a disk has its next event."""
 
     reach: float
-    is_entry: bool  # whether the disk is going through, and so must first leave
+    is_entry: bool  # whether the disk is passing through, and so must first get clear
 
 
 @inline
 def may_meet(
     world: World, disk: int, piece: Record, moved: Path, reach: float, horizon: float
 ) -> tuple[bool, bool]:
-    """Within `horizon`; and now. `moved` is the piece's offset."""
+    """Returns whether the disk may meet the piece within `horizon`, and whether it may touch now.
+
+    `moved` is the piece's offset.
+    """
     state, shape, now = world.state, shape_of(world.obstacles, piece), now_of(world)
     device, own = state.devices[piece.device], path_at(state, disk, now)
     path = difference(own, moved, zero(own.position))
@@ -77,7 +80,7 @@ def _first_wait(world: World, disk: int, piece: Record, goal: Goal, approach: Ap
 
 @inline
 def _time_in_range(world: World, disk: int, piece: Record, reach: float) -> Time:
-    """Until then, no phase of the shaking brings the piece to the disk."""
+    """Returns a time before which the piece cannot reach the disk, in any phase of its shaking."""
     state, shape, now = world.state, shape_of(world.obstacles, piece), now_of(world)
     device, own = state.devices[piece.device], path_at(state, disk, now)
     path = difference(own, travel_at(state, device, now), zero(own.position))
@@ -115,7 +118,7 @@ def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approac
     near = ARRIVED * approach.roundoff
     if approach.gap <= near and goes_through(world, values, disk, row, approach.start):
         return Goal(approach.reach + 2.0 * near, True)
-    if _acts_on_held(world, disk, row):  # or it would only graze one that is flush with its floor
+    if _acts_on_held(world, disk, row):  # or it would only graze a piece flush with its floor
         return Goal(approach.reach + near, False)
     gap = max(guarded_gap(world.state, disk, row, approach), approach.deepest)
     return Goal(approach.reach + gap, False)
@@ -123,7 +126,7 @@ def _goal_of(world: World, values: Table, disk: int, row: int, approach: Approac
 
 @outline
 def next_meeting(world: World, values: Table, disk: int, row: int, event: Event) -> Event:
-    """`event`, or an earlier one with this piece."""
+    """Returns `event`, or the disk's impact with this piece if that comes first."""
     state, piece = world.state, world.obstacles.pieces[row]
     key = key_of(OBSTACLE, disk, row, OWN_IMAGE)
     if is_supported_by(state, disk, row):

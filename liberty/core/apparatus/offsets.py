@@ -10,7 +10,8 @@ from liberty.core.maths.polynomials import line
 from liberty.core.model.devices import offset_at, travel_at
 from liberty.core.model.state import State
 
-# An obstacle's row has these vectors: its offset; and that but for shaking, by powers of t.
+# An obstacle's row has four vectors: its offset, and then the terms in 1, t and t² of its offset
+# without the shaking.
 VECTORS = 4
 
 
@@ -26,7 +27,10 @@ def _write_obstacle(state: State, piece: Record, time: Time, out: Table) -> None
 
 @kernel
 def read_offsets(playback: Playback, times: Table, low: float, frames: Table, out: Table) -> None:
-    """As `read_states` does. A frame has a row for each obstacle, NaN while that is absent."""
+    """Reads the obstacles' offsets, with the same arguments as `read_states`.
+
+    A frame has a row for each obstacle, which is NaN while the obstacle is absent.
+    """
     for index in range(len(times)):
         play_to(playback, (times[index], low))
         frame, last = out[frames[index]], NONE

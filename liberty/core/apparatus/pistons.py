@@ -1,4 +1,4 @@
-"""Changing an obstacle's velocity in the midst of a run, as a hit does to a free piston."""
+"""Changing an obstacle's velocity during a run, as an impact does to a free piston."""
 
 from liberty.core.apparatus.meeting import may_meet
 from liberty.core.changes import mark_dirty
@@ -16,13 +16,16 @@ from liberty.core.shapes.obstacles import shape_of
 from liberty.core.shapes.shape import piece_roundoff
 from liberty.core.world import World, now_of
 
-# Ruling a disk out costs about so many pair tests.
+# Ruling a disk out costs about this many pair tests.
 TEST_WORK = 3
 
 
 @inline
 def _may_reach(world: World, disk: int, pieces: Table, moved: Path, leeway: float) -> bool:
-    """Before its pending event. Most disks are ruled out by how far they can go at all."""
+    """Whether a disk may reach the pieces before its pending event.
+
+    Most disks are ruled out by a cheap bound on how far they can travel.
+    """
     state, now, device = world.state, now_of(world), world.state.devices[pieces[0].device]
     path, horizon = (
         path_at(state, disk, now),
@@ -42,7 +45,10 @@ def _may_reach(world: World, disk: int, pieces: Table, moved: Path, leeway: floa
 
 @outline
 def predict_anew(world: World, first: int, count: int) -> None:
-    """For each disk whose pending event one obstacle's pieces may now come before, or not give."""
+    """Marks for a new prediction every disk that an obstacle's change of velocity may affect.
+
+    These are the disks that were due to hit its pieces, and those that may now hit them first.
+    """
     state, pieces, roundoff = world.state, world.obstacles.pieces[first : first + count], 0.0
     moved = offset_at(state, state.devices[pieces[0].device], now_of(world))
     for piece in pieces:

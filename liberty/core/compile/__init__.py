@@ -1,4 +1,5 @@
 """Turning the core into machine code, in other processes and once for each machine.
 
-`background` has a `worker` compile `units`, as `linking` does it, and keeps them in the `cache`.
+`background` sends `units` to `worker` processes, which compile them with `linking`. The machine
+code is kept in the `cache`.
 """

@@ -18,11 +18,11 @@ from liberty.core.compile import cache
 from liberty.core.compile.units import Unit
 from liberty.core.compile.worker import GREETING
 
-# After so many seconds of interpreting in all, what has been interpreted gets compiled.
+# After this many seconds of interpreting in all, the kernels that were interpreted get compiled.
 PATIENCE = 0.5
-# Each takes up to half a gigabyte.
+# Each worker takes up to half a gigabyte.
 MOST_WORKERS = 2
-# A worker stays for so many seconds, since the next unit can use the helpers that it has compiled.
+# An idle worker stays for this many seconds, since the next unit can reuse its compiled helpers.
 LINGER = 3.0
 START = "import sys; sys.path[:] = sys.argv[1:]; import liberty.core.compile.worker as w; w.serve()"
 
@@ -35,7 +35,7 @@ class StillCompilingError(Exception):
 
 @contextlib.contextmanager
 def waiting_at_most(seconds: float) -> Iterator[None]:
-    """Within this, a call that would wait longer for the compiler raises `StillCompilingError`."""
+    """Makes a call that would wait longer for the compiler raise `StillCompilingError`."""
     token = _deadline.set(time.perf_counter() + seconds)
     try:
         yield
@@ -44,7 +44,7 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
 
 
 class Compiler:
-    """Each of its threads drives one process of `worker`."""
+    """Compiles units in the background. Each of its threads drives one `worker` process."""
 
     def __init__(self) -> None:
         self.interpreted = 0.0  # seconds
@@ -63,7 +63,7 @@ class Compiler:
         return list(self._asked)
 
     def note(self, units: Sequence[Unit], seconds: float) -> None:
-        """Says that for lack of these, so long has been spent on interpreting."""
+        """Records the time that was spent interpreting because these units were missing."""
         with self._news:
             self.interpreted += seconds
             self._queue += [unit for unit in units if unit not in self._asked]
@@ -88,7 +88,7 @@ class Compiler:
             bar.update(done - bar.n)
 
     def _next(self, dimensions: int) -> Unit | None:
-        """Units of one space share their helpers."""
+        """Picks the next unit, preferably for these dimensions, since such units share helpers."""
         with self._news:
             self._idle += 1
             self._news.wait_for(lambda: self._queue, LINGER)
@@ -111,14 +111,14 @@ class Compiler:
                     is_new, worker = worker is None, worker or _start()
                     code = _compiled_by(worker, unit, is_new)
                 unit.code = code
-            except Exception:  # the thread that needs it tries itself, and so sees any error
+            except Exception:  # the thread that needs the unit compiles it, and sees the error
                 _end(worker)
                 unit.has_failed, worker = True, None
         _end(worker)
 
 
 def _start() -> subprocess.Popen[bytes]:
-    """In a session of its own, neither Ctrl-C nor Ctrl-Z reaches it."""
+    """Starts a worker in a session of its own, so that neither Ctrl-C nor Ctrl-Z reaches it."""
     return subprocess.Popen(
         [sys.executable, "-c", START, *map(os.path.abspath, sys.path)],
         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,

@@ -19,9 +19,9 @@ from numba.core.registry import cpu_target
 from liberty.atomic import replacing
 
 CORE = Path(__file__).parents[1]
-# The code of so many versions is kept: those that were used last.
+# The cache keeps the code of this many versions: the ones that were used last.
 MOST_VERSIONS = 6
-# After so many seconds, a process that has the turn is taken to be suspended.
+# A process that has held a file's lock for this many seconds is taken to be suspended.
 LONGEST_TURN = 60.0
 
 
@@ -34,7 +34,7 @@ SOURCE_HASH = digest(*(path.read_bytes() for path in sorted(CORE.rglob("*.py")))
 
 @cache
 def folder() -> Path:
-    """That of this version, with these tools and for this CPU."""
+    """Returns the cache folder for this version of the core, these tools and this CPU."""
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("liberty"))
     tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
     cpu = cpu_target.target_context.codegen().magic_tuple()
@@ -62,7 +62,7 @@ def write(name: str, code: bytes) -> None:
 
 @contextlib.contextmanager
 def turn(name: str) -> Iterator[None]:
-    """Of the processes that need one file, the first compiles it while the others wait."""
+    """Locks a file, so that the first process to need it compiles it while the others wait."""
     with contextlib.ExitStack() as held:
         with contextlib.suppress(OSError, NotImplementedError):  # a timeout, or no locks here
             held.enter_context(FileLock(folder() / f"{name}.lock", LONGEST_TURN))

@@ -56,7 +56,7 @@ class _KernelLibrary(JITCodeLibrary):
                 self.add_linking_library(callee)
 
     def add_ir_module(self, module: Any) -> None:
-        """The helpers become private to the first module, which holds the kernel itself."""
+        """Links the helpers privately into the first module, which holds the kernel itself."""
         whole = binding.parse_assembly(str(module))
         own = {value.name for value in _definitions(whole)}
         for helper in self.helpers:
@@ -79,7 +79,7 @@ class _KernelPipeline(Compiler):
 
 
 class _HelperPipeline(Compiler):
-    """Without the passes for closures, array expressions and the like, which no helper has."""
+    """Numba's pipeline without the passes that no helper needs, such as that for closures."""
 
     NEEDLESS = (
         untyped_passes.WithLifting,
@@ -100,10 +100,10 @@ class _HelperPipeline(Compiler):
 
 
 def compile_kernel(function: Callable[..., Any], signature: tuple[Any, ...]) -> bytes:
-    """Machine code, for `load_kernel` in any process."""
+    """Returns a kernel's machine code, which `load_kernel` can load in any process."""
     options = {"error_model": "numpy", "nogil": True, "pipeline_class": _KernelPipeline}
     collects = gc.isenabled()
-    gc.disable()  # which saves a fifth of the time
+    gc.disable()  # this saves a fifth of the time
     try:
         compiled = numba.njit([signature], no_cfunc_wrapper=True, **options)(function)
     finally:
@@ -115,7 +115,7 @@ def compile_kernel(function: Callable[..., Any], signature: tuple[Any, ...]) -> 
 @cache
 @global_compiler_lock
 def load_kernel(code: bytes) -> Callable[..., Any]:
-    """Plugins hold addresses in the code, so it stays loaded for good."""
+    """Loads machine code. It is never unloaded, because plugins hold addresses in it."""
     rtsys.initialize(cpu_target.target_context)
     return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)).entry_point
 
@@ -124,7 +124,7 @@ def load_kernel(code: bytes) -> Callable[..., Any]:
 def compile_helper(
     function: Callable[..., Any], arguments: tuple[Any, ...], result: Any, attribute: str
 ) -> Any:
-    """Numba's result for these types. `attribute` tells LLVM whether to inline it."""
+    """Compiles a helper for these types. `attribute` tells LLVM whether to inline it."""
     flags = Flags()
     flags.error_model, flags.nrt, flags.forceinline = "numpy", False, False
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True

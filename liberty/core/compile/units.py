@@ -18,11 +18,11 @@ class Unit:
         identity = cache.digest(source, function.__code__.co_firstlineno, *map(str, signature))
         self.name = f"{function.__name__.strip('<_>')}-{identity}"
         self.code = cache.read(self.name)
-        self.has_failed = False  # whether another process has tried to compile it, in vain
-        self.entry: Entry | None = None  # it takes the arguments' types on trust
+        self.has_failed = False  # whether another process has failed to compile it
+        self.entry: Entry | None = None  # it does not check the arguments' types
 
     def is_ready(self) -> bool:
-        """Loads the code, if that has come."""
+        """Whether the unit can be called. It loads the machine code, if that has arrived."""
         if self.entry is None and self.has_failed and self.code is None:
             self.code = compile_kernel(self.function, self.signature)
             cache.write(self.name, self.code)

@@ -10,7 +10,7 @@ import sys
 from liberty.core.compile import cache
 from liberty.core.compile.linking import compile_kernel
 
-# Anything may print while Python starts. The answers come after this.
+# Python may print anything as it starts, so the parent skips all output up to this line.
 GREETING = b"Liberty's worker is ready.\n"
 
 

@@ -1,8 +1,11 @@
-"""The one model of bodies and constraints that impacts, series and ticks share.
+"""The model of bodies and constraints that impacts, series and ticks all share.
 
 - `islands` finds the disks that are joined to each other.
 - `bodies` has the solver's body, and the equation that holds two bodies in one direction.
 - `friction` has Coulomb's law, for sliding and for rolling.
-- `rows` has a system of constraints whose impulses have bounds, and `solver` solves it. That uses
-  `sweeps` over `packs` of rows, and the factorisation in `direct` where sweeps converge too slowly.
+- `constraint_rows` has a system of constraint rows, whose impulses have bounds, and `solver` solves
+  it. That uses Gauss-Seidel `sweeps`, and the factorisation in `direct` where sweeps converge too
+  slowly.
+- A sweep solves four independent rows at once with SIMD. Such a set of four is a *pack*, and
+  `packs` builds them.
 """

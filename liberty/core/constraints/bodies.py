@@ -1,8 +1,8 @@
 """A body as the solvers see it, and an equation between two bodies.
 
-An equation has a Jacobian: a direction, and for each body the moment of that about its centre.
-The Jacobian turns the bodies' motion into one speed, and one impulse into changes of their motion.
-The same arithmetic serves accelerations and forces, and small displacements.
+An equation has a Jacobian: a direction, and its moment about each body's centre. The Jacobian turns
+the bodies' motion into one speed, and one impulse into changes of their motion. The same arithmetic
+serves for accelerations and forces, and for small displacements.
 """
 
 from typing import Any
@@ -17,7 +17,7 @@ BODY_FIELDS: dict[str, Any] = dict(
 )
 SOLVER_BODY = record(**BODY_FIELDS)
 
-# It holds when its speed, plus `compliance` times its impulse, is `aim`.
+# An equation holds when its speed, plus `compliance` times its impulse, equals `aim`.
 EQUATION = record(
     a="i8",
     b="i8",
@@ -34,7 +34,7 @@ EQUATION = record(
 
 @inline
 def set_along(equation: Record, a: int, b: int, normal: Vector, aim: float) -> None:
-    """Makes it a rigid one for the speed at which b leaves a along a line through both centres."""
+    """Sets up a rigid equation for the speed at which b leaves a, along their centre line."""
     equation.a, equation.b, equation.linear, equation.aim = a, b, normal, aim
     equation.angular_a = equation.angular_b = no_spin(normal)
     equation.compliance = equation.impulse = 0.0
@@ -58,7 +58,7 @@ def apply_impulse(bodies: Table, equation: Record, impulse: float) -> None:
 
 @inline
 def response(bodies: Table, equation: Record, cause: Record) -> float:
-    """The speed that an impulse of 1 in `cause` gives the equation."""
+    """Returns the speed that a unit impulse in `cause` gives the equation."""
     total = 0.0
     for end, sign, angular in (
         (equation.a, -1.0, equation.angular_a),

@@ -1,4 +1,4 @@
-"""A system of constraints on velocities, whose impulses have bounds."""
+"""A system of constraint rows: conditions on velocities, whose impulses have bounds."""
 
 import numpy as np
 
@@ -21,8 +21,9 @@ from liberty.core.language import (
 from liberty.core.maths.axial import Axial
 from liberty.core.maths.geometry import dot
 
-# A contact or a bond, whose impulse pushes its two bodies apart along the normal. Between its
-# bounds, the speed at which they part, plus `compliance` times that impulse, is `aim`.
+# A contact or a bond as the solver sees it. Its impulse pushes the two bodies apart along the
+# normal. While the impulse is between its bounds, the opening speed plus `compliance` times the
+# impulse equals `aim`.
 CONSTRAINT_ROW = record(
     a="u4",
     b="u4",
@@ -34,8 +35,8 @@ CONSTRAINT_ROW = record(
     compliance="f8",
     least="f8",
     most="f8",
-    is_held="?",  # whether the direct solver takes it for an equation
-    equation="i8",  # and which
+    is_held="?",  # whether the direct solver treats it as an equation
+    equation="i8",  # the index of that equation
 )
 
 # A contact's friction, or its resistance to rolling.
@@ -45,38 +46,38 @@ FRICTION = record(
     coefficient="f8",
     mass="f8",
     impulse=AXIAL,
-    bracing="f8",  # the share of an impulse beyond Coulomb's limit that is met by pressing harder
-    moved=AXIAL,  # by the last sweep
+    bracing="f8",  # the share of any excess over Coulomb's limit that is met by pressing harder
+    moved=AXIAL,  # the change in the last sweep
     carried=AXIAL,  # the momentum of the sweeps
     is_held="?",
-    equation="i8",  # its first
+    equation="i8",  # the index of its first equation
 )
 
 # A table's friction on a body: an impulse of at most `most`, in any direction.
 TABLE_HOLD = record(body="i8", impulse=VECTOR, most="f8", is_held="?", equation="i8")
 
-# A body's motion before the last sweep, its momentum in the sweeps, and its motion with no rows.
+# A body's motion before the last sweep, its momentum in the sweeps, and its unconstrained motion.
 TRAIL = record(
     last=VECTOR, last_spin=AXIAL, carried=VECTOR, carried_spin=AXIAL, free=VECTOR, free_spin=AXIAL
 )
 
 # A body's unknowns in the direct solver. `first` is the first unknown that they are coupled to.
 SLOT = record(start="i8", size="i8", first="i8", turns="?")
-# A row of its matrix, which has entries from column `first` to the diagonal.
+# A row of the direct solver's matrix. It has entries from column `first` to the diagonal.
 LINE = record(first="i8", start="i8")
 
 SYSTEM_HEAD = record(
-    bodies="i8",  # the table has one more, which stands still
-    disks="i8",  # so many of the bodies come first, and are in the order of a search
+    bodies="i8",  # the table has one more body after these, which stands still
+    disks="i8",  # this many bodies come first, in breadth-first order
     rows="i8",
-    smooth="i8",  # so many of the rows come first. Each of the others has a row in `frictions`.
-    frictions="i8",  # those against rolling come last
+    smooth="i8",  # this many rows come first; each of the others has a row in `frictions`
+    frictions="i8",  # rolling resistance comes last
     tables="i8",
     equations="i8",
     unknowns="i8",
-    entries="i8",  # that the matrix has, or would need
+    entries="i8",  # how many the matrix has, or would need
     penalty="f8",
-    is_symmetric="?",  # sweeps go there and back; round a hub, one-way ones let errors grow
+    is_symmetric="?",  # whether sweeps go both ways; one-way sweeps let errors grow round a hub
     work="i8",
 )
 
@@ -86,10 +87,10 @@ class System(Struct):
     bodies: Table = rows(SOLVER_BODY)
     frictions: Table = rows(FRICTION)
     tables: Table = rows(TABLE_HOLD)
-    packs: Table = rows(PACK)  # the rest is scratch, for the sweeps
+    packs: Table = rows(PACK)  # this and the next two are scratch for the sweeps
     trails: Table = rows(TRAIL)
     waits: Table = rows("i4")
-    equations: Table = rows(EQUATION)  # and for the direct solver
+    equations: Table = rows(EQUATION)  # from here to `matrix`, scratch for the direct solver
     moves: Table = rows(SOLVER_BODY)
     slots: Table = rows(SLOT)
     lines: Table = rows(LINE)
@@ -99,7 +100,7 @@ class System(Struct):
 
 
 def new_system(dimensions: int, size: int, entries: int) -> System:
-    """With room for `size` rows and twice as many bodies, and a matrix of so many entries."""
+    """Makes room for `size` rows, twice as many bodies, and a matrix of `entries` entries."""
     bodies = 2 * size + 1
     sizes = dict.fromkeys(("bodies", "trails", "waits", "moves", "slots", "frictions"), bodies)
     sizes |= dict.fromkeys(("lines", "unknowns"), 3 * (dimensions - 1) * bodies)
@@ -138,7 +139,7 @@ def opening_speed(bodies: Table, row: Record) -> float:
 
 @inline
 def add_constraint_row(system: System, a: int, b: int, normal: Vector) -> Record:
-    """`set_law` completes it."""
+    """Adds a row between two bodies. The caller completes it with `set_law`."""
     row = system.rows[system.head.rows]
     system.head.rows += 1
     row.a, row.b, row.normal, row.impulse = a, b, normal, 0.0
@@ -156,7 +157,7 @@ def set_law(row: Record, aim: float, compliance: float, least: float, most: floa
 def add_friction(
     system: System, index: int, arms: Arms, coefficient: float, impulse: Axial
 ) -> Record:
-    """To the row of that index, with a first guess at its impulse."""
+    """Adds friction to the row at `index`. `impulse` is the first guess at its impulse."""
     friction, row = system.frictions[system.head.frictions], system.rows[index]
     system.head.frictions += 1
     friction.row, friction.coefficient, friction.impulse = index, coefficient, impulse

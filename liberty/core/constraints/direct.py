@@ -1,11 +1,11 @@
 """Solving a system's equations directly, by the augmented Lagrangian method.
 
-Each equation is taken for a very stiff spring, so the matrix is that of the bodies' masses and
-those springs. It is positive definite even where equations are redundant, and then they share the
-load as equal springs would. A few passes with the same factors take out what the springs give.
+Each equation is treated as a very stiff spring, so the matrix is made of the bodies' masses and
+those springs. It is positive definite even where equations are redundant, and they then share the
+load as equal springs would. A few passes with the same factors remove the springs' stretch.
 
-The matrix is factored as L·D·Lᵀ. With the bodies in the reverse order of a breadth-first search,
-its rows have entries only near the diagonal, and a hub's long row comes late.
+The matrix is factored as L·D·Lᵀ. The bodies are in the reverse order of a breadth-first search, so
+rows have entries only near the diagonal, and the long row of a much-bonded disk comes late.
 """
 
 from liberty.core.constraints.bodies import apply_impulse, response, speed_of
@@ -20,8 +20,8 @@ from liberty.core.language.vectors import with_component, zero
 from liberty.core.maths.axial import no_spin, part_of, with_part
 from liberty.core.maths.clock import INF
 
-# A spring is so many times as stiff as all bodies together are heavy, so that a pass gains about
-# six digits. But rounding must leave some digits of the lightest body's mass beside it.
+# A spring's stiffness is STIFFER times the total mass, so that a pass gains about six digits. It is
+# at most MOST_STIFFER times the lightest mass, or rounding would leave no digits of that mass.
 STIFFER, MOST_STIFFER = 2.0**20, 2.0**40
 PASSES = 12
 
@@ -53,7 +53,10 @@ def _assign_slots(system: System) -> None:
 
 @outline
 def lay_out(system: System) -> bool:
-    """Makes a place in the matrix for all that its rows may couple. False if there is no room."""
+    """Makes room in the matrix for every entry that the rows may couple.
+
+    False if it is too small.
+    """
     head, slots, ground = system.head, system.slots, system.bodies[system.head.bodies]
     ground.velocity, ground.spin = zero(ground.velocity), no_spin(ground.velocity)
     ground.inverse_mass = ground.inverse_inertia = 0.0
@@ -106,7 +109,10 @@ def _add_spring(system: System, equation: Record) -> None:
 
 @inline
 def _inner(a: Table, b: Table) -> float:
-    """Four sums at once keep the CPU busy, and their order is the same on every one."""
+    """Returns a dot product.
+
+    Four partial sums keep the CPU busy, in the same order on every CPU.
+    """
     first = second = third = fourth = 0.0
     whole = len(a) & ~3
     for index in range(0, whole, 4):
@@ -119,7 +125,7 @@ def _inner(a: Table, b: Table) -> float:
 
 @inline
 def _eliminate(system: System, unknown: int) -> None:
-    """Makes a row of L, and its entry of 1 / D. That pivot is never below the unknown's mass."""
+    """Computes a row of L and its entry of 1 / D. The pivot is never below the unknown's mass."""
     entries, first = _entries(system, unknown), system.lines[unknown].first
     for column in range(first, unknown):
         theirs, start = _entries(system, column), system.lines[column].first
@@ -138,7 +144,7 @@ def _eliminate(system: System, unknown: int) -> None:
 
 @outline
 def factor(system: System) -> None:
-    """Comes after `lay_out`, and whenever the equations' Jacobians have changed."""
+    """Factors the matrix. Call it after `lay_out`, and whenever the Jacobians have changed."""
     for entry in range(system.head.entries):
         system.matrix[entry] = 0.0
     for index in range(system.head.bodies):
@@ -172,7 +178,7 @@ def _substitute(system: System) -> None:
 
 @inline
 def _find_moves(system: System) -> None:
-    """Turns the impulses that `moves` has gathered into the motion that they give."""
+    """Turns the impulses that have been gathered in `moves` into the motion that they cause."""
     axes, values = len(system.moves[0].velocity), system.unknowns
     for index in range(system.head.bodies):
         move, slot = system.moves[index], system.slots[index]
@@ -196,9 +202,10 @@ def miss_of(system: System, equation: Record) -> float:
 
 @outline
 def satisfy(system: System, tolerance: float) -> float:
-    """Changes the equations' impulses, and the bodies with them. Returns the worst speed left.
+    """Adjusts the impulses, and the bodies with them, until the equations hold.
 
-    That is above the tolerance if the equations contradict each other.
+    Returns the largest error in speed that is left. That is above the tolerance if the equations
+    contradict each other.
     """
     bodies, moves, worst, last = system.bodies, system.moves, 0.0, INF
     for _ in range(PASSES):

@@ -1,7 +1,8 @@
-"""Coulomb's law. It resists a contact's sliding, and in the same way its rolling.
+"""Coulomb's law, which resists a contact's sliding and, in the same way, its rolling.
 
-Either has a *slip*, and an impulse along that slip of at most a coefficient times the normal one.
-Both are axial vectors across the normal. Only their lever arms tell the two kinds apart.
+Each of the two has a *slip*, and an impulse along that slip of at most a coefficient times the
+normal impulse. Slip and impulse are axial vectors across the normal. Sliding and rolling differ
+only in their lever arms.
 """
 
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from liberty.core.maths.clock import INF
 
 
 class Arms(NamedTuple):
-    """How the motion of a contact's two bodies makes up a slip."""
+    """The lever arms by which the motion of a contact's two bodies adds up to a slip."""
 
     centres: float  # 1 if their velocities count, and 0 if only their spins do
     a: float
@@ -30,7 +31,7 @@ def sliding_arms(radius_a: float, radius_b: float) -> Arms:
 
 @inline
 def rolling_radius(radius_a: float, radius_b: float) -> float:
-    """Of two disks on each other. An obstacle's radius is infinite."""
+    """Returns the effective radius of two disks that roll on each other. An obstacle's is INF."""
     return radius_a if radius_b == INF else radius_a * radius_b / (radius_a + radius_b)
 
 
@@ -47,14 +48,14 @@ def arms_of(friction: Record) -> Arms:
 
 @inline
 def slip_between(a: Record, b: Record, normal: Vector, arms: Arms) -> Axial:
-    """Of a past b."""
+    """Returns the slip of a past b."""
     rims = across(a.spin * arms.a + b.spin * arms.b, normal)
     return arms.centres * cross(normal, a.velocity - b.velocity) + rims
 
 
 @inline
 def slip_response(a: Record, b: Record, arms: Arms) -> float:
-    """By how much an impulse of 1 lessens the slip."""
+    """Returns by how much a unit impulse reduces the slip."""
     turning = a.inverse_inertia * arms.a * arms.a + b.inverse_inertia * arms.b * arms.b
     return arms.centres * (a.inverse_mass + b.inverse_mass) + turning
 
@@ -70,12 +71,15 @@ def apply_friction(a: Record, b: Record, normal: Vector, arms: Arms, impulse: Ax
 
 @inline
 def coulomb(impulse: Axial, slip: Axial, response: float, most: float) -> Axial:
-    """The impulse, with as much more as stops the slip, but no larger than `most`."""
+    """Returns the impulse plus what it takes to stop the slip, clipped to the size `most`."""
     return clipped(impulse + slip / response, most)
 
 
 @inline
 def set_across(equation: Record, a: int, b: int, normal: Vector, arms: Arms, axis: Axial) -> None:
-    """Makes it one whose impulse is friction along an axis. Its speed is minus the slip there."""
+    """Sets up an equation for friction along an axis.
+
+    Its speed is minus the slip along that axis.
+    """
     set_along(equation, a, b, arms.centres * turned(axis, normal), 0.0)
     equation.angular_a, equation.angular_b = -arms.a * axis, -arms.b * axis

@@ -1,4 +1,7 @@
-"""An island: the movable disks that constraints and attraction join, never through a fixed one."""
+"""Finding an island: the movable disks that constraints and attraction join.
+
+A fixed disk joins nothing, so an island never extends through one.
+"""
 
 import numpy as np
 
@@ -13,25 +16,26 @@ ISLAND_HEAD = record(
     constraints="i8",
     bonds="i8",
     contacts="i8",
-    bonded="i8",  # disks
-    # A disk's band is how far on in the list its last neighbour comes. These are the sum of the
-    # bands and of their squares, which tell the size and the cost of factoring the island's matrix.
+    bonded="i8",  # how many of the disks have a bond
+    # A disk's bandwidth is how much later in the list its last neighbour comes. The sum of the
+    # bandwidths gives the size of the island's matrix, and the sum of their squares the cost of
+    # factoring it.
     bands="i8",
     band_squares="i8",
 )
 
 
 class Island(Struct):
-    """Its disks and constraints are in the order of a breadth-first search."""
+    """An island's disks and constraints, in the order of a breadth-first search."""
 
     head: Record = one(ISLAND_HEAD)
     disks: Table = rows("i4")
     constraints: Table = rows("i4")
-    places: Table = rows("i4")  # of each disk in `disks`, if it is there
+    places: Table = rows("i4")  # each disk's index in `disks`, if it is there
 
 
 def new_island(dimensions: int, disks: int, constraints: int) -> Island:
-    """With room for all that a state has."""
+    """Makes an island with room for all of a state's disks and constraints."""
     sizes = {"disks": disks + 1, "constraints": constraints + 1, "places": disks}
     lists = {name: np.zeros(size, np.int32) for name, size in sizes.items()}
     return Island(dimensions, head=table(ISLAND_HEAD, 1), **lists)
@@ -49,7 +53,10 @@ def constraints_of(island: Island) -> Table:
 
 @inline
 def _enrolled(state: State, island: Island, disk: int) -> int:
-    """A disk's place, which is a new one if it had none. A branch here would be hard to predict."""
+    """Returns a disk's place in the island, and adds the disk if it is new.
+
+    It has no branch, because the CPU would often mispredict one.
+    """
     head = island.head
     place, island.disks[head.disks] = min(int(island.places[disk]), head.disks), disk
     place = island.places[disk] = place if island.disks[place] == disk else head.disks
@@ -81,7 +88,7 @@ def _follow_constraints(state: State, island: Island, place: int) -> None:
 
 @outline
 def find_island(state: State, island: Island, disk: int) -> None:
-    """Of a movable disk, which comes first in it."""
+    """Finds the island of a movable disk. That disk comes first in it."""
     head, done = island.head, 0
     head.disks = head.constraints = head.bonds = head.contacts = head.bonded = 0
     head.bands = head.band_squares = 0

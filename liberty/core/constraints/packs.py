@@ -1,4 +1,4 @@
-"""Gathering rows into packs, and the bodies of a pack into registers."""
+"""Gathering constraint rows into packs of four, and a pack's bodies into SIMD registers."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from liberty.core.language.f64x4 import (
 )
 from liberty.core.maths.axial import Axial, turned
 
-# The fields of four rows. Those of every row come first, then those with friction, then the rest.
-# Lanes that are left over repeat the first, with no weight.
+# The fields of four rows. Those that every row needs come first, then those for friction, then the
+# rest. An unused lane repeats the first one, with a weight of 0.
 PACK = record(
     padded=True,
     a="4i4",
@@ -28,7 +28,7 @@ PACK = record(
     mass=NUMBERS_X4,
     aim=NUMBERS_X4,
     impulse=NUMBERS_X4,
-    moved=NUMBERS_X4,  # by the last sweep
+    moved=NUMBERS_X4,  # the change in the last sweep
     carried=NUMBERS_X4,  # the momentum of the sweeps
     arm_a=NUMBERS_X4,
     arm_b=NUMBERS_X4,
@@ -49,7 +49,7 @@ PACK = record(
     also={"weights": ("weight", "4f8")},
 )
 
-# A row may join any of the last so many packs.
+# A row may join any of this many most recent packs.
 OPEN_PACKS = 4
 
 
@@ -87,9 +87,10 @@ def rub(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: F64x4, friction:
 
 @inline
 def share_out(rows: Table, first: int, last: int, packs: Table, count: int, waits: Table) -> int:
-    """Adds packs for some rows, which keep their order at each body. Returns the new count.
+    """Puts the rows from `first` to `last` into new packs, and returns the new number of packs.
 
-    `waits` has, for each body, the first pack that its next row may join.
+    The rows at each body keep their order. For that, `waits` holds the first pack that each body's
+    next row may join.
     """
     filling = count
     for index in range(first, last):
@@ -108,7 +109,7 @@ def share_out(rows: Table, first: int, last: int, packs: Table, count: int, wait
 
 @inline
 def frictions_in(pack: Record, smooth: int) -> Four:
-    """Of a rough pack's rows, of which the system has `smooth` before the first."""
+    """Returns the indices in `frictions` of a rough pack's rows. `smooth` rows precede them all."""
     first, second, third, fourth = four(pack.rows)
     return first - smooth, second - smooth, third - smooth, fourth - smooth
 

@@ -1,8 +1,9 @@
-"""Solving a system: sweeps, and between them direct solves if the sweeps don't converge.
+"""Solving a system by sweeps, with direct solves between them if they do not converge.
 
-Sweeps soon find which impulses are at their bounds, but carry a load along a light chain only
-slowly. So the constraints that are within their bounds are *held*: taken for equations, and solved
-directly. Any that then passes a bound is put on it and let go, and the rest are solved again.
+Sweeps quickly find which impulses are at their bounds, but they carry a load along a light chain
+only slowly. So the rows that are within their bounds are *held* (the active set): they are treated
+as equations and solved directly. A row that then passes a bound is set to that bound and released,
+and the rest are solved again.
 """
 
 import numpy as np
@@ -24,15 +25,15 @@ from liberty.core.maths.axial import axis_across, clipped, no_spin, product, siz
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length
 
-# There are at most so many rounds of direct solves, with so many sweeps after each.
+# There are at most ROUNDS rounds of direct solves, with ROUND_SWEEPS sweeps after each.
 ROUNDS, ROUND_SWEEPS = 12, 2
-# They end if two of them together leave more than this share of the residual.
+# The rounds end if two of them together leave more than this share of the residual.
 GAIN = 0.9
-# Within a round, constraints are let go at most so often.
+# Within a round, rows are released at most this many times.
 RELEASES = 16
-# Impulses that stop at a bound go so many times as far, and all that pass one are let go.
+# A step that stops at the first bound overshoots by this factor, and releases all that it passes.
 BEYOND = 1.125
-# A direct solve goes on to this share of the tolerance. What it leaves strains very stiff springs.
+# A direct solve goes on to this share of the tolerance, since its error strains stiff springs.
 FINER = 2.0**-12
 # An impulse within this share of its bound is at that bound.
 AT_BOUND = 1.0 - 2.0**-40
@@ -46,7 +47,7 @@ def _next_equation(system: System) -> Record:
 
 @inline
 def _hold_what_is_within(system: System) -> bool:
-    """Says if the equations' matrix is another than before."""
+    """Holds all that is within its bounds, and returns whether that changes the matrix."""
     changes = False
     for row in constraint_rows_of(system):
         is_held = row.least < row.impulse < row.most
@@ -66,7 +67,11 @@ def _hold_what_is_within(system: System) -> bool:
 
 @inline
 def _list_friction(system: System, friction: Record) -> None:
-    """In space, friction that slides turns with the slip, as if a damper held that sideways."""
+    """Adds the equations for one friction.
+
+    In space, sliding friction turns with the slip. It gets one equation, which acts as a sideways
+    damper.
+    """
     row, arms, size = system.rows[friction.row], arms_of(friction), size_of(friction.impulse)
     friction.equation = system.head.equations
     if friction.is_held:
@@ -83,7 +88,10 @@ def _list_friction(system: System, friction: Record) -> None:
 
 @outline
 def list_equations(system: System, is_anew: bool) -> None:
-    """Anew, bonds start from no impulse, so that redundant ones keep no stress between them."""
+    """Lists an equation for everything that is held.
+
+    If `is_anew`, bonds start from zero impulse, so that redundant ones keep no stress between them.
+    """
     system.head.equations = 0
     for row in constraint_rows_of(system):
         if row.is_held:
@@ -129,13 +137,13 @@ def _take_impulses(system: System) -> None:
 
 @inline
 def _reach(before: float, after: float) -> float:
-    """The share of the way from one margin to another that stays within a bound."""
+    """Returns the share of the way from one margin to another that stays at or above 0."""
     return 1.0 if after >= 0.0 else max(before, 0.0) / (max(before, 0.0) - after)
 
 
 @inline
 def _reach_in_cone(friction: Record, normal: Record, parts: Table) -> float:
-    """The cone is taken for its tangent plane on the side where the new friction is."""
+    """As `_reach`, for the friction cone. It uses the tangent plane on the new friction's side."""
     square = along = 0.0
     for part in parts:
         square, along = square + part.impulse * part.impulse, along + part.impulse * part.start
@@ -146,7 +154,7 @@ def _reach_in_cone(friction: Record, normal: Record, parts: Table) -> float:
 
 @inline
 def _stops_at_first_bound(system: System) -> bool:
-    """Takes the equations' impulses back toward their start, to just beyond that bound."""
+    """Shortens the change of the impulses to just beyond the first bound. True if there is one."""
     equations, share = system.equations, 1.0
     for row in constraint_rows_of(system):
         if row.is_held:
@@ -166,7 +174,11 @@ def _stops_at_first_bound(system: System) -> bool:
 
 @inline
 def _lets_go_of_rows(system: System) -> bool:
-    """The forces of a solve in which a contact pulls mean nothing, so only those rows change."""
+    """Releases the rows that have passed a bound, and returns whether there were any.
+
+    The other rows keep their impulses, since a solve in which a contact pulls gives meaningless
+    forces.
+    """
     lets_go = False
     for row in constraint_rows_of(system):
         if row.is_held:
@@ -182,7 +194,10 @@ def _lets_go_of_rows(system: System) -> bool:
 
 @inline
 def _lets_go_of_friction(system: System) -> bool:
-    """Friction that already slides follows its normal impulse."""
+    """Releases the friction that is beyond Coulomb's limit, and returns whether there was any.
+
+    Friction that already slides is rescaled to follow its normal impulse.
+    """
     lets_go = False
     for friction in frictions_of(system):
         row, size = system.rows[friction.row], size_of(friction.impulse)
@@ -201,7 +216,7 @@ def _lets_go_of_friction(system: System) -> bool:
 
 @inline
 def _takes_up_rows(system: System, tolerance: float) -> bool:
-    """A row that was let go of may be needed after all, once others have been."""
+    """Holds again any released row that is now violated, and returns whether there was one."""
     takes = False
     for row in constraint_rows_of(system):
         if not row.is_held:
@@ -213,9 +228,9 @@ def _takes_up_rows(system: System, tolerance: float) -> bool:
 
 @inline
 def _compromise(system: System, tolerance: float) -> None:
-    """Equations that contradict each other have built up stresses that do nothing.
+    """Solves again after equations that contradict each other have built up useless stresses.
 
-    So the rows aim for the speeds that were reached, and are solved again from where they were.
+    The rows now aim for the speeds that were reached, and start from their earlier impulses.
     """
     for equation in equations_of(system):
         equation.value = miss_of(system, equation)
@@ -228,10 +243,10 @@ def _compromise(system: System, tolerance: float) -> None:
 
 @outline
 def _solve_held(system: System, is_factored: bool, is_wary: bool, tolerance: float) -> bool:
-    """Says if it has ended with the factors of what is held.
+    """Solves the held rows directly, and returns whether the factors still match what is held.
 
-    To let go of all that pass their bounds is quick, but can go round in circles. A wary solve
-    lets go of the first only, as does one whose equations contradict each other.
+    Releasing every row that passes its bound is quick, but can cycle. So a wary solve releases only
+    the first, and so does a solve whose equations contradict each other.
     """
     is_factored &= not _hold_what_is_within(system)
     for _ in range(RELEASES):
@@ -262,9 +277,9 @@ def _solve_held(system: System, is_factored: bool, is_wary: bool, tolerance: flo
 
 @outline
 def solve(system: System, sweeps: int, is_direct: bool, tolerance: float) -> float:
-    """Gives the bodies all impulses. Those that the rows come with are a first guess.
+    """Solves for all impulses and applies them. The rows' present impulses are the first guess.
 
-    Returns the residual: the most by which the last sweep changed a speed.
+    Returns the residual, which is the largest change of a speed in the last sweep.
     """
     keep_free_motion(system)
     residual = sweep_until(system, sweeps, tolerance)

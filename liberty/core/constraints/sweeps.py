@@ -1,7 +1,7 @@
 """Projected Gauss-Seidel sweeps over a system, with conjugate-gradient momentum.
 
-After each, every impulse is carried on by a share of its earlier moves. The bodies get that at
-once, from sums of their own, and a row when the next sweep comes to it.
+After each sweep, every impulse moves on by a share of its earlier changes. The bodies get that
+change at once, from sums that they keep. A row gets it when the next sweep reaches the row.
 """
 
 from typing import NamedTuple
@@ -33,10 +33,10 @@ from liberty.core.maths.geometry import dot, length
 
 
 class Moves(NamedTuple):
-    """Of a sweep, in each lane."""
+    """How much a sweep has changed the impulses, in each lane."""
 
-    square: F64x4  # their weighted sum
-    largest: F64x4  # as a speed
+    square: F64x4  # the weighted sum of the squared changes
+    largest: F64x4  # the largest change, as a speed
 
 
 @inline
@@ -66,7 +66,7 @@ def _(a: Axial) -> F64x4:
 
 @planar
 def _limited(a: Axial, most: F64x4) -> Axial:
-    """As `clipped`, in each lane."""
+    """Does what `clipped` does, in each lane."""
     return lesser(greater(a, -most), most)
 
 
@@ -77,7 +77,11 @@ def _(a: Axial, most: F64x4) -> Axial:
 
 @inline
 def _sweep_rough(bodies: Table, pack: Record, share: float, moves: Moves) -> Moves:
-    """`coulomb` in four lanes. On disks, the normal and the friction don't affect each other."""
+    """Solves a pack of rough contacts, as `coulomb` would in each lane.
+
+    On disks the normal impulse and the friction do not affect each other's speeds, so both are
+    solved at once.
+    """
     a, b, normal = ends_at(bodies, pack.a), ends_at(bodies, pack.b), pack.normal
     more, more_friction = share * pack.carried, share * pack.friction_carried
     pack.carried, pack.friction_carried = more + pack.moved, more_friction + pack.friction_moved
@@ -105,7 +109,7 @@ def _rollers_of(system: System) -> Table:
 
 @inline
 def _sweep_rollers(system: System, packs: Table, share: float) -> tuple[float, float]:
-    """Returns the two parts of `Moves`."""
+    """Sweeps the rolling resistances, and returns the two parts of `Moves`."""
     bodies, square, largest = system.bodies, 0.0, 0.0
     for pack in packs[: len(packs) if len(_rollers_of(system)) else 0]:
         scatter(system.rows, four(pack.rows), "impulse", pack.impulse)
@@ -123,7 +127,7 @@ def _sweep_rollers(system: System, packs: Table, share: float) -> tuple[float, f
 
 @inline
 def _sweep_tables(system: System) -> float:
-    """They are not carried on. Returns the largest move."""
+    """Sweeps table friction, which gets no momentum. Returns the largest change of a speed."""
     largest = 0.0
     for hold in tables_of(system):
         body = system.bodies[hold.body]
@@ -157,7 +161,10 @@ def keep_free_motion(system: System) -> None:
 
 @outline
 def apply_all(system: System) -> None:
-    """Gives the free bodies all impulses. Unlike the sweeps, this keeps momentum to rounding."""
+    """Recomputes the bodies' motion from their free motion and all the impulses.
+
+    Unlike the sweeps' running updates, this conserves momentum to rounding.
+    """
     bodies = bodies_of(system)
     for index in range(len(bodies)):
         body, trail = bodies[index], system.trails[index]
@@ -177,7 +184,7 @@ def apply_all(system: System) -> None:
 
 @inline
 def _begin(system: System) -> tuple[Table, Table]:
-    """Returns the smooth packs and the rough ones."""
+    """Prepares the sweeps, and returns the smooth packs and the rough ones."""
     head, bodies, rows, packs = system.head, system.bodies, system.rows, system.packs
     apply_all(system)
     for index in range(head.bodies):
@@ -195,7 +202,7 @@ def _begin(system: System) -> tuple[Table, Table]:
 
 @inline
 def _sweep(system: System, smooth: Table, rough: Table, share: float) -> tuple[float, float]:
-    """Returns the weighted square of the moves, and the largest."""
+    """Sweeps once, and returns the two parts of `Moves`."""
     bodies, on_tables = system.bodies, _sweep_tables(system)
     moves = Moves(in_four(0.0), in_four(0.0))
     for pack in smooth:
@@ -210,14 +217,14 @@ def _sweep(system: System, smooth: Table, rough: Table, share: float) -> tuple[f
 
 @outline
 def sweep_until(system: System, most_sweeps: int, tolerance: float) -> float:
-    """Sweeps until no speed moves by more than `tolerance`. Returns the last sweep's largest."""
+    """Sweeps until no speed changes by more than `tolerance`. Returns the last largest change."""
     (smooth, rough), head = _begin(system), system.head
     sweeps, share, last = 0, 0.0, INF
     while True:
         (square, largest), sweeps = _sweep(system, smooth, rough, share), sweeps + 1
         if largest <= tolerance or sweeps >= most_sweeps:
             break
-        # The last sweeps are plain ones, so that every impulse ends within its bounds.
+        # The last sweeps have no momentum, so that every impulse ends within its bounds.
         share, last = square / last if square < last and sweeps < most_sweeps - 1 else 0.0, square
         _carry(system, share)
     for pack in system.packs[: len(smooth) + len(rough)]:

@@ -10,7 +10,7 @@ from liberty.core.model.paths import is_present
 from liberty.core.model.state import State
 from liberty.core.world import World, now_of
 
-# The most entries that edits take: for their instant, for each disk, and for each device.
+# The most log entries that edits take: for their instant, for each disk, and for each device.
 INSTANT_ENTRIES, DISK_ENTRIES, DEVICE_ENTRIES = 2, 17, 2
 
 
@@ -49,7 +49,7 @@ def _log_disk(world: World, disk: int, is_forced: bool) -> None:
 
 @inline
 def _predict_for(world: World, device: int) -> None:
-    """An obstacle's pieces follow each other."""
+    """Predicts again for a device's obstacle. It relies on the pieces being in consecutive rows."""
     pieces, first, count = world.state.pieces, 0, 0
     for row in range(len(pieces)):
         if pieces[row].device == device and not pieces[row].is_gate:
@@ -63,8 +63,11 @@ def log_edits(
     world: World, added: Table, touched: Table, moved: Table, bonds: Table,
     is_forced: bool, segments: int,
 ) -> None:  # fmt: skip
-    """`touched` has all disks with new segments, `moved` the devices, and `bonds` those that have
-    come or gone."""
+    """Logs the edits of this instant, and voids the predictions that they affect.
+
+    `touched` lists the disks with new segments, `moved` the devices that were moved, and `bonds`
+    the bonds that were added or removed.
+    """
     log, state = world.log, world.state
     if not is_same(log.head.instant, now_of(world)):
         write_instant(log, now_of(world))

@@ -13,7 +13,7 @@ from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import pieces_near, shape_of
 from liberty.core.world import World
 
-# `depth` is a share of the radius sum; `distance` runs from the centre to a piece, and is negative
+# `depth` is a share of the radius sum. `distance` runs from the centre to a piece, and is negative
 # outside a container. One of `b` and `piece` is NONE.
 OVERLAP = np.dtype(
     [(name, "i8") for name in ("a", "b", "piece", "image")] + [("depth", "f8"), ("distance", "f8")]
@@ -64,7 +64,7 @@ def _overlaps_with_pieces(
 
 @kernel
 def find_overlaps(world: World, disks: Table, least: float, out: Table) -> int:
-    """Counts those of present disks that are deeper than `least`, and writes as many as fit."""
+    """Counts these disks' overlaps that are deeper than `least`, and writes as many as fit."""
     count, now = 0, world.state.clock.now
     for disk in disks:
         count = _overlaps_with_disks(world, disk, now, least, out, count)

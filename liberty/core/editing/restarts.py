@@ -9,7 +9,7 @@ from liberty.core.model.state import State
 
 @kernel
 def restart_disks(state: State, disks: Table) -> None:
-    """With the same motion, and with the forces that apply now."""
+    """Starts new segments with the same motion, under the forces that apply now."""
     now = state.clock.now
     for disk in disks:
         state.clock.segments += not is_same(state.motions[disk].start, now)

@@ -1,4 +1,4 @@
-"""Seeing that a disk is being crushed, without counting the million impacts that would tell."""
+"""Detecting that a disk is being crushed, without running a million impacts to find out."""
 
 from liberty.core.impact.gather import pieces_around
 from liberty.core.language import NONE, Record, inline, outline
@@ -8,9 +8,9 @@ from liberty.core.model.tolerances import size_of_disk
 from liberty.core.shapes.obstacles import separation_of
 from liberty.core.world import World, now_of
 
-# A disk is crushed with this share of its radius to spare, if the obstacle has come from afar.
+# A disk is crushed once its room is this share of its radius, or of the obstacle's travel if less.
 LAST_ROOM = 0.01
-# Two normals are opposite if their product is below this. A disk slips out of a wider wedge.
+# Two normals are opposite if their dot product is below this. A disk slips out of a wider wedge.
 OPPOSITE = -1.0 + 1e-12
 
 
@@ -26,10 +26,10 @@ def _is_steady_stop(world: World, piece: Record) -> bool:
 
 @outline
 def is_pinned(world: World, room: float) -> bool:
-    """Whether the impact island's first contact squeezes a disk between two things that never give
-    way.
+    """Whether the island's first contact squeezes a disk between two things that never give way.
 
-    They close in on each other, and leave it less than `room`. The second is an obstacle.
+    The two must be closing in on each other, and leave the disk less than `room`. The second of
+    them is an obstacle.
     """
     state, members, contact, now = (
         world.state,
@@ -59,7 +59,11 @@ def is_pinned(world: World, room: float) -> bool:
 
 @inline
 def is_crushed_by_device(world: World, travel: float) -> bool:
-    """Planes and fixed disks with a velocity are left to the count, which fixes when they stall."""
+    """Whether an obstacle with a device is crushing the disk that it has hit.
+
+    Moving planes without a device, and moving fixed disks, are left to the count in `progress`.
+    That count defines when they stall.
+    """
     state, contact, members = (
         world.state,
         world.impact_island.contacts[0],

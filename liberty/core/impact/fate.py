@@ -17,7 +17,7 @@ from liberty.core.world import World
 
 @inline
 def age_of(state: State, members: Table, contact: Record) -> float:
-    """The time since either movable side of a contact started its segment."""
+    """Returns the age of the younger segment among a contact's movable disks."""
     age = INF
     for row in (contact.a, contact.b):
         if is_movable_disk(members[row]):
@@ -27,7 +27,7 @@ def age_of(state: State, members: Table, contact: Record) -> float:
 
 @inline
 def disks_met(contact: Record) -> tuple[int, int]:
-    """The second is NONE for a piece."""
+    """Returns a contact's two disks. The second is NONE if that side is a piece."""
     kind, first, second, _ = unpack(contact.key)
     return first, NONE if kind == OBSTACLE else second
 
@@ -46,7 +46,10 @@ def is_crowded_at(state: State, contact: Record) -> bool:
 
 @inline
 def stalls_at(world: World, contact: Record, travel: float) -> bool:
-    """Counts an impact that came after this much travel. A sticky one counts for each disk."""
+    """Counts an impact that came after this much travel, and returns whether the run stalls.
+
+    A sticky impact counts once for each other member of the island.
+    """
     state, (first, second) = world.state, disks_met(contact)
     count = world.impact_island.head.members - 1 if sticking_force(state, contact) > 0.0 else 1
     is_so = is_zeno(state.settings, size_at(state, contact), travel)
@@ -55,9 +58,9 @@ def stalls_at(world: World, contact: Record, travel: float) -> bool:
 
 @inline
 def is_collapse(state: State, contact: Record, age: float, travel: float) -> bool:
-    """Lossy impacts that follow each other with no room between.
+    """Whether this is inelastic collapse: lossy impacts in a row, with no room between them.
 
-    A few may do so by chance, and at an `age` of 0 many.
+    A few such impacts may come by chance, and at an `age` of 0 many may.
     """
     if not (
         contact.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, contact))
@@ -70,14 +73,14 @@ def is_collapse(state: State, contact: Record, age: float, travel: float) -> boo
 
 @inline
 def sticking_force(state: State, contact: Record) -> float:
-    """The force that breaks the bond which this contact forms, or 0 if it forms none."""
+    """Returns the force that breaks the bond which this contact forms, or 0 if it forms none."""
     kind, first, second, _ = unpack(contact.key)
     return 0.0 if kind == OBSTACLE else min(state.bodies[first].sticky, state.bodies[second].sticky)
 
 
 @inline
 def pressing_at(state: State, members: Table, contact: Record) -> float:
-    """The acceleration with which a contact's gap closes, on the present segments."""
+    """Returns the acceleration with which a contact's gap closes, on the present segments."""
     sliding = sliding_speed(members, contact)
     pressing, noise = product(-contact.curvature * sliding, sliding), 0.0
     for row, sign in ((contact.a, 2.0), (contact.b, -2.0)):
@@ -86,7 +89,7 @@ def pressing_at(state: State, members: Table, contact: Record) -> float:
         elif members[row].inverse_mass > 0.0:
             c2 = path_at(state, members[row].disk, state.clock.now).c2
             pressing += sign * dot(c2, contact.normal)
-            if on_series(state, members[row].disk):  # whose forces cancel only to rounding
+            if on_series(state, members[row].disk):  # its forces cancel only to rounding
                 noise += CLOSING * (norm1(c2) + norm1(state.settings.gravity))
     return pressing if abs(pressing) > noise else 0.0
 
@@ -98,9 +101,10 @@ def rebound_at(members: Table, contact: Record) -> float:
 
 @inline
 def _is_last_bounce(state: State, members: Table, contact: Record, pressing: float) -> bool:
-    """One that is far too low to see is left out, and so is one that would end in a stall.
+    """Whether a rebound is to be dropped, so that the contact lasts.
 
-    Ticks follow a contact with a free piston, so there a lossy one need only be within the slop.
+    It is dropped if it is far too low to see, or if it would end in a stall. A contact with a free
+    piston goes on ticks, so a lossy rebound there need only be within the slop.
     """
     rebound, size = rebound_at(members, contact), size_at(state, contact)
     height = 0.5 * rebound * rebound / pressing
@@ -113,9 +117,10 @@ def _is_last_bounce(state: State, members: Table, contact: Record, pressing: flo
 
 @outline
 def judge_contacts(state: State, members: Table, contacts: Table) -> bool:
-    """Marks the contacts that will last, once the new paths are known, and says if any will.
+    """Marks the contacts that will last, and returns whether any will. It needs the new paths.
 
-    Once some hold, others may be pressed as hard. So those that are as slow last with them.
+    Once some contacts hold, the others may be pressed just as hard. So any that part as slowly are
+    marked too.
     """
     hardest, lasts = 0.0, False
     for contact in contacts:

@@ -1,4 +1,4 @@
-"""Gathering an impact island: the contacts that touch at an impact and connect to it."""
+"""Gathering an impact island: the contact points that touch at an impact and connect to it."""
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import zero
@@ -55,7 +55,7 @@ def describe_disk(state: State, member: Record, disk: int, now: Time) -> None:
 
 @inline
 def member_row(world: World, disk: int) -> int:
-    """A movable disk's row among the members so far, or NONE."""
+    """Returns a movable disk's row among the members so far, or NONE."""
     row, island = world.queue.pending[disk].member, world.impact_island
     known = 0 <= row < island.head.members and island.members[row].disk == disk
     return row if known and is_movable(world.state, disk) else NONE
@@ -83,7 +83,7 @@ def _enrol_piece(island: ImpactIsland, piece: Record, row: int) -> int:
 
 @outline
 def _fill_contact_point(world: World, contact: Record) -> None:
-    """Completes a contact of which only the key is known, enrolling its two sides."""
+    """Completes a contact point of which only the key is known, and enrols its two sides."""
     state, (kind, first, second, image) = world.state, unpack(contact.key)
     contact.a = _enrol_disk(world, first)
     a = world.impact_island.members[contact.a]
@@ -109,7 +109,7 @@ def _fill_contact_point(world: World, contact: Record) -> None:
 
 @inline
 def gather_pair(world: World, key: int) -> None:
-    """Makes the impact island one contact and its two sides."""
+    """Fills the impact island with one contact point and its two sides."""
     island = world.impact_island
     island.head.members, island.head.contacts, island.contacts[0].key = 0, 1, key
     island.head.has_rods = island.head.has_ticked = False
@@ -126,7 +126,7 @@ def has_rods(state: State, disk: int, speed: float) -> bool:
 
 @inline
 def _passes_shocks(world: World, disk: int) -> bool:
-    """Whether an impact goes on through a disk at once. In a pile it goes on as guard events."""
+    """Whether an impact passes through a disk at once. In a pile it travels as guard events."""
     if not (is_lasting(world) and is_ticked(world.state, disk)):
         return True
     return world.impact_island.head.has_ticked and has_rods(
@@ -136,9 +136,9 @@ def _passes_shocks(world: World, disk: int) -> bool:
 
 @inline
 def _takes_part(state: State, disk: int, constraint: int) -> bool:
-    """Of what touches a disk, given their constraint.
+    """Whether a contact takes part in the impact, given its constraint or NONE.
 
-    Ticks have guards for their lasting contacts.
+    A ticked disk's lasting contacts do not, because they have guards.
     """
     return constraint == NONE or (
         state.constraints[constraint].kind == CONTACT and not is_ticked(state, disk)
@@ -162,7 +162,10 @@ def _gather_rods(world: World, disk: int) -> bool:
 
 @inline
 def _insert(island: ImpactIsland, key: int, start: int) -> bool:
-    """Adds a key to the contacts from `start` on, in order, whatever order the search had."""
+    """Inserts a key among the contacts from `start` on. Returns False if there is no room.
+
+    The keys are kept sorted, so that the search's order cannot affect the result.
+    """
     contacts, place = island.contacts, island.head.contacts
     if key == contacts[0].key:
         return True
@@ -178,7 +181,7 @@ def _insert(island: ImpactIsland, key: int, start: int) -> bool:
 
 @inline
 def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
-    """Adds the keys of a member's contacts with disks, but for those with earlier members."""
+    """Adds the keys of a member's contacts with disks, except those with earlier members."""
     state, member, now, has_room = (
         world.state,
         world.impact_island.members[row],
@@ -219,7 +222,7 @@ def _leans_on(world: World, disk: int, position: Vector, row: int, roundoff: flo
 
 @inline
 def pieces_around(world: World, disk: int, position: Vector, roundoff: float) -> Table:
-    """Those that it may touch."""
+    """Returns the pieces that a disk may be touching."""
     settings, obstacles = world.state.settings, world.obstacles
     reach = lenient_radius(settings, world.state.motions[disk], position, roundoff)
     reach += LENIENCE * settings.length
@@ -251,7 +254,7 @@ def _find_pieces(world: World, member: Record, roundoff: float, start: int) -> b
 
 @outline
 def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool:
-    """A free piston passes an impact on to all that touch it."""
+    """Adds the contacts of a free piston, which passes an impact on to all that touch it."""
     state, has_room = world.state, True
     for disk in range(len(state.motions)):
         if is_present(state, disk) and is_movable(state, disk) and not is_ticked(state, disk):
@@ -268,7 +271,7 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
 
 @inline
 def gather_impact_island(world: World, key: int, has_ticked: bool) -> bool:
-    """Takes in all that exact disks and rods connect to a contact. False if there is no room."""
+    """Gathers all that exact disks and rods connect to a contact. False if there is no room."""
     state, island, head = world.state, world.impact_island, world.impact_island.head
     gather_pair(world, key)
     head.closing = closing_speed(island.members, island.contacts[0])

@@ -1,4 +1,4 @@
-"""Any impact of disks that are not ticked."""
+"""Handling any impact of disks that are not ticked."""
 
 from liberty.core.changes import change_spin, change_velocity, void_predictions
 from liberty.core.impact.crush import is_crushed_by_device
@@ -48,7 +48,10 @@ def log_impact(world: World, contact: Record) -> None:
 
 @inline
 def _is_binary(state: State, members: Table, contacts: Table) -> bool:
-    """Whether the two new velocities tell the normal and the impulse, so the log needs no more."""
+    """Whether this is a binary impact: two free disks, without friction.
+
+    Their new velocities then give the normal and the impulse, so the log needs nothing more.
+    """
     binary = len(contacts) == 1 and contacts[0].impulse > 0.0
     binary = binary and contacts[0].friction == contacts[0].rolling_resistance == 0.0
     for member in members:
@@ -68,7 +71,7 @@ def _commit(world: World, members: Table, contacts: Table) -> None:
         if not is_movable_disk(member):
             continue
         turned = member.inverse_inertia > 0.0 and member.spin != angle_at(state, disk, now).slope
-        # The predicted pair always starts anew, or the same prediction would come again.
+        # The predicted pair always gets new segments, or the same impact would be predicted again.
         if row < 2 or turned or member.velocity != velocity_at(state, disk, now):
             change_velocity(world, HIT + row if is_binary else VELOCITY, disk, member.velocity)
         if turned:
@@ -82,10 +85,10 @@ def _commit(world: World, members: Table, contacts: Table) -> None:
 
 @inline
 def resolve(world: World) -> int:
-    """Gives the impact island's members their velocities.
+    """Gives the impact island's members their new velocities.
 
-    If bodies or lasting contacts lock each other, all its contacts last, and the solvers find what
-    gives way.
+    If bodies or lasting contacts lock each other, all the contacts are marked as lasting, and the
+    solvers find what gives way.
     """
     state, island, members = world.state, world.impact_island, members_of(world.impact_island)
     if island.head.contacts == 1 and not island.head.has_rods:
@@ -109,7 +112,7 @@ def resolve(world: World) -> int:
 
 @inline
 def _pass_by(world: World, pair: Table) -> None:
-    """A graze changes no path, and must not be predicted again."""
+    """Marks a graze as resolved. It changes no path, so it would otherwise be predicted again."""
     world.loop.serial += 1
     for member in pair:
         if is_movable_disk(member):
@@ -118,7 +121,7 @@ def _pass_by(world: World, pair: Table) -> None:
 
 @outline
 def impact(world: World, key: int) -> int:
-    """Handles the event, or returns why it cannot before any path has changed."""
+    """Handles an impact. If it cannot, it returns the reason before any path has changed."""
     state = world.state
     if not gather_impact_island(world, key, False):
         return SHORT_OF_IMPACT_ISLAND

@@ -7,15 +7,15 @@ once, where the cusp is as narrow as the tolerance of touching.
 from liberty.core.language import NONE, Table, inline, outline
 from liberty.core.maths.geometry import dot, length
 
-# The widest angle of a cusp at which both sides can touch a point. Reflections serve wider ones.
+# The widest angle of a cusp whose two sides can both touch a point. Reflections handle wider ones.
 CUSP = 5e-6
-# A point that only grazes one side is turned back by any other that faces that one.
+# A point that only grazes one side is turned back by any other side that faces it within this.
 FACING = 0.1
 
 
 @inline
 def _only_point(members: Table) -> int:
-    """The row of the one movable member, if that is a point."""
+    """Returns the row of the only movable member if that is a point particle, or NONE."""
     point = movable = 0
     for row in range(len(members)):
         if members[row].inverse_mass > 0.0:
@@ -26,7 +26,7 @@ def _only_point(members: Table) -> int:
 
 @outline
 def turns_back(members: Table, contacts: Table, is_graze: bool) -> bool:
-    """Gives the point its velocity, if the impact island is such a cusp."""
+    """If the impact island is such a cusp, turns the point back and returns True."""
     row, first = _only_point(members), contacts[0]
     if row == NONE:
         return False

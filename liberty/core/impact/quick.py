@@ -1,4 +1,4 @@
-"""The usual impact, of two plain disks that touch nothing else."""
+"""The fast path for the usual impact: two smooth disks that touch nothing else."""
 
 from liberty.core.language import inline
 from liberty.core.log.entries import HIT, STRUCK
@@ -17,7 +17,7 @@ from liberty.core.response.pair import bounce
 from liberty.core.search.interface import neighbour_of
 from liberty.core.world import World, is_lasting
 
-# Only rebounds above this share of the speeds are taken here: those surely part.
+# Only rebounds above this share of the speeds are handled here, because those surely part.
 CLEAR_REBOUND = 1e-9
 
 
@@ -33,7 +33,7 @@ def _are_simple(world: World, first: int, second: int) -> bool:
 
 @inline
 def _post(world: World, side: int, disk: int, time: Time, parting: Parting, now: Time) -> bool:
-    """False if an obstacle may be touching."""
+    """Posts a disk's next event. Returns False if an obstacle may be touching the disk."""
     if post_usual(world, side, disk, time, parting.time, now):
         return True
     return not post_next(world, side, disk, NO_EVENT, parting, now, pair_time, piece_time)
@@ -48,17 +48,17 @@ def _predict_both(world: World, key: int, parted: float, roundoff: float, now: T
     if world.search.find_both(first, second, image, roundoff, now):
         return False
     prefetch_ahead(world)
-    # Side by side, the CPU overlaps the two.
+    # With the two calls side by side, the CPU overlaps them.
     a, b = usual_time(world, 0, first, now), usual_time(world, 1, second, now)
     return _post(world, 0, first, a, of_first, now) and _post(world, 1, second, b, of_second, now)
 
 
 @inline
 def quick_impact(world: World, key: int, now: Time) -> bool:
-    """Handles the impact, to the bits that `impact` would give, or returns False.
+    """Handles the impact with exactly the result that `impact` would give, or returns False.
 
-    Whether the two are alone shows only in the search for their next events, so it goes ahead,
-    and takes that back if they are not.
+    Only the search for their next events shows whether the two disks touch anything else. So this
+    goes ahead, and undoes the change if they do.
     """
     state, settings, (_, first, second, image) = world.state, world.state.settings, unpack(key)
     if not _are_simple(world, first, second):

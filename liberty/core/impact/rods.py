@@ -1,4 +1,4 @@
-"""An impact on bodies. Rods and stiff springs are rigid in it, as are the ropes that it pulls."""
+"""An impact on bonded bodies. Rods, stiff springs and the ropes that it pulls are rigid in it."""
 
 from liberty.core.constraining import break_bond, entries_to_break
 from liberty.core.constraints.constraint_rows import (
@@ -46,7 +46,7 @@ from liberty.core.world import World, now_of
 
 
 class BodyRods(Rods):
-    """Its system has a body for each member of the impact island, and then the fixed ends of rods."""
+    """The system has a body for each member of the impact island, and then the rods' fixed ends."""
 
     system: System
     sources: Table = rows("i8")  # each row's constraint
@@ -57,7 +57,11 @@ class BodyRods(Rods):
 
 @outline
 def _constrain(system: System, island: ImpactIsland, anchors: float) -> float:
-    """`anchors` is 1 if the fixed ends' velocities count, or 0. Returns the size of the changes."""
+    """Removes from the members' `change` whatever would stretch a rod.
+
+    `anchors` is 1 if the velocities of the fixed ends count, and otherwise 0. Returns the size of
+    the changes.
+    """
     members, size = members_of(island), 0.0
     for index in range(system.head.bodies):
         body = system.bodies[index]
@@ -84,7 +88,7 @@ def _add_body(system: System, inverse_mass: float, velocity: Vector) -> int:
 
 @inline
 def _add_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
-    """Unless it has come from its other end, or is a slack rope."""
+    """Adds a row for a rigid bond, unless its other end has added it or it is a slack rope."""
     state, system, member = world.state, rods.system, world.impact_island.members[own]
     constraint = state.constraints[row]
     other = other_end(constraint, member.disk)
@@ -106,7 +110,7 @@ def _add_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
 
 @outline
 def load_rods(world: World, rods: BodyRods) -> bool:
-    """Those of the impact island's members. False if there is no room."""
+    """Loads and factors the rods of the impact island's members. False if there is no room."""
     state, system, members = world.state, rods.system, members_of(world.impact_island)
     head, constraints = system.head, 0
     for member in members:
@@ -134,7 +138,10 @@ def load_rods(world: World, rods: BodyRods) -> bool:
 
 @inline
 def _lets_go_of_ropes(state: State, rods: BodyRods, island: ImpactIsland) -> bool:
-    """Finds the rows' impulses. The ropes that would have had to push go slack."""
+    """Finds the rows' impulses, and releases the ropes that would have to push.
+
+    True if any would.
+    """
     system, members, lets_go = rods.system, members_of(island), False
     for member in members:
         member.change = zero(member.change)
@@ -153,7 +160,7 @@ def _lets_go_of_ropes(state: State, rods: BodyRods, island: ImpactIsland) -> boo
 
 @inline
 def _break_worst(world: World, rods: BodyRods) -> int:
-    """Of the bonds whose jolt is beyond their strength, the worst break."""
+    """Breaks the most overloaded of the bonds whose impulse is beyond their strength."""
     state, system, worst, entries = world.state, rods.system, 1.0, 0
     for index in range(system.head.rows):
         row, constraint = system.rows[index], state.constraints[rods.sources[index]]
@@ -174,7 +181,10 @@ def _break_worst(world: World, rods: BodyRods) -> int:
 
 @outline
 def _keep_rigid_motion(system: System, island: ImpactIsland) -> None:
-    """A ticked body also vibrates, and goes along chords. Neither takes part in the impact."""
+    """Reduces the members' velocities to rigid motion.
+
+    A ticked body also vibrates, and its disks move along chords. Neither takes part in the impact.
+    """
     members = members_of(island)
     for index in range(len(members)):
         members[index].change = system.trails[index].free
@@ -192,11 +202,12 @@ def _struck_velocity(system: System, members: Table, body: int) -> Vector:
 
 @inline
 def _tilts_rods(state: State, rods: BodyRods, members: Table) -> bool:
-    """Comes after a trial of the impact. False if that makes a rod turn too fast for this.
+    """Tilts the rods' normals after a trial of the impact. False if a rod turns too fast for that.
 
-    A ticked rod's ends go along chords, which are tangents only `wait` from now. They stay so if
-    the rod acts along d + wait · (u + u'), for its line d and its relative velocities before and
-    after. Any other direction would set it quivering, with energy taken from the body's motion.
+    A ticked rod's ends move along chords, which are tangent to their true paths only at `wait` from
+    now. That stays true if the rod acts along d + wait · (u + u'), where d is its line, and u and
+    u' are its relative velocities before and after. Any other direction would set it vibrating,
+    with energy taken from the body's motion.
     """
     system = rods.system
     for index in range(system.head.rows):
@@ -231,7 +242,10 @@ def _follow_chords(state: State, rods: BodyRods, island: ImpactIsland) -> None:
 
 @outline
 def resolve_with_rods(world: World, rods: BodyRods) -> int:
-    """Comes after `load_rods`. JAMMED if they lock the contacts, and BROKEN if a bond breaks."""
+    """Resolves an impact after `load_rods`.
+
+    Returns JAMMED if the rods lock the contacts, and BROKEN if a bond breaks.
+    """
     state, island, system = world.state, world.impact_island, rods.system
     if island.head.has_ticked:
         _follow_chords(state, rods, island)

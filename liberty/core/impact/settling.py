@@ -1,4 +1,4 @@
-"""Making an impact's contacts lasting ones, or bonds."""
+"""Turning an impact's contact points into lasting contacts or bonds."""
 
 from liberty.core.constraining import (
     DEEP,
@@ -24,7 +24,7 @@ from liberty.core.world import World
 
 @outline
 def make_lasting(world: World, contact: Record) -> None:
-    """If either side is ticked, both are then."""
+    """Makes a constraint of a contact point. If either disk is ticked, both become so."""
     state, (kind, first, second, image) = world.state, unpack(contact.key)
     other, strength = NONE if kind == OBSTACLE else second, sticking_force(state, contact)
     if is_ticked(state, first) or (other != NONE and is_ticked(state, other)):
@@ -44,7 +44,7 @@ def make_lasting(world: World, contact: Record) -> None:
 
 @outline
 def settle(world: World) -> int:
-    """Takes up the contacts of the last impact island that will last."""
+    """Makes constraints of the last impact island's contacts that are marked to last."""
     state, contacts = world.state, contact_points_of(world.impact_island)
     if not has_unused_rows(state, len(contacts)):
         return SHORT_OF_CONSTRAINTS

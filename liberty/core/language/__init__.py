@@ -1,14 +1,15 @@
 """The language that the core is written in: Python, with a few types that Numba is taught.
 
-Functions are marked `kernel`, `inline` or `outline`. Data lives in tables of `record`s, which
-`Struct`s hold together. A `Plugin` is a struct whose methods are compiled only once one is made.
-`vectors` has the vector type, and `f64x4` and `f32x8` the SIMD types.
+A *kernel* is a function that Python calls. A *helper*, marked `inline` or `outline`, is one that
+kernels call. Data lives in tables of `record`s, which `Struct`s hold together. A `Plugin` is a
+struct whose methods are compiled only once one is made. `vectors` has the vector type, and `f64x4`
+and `f32x8` have the SIMD types.
 
-One source serves the plane and space. Records with vectors come in both sizes, a struct knows its
-`dimensions`, and the few helpers that differ are marked `planar`.
+One source serves both the plane and space. Records with vectors come in both sizes, a struct knows
+its `dimensions`, and the few helpers that differ are marked `planar`.
 
-All of it also runs as plain Python, to the same bits, and does so until `compile` has the
-machine code. No other part of the core imports Numba.
+All of it also runs as plain Python, to the same bits, and does so until `compile` has the machine
+code. No other part of the core imports Numba.
 """
 
 from liberty.core.language.fields import AXIAL, COUNTS, TIME, VECTOR, for_each_space, several

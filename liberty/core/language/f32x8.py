@@ -29,10 +29,10 @@ NUMBERS_X8 = Field(np.dtype(("f4", EIGHT)), _F32X8, np.array)
 VECTORS_X8 = for_each_space(
     lambda n: Field(np.dtype(("f4", (n, EIGHT))), VectorType(_F32X8, n), lambda v: Vector(v.copy()))
 )
-# A tag takes the place of so many of a number's last bits, which moves it by up to this share.
+# A tag replaces a number's last TAG_BITS bits, which moves it by up to the share TAG_ERROR.
 TAG_BITS = 8
 TAG_ERROR = 2.0 ** (TAG_BITS - 23)
-# The most by which a rough value is off, as a share.
+# The largest relative error of a rough value.
 ROUGHNESS = 4e-4
 
 
@@ -51,7 +51,7 @@ def _set_lane(call: Call, row: Any, _: Any, lane: Any, value: Any) -> None:
 
 
 def filled(value: float | Vector) -> Any:
-    """With a number, or a vector, in every lane."""
+    """Returns a register with a number, or a vector, in every lane."""
     if isinstance(value, Vector):
         return Vector(map(filled, value))
     return np.full(EIGHT, value, np.float32)
@@ -71,12 +71,12 @@ def _filled_by_axes(call: Call, value: Any) -> Any:
 
 
 def rough_inverse(values: F32x8) -> F32x8:
-    """Within ROUGHNESS. An x86 CPU has it several times sooner than a quotient."""
+    """Returns 1 / values to within ROUGHNESS. On x86 this is several times faster than dividing."""
     return 1.0 / values
 
 
 def rough_inverse_root(values: F32x8) -> F32x8:
-    """Likewise."""
+    """Returns 1 / sqrt(values) to within ROUGHNESS."""
     return 1.0 / np.sqrt(values)
 
 
@@ -93,7 +93,10 @@ intrinsic(rough_inverse_root, SimdType, result=first)(partial(_roughly, "rsqrt")
 
 
 def tagged(values: F32x8, first: int) -> F32x8:
-    """With a tag in each lane, counting up from a multiple of eight. It sorts along with them."""
+    """Puts a tag in each lane's last bits, counting up from `first`, a multiple of eight.
+
+    The tag stays with its value through comparisons, so a minimum tells which lane it came from.
+    """
     tags = np.arange(first, first + EIGHT, dtype=np.int32)
     kept = np.float32(values).view(np.int32) >> TAG_BITS << TAG_BITS
     return (kept | tags).view(np.float32)
@@ -108,7 +111,7 @@ def _tagged(call: Call, values: Any, start: Any) -> Any:
 
 
 def tag_of(number: float) -> int:
-    """Of what has come from one such lane."""
+    """Returns the tag of a number that came from a lane of `tagged`."""
     return int(np.float32(number).view(np.int32)) & (2**TAG_BITS - 1)
 
 
@@ -119,7 +122,7 @@ def _tag_of(call: Call, number: Any) -> Any:
 
 
 def unless(values: F32x8, mask: Mask) -> F32x8:
-    """The same, but NaN in the lanes of the mask."""
+    """Returns the values, with NaN in the lanes of the mask."""
     return np.where(mask, np.nan, values)
 
 
@@ -131,7 +134,7 @@ def _unless(call: Call, values: Any, mask: Any) -> Any:
 
 
 def holds(table: Table, number: int) -> Mask:
-    """Which of a table's eight 32-bit integers equal a number."""
+    """Returns a mask of those of a table's eight 32-bit integers that equal a number."""
     return table == number
 
 
@@ -143,7 +146,7 @@ def _holds(call: Call, table: Any, number: Any) -> Any:
 
 
 def count_below(table: Table, number: int) -> int:
-    """How many of a table's first sixty-four 32-bit integers are less than a number."""
+    """Counts how many of a table's first sixty-four 32-bit integers are less than a number."""
     return int((table[: EIGHT * EIGHT] < number).sum())
 
 

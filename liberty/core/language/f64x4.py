@@ -1,4 +1,4 @@
-"""Four doubles at once, from four records or one. Each lane rounds as a lone double does."""
+"""Four doubles at once, from four records or one. Each lane rounds as a single double does."""
 
 import operator
 from functools import reduce
@@ -40,7 +40,7 @@ def _in_four(call: Call, number: Any) -> Any:
 
 
 def lanes_sum(values: F64x4) -> float:
-    """From the first to the last."""
+    """Adds the lanes in a fixed order, from the first to the last."""
     return reduce(operator.add, values)
 
 
@@ -64,7 +64,7 @@ def _lanes_most(call: Call, values: Any) -> Any:
 
 
 def gather(table: Table, rows: Four, field: str) -> Any:
-    """A field of four records. A vector or a time has a register for each of its parts."""
+    """Reads one field of four records. A vector or a time gets a register for each of its parts."""
     values = table[field][list(rows)]
     return values if values.ndim == 1 else Vector(values.T)
 
@@ -81,7 +81,7 @@ def _gather(call: Call, table: Any, rows: Any, _: Any) -> Any:
     builder, kind, name = call.builder, call.arguments[0], call.arguments[2].literal_value
     stored, offset = kind.stored.fields[name][:2]
     count = stored.itemsize // 8
-    # One load of four is quicker than two for three, where the record goes on.
+    # One load of four numbers is quicker than two loads for three, if the record is long enough.
     width = WIDTH if count == 3 and offset + 8 * WIDTH <= kind.stored.itemsize else count
     field, parts = Field(stored, SimdType(ir.DoubleType(), width), np.array), []
     for lane in range(WIDTH):
@@ -100,7 +100,7 @@ def _gather(call: Call, table: Any, rows: Any, _: Any) -> Any:
 
 
 def scatter(table: Table, rows: Four, field: str, values: Any) -> None:
-    """The reverse, for a number or a vector."""
+    """Writes a number or a vector to one field of four records."""
     table[field][list(rows)] = np.transpose(values)
 
 
@@ -121,7 +121,7 @@ def _scatter(call: Call, table: Any, rows: Any, _: Any, values: Any) -> None:
 
 
 def matches(table: Table, start: int, value: int) -> int:
-    """The bits of those of four 32-bit integers, from `start` on, that equal `value`."""
+    """Returns a bit for each of the four 32-bit integers from `start` on that equals `value`."""
     return bits(table[start : start + WIDTH] == value)
 
 

@@ -34,12 +34,12 @@ def for_each_space(make: Callable[[int], Any]) -> dict[int, Any]:
 
 
 def in_space(kind: Any, dimensions: int) -> Any:
-    """A field or a record, whether or not it depends on the dimensions."""
+    """Returns the variant of a field or a record for these dimensions, if it has variants."""
     return kind[dimensions] if isinstance(kind, dict) else kind
 
 
 def several(kind: dict[int, np.dtype], count: int) -> dict[int, np.dtype]:
-    """A field of so many records."""
+    """Declares a field that holds `count` records."""
     return for_each_space(lambda n: np.dtype((kind[n], count)))
 
 
@@ -52,7 +52,7 @@ VECTOR = for_each_space(lambda n: Field(np.dtype(("f8", n)), VectorType(types.fl
 COUNTS = for_each_space(lambda n: Field(np.dtype(("i4", n)), VECTOR[n].kind, _as_vector))
 # A spin, a torque or the like: a number in the plane, and a vector in space.
 AXIAL = {2: Field(np.dtype("f8"), types.float64, np.float64), 3: VECTOR[3]}
-# The same two, rounded to single precision.
+# VECTOR and AXIAL, stored in single precision.
 SHORT_VECTOR = for_each_space(lambda n: Field(np.dtype(("f4", n)), VECTOR[n].kind, _as_vector))
 SHORT_AXIAL = {2: Field(np.dtype("f4"), types.float64, np.float64), 3: SHORT_VECTOR[3]}
 TIME = Field(np.dtype(("f8", 2)), types.UniTuple(types.float64, 2), tuple)
@@ -86,7 +86,7 @@ def _places(builder: Any, address: Any, code: Any, count: int) -> list[Any]:
 
 
 def load(builder: Any, address: Any, field: Field) -> Any:
-    """Emits the reading of a field. Records have no gaps, so nothing need be aligned."""
+    """Emits the code that reads a field. Records have no gaps, so it assumes no alignment."""
 
     def read(code: Any, count: int = 1) -> list[Any]:
         return [builder.load(place, align=1) for place in _places(builder, address, code, count)]
@@ -115,7 +115,7 @@ def load(builder: Any, address: Any, field: Field) -> Any:
 
 
 def store(builder: Any, address: Any, field: Field, value: Any) -> None:
-    """Emits the writing of a value of the field's own type."""
+    """Emits the code that writes a value of the field's own type."""
     kind, code = field.kind, _code(field.stored)
     if isinstance(kind, types.UniTuple):
         parts = [builder.extract_value(value, index) for index in range(kind.count)]

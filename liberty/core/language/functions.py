@@ -20,19 +20,23 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def inline(function: Function) -> Function:
-    """A helper that is merged into its compiled callers. Python calls it as it is written."""
+    """Marks a helper that is inlined into its compiled callers.
+
+    Python calls it as it is written.
+    """
     return _helper(function, "alwaysinline")
 
 
 def outline(function: Function) -> Function:
-    """A large or rarely used helper, of which a kernel holds one copy."""
+    """Marks a large or rarely used helper, of which a kernel holds only one copy."""
     return _helper(function, "noinline")
 
 
 def planar(in_plane: Callable[..., Any]) -> Any:
-    """An inline helper that has another body, marked `@name.spatial`, for three dimensions.
+    """Marks an inline helper that has a second body, `@name.spatial`, for three dimensions.
 
-    Its first argument decides: a vector, or an axial one, which is a number in the plane.
+    The first argument decides which body runs. It is a vector, or an axial vector, which is a
+    number in the plane.
     """
     bodies = [in_plane]
 
@@ -64,5 +68,5 @@ def _helper(function: Function, attribute: str, body_for: Any = None) -> Functio
 
 
 def _widened(kind: Any) -> Any:
-    """Or a helper would be compiled again for each constant and each size of integer."""
+    """Widens a type, so that a helper is not recompiled for each constant or integer size."""
     return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)

@@ -23,7 +23,10 @@ class Call(NamedTuple):
 
 
 def template(key: Any, signature_for: Callable[..., Any]) -> type:
-    """A Numba template whose `signature_for` takes the argument types. Keywords are refused."""
+    """Makes a Numba template, whose `signature_for` takes the argument types.
+
+    It refuses keywords.
+    """
 
     def generic(self: Any, arguments: Any, keywords: Any) -> Any:
         return None if keywords else signature_for(*arguments)
@@ -55,7 +58,7 @@ def intrinsic(function: Any, *patterns: type, result: Any) -> Callable[[Any], An
 
 
 def first(kind: Any, *_: Any) -> Any:
-    """As a `result`: the type of the first argument."""
+    """Pass this as `result` if the result has the type of the first argument."""
     return kind
 
 
@@ -65,7 +68,7 @@ def llvm_call(builder: Any, name: str, result: Any, *values: Any) -> Any:
 
 
 def lowest_bit(number: int) -> int:
-    """The place of the lowest bit that is set. One must be."""
+    """Returns the place of the lowest bit that is set. The number must not be 0."""
     return int(number & -number).bit_length() - 1
 
 
@@ -75,7 +78,7 @@ def _lowest_bit(call: Call, number: Any) -> Any:
 
 
 def assume(holds: bool) -> None:
-    """Lets the compiler drop the branches that this rules out."""
+    """Tells the compiler that a condition holds, so that it can drop the branches it rules out."""
     assert holds
 
 

@@ -1,7 +1,7 @@
 """Kernels: the functions of the core that Python calls.
 
-One runs as plain Python until its compiled form has come, and the two give the same bits.
-`NUMBA_DISABLE_JIT=1` keeps it so.
+A kernel runs as plain Python until its machine code is ready, and the two give the same bits. With
+`NUMBA_DISABLE_JIT=1` it is never compiled.
 """
 
 import functools
@@ -26,7 +26,7 @@ MOST_INTERPRETED_ROWS = 8000
 
 
 class Kernel(Generic[Arguments, Result]):
-    """Compiled, it releases the GIL."""
+    """A function that is interpreted at first and compiled later. Compiled, it releases the GIL."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         functools.update_wrapper(self, function)
@@ -46,12 +46,12 @@ class Kernel(Generic[Arguments, Result]):
         return not missing_for(self._unit_for(arguments), arguments)
 
     def compiled(self, *arguments: Any) -> Result:
-        """A call that waits for the compiler."""
+        """Calls the kernel, after waiting for the compiler if need be."""
         self.compile(*arguments)
         return self(*arguments)  # type: ignore[call-arg]
 
     def request(self, *arguments: Any) -> None:
-        """Says that a call with these arguments is to come."""
+        """Tells the compiler that a call with these arguments is coming."""
         if not NEVER_COMPILES:
             compiler.note(missing_for(self._unit_for(arguments), arguments), 0.0)
 
@@ -81,7 +81,7 @@ kernel = Kernel
 
 
 def missing_for(own: Unit, arguments: tuple[Any, ...]) -> list[Unit]:
-    """The units that a call needs, and that are not compiled yet."""
+    """Returns the units that a call needs and that are not compiled yet."""
     if own.entry and not plugins.unlinked:
         return []
     units = dict.fromkeys([own, *plugins.units_within(arguments)])
@@ -89,7 +89,10 @@ def missing_for(own: Unit, arguments: tuple[Any, ...]) -> list[Unit]:
 
 
 def _kind_of(value: Any) -> Any:
-    """All that its Numba type depends on. This is much quicker to find."""
+    """Returns all that a value's Numba type depends on.
+
+    That is much quicker to find than the type.
+    """
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.c_contiguous
     if isinstance(value, Struct):

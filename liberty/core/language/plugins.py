@@ -35,7 +35,7 @@ _SIMPLE_TYPES = {
 class Plugin(Struct):
     spaces: ClassVar[tuple[int, ...]] = (2, 3)
 
-    methods: Table = rows(np.int64)  # their addresses
+    methods: Table = rows(np.int64)  # the addresses of the compiled methods
 
     def __init__(self, dimensions: int, /, **values: Any) -> None:
         own: Any = type(self)
@@ -43,7 +43,7 @@ class Plugin(Struct):
 
 
 class _PluginUnit(Unit):
-    """Its kernel only lists the addresses of the methods."""
+    """The unit of a plugin's methods. Its kernel only lists their addresses."""
 
     def __init__(self, struct: type[Plugin], dimensions: int) -> None:
         super().__init__(_find_methods, (StructType(struct, dimensions), types.int64[::1]))
@@ -63,18 +63,18 @@ _units: dict[tuple[type, int], _PluginUnit] = {}
 
 
 def unit_of(struct: type[Plugin], dimensions: int) -> _PluginUnit:
-    key = struct, dimensions  # of two threads that come first, both get one unit
+    key = struct, dimensions  # two threads that race here get the same unit
     return _units.get(key) or _units.setdefault(key, _PluginUnit(struct, dimensions))
 
 
 def every_unit(dimensions: int) -> list[Unit]:
-    """Of the plugins that have been imported."""
+    """Returns the units of all plugins that have been imported."""
     structs = (own for interface in Plugin.__subclasses__() for own in interface.__subclasses__())
     return [unit_of(struct, dimensions) for struct in structs if dimensions in struct.spaces]
 
 
 def units_within(values: Iterable[Any]) -> Iterator[Unit]:
-    """Of the plugins among these values, and among their members."""
+    """Yields the units of the plugins among these values and their members."""
     for value in values:
         if isinstance(value, Plugin):
             yield unit_of(type(value), value.dimensions)
@@ -85,7 +85,10 @@ def units_within(values: Iterable[Any]) -> Iterator[Unit]:
 
 
 def virtual(method: Function) -> Function:
-    """A method of an interface. Its own body serves any plugin that does not replace it."""
+    """Marks a method of an interface.
+
+    Its body is the default for plugins that do not override it.
+    """
 
     @lower_builtin(method, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -115,7 +118,7 @@ def _interface_of(struct: type) -> dict[str, Any]:
 
 
 def _numba_type(dimensions: int, annotation: Any) -> Any:
-    """A record is annotated as `Annotated[Record, its type]`."""
+    """Returns the Numba type of an annotation. A record's is `Annotated[Record, its type]`."""
     if annotation is Vector:
         return VECTOR[dimensions].kind
     if get_origin(annotation) is Annotated:
@@ -151,7 +154,7 @@ class _Methods(AttributeTemplate):
 
 
 def _list_methods(plugin: Plugin, out: Table) -> None:
-    """Exists only in compiled form."""
+    """Writes the addresses of a plugin's methods. It exists only in compiled form."""
 
 
 @intrinsic(_list_methods, StructType, types.Array, result=types.void)

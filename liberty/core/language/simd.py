@@ -28,7 +28,7 @@ COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.g
 
 
 class SimdType(types.Type):
-    """`flags` are LLVM's, for its arithmetic."""
+    """The Numba type of a register. `flags` are LLVM's flags for its arithmetic."""
 
     def __init__(self, element: Any, width: int, flags: tuple[str, ...] = ()) -> None:
         self.code, self.flags = ir.VectorType(element, width), flags
@@ -37,7 +37,7 @@ class SimdType(types.Type):
 
 @register_model(SimdType)
 class CodeModel(models.PrimitiveModel):
-    """For a type that knows its own LLVM type, as `code`."""
+    """The data model of a type that knows its own LLVM type, as `code`."""
 
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, kind.code)
@@ -48,7 +48,7 @@ def shuffle(builder: Any, left: Any, right: Any, order: list[int]) -> Any:
 
 
 def broadcast(builder: Any, value: Any, code: Any) -> Any:
-    """A register as it is, or a number in every lane."""
+    """Returns a register unchanged, or a register with a number in every lane."""
     if value.type == code:
         return value
     if value.type != code.element:
@@ -76,7 +76,7 @@ def to_bits(builder: Any, mask: Any) -> Any:
 
 
 def wider(*kinds: Any) -> Any:
-    """The SIMD type among these, or else a double."""
+    """Returns the SIMD type among these types, or a double if there is none."""
     return next((kind for kind in kinds if isinstance(kind, SimdType)), types.float64)
 
 
@@ -130,12 +130,12 @@ def _root(call: Call, values: Any) -> Any:
 
 
 def lesser(left: Lanes, right: Lanes | float) -> Lanes:
-    """In each lane; `right` if either is NaN."""
+    """Returns the minimum in each lane, or `right` if either is NaN."""
     return np.where(left < right, left, right)
 
 
 def greater(left: Lanes, right: Lanes | float) -> Lanes:
-    """In each lane; `right` if either is NaN."""
+    """Returns the maximum in each lane, or `right` if either is NaN."""
     return np.where(left > right, left, right)
 
 
@@ -149,7 +149,7 @@ intrinsic(greater, SimdType, types.Type, result=first)(partial(_choose, ">"))
 
 
 def least(values: Lanes) -> float:
-    """Of lanes that hold no NaN."""
+    """Returns the smallest lane. No lane may be NaN."""
     return np.float64(values.min())
 
 
@@ -163,7 +163,7 @@ def _least(call: Call, values: Any) -> Any:
 
 
 def bits(mask: Mask) -> int:
-    """A mask as a number, with lane 0 the lowest bit."""
+    """Returns a mask as a number, with lane 0 as the lowest bit."""
     return sum(1 << lane for lane, is_set in enumerate(mask) if is_set)
 
 

@@ -49,8 +49,8 @@ def one(kind: Any) -> Any:
 class Struct:
     """A member is declared with `rows` or `one`, or annotated as a struct or a tuple of them.
 
-    Where a struct is due, None may be given, as long as compiled code does not use it. The number
-    of dimensions is part of a struct's type, so all that takes one is compiled for each space.
+    A member struct may be None, as long as compiled code does not use it. The number of dimensions
+    is part of a struct's type, so any function that takes one is compiled for each space.
     """
 
     declared: ClassVar[dict[str, Any]] = {}
@@ -98,7 +98,7 @@ class Struct:
 
 
 def _check_fit(member: Rows, name: str, values: Table, dimensions: int) -> None:
-    """Compiled code takes the declaration on trust."""
+    """Checks a table against its declaration, because compiled code does not."""
     is_whole, stored = values.ndim == 1 and values.flags.c_contiguous, member.stored(dimensions)
     is_of_kind = values.dtype is stored or values.dtype == stored
     if not (is_whole and is_of_kind and (len(values) == 1 or not member.is_single)):

@@ -56,7 +56,7 @@ def _attribute(name: str, field: Field) -> property:
 
 
 def table(kind: Any, rows: int, /, **values: Any) -> Table:
-    """A table of zeros, but for the given fields, that starts on a cache line."""
+    """Makes a table that starts on a cache line. It is all zeros, except for the given fields."""
     memory = np.zeros(rows * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
     result = np.ndarray(rows, kind, memory, -memory.ctypes.data % CACHE_LINE)
     for field, value in values.items():
@@ -70,12 +70,12 @@ def raw(source: Table) -> NDArray[np.uint8]:
 
 
 def copied(source: Table) -> Table:
-    """A quick copy, for keeping. It need not start on a cache line."""
+    """Makes a quick copy for storage. Unlike `table`, it need not start on a cache line."""
     return np.ndarray(len(source), source.dtype, raw(source).copy()) if source.size else source
 
 
 def resized(source: Table, rows: int, **values: Any) -> Table:
-    """A copy with `rows` rows; those beyond the source's are as `table` makes them."""
+    """Makes a copy with `rows` rows. Any new rows are as `table` makes them."""
     result = table(source.dtype, rows, **values)
     kept = min(rows, len(source))
     if kept:
@@ -84,7 +84,7 @@ def resized(source: Table, rows: int, **values: Any) -> Table:
 
 
 def joined(first: Table, second: Table) -> Table:
-    """`numpy.concatenate` would drop the padding of records."""
+    """Concatenates two tables. `numpy.concatenate` would drop the padding of records."""
     result = resized(first, len(first) + len(second))
     result[len(first) :] = second
     return result
@@ -102,9 +102,9 @@ def same_bits(first: Table, second: Table) -> bool:
 def prefetch(table: Table, row: int, line: int) -> None:
     """Asks the CPU for a cache line that will be needed soon, counted from the start of a row.
 
-    Any numbers are safe.
+    It is safe with any row and line, even outside the table.
     """
 
 
 def prefetch_row(table: Table, row: int) -> None:
-    """Likewise, for all of a row's lines."""
+    """Prefetches all the cache lines of a row."""

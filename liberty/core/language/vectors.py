@@ -1,7 +1,7 @@
 """Vectors of two or three components, as values.
 
-They take + - * / component by component, also with a number, and -v, abs, ==, len and v[axis].
-Each component rounds as a lone double does. The components may also be SIMD registers.
+They support + - * / component by component, also with a number, and -v, abs, ==, len and v[axis].
+Each component rounds as a single double does. The components may also be SIMD registers.
 """
 
 import operator
@@ -39,7 +39,7 @@ class Vector(tuple[Any, ...]):
     """A vector in plain Python. Its components are NumPy's, so that 1/0 raises nothing."""
 
     __slots__ = ()
-    __array_ufunc__ = None  # or a NumPy number on the left would make an array of it
+    __array_ufunc__ = None  # otherwise a NumPy number on the left would make it an array
 
     __add__ = __radd__ = _by_component(operator.add)  # type: ignore[assignment]
     __mul__ = __rmul__ = _by_component(operator.mul)  # type: ignore[assignment]
@@ -58,7 +58,7 @@ def vector(*components: Any) -> Vector:
 
 
 def total(values: Vector) -> Any:
-    """The sum of the components, from the first to the last."""
+    """Adds the components in a fixed order, from the first to the last."""
     return reduce(operator.add, values)
 
 
@@ -71,12 +71,12 @@ def with_component(values: Vector, axis: int, value: float) -> Vector:
 
 
 def negatives(values: Vector) -> int:
-    """A bit for each axis, set if that component is below 0."""
+    """Returns a bit for each axis, which is set if that component is below 0."""
     return sum(1 << axis for axis, value in enumerate(values) if value < 0.0)
 
 
 def by_sign(signs: Vector, negative: Vector, other: Vector) -> Vector:
-    """Each component from one of two vectors."""
+    """Takes each component from `negative` where `signs` is below 0, and otherwise from `other`."""
     return Vector([a if s < 0.0 else b for s, a, b in zip(signs, negative, other, strict=True)])
 
 
@@ -84,7 +84,7 @@ def by_sign(signs: Vector, negative: Vector, other: Vector) -> Vector:
 
 
 class VectorType(types.Type):
-    """Doubles share one register. SIMD components have one each."""
+    """The Numba type of a vector. Doubles share one register, and SIMD components have one each."""
 
     def __init__(self, component: Any, count: int) -> None:
         self.component, self.count = component, count

@@ -29,9 +29,10 @@ def _(friction: Axial, row: Record, normal: Vector) -> None:
 
 @kernel
 def list_contacts(world: World, time: Time, out: Table) -> int:
-    """The engine must have run up to and at `time`, and its clock is moved there.
+    """Lists the lasting contacts at `time`, and moves the engine's clock there.
 
-    Returns their number, or NONE if the solver of series is short of room.
+    The engine must have handled all events up to and at that time. Returns the number of contacts,
+    or NONE if the solver of series is short of room.
     """
     state, count = world.state, 0
     state.clock.now = time

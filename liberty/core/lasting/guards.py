@@ -32,14 +32,14 @@ from liberty.core.world import World, is_budget_spent
 
 @inline
 def _guard_gap(constraint: Record, allowed: float, gap: float, roundoff: float) -> float:
-    """The gap at which a constraint is guarded: its slop beyond `allowed`, and always beyond `gap`."""
+    """Returns a guard's gap: the slop beyond `allowed`, and always beyond the present `gap`."""
     return min(allowed - constraint.slop, gap - max(CREEP * constraint.slop, roundoff))
 
 
 @inline
 def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     is_clear = (bits(holds(world.solver.clear[a].disks, b)) != 0) & (image == OWN_IMAGE)
-    # One that is dirty is about to predict for itself, as all of an island do at a tick.
+    # A dirty disk is about to make its own prediction, as all disks of an island do at a tick.
     if is_clear | world.queue.pending[b].dirty:
         return NEVER
     state = world.state
@@ -59,7 +59,7 @@ def _pair_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
 
 @inline
 def guarded_gap(state: State, disk: int, row: int, approach: Approach) -> float:
-    """The gap to a piece at which a disk has its next event: 0, unless it leans on that."""
+    """Returns the gap to a piece at which a disk has its next event: 0, unless it rests on it."""
     constraint = piece_constraint(state, disk, row)
     if constraint < 0:
         return 0.0
@@ -84,8 +84,10 @@ def _piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 
 @outline
 def _bond_guard_time(world: World, constraint: Record) -> Time:
-    """One that was made far off its length has its slop from where the split impulse has brought
-    it.
+    """Returns when a rod or rope reaches its guard.
+
+    If it was made far off its length, the slop is measured from the length that the split impulse
+    has brought it to.
     """
     state = world.state
     start, path, roundoff = relative_motion(
@@ -104,7 +106,7 @@ def _bond_guard_time(world: World, constraint: Record) -> Time:
 
 @inline
 def _own_event(world: World, disk: int) -> Event:
-    """The end of a disk's segment, or an earlier guard of one of its rods and ropes."""
+    """Returns the end of a disk's segment, or an earlier guard of one of its rods and ropes."""
     state, event = world.state, segment_end(world.state, disk)
     if state.status[disk].mode != TICKED or state.contact_states[disk].bonds == 0:
         return event

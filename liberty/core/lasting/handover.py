@@ -39,7 +39,7 @@ def _handle(world: World, island: TickedIsland, key: int) -> int:
         while outcome == BROKEN:
             outcome = hit(world, key)
         return outcome
-    if on_series(world.state, disk):  # its island is not fit for that
+    if on_series(world.state, disk):  # its island has proved unfit for series
         activate(world, disk, NONE)
         return GOING
     return tick(world, island, disk)
@@ -47,7 +47,10 @@ def _handle(world: World, island: TickedIsland, key: int) -> int:
 
 @inline
 def _cross_with_constraints(world: World, disk: int, image: int) -> int:
-    """Beyond the seam a thin obstacle is another piece, so contacts with those are found anew."""
+    """Takes a disk across a seam, and ends its contacts with thin obstacles.
+
+    Beyond the seam such an obstacle is another piece, so those contacts must be found again.
+    """
     state, obstacles = world.state, world.obstacles
     if not has_room(world.log, 2 + 4 * count_constraints(state, disk)):
         return SHORT_OF_LOG

@@ -1,8 +1,7 @@
-"""Events between ticks: an impact on a ticked or sleeping disk, and a constraint reaching its
-guard.
+"""Events between ticks: an impact on a ticked or sleeping disk, or a constraint's guard.
 
-In a pile each is an impulse between two disks, so a shock travels as guard events. A body that rods
-or stiff springs hold takes it as a whole, as a small one does.
+In a pile each event is an impulse between two disks, so a shock travels as a chain of guard events.
+A body that is held by rods or stiff springs takes the impulse as a whole, as a small body does.
 """
 
 import numpy as np
@@ -62,8 +61,8 @@ from liberty.core.response.pair import closing_speed, inverse_mass_of, is_finite
 from liberty.core.tally import tally
 from liberty.core.world import RESTART, World, now_of
 
-# A guard turns its constraint back at no less than so many slow speeds, which clears the slop in a
-# tick.
+# A guard turns its constraint back at this many slow speeds, which clears the slop in a tick, or at
+# its closing speed if that is less. A true rebound may be faster.
 CLEARING = 4.0
 
 
@@ -93,9 +92,10 @@ def _describe_guard(world: World, constraint: Record) -> None:
 
 @inline
 def _goes_beyond_pair(state: State, pair: Table, contact: Record, slow: float) -> bool:
-    """Whether more than the two disks take part.
+    """Whether more than the two disks take part in an impact.
 
-    The next tick spreads a sticky one, and one with next to no rebound in a body that is costly.
+    Two kinds of impact are left for the next tick to spread: a sticky one, and one with almost no
+    rebound on a body that is costly to solve.
     """
     closing, goes = closing_speed(pair, contact), False
     rebounds, sticks = (
@@ -113,7 +113,7 @@ def _goes_beyond_pair(state: State, pair: Table, contact: Record, slow: float) -
 
 @inline
 def _rebound_of_pair(state: State, pair: Table, contact: Record) -> float:
-    """The speed at which their present paths must part, for the true ones to rebound rightly."""
+    """Returns how fast the ticked paths must part for the true ones to rebound correctly."""
     (of_a, more_a), (of_b, more_b) = (
         yielding_of(state, pair[contact.a], contact.normal),
         yielding_of(state, pair[contact.b], contact.normal),
@@ -138,7 +138,7 @@ def _part_at(members: Table, contact: Record, rebound: float) -> None:
 def _turn_back(
     members: Table, contact: Record, constraint: Record, rebound: float, slow: float
 ) -> bool:
-    """Turns a constraint back at its guard. True if it breaks."""
+    """Turns a constraint back at its guard. Returns True if it breaks."""
     closing, inverse_mass = closing_speed(members, contact), inverse_mass_of(members, contact)
     rebound, most = max(rebound, min(closing, CLEARING * slow)), INF
     contact.tangential_restitution = 0.0
@@ -153,7 +153,7 @@ def _turn_back(
 
 @outline
 def _resolve_island(world: World) -> int:
-    """The impact is that of the true velocities, and its changes are added to the present ones."""
+    """Resolves the impact for the true velocities, and adds the changes to the ticked ones."""
     state, members, contacts = (
         world.state,
         members_of(world.impact_island),
@@ -207,7 +207,7 @@ def _count_guard(world: World, disk: int) -> None:
 
 @inline
 def _settle(world: World, contact: Record, slow: float) -> None:
-    """A contact with a ticked disk lasts if it parts too slowly for ticks to follow."""
+    """Makes a ticked disk's contact a lasting one, if it parts too slowly for ticks to follow."""
     state, members = world.state, members_of(world.impact_island)
     first, second = disks_met(contact)
     if is_ticked(state, first) or (second != NONE and is_ticked(state, second)):
@@ -221,7 +221,10 @@ def _settle(world: World, contact: Record, slow: float) -> None:
 
 @inline
 def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
-    """Comes once the new paths are there. A struck body ticks soon, to follow its new turning."""
+    """Logs the impacts and settles their contacts, once the disks have their new paths.
+
+    A body that has been struck ticks again soon, so that the ticks follow its new rotation.
+    """
     state, members, contacts = (
         world.state,
         members_of(world.impact_island),
@@ -283,9 +286,10 @@ def _is_crushed(world: World, contact: Record, constraint: Record) -> int:
 
 @outline
 def hit(world: World, key: int) -> int:
-    """Handles the event, or returns why it cannot before any path has changed.
+    """Handles an event between ticks. If it cannot, it returns why before any path has changed.
 
-    After BROKEN it is to be tried again, before the ends of the broken bond can meet and stick.
+    After BROKEN the caller must try again at once, before the ends of the broken bond can meet and
+    stick.
     """
     state, island, (kind, _, second, _) = world.state, world.impact_island, unpack(key)
     row = second if kind == GUARD else constraint_of(state, key)

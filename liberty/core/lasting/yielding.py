@@ -1,7 +1,7 @@
 """How a ticked disk takes a hit between ticks.
 
 Its velocity is true only at the end of its lead, and its energy is counted there. So an impulse now
-also works against its forces and springs for that long, and the hit is adjusted to make up for it.
+also works against its forces and springs until then. The hit is adjusted to make up for that work.
 """
 
 from liberty.core.changes import change_load
@@ -47,7 +47,10 @@ def _separation_ahead(state: State, constraint: Record, lead: float) -> Separati
 
 @outline
 def _springs_ahead(state: State, disk: int, direction: Vector) -> tuple[Vector, float]:
-    """Their force on a disk at the end of its lead, and their stiffness in a direction."""
+    """Returns the springs' force on a disk at its lead's end, and their stiffness.
+
+    The stiffness is that along `direction`.
+    """
     lead, row = lead_now(state, disk), first_constraint(state, disk)
     force, stiffness = zero(direction), 0.0
     while row >= 0:
@@ -64,7 +67,7 @@ def _springs_ahead(state: State, disk: int, direction: Vector) -> tuple[Vector, 
 
 @inline
 def yielding_of(state: State, member: Record, direction: Vector) -> tuple[Vector, float]:
-    """By how much a member's velocity is above its true one now, and its inverse mass too low."""
+    """Returns a member's velocity less its true one, and what to add to its inverse mass."""
     disk, inverse_mass = member.disk, member.inverse_mass
     if not (is_movable_disk(member) and state.status[disk].mode == TICKED):
         return zero(direction), 0.0

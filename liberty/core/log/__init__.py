@@ -1,5 +1,5 @@
-"""The log of a chapter: what changed, and nothing that can be derived.
+"""The log of a chapter. It holds what changed, and nothing that can be derived.
 
-`entries` says what an entry means, and `writer` appends them. `playback` plays them onto a copy
-of the checkpoint. On top of that, the kernels of `states` and `spans` answer queries.
+`entries` says what each entry means, and `writer` appends them. `playback` plays them onto a copy
+of the checkpoint. The kernels in `states` and `spans` use that to answer queries.
 """

@@ -1,8 +1,8 @@
 """The kinds of entry in the log, and what each does to the state.
 
-An entry that starts a segment gives only the new velocity. Its position follows from the segment
-before, by the arithmetic of `paths`. A binary impact between two disks takes three entries.
-An edit gives all of each new segment, so that playback needs to know nothing of edits.
+An entry that starts a segment gives only the new velocity. The position follows from the segment
+before, by the arithmetic of `paths`. A binary impact takes three entries. An edit logs each new
+segment in full, so that playback needs to know nothing about edits.
 """
 
 import numpy as np
@@ -17,7 +17,8 @@ from liberty.core.model.paths import fit_curve, restart
 from liberty.core.model.state import State
 
 _CHANGE = several(record(velocity=SHORT_VECTOR, spin=SHORT_AXIAL), 1)
-# Its numbers are two of their own, or a vector, which in space takes a third, or one of the others.
+# An entry's payload is read as two numbers, a vector, an axial vector, a time or a change. In
+# space, the vector needs a third number.
 ENTRY = record(
     kind="u1",
     subject="i4",
@@ -31,16 +32,16 @@ ENTRY = record(
     },
 )
 
-# Each kind, with its subject and its numbers.
-INSTANT = 0  # -; the time of the entries that follow
+# The kinds. A comment gives the subject, where that is not a disk, and then the payload.
+INSTANT = 0  # no subject; the time of the entries that follow
 
 # These start a new segment for the disk that is their subject.
 HIT = 1  # the velocity after a binary impact with the next entry's disk
-STRUCK = 2  # that other disk's
+STRUCK = 2  # that other disk's velocity
 STEP = 3  # the velocity from a tick
 VELOCITY = 4  # any other velocity
-PILE_STEP = 5  # as a step, but with its `change`: one entry for what would take two
-PILE_GUARD = 6  # likewise, at a guard
+PILE_STEP = 5  # a tick's `change` of velocity and spin, in one entry instead of two
+PILE_GUARD = 6  # the same, at a guard
 CROSS = 7  # the periods that the disk has gone across, along each axis
 MODE = 8  # its mode and its lead
 EXPANSION = 9  # the duration of its series, whose terms follow
@@ -48,26 +49,26 @@ EXPANSION = 9  # the duration of its series, whose terms follow
 # These amend the new segment.
 SPIN = 10  # the spin
 TURNING = 11  # the angle's term in t², after a parabola
-PARABOLA = 12  # the term in t² of a supported path that has no higher ones, and never ends
-POSITION = 13  # its position, after an edit or moved by some roundings to keep its rods' lengths
+PARABOLA = 12  # the term in t² of a supported path that has no higher terms and never ends
+POSITION = 13  # its position, after an edit or a nudge of a few roundings that keeps rods' lengths
 ANGLE = 14  # its angle, after an edit
-WRAPS = 15  # how often it has crossed each seam, likewise
+WRAPS = 15  # how often it has crossed each seam, after an edit
 ANGLE_TERM = 16  # the next term of its angle's series
 SERIES_TERM = 17  # the next term of its series
 
-TICK = 18  # -; the lead of the steps that follow
+TICK = 18  # no subject; the lead of the steps that follow
 IMPACT = 19  # a; the normal
-PARTNER = 20  # b; the impulse and the obstacle of the impact before. One of b and obstacle is NONE.
+PARTNER = 20  # b; the impulse and obstacle of that IMPACT. One of b and the obstacle is NONE.
 DRIVE = 21  # a device; its new velocity
 HEAT = 22  # a thermal obstacle; the energy that it has given
 ABSORPTION = 23  # a disk; the obstacle
 
-EDIT = 24  # how many entries after it are of edits; the segments that they start, and edits so far
+EDIT = 24  # how many entries of edits follow; the segments that they start, and the edits so far
 OFFSET = 25  # a device that has just been driven; its offset
 SIZE = 26  # a new disk; its radius and inverse mass
-FORCING = 27  # a disk; since when its force holds, and its torque
+FORCING = 27  # a disk; the times since which its force and its torque hold
 FORCE_TERM = 28  # that disk; one of four terms of force over mass, from the lowest power up
-TORQUE_TERM = 29  # likewise
+TORQUE_TERM = 29  # that disk; one of four terms of torque over inertia
 
 BOND_LOAD = 30  # a bond; its force and energy
 TENSION_TERMS = 31  # a rod or rope; the next two terms of the series of that force
@@ -87,7 +88,10 @@ def changes_path(kind: int) -> bool:
 
 @inline
 def apply_change(state: State, entry: Record, now: Time) -> None:
-    """Does what an entry of a pile says. Its disk is ticked, and so goes and turns steadily."""
+    """Applies PILE_STEP or PILE_GUARD.
+
+    The disk is ticked, so it moves and turns at a steady rate.
+    """
     motion, turn, change = state.motions[entry.subject], state.turns[entry.subject], entry.change[0]
     t = between(motion.start, now)
     motion.position, turn.angle = motion.position + t * motion.velocity, turn.angle + t * turn.spin
@@ -98,7 +102,7 @@ def apply_change(state: State, entry: Record, now: Time) -> None:
 
 @inline
 def apply_entry(state: State, entry: Record, now: Time) -> None:
-    """Does what an entry that `changes_path` says."""
+    """Applies an entry for which `changes_path` is true."""
     kind, disk = entry.kind, entry.subject
     motion, status = state.motions[disk], state.status[disk]
     if kind in (PILE_STEP, PILE_GUARD):
@@ -144,7 +148,7 @@ def apply_drive(state: State, entry: Record, now: Time) -> None:
 
 @outline
 def apply_setting(state: State, entry: Record) -> None:
-    """Does what an entry from `OFFSET` to `TORQUE_TERM` says."""
+    """Applies an entry of a kind from `OFFSET` to `TORQUE_TERM`."""
     if entry.kind == OFFSET:
         state.devices[entry.subject].offset = entry.vector
     elif entry.kind == SIZE:
@@ -165,7 +169,7 @@ def apply_setting(state: State, entry: Record) -> None:
 
 @inline
 def apply_load(state: State, entry: Record) -> None:
-    """Does what an entry from `BOND_LOAD` on says of one of the scene's bonds."""
+    """Applies an entry of a kind from `BOND_LOAD` on to one of the scene's bonds."""
     load = state.loads[entry.subject]
     if entry.kind == TENSION_TERMS:
         tension = state.tensions[entry.subject]

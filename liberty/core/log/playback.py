@@ -34,7 +34,7 @@ from liberty.core.model.state import State
 
 CURSOR = record(entry="i8", now=TIME, lead="f8")
 
-# While playing binary impacts, the disks of so many entries later are fetched.
+# While playing binary impacts, the disks of the entries this far ahead are prefetched.
 ENTRIES_AHEAD = 36
 
 
@@ -76,9 +76,9 @@ def play_next(playback: Playback) -> None:
 
 @inline
 def _play_bare_impacts(playback: Playback, limit: Time) -> bool:
-    """Plays binary impacts between straight paths, as `play_next` would but several times faster.
+    """Plays binary impacts between straight paths as `play_next` would, but several times faster.
 
-    Says whether there were any.
+    Returns whether there were any.
     """
     log, motions, cursor = playback.log, playback.state.motions, playback.cursor
     index, end = cursor.entry, len(log) - ENTRIES_AHEAD - 2

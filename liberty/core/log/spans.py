@@ -15,7 +15,7 @@ from liberty.core.maths.polynomials import ORDER, TERMS
 from liberty.core.model.paths import angle_at, is_curving, is_rolling, path_at, position_at, wrapped
 from liberty.core.model.state import State
 
-# The fields with which the rows of `Simulation.impacts` and `Simulation.contacts` say where.
+# The fields that say who and where, in the rows of `Simulation.impacts` and `Simulation.contacts`.
 CONTACT_FIELDS = for_each_space(
     lambda n: [
         ("a", "i8"),
@@ -74,7 +74,7 @@ def _describe_binary_impact(
 
 @kernel
 def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, out: Table) -> int:
-    """Plays on to `limit`, or until `out` is full, and returns how many impacts it wrote there."""
+    """Plays on to `limit`, or until `out` is full, and returns how many impacts it wrote."""
     state, cursor, count = playback.state, playback.cursor, 0
     while count < len(out) and is_due(playback, limit):
         entry, now = playback.log[cursor.entry], cursor.now
@@ -94,7 +94,10 @@ def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, 
 
 @inline
 def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
-    """If `terms` has room beyond the pose, that takes the integral of a sphere's spin."""
+    """Writes a disk's segment.
+
+    If `terms` has spare columns, they get a sphere's integrated spin.
+    """
     start = state.motions[disk].start
     row["disk"], row["mode"], row["lead"] = disk, state.status[disk].mode, state.status[disk].lead
     row["high"], row["low"] = start
@@ -120,7 +123,7 @@ def _write_segment(state: State, disk: int, row: Record, terms: Table) -> None:
 
 
 def terms_in(state: State) -> int:
-    """The most that a segment may have."""
+    """Returns the most terms that a segment may have."""
     return ORDER + 1 if len(state.series) else state.settings.degree + 1
 
 
@@ -134,7 +137,7 @@ def _more_terms_follow(playback: Playback) -> bool:
 def read_segments(playback: Playback, limit: Time, latest: Table, rows: Table, terms: Table) -> int:
     """Writes the present segments and those that start up to `limit`, and returns their number.
 
-    latest[disk] is NONE for the disks that are left out.
+    `latest[disk]` is NONE for the disks that are to be left out.
     """
     state, cursor, count = playback.state, playback.cursor, 0
     for disk in range(len(state.motions)):

@@ -23,7 +23,7 @@ EVERYTHING = 2  # the pose, the velocity and the spin
 TOTALS = 3  # one row: the energy; its kinetic part, gravity's and the springs'; the momentum
 BOND_FORCES = 4  # a row for each bond
 
-ENERGIES = 4  # so many columns of the totals
+ENERGIES = 4  # the number of columns for energies in the totals
 POSE = 3  # the columns x, y and angle; or x, y and z
 
 
@@ -62,7 +62,7 @@ def _unwrapped(state: State, disk: int, position: Vector) -> Vector:
 
 @inline
 def _write_straight_positions(state: State, time: Time, out: Table) -> None:
-    """What `_write_disks` does for the positions of all disks on straight paths, but faster."""
+    """Writes all positions as `_write_disks` would, but faster. All paths must be straight."""
     period, is_periodic = state.settings.period, len(state.wraps) > 0
     for disk in range(len(out)):
         if state.status[disk].mode == ABSENT:
@@ -99,7 +99,7 @@ def _write_disks(
 
 @inline
 def add_to(sum: tuple[Any, Any], term: Any) -> tuple[Any, Any]:
-    """A sum with the roundings that it has lost so far."""
+    """Adds a term to a compensated sum: a pair of the rounded sum and what rounding has lost."""
     rough = sum[0] + term
     share = rough - sum[0]
     return rough, sum[1] + ((sum[0] - (rough - share)) + (term - share))
@@ -107,14 +107,14 @@ def add_to(sum: tuple[Any, Any], term: Any) -> tuple[Any, Any]:
 
 @inline
 def time_of_energy(state: State, disk: int, time: Time) -> Time:
-    """A ticked disk's velocity belongs to the middle of its tick, so its place is taken there."""
+    """Returns when a disk's energy is taken. A ticked disk's velocity is true at its lead's end."""
     status = state.status[disk]
     return after(state.motions[disk].start, status.lead) if status.mode == TICKED else time
 
 
 @inline
 def _is_on_series(state: State, constraint: Record) -> bool:
-    """Whether a constraint is one of the scene's bonds that is whole, in a body on series."""
+    """Whether a constraint is an unbroken bond of the scene, in a body on series."""
     if (
         constraint.a == NONE
         or constraint.bond == NONE
@@ -126,7 +126,7 @@ def _is_on_series(state: State, constraint: Record) -> bool:
 
 @inline
 def _load_on_series(state: State, constraint: Record, time: Time) -> tuple[float, float]:
-    """A bond's force and energy."""
+    """Returns the force and the energy of a bond on series."""
     if not is_spring(constraint):
         disk = constraint.a if on_series(state, constraint.a) else constraint.b
         share = between(state.motions[disk].start, time) / state.series[disk].duration
@@ -217,9 +217,10 @@ def read_states(
     unwrapped: bool,
     out: Table,
 ) -> None:
-    """Writes into out[frames[k]] the state at times[k], which ascend, after events to (that, low).
+    """Writes the state at times[k] into out[frames[k]]. The times must ascend.
 
-    If `disks` is empty, each row of a frame is for the disk of that id.
+    Each state includes the events up to and at (times[k], low). If `disks` is empty, each row of a
+    frame is for the disk with that id.
     """
     for index in range(len(times)):
         play_to(playback, (times[index], low))

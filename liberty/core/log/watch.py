@@ -8,7 +8,7 @@ WATCH_HEAD = record(obstacle="i8")  # or NONE for any impact, also between disks
 
 class Watch(Struct):
     head: Record = one(WATCH_HEAD)
-    disks: Table = rows("i1")  # whether each is wanted; no rows if all are
+    disks: Table = rows("i1")  # whether each disk is wanted; empty if all are
 
 
 @inline

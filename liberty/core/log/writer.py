@@ -9,7 +9,7 @@ from liberty.core.maths.clock import Time
 LOG_HEAD = record(
     count="i8",
     full="i8",  # a chapter ends at the first new instant after this many entries
-    instant=TIME,  # the last one in the log
+    instant=TIME,  # the time of the last instant in the log
 )
 
 
@@ -20,7 +20,10 @@ class Log(Struct):
 
 @inline
 def has_room(log: Log, entries: int) -> bool:
-    """Writing checks nothing, so each event asks for its room before it changes anything."""
+    """Whether this many more entries fit.
+
+    The writers check nothing, so each event must ask this before it changes anything.
+    """
     return log.head.count + entries <= len(log.entries)
 
 

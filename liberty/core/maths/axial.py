@@ -1,7 +1,7 @@
 """Axial vectors, such as spins and torques. In the plane each is one number, the part along z.
 
-What is tangent to a contact, as a slip or a frictional impulse is, is kept as an axial vector too:
-the normal crossed with it. `turned` about the normal gives it back.
+A quantity that is tangent to a contact, such as a slip or a friction impulse, is also stored as an
+axial vector: the normal crossed with it. Applying `turned` with the normal gives it back.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ def _(like: Vector) -> Axial:
 
 @planar
 def planar_spin(like: Vector, spin: float) -> Axial:
-    """One that only a plane can have."""
+    """Returns `spin` in the plane, and zero in space, where such a spin has no meaning."""
     return spin
 
 
@@ -46,7 +46,7 @@ def _(a: Vector, b: Vector) -> Axial:
 
 @planar
 def turned(spin: Axial, arm: Vector) -> Vector:
-    """The velocity that a spin gives the end of an arm."""
+    """Returns the velocity that a spin gives the end of an arm."""
     return spin * perpendicular(arm)
 
 
@@ -57,7 +57,7 @@ def _(spin: Axial, arm: Vector) -> Vector:
 
 @planar
 def across(spin: Axial, normal: Vector) -> Axial:
-    """Without its twist about a unit vector."""
+    """Returns a spin without its part about a unit vector."""
     return spin
 
 
@@ -88,7 +88,7 @@ def _(a: Axial) -> float:
 
 @planar
 def clipped(a: Axial, most: float) -> Axial:
-    """Shortened to that size, if it is longer."""
+    """Returns `a`, shortened to the size `most` if it is longer."""
     return min(max(a, -most), most)
 
 
@@ -119,7 +119,7 @@ def _(a: Axial, axis: int, value: float) -> Axial:
 
 @planar
 def twist_of(a: Axial, normal: Vector) -> float:
-    """Its part about a unit vector."""
+    """Returns the part of `a` about a unit vector. In the plane that is 0."""
     return 0.0
 
 
@@ -140,7 +140,7 @@ def _(normal: Vector, twist: float) -> Axial:
 
 @planar
 def tangent_to(a: Axial, normal: Vector) -> Axial:
-    """In space, turned by 90° about a unit vector that it is across."""
+    """In space, turns `a` by 90° about a unit vector that is perpendicular to it."""
     return 0.0
 
 
@@ -151,7 +151,7 @@ def _(a: Axial, normal: Vector) -> Axial:
 
 @planar
 def axis_across(normal: Vector, index: int) -> Axial:
-    """The unit axial vectors across a unit vector: one in a plane, and two in space."""
+    """Returns a unit axial vector across `normal`. There is one in the plane, and two in space."""
     return 1.0
 
 

@@ -1,4 +1,4 @@
-"""Time as the sum of two doubles, so that a late impact is as sharp as an early one."""
+"""Time as the sum of two doubles, so that a late impact is as precise as an early one."""
 
 import math
 
@@ -11,7 +11,7 @@ Time = tuple[float, float]
 
 INF = math.inf
 EPSILON = 2.0**-52
-# As a low part: just beside the high part, nearer than any event.
+# As a low part, this puts a time just beside its high part, nearer than any event can be.
 HAIR = 5e-324
 # Stands in for an endless duration where infinity would make NaN. No query goes this far.
 FOREVER = 1e120
@@ -53,7 +53,7 @@ def later_of(first: Time, second: Time) -> Time:
 
 @inline
 def rounded_up(time: Time) -> float:
-    """The smallest double that is not before `time`."""
+    """Returns the smallest double that is not before `time`."""
     return float(np.nextafter(time[0], INF) if time[1] > 0.0 else time[0])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from liberty.core.language import inline, outline
 from liberty.core.maths.clock import INF
 
-# Each is a sum of parts so short that whole multiples of all but the last are exact.
+# Each constant is split into parts so short that whole multiples of all but the last are exact.
 LN_2 = (0.6931471805601177, -1.7239444525614835e-13)
 QUARTER_TURN = (1.5707963407039642, -1.3909067675399456e-08, 6.123233995736766e-17)
 
@@ -27,7 +27,7 @@ def _leading_bits(x: float) -> float:
 
 @inline
 def exact_product(a: float, b: float) -> tuple[float, float]:
-    """The rounded product, and what that rounding has lost."""
+    """Returns the rounded product, and what that rounding has lost."""
     high_a, high_b, product = _leading_bits(a), _leading_bits(b), a * b
     low_a, low_b = a - high_a, b - high_b
     return product, (
@@ -37,7 +37,7 @@ def exact_product(a: float, b: float) -> tuple[float, float]:
 
 @inline
 def _scaled_exp(x: float, twos: float) -> float:
-    """exp(x) times 2 to a whole power."""
+    """Returns exp(x) · 2^twos, for a whole number `twos`."""
     more = np.floor(x / LN_2[0] + 0.5)
     if not abs(more + twos) < 2.0 * EXPONENT_RANGE:
         return INF if more + twos > 0.0 else 0.0 if more + twos < 0.0 else np.nan
@@ -54,7 +54,7 @@ def exp(x: float) -> float:
 
 @inline
 def _log_parts(x: float) -> tuple[float, float]:
-    """(l, n) such that a finite x above 0 is exp(l)·2ⁿ, with |l| below 0.35."""
+    """Returns (l, n) such that a finite x above 0 is exp(l)·2ⁿ, with |l| below 0.35."""
     mantissa, twos = math.frexp(x)
     if mantissa * mantissa < 0.5:
         mantissa, twos = 2.0 * mantissa, twos - 1
@@ -75,7 +75,7 @@ def log(x: float) -> float:
 
 @outline
 def power(x: float, exponent: float) -> float:
-    """For an exponent that is not whole, so NaN for an x below 0."""
+    """Raises x to an exponent that is not a whole number. So the result is NaN for x below 0."""
     if not 0.0 < x < INF:
         return exp(exponent * log(x))
     small, twos = _log_parts(x)
@@ -87,7 +87,10 @@ def power(x: float, exponent: float) -> float:
 
 @outline
 def sin_cos(x: float) -> tuple[float, float]:
-    """Beyond 1e8 they are those of an angle within a rounding of x."""
+    """Returns the sine and cosine.
+
+    Beyond 1e8, they are those of an angle within a rounding of x.
+    """
     quarters = 0.0
     while INF > abs(x) > 0.79:
         more = np.floor(x / QUARTER_TURN[0] + 0.5)

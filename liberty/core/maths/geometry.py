@@ -9,7 +9,7 @@ from liberty.core.language.vectors import total, vector, with_component, zero
 
 
 class Separation(NamedTuple):
-    """How a disk stands to another disk or to an obstacle."""
+    """The normal, gap and curvature between a disk and another disk or an obstacle."""
 
     normal: Vector  # of unit length, away from the disk
     gap: float
@@ -28,7 +28,7 @@ def length(a: Vector) -> float:
 
 @inline
 def norm1(a: Vector) -> Any:
-    """The sum of the components' sizes: a cheap bound on the length."""
+    """Returns the sum of the components' sizes, which is a cheap upper bound on the length."""
     return total(abs(a))
 
 
@@ -55,7 +55,7 @@ def is_zero(a: Vector) -> bool:
 
 @inline
 def squared_area(a: Vector, b: Vector) -> float:
-    """Of the parallelogram on two vectors: |a|²|b|² - (a·b)², but without the cancellation."""
+    """Returns |a|²|b|² - (a·b)², the squared area of their parallelogram, without cancellation."""
     result = 0.0
     for second in range(1, len(a)):
         for first in range(second):
@@ -66,19 +66,22 @@ def squared_area(a: Vector, b: Vector) -> float:
 
 @inline
 def perpendicular(a: Vector) -> Vector:
-    """Planar: turned anticlockwise by 90°."""
+    """Turns a planar vector anticlockwise by 90°."""
     return vector(-a[1], a[0])
 
 
 @inline
 def squeezed(a: Vector, direction: Vector, share: float) -> Vector:
-    """With only that share left of its part along a unit vector."""
+    """Scales the part of `a` along a unit vector by `share`."""
     return a + ((share - 1.0) * dot(a, direction)) * direction
 
 
 @inline
 def separation_from(point: Vector, reach: float) -> Separation:
-    """From a point that is given relative to the disk's centre, and that touches at `reach`."""
+    """Returns a disk's separation from a point, which it touches at the distance `reach`.
+
+    The point is given relative to the disk's centre.
+    """
     distance = length(point)
     if distance == 0.0:
         return Separation(with_component(zero(point), 0, 1.0), -reach, 0.0)

@@ -46,7 +46,7 @@ def line(position: Vector, velocity: Vector) -> Path:
 
 @outline
 def shifted(terms: tuple[Any, ...], t: Any) -> tuple[Any, Any, Any, Any, Any, Any]:
-    """The terms of the same polynomial or path, expanded about `t`."""
+    """Returns the terms of the same polynomial or path, expanded about `t`."""
     c0, c1, c2, c3, c4, c5 = terms
     return (
         c0 + t * (c1 + t * (c2 + t * (c3 + t * (c4 + t * c5)))),
@@ -65,7 +65,7 @@ def value_at(p: Polynomial, t: float) -> float:
 
 @inline
 def raised(p: Polynomial, value: float, slope: float) -> Polynomial:
-    """With a line added."""
+    """Returns the polynomial plus the line value + slope·t."""
     return Polynomial(p.value + value, p.slope + slope, p.c2, p.c3, p.c4, p.c5)
 
 
@@ -76,7 +76,7 @@ def seen_from(path: Path, origin: Vector) -> Path:
 
 @inline
 def difference(p: Path, q: Path, shift: Vector) -> Path:
-    """p - q + shift. Swapping the sides and the shift's sign gives exactly the negative."""
+    """Returns p - q + shift. Swapping p and q and negating the shift gives exactly the negative."""
     position, velocity = (p.position - q.position) + shift, p.velocity - q.velocity
     return Path(position, velocity, p.c2 - q.c2, p.c3 - q.c3, p.c4 - q.c4, p.c5 - q.c5)
 
@@ -95,9 +95,9 @@ def projection(path: Path, direction: Vector) -> Polynomial:
 
 @inline
 def bend_within(path: Path, jerk: float, horizon: float) -> float:
-    """A number B such that a disk stays within B·t² of its tangent up to `horizon`.
+    """Returns a number B such that a disk stays within B·t² of its tangent up to `horizon`.
 
-    It may stray from `path` by `jerk`·t³, as one on a series does.
+    The disk may also stray from `path` by `jerk`·t³, as one on a series does.
     """
     higher = norm1(path.c4) + horizon * norm1(path.c5)
     return norm1(path.c2) + horizon * (jerk + norm1(path.c3) + horizon * higher)

@@ -6,13 +6,13 @@ from liberty.core.maths.axial import Axial
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import Path, parabola
 
-# A bound that is larger than this says nothing, and must not overflow.
+# Bounds are capped at this. A larger one would say nothing more, and might overflow.
 HUGE = 1e300
 
 
 @outline
 def series_path(motion: Record, series: Record, t: float) -> Path:
-    """The parabola that fits the series at `t` after its start."""
+    """Returns the parabola that fits the series at the time `t` after its start."""
     share, curve = t / series.duration, zero(motion.position)
     slope = bend = curve
     for power in range(series.order if t != 0.0 else 2, 1, -1):
@@ -29,7 +29,7 @@ def series_path(motion: Record, series: Record, t: float) -> Path:
 def series_turn(
     turn: Record, roll: Record, duration: float, t: float
 ) -> tuple[Axial, Axial, Axial]:
-    """Likewise the angle, the spin and half its rate, of a disk that friction turns."""
+    """Returns the angle, spin and half the spin's rate at `t` of a disk that friction turns."""
     share, curve = t / duration, 0.0 * turn.spin
     slope = bend = curve
     for power in range(roll.order, 1, -1):
@@ -61,7 +61,7 @@ def append_term(series: Record, curve: Record, term: Vector) -> None:
 
 @inline
 def tension_at(load: Record, share: float) -> float:
-    """Of a rod or rope, at a share of its disks' segments."""
+    """Returns how much a rod's or rope's tension has changed, at a share of its disks' segments."""
     total = 0.0
     for term in range(load.terms_used - 1, -1, -1):
         total = (total + load.terms[term]) * share

@@ -1,6 +1,6 @@
 """What a run is made of.
 
-`state` declares the tables, with `forces` for those of fields. `paths`, `constraints` and `devices`
-read and change them. `events` and `outcomes` name what can happen. `operations`, `springs`,
-`tolerances` and `time_scales` serve both solvers.
+`state` declares the tables, and `forces` declares those of fields. `paths`, `constraints` and
+`devices` read and change them. `events` and `outcomes` name what can happen. `operations`,
+`springs`, `tolerances` and `time_scales` serve both solvers.
 """

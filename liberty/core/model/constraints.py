@@ -1,7 +1,8 @@
-"""Lasting contacts and bonds are *constraints*. Each movable disk keeps its constraints in a chain.
+"""Constraints: lasting contacts and bonds. Each movable disk keeps its own in a linked list.
 
-A row joins the front of its chains, or of the chain of unused rows, and gets the next stamp.
-So the stamps give every chain's order, on which the solver's roundings depend.
+Such a list is called a *chain*. A new row joins the front of its disks' chains, or of the chain of
+unused rows, and gets the next stamp. So the stamps alone give every chain's order. That order
+matters, because the solver's roundings depend on it.
 """
 
 import numpy as np
@@ -21,9 +22,10 @@ from liberty.core.model.state import (
     state_of,
 )
 
-# Under a jolt, a rod or a rope breaks as if its full strength stretched it by this share.
+# Under a jolt (a sudden impulse), a rod or rope breaks as would a spring that its full strength
+# stretches by this share.
 BREAKING_STRAIN = 0.01
-# Bonds whose jolts are within this share of the worst break together, as in a symmetric body.
+# Bonds whose jolts reach this share of the worst break together, as they must in a symmetric body.
 AS_BAD = 1.0 - 1e-9
 
 
@@ -51,13 +53,20 @@ def is_bonded(state: State, disk: int) -> bool:
 
 @inline
 def turns_freely(state: State, disk: int) -> bool:
-    """Whether its spin takes part in friction. A solid would otherwise roll on its own disks."""
+    """Whether a disk's spin takes part in friction.
+
+    A bonded disk's does not, unless it is a wheel. Otherwise a solid would roll on its own disks.
+    """
     return state.bodies[disk].wheel or not is_bonded(state, disk)
 
 
 @inline
 def strength_in_compression(constraint: Record) -> float:
-    """Sticky disks part only when they are pulled: pushed, they would rest on each other anyway."""
+    """Returns the compressive force that breaks a bond.
+
+    A bond between sticky disks breaks only when pulled. When pushed, they would rest on each other
+    anyway.
+    """
     return INF if constraint.bond == NONE else constraint.breaks_at
 
 
@@ -68,7 +77,7 @@ def is_rigid_on_ticks(constraint: Record) -> bool:
 
 @inline
 def is_rigid_at(constraint: Record, speed: float) -> bool:
-    """In an impact at that speed."""
+    """Whether a bond acts as a rigid one in an impact at this speed."""
     return is_rigid(constraint) or abs(speed) < constraint.rigid_below
 
 
@@ -79,9 +88,9 @@ def share_of_strength(constraint: Record, tension: float) -> float:
 
 @inline
 def strongest_jolt(constraint: Record, strength: float, inverse_masses: float) -> float:
-    """The largest impulse that a rigid bond bears, where its two ends have those inverse masses.
+    """Returns the largest impulse that a rigid bond bears, given its ends' summed inverse masses.
 
-    It would take up the energy of their relative motion as a stiff spring does.
+    The bond is taken to absorb the energy of their relative motion as a stiff spring would.
     """
     return np.sqrt(strength * BREAKING_STRAIN * constraint.length / inverse_masses)
 
@@ -104,9 +113,9 @@ def other_end(constraint: Record, disk: int) -> int:
 
 @inline
 def periods_for(state: State, a: int, b: int, image: int) -> Vector:
-    """A constraint's `periods`, if b's `image` lies beside a now.
+    """Returns a constraint's `periods`, given the `image` of b that lies beside a now.
 
-    They hold as the disks cross seams.
+    The value stays valid as the disks cross seams.
     """
     across = state.images[image].across
     if len(state.wraps) == 0 or b == NONE:
@@ -116,7 +125,7 @@ def periods_for(state: State, a: int, b: int, image: int) -> Vector:
 
 @inline
 def constraint_shift(state: State, constraint: Record) -> Vector:
-    """What to add to b's position to bring it beside a."""
+    """Returns what to add to b's position to bring it beside a."""
     period = state.settings.period
     if len(state.wraps) == 0:
         return zero(period)
@@ -150,7 +159,7 @@ def count_constraints(state: State, disk: int) -> int:
 
 @inline
 def pair_constraint(state: State, disk: int, other: int, image: int) -> int:
-    """The bond between two disks, or their lasting contact in this image, or NONE."""
+    """Returns the bond between two disks, or their lasting contact in this image, or NONE."""
     owner = disk if is_movable(state, disk) else other
     row = first_constraint(state, owner)
     while row >= 0:
@@ -193,7 +202,7 @@ def take_unused_row(state: State) -> int:
 
 @inline
 def _put_first(state: State, disk: int, row: int) -> int:
-    """Returns the row that was first in the disk's chain."""
+    """Puts a row at the front of a disk's chain, and returns the row that was first before."""
     if not is_movable(state, disk):
         return NONE
     own, following = state.contact_states[disk], first_constraint(state, disk)
@@ -216,7 +225,7 @@ def _join_chains(state: State, row: int) -> None:
 
 @inline
 def thread(state: State, row: int) -> None:
-    """Puts a constraint at the front of its disks' chains, or an unused row at the front of those."""
+    """Puts a row at the front of its disks' chains, or of the chain of unused rows if it is one."""
     state.constraints[row].stamp = state.constraint_pool.stamps
     state.constraint_pool.stamps += 1
     _join_chains(state, row)
@@ -260,5 +269,5 @@ def _join_all(state: State, order: Table) -> None:
 
 
 def thread_all(tables: Tables) -> None:
-    """Makes all chains anew from the stamps."""
+    """Rebuilds all chains from the stamps."""
     _join_all(state_of(tables), np.argsort(tables["constraints"]["stamp"], kind="stable"))

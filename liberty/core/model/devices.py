@@ -1,7 +1,7 @@
-"""Where an obstacle is, if a *device* moves it: steadily, by shaking, or as a free piston.
+"""Where an obstacle is, if its device moves it: steadily, by shaking, or as a free piston.
 
-The pieces of such an obstacle stay where they were made, and disks are seen from its frame.
-The arithmetic is part of the format of saved runs.
+The pieces of such an obstacle stay where they were made, and disks are seen from its frame. The
+arithmetic is part of the format of saved runs.
 """
 
 import numpy as np
@@ -21,26 +21,26 @@ def is_shaken(device: Record) -> bool:
 
 @inline
 def is_piston(state: State, piece: Record) -> bool:
-    """Whether it is a free one."""
+    """Whether a piece is a free piston, which impacts can move."""
     return piece.device != NONE and state.devices[piece.device].inverse_mass > 0.0
 
 
 @inline
 def condition_of(state: State, device: Record) -> Table:
-    """For passing through it. Most have none."""
+    """Returns the operations of the condition for passing through a device. Most have none."""
     return state.conditions[device.first_operation : device.first_operation + device.operations]
 
 
 @inline
 def thermal_speed(state: State, device: Record, disk: int) -> float:
-    """About as fast as it sends a disk off, or 0 if it is no thermal wall."""
+    """Returns the typical speed at which a thermal wall sends a disk off; 0 for other devices."""
     square = device.temperature * state.motions[disk].inverse_mass
     return np.sqrt(square) if square > 0.0 else 0.0
 
 
 @inline
 def travel_at(state: State, device: Record, time: Time) -> Path:
-    """Its offset but for the shaking, expanded about `time`."""
+    """Returns a device's offset without the shaking, expanded about `time`."""
     t, pull = between(device.since, time), dot(state.settings.gravity, device.direction)
     c2 = (0.5 * (device.force * device.inverse_mass + pull)) * device.direction
     velocity = device.velocity
@@ -49,7 +49,7 @@ def travel_at(state: State, device: Record, time: Time) -> Path:
 
 @outline
 def phase_at(device: Record, time: Time) -> tuple[float, float]:
-    """The sine and cosine of its shaking, as sharp late in a run as early."""
+    """Returns the sine and cosine of the shaking's phase, as precisely late in a run as early."""
     high, low = exact_product(device.frequency, time[0])
     (sine, cosine), low = sin_cos(high), low + device.frequency * time[1]
     return sine + low * cosine, cosine - low * sine
@@ -57,7 +57,7 @@ def phase_at(device: Record, time: Time) -> tuple[float, float]:
 
 @outline
 def offset_at(state: State, device: Record, time: Time) -> Path:
-    """The parabola that fits its whole offset at `time`."""
+    """Returns the parabola that fits a device's whole offset at `time`."""
     travel = travel_at(state, device, time)
     if not is_shaken(device):
         return travel

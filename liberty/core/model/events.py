@@ -9,7 +9,7 @@ from liberty.core.language import NONE, inline
 from liberty.core.maths.clock import FOREVER, NEVER, Time, between
 
 # The kinds. Their order is part of the physics.
-RENEWAL = 0  # the neighbour search must place a disk anew; the motion does not change
+RENEWAL = 0  # the neighbour search must place a disk again; the motion does not change
 SEAM = 1  # a disk leaves the periodic region
 SEGMENT_END = 2  # a disk's segment ends by itself, as a series or a tick does
 PAIR = 3
@@ -19,8 +19,8 @@ GUARD = 5  # a rod or rope at the end of its slop
 ID_BITS, IMAGE_BITS = 26, 5
 MAX_ID, IMAGE_MASK = 2**ID_BITS - 1, 2**IMAGE_BITS - 1
 
-# An image's number has a digit in base 3 for each axis. The middle one is the region itself,
-# and a plane uses only the nine about that.
+# An image's number has a digit in base 3 for each axis. The middle number is the region itself, and
+# a plane uses only the nine numbers around it.
 IMAGES = 27
 OWN_IMAGE = IMAGES // 2
 
@@ -46,14 +46,17 @@ def renewal_at(time: Time, disk: int) -> Event:
 
 @inline
 def pair_key(disk: int, other: int, image: int) -> int:
-    """The same from both sides: the lower id comes first."""
+    """Returns the key of a pair's impact.
+
+    The lower id comes first, so both disks get the same key.
+    """
     seen_from_first = image if disk < other else opposite(image)
     return key_of(PAIR, min(disk, other), max(disk, other), seen_from_first)
 
 
 @inline
 def unpack(key: int) -> tuple[int, int, int, int]:
-    """The kind, the first disk, the second disk, piece or constraint, and the image."""
+    """Returns the kind, the first disk, the second disk or piece or constraint, and the image."""
     ids = key >> IMAGE_BITS
     return ids >> 2 * ID_BITS, (ids >> ID_BITS) & MAX_ID, ids & MAX_ID, key & IMAGE_MASK
 
@@ -72,7 +75,7 @@ def precedes(time: Time, key: int, other_time: Time, other_key: int) -> bool:
 
 @inline
 def earlier(event: Event, time: Time, key: int, partner: int) -> Event:
-    """`event`, or this other one if it comes first."""
+    """Returns `event`, or the event with this time and key if that comes first."""
     return Event(time, key, partner) if precedes(time, key, event.time, event.key) else event
 
 

@@ -11,19 +11,19 @@ TABLE_FRICTION = 4
 
 FORCE_FIELD = record(
     kind="i4",
-    id="i4",  # the scene's
-    strength="f8",  # or a drag's linear coefficient, or a table's deceleration
+    id="i4",  # its id in the scene
+    strength="f8",  # for a drag, the linear coefficient; for a table, the deceleration
     quadratic="f8",
     vector=VECTOR,  # a drag's wind, or an attractor's centre
     first="i4",  # an attraction's rows in `charges`, or a force's in `operations`
     count="i4",
-    force=for_each_space("{}i4".format),  # which of those operations give it
+    force=for_each_space("{}i4".format),  # the operations that give the force's components
     first_of_potential="i4",  # the last of these operations gives the potential
     count_of_potential="i4",
     varies="?",  # whether it depends on the time
 )
 
-# That a field acts on a disk. Only an attraction has a use for the charge.
+# One disk that a field acts on. Only an attraction uses the charge.
 FIELD_TARGET = record(field="i4", disk="i4", charge="f8")
 
 # A disk's rows in `field_targets`.
@@ -40,20 +40,20 @@ RADIUS = 6
 ADD = 7
 SUBTRACT = 8
 MULTIPLY = 9
-SCALE = 10  # multiplies by an `a` that is steady
+SCALE = 10  # multiplies by an operand `a` that does not change along the path
 DIVIDE = 11
 SQRT = 12
 POWER = 13  # to the exponent `number`
 LOG = 14
 EXP = 15
 SIN = 16  # `b` is the cosine of the same operand
-COS = 17  # and here the sine
+COS = 17  # `b` is the sine of the same operand
 LOGISTIC = 18  # 1 / (1 + exp(-a)), and `b` is its derivative
-# Only conditions have these, which give 1 or 0.
+# Only conditions use these two, which give 1 or 0.
 BELOW = 19
 AT_MOST = 20
 
-# Its operands `a` and `b` are operations of the same formula.
+# The operands `a` and `b` are the indices of other operations in the same formula.
 OPERATION = record(
     code="i4",
     a="i4",

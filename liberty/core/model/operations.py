@@ -9,7 +9,7 @@ from liberty.core.model import forces
 
 @inline
 def value_of(operation: Record, a: float, b: float) -> tuple[float, float, float]:
-    """An operation's value, and the sizes of its slopes in its two operands."""
+    """Returns an operation's value, and the sizes of its slopes in its two operands."""
     code = operation.code
     if code <= forces.SUBTRACT:
         return a + b if code == forces.ADD else a - b, 1.0, 1.0

@@ -4,7 +4,7 @@ ARRIVED = 1
 BUDGET_SPENT = 2
 CHAPTER_FULL = 3
 
-# It goes on once Python has supplied this.
+# The loop can go on once Python has supplied what is short.
 SHORT_OF_SOLVER = 4
 SHORT_OF_LOG = 5
 SHORT_OF_NEIGHBOURS = 6
@@ -15,11 +15,11 @@ SHORT_OF_SERIES = 10
 SHORT_OF_RODS = 11
 SHORT_OF_TERMS = 12
 
-# Only between the core's own functions.
+# These pass only between the core's own functions.
 GOING = 0
 BROKEN = -1  # a rod has broken, and the event must be predicted again
-UNFIT = -2  # for series
-ORDINARY = -3  # a device leaves the event to be handled as any other is
+UNFIT = -2  # series cannot follow the island
+ORDINARY = -3  # a device leaves the event to be handled like any other
 
 # Stalls.
 JAMMED = 13

@@ -25,7 +25,7 @@ def _no_turn(state: State) -> Polynomial:
 
 @inline
 def is_movable(state: State, disk: int) -> bool:
-    """False for NONE too."""
+    """Whether a disk has a finite mass. It is False for NONE."""
     return disk >= 0 and state.motions[disk].inverse_mass > 0.0
 
 
@@ -41,13 +41,16 @@ def share_a_group(state: State, a: int, b: int) -> bool:
 
 @inline
 def is_ticked(state: State, disk: int) -> bool:
-    """Or asleep."""
+    """Whether a disk belongs to the solver of ticks, awake or asleep."""
     return state.status[disk].mode == TICKED or state.status[disk].mode == ASLEEP
 
 
 @inline
 def has_series(state: State) -> bool:
-    """Asking for the curves first lets a compiler that knows of none drop the rest."""
+    """Whether the run uses series.
+
+    It tests the curves first, so that a compiler that knows there are none can drop the rest.
+    """
     return len(state.curves) > 0 and len(state.series) > 0
 
 
@@ -69,13 +72,13 @@ def series_end(state: State, disk: int) -> Time:
 
 @inline
 def jerk_of(state: State, disk: int) -> float:
-    """A disk strays from what `path_at` gives by at most this times t³, until its segment ends."""
+    """Returns J such that a disk strays from `path_at` by at most J·t³ until its segment ends."""
     return state.series[disk].jerk if has_series(state) else 0.0
 
 
 @inline
 def field_targets_of(state: State, disk: int) -> Table:
-    """A row for each field that acts on a disk."""
+    """Returns a row for each field that acts on a disk."""
     if len(state.target_ranges) == 0:
         return state.field_targets
     first = state.target_ranges[disk].first
@@ -84,9 +87,9 @@ def field_targets_of(state: State, disk: int) -> Table:
 
 @inline
 def charges_of(state: State, target: Record) -> Table:
-    """A row for each disk that takes part in the exposure's field, if that is an attraction.
+    """Returns a row for each disk in the target's field, if that field is an attraction.
 
-    Those that have been absorbed are among them.
+    Disks that have been absorbed are still listed.
     """
     field = state.fields[target.field]
     count = field.count if field.kind == ATTRACTION else 0
@@ -103,7 +106,10 @@ def is_attracted(state: State, disk: int) -> bool:
 
 @inline
 def path_at(state: State, disk: int, time: Time) -> Path:
-    """The disk's path, expanded about `time`. Of a series, it gives the first three terms."""
+    """Returns a disk's path, expanded about `time`.
+
+    For a series it has only the first three terms.
+    """
     motion = state.motions[disk]
     position, velocity, t = motion.position, motion.velocity, between(motion.start, time)
     if len(state.curves) == 0:
@@ -119,7 +125,7 @@ def path_at(state: State, disk: int, time: Time) -> Path:
 
 @inline
 def first_path(state: State, disk: int) -> Path:
-    """As `path_at` the start of the segment."""
+    """Returns what `path_at` gives at the start of the segment."""
     motion = state.motions[disk]
     if len(state.curves):
         return path_at(state, disk, motion.start)
@@ -145,7 +151,7 @@ def is_rolling(state: State, disk: int) -> bool:
 
 @inline
 def angle_at(state: State, disk: int, time: Time) -> Polynomial:
-    """The disk's angle, expanded about `time`. Its slope is the spin."""
+    """Returns a disk's angle, expanded about `time`. Its slope is the spin."""
     if len(state.turns) == 0:
         return _no_turn(state)
     turn, t = state.turns[disk], between(state.motions[disk].start, time)
@@ -157,14 +163,14 @@ def angle_at(state: State, disk: int, time: Time) -> Polynomial:
 
 @inline
 def _integrated(acceleration: tuple[Any, ...], constant: Any, t: float) -> tuple[Any, ...]:
-    """The terms, about `t`, of the motion from rest under an acceleration and a constant one."""
+    """Returns the terms of the motion from rest at `t`, under an acceleration plus a constant."""
     c0, c1, c2, c3, none, _ = shifted(acceleration, t)
     return none, none, 0.5 * (c0 + constant), c1 / 6.0, c2 / 12.0, c3 / 20.0
 
 
 @inline
 def applied_motion(state: State, disk: int, time: Time) -> tuple[Path, Polynomial]:
-    """The path and the angle, from rest at `time`, under gravity, force and torque alone."""
+    """Returns the path and angle from rest at `time`, under gravity, force and torque alone."""
     gravity = state.settings.gravity
     none = zero(gravity)
     if len(state.drives) == 0:
@@ -187,9 +193,9 @@ def is_steady(path: Path, angle: Polynomial) -> bool:
 
 @outline
 def fit_curve(state: State, disk: int) -> None:
-    """Sets the segment's higher terms: those of the applied forces if it is free, or else 0.
+    """Sets a segment's higher terms: those of the applied forces if the disk is free, or else 0.
 
-    A series is left to be computed, and ends at once if that is not done.
+    A series is given a duration of 0, so it ends at once unless the solver computes it.
     """
     none, mode = zero(state.settings.gravity), state.status[disk].mode
     path, angle = line(none, none), _no_turn(state)
@@ -227,7 +233,7 @@ def restart(state: State, disk: int, now: Time) -> None:
 
 @inline
 def wrapped(position: Vector, period: Vector) -> Vector:
-    """A position that may lie just beyond a seam, brought into 0 <= coordinate < period."""
+    """Brings a position that may lie just beyond a seam into 0 <= coordinate < period."""
     if largest(abs(position - 0.5 * period) - 0.5 * period) < 0.0:
         return position
     for axis in range(len(position)):

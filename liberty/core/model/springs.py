@@ -15,7 +15,7 @@ def _ratio(constraint: Record, stretch: float) -> float:
 
 @inline
 def spring_force(constraint: Record, stretch: float) -> float:
-    """The tension: k(d - L), or by the inverse law k(d - L)(L/d)²."""
+    """Returns the tension: k(d - L), or by the inverse law k(d - L)(L/d)²."""
     if constraint.kind == LINEAR:
         return constraint.stiffness * stretch
     ratio = _ratio(constraint, stretch)
@@ -24,7 +24,7 @@ def spring_force(constraint: Record, stretch: float) -> float:
 
 @inline
 def spring_stiffness(constraint: Record, stretch: float) -> float:
-    """The slope of the force, or k where it is less."""
+    """Returns the slope of the force, but at least k."""
     if constraint.kind == LINEAR:
         return constraint.stiffness
     ratio = _ratio(constraint, stretch)

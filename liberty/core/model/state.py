@@ -25,7 +25,7 @@ from liberty.core.language.structs import Rows
 from liberty.core.maths.polynomials import AXIAL_TERM, ORDER, TERM
 from liberty.core.model.forces import FIELD_TARGET, FORCE_FIELD, OPERATION, TARGET_RANGE
 
-# Raised by any change that moves a fingerprint, once for each release.
+# Raise this for any change that moves a golden fingerprint, at most once for each release.
 PHYSICS_REVISION = 3
 
 # A disk's mode.
@@ -38,7 +38,7 @@ FIXED = 5
 SERIES = 6  # in a field or a small body: on its Taylor series, for as long as that is exact
 HELD = (TICKED, ASLEEP, SUPPORTED)  # in lasting contact, or in a ticked body
 
-# A disk or a piece has NaN for each of these that it does not state.
+# Each of these is NaN for a disk or a piece that does not state it.
 MATERIAL: dict[str, Any] = dict.fromkeys(
     ("restitution", "friction", "rolling_resistance", "tangential_restitution"), "f8"
 )
@@ -50,13 +50,14 @@ SETTINGS = record(
     max_overlap="f8",
     max_tick="f8",
     length="f8",  # the smallest radius above 0, or a stand-in for it
-    zeno_travel="f8",  # an event of a disk of that radius is Zeno after less travel than this
-    most_zeno_events="i8",  # such events make a stall
+    zeno_travel="f8",  # for a disk of that radius, an event after less travel is a Zeno event
+    most_zeno_events="i8",  # more Zeno events than this make a stall
     most_bonded="i8",  # an island with more bonded disks stays on ticks
-    most_contacts="i8",  # likewise
-    degree="i8",  # the highest power of t in any path or angle, but for series
-    has_simple_impacts="?",  # whether all disks are smooth, not sticky, and of the scene's restitution
-    absorbs="?",  # whether the scene has an obstacle that does
+    most_contacts="i8",  # and so does an island with more lasting contacts
+    degree="i8",  # the highest power of t in any path or angle, not counting series
+    # Whether all disks are smooth, not sticky, and of the scene's restitution.
+    has_simple_impacts="?",
+    absorbs="?",  # whether the scene has an absorbing obstacle
     seed="i8",
 )
 
@@ -70,7 +71,7 @@ CLOCK = record(
 # A periodic image of the region: how many periods away it lies along each axis, and how far.
 IMAGE = record(shift=VECTOR, across=VECTOR)
 
-# The present segment's terms in 1 and t, with all else that an impact reads: one cache line.
+# The present segment's terms in 1 and t, and all else that an impact reads, in one cache line.
 MOTION = record(
     position=VECTOR,
     velocity=VECTOR,
@@ -79,10 +80,10 @@ MOTION = record(
     inverse_mass="f8",  # 0 if fixed
 )
 
-# Its terms in t² to t⁵.
+# The segment's terms in t² to t⁵.
 CURVE = record(c2=VECTOR, c3=VECTOR, c4=VECTOR, c5=VECTOR)
 
-# The rest of a series segment, whose curve has only the term in t².
+# The rest of a series segment. Its row in `curves` has only the term in t².
 SERIES_TERMS = record(
     duration="f8",  # 0 until the series has been computed; infinite for any other segment
     order="i8",
@@ -90,14 +91,14 @@ SERIES_TERMS = record(
     terms=several(TERM, ORDER - 1),  # in (t / duration)² and the higher powers
 )
 
-# The terms of its angle. In space that is only the integral of the spin, and no orientation.
+# The terms of the segment's angle. In space that is the integral of the spin, not an orientation.
 TURN = record(angle=AXIAL, spin=AXIAL, c2=AXIAL, c3=AXIAL, c4=AXIAL, c5=AXIAL)
 
-# They are these in place of the higher ones, while friction turns a disk on a series.
+# While friction turns a disk on a series, these terms replace the angle's higher ones.
 ROLL = record(order="i8", terms=several(AXIAL_TERM, ORDER - 1))
 
-# A disk's count of Zeno events. And of the small segments that it has had in a row: how many,
-# since when the present lot has run, and the longest time that a lot has taken.
+# A disk's count of Zeno events. The other fields time its run of small segments: how many it has
+# had, when the present lot of them began, and the longest that a lot has taken. See `progress`.
 PROGRESS = record(count="i8", segments="i8", since="f8", longest="f8")
 
 # How often the disk has crossed each seam.
@@ -105,11 +106,11 @@ WRAP = record(crossings=COUNTS)
 
 STATUS = record(
     mode="i1",
-    lead="f8",  # from a ticked segment's start to the time up to which it has had its forces
+    lead="f8",  # the time from a ticked segment's start up to which its forces have been applied
 )
 
-# When a ticked disk's segment ends by itself, if nothing is met before.
-# Of the disks whose segments end together, at least one has the event in the queue.
+# When a ticked disk's segment ends, if it meets nothing first. Among the disks whose segments end
+# together, at least one has that event in the queue.
 END = record(time=TIME, is_queued="?")
 
 BODY = record(
@@ -120,7 +121,7 @@ BODY = record(
     wheel="?",
 )
 
-# Disks of one group never meet. 0 is none.
+# The collision filter: disks with the same number never meet. 0 means no group.
 GROUP = record(number="i8")
 
 # Force over mass by powers of (t - since), and torque over inertia by powers of (t - born).
@@ -140,8 +141,8 @@ LOAD = record(force="f8", energy="f8")
 # How the force in a rod or rope varies on a series segment, by powers of t / duration from 1 on.
 TENSION = record(terms_used="i8", terms=f"{ORDER - 2}f8")
 
-# A part of an obstacle. A box has a plane for each side, and a wall a piece in each image.
-# Its form, one of `shapes`, says what the first four fields mean.
+# A piece is a part of an obstacle. A box has a plane for each side, and a wall has a piece in each
+# periodic image. The piece's form, one of `shapes`, says what the first four fields mean.
 PIECE = record(
     origin=VECTOR,
     direction=VECTOR,  # of unit length
@@ -158,14 +159,15 @@ PIECE = record(
     is_belt="?",  # whether its surface slides
 )
 
-# What an obstacle does besides standing still and reflecting. Running changes the first three.
+# A device: what an obstacle does besides standing still and reflecting. Only the first three fields
+# change during a run.
 DEVICE = record(
-    offset=VECTOR,  # from where it was made, but for the shaking
+    offset=VECTOR,  # from where it was made, without the shaking
     velocity=VECTOR,
     since=TIME,
     amplitude=VECTOR,
     frequency="f8",  # angular; 0 if it is not shaken
-    direction=VECTOR,  # along which it moves, if it is a free piston; else these three are 0
+    direction=VECTOR,  # a free piston's line of motion; this and the next two are 0 for others
     inverse_mass="f8",
     force="f8",
     surface_speed="f8",
@@ -181,10 +183,10 @@ LINEAR = 0
 INVERSE = 1
 ROD = 2
 ROPE = 3
-PASS_THROUGH = 4  # overlapping neighbours in one solid, which pass through each other
+PASS_THROUGH = 4  # lets two overlapping disks of one solid pass through each other
 CONTACT = 5
 
-# A lasting contact or a bond. `constraints` keeps each movable disk's in a chain.
+# A lasting contact or a bond. `model.constraints` keeps those of each movable disk in a chain.
 CONSTRAINT = record(
     a="i4",  # NONE in a row that is unused
     b="i4",  # a disk, or NONE
@@ -193,7 +195,8 @@ CONSTRAINT = record(
     next_a="i4",
     next_b="i4",
     periods=COUNTS,  # to add to b's unwrapped position to bring it beside a's
-    length="f8",  # of a bond; for a contact, the gap (below 0 if it came deep) that counts as 0
+    # A bond's length; for a contact, the gap that counts as 0 (below 0 if it began deep).
+    length="f8",
     held="f8",  # the length or the gap that it keeps on series; ticks may have left it a little off
     slop="f8",  # how far it may give on ticks
     stretch="f8",  # of a ticked spring, at the end of its disks' lead
@@ -202,7 +205,7 @@ CONSTRAINT = record(
     force="f8",  # pushing the ends apart, at the last tick or at the start of the series
     friction_force=AXIAL,
     rolling_force=AXIAL,  # the torque against rolling, over the radius
-    kick="f8",  # the time for which those forces acted at that tick; 0 if there was none
+    kick="f8",  # the time for which those forces acted at that tick; 0 if it has had no tick
     idle="f8",  # for how long it has carried nothing
     friction="f8",
     rolling_resistance="f8",
@@ -213,7 +216,7 @@ CONSTRAINT = record(
     stamp="i8",  # the order in which rows joined their chains
     kind="i1",
     is_stiff="?",  # whether it is a ticked spring that is too fast to follow
-    is_overloaded="?",  # beyond its strength, at its last tick
+    is_overloaded="?",  # whether it was beyond its strength at its last tick
     is_new="?",  # whether it is a contact whose last rebound a series has yet to take out
 )
 
@@ -223,17 +226,17 @@ CONSTRAINT_POOL = record(
     stamps="i8",
 )
 
-# A disk's share of its island's state.
+# Each disk's copy of its island's state, with its own state on ticks.
 CONTACT_STATE = record(
     split_velocity=VECTOR,  # the part of its velocity that only removes overlap
     ticked=TIME,  # its last tick
-    lead="f8",  # how long after that its chord is tangent to its true path
+    lead="f8",  # how long after that tick its chord is tangent to its true path
     pull=VECTOR,  # its acceleration from its own forces, at that tick
-    acceleration=VECTOR,  # and from all forces
-    table_force=VECTOR,  # of table friction, likewise
-    slop="f8",  # that of the island's smallest disk
+    acceleration=VECTOR,  # its acceleration from all forces
+    table_force=VECTOR,  # the force of table friction, at that tick
+    slop="f8",  # the slop of the island's smallest disk
     natural_tick="f8",  # from the forces or speeds, whatever `max_tick` is
-    calm_tick="f8",  # the longest that gives few guard events; 0 before the first tick
+    calm_tick="f8",  # the longest tick that gives few guard events; 0 before the first tick
     tick="f8",  # the stretch of time whose forces its next tick applies
     vibration="f8",  # the speed at which the island's stiff springs vibrate
     pose=VECTOR,  # where it was when the island was last looked at for sleep
@@ -247,10 +250,10 @@ CONTACT_STATE = record(
     leader="i4",  # the disk that counts the island's guard events
     guards="i4",
     wait="i2",  # ticks until its island is offered to series again
-    patience="i2",  # and the wait after that
+    patience="i2",  # the length of that wait, which doubles with each try
     calm="i2",  # ticks in a row with few guard events
-    in_pile="?",  # at its last tick
-    is_direct="?",  # whether that could be solved directly
+    in_pile="?",  # whether it was in a pile at its last tick
+    is_direct="?",  # whether that tick could be solved directly
 )
 
 
@@ -259,7 +262,7 @@ class Size(Enum):
 
     ONE = auto()
     DISKS = auto()
-    DISKS_IF_USED = auto()  # or none, while the scene has no use for it
+    DISKS_IF_USED = auto()  # no rows while the scene has no use for it
     ANY = auto()
 
 
@@ -268,7 +271,7 @@ class Changes(Enum):
 
     NOTHING = auto()
     RUNNING = auto()
-    VARYING_FORCES = auto()  # or series, or lasting contact
+    VARYING_FORCES = auto()  # series and lasting contact change it too
     LASTING_CONTACT = auto()
     SOLVER = auto()  # lasting contact, with no trace in the log
 
@@ -277,7 +280,7 @@ class Changes(Enum):
 class StateTable(Rows):
     size: Size
     changes: Changes
-    blank: dict[str, Any] = field(default_factory=dict)  # what is not 0 in a new row
+    blank: dict[str, Any] = field(default_factory=dict)  # the fields of a new row that are not 0
 
 
 def _table(kind: Any, size: Size, changes: Changes, **blank: Any) -> Any:
@@ -331,10 +334,10 @@ Tables = dict[str, Table]
 TABLES: dict[str, StateTable] = State.declared
 SOLVER_TABLES = tuple(name for name, kind in TABLES.items() if kind.changes is Changes.SOLVER)
 DISK_TABLES = tuple(n for n, kind in TABLES.items() if kind.size not in (Size.ONE, Size.ANY))
-# Lasting contact needs these. It may turn them on in the midst of a chapter.
+# Lasting contact needs these tables, and may turn them on in the middle of a chapter.
 CONTACT_PATHS = ("curves", "series", "rolls")
-# Edits that are in a log may add rows to these, and its playback takes those from the scene.
-# If they add bonds, a `grown_tables` also has the `constraints` of those.
+# Logged edits may add rows to these tables, and the log does not hold those rows. So a chapter
+# keeps the grown tables for playback. If edits add bonds, it also keeps the `constraints` of those.
 GROWN_TABLES = ("bodies", "field_targets", "target_ranges")
 
 
@@ -352,7 +355,7 @@ def is_lasting(tables: Tables) -> bool:
 
 
 def live_tables(tables: Tables, lasting: bool) -> list[str]:
-    """The tables that running can change, with or without lasting contact."""
+    """Returns the names of the tables that running can change, with or without lasting contact."""
     if lasting or tables["settings"]["absorbs"][0]:
         return [name for name, kind in TABLES.items() if kind.changes is not Changes.NOTHING]
     varying = tables["settings"]["degree"][0] > 2 or len(tables["series"]) > 0

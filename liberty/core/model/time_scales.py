@@ -12,16 +12,16 @@ from liberty.core.model.tolerances import slop_for
 
 # With no force and no speed nothing sets a time scale, and a tick lasts one unit of time.
 IDLE_TICK = 1.0
-# Springs are judged against the time in which a disk moves by so many slops.
+# Springs are judged against the time in which a disk moves by this many slops.
 SQUEEZING_SLOPS = 16.0
-# A tick follows a motion closely if that goes through this many radians in it, or e-foldings.
-# For a vibration that is within the slop, and only has to stay stable, the second will do.
+# A tick follows a motion closely if it spans CLOSE_PHASE radians or e-foldings of it. A vibration
+# that is within the slop only has to stay stable, and for that STABLE_PHASE will do.
 CLOSE_PHASE, STABLE_PHASE = 0.03, 0.7
 
 
 @outline
 def forced_tick(state: State, disk: int, slop: float) -> float:
-    """The time in which the applied forces take a disk an eighth of the slop from its tangent."""
+    """Returns the time in which applied forces take a disk slop / 8 away from its tangent."""
     path, angle = applied_motion(state, disk, state.clock.now)
     radius, reach = state.motions[disk].radius, slop / 8.0
     tick = np.sqrt(reach / (length(path.c2) + radius * size_of(angle.c2)))
@@ -53,13 +53,13 @@ def natural_tick(state: State, disk: int, size: float, speed: float) -> float:
 
 @inline
 def turning_reach(radius: float, slop: float) -> float:
-    """How far a tick may go round a circle: by a small angle, and within half the slop of it."""
+    """Returns how far a tick may go round a circle: by a small angle, and within half the slop."""
     return min(CLOSE_PHASE * radius, np.sqrt(slop * radius))
 
 
 @inline
 def until_tangent(state: State, disk: int) -> float:
-    """The time from now, of either sign, at which a ticked disk's chord is along its true path."""
+    """Returns the signed time from now at which a ticked disk's chord is a true tangent."""
     own = state.contact_states[disk]
     has_ticked = state.status[disk].mode == TICKED and own.rows > 0
     return own.lead - between(own.ticked, state.clock.now) if has_ticked else 0.0

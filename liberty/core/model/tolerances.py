@@ -1,4 +1,4 @@
-"""What counts as touching. No tolerance is absolute: each is a share of the lengths about."""
+"""What counts as touching. No tolerance is absolute: each is a share of the lengths involved."""
 
 from liberty.core.language import Record, Vector, inline
 from liberty.core.language.vectors import total
@@ -10,13 +10,13 @@ from liberty.core.model.state import State
 TOUCHING = 1e-12
 # A coordinate is uncertain by this share of its size: a few roundings.
 ROUNDOFF = 4.0 * EPSILON
-# Tests that only rule contacts out take disks to be larger by this share, and so many roundoffs.
+# Tests that only rule contacts out enlarge disks by the share LENIENCE, plus this many roundoffs.
 LENIENCE, LENIENT_ROUNDOFFS = 1e-6, 64.0
 # Each guard event may deepen an overlap by this share of the slop, so that time moves on.
 CREEP = 1e-6
 # On ticks, a length of this share of the slop is as good as none.
 HAIRLINE = 1.0 / 16.0
-# A solved impulse or speed has a clear sign beyond this share of the others about.
+# A solved impulse or speed has a clear sign if it is above this share of the others involved.
 CLEARLY = 2.0**-40
 # A lasting contact that is forced this many slops deep is being crushed.
 CRUSHING = 2.0
@@ -29,7 +29,7 @@ def roundoff_at(settings: Record, position: Vector) -> float:
 
 @inline
 def travel_roundoff(settings: Record, motion: Record, position: Vector) -> float:
-    """The uncertainty of a disk that has come to `position` along its present segment."""
+    """Returns the uncertainty of a disk that has come to `position` along its present segment."""
     return roundoff_at(settings, motion.position) + roundoff_at(settings, position)
 
 
@@ -41,20 +41,20 @@ def lenient_radius(settings: Record, motion: Record, position: Vector, roundoff:
 
 @inline
 def tightness(settings: Record, size: float, position: Vector) -> float:
-    """A rope or a contact of that size is tight within this much of its length."""
+    """Returns how near to its length a rope or contact of this size must be to count as tight."""
     return 4.0 * (TOUCHING * size + 2.0 * roundoff_at(settings, position))
 
 
 @inline
 def size_of_disk(state: State, disk: int) -> float:
-    """Its radius. A point has no length of its own, and takes the scene's."""
+    """Returns a disk's radius. A point particle has no length of its own, and takes the scene's."""
     radius = state.motions[disk].radius
     return radius if radius > 0.0 else state.settings.length
 
 
 @inline
 def size_between(state: State, a: int, b: int) -> float:
-    """The smaller radius above 0 of two disks, of which the second may be NONE."""
+    """Returns the smaller radius above 0 of two disks. The second may be NONE."""
     first, second = state.motions[a].radius, state.motions[b].radius if b >= 0 else 0.0
     size = min(first, second) if first * second > 0.0 else max(first, second)
     return size if size > 0.0 else state.settings.length
@@ -62,7 +62,7 @@ def size_between(state: State, a: int, b: int) -> float:
 
 @inline
 def slop_for(state: State, size: float) -> float:
-    """How far a ticked contact of that size may overlap, and a rod stretch."""
+    """Returns how far a ticked contact of this size may overlap, or a rod may stretch."""
     return state.settings.max_overlap * size
 
 

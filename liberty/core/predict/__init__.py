@@ -1,9 +1,10 @@
 """Predicting each disk's next event.
 
-`schedule` posts it. The times come from `pairs` for other disks, and from `boundaries` for
-obstacles and seams. Each is a function of the segments alone, measured from the latest of their
-starts, so it does not matter when or how often it is asked for.
+`schedule` posts the event. The times come from `pairs` for other disks, and from `boundaries` for
+obstacles and seams. Each time is a function of the segments alone, measured from the latest of
+their starts. So it does not matter when or how often it is asked for.
 
-A contact that is closing at that start collides at once, unless an impact or a break has *resolved*
-it: left it so, closing too slowly to matter. It then collides when it is a tolerance deeper.
+A contact that is closing at that start collides at once, unless it is *resolved*: an impact or a
+break has just dealt with it, and left it closing too slowly to matter. A resolved contact collides
+again only when it is a tolerance deeper.
 """

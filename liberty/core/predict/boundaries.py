@@ -33,10 +33,10 @@ PieceTime = Callable[[World, int, int, Time], Time]
 
 
 class Approach(NamedTuple):
-    """Of a disk to a piece."""
+    """How a disk approaches a piece."""
 
-    start: Time  # the later of theirs
-    path: Path  # the disk's, about that
+    start: Time  # the later of the disk's and the piece's
+    path: Path  # the disk's, expanded about `start`
     reach: float
     gap: float
     roundoff: float
@@ -56,7 +56,7 @@ def approach_along(world: World, disk: int, piece: Record, start: Time, path: Pa
 
 @inline
 def approach_to(world: World, disk: int, piece: Record) -> Approach:
-    """For a piece with no device."""
+    """Returns a disk's approach to a piece that has no device."""
     start = later_of(world.state.motions[disk].start, (piece.since, 0.0))
     return approach_along(world, disk, piece, start, path_at(world.state, disk, start))
 
@@ -69,7 +69,7 @@ def is_resolved(world: World, disk: int, start: Time, now: Time) -> bool:
 
 @inline
 def gap_once_resolved(world: World, approach: Approach) -> float:
-    """The disk has its next impact only when it has gone a little deeper."""
+    """Returns the gap of a resolved contact's next impact, a little deeper than it is now."""
     touching = TOUCHING * max(approach.reach, world.state.settings.length) + approach.roundoff
     return max(min(approach.gap, 0.0) - touching, approach.deepest)
 
@@ -78,7 +78,7 @@ def gap_once_resolved(world: World, approach: Approach) -> float:
 def time_at_gap(
     world: World, disk: int, piece: Record, approach: Approach, gap: float, now: Time
 ) -> Time:
-    """When a disk's gap to a piece closes to a value."""
+    """Returns when a disk's gap to a piece closes to the value `gap`."""
     shape, start, path = shape_of(world.obstacles, piece), approach.start, approach.path
     reach = approach.reach + max(gap, approach.deepest)
     wait = shape.time_of_impact(piece, finder_for(world, NONE, disk, start), path, reach, start)
@@ -90,7 +90,10 @@ def time_at_gap(
 
 @inline
 def is_supported_by(state: State, disk: int, row: int) -> bool:
-    """Then its series keeps it on the piece."""
+    """Whether a disk rests on a piece.
+
+    Its series then keeps it there, so no impact is predicted.
+    """
     is_supported = has_series(state) and state.status[disk].mode == SUPPORTED
     return is_supported and piece_constraint(state, disk, row) != NONE
 
@@ -107,7 +110,10 @@ def piece_time(world: World, disk: int, row: int, now: Time) -> Time:
 def stays_clear(
     shape: Shape, piece: Record, apart: Separation, path: Path, bend: float, horizon: float
 ) -> bool:
-    """The gap stays above a parabola, so most pieces need no solving."""
+    """Whether the gap stays open up to `horizon`, by a parabola that bounds it from below.
+
+    This spares most pieces the exact solve.
+    """
     closing = dot(path.velocity - piece.velocity, apart.normal)
     if shape.traits.is_concave and shape.traits.is_thin:  # another part of it may be nearer soon
         closing = length(path.velocity)
@@ -121,7 +127,10 @@ def stays_clear(
 def obstacle_event(
     world: World, disk: int, roundoff: float, now: Time, event: Event, time_of: PieceTime
 ) -> tuple[Event, bool]:
-    """`event`, or an earlier one at an obstacle; and whether one may be within `roundoff` now."""
+    """Returns `event`, or an earlier impact with an obstacle.
+
+    It also returns whether an obstacle may be within `roundoff` of the disk now.
+    """
     state, obstacles, settings, touching = world.state, world.obstacles, world.state.settings, False
     if not is_movable(state, disk):
         return event, touching
@@ -165,7 +174,7 @@ def may_cross_seam(world: World, disk: int, now: Time, horizon: float) -> bool:
 
 @outline
 def seam_event(world: World, disk: int, event: Event) -> Event:
-    """`event`, or an earlier one at a seam."""
+    """Returns `event`, or an earlier crossing of a seam."""
     state, period, start = world.state, world.state.settings.period, world.state.motions[disk].start
     path, finder, stride = path_at(state, disk, start), finder_for(world, NONE, disk, start), 1
     for axis in range(len(period)):

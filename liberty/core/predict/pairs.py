@@ -17,8 +17,8 @@ from liberty.core.world import World, is_lasting, now_of
 
 
 class RelativeMotion(NamedTuple):
-    start: Time  # the later of the two disks'
-    path: Path  # of the second from the first, about that
+    start: Time  # the later of the two segments' starts
+    path: Path  # of the second disk as seen from the first, expanded about `start`
     roundoff: float
 
 
@@ -32,7 +32,7 @@ def relative_motion(state: State, a: int, b: int, shift: Vector) -> RelativeMoti
 
 @inline
 def finder_for(world: World, a: int, b: int, start: Time) -> RootFinder:
-    """The root finder for the path of b from `start` on, seen from a unless that is NONE."""
+    """Returns the root finder for b's path from `start` on, seen from a unless that is NONE."""
     if not (is_curving(world.state, a) or is_curving(world.state, b)):
         return world.roots
     world.series_roots.follow(world.state, a, b, start)
@@ -49,7 +49,7 @@ def _entry(world: World, a: int, b: int, motion: RelativeMotion, reach: float) -
 
 @inline
 def reach_of(state: State, a: int, b: int) -> float:
-    """The distance at which two disks touch, or 0 if they never meet."""
+    """Returns the distance at which two disks touch, or 0 if they never meet."""
     first, second = state.motions[a], state.motions[b]
     meet = first.inverse_mass + second.inverse_mass > 0.0 and not share_a_group(state, a, b)
     return first.radius + second.radius if meet else 0.0
@@ -66,7 +66,7 @@ def _is_resolved(world: World, a: int, b: int, start: Time, now: Time) -> bool:
 def time_within(
     world: World, a: int, b: int, motion: RelativeMotion, reach: float, now: Time
 ) -> Time:
-    """When two disks close to a distance."""
+    """Returns when two disks close to the distance `reach`."""
     wait = _entry(world, a, b, motion, reach)
     if wait == 0.0 and _is_resolved(world, a, b, motion.start, now):
         deeper = length(motion.path.position) - (TOUCHING * reach + motion.roundoff)
@@ -83,7 +83,10 @@ def _are_point_and_peg(state: State, a: int, b: int) -> bool:
 
 @outline
 def _graze_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
-    """When a point that misses a fixed disk touches it all the same. It may be in a cusp then."""
+    """Returns when a point particle that just misses a fixed disk comes within touching distance.
+
+    That needs an event, because the point may be entering a cusp.
+    """
     state, reach = world.state, reach_of(world.state, a, b)
     motion = relative_motion(state, a, b, state.images[image].shift)
     reach += 0.5 * (TOUCHING * reach + motion.roundoff)
@@ -96,7 +99,7 @@ def _graze_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
 
 @outline
 def only_grazes(world: World, key: int) -> bool:
-    """Whether that is all that an event is."""
+    """Whether an event is only such a graze, and no impact."""
     state, (kind, a, b, image) = world.state, unpack(key)
     if kind != PAIR or not _are_point_and_peg(state, a, b):
         return False

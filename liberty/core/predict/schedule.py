@@ -1,6 +1,7 @@
-"""Giving a disk its next event: the search lists whom it may meet, and those times are solved.
+"""Giving a disk its next event: the search lists what it may meet, and those times are solved.
 
-The steps are apart so that, after an impact, each can be taken for both disks in turn.
+The steps are separate functions, so that after an impact each step can be taken for both disks in
+turn.
 """
 
 from collections.abc import Callable
@@ -37,7 +38,7 @@ PairTime = Callable[[World, int, int, int, Time], Time]
 
 # Costs, in pair tests: of an exact time, of a look at the obstacles, and of a renewal.
 EXACT_WORK, OBSTACLE_WORK, RENEWAL_WORK = 4, 80, 100
-# Up to about so many disks stay in the CPU's nearer caches, and need no prefetching.
+# Up to about this many disks stay in the CPU's nearer caches, and need no prefetching.
 NEAR_DISKS = 3000
 
 
@@ -45,8 +46,8 @@ class Parting(NamedTuple):
     """A neighbour that a disk has just left, so that the search need not look at it."""
 
     neighbour: int
-    time: float  # within which it cannot be met again
-    roundoff: float  # of their impact: any other that is so near makes it one of many
+    time: float  # the two cannot meet again within this time
+    roundoff: float  # that of their impact; a third body this near takes part in it
 
 
 NO_PARTING = Parting(NONE, INF, 0.0)
@@ -54,7 +55,7 @@ NO_PARTING = Parting(NONE, INF, 0.0)
 
 @inline
 def segment_end(state: State, disk: int) -> Event:
-    """The event at which a disk's segment ends by itself, if it does."""
+    """Returns the event at which a disk's segment ends by itself, if it does."""
     key = key_of(SEGMENT_END, disk, 0, OWN_IMAGE)
     if is_curving(state, disk):
         return earlier(NO_EVENT, series_end(state, disk), key, NONE)
@@ -65,14 +66,17 @@ def segment_end(state: State, disk: int) -> Event:
 
 @inline
 def _disks_ahead(world: World, ahead: int) -> tuple[int, int]:
-    """A guess at those of the event that is so many places ahead."""
+    """Guesses the disks of the event that is this many places ahead in the queue."""
     kind, first, second, _ = unpack(world.queue.pending[upcoming(world.queue, ahead)].key)
     return first, second if kind == PAIR else first
 
 
 @inline
 def prefetch_ahead(world: World) -> None:
-    """Comes after a search, while the CPU waits for the disks that it has listed."""
+    """Prefetches for coming events.
+
+    Call it after a search, while the CPU waits for that one's disks.
+    """
     if len(world.queue.pending) <= NEAR_DISKS:
         return
     if world.loop.dirty > 6:
@@ -88,7 +92,7 @@ def prefetch_ahead(world: World) -> None:
 def _first_meeting(
     world: World, side: int, disk: int, event: Event, parting: Parting, now: Time, time_of: PairTime
 ) -> tuple[Event, float]:
-    """`event`, or an earlier one with another disk; and the time until it."""
+    """Returns `event` or an earlier impact with another disk, and the time until it."""
     candidates, found = world.search.candidates[side], found_for(world.search, side)
     count, covered = candidates.count, min(candidates.covered, parting.time)
     while True:
@@ -111,7 +115,7 @@ def post_next(
     world: World, side: int, disk: int, own: Event, parting: Parting, now: Time,
     pair_time: PairTime, piece_time: PieceTime,
 ) -> bool:  # fmt: skip
-    """Posts the disk's next event, `own` at the latest. Says if an obstacle may be touching now."""
+    """Posts the disk's next event, `own` at the latest. True if an obstacle may be touching now."""
     state, stay, touching = world.state, world.search.candidates[side].stay, False
     event, wait = _first_meeting(world, side, disk, own, parting, now, pair_time)
     if not wait < stay:
@@ -134,9 +138,9 @@ def post_next(
 
 @inline
 def usual_time(world: World, side: int, disk: int, now: Time) -> Time:
-    """When a disk meets the only one that is listed, if that takes no more than a square root.
+    """Returns when a disk meets its only candidate, if a square root is enough to find that.
 
-    It is NEVER if none is listed, and `now` if this does not tell.
+    Returns NEVER if there is no candidate, and `now` if this shortcut does not apply.
     """
     state, count = world.state, world.search.candidates[side].count
     if count != 1 or is_lasting(world) or has_series(state):
@@ -152,7 +156,7 @@ def usual_time(world: World, side: int, disk: int, now: Time) -> Time:
 def post_usual(world: World, side: int, disk: int, time: Time, parted: float, now: Time) -> bool:
     """Does for most disks what `post_next` would, given their `usual_time`. False if it cannot.
 
-    Either way it counts the prediction.
+    It counts the prediction either way.
     """
     candidates, pending = world.search.candidates[side], world.queue.pending[disk]
     wait, stay, covered = between(now, time), candidates.stay, min(candidates.covered, parted)
@@ -185,7 +189,7 @@ def last_dirty(world: World) -> int:
 def predict_last_dirty(
     world: World, own: Event, pair_time: PairTime, piece_time: PieceTime
 ) -> bool:
-    """Posts that disk's next event, which is `own` at the latest. False if the search is full."""
+    """Posts the last dirty disk's next event, `own` at the latest. False if the search is full."""
     loop, disk, now = world.loop, last_dirty(world), now_of(world)
     pending = world.queue.pending[disk]
     if pending.expired:

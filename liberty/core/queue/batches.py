@@ -23,27 +23,27 @@ from liberty.core.queue.calendar import (
     file_event,
 )
 
-# With their partners' events and void ones, so many fill about two thirds of a day's room.
+# With their partners' copies and void events, this many fill about two thirds of a bucket.
 EVENTS_PER_DAY = 19
-# Beyond this many steps an event, a new day length is worth refiling everything.
+# Above this many steps for each event, a new day length is worth the cost of refiling everything.
 TOLERATED_EFFORT = 6
 # The steps that it takes to open a day, and to serve an event from a large heap.
 DAY_EFFORT, HEAP_EFFORT, LARGE_HEAP = 2, 24, 16
-# A moment is the time of day in these parts, and then the event's number: 30 bits.
+# A *moment* is a sort key of 30 bits: the time of day in this many parts, then the event's number.
 MOMENTS_PER_DAY = 2.0**23
 NO_MOMENT = 2**31 - 1
 
 
 @outline
 def _fit_days(queue: Queue) -> None:
-    """Takes the length of a day from the recent rate of events, and files them all anew."""
+    """Sets the length of a day from the recent rate of events, and files all events again."""
     calendar, first = queue.calendar, INF
     for event in queue.pending:
         if event.held != NOWHERE:
             first = min(first, event.time[0])
     if calendar.origin < first < INF:
         rate = (calendar.taken + 1) / (first - calendar.origin)
-        # Few disks get shorter days, or most new events would fall into the batch's.
+        # With few disks the days are shorter, or most new events would fall on the open day.
         events = min(1 + len(queue.pending) // 16, EVENTS_PER_DAY)
         calendar.days_per_time = min(rate / events, 1e200)
     calendar.origin = first if first < INF else calendar.origin
@@ -79,7 +79,10 @@ def _open_day(queue: Queue) -> int:
 
 @inline
 def _time_day(queue: Queue, taken: int) -> int:
-    """Gives those their `moments`, but files again any of a later year. Returns how many stay."""
+    """Gives the taken events their `moments`, and returns how many stay.
+
+    An event of a later year is filed again.
+    """
     origin, days_per_time, count = queue.calendar.origin, queue.calendar.days_per_time, 0
     moments, today = queue.moments, float(queue.calendar.today)
     for index in range(BATCH):
@@ -97,7 +100,10 @@ def _time_day(queue: Queue, taken: int) -> int:
 
 @inline
 def _must_swap(event: Record, other: Record) -> bool:
-    """As `comes_before`, but with no branch on the usual tie, of one event that two disks hold."""
+    """Does what `comes_before` does, without a branch on the usual tie.
+
+    That tie is between the two copies of one event, which both of its disks hold.
+    """
     (high, low), (other_high, other_low) = event.time, other.time
     differs = (low != other_low) | (event.key != other.key)
     is_doubtful = (high < other_high) | ((high == other_high) & differs)
@@ -106,7 +112,7 @@ def _must_swap(event: Record, other: Record) -> bool:
 
 @inline
 def _sort_day(queue: Queue, first: int, count: int) -> None:
-    """Into the batch from `first` on: by their moments, without branches, and then exactly."""
+    """Sorts a day into the batch from `first` on: by moments without branches, and then exactly."""
     pending, batch, moments = queue.pending, queue.batch[first:], queue.moments
     for index in range(count):
         batch[count_below(moments, moments[index])] = queue.taken[index]
@@ -119,7 +125,7 @@ def _sort_day(queue: Queue, first: int, count: int) -> None:
 
 @outline
 def _next_batch(queue: Queue) -> None:
-    """It starts with what is left of the last one."""
+    """Makes the next batch, which starts with what is left of the last one."""
     calendar, batch, carried = queue.calendar, queue.batch, 0
     left = calendar.batched
     while left:
@@ -131,13 +137,13 @@ def _next_batch(queue: Queue) -> None:
     for place in range(count):
         queue.pending[batch[place]].place = place
     calendar.batched = (1 << count) - 1
-    # Among many disks the next batch comes early, so that events are always known some way ahead.
+    # With many disks the next batch is made early, so that events are always known some way ahead.
     calendar.lasting = (1 << max(count - min(len(queue.pending) >> 10, MOST_CARRIED), carried)) - 1
 
 
 @inline
 def upcoming(queue: Queue, ahead: int) -> int:
-    """A guess at a disk whose event is so many places ahead. It may be the spare row."""
+    """Guesses the disk whose event is this many places ahead. It may return the spare row."""
     return int(queue.batch[queue.calendar.served + ahead])
 
 
@@ -152,7 +158,7 @@ def _is_heap_due(queue: Queue) -> bool:
 
 @inline
 def next_disk(queue: Queue) -> int:
-    """The disk whose event comes first, or NONE. The event stays in the queue."""
+    """Returns the disk whose event comes first, or NONE. The event stays in the queue."""
     calendar, pending, patience = queue.calendar, queue.pending, 2 * len(queue.pending) + 8
     calendar.taken += 1
     while True:

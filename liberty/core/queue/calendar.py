@@ -1,7 +1,7 @@
 """A calendar queue: each disk's one pending event is entered in the bucket of its day.
 
-An entry stays there when the event is replaced, and is passed over when `batches` opens that day.
-Events of days that are open already, and those for which a bucket has no room, go into a heap.
+When an event is replaced its entry stays, and `batches` skips it on opening that day. An event goes
+into a heap instead if its day is already open, or if its bucket is full.
 """
 
 import numpy as np
@@ -22,21 +22,21 @@ from liberty.core.language import (
 from liberty.core.maths.clock import INF
 from liberty.core.model.events import Event, precedes
 
-# A disk's pending event. The rest of its cache line holds what is read with it.
+# A disk's pending event. The rest of its cache line holds the fields that are read with it.
 PENDING = record(
     padded=True,
     time=TIME,
     key="i8",
-    idle_until="f8",  # if its partner turns away, it has nothing to look for before this time
-    resolved="i8",  # the serial of the last impact that settled all of this disk's contacts
+    idle_until="f8",  # if its partner changes course, it needs no new prediction before this time
+    resolved="i8",  # the serial of the last impact that resolved all of this disk's contacts
     version="i4",  # rises with each new segment
     partner="i4",
-    partner_version="i4",  # when the event was predicted
+    partner_version="i4",  # the partner's version when the event was predicted
     place="i4",  # its bucket, or its place in the heap or the batch
-    member="i4",  # its row in the impact island or island being solved
-    held="i1",  # in which of those
+    member="i4",  # its row in the impact island being solved
+    held="i1",  # whether it is in a bucket, the heap or the batch
     dirty="?",  # whether it waits for a new prediction
-    expired="?",  # and, before that, for the search to place it anew
+    expired="?",  # whether the search must first place it again
     near="i1",  # roughly how many obstacles and seams it can reach from that place
 )
 
@@ -45,12 +45,12 @@ CALENDAR = record(
     days_per_time="f8",
     today="i8",  # the last day that has been opened
     batched="i8",  # a bit for each place in the batch whose event still stands
-    lasting="i8",  # and for each that comes before the next batch is due
-    served="i8",  # the place of the last that came first
+    lasting="i8",  # a bit for each place that is served before the next batch is made
+    served="i8",  # the place of the event that was served last
     heaped="i8",
     filed="i8",  # entries in buckets
     taken="i8",  # events since the day was last fitted
-    effort="i8",  # and the steps that they took
+    effort="i8",  # the steps that those events took
 )
 
 NOWHERE, IN_BUCKET, IN_HEAP, IN_BATCH = range(4)
@@ -63,11 +63,14 @@ LAST_DAY = 2.0**52
 
 
 class Queue(Struct):
-    """`pending` ends in a spare row, which stands for NONE and so saves branches."""
+    """The queue's tables.
+
+    `pending` ends in a spare row, which stands for NONE and saves branches.
+    """
 
     pending: Table = rows(PENDING)
-    buckets: Table = rows(BUCKET)  # a power of two, which serve again year after year
-    filled: Table = rows("i1")  # how many entries each has
+    buckets: Table = rows(BUCKET)  # their number is a power of two, and they are reused every year
+    filled: Table = rows("i1")  # how many entries each bucket has
     heap: Table = rows("i4")
     batch: Table = rows("i4")
     taken: Table = rows("i4")  # scratch: disks
@@ -103,7 +106,10 @@ def bucket_of(queue: Queue, day: int) -> int:
 
 @inline
 def day_of(calendar: Record, time: float) -> int:
-    """Of a time's high part alone, so that rounding cannot put a later event on an earlier day."""
+    """Returns the day of a time's high part.
+
+    The low part is left out, so that rounding cannot put a later event on an earlier day.
+    """
     days = (time - calendar.origin) * calendar.days_per_time
     return int(min(max(days, 0.0), LAST_DAY))
 
@@ -115,7 +121,7 @@ def comes_before(event: Record, other: Record) -> bool:
 
 @outline
 def _sift(queue: Queue, disk: int, place: int) -> None:
-    """Puts a disk into the heap's empty `place`, or wherever the order moves that."""
+    """Puts a disk into the heap's empty `place`, and sifts it up or down to where it belongs."""
     pending, heap, heaped = queue.pending, queue.heap, queue.calendar.heaped
     while place > 0 and comes_before(pending[disk], pending[heap[(place - 1) >> 1]]):
         heap[place] = heap[(place - 1) >> 1]

@@ -1,4 +1,4 @@
-"""A *impact island*: the bodies of one impact, and the contacts that touch among them."""
+"""An *impact island*: the bodies of one impact, and the contact points among them."""
 
 from typing import Annotated
 
@@ -21,9 +21,9 @@ from liberty.core.language import (
 from liberty.core.maths.axial import no_spin
 from liberty.core.model.state import MATERIAL
 
-# A disk of an impact island, or a free piston. A fixed disk or any other piece has a row, of
-# inverse mass 0, for each contact. A piece's spin times its radius is the speed at which its
-# surface slides.
+# A disk of an impact island, or a free piston. A fixed disk or any other piece gets one row for
+# each of its contacts, with inverse mass 0. A piece's spin times its radius is the speed at which
+# its surface slides.
 MEMBER = record(
     disk="i8",  # NONE for a piece
     piece="i8",  # NONE for a disk
@@ -32,7 +32,7 @@ MEMBER = record(
     **BODY_FIELDS,
     radius="f8",
     before=VECTOR,  # its velocity at the start of a pass
-    plastic=VECTOR,  # and after a plastic impact
+    plastic=VECTOR,  # its velocity after a plastic impact
     change=VECTOR,
     unstruck=VECTOR,  # its velocity and spin before the impact, where they are needed
     unstruck_spin=AXIAL,
@@ -44,8 +44,8 @@ WILL_LAST = 1
 SETTLED = 2  # it has been made a lasting one
 
 CONTACT_POINT = record(
-    key="i8",  # as of its event
-    a="i8",  # members
+    key="i8",  # the key that its event would have
+    a="i8",  # a and b are rows of `members`
     b="i8",
     line=VECTOR,  # along the normal, but not rounded to unit length
     normal=VECTOR,
@@ -53,12 +53,12 @@ CONTACT_POINT = record(
     curvature="f8",
     **MATERIAL,
     heat="f8",  # the usual speed at which a thermal wall sends the disk off, or 0
-    impulse="f8",  # in all
+    impulse="f8",  # the total normal impulse
     friction_impulse=AXIAL,  # the tangential impulse
-    gained="f8",  # the impulse of this pass, and of its plastic part
+    gained="f8",  # the impulse of this pass; `plastic` is its plastic part
     plastic="f8",
     fate="i8",
-    share="f8",  # the rest serves the projection in `reflections`
+    share="f8",  # this and the rest are scratch for the projection in `reflections`
     closing="f8",
     direction="f8",
     response="f8",
@@ -71,20 +71,20 @@ IMPACT_ISLAND_HEAD = record(
     members="i8",
     contacts="i8",
     age="f8",  # of the younger of the two segments that met
-    closing="f8",  # the speed at which they did
-    restarted="i8",  # members whose series have been seen to since
-    has_rods="?",  # or other bonds that are rigid in an impact
-    has_ticked="?",  # members
+    closing="f8",  # the speed at which they met
+    restarted="i8",  # how many members have been given new series since
+    has_rods="?",  # any bond that is rigid in an impact counts
+    has_ticked="?",  # whether ticked disks take part
     is_abandoned="?",  # set from outside, when nobody waits for the answer
 )
 
 
 class Rods(Plugin):
-    """The rods that hold an impact island's members."""
+    """The interface to the rods that hold an impact island's members."""
 
     @virtual
     def constrain(self, island: "ImpactIsland") -> None:
-        """Takes out of the members' `change` whatever would change the length of a rod."""
+        """Removes from the members' `change` whatever would alter the length of a rod."""
         raise NotImplementedError
 
 
@@ -117,7 +117,7 @@ def members_of(island: ImpactIsland) -> Table:
 
 @inline
 def contact_points_of(island: ImpactIsland) -> Table:
-    """The first is the one that was predicted."""
+    """Returns the island's contact points. The first is the one that was predicted."""
     return island.contacts[: island.head.contacts]
 
 

@@ -15,20 +15,23 @@ from liberty.core.maths.axial import Axial, across, clipped, cross, size_of, tur
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
 
-# Closing, or slipping, means faster than this share of the speeds about.
+# A contact is closing, or slipping, if it does so faster than this share of the speeds involved.
 CLOSING = 1e-12
 
 
 @inline
 def bounce(line: Vector, velocity: Vector, inverse_masses: float, restitution: float) -> float:
-    """The impulse on b, in units of `line`, when a moves at `velocity` relative to it."""
+    """Returns the impulse on b, in units of `line`, when a moves at `velocity` relative to b."""
     approach = dot(velocity, line)
     return max((1.0 + restitution) * approach / (dot(line, line) * inverse_masses), 0.0)
 
 
 @inline
 def combined(first: float, second: float, default: float) -> float:
-    """A contact's friction or the like from its two sides, each NaN if not stated."""
+    """Combines a material value, such as friction, of a contact's two sides.
+
+    NaN means not stated.
+    """
     if np.isnan(first):
         return default if np.isnan(second) else second
     return first if np.isnan(second) else min(first, second)
@@ -53,20 +56,20 @@ def closing_speed(members: Table, contact: Record) -> float:
 
 @inline
 def sliding_speed(members: Table, contact: Record) -> Axial:
-    """Of a's centre past b's."""
+    """Returns how fast a's centre slides past b's."""
     return cross(contact.normal, members[contact.a].velocity - members[contact.b].velocity)
 
 
 @inline
 def slip_of(members: Table, contact: Record) -> Axial:
-    """Of a's surface past b's."""
+    """Returns how fast a's surface slips past b's."""
     a, b = members[contact.a], members[contact.b]
     return slip_between(a, b, contact.normal, sliding_arms(a.radius, b.radius))
 
 
 @inline
 def impulse_of(contact: Record) -> Vector:
-    """On b, with friction."""
+    """Returns the whole impulse on b, including friction."""
     return contact.impulse * contact.normal + turned(contact.friction_impulse, contact.normal)
 
 
@@ -83,13 +86,13 @@ def _push_apart(a: Record, b: Record, impulse: Vector) -> None:
 
 @inline
 def turning_of(a: Record, b: Record) -> float:
-    """By how much a tangential impulse of 1 changes the slip, through the two spins."""
+    """Returns by how much a unit friction impulse changes the slip, through the two spins."""
     return a.inverse_inertia * a.radius * a.radius + b.inverse_inertia * b.radius * b.radius
 
 
 @inline
 def add_friction_impulse(a: Record, b: Record, contact: Record, friction_impulse: Axial) -> None:
-    """To the spins. The velocities are the caller's to change."""
+    """Applies a friction impulse to the spins. The caller must change the velocities."""
     contact.friction_impulse += friction_impulse
     a.spin -= friction_impulse * a.radius * a.inverse_inertia
     b.spin -= friction_impulse * b.radius * b.inverse_inertia
@@ -97,7 +100,7 @@ def add_friction_impulse(a: Record, b: Record, contact: Record, friction_impulse
 
 @inline
 def rebound_share(contact: Record) -> float:
-    """By what share a grip that has stopped the slip goes on, to turn it back."""
+    """Returns the share by which a friction impulse grows further, to reverse a stopped slip."""
     friction_impulse = size_of(contact.friction_impulse)
     room = (
         contact.friction * contact.impulse / friction_impulse - 1.0
@@ -123,7 +126,7 @@ def resist_rolling(members: Table, contact: Record) -> None:
 
 @inline
 def friction_impulse_for(contact: Record, slip: Axial, inverse_mass: float) -> Axial:
-    """The further impulse that stops a slip, as far as Coulomb's law allows."""
+    """Returns the further impulse that stops a slip, as far as Coulomb's law allows."""
     return (
         coulomb(contact.friction_impulse, slip, inverse_mass, contact.friction * contact.impulse)
         - contact.friction_impulse

@@ -22,14 +22,14 @@ from liberty.core.response.pair import (
     turning_of,
 )
 
-# Projections are solved to this share of the impact island's top speed: a few roundings.
+# Projections are solved to this share of the island's top speed, which is a few roundings.
 SOLVED, SOLVED_WITH_RODS = 4e-15, 1e-13
-# A direction that changes no speed by more than this share is one in which the disks are locked.
+# If a direction changes no speed by more than this share, the disks are locked in it.
 LOCKED = 1e-24
-# An impact island that is held from two sides is jammed after this many visits to contacts, and so
-# many more for each. One that is not always comes apart.
+# An island that is held from two sides is jammed after MAX_VISITS visits to contacts, plus
+# VISITS_PER_CONTACT for each. Any other island always comes apart, so it has no limit.
 MAX_VISITS, VISITS_PER_CONTACT, ENDLESS = 20_000_000, 40_000, 2**62
-# With rods each step is a solve, so it is given up after about so many. Ticks then take over.
+# With rods each step is a solve, so an impact is given up after about this many. Ticks take over.
 ROD_STEPS = 1000
 ROUND_VISITS = 50  # the overhead of a round
 FRICTION_SWEEPS = 200
@@ -37,7 +37,7 @@ FRICTION_SWEEPS = 200
 
 @inline
 def _constrained(island: ImpactIsland) -> float:
-    """Leaves in the members' `change` what their rods allow, and returns its square."""
+    """Reduces the members' `change` to what their rods allow. Returns its mass-weighted square."""
     island.rods.constrain(island)
     square = 0.0
     for member in members_of(island):
@@ -48,7 +48,10 @@ def _constrained(island: ImpactIsland) -> float:
 
 @outline
 def _respond(island: ImpactIsland) -> float:
-    """What impulses `direction` do to the members and to the closing speeds; and its square."""
+    """Finds what the impulses `direction` do to the members and to the closing speeds.
+
+    Returns the mass-weighted square of the members' changes.
+    """
     members, contacts = members_of(island), contact_points_of(island)
     for member in members:
         member.change = zero(member.change)
@@ -80,8 +83,8 @@ def _is_free(contact: Record, tolerance: float, widen: bool) -> bool:
 def _project(island: ImpactIsland, tolerance: float) -> int:
     """Finds the least impulses, `share`, after which no active contact closes.
 
-    Conjugate gradients, kept at or above 0, treat all contacts alike and bear redundant ones.
-    Returns the steps taken, or -1 if there are no such impulses.
+    It uses conjugate gradients, kept at or above 0. They treat all contacts alike, and tolerate
+    redundant ones. Returns the number of steps, or -1 if there are no such impulses.
     """
     members, contacts = members_of(island), contact_points_of(island)
     for contact in contacts:
@@ -133,7 +136,10 @@ def _project(island: ImpactIsland, tolerance: float) -> int:
 
 @inline
 def _apply_shares(island: ImpactIsland, factor: float) -> None:
-    """Factor 1 stops the closing and 2 reflects it. The energy is right even if `share` is not."""
+    """Applies the impulses `share`. A factor of 1 stops the closing, and 2 reflects it.
+
+    They are rescaled so that the energy is right even if `share` is inexact.
+    """
     members, contacts, work = members_of(island), contact_points_of(island), 0.0
     for contact in contacts:
         contact.direction = contact.share
@@ -156,7 +162,7 @@ def _part(island: ImpactIsland, elastic: bool, visits: int) -> bool:
         top_speed = max(top_speed, largest(abs(member.before)))
     for contact in contacts:
         contact.gained = 0.0
-    # The contact that was predicted counts however slowly it closes.
+    # The contact that was predicted counts, however slowly it closes.
     forced = closing_speed(members, contacts[0]) > 0.0
     while visits > 0 and not island.head.is_abandoned:
         closing = forced
@@ -177,9 +183,9 @@ def _part(island: ImpactIsland, elastic: bool, visits: int) -> bool:
 
 @inline
 def _mean_restitution(contacts: Table) -> float:
-    """Weighted by impulse.
+    """Returns the contacts' mean restitution, weighted by impulse.
 
-    Any one value in 0..1 for the whole impact island can only lose energy.
+    With a single value from 0 to 1 for the whole island, the impact cannot gain energy.
     """
     least, weight, excess = 1.0, 0.0, 0.0
     for contact in contacts:
@@ -204,7 +210,7 @@ def _resolve_normals(island: ImpactIsland, visits: int) -> bool:
             member.plastic = member.velocity
         for contact in contacts:
             contact.plastic = contact.gained
-        # Reflections that lose energy and do not end soon come to the plastic answer.
+        # If the reflections of a lossy impact do not end soon, the plastic answer is used.
         if visits < ENDLESS:
             visits = min(1000 * (ROUND_VISITS + len(contacts)) * len(contacts), visits)
         share = _mean_restitution(contacts) if _part(island, True, visits) else 0.0
@@ -219,7 +225,7 @@ def _resolve_normals(island: ImpactIsland, visits: int) -> bool:
 
 @outline
 def _respond_to_friction(island: ImpactIsland, contact: Record, friction_impulse: Axial) -> float:
-    """Leaves in the members' `change` what it does to them, and returns its square."""
+    """Puts a friction impulse's effect into the members' `change`. Returns its weighted square."""
     members, impulse = members_of(island), turned(friction_impulse, contact.normal)
     a, b = members[contact.a], members[contact.b]
     for member in members:
@@ -230,7 +236,7 @@ def _respond_to_friction(island: ImpactIsland, contact: Record, friction_impulse
 
 @outline
 def _rub_with_rods(island: ImpactIsland, contact: Record) -> float:
-    """As `rub`, where the impulse moves whole bodies, and more easily one way than another."""
+    """Does what `rub` does for bodies, which yield more easily in one direction than another."""
     members = members_of(island)
     slip = slip_of(members, contact)
     if size_of(slip) == 0.0:
@@ -252,7 +258,10 @@ def _rub_with_rods(island: ImpactIsland, contact: Record) -> float:
 
 @outline
 def _turn_slips_back(island: ImpactIsland) -> None:
-    """All by the least share that any allows, since only a common share is sure to add nothing."""
+    """Applies tangential restitution, by the least share that any contact allows.
+
+    Only a share that is common to all contacts is sure to add no energy.
+    """
     members, contacts, share = members_of(island), contact_points_of(island), INF
     for contact in contacts:
         share = (

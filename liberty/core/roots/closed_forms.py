@@ -9,7 +9,7 @@ from liberty.core.maths.geometry import dot, squared_area
 
 @inline
 def straight_entry(position: Vector, velocity: Vector, radius: float) -> float:
-    """When a point on a straight path closes on a circle about the origin, from outside."""
+    """Returns when a point on a straight path enters a circle about the origin."""
     approach = -dot(position, velocity)
     if not approach > 0.0:
         return INF
@@ -23,7 +23,7 @@ def straight_entry(position: Vector, velocity: Vector, radius: float) -> float:
 
 @inline
 def quadratic_exit(room: float, outward: float, speed2: float) -> float:
-    """When room - 2·outward·t - speed2·t² closes, for speed2 of at least 0."""
+    """Returns when room - 2·outward·t - speed2·t² closes. `speed2` must be at least 0."""
     if not speed2 > 0.0:
         return INF
     if room <= 0.0 and outward >= 0.0:
@@ -34,7 +34,7 @@ def quadratic_exit(room: float, outward: float, speed2: float) -> float:
 
 @inline
 def parabola_closing(gap: float, slope: float, half_curvature: float) -> float:
-    """When gap + slope·t + half_curvature·t² closes."""
+    """Returns when gap + slope·t + half_curvature·t² closes."""
     if half_curvature < 0.0:
         return quadratic_exit(gap, -0.5 * slope, -half_curvature)
     if not slope < 0.0:

@@ -24,7 +24,7 @@ Device = Annotated[Record, DEVICE]
 
 OUTSIDE, INSIDE = 1.0, -1.0  # the side of a circle on which the gap is above 0
 
-# As many as a path of degree 5 can have on a circle.
+# A path of degree 5 can close on a circle at most this many times.
 MOST_CLOSINGS = 10
 
 DERIVATIVE = record(terms=f"{2 * ORDER + 1}f8", roots=f"{MOST_CLOSINGS}f8")
@@ -32,7 +32,7 @@ PROBLEM = record(
     side="f8",  # 0 for a gap that is not the distance from a circle
     radius2="f8",
     noise="f8",  # a gap within this of 0 is 0
-    span="f8",  # for how long the series that is followed holds
+    span="f8",  # for how long the series being followed is valid
     order="i8",
 )
 
@@ -40,8 +40,8 @@ PROBLEM = record(
 class RootFinder(Plugin):
     """A method that lists closings puts the first `wanted` in `closings`, and returns their number.
 
-    A series has more terms than a `Path` holds. Its finder takes those from t² on from `follow`,
-    and only the position and the velocity from the path that it is given.
+    A series has more terms than a `Path` holds. So the finder for series gets the terms from t² on
+    from `follow`, and only the position and the velocity from the path that it is given.
     """
 
     derivatives: Table = rows(DERIVATIVE)  # the first is the gap itself
@@ -62,37 +62,40 @@ class RootFinder(Plugin):
 
     @virtual
     def follow(self, state: State, a: int, b: int, start: Time) -> None:
-        """Says whose path comes next: that of b from `start` on, less that of a unless NONE."""
+        """Sets the path to solve on: b's from `start` on, less a's unless that is NONE."""
 
     @virtual
     def follow_in_frame(
         self, state: State, disk: int, device: Device, start: Time, longest: float
     ) -> None:
-        """Likewise for the path of a disk less a device's offset. Shaking may go for a radian."""
+        """Sets the path to solve on: a disk's, less a device's offset.
+
+        `longest` may span at most one radian of shaking.
+        """
 
     @virtual
     def squeeze(self, direction: Vector, share: float) -> None:
-        """Does to the path that is followed what `squeezed` does to a vector."""
+        """Applies `squeezed` to every term of the path that is being followed."""
 
     @virtual
     def gap_closings(self, gap: Polynomial, direction: Vector, wanted: int) -> int:
-        """For a gap that is the path's projection on `direction`, with any line added."""
+        """Lists the closings of a gap: the path's projection on `direction`, plus any line."""
         raise NotImplementedError
 
     @virtual
     def gap_at(self, gap: Polynomial, direction: Vector, t: float) -> float:
-        """The value of such a gap."""
+        """Returns the value of such a gap at `t`."""
         raise NotImplementedError
 
     @virtual
     def circle_closings(self, path: Path, radius: float, side: float, wanted: int) -> int:
-        """For the path and a circle, or a sphere, about the origin."""
+        """Lists the closings of the path on a circle, or a sphere, about the origin."""
         raise NotImplementedError
 
 
 @inline
 def gap_closing(finder: RootFinder, gap: Polynomial, direction: Vector) -> float:
-    """The first closing, or infinity."""
+    """Returns the first closing, or infinity."""
     return finder.closings[0] if finder.gap_closings(gap, direction, 1) else INF
 
 

@@ -1,6 +1,6 @@
 """Evaluating a finder's gap and its derivatives, and finding the root of one that is monotonic.
 
-`order` is that of a derivative, and `degree` that of the gap itself.
+Throughout, `order` says which derivative is meant, and `degree` is the degree of the gap itself.
 """
 
 import numpy as np
@@ -14,7 +14,10 @@ from liberty.core.roots.finder import RootFinder
 
 @inline
 def square_path(finder: RootFinder, degree: int, radius: float, side: float) -> None:
-    """Makes the gap that of the finder's path, of this degree, to a circle. Term 0 is unused."""
+    """Sets the gap to that between the finder's path, of this degree, and a circle.
+
+    Term 0 of the gap is not used.
+    """
     terms = finder.path
     for power in range(2 * degree + 1):
         total = 0.0
@@ -60,7 +63,7 @@ def value_and_slope(finder: RootFinder, order: int, degree: int, t: float) -> tu
 def root_between(
     finder: RootFinder, order: int, degree: int, low: float, high: float, sign: float
 ) -> float:
-    """The root of a monotonic derivative that has `sign` at `low`, and the other at `high`."""
+    """Returns the root of a monotonic derivative that has `sign` at `low` but not at `high`."""
     value, slope = value_and_slope(finder, order, degree, low)
     curvature = horner(finder.derivatives[order + 1].terms, degree - order - 1, low)[1]
     step = min(abs(value / slope), np.sqrt(abs(2.0 * value / curvature)))
@@ -92,7 +95,7 @@ def root_between(
 
 @inline
 def first_sign(finder: RootFinder, order: int, degree: int) -> float:
-    """A derivative's sign just after 0."""
+    """Returns a derivative's sign just after 0."""
     for term in finder.derivatives[order].terms[: degree - order + 1]:
         if term != 0.0:
             return 1.0 if term > 0.0 else -1.0

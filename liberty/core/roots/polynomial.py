@@ -85,7 +85,7 @@ def _quadratic_sign_changes(quadratic: Record) -> int:
 
 @inline
 def _sign_changes(finder: RootFinder, order: int, degree: int, turns: int) -> int:
-    """Lists where a derivative changes sign, given the `turns` places where the next one does."""
+    """Lists where a derivative changes sign, given that the next one does so at `turns` places."""
     sign, low, count = first_sign(finder, order, degree), 0.0, 0
     for turn in range(turns + 1):
         high = finder.derivatives[order + 1].roots[turn] if turn < turns else INF

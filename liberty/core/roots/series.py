@@ -1,7 +1,8 @@
-"""The root finder for series segments, up to the end of the one that ends first.
+"""The root finder for series segments. It looks up to the end of the segment that ends first.
 
-Time is counted in shares of that span. On a stretch of it, the gap lies between its Bernstein
-coefficients, and turns no more often than they do. It is halved until they turn at most once.
+Time is counted in shares of that span. On any stretch of it, the gap lies between its Bernstein
+coefficients, and turns no more often than they do. A stretch is halved until they turn at most
+once.
 """
 
 from liberty.core.language import NONE, Table, Vector, inline, outline
@@ -20,7 +21,7 @@ from liberty.core.roots.shortcuts import CLEAR, closes_steadily, keeps_away
 NARROWEST = 2.0**-200
 # The row of the finder's `derivatives` that serves as scratch.
 BERNSTEIN = 3
-# Over a radian, the next term of a sine is below a rounding.
+# Over one radian, the terms of a sine beyond this order are below a rounding.
 SHAKE_ORDER = 18
 
 
@@ -123,7 +124,7 @@ def _add_curve(finder: RootFinder, state: State, disk: int, start: Time, sign: f
 
 @outline
 def plain_closings(finder: RootFinder, degree: int, wanted: int) -> int:
-    """Lists the closings from 0 to 1 of the gap whose terms the finder has."""
+    """Lists the closings from 0 to 1 of the gap whose terms are already in the finder."""
     terms, change = finder.derivatives[0].terms, 0.0
     for term in terms[1 : degree + 1]:
         change += min(term, 0.0)
@@ -135,7 +136,7 @@ def plain_closings(finder: RootFinder, degree: int, wanted: int) -> int:
 
 @outline
 def round_closings(finder: RootFinder, degree: int, radius: float, side: float, wanted: int) -> int:
-    """Likewise for the finder's path and a circle about the origin."""
+    """Lists the closings from 0 to 1 of the finder's path on a circle about the origin."""
     while degree > 0 and is_zero(finder.path[degree].term):
         degree -= 1
     square_path(finder, degree, radius, side)
@@ -145,7 +146,10 @@ def round_closings(finder: RootFinder, degree: int, radius: float, side: float, 
 
 @inline
 def _bernstein(terms: Table, degree: int, low: float, width: float, out: Table) -> float:
-    """The coefficients on a stretch, less the first. Returns the size of the terms there."""
+    """Writes the Bernstein coefficients on a stretch, each less the first one.
+
+    Returns the size of the terms on that stretch.
+    """
     for power in range(degree + 1):
         out[power] = terms[power]
     for done in range(degree if low > 0.0 else 0):
@@ -164,7 +168,7 @@ def _bernstein(terms: Table, degree: int, low: float, width: float, out: Table) 
 
 @inline
 def _outline_of(points: Table) -> tuple[float, float, int]:
-    """The lowest of some coefficients, their first step that is not 0, and how often they turn."""
+    """Returns the lowest coefficient, the first step that is not 0, and how often they turn."""
     lowest, first, last, turns = 0.0, 0.0, 0.0, 0
     for index in range(1, len(points)):
         lowest, step = min(lowest, points[index]), points[index] - points[index - 1]
@@ -176,7 +180,7 @@ def _outline_of(points: Table) -> tuple[float, float, int]:
 
 @inline
 def _closing_in(finder: RootFinder, degree: int, low: float, high: float) -> float:
-    """On a stretch on which the gap shrinks."""
+    """Returns the closing on a stretch on which the gap shrinks, or infinity."""
     if not value_and_slope(finder, 0, degree, high)[0] < 0.0:
         return INF
     if value_and_slope(finder, 0, degree, low)[0] <= 0.0:
@@ -188,7 +192,7 @@ def _closing_in(finder: RootFinder, degree: int, low: float, high: float) -> flo
 def _first_closing_in(
     finder: RootFinder, degree: int, low: float, high: float, first_step: float, turns: int
 ) -> float:
-    """On a stretch on which the gap turns at most once."""
+    """Returns the first closing on a stretch on which the gap turns at most once, or infinity."""
     ends_closed = value_and_slope(finder, 0, degree, high)[0] < 0.0
     starts_open = value_and_slope(finder, 0, degree, low)[0] > 0.0
     if turns == 0 or (starts_open and ends_closed):

@@ -1,4 +1,4 @@
-"""Quick answers for a series and the outside of a circle, where its path is nearly a line."""
+"""Quick answers for a series that is nearly a line, against the outside of a circle."""
 
 from liberty.core.language import inline
 from liberty.core.maths.clock import EPSILON
@@ -11,13 +11,16 @@ from liberty.core.roots.newton import value_and_slope
 # A gap is surely open if it stays above this share of its terms, which covers their rounding.
 CLEAR = 1e-13
 NEWTON_STEPS = 6
-# After a step of Newton's below this share of the time, the next would be below a rounding.
+# After a Newton step below this share of the time, the next would be below a rounding.
 LAST_STEP = 2.0**-30
 
 
 @inline
 def keeps_away(finder: RootFinder, radius: float) -> bool:
-    """Whether the path stays beyond the tangent that faces the line's nearest point."""
+    """Whether the path surely misses the circle.
+
+    It tests against the circle's tangent that faces the nearest point of the path's straight part.
+    """
     start, sweep = finder.path[0].term, finder.path[1].term
     closing = -dot(start, sweep)
     nearest = start + min(closing / dot(sweep, sweep), 1.0) * sweep if closing > 0.0 else start
@@ -25,14 +28,14 @@ def keeps_away(finder: RootFinder, radius: float) -> bool:
     for power in range(2, finder.problem.order + 1):
         change += min(dot(finder.path[power].term, nearest), 0.0)
     reach = radius * length(nearest)
-    if closing < 0.0 < change:  # as a pair does that has just met
+    if closing < 0.0 < change:  # this is so for a pair that has just met
         return height > (1.0 - TOUCHING) * reach
     return height + min(change, 0.0) > reach + CLEAR * abs(height)
 
 
 @inline
 def _shrinks_until(finder: RootFinder, share: float) -> bool:
-    """Whether the gap does, however the terms from t² on are turned."""
+    """Whether the gap shrinks all the way to `share`, whatever way the terms from t² on point."""
     start, sweep, stray, veer = finder.path[0].term, finder.path[1].term, 0.0, 0.0
     for power in range(finder.problem.order, 1, -1):
         size = norm1(finder.path[power].term)
@@ -44,7 +47,7 @@ def _shrinks_until(finder: RootFinder, share: float) -> bool:
 
 @inline
 def closes_steadily(finder: RootFinder, radius: float) -> bool:
-    """Follows Newton's method from the line's root. If True, that has given the first closing."""
+    """Runs Newton's method from the straight line's root. True if that gave the first closing."""
     share = straight_entry(finder.path[0].term, finder.path[1].term, radius)
     finder.problem.side, finder.problem.radius2 = OUTSIDE, radius * radius
     for _ in range(NEWTON_STEPS):
@@ -53,7 +56,7 @@ def closes_steadily(finder: RootFinder, radius: float) -> bool:
         gap, slope = value_and_slope(finder, 0, 2 * finder.problem.order, share)
         step = gap / slope
         share = finder.closings[0] = share - step
-        # The step leaves a gap of its square times the curvature, which a graze makes count.
+        # The step leaves a gap of its square times the curvature, which matters in a graze.
         left = step * step * dot(finder.path[1].term, finder.path[1].term)
         if abs(step) <= LAST_STEP * share and left <= EPSILON * radius * radius:
             return share < 1.0 and _shrinks_until(finder, share)

@@ -1,4 +1,4 @@
-"""No search at all: every disk is everyone's neighbour, for good."""
+"""No search at all: every disk is always every other's neighbour."""
 
 from liberty.core.language import Record, Table, one, record, rows
 from liberty.core.maths.clock import FOREVER, Time
@@ -10,7 +10,7 @@ EVERYONE_HEAD = record(count="i8")
 
 
 class AllPairs(Search):
-    everyone: Table = rows("i4")  # as neighbours, and then WIDTH more rows
+    everyone: Table = rows("i4")  # all disks as neighbours, and then WIDTH spare rows
     head: Record = one(EVERYONE_HEAD)
 
     def renew(self, disk: int, now: Time) -> bool:

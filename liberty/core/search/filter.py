@@ -1,4 +1,4 @@
-"""A quick, lenient test of which in a list of neighbours a disk may meet, four at a time."""
+"""A quick, lenient test of which neighbours in a list a disk may meet, four at a time."""
 
 from liberty.core.language import Table, Vector, inline
 from liberty.core.language.f64x4 import WIDTH, F64x4, Four, gather, matches
@@ -14,7 +14,7 @@ from liberty.core.model.state import State
 from liberty.core.model.tolerances import LENIENCE, lenient_radius
 from liberty.core.search.interface import Search, found_for, neighbour_of, split_neighbour
 
-# So many neighbours are tested into the bits of one integer.
+# The results for this many neighbours go into the bits of one integer.
 WORD = 60
 
 
@@ -25,7 +25,7 @@ def first_bits(count: int) -> int:
 
 @inline
 def four_neighbours(state: State, neighbours: Table, start: int) -> tuple[Four, Vector]:
-    """The disks of four neighbours, and the shifts of their images."""
+    """Returns the disks of four neighbours, and the shifts of their images."""
     a, b = split_neighbour(neighbours[start]), split_neighbour(neighbours[start + 1])
     c, d = split_neighbour(neighbours[start + 2]), split_neighbour(neighbours[start + 3])
     return (a[0], b[0], c[0], d[0]), gather(state.images, (a[1], b[1], c[1], d[1]), "shift")
@@ -35,7 +35,10 @@ def four_neighbours(state: State, neighbours: Table, start: int) -> tuple[Four, 
 def _curved_part(
     state: State, disks: Four, t: F64x4, own: Path, horizon: float
 ) -> tuple[Vector, Vector, F64x4]:
-    """What terms in t² to t⁵ add to their positions and velocities, and their bend from `own`."""
+    """Returns what the terms in t² to t⁵ add to four disks' positions and velocities.
+
+    The third result bounds how far their paths bend relative to `own`.
+    """
     c2 = gather(state.curves, disks, "c2")
     if state.settings.degree <= 2:
         return t * t * c2, 2.0 * t * c2, norm1(c2 - own.c2)
@@ -53,7 +56,7 @@ def _curved_part(
 def _test_four(
     state: State, disks: Four, shift: Vector, own: Path, radius: float, now: Time, horizon: float
 ) -> tuple[int, int]:
-    """The bits of those that may touch now, and of those that may by `horizon`."""
+    """Returns the bits of the disks that may touch now, and of those that may by `horizon`."""
     motions = state.motions
     high, low = gather(motions, disks, "start")
     t, velocity = (now[0] - high) + (now[1] - low), gather(motions, disks, "velocity")
@@ -70,7 +73,7 @@ def _test_four(
         speed2 = dot(velocity, velocity) - bend * (2.0 * reach + bend * horizon * horizon)
     else:
         speed2 = dot(velocity, velocity)
-    # The least of excess + 2·parting·t + speed2·t² is at the horizon, or on the way.
+    # The minimum of excess + 2·parting·t + speed2·t² is either at the horizon or on the way there.
     excess, parting, run = dot(apart, apart) - reach * reach, dot(apart, velocity), speed2 * horizon
     at_end = excess + horizon * (run + 2.0 * parting) <= 0.0
     is_deep = speed2 * excess <= parting * parting * (1.0 + 1e-12)
@@ -83,7 +86,10 @@ def filter_list(
     search: Search, side: int, disk: int, path: Path, neighbours: Table, size: int, skipped: int,
     roundoff: float, horizon: float, now: Time,
 ) -> bool:  # fmt: skip
-    """Does the rest of `Search.find` for a list of `size`, after which there is room to read on."""
+    """Does the rest of `Search.find` for a list of `size` neighbours.
+
+    It reads four at a time, so the table must have spare rows after the list.
+    """
     state, found, count, crowded = search.state, found_for(search, side), 0, 0
     radius = lenient_radius(state.settings, state.motions[disk], path.position, roundoff)
     if has_series(state):

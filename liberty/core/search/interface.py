@@ -33,8 +33,8 @@ from liberty.core.shapes.obstacles import Obstacles, pieces_near, shape_of
 CANDIDATES = record(
     padded=True,
     count="i8",
-    covered="f8",  # the time up to which all that the disk may meet are among them
-    stay="f8",  # the time until the search must place it anew
+    covered="f8",  # the list is complete up to this time from now
+    stay="f8",  # the time until the search must place the disk again
     tests="i8",  # the work that the search has done since this was last read, in pair tests
 )
 
@@ -42,7 +42,7 @@ CANDIDATES = record(
 MANY_BOUNDARIES = 12
 # The room that a search gives a disk is at least this many roundoffs of its coordinates.
 ROOM_IN_ROUNDOFFS = 1e4
-# Beyond about so many disks, not even the CPU's farther caches hold them.
+# Beyond about this many disks, not even the CPU's farther caches hold them.
 FAR_DISKS = 20_000
 
 
@@ -54,7 +54,10 @@ class Upcoming(NamedTuple):
 
 
 class Search(Plugin):
-    """A *neighbour* is one integer for a disk and one of its periodic images."""
+    """A neighbour search.
+
+    A *neighbour* is one integer for a disk and one of its periodic images.
+    """
 
     state: State
     obstacles: Obstacles
@@ -81,28 +84,31 @@ class Search(Plugin):
     def find(
         self, side: int, disk: int, skipped: int, roundoff: float, horizon: float, now: Time
     ) -> bool:
-        """Fills a side with those that the disk may meet first, within `horizon` and its stay.
+        """Lists on one side the disks that this one may meet first, within `horizon` and its stay.
 
-        Says whether any may be within `roundoff` now. The neighbour `skipped` is left out, unless
-        it is NONE. It must be called for each new segment.
+        Returns whether any may be within `roundoff` now. The neighbour `skipped` is left out,
+        unless it is NONE. This must be called for each new segment.
         """
         raise NotImplementedError
 
     @virtual
     def find_both(self, first: int, second: int, image: int, roundoff: float, now: Time) -> bool:
-        """As `find` on each side, with no horizon, for two disks that leave each other out."""
+        """Does `find` on both sides with no horizon, for two disks that leave each other out."""
         crowded = self.find(0, first, neighbour_of(second, image), roundoff, FOREVER, now)
         skipped = neighbour_of(first, opposite(image))
         return self.find(1, second, skipped, roundoff, FOREVER, now) | crowded
 
     @virtual
     def find_more(self, side: int, disk: int, horizon: float) -> int:
-        """Lists anew, with all that may be met up to `horizon`. Returns their number."""
+        """Lists again, with all disks that may be met up to `horizon`. Returns their number."""
         return 0
 
     @virtual
     def prefetch(self, upcoming: Upcoming) -> None:
-        """In a large scene, comes with each search: asks the CPU for what the next ones need."""
+        """Prefetches what the next searches need.
+
+        In a large scene it is called with each search.
+        """
 
 
 @inline
@@ -122,7 +128,7 @@ def found_for(search: Search, side: int) -> Table:
 
 @inline
 def neighbours_within(search: Search, disk: int, roundoff: float, now: Time) -> Table:
-    """All that may be within `roundoff` of a disk now, and perhaps others."""
+    """Returns all neighbours that may be within `roundoff` of a disk now, and perhaps others."""
     search.find(0, disk, NONE, roundoff, 0.0, now)
     return search.found[: search.candidates[0].count]
 
@@ -140,7 +146,7 @@ def _count_obstacles(obstacles: Obstacles, centre: Vector, reach: float, now: Ti
 
 @inline
 def count_boundaries(search: Search, centre: Vector, margin: float, reach: float, now: Time) -> int:
-    """The seams within `margin` of a point, and the pieces that are or may come within `reach`."""
+    """Counts the seams within `margin` of a point, and the pieces that may come within `reach`."""
     period, nears_seam = search.state.settings.period, False
     for axis in range(len(period)):
         is_near = (centre[axis] < margin) | (centre[axis] + margin > period[axis])
@@ -153,14 +159,14 @@ def count_boundaries(search: Search, centre: Vector, margin: float, reach: float
 
 @inline
 def prefetch_series(state: State, disk: int) -> None:
-    """The terms that a disk in a gas usually has."""
+    """Prefetches as many terms of a series as a disk in a gas usually has."""
     for line in range(4):
         prefetch(state.series, disk, line)
 
 
 @inline
 def prefetch_disks(search: Search, upcoming: Upcoming, places: Table) -> None:
-    """Asks for the rows of the later ones, in `places` too."""
+    """Prefetches the rows of the `later` disks, including their rows in `places`."""
     state = search.state
     for disk in upcoming.later:
         prefetch(search.queue.pending, disk, 0)
@@ -172,4 +178,4 @@ def prefetch_disks(search: Search, upcoming: Upcoming, places: Table) -> None:
             prefetch_series(state, disk)
             prefetch(state.bodies, disk, 0)
             prefetch(state.target_ranges, disk, 0)
-            prefetch(state.field_targets, disk, 0)  # its own row, if all are in one field
+            prefetch(state.field_targets, disk, 0)  # this is its row if all disks are in one field

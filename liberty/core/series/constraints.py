@@ -1,9 +1,9 @@
 """Term k of the forces in rods, ropes and contacts.
 
-Each keeps the relative velocity u of its ends across its normal N, so every term of N·u is 0. In
-term k + 1 only N₀·uₖ₊₁ is unknown, and that is the aim for term k of the accelerations. Friction
-that sticks does the same for its slip. Friction that slips is its coefficient times the normal
-force, along the slip.
+Each keeps the relative velocity u of its ends perpendicular to its normal N, so every term of N·u
+is 0. In term k + 1 only N₀·uₖ₊₁ is unknown, and that gives the aim for term k of the accelerations.
+Friction that sticks does the same for its slip. Friction that slips is its coefficient times the
+normal force, along the slip.
 """
 
 from liberty.core.language import NONE, Record, inline, outline
@@ -14,7 +14,7 @@ from liberty.core.maths.geometry import dot, length, norm1, separation_from, squ
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, members_in
 from liberty.core.series.recurrences import scaled, square_root, squared
 
-# A constraint is met within so many roundings.
+# A constraint counts as met within this many roundings.
 MET = 64.0
 
 
@@ -39,7 +39,7 @@ def measure(island: SeriesIsland, bond: Record) -> tuple[float, float]:
 
 @inline
 def worst_stretch(island: SeriesIsland) -> float:
-    """Aims each taut constraint at its reach. Gives the worst miss, in roundings."""
+    """Aims each taut constraint at its reach, and returns the worst miss, in roundings."""
     worst = 0.0
     for bond in bonds_in(island):
         if bond.is_taut:
@@ -50,7 +50,10 @@ def worst_stretch(island: SeriesIsland) -> float:
 
 @inline
 def _next_normal(bond: Record, k: int) -> None:
-    """Term k, from 1 on. On an ellipse, `apart` becomes the normal before it is a unit vector."""
+    """Computes term k of the normal, for k from 1 on.
+
+    On an ellipse, `apart` is overwritten with the normal before it is scaled to unit length.
+    """
     normal = bond.curvature * bond.apart[k].term
     if bond.squeeze != 1.0:
         normal = bond.apart[k].term = squeezed(normal, bond.axis, bond.squeeze)
@@ -63,7 +66,7 @@ def _next_normal(bond: Record, k: int) -> None:
 
 @inline
 def _slip_from_turning(a: Record, b: Record, bond: Record, friction: Record, k: int) -> Axial:
-    """The part of term k of the slip that the normal's change gives."""
+    """Returns the part of term k of the slip that comes from the normal's turning."""
     slip = no_spin(bond.normal)
     for j in range(k):
         normal, passing = bond.normals[k - j].term, a.velocities[j].term - b.velocities[j].term
@@ -88,7 +91,11 @@ def _next_slip(a: Record, b: Record, bond: Record, friction: Record, k: int) -> 
 
 @inline
 def _next_heading(friction: Record, k: int) -> None:
-    """From a slip of 0, the direction has no series. So it is kept, and `steps` checks that."""
+    """Computes term k of the slip's speed and direction.
+
+    If the slip starts from 0, its direction has no series. It is then held constant, and `steps`
+    checks for how long that is right.
+    """
     slips, speeds, heading = friction.slips, friction.speeds, friction.slips[k].term
     if k == 0 or not friction.is_turning:
         speeds[k] = product(heading, friction.heading)
@@ -105,7 +112,10 @@ def _next_heading(friction: Record, k: int) -> None:
 
 @inline
 def _known_friction(bond: Record, friction: Record, k: int) -> Axial:
-    """The part of term k that earlier terms give. Stuck, that keeps it across the normal."""
+    """Returns the part of term k of the friction that earlier terms determine.
+
+    For friction that sticks, this part keeps it perpendicular to the normal.
+    """
     known, twist = no_spin(bond.normal), 0.0
     for j in range(k):
         if friction.is_stuck:
@@ -133,7 +143,7 @@ def _aim_friction(island: SeriesIsland, bond: Record, friction: Record, k: int) 
 
 @outline
 def aim_constraints(island: SeriesIsland, k: int) -> None:
-    """Readies the solve for term k. It comes after all other forces."""
+    """Readies the solve for term k. Call it after all other forces have been added."""
     for member in members_in(island):
         member.free, member.free_spin = member.pulls[k].term, no_spin(member.free)
         if member.is_rubbed and k < len(member.torques):
@@ -158,7 +168,7 @@ def aim_constraints(island: SeriesIsland, k: int) -> None:
 
 @outline
 def keep_reactions(island: SeriesIsland, k: int) -> None:
-    """Takes the forces from that solve. The bodies have the accelerations."""
+    """Stores the forces from the solve for term k. The accelerations are left in the bodies."""
     for bond in bonds_in(island):
         bond.tensions[k] = bond.pull if bond.is_taut else bond.tensions[k]
         for friction in frictions_at(island, bond):

@@ -1,6 +1,6 @@
-"""What ends a series before its time: a stop or a start, a break, or a change of state.
+"""What ends a series early: a stop or a start, a break, or a change of state.
 
-Each function returns the share of the step at which that happens, or infinity.
+Each function returns the share of the step at which its event happens, or infinity.
 """
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
@@ -27,7 +27,7 @@ from liberty.core.series.recurrences import size_within
 from liberty.core.series.table import CURVING, ON_RAIL, STUCK, SURELY_GOES
 
 # A rope, a contact or its friction lets go once it is beyond its limit by this share of its loads.
-# That changes velocities by the square of it, and leaves no doubt which way it goes.
+# The delay changes velocities only by the square of this, and leaves no doubt about the new state.
 SURELY = 2.0**-27
 
 
@@ -35,7 +35,7 @@ SURELY = 2.0**-27
 def _closing(
     finder: RootFinder, terms: Table, last: int, step: float, sign: float, first: float
 ) -> float:
-    """Of `first` plus `sign` times the terms from 1 to `last`."""
+    """Finds when `first`, plus `sign` times the terms from 1 to `last`, closes."""
     gap, scale = finder.derivatives[0].terms, sign
     gap[0] = first
     for power in range(1, last + 1):
@@ -46,7 +46,7 @@ def _closing(
 
 @outline
 def _exit(finder: RootFinder, vectors: Table, last: int, step: float, radius: float) -> float:
-    """Of a series of vectors from a circle about 0."""
+    """Finds when a series of vectors leaves a circle about 0."""
     scale = 1.0
     for power in range(last + 1):
         finder.path[power].term, scale = vectors[power].term * scale, scale * step
@@ -70,7 +70,7 @@ def _uses_speed(program: Table) -> bool:
 def _first_stop(
     state: State, island: SeriesIsland, finder: RootFinder, member: Record, step: float
 ) -> float:
-    """Of the speeds in a member's drags and formulas."""
+    """Finds when a speed in a member's drags or formulas first reaches 0."""
     scratch, first = island.scratch[member.scratch :], INF
     for target in field_targets_of(state, member.disk):
         field = state.fields[target.field]
@@ -108,7 +108,10 @@ def _break(
 
 @inline
 def slip_to_lose(island: SeriesIsland, friction: Record) -> float:
-    """One that starts from 0 must turn back by more than rounding."""
+    """Returns how much a slip must fall to have stopped.
+
+    A slip that starts from 0 must turn back by more than rounding.
+    """
     speed = friction.speeds[0]
     return max(speed, 0.0) + 0.25 * CLEARLY * island.head.pace if friction.may_stick else speed
 
@@ -117,7 +120,7 @@ def slip_to_lose(island: SeriesIsland, friction: Record) -> float:
 def _slipping(
     head: Record, finder: RootFinder, bond: Record, friction: Record, margin: float, step: float
 ) -> float:
-    """Of friction that sticks: where its square passes that of Coulomb's limit."""
+    """Finds when stuck friction starts to slip: its square passes that of Coulomb's limit."""
     last, forces, tensions = head.order - 2, friction.forces, bond.tensions
     first = max(-tensions[0], size_of(forces[0].term) / friction.coefficient) + margin
     for k in range(last + 1):
@@ -131,7 +134,7 @@ def _slipping(
 
 @outline
 def _letting_go(island: SeriesIsland, finder: RootFinder, bond: Record, step: float) -> float:
-    """Of a taut rope or a contact; or a change in its friction."""
+    """Finds when a taut rope or a contact lets go, or its friction changes state."""
     a, b, last = island.members[bond.a], island.members[bond.b], island.head.order - 2
     margin = SURELY * ((a.strain + b.strain) / inverse_masses(island, bond) + abs(bond.tensions[0]))
     margin += SURELY * size_within(bond.tensions, 1, last, min(step, _pace_step(island.head)))
@@ -148,7 +151,10 @@ def _letting_go(island: SeriesIsland, finder: RootFinder, bond: Record, step: fl
 
 @inline
 def _pace_step(head: Record) -> float:
-    """In which the island's pace covers its length. A step may be far longer, if little changes."""
+    """Returns the step in which the island's pace covers its length.
+
+    The real step may be far longer, if little changes.
+    """
     return head.length / head.pace / head.unit
 
 
@@ -156,7 +162,7 @@ def _pace_step(head: Record) -> float:
 def _opening(
     state: State, island: SeriesIsland, finder: RootFinder, bond: Record, step: float
 ) -> float:
-    """Where any comparison in the condition of a contact's piece clearly changes its answer."""
+    """Finds when a comparison in the condition of a contact's piece clearly changes its answer."""
     head, scratch, first = island.head, island.scratch[bond.scratch :], INF
     for operation in condition_at(state, bond):
         if operation.code < BELOW:
@@ -179,7 +185,10 @@ def _opening(
 def _snap(
     island: SeriesIsland, finder: RootFinder, constraint: Record, bond: Record, step: float
 ) -> float:
-    """A rope that has just gone slack gets a tolerance, or rounding would snap it at once."""
+    """Finds when a slack rope snaps taut.
+
+    A rope that has just gone slack gets a tolerance, or rounding would snap it at once.
+    """
     a, b, order = island.members[bond.a], island.members[bond.b], island.head.order
     bond.apart[order].term = b.positions[order].term - a.positions[order].term
     share = _exit(finder, bond.apart, order, step, constraint.held)
@@ -192,7 +201,7 @@ def _snap(
 
 @outline
 def first_ending(state: State, island: SeriesIsland, finder: RootFinder, step: float) -> float:
-    """Also sets each bond's `ending`."""
+    """Finds the first ending of any kind, and sets each bond's `ending`."""
     head, first = island.head, INF
     for member in members_in(island):
         if head.has_fields and member.inverse_mass > 0.0:

@@ -1,4 +1,4 @@
-"""Computing an island's series in turn: term k of the pulls gives term k + 2 of the paths."""
+"""Computing an island's series term by term: term k of the pulls gives term k + 2 of the paths."""
 
 from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.language.vectors import zero
@@ -39,7 +39,7 @@ def _load_applied(state: State, head: Record, member: Record, time: Time) -> Non
 
 @inline
 def _shaking(member: Record, unit: float, k: int) -> Vector:
-    """Term k of a piece's acceleration."""
+    """Returns term k of a shaken piece's acceleration."""
     phase = member.frequency * unit
     if k < 2:
         return member.applied[k].term * (phase if k else 1.0)
@@ -48,7 +48,10 @@ def _shaking(member: Record, unit: float, k: int) -> Vector:
 
 @outline
 def add_forces(state: State, island: SeriesIsland, k: int) -> None:
-    """Term k of all but constraints and tables. The velocities must be known up to that term."""
+    """Adds term k of all forces except those of constraints and tables.
+
+    The velocities must be known up to that term.
+    """
     head = island.head
     share = head.unit / (k + 1)
     for member in members_in(island):
@@ -71,7 +74,7 @@ def add_forces(state: State, island: SeriesIsland, k: int) -> None:
 
 @inline
 def first_forces(state: State, island: SeriesIsland, time: Time) -> None:
-    """Term 0 of those, from the first terms of the positions and velocities."""
+    """Computes term 0 of those forces, from the first terms of the positions and velocities."""
     island.head.time = time[0]
     for member in members_in(island):
         if member.inverse_mass > 0.0:
@@ -88,7 +91,7 @@ def add_tables(island: SeriesIsland, k: int) -> None:
 
 @inline
 def _integrate_constrained(island: SeriesIsland, row: int, k: int) -> float:
-    """Returns the size of its accelerations."""
+    """Integrates a member's constrained accelerations, and returns their size."""
     member, body, share = island.members[row], island.bodies[row], island.head.unit / (k + 1)
     member.velocities[k + 1].term = body.velocity * share
     if island.head.frictions:
@@ -108,7 +111,7 @@ def integrate(island: SeriesIsland, k: int) -> None:
         else:
             member.velocities[k + 1].term = acceleration_of(member, k) * share
         member.positions[k + 2].term = member.velocities[k + 1].term * next_share
-        largest = largest if size <= largest else size  # which keeps a NaN
+        largest = largest if size <= largest else size  # unlike max, this keeps a NaN
         if not largest < INF:
             break
     head.order, head.sizes[k + 2] = k + 2, largest * share * next_share
@@ -116,7 +119,10 @@ def integrate(island: SeriesIsland, k: int) -> None:
 
 @inline
 def travel_in(head: Record, step: float) -> float:
-    """Roughly how far the members go in a step. It is never 0, so that a late force is not lost."""
+    """Returns roughly how far the members go in a step.
+
+    It is never 0, so that a force which sets in late is not lost.
+    """
     sizes, least = head.sizes, EPSILON * head.length
     return max(step * max(sizes[1], step * max(sizes[2], step * sizes[3])), least)
 
@@ -131,9 +137,9 @@ def is_converged(head: Record, step: float) -> bool:
 
 @outline
 def expand(state: State, island: SeriesIsland, is_brief: bool) -> bool:
-    """Goes on from the first pulls. If `is_brief`, it stops at the order that suffices for a unit.
+    """Computes the terms after the first pulls. Returns False if a term has overflowed.
 
-    False if a term has overflowed.
+    If `is_brief`, it stops at the order that is enough for one unit of time.
     """
     head = island.head
     head.sizes[1] = 0.0

@@ -30,7 +30,7 @@ def program_of(state: State, field: Record) -> Table:
 
 @inline
 def blame(head: Record, disk: int, field: int, strength: float, is_regular: bool) -> None:
-    """Keeps the pull that is singular, or else the strongest, for the words of a stall."""
+    """Records the pull that is singular, or else the strongest, for the message of a stall."""
     is_singular = not (is_regular and strength < INF)
     if (is_singular or strength >= head.strongest) and not head.is_singular:
         head.strongest, head.disk, head.field, head.is_singular = strength, disk, field, is_singular
@@ -81,14 +81,14 @@ def add_own_fields(state: State, island: SeriesIsland, member: Record, k: int) -
 
 @inline
 def condition_at(state: State, bond: Record) -> Table:
-    """For passing through a contact's piece."""
+    """Returns the condition for passing through a contact's piece."""
     device = state.pieces[bond.piece].device if bond.piece != NONE else NONE
     return condition_of(state, state.devices[device]) if device != NONE else state.conditions[:0]
 
 
 @outline
 def add_conditions(state: State, island: SeriesIsland, k: int) -> None:
-    """Their terms give no force, but tell when a selective piece may open."""
+    """Computes term k of the conditions. They give no force, but tell when a piece may open."""
     for bond in bonds_in(island):
         program, member = condition_at(state, bond), island.members[bond.a]
         if len(program) and k == 0:
@@ -110,7 +110,11 @@ def _first_attraction(head: Record, pair: Record, a: Record, b: Record) -> Vecto
 
 @inline
 def _next_attraction(pair: Record, a: Table, b: Table, k: int) -> Vector:
-    """There are too many pairs to keep the terms of the line between each two."""
+    """Returns term k of an attraction.
+
+    There are too many pairs to store the terms of the line between each two, so those are
+    recomputed.
+    """
     cubes, middle = pair.inverse_cubes, b[k >> 1].term - a[k >> 1].term
     half, pull, cube = zero(middle) if k & 1 else 0.5 * middle * middle, zero(middle), 0.0
     for j in range((k + 1) >> 1):
@@ -140,7 +144,7 @@ def add_attractions(island: SeriesIsland, k: int) -> None:
 def own_pull(
     state: State, island: SeriesIsland, disk: int, position: Vector, velocity: Vector, time: float
 ) -> Vector:
-    """A disk's acceleration from drags, attractors and formulas, were it there at that time."""
+    """Returns the acceleration from drags, attractors and formulas of a disk in this state."""
     clear_island(state, island)
     own = add_disk(state, island, disk)
     own.position, own.velocity, island.head.time = position, velocity, time

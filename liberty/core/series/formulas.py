@@ -15,7 +15,7 @@ from liberty.core.series.recurrences import (
     square_root,
 )
 
-# An operand that is within this share of what it was worked out from is lost in their rounding.
+# An operand that is below this share of the values it was computed from is lost in their rounding.
 LOST = 2.0**-36
 # A larger value leaves no room for the terms of its series.
 HUGE = 2.0**960
@@ -23,7 +23,7 @@ HUGE = 2.0**960
 
 @inline
 def is_singular_at_0(operation: Record) -> bool:
-    """Whether it has no series where `critical_operand` is 0."""
+    """Whether an operation has no series where its `critical_operand` is 0."""
     return forces.DIVIDE <= operation.code <= forces.LOG
 
 
@@ -51,7 +51,10 @@ def _input(state: State, operation: Record, member: Record, speeds: Table, time:
 
 @outline
 def first_terms(state: State, program: Table, scratch: Table, member: Record, time: float) -> bool:
-    """The values, each with its `roundoff` in roundings. False if one is as good as singular."""
+    """Computes each operation's value and its `roundoff`, in roundings.
+
+    Returns False if an operation is singular to within that roundoff.
+    """
     is_regular = True
     for index in range(len(program)):
         operation, own = program[index], scratch[index]

@@ -1,6 +1,7 @@
 """Filling the scratch tables with an island's disks, fields, bonds and contacts.
 
-Beyond a table's end its last row is spoilt and the count goes on, so that all needs are known.
+When a table is full, its last row is overwritten and the count goes on. So the caller learns every
+size that is needed.
 """
 
 from liberty.core.constraining import roughness_of
@@ -72,7 +73,10 @@ def add_disk(state: State, island: SeriesIsland, disk: int) -> Record:
 
 @inline
 def _member_for(world: World, island: SeriesIsland, disk: int) -> int:
-    """A movable disk has its row already. A fixed one gets one when it first comes up."""
+    """Returns a disk's row.
+
+    A movable disk has one already, and a fixed one gets it on first use.
+    """
     places = world.island.places
     row = int(places[disk])
     is_known = row < len(members_in(island)) and island.members[row].disk == disk
@@ -91,7 +95,7 @@ def _add_pair(island: SeriesIsland, a: int, b: int, field: int, on_a: float, on_
 
 @outline
 def add_fields(state: State, island: SeriesIsland, row: int, disk: int) -> None:
-    """Takes in those that act on a member by itself."""
+    """Adds the fields that act on a member by itself, which is all but attraction."""
     head, member = island.head, island.members[row]
     member.scratch = head.scratch
     for target in field_targets_of(state, disk):
@@ -126,7 +130,10 @@ def _add_attractions(world: World, island: SeriesIsland, row: int, disk: int) ->
 def _add_edges(
     state: State, island: SeriesIsland, bond: Record, piece: Record, patch: Patch
 ) -> None:
-    """A segment ends just beyond each, where the next patch is surely the nearest."""
+    """Adds a patch's edges.
+
+    A segment ends just beyond one, where the next patch is surely nearest.
+    """
     roundoff = roundoff_at(state.settings, island.members[bond.a].position) + piece_roundoff(piece)
     for inward, room in (patch.first, patch.second):
         if room < INF:
@@ -163,7 +170,7 @@ def _add_device(world: World, island: SeriesIsland, bond: Record, member: Record
 
 @outline
 def _add_piece(world: World, island: SeriesIsland, bond: Record, constraint: Record) -> bool:
-    """False if a series cannot follow it: a free piston, or the tip of a belt."""
+    """Adds a contact's piece. False if series cannot follow it: a free piston, or a belt's tip."""
     state, obstacles, disk = world.state, world.obstacles, island.members[bond.a]
     bond.piece = acting_piece(state, obstacles, constraint.a, disk.position, constraint.piece)
     piece, bond.b = obstacles.pieces[bond.piece], island.head.members
@@ -171,7 +178,7 @@ def _add_piece(world: World, island: SeriesIsland, bond: Record, constraint: Rec
     bond.first_line, bond.first_normal, bond.first_gap = -disk.position, apart.normal, apart.gap
     bond.first_curvature, bond.axis, bond.squeeze = patch.curvature, patch.axis, patch.squeeze
     _add_edges(state, island, bond, piece, patch)
-    for belt in obstacles.belts:  # it may come onto one that is flush
+    for belt in obstacles.belts:  # the disk may move onto a belt that is flush
         if piece.device == NONE:
             other = obstacles.pieces[belt]
             _add_edges(state, island, bond, other, _patch_at(world, disk, other)[1])
@@ -242,7 +249,7 @@ def _is_short(island: SeriesIsland) -> bool:
 
 @outline
 def gather_island(world: World, island: SeriesIsland) -> int:
-    """Takes in the one just found. UNFIT if it is too large, or cannot be followed."""
+    """Loads the island just found. Returns UNFIT if it is too large, or cannot be followed."""
     state, found, head, is_fit = world.state, world.island.head, island.head, True
     clear_island(state, island)
     settings = state.settings

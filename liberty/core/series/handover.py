@@ -59,7 +59,11 @@ class TaylorSolver(SeriesSolver):
 
 @inline
 def _after_impact(world: World, island: SeriesIsland) -> int:
-    """An island that gets no series here is left to the event at the end of its empty segment."""
+    """Gives new series to the disks of the last impact, and settles its contacts.
+
+    An island that gets no series here keeps a segment of length 0, and is dealt with when that
+    ends.
+    """
     state, impact_island, loop = world.state, world.impact_island, world.loop
     members, contacts = members_of(impact_island), contact_points_of(impact_island)
     if loop.task == SETTLE:
@@ -80,7 +84,11 @@ def _after_impact(world: World, island: SeriesIsland) -> int:
 
 @inline
 def _reaction(world: World, island: SeriesIsland, row: int) -> tuple[float, Vector]:
-    """At the very end of a series, where states are about to change, it is that of the start."""
+    """Returns a contact's normal force and friction now.
+
+    At the very end of a series, where states are about to change, it returns the force at the start
+    instead.
+    """
     state, constraint = world.state, world.state.constraints[row]
     find_island(
         state, world.island, constraint.a if is_movable(state, constraint.a) else constraint.b

@@ -1,6 +1,6 @@
 """The scratch tables in which an island's series are worked out.
 
-They are by powers of t / unit. Velocities and accelerations keep the scene's own units.
+The series are in powers of t / unit. Velocities and accelerations keep the scene's own units.
 """
 
 from liberty.core.constraints.bodies import BODY_FIELDS, EQUATION, SOLVER_BODY
@@ -30,7 +30,7 @@ MOST_BONDED, MOST_BONDS, MOST_CONTACTS = 128, 640, 16
 NUMBERS = f"{ORDER + 1}f8"
 VECTORS, AXIALS = several(TERM, ORDER + 1), several(AXIAL_TERM, ORDER + 1)
 
-# A disk of an island. A fixed disk, a piece or an attractor is one too, of inverse mass 0.
+# A disk of an island. A fixed disk, a piece or an attractor is a member too, of inverse mass 0.
 SERIES_MEMBER = record(
     disk="i8",  # or NONE
     position=VECTOR,  # at the start
@@ -38,33 +38,33 @@ SERIES_MEMBER = record(
     radius="f8",
     positions=VECTORS,
     velocities=VECTORS,
-    pulls=VECTORS,  # its acceleration, but for constraints and what a table holds back
+    pulls=VECTORS,  # its acceleration, without constraints and what a table holds back
     applied=several(TERM, 4),  # the part of that from gravity and its own force, or from shaking
     frequency="f8",  # of that shaking, or 0
-    first_pull=VECTOR,  # what the series gives at its two ends
+    first_pull=VECTOR,  # the pulls that the series gives at its two ends
     last_pull=VECTOR,
     strain="f8",  # the sum of the sizes of the parts of its acceleration
     noise="f8",  # how far the rounding in formulas may have moved that
-    scratch="i8",  # its first row there
-    free=VECTOR,  # what the constraints are to act on
+    scratch="i8",  # its first row in the scratch table
+    free=VECTOR,  # the motion that the constraints are to act on
     free_spin=AXIAL,
     first_equation="i8",
-    stiffness="f8",  # the sums over its springs, each over its mass
+    stiffness="f8",  # this and `damping` are sums over its springs, divided by its mass
     damping="f8",
     deceleration="f8",  # from tables
     table_state="i8",
     heading=VECTOR,
     is_rubbed="?",  # whether friction turns it
-    torques=several(AXIAL_TERM, 4),  # over its inertia. These two only if it is rubbed.
+    torques=several(AXIAL_TERM, 4),  # over its inertia; this and `spins` only if it is rubbed
     spins=AXIALS,
-    speeds=NUMBERS,  # these two only on a table
+    speeds=NUMBERS,  # this and `headings` only on a table
     headings=VECTORS,
 )
 
 # A bond or a lasting contact.
 SERIES_BOND = record(
     constraint="i8",
-    a="i8",  # members
+    a="i8",  # a and b are rows of `members`
     b="i8",
     shift=VECTOR,
     apart=VECTORS,  # from a to b
@@ -78,20 +78,20 @@ SERIES_BOND = record(
     eased=NUMBERS,
     squares=NUMBERS,  # for a torque: of the distance, and the torque over that
     leverages=NUMBERS,
-    normal=VECTOR,  # the rest is for constraints: rods, ropes and contacts
+    normal=VECTOR,  # from here on, the fields are for rods, ropes and contacts
     normals=VECTORS,
     curvature="f8",
     reach="f8",  # the distance that it keeps; on a piece, the gap
     side="f8",  # the sign that its tension must have, or 0
-    is_tight="?",  # at that distance, so that it may carry something
-    is_taut="?",  # carrying it
+    is_tight="?",  # whether it is at that distance, so that it may carry a load
+    is_taut="?",  # whether it does carry a load
     aim="f8",
     pull="f8",
-    jolt="f8",  # the impulse with which it has pulled its ends onto itself
+    jolt="f8",  # the impulse with which it has projected its ends' velocities
     equation="i8",
     first_friction="i8",
     frictions="i8",
-    piece="i8",  # or NONE. The rest says how that was at the start.
+    piece="i8",  # or NONE; the fields below describe the piece at the start
     first_line=VECTOR,
     first_normal=VECTOR,
     first_gap="f8",
@@ -107,7 +107,7 @@ SERIES_FRICTION = record(
     coefficient="f8",
     is_stuck="?",
     may_stick="?",  # whether it has no slip now
-    is_turning="?",  # whether it slips in a direction that follows its slip's
+    is_turning="?",  # whether its direction turns with the slip
     heading=AXIAL,  # that direction at the start
     compliance="f8",  # across the heading while that is being solved for, and else infinite
     aim=AXIAL,
@@ -120,7 +120,7 @@ SERIES_FRICTION = record(
     twists=NUMBERS,  # of the rims about the normal
 )
 
-# A border of the patch that a member is on, which moves with another member.
+# A border of the patch that a member is on. It moves with the member `frame`.
 EDGE = record(member="i8", frame="i8", inward=VECTOR, room="f8")
 
 # b draws a toward itself by on_a / d², and a draws b by on_b / d².
@@ -128,12 +128,12 @@ ATTRACTING_PAIR = record(
     a="i4", b="i4", field="i8", on_a="f8", on_b="f8", squares=NUMBERS, inverse_cubes=NUMBERS
 )
 
-# The series of one operation of a formula, or of a speed. In a step, its critical operand may move
-# by `room` from where it was `first`.
+# The series of one operation of a formula, or of a speed. In one step, the operation's critical
+# operand may move by up to `room` from its value `first`.
 SCRATCH = record(terms=NUMBERS, roundoff="f8", first="f8", room="f8")
 
-# A row of the matrix of the equations has entries from column `first` to the diagonal. Each has
-# beside it the entry that mirrors it.
+# A row of the equations' matrix has entries from column `first` to the diagonal. Each entry is
+# stored beside its mirror image in the upper triangle.
 MATRIX_ROW = record(first="i8", start="i8", softness="f8")
 MATRIX_ENTRY = record(lower="f8", upper="f8")
 
@@ -146,19 +146,19 @@ SERIES_HEAD = record(
     matrix="i8",
     frictions="i8",
     equations="i8",
-    rigid="i8",  # constraints
+    rigid="i8",  # how many rods, ropes and contacts it has
     may_chatter="?",  # whether one of them can let go, or is in a field that a stop can change
     is_redundant="?",
     is_factored="?",
-    is_projected="?",  # whether the velocities have been put on the constraints
-    has_fields="?",  # but for attraction
+    is_projected="?",  # whether the velocities have been projected onto the constraints
+    has_fields="?",  # not counting attraction
     has_table="?",
     has_conditions="?",
     is_anchored="?",  # whether it has a member that is fixed
-    is_stirred="?",  # whether that moves, or a force varies
+    is_stirred="?",  # whether such a member moves, or a force varies
     is_varying="?",  # whether it has a formula, shaking, or a force or torque that varies
     length="f8",  # its smallest size
-    pace="f8",  # a speed that is usual for it, by which rounding is judged
+    pace="f8",  # a typical speed of the island, by which rounding is judged
     stiff_below="f8",  # its springs are rigid in an impact that is slower than this
     time="f8",
     unit="f8",
@@ -167,7 +167,7 @@ SERIES_HEAD = record(
     terms=NUMBERS,  # scratch
     is_cut="?",  # whether an ending has cut the step short
     is_singular="?",
-    strongest="f8",  # the largest pull of a field, with whom to blame for a singularity
+    strongest="f8",  # the largest pull of a field; its disk and field are blamed for a singularity
     disk="i8",
     field="i8",
 )
@@ -192,7 +192,10 @@ GROWING_TABLES = ("members", "bonds", "pairs", "scratch", "edges", "matrix")
 
 
 def new_series_island(state: State, sizes: dict[str, int]) -> SeriesIsland:
-    """With so many rows in the `GROWING_TABLES`, or else enough for one disk in all the fields."""
+    """Makes an island with these sizes of the `GROWING_TABLES`.
+
+    A table with no size given gets enough rows for one disk in all the fields.
+    """
     least = dict.fromkeys(GROWING_TABLES, len(state.fields) + 2)
     sizes = least | {"scratch": len(state.operations) + len(state.fields) + 1} | sizes
     frictions = 2 * min(sizes["bonds"], MOST_CONTACTS)
@@ -236,7 +239,10 @@ def add_pull(member: Record, k: int, pull: Vector) -> None:
 
 @inline
 def scratch_rows(field: Record) -> int:
-    """How many a field takes for each disk. A formula's last is for the speed."""
+    """Returns how many scratch rows a field takes for each disk.
+
+    A formula's last is for the speed.
+    """
     if field.kind == FORMULA:
         return field.count + 1
     return int(field.kind == DRAG and field.quadratic > 0.0)

@@ -1,5 +1,6 @@
-"""Readying an island for its series: on its constraints, in the right states, with its first pulls.
+"""Readying an island for its series.
 
+It is projected onto its constraints, their states are found, and its first pulls are computed.
 Nothing here changes the run's state.
 """
 
@@ -40,15 +41,15 @@ from liberty.core.series.table import CURVING, NO_TABLE, choose_table_state
 
 # A velocity that has fallen to this share of the terms of its series has stopped.
 STOPPED = 2.0**-48
-# So has one that a table would stop within this share of the time, which the clock could not tell.
+# So has one that a table would stop within this share of the time, too soon for the clock to tell.
 AT_ONCE = 2.0**-70
-# Rods that are off by more roundings than this are not put right at once, but pulled in by ticks.
+# Rods that are off by more roundings than this are not corrected at once, but pulled in by ticks.
 FAR_OFF = 2.0**16
 # A contact that opens or closes at this share of the island's pace has been disturbed.
 DISTURBED = 2.0**-36
 # A body is too stiff if its springs' number × their fastest rate × its pace is above this.
 STIFFEST = 1024.0
-# Rods lock if one carries this many times what the whole body's motion and forces account for.
+# Rods are locked if one carries this many times what the body's motion and forces account for.
 LOCKED = 1024.0
 
 
@@ -75,7 +76,11 @@ def _start_terms(island: SeriesIsland) -> None:
 
 @inline
 def find_pace(state: State, island: SeriesIsland) -> None:
-    """A disk that has just stopped still has the rounding of the speed that it had."""
+    """Sets the island's `pace`.
+
+    The speed at the start of the old segment counts too, since a disk that has just stopped still
+    carries the rounding of that speed.
+    """
     head = island.head
     _start_terms(island)
     first_forces(state, island, state.clock.now)
@@ -97,7 +102,10 @@ def _is_still_touching(island: SeriesIsland, bond: Record, constraint: Record) -
 
 @inline
 def _find_tight(state: State, island: SeriesIsland) -> None:
-    """A contact that has come deeper than it was is held at its new depth."""
+    """Marks the constraints that are tight.
+
+    A contact that has sunk deeper is held at its new depth.
+    """
     for bond in bonds_in(island):
         constraint = state.constraints[bond.constraint]
         if is_spring(constraint):
@@ -124,7 +132,7 @@ def _marks_loose_contacts(island: SeriesIsland) -> bool:
 
 @outline
 def _restore_reaches(island: SeriesIsland) -> int:
-    """Moves the members by what rounding has added to their constraints."""
+    """Moves the members to undo the drift that rounding has added to their constraints."""
     for _ in range(4):
         worst = worst_stretch(island)
         if worst > FAR_OFF:
@@ -146,7 +154,10 @@ def _restore_reaches(island: SeriesIsland) -> int:
 
 @inline
 def _marks_jolted(state: State, island: SeriesIsland) -> bool:
-    """Takes the bonds' `pull` for impulses. Of those beyond their strength, the worst break."""
+    """Marks the most overloaded bonds to break, taking each `pull` as an impulse.
+
+    True if any do.
+    """
     worst = 1.0
     for bond in bonds_in(island):
         constraint, bond.ending = (
@@ -163,7 +174,10 @@ def _marks_jolted(state: State, island: SeriesIsland) -> bool:
 
 @inline
 def _makes_energy(island: SeriesIsland) -> bool:
-    """Friction that nearly locks can, beyond all that moving obstacles may give."""
+    """Whether the projection has gained more energy than moving obstacles could give.
+
+    Friction that nearly locks can do that.
+    """
     gain, drive, noise = 0.0, 0.0, DISTURBED * island.head.pace
     for member in members_in(island):
         if member.inverse_mass == 0.0:
@@ -182,7 +196,10 @@ def _makes_energy(island: SeriesIsland) -> bool:
 
 @outline
 def _project_velocities(state: State, island: SeriesIsland) -> int:
-    """A rope that snaps taut, a rod that is kicked, or a new contact takes an impulse."""
+    """Projects the velocities onto the constraints.
+
+    That takes an impulse where a rope snaps taut, a rod is kicked, or a contact is new.
+    """
     noise = CLEARLY * island.head.pace
     for member in members_in(island):
         member.free, member.free_spin = member.velocity, member.spin
@@ -208,7 +225,10 @@ def _project_velocities(state: State, island: SeriesIsland) -> int:
 
 @inline
 def _is_locked(state: State, island: SeriesIsland) -> bool:
-    """As a chain is that is pulled straight. It would quiver ever faster, on ever shorter steps."""
+    """Whether the rods are locked, as in a chain that is pulled straight.
+
+    Such a body would vibrate ever faster, on ever shorter steps.
+    """
     forces = motion = most_mass = most_inverse = 0.0
     for member in members_in(island):
         if member.inverse_mass > 0.0:
@@ -226,7 +246,11 @@ def _is_locked(state: State, island: SeriesIsland) -> bool:
 
 @inline
 def _first_reactions(state: State, island: SeriesIsland) -> int:
-    """What a table holds of a disk at rest, and what the constraints do, is undecided."""
+    """Solves for term 0 of the constraints' forces.
+
+    A disk at rest on a table makes the island UNFIT, since the load could be shared between the
+    table and the constraints in many ways.
+    """
     for member in members_in(island):
         if member.deceleration > 0.0 and is_zero(member.velocity):
             return UNFIT
@@ -244,7 +268,7 @@ def _first_reactions(state: State, island: SeriesIsland) -> int:
 
 @outline
 def first_pulls(state: State, island: SeriesIsland) -> int:
-    """Term 0 of all forces, in the head's `unit`."""
+    """Computes term 0 of all forces, in the head's `unit`."""
     head = island.head
     _start_terms(island)
     first_forces(state, island, state.clock.now)
@@ -283,9 +307,9 @@ def _put_on_constraints(state: State, island: SeriesIsland) -> int:
 
 @outline
 def load_island(state: State, island: SeriesIsland) -> int:
-    """Comes after `gather_island`.
+    """Readies the island after `gather_island`.
 
-    If it returns BROKEN, constraints that end have an `ending` of 0.
+    If it returns BROKEN, the constraints that must end have an `ending` of 0.
     """
     head = island.head
     for member in members_in(island):
@@ -300,8 +324,10 @@ def load_island(state: State, island: SeriesIsland) -> int:
 
 @outline
 def stiff_below(state: State, island: SeriesIsland) -> float:
-    """0, unless its springs would cost many segments, yet hardly stretch. Then it is the speed up
-    to which that is so. Needs the first pulls."""
+    """Returns 0, unless the island's springs would cost many segments yet hardly stretch.
+
+    In that case it returns the speed up to which that is so. It needs the first pulls.
+    """
     members, springs, rate, pace = island.members, 0, 0.0, INF
     slop = slop_for(state, island.head.length)
     for member in members_in(island):

@@ -1,10 +1,11 @@
-"""Solving for what an island's constraints carry.
+"""Solving for the loads that an island's constraints carry.
 
-The one question is: which impulses in the taut ones turn the members' `free` motion into such that
-each meets its `aim`? That motion may be displacements, velocities or accelerations.
+The question is always the same: which impulses in the taut constraints change the members' `free`
+motion so that each constraint meets its `aim`? That motion may be displacements, velocities or
+accelerations.
 
-Friction that slips makes the matrix unsymmetric, so it is factored as L·U. Bonds are listed as a
-search from one disk finds them, so each row has entries only near the diagonal.
+Friction that slips makes the matrix unsymmetric, so it is factored as L·U. Bonds are listed in the
+order of a search from one disk, so each row has entries only near the diagonal.
 """
 
 from liberty.core.constraints.bodies import apply_impulse, response, set_along, speed_of
@@ -15,16 +16,19 @@ from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import norm1
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
 
-# A pivot below this share of its diagonal shows that equations are redundant. The diagonal is then
-# raised by as much, which shares the load evenly. Further passes take out the error that it makes.
-# Friction is softer, so that it carries only what the normal forces can't.
+# A pivot below SOFTNESS times its diagonal shows that equations are redundant. The diagonal is then
+# raised by that share, which spreads the load evenly. Further passes remove the error that this
+# makes. Friction is softer, so that it carries only what the normal forces cannot.
 SOFTNESS, FRICTION_SOFTNESS = 2.0**-30, 2.0**-24
 PASSES = 12
 
 
 @inline
 def _add_equation(island: SeriesIsland, bond: Record, softness: float) -> tuple[Record, Record]:
-    """Gives it a row in the matrix, from the first equation that shares a movable member."""
+    """Adds an equation.
+
+    Its matrix row starts at the first equation that shares a movable member.
+    """
     head, index = island.head, island.head.equations
     row = island.matrix_rows[index]
     row.first, row.start, row.softness = index, head.matrix, softness
@@ -78,7 +82,7 @@ def _entries(island: SeriesIsland, row: int) -> Table:
 
 @inline
 def _eliminate(island: SeriesIsland, row: int) -> bool:
-    """Makes a row of L, a column of U, and the inverse of its pivot. False if that is too small."""
+    """Computes a row of L, a column of U and the inverse pivot. False if the pivot is too small."""
     bodies, equations, causes = island.bodies, island.equations, island.causes
     entries, first = _entries(island, row), island.matrix_rows[row].first
     diagonal = response(bodies, equations[row], equations[row])
@@ -100,7 +104,10 @@ def _eliminate(island: SeriesIsland, row: int) -> bool:
 
 @outline
 def factor_taut(island: SeriesIsland, with_friction: bool) -> bool:
-    """Comes after the normals or the states have changed. False if there is no room."""
+    """Factors the taut constraints' matrix. Returns False if there is no room.
+
+    Call it whenever the normals or the states have changed.
+    """
     head, done = island.head, 0
     head.equations, head.matrix, head.is_redundant = 0, 0, False
     for row in range(head.members):
@@ -119,7 +126,7 @@ def factor_taut(island: SeriesIsland, with_friction: bool) -> bool:
 
 @inline
 def _solve(island: SeriesIsland) -> None:
-    """Turns each equation's `value` from a miss into the impulse that mends it, and applies it."""
+    """Turns each equation's `value` from a miss into a correcting impulse, and applies it."""
     equations = island.equations[: island.head.equations]
     for row in range(len(equations)):
         entries, first = _entries(island, row), island.matrix_rows[row].first
@@ -158,9 +165,10 @@ def _take_impulses(island: SeriesIsland, bond: Record, with_friction: bool) -> N
 
 @outline
 def constrain(island: SeriesIsland, with_friction: bool) -> tuple[float, float]:
-    """Leaves the result in the bodies, and sets the bonds' `pull` and the frictions' `impulse`.
+    """Solves for the constrained motion, and leaves it in the bodies.
 
-    Returns the size of the motion about, and the most by which an equation is still missed.
+    It sets the bonds' `pull` and the frictions' `impulse`. Returns the size of the motion involved,
+    and the most by which an equation is still missed.
     """
     equations, size, worst, last = island.equations[: island.head.equations], 0.0, 0.0, INF
     for row in range(island.head.members):

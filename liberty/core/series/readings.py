@@ -37,7 +37,11 @@ def new_workspace(state: State) -> Workspace:
 
 @inline
 def _energy_of(state: State, island: SeriesIsland, places: Table, own: Record, time: Time) -> float:
-    """Of an attraction: with the fixed disks, and with the movable ones of lower ids."""
+    """Returns a disk's potential energy in one field.
+
+    For an attraction it counts the fixed disks and the movable ones of lower ids, so that each pair
+    counts once.
+    """
     field, member, position = state.fields[own.field], island.members[0], places[own.disk].term
     first, count, total = field.first_of_potential, field.count_of_potential, 0.0
     if field.kind == ATTRACTOR:
@@ -104,7 +108,10 @@ def read_fields(
     playback: Playback, times: Table, low: float, frames: Table, space: Workspace,
     is_energy: bool, out: Table,
 ) -> None:  # fmt: skip
-    """As `read_states` does. A frame has the energy, or each disk's acceleration."""
+    """Reads the fields as `read_states` reads the state.
+
+    A frame has the energy, or each disk's acceleration.
+    """
     island, places = space.island, space.places
     for index in range(len(times)):
         play_to(playback, (times[index], low))

@@ -1,6 +1,7 @@
-"""Term k of a function of series, from their terms up to k and its own earlier ones.
+"""Term k of a function of series, from their terms up to k and the function's earlier terms.
 
-Most follow from comparing terms in an equation that the function obeys, such as w' = w·u'.
+Most of the formulas come from comparing terms in an equation that the function obeys, such as w' =
+w·u'.
 """
 
 from liberty.core.language import Table, Vector, inline
@@ -18,7 +19,7 @@ def product(a: Table, b: Table, k: int) -> float:
 
 @inline
 def quotient(top: float, bottom: Table, own: Table, k: int) -> float:
-    """`top` is term k of the numerator."""
+    """Returns term k of a quotient. `top` is term k of the numerator."""
     for j in range(k):
         top -= own[j] * bottom[k - j]
     return top / bottom[0]
@@ -26,7 +27,10 @@ def quotient(top: float, bottom: Table, own: Table, k: int) -> float:
 
 @inline
 def along(size: float, lengths: Table, vectors: Table, factors: Table, k: int) -> Vector:
-    """Of a vector along `vectors`, whose size has the term `size`. Keeps its ratio to `lengths`."""
+    """Returns term k of a vector that points along `vectors`, given term k of its size.
+
+    The ratio of that size to `lengths` is stored in `factors`.
+    """
     result, known = zero(vectors[0].term), 0.0
     for j in range(k):
         known += factors[j] * lengths[k - j]
@@ -37,7 +41,10 @@ def along(size: float, lengths: Table, vectors: Table, factors: Table, k: int) -
 
 @inline
 def square_root(square: float, own: Table, k: int) -> float:
-    """`square` is term k of the operand, and k is at least 1, as it is in those that follow."""
+    """Returns term k of a square root. `square` is term k of the operand.
+
+    k must be at least 1, here and in the next three functions.
+    """
     half = 0.0 if k & 1 else 0.5 * own[k >> 1] * own[k >> 1]
     for j in range(1, (k + 1) >> 1):
         half += own[j] * own[k - j]
@@ -54,7 +61,7 @@ def power_of(base: Table, exponent: float, own: Table, k: int) -> float:
 
 @inline
 def chained(slope: Table, inner: Table, k: int) -> float:
-    """Of a function of `inner` whose derivative there is the series `slope`."""
+    """Returns term k of a function of `inner`, whose derivative there is the series `slope`."""
     result = 0.0
     for j in range(k):
         result += slope[j] * ((k - j) * inner[k - j])
@@ -71,7 +78,7 @@ def logarithm(operand: Table, own: Table, k: int) -> float:
 
 @inline
 def squared(vectors: Table, k: int, skipped: int) -> float:
-    """Of a vector's squared length, without the products of its first `skipped` terms."""
+    """Returns term k of a vector's squared length, leaving out its first `skipped` terms."""
     middle = vectors[k >> 1].term
     half = zero(middle) if k & 1 else 0.5 * middle * middle
     for j in range(skipped, (k + 1) >> 1):
@@ -81,7 +88,7 @@ def squared(vectors: Table, k: int, skipped: int) -> float:
 
 @inline
 def scaled(numbers: Table, vectors: Table, k: int) -> Vector:
-    """Of a number times a vector, but for the part from term k of the number."""
+    """Returns term k of a number times a vector, without the part from term k of the number."""
     result = zero(vectors[0].term)
     for j in range(k):
         result += numbers[j] * vectors[k - j].term
@@ -90,9 +97,10 @@ def scaled(numbers: Table, vectors: Table, k: int) -> Vector:
 
 @inline
 def norm(vectors: Table, origin: Vector, own: Table, k: int) -> float:
-    """Of a vector's distance from `origin`. If that starts at 0, its first power of t is taken out.
+    """Returns term k of a vector's distance from `origin`.
 
-    The series goes on through a root, to values below 0.
+    If the distance starts at 0, its lowest power of t is factored out. The series continues through
+    a root, to values below 0.
     """
     lead, first = vectors[0].term - origin, 0
     while first < k and is_zero(lead):
@@ -109,7 +117,7 @@ def norm(vectors: Table, origin: Vector, own: Table, k: int) -> float:
 
 @inline
 def size_within(terms: Table, first: int, last: int, step: float) -> float:
-    """A bound on the sum of the terms from `first` to `last`, up to `step`."""
+    """Returns a bound on the sum of the terms from `first` to `last`, up to `step`."""
     result = 0.0
     for power in range(last, first - 1, -1):
         result = result * step + abs(terms[power])

@@ -48,13 +48,14 @@ from liberty.core.series.writing import entries_for, write_island, write_motion
 from liberty.core.tally import tally
 from liberty.core.world import World
 
-# After an impact a series is made to last about this many times as long as the one before did.
+# After an impact, a series is made to last about this many times as long as the one before did.
 BRIEF = 8.0
-# A unit in which the terms overflow shrinks by this factor, but not below the least.
+# If terms overflow, the unit of time is multiplied by SHRINK, but never goes below LEAST_UNIT.
 SHRINK, LEAST_UNIT = 2.0**-24, 1e-200
-# A segment is small if it takes its disks less than this share of their size. With contacts or
-# ropes, which ticks can take over, it is Zeno if their usual pace would take them the second.
-# It then counts for so many impacts, which cost as much.
+# A segment is small if it moves its disks by less than SMALL times their size. An island with
+# contacts or ropes can go to ticks instead. Its segment is too brief if its pace would move it by
+# less than TOO_BRIEF times its size. That counts as SEGMENT_COUNT Zeno events, since it costs as
+# much as that many impacts.
 SMALL, TOO_BRIEF, SEGMENT_COUNT = 2.0**-4, 2.0**-12, 8
 # Beyond this, a position leaves no room for the terms of its series.
 LARGEST = 2.0**1000
@@ -79,7 +80,10 @@ def _expand_in_range(state: State, island: SeriesIsland, is_brief: bool) -> bool
 
 @outline
 def _exact_step(world: World, island: SeriesIsland, step: float) -> float:
-    """`step` is one over which the series converges. Gives 0 if it has shrunk without end."""
+    """Returns for how long the series is exact, or 0 if the steps have shrunk without end.
+
+    The series must converge over `step`.
+    """
     state, head = world.state, island.head
     now, regular = abs(state.clock.now[0]) / head.unit, regular_step(state, island, 4.0 * step)
     if regular < 4.0 * step and regular <= AT_SINGULARITY * now:
@@ -90,7 +94,7 @@ def _exact_step(world: World, island: SeriesIsland, step: float) -> float:
     if not step > NO_PROGRESS * now:
         return 0.0
     share = first_ending(state, island, world.series_roots, step)
-    for bond in bonds_in(island):  # those that break together, as in a symmetric body, all do
+    for bond in bonds_in(island):  # bonds that break together, as in a symmetric body, all do
         bond.ending = step * (share if bond.ending <= (1.0 + TOUCHING) * share else INF)
     for member in members_in(island):
         member.first_pull = member.pulls[0].term
@@ -106,8 +110,8 @@ def _exact_step(world: World, island: SeriesIsland, step: float) -> float:
 def _end_marked(world: World, island: SeriesIsland) -> int:
     """Ends the constraints whose `ending` is 0. Returns BROKEN, unless the log is short of room.
 
-    Ends that touch are being pulled apart. Left unresolved, they could meet by rounding, and sticky
-    ones would join and break without end.
+    Ends that touch are being pulled apart, so they are marked as resolved. Otherwise they could
+    meet by rounding, and sticky ones would join and break without end.
     """
     state, entries = world.state, 2 * island.head.members
     for bond in bonds_in(island):
@@ -134,7 +138,7 @@ def _end_marked(world: World, island: SeriesIsland) -> int:
 
 @inline
 def _marks_opened(world: World, island: SeriesIsland) -> bool:
-    """The contacts on selective pieces that let their disks through now."""
+    """Marks the contacts on selective pieces that let their disks through now. True if any do."""
     is_any = False
     for bond in bonds_in(island):
         bond.ending, disk = INF, island.members[bond.a].disk
@@ -168,7 +172,7 @@ def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -
 
 @inline
 def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
-    """One that follows a segment which has run to its end."""
+    """Counts a segment toward a stall. It must follow one that has run to its end."""
     state, travel = world.state, travel_in(head, step)
     is_zeno_event = head.is_cut and is_zeno(state.settings, head.length, travel)
     is_brief = head.may_chatter and step * head.unit * head.pace < TOO_BRIEF * head.length
@@ -188,7 +192,7 @@ def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
 def _next_step(
     world: World, island: SeriesIsland, is_new: bool, is_brief: bool
 ) -> tuple[int, float]:
-    """An outcome, and for how many units the series hold."""
+    """Returns an outcome, and the number of units for which the series hold."""
     state, head = world.state, island.head
     head.is_cut, head.stiff_below = False, stiff_below(state, island) if head.bonds else 0.0
     if accelerates_uniformly(island):
@@ -212,9 +216,10 @@ def _next_step(
 
 @outline
 def restart_island(world: World, island: SeriesIsland, disk: int, age: float) -> int:
-    """`age` is that of the disk's last segment if an impact has ended it, or else 0.
+    """Gives a disk's island its next segments.
 
-    After UNFIT the island is left with segments that end now, and so are any that it has let go.
+    `age` is that of the disk's last segment if an impact ended it, and otherwise 0. After UNFIT the
+    island is left with segments that end now, and so are any disks that it has let go.
     """
     state, head, lasted = world.state, island.head, world.state.series[disk].duration
     outcome = BROKEN

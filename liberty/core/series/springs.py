@@ -22,7 +22,7 @@ def _is_coincident(island: SeriesIsland, bond: Record, constraint: Record) -> bo
 def _is_harmonic(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     """Whether a spring's force is just k times the line between its ends, even where they meet.
 
-    From there they part along their relative velocity, so all of that is damped.
+    Ends that meet part along their relative velocity, so all of that velocity is damped.
     """
     is_bare = constraint.kind == LINEAR and constraint.length == 0.0 and constraint.breaks_at == INF
     return is_bare and (constraint.damping == 0.0 or _is_coincident(island, bond, constraint))
@@ -48,7 +48,7 @@ def _spring_tension(constraint: Record, bond: Record, rate: float, k: int) -> fl
 
 @inline
 def _turning_force(constraint: Record, bond: Record, k: int) -> Vector:
-    """On b."""
+    """Returns term k of the force on b from a bond's torque."""
     bond.squares[k] = squared(bond.apart, k, 0)
     bond.leverages[k] = quotient(0.0 if k else constraint.torque, bond.squares, bond.leverages, k)
     line = scaled(bond.leverages, bond.apart, k) + bond.leverages[k] * bond.apart[0].term
@@ -57,7 +57,10 @@ def _turning_force(constraint: Record, bond: Record, k: int) -> Vector:
 
 @inline
 def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
-    """The distances are kept a term ahead, since their slope is what damps."""
+    """Computes term k + 1 of a bond's line and length.
+
+    They are kept one term ahead, because damping depends on the length's slope.
+    """
     a, b, apart = island.members[bond.a].positions, island.members[bond.b].positions, bond.apart
     if k == 0:
         apart[0].term = (b[0].term - a[0].term) + bond.shift
@@ -70,7 +73,10 @@ def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
 
 @outline
 def add_springs(state: State, island: SeriesIsland, k: int) -> None:
-    """Also brings every bond's `apart` up to term k + 1. In two loops, more of the sums overlap."""
+    """Adds term k of the springs' forces, and brings every bond's `apart` up to term k + 1.
+
+    It uses two loops, so that the CPU can overlap more of the sums.
+    """
     rate = (k + 1) / island.head.unit
     for bond in bonds_in(island):
         _measure(state, island, bond, k)

@@ -1,6 +1,6 @@
-"""Finding which ropes and contacts carry something, and which frictions stick.
+"""Finding which ropes and contacts carry a load, and which frictions stick.
 
-One wrong state after another is turned over, and the island solved again: Murty's rule. With
+One wrong state at a time is flipped, and the island is solved again. That is Murty's rule. With
 friction there may be no consistent states at all, as in Painlevé's paradox.
 """
 
@@ -15,7 +15,7 @@ from liberty.core.model.tolerances import CLEARLY
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, inverse_masses
 from liberty.core.series.reactions import constrain, factor_taut
 
-# Equations that are missed by this share of the motion about contradict each other.
+# Equations that are missed by this share of the motion involved contradict each other.
 CONTRADICTORY = 2.0**-24
 # A contact that parts at this share of the pace can only be pulled back, and so has no friction.
 PARTING = 2.0**-10
@@ -23,7 +23,7 @@ PARTING = 2.0**-10
 
 @inline
 def excess_of(island: SeriesIsland, bond: Record) -> float:
-    """By how much the bodies' motion opens a constraint beyond its aim."""
+    """Returns by how much the bodies' motion opens a constraint beyond its aim."""
     opening = island.bodies[bond.b].velocity - island.bodies[bond.a].velocity
     return dot(opening, bond.normal) - bond.aim
 
@@ -41,7 +41,10 @@ def _let_slip(friction: Record, way: Axial) -> None:
 
 @outline
 def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
-    """By the members' motion. An impulse may stop any slip, and a force only hold one at 0."""
+    """Makes a first guess at which frictions stick, from the members' motion.
+
+    An impulse may stop any slip, but a force can only hold a slip that is already 0.
+    """
     for bond in bonds_in(island):
         a, b = island.members[bond.a], island.members[bond.b]
         for friction in frictions_at(island, bond):
@@ -62,7 +65,10 @@ def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
 
 @inline
 def _mends_side(island: SeriesIsland, bond: Record, noise: float) -> bool:
-    """A contact that has to come back first tries sliding the way that it would have gone."""
+    """Flips a rope or contact between taut and slack if its state is wrong. True if it did.
+
+    A contact that becomes taut again first tries sliding the way that it would have gone.
+    """
     if bond.is_taut:
         bond.is_taut = not bond.side * bond.pull * inverse_masses(island, bond) < -noise
         return not bond.is_taut
@@ -88,7 +94,10 @@ def _mends_friction(island: SeriesIsland, bond: Record, friction: Record, noise:
 
 @inline
 def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: float) -> bool:
-    """A new contact may pull, to take out the rebound that is left out."""
+    """Flips the first wrong state, and returns whether there was one.
+
+    A new contact is allowed a pulling impulse, which removes the last small rebound.
+    """
     for bond in bonds_in(island):
         may_pull = bond.side == 0.0 or (is_impulse and state.constraints[bond.constraint].is_new)
         if bond.is_tight and not may_pull and _mends_side(island, bond, noise):
@@ -102,7 +111,7 @@ def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: floa
 
 @inline
 def _heading_error(island: SeriesIsland, bond: Record, friction: Record) -> float:
-    """The acceleration by which a slip and its friction stray from their heading."""
+    """Returns the acceleration by which a slip and its friction stray from their heading."""
     a, b, heading = island.bodies[bond.a], island.bodies[bond.b], friction.heading
     slip = slip_beyond_aim(island, bond, friction)
     rubbing = friction.impulse * slip_response(a, b, arms_of(friction))
@@ -129,8 +138,11 @@ def _starts_to_slip(bond: Record, friction: Record) -> bool:
 
 @outline
 def _turns_headings(island: SeriesIsland, noise: float) -> bool:
-    """In space, a slip that starts from 0 goes the way of its acceleration, which depends on that
-    way. This is a step of Newton's method: the next solve lets each friction give sideways."""
+    """Takes a Newton step for the directions of slips that start from 0. True if it is not done.
+
+    In space, such a slip goes the way of its acceleration, which in turn depends on that direction.
+    So the next solve lets each friction give sideways.
+    """
     error, was_solving = 0.0, False
     for bond in bonds_in(island):
         for friction in frictions_at(island, bond):
@@ -146,7 +158,7 @@ def _turns_headings(island: SeriesIsland, noise: float) -> bool:
 
 @outline
 def hold(state: State, island: SeriesIsland, is_impulse: bool) -> int:
-    """As `constrain`, in states that are right. UNFIT if it finds none."""
+    """Does what `constrain` does, after finding consistent states. UNFIT if it finds none."""
     head = island.head
     head.is_factored &= head.frictions == 0
     for _ in range(16 + 8 * head.rigid + 16 * head.frictions):

@@ -13,13 +13,14 @@ from liberty.core.series.expansion import travel_in
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, members_in
 from liberty.core.series.states import slip_beyond_aim
 
-# A part of a velocity or an acceleration below this share of those about is only rounding.
+# A part of a velocity or an acceleration below this share of those involved is only rounding.
 NOISE = 2.0**-44
 # Pulls that cancel to within this share of their parts are balanced.
 BALANCED = 4.0 * EPSILON
-# An island is at rest if a whole step moves no disk by more than so many roundings, or slops.
+# An island is at rest if a whole step moves no disk by more than AT_REST times its coordinates, nor
+# by more than AT_REST_IN_SLOPS slops.
 AT_REST, AT_REST_IN_SLOPS = 16.0 * EPSILON, 2.0**-30
-# Coordinates count as at least this share of the island's length, above the floor of `lead_of`.
+# Coordinates count as at least this share of the island's length, above the floor of `travel_in`.
 NEAR_ORIGIN = 2.0**-36
 
 
@@ -30,7 +31,11 @@ def without_noise(vector: Vector, noise: float) -> Vector:
 
 @inline
 def round_off_balance(island: SeriesIsland) -> None:
-    """Or a body that hangs at rest would tremble for ever, as would a fall at terminal speed."""
+    """Sets the pulls to exactly 0 if they all cancel to rounding.
+
+    Otherwise a body that hangs at rest would tremble for ever, and so would one that falls at its
+    terminal speed.
+    """
     for member in members_in(island):
         if norm1(member.pulls[0].term) > BALANCED * member.strain:
             return
@@ -40,7 +45,7 @@ def round_off_balance(island: SeriesIsland) -> None:
 
 @inline
 def round_off_reactions(island: SeriesIsland) -> None:
-    """Likewise for the accelerations that constraints leave in the bodies."""
+    """Removes rounding noise from the accelerations that constraints leave in the bodies."""
     for bond in bonds_in(island):
         for member in (island.members[bond.a], island.members[bond.b]):
             member.strain += abs(bond.pull) * member.inverse_mass if bond.is_taut else 0.0
@@ -58,7 +63,7 @@ def first_acceleration(island: SeriesIsland, row: int) -> Vector:
 
 @inline
 def _slip_rate(island: SeriesIsland, bond: Record, friction: Record) -> tuple[float, float]:
-    """Along its heading, and across that. Either is 0 if it is only rounding."""
+    """Returns a slip's rate along its heading and across it. Either is 0 if it is only rounding."""
     rate = slip_beyond_aim(island, bond, friction)
     along = product(rate, friction.heading)
     aside = size_of(rate - along * friction.heading)
@@ -68,7 +73,7 @@ def _slip_rate(island: SeriesIsland, bond: Record, friction: Record) -> tuple[fl
 
 @inline
 def _keeps_its_shape(island: SeriesIsland, bond: Record) -> bool:
-    """Whether its normal stays as it is, and the direction of its friction too."""
+    """Whether a constraint's normal stays constant, and the direction of its friction too."""
     a, b, keeps = island.members[bond.a], island.members[bond.b], True
     for friction in frictions_at(island, bond):
         keeps &= friction.is_stuck or _slip_rate(island, bond, friction)[1] == 0.0
@@ -85,7 +90,8 @@ def accelerates_uniformly(island: SeriesIsland) -> bool:
     head = island.head
     if head.bonds == 0 or head.pairs or head.is_varying or head.has_table or head.has_conditions:
         return False
-    for row in range(head.members if head.has_fields else 0):  # drag is all that is left
+    # Drag is the only field that can be left.
+    for row in range(head.members if head.has_fields else 0):
         if not is_zero(first_acceleration(island, row)):
             return False
     keeps = True
@@ -96,7 +102,7 @@ def accelerates_uniformly(island: SeriesIsland) -> bool:
 
 @outline
 def uniform_duration(island: SeriesIsland) -> float:
-    """Until a slip stops, or a disk leaves its patch."""
+    """Returns the time until a slip stops, or a disk leaves its patch."""
     duration = INF
     for bond in bonds_in(island):
         for friction in frictions_at(island, bond):
@@ -114,7 +120,7 @@ def uniform_duration(island: SeriesIsland) -> float:
 
 @inline
 def _drift_of(island: SeriesIsland) -> Vector:
-    """The velocity that an island keeps at rest: that of its centre of mass, unless held."""
+    """Returns the velocity that a resting island keeps: its centre of mass's, or 0 if held."""
     mass, momentum = 0.0, zero(island.members[0].velocity)
     if island.head.is_anchored or island.head.has_fields:
         return momentum
@@ -135,14 +141,17 @@ def _rim_travel(head: Record, member: Record, step: float) -> float:
 
 @outline
 def comes_to_rest(state: State, island: SeriesIsland, step: float) -> bool:
-    """Whether all that is left is rounding about an equilibrium. If so, it takes that out."""
+    """Whether the only motion left is rounding about an equilibrium.
+
+    If so, it removes that motion.
+    """
     head, drift = island.head, _drift_of(island)
     size = travel = steady = varying = 0.0
     is_lively = travel_in(head, step) > head.length and is_zero(drift)
     if head.is_stirred or (is_lively and not (head.has_table or head.rigid)):
         return False
     for friction in island.frictions[: head.frictions]:
-        if friction.is_turning:  # that makes steps short near a slip of 0, whatever the forces
+        if friction.is_turning:  # its steps are short near a slip of 0, whatever the forces
             return False
     for member in members_in(island):
         own, scale = norm1(member.velocity - drift) * head.unit * step, step

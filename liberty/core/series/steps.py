@@ -1,8 +1,9 @@
-"""For how long a series is exact, in units.
+"""For how long a series is exact, in the island's unit of time.
 
-Small last terms are not enough. A force may be far too weak to show in them and yet lie just ahead,
-so no operand may move far toward a singular point. And terms may vanish by chance, as those of x⁹
-do at 0, so the operands and pulls at the step's end are worked out afresh and compared.
+It is not enough that the last terms are small. A force may be far too weak to show in them and yet
+lie just ahead, so no operand may move far toward a singular point. Terms may also vanish by chance,
+as those of x⁹ do at 0. So the operands and pulls at the step's end are computed afresh, and
+compared with the series.
 """
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
@@ -33,18 +34,21 @@ from liberty.core.series.table import ON_RAIL, rail_room, sideways
 LONGEST = 2.0**20
 # In a step, an operand goes at most this share of the way to a singular point.
 APPROACH = 0.75
-# And that of exp, sin or cos changes by at most this; or for exp, by half its way up to 0.
-# A logistic function is as flat as that on both sides.
+# In a step, the operand of exp, sin or cos changes by at most this. A negative operand of exp may
+# instead go half way to 0. A logistic function is that flat on both sides, so either sign may.
 SWING = 4.0
 # The pulls at the end may differ by this share of their parts.
 AGREEMENT = 2.0**-44
-# So many terms of a field tell how long a tick may be, and a step of a series takes so many ticks.
+# TICK_TERMS terms of a field tell how long a tick may be. A series step is TICKS_IN_STEP ticks.
 TICK_TERMS, TICKS_IN_STEP = 4, 32.0
 
 
 @outline
 def converged_step(head: Record) -> float:
-    """Its mantissa is short, so its powers are exact."""
+    """Returns the longest step that converges.
+
+    Its mantissa is short, so that its powers are exact.
+    """
     step = 1.0
     while step < LONGEST and is_converged(head, 2.0 * step):
         step *= 2.0
@@ -86,7 +90,10 @@ def _formula_step(program: Table, scratch: Table, last: int, step: float) -> flo
 
 @inline
 def _condition_step(program: Table, scratch: Table, last: int, step: float) -> float:
-    """A condition gives no force, so the motion does not show whether its series converge."""
+    """Shortens a step until a condition's series converge.
+
+    A condition gives no force, so the convergence of the motion says nothing about it.
+    """
     step = _formula_step(program, scratch, last, step)
     for own in scratch[: len(program)]:
         while size_within(own.terms, last - 1, last, step) > EPSILON * size_within(
@@ -98,7 +105,7 @@ def _condition_step(program: Table, scratch: Table, last: int, step: float) -> f
 
 @inline
 def _stayed_in_room(state: State, island: SeriesIsland, member: Record) -> bool:
-    """Of its formulas' operands, once they have been worked out at the step's end."""
+    """Whether a member's operands, as computed at the step's end, moved no further than allowed."""
     scratch, stayed = island.scratch[member.scratch :], True
     for target in field_targets_of(state, member.disk):
         field = state.fields[target.field]
@@ -126,7 +133,7 @@ def _own_fields_step(state: State, island: SeriesIsland, member: Record, step: f
 
 @outline
 def regular_step(state: State, island: SeriesIsland, step: float) -> float:
-    """`step`, or a shorter one that stays clear of all singular points."""
+    """Returns `step`, or a shorter one that stays clear of all singular points."""
     last = island.head.order - 2
     for member in members_in(island):
         if island.head.has_fields and member.inverse_mass > 0.0:
@@ -146,7 +153,10 @@ def regular_step(state: State, island: SeriesIsland, step: float) -> float:
 
 @outline
 def rail_step(island: SeriesIsland, step: float) -> float:
-    """A sideways pull f would turn a disk's heading by at most f over the deceleration."""
+    """Shortens a step until no disk on a rail strays from its true path by more than rounding.
+
+    A sideways pull f would turn a disk's heading by at most f over the deceleration.
+    """
     head = island.head
     for member in members_in(island):
         while member.table_state == ON_RAIL:
@@ -163,7 +173,7 @@ def rail_step(island: SeriesIsland, step: float) -> float:
 
 @outline
 def heading_step(island: SeriesIsland, step: float) -> float:
-    """Friction that has just let go keeps its direction, for as long as its slip does."""
+    """Shortens a step until each slip whose friction has a fixed direction stays along it."""
     for friction in island.frictions[: island.head.frictions]:
         while not (friction.is_stuck or friction.is_turning):
             aside = along = 0.0
@@ -181,7 +191,7 @@ def heading_step(island: SeriesIsland, step: float) -> float:
 def smooth_time(
     state: State, island: SeriesIsland, disk: int, velocity: Vector, time: float
 ) -> float:
-    """For a tick: in which the changes of a disk's own fields bend its straight path by little."""
+    """Returns a tick in which changes of a disk's own fields hardly bend its straight path."""
     head, now = island.head, state.clock.now
     own_pull(state, island, disk, position_at(state, disk, now), velocity, now[0])
     own, head.unit, head.order = island.members[0], time, TICK_TERMS + 2
@@ -201,9 +211,9 @@ def smooth_time(
 
 @inline
 def _move_to_end(head: Record, member: Record, step: float) -> None:
-    """Sets the first terms to the values at the end, and `last_pull` to what the series says.
+    """Sets the first terms to the values at the step's end, and `last_pull` to the series' pull.
 
-    No later term is touched, but that in t of the position.
+    No later term is changed, except the position's term in t.
     """
     position = velocity = pull = zero(member.position)
     for power in range(head.order, 1, -1):
@@ -218,7 +228,10 @@ def _move_to_end(head: Record, member: Record, step: float) -> None:
 
 @inline
 def _agrees(head: Record, member: Record, step: float) -> bool:
-    """A pull that is off by e at the end has moved the disk by about e·(duration / order)²."""
+    """Whether the pull computed at the step's end agrees with the series.
+
+    A pull that is off by e at the end has moved the disk by about e·(duration / order)².
+    """
     error: Vector = member.pulls[0].term - member.last_pull
     excess = norm1(error) - (AGREEMENT * member.strain + 16.0 * member.noise)
     lever = step * head.unit / head.order
@@ -228,7 +241,7 @@ def _agrees(head: Record, member: Record, step: float) -> bool:
 
 @outline
 def holds_to_end(state: State, island: SeriesIsland, step: float) -> bool:
-    """This spoils term 0 of all series."""
+    """Whether the series is still right at the step's end. It overwrites term 0 of all series."""
     head, holds = island.head, True
     for member in members_in(island):
         _move_to_end(head, member, step)

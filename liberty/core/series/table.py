@@ -1,7 +1,7 @@
 """Table friction: a constant deceleration against the velocity, or a hold on a disk at rest.
 
-The direction of a velocity has no series through 0, and turns ever faster near it. So a disk that
-is that slow, or that nothing pulls aside, slides as on a rail: the table takes the sideways pull.
+The direction of a velocity has no series through 0, and turns ever faster near 0. So a very slow
+disk, or one that nothing pulls aside, slides as if on a *rail*: the table takes the sideways pull.
 """
 
 from liberty.core.language import Record, Vector, inline, outline
@@ -9,14 +9,14 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.series.recurrences import norm
 
-# A member's `friction_impulse`.
+# A member's `table_state`.
 NO_TABLE = 0
 STUCK = 1
 ON_RAIL = 2
 CURVING = 3
 
-# A disk at rest goes if its pull is above the deceleration by the first of these shares, and its
-# segment ends at the second. Starting late by a share s changes the velocity only by s².
+# A disk at rest starts to move if its pull exceeds the deceleration by the share GOES. Its resting
+# segment ends at the share SURELY_GOES. Starting late by a share s changes the velocity only by s².
 GOES, SURELY_GOES = 2.0**-32, 2.0**-27
 # A rail may take a disk off its true path by this share of its coordinates: a few roundings.
 DERAILED = 2.0**-48
@@ -29,7 +29,7 @@ def rail_room(member: Record, scale: float) -> float:
 
 @inline
 def sideways(member: Record, k: int) -> float:
-    """The size of term k of the pull across a rail, or 0 if that is only rounding."""
+    """Returns the size of term k of the pull across a rail, or 0 if that is only rounding."""
     pull = member.pulls[k].term
     across = norm1(pull - dot(pull, member.heading) * member.heading)
     return across if across > DERAILED * norm1(pull) else 0.0
@@ -37,7 +37,10 @@ def sideways(member: Record, k: int) -> float:
 
 @outline
 def choose_table_state(member: Record, scale: float) -> None:
-    """Comes after the first terms of all other forces. `scale` is the scene's smallest radius."""
+    """Chooses how a table holds a disk. It needs the first terms of all other forces.
+
+    `scale` is the scene's smallest radius.
+    """
     speed, pull, deceleration = length(member.velocity), member.pulls[0].term, member.deceleration
     if deceleration == 0.0:
         member.table_state = NO_TABLE
@@ -53,7 +56,7 @@ def choose_table_state(member: Record, scale: float) -> None:
 
 @outline
 def add_friction(member: Record, k: int) -> None:
-    """Of a disk that is curving."""
+    """Adds term k of table friction to a disk whose state is CURVING."""
     speeds, headings, heading = member.speeds, member.headings, member.velocities[k].term
     speeds[k] = norm(member.velocities, zero(heading), speeds, k)
     for j in range(k):

@@ -34,13 +34,13 @@ from liberty.core.world import World, now_of
 
 @inline
 def entries_for(head: Record) -> int:
-    """The most that it takes."""
+    """Returns the most log entries that an island's new segments can take."""
     return (2 * ORDER + 8) * head.members + (ORDER // 2 + 1) * head.bonds
 
 
 @inline
 def write_motion(world: World, member: Record) -> None:
-    """Its velocity and spin, if the constraints have changed those."""
+    """Logs a member's velocity and spin, if the constraints have changed them."""
     state, disk, now = world.state, member.disk, now_of(world)
     is_turned = member.is_rubbed and member.spin != angle_at(state, disk, now).slope
     if is_turned or member.velocity != velocity_at(state, disk, now):
@@ -96,7 +96,10 @@ def _write_member(world: World, head: Record, member: Record, step: float) -> No
 
 @inline
 def _write_bond(world: World, head: Record, bond: Record, step: float) -> None:
-    """A spring's force and energy follow from its ends. Those of a rod or rope are logged."""
+    """Stores a bond's state, and logs its force if it is a rod or rope.
+
+    A spring's force and energy follow from its ends, so they need no terms in the log.
+    """
     state, constraint = world.state, world.state.constraints[bond.constraint]
     constraint.force, constraint.kick, constraint.is_new = -bond.first_tension, 0.0, False
     tally(world, constraint, -bond.jolt, 0.0)

@@ -24,7 +24,10 @@ from liberty.core.shapes.shape import (
 
 @inline
 def _depth_in_sector(arc: Record, place: Vector) -> float:
-    """Below 0 beyond its ends. `place` is along the arc's direction, and across that."""
+    """Returns a depth that is below 0 beyond the arc's ends.
+
+    `place` has the coordinates along the arc's direction and across it.
+    """
     return place[0] * arc.end[1] - abs(place[1]) * arc.end[0]
 
 
@@ -38,7 +41,10 @@ def _tip(arc: Record, side: float) -> Vector:
 def _first_closing(
     arc: Record, finder: RootFinder, path: Path, reach: float, is_entry: bool
 ) -> float:
-    """On either face or either end, each only where it is the nearest."""
+    """Returns the first closing on either face or either end.
+
+    Each counts only where it is nearest.
+    """
     offset, first = seen_from(path, arc.origin), INF
     lap = lap_for(arc, offset.position)
     least = reach - lap if is_entry else -lap
@@ -69,7 +75,7 @@ class Arc(Shape):
 
     @staticmethod
     def bounds(pieces: Table) -> tuple[Table, Table]:
-        """Those of the least circle round it."""
+        """Returns the box round the smallest circle that holds the arc."""
         (cos, sin), radius = pieces["end"].T[..., None], pieces["extent"][:, None]
         middle = pieces["origin"] + (cos > 0) * cos * radius * pieces["direction"]
         half = radius * ((cos > 0) * sin + (cos <= 0))

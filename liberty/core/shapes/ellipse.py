@@ -1,8 +1,8 @@
-"""An ellipse about `origin`, for point particles. Its longer half-axis is `extent` along
-`direction`, and `end[0]` is the shorter one's share of that.
+"""An ellipse about `origin`, for point particles.
 
-Squeezing the plane by that share makes it a circle. A gap is measured there, so it is a little
-less than the true distance.
+Its longer half-axis is `extent` along `direction`, and `end[0]` is the shorter one's share of that.
+Squeezing the plane by that share makes the ellipse a circle. Gaps are measured in the squeezed
+plane, so they are a little less than the true distances.
 """
 
 from liberty.core.language import Record, Table, Vector, inline
@@ -29,7 +29,7 @@ class Ellipse(Shape):
 
     @staticmethod
     def bounds(pieces: Table) -> tuple[Table, Table]:
-        half = 1.01 * pieces["extent"][:, None]  # with room for the gap's own measure
+        half = 1.01 * pieces["extent"][:, None]  # with room for a gap that is measured squeezed
         return pieces["origin"] - half, pieces["origin"] + half
 
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:

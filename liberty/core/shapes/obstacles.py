@@ -28,9 +28,9 @@ from liberty.core.shapes.shape import Shape, reach_for
 # A box by its centre and half sizes. Nodes lie in depth-first order; `skip` leaves the subtree.
 NODE = record(centre=VECTOR, half=VECTOR, skip="i4", piece="i4")
 
-# So few pieces are listed one after another, with no node above them.
+# Up to this many pieces are listed one after another, with no node above them.
 LEAF_SIZE = 4
-# A tree is built anew once so many leaves have been emptied or added.
+# A tree is rebuilt once this many leaves have been emptied or added.
 MOST_PATCHES = 64
 # The tests of boxes are wider by this factor, to cover their own rounding.
 WIDER = 1.0 + 1e-9
@@ -43,12 +43,12 @@ class Obstacles(Struct):
     shapes: tuple[Shape, ...]  # by form; None for those that are not in use
     nodes: Table = rows(NODE)
     near: Table = rows("i4")  # the pieces with no bounds, and then room for those found
-    unbounded: Table = rows("i4")  # a view of that first part
+    unbounded: Table = rows("i4")  # a view of the first part of `near`
     belts: Table = rows("i8")  # the pieces whose surfaces slide
 
 
 def index_obstacles(pieces: Table, before: Obstacles | None = None) -> Obstacles:
-    """The tree of an earlier index serves again, if few pieces have come or gone."""
+    """Builds the index. It reuses the tree of an earlier one, if few pieces have come or gone."""
     dimensions = pieces["origin"].shape[1]
     shapes: list[Shape | None] = [None] * len(Shape.forms)
     # Each piece's lower and upper corner, or NaN.
@@ -78,7 +78,7 @@ def index_obstacles(pieces: Table, before: Obstacles | None = None) -> Obstacles
 def _patched_tree(
     before: Obstacles, pieces: Table, bounded: Table, low: Table, high: Table
 ) -> Table | None:
-    """The leaves of pieces that have gone are emptied, and those of new ones come at the end."""
+    """Returns the old tree with removed pieces emptied and new ones appended, or else None."""
     if len(bounded) <= MOST_PATCHES or len(before.nodes) == 0:
         return None
     stays = np.isin(before.pieces["obstacle"], pieces["obstacle"])
@@ -144,9 +144,9 @@ def _(sweep: Vector, offset: Vector, half: Vector, margin: float) -> bool:
 def pieces_near(
     obstacles: Obstacles, start: Vector, sweep: Vector, reach: float, most: int
 ) -> Table:
-    """The pieces that may be within `reach` of the line from `start` to `start + sweep`.
+    """Returns the pieces that may be within `reach` of the line from `start` to `start + sweep`.
 
-    It stops once it has `most` with bounds. The answer holds until the next call.
+    It stops once it has found `most` pieces with bounds. The result is valid until the next call.
     """
     count, row = len(obstacles.unbounded), 0
     middle, span = start + 0.5 * sweep, (0.5 * WIDER) * abs(sweep)
@@ -175,7 +175,7 @@ def shape_of(obstacles: Obstacles, piece: Record) -> Shape:
 def separation_of(
     state: State, obstacles: Obstacles, disk: int, position: Vector, piece: Record, now: Time
 ) -> Separation:
-    """Of a disk that has come to `position` on its present segment."""
+    """Returns the separation of a piece from a disk at `position` on its present segment."""
     motion, shape = state.motions[disk], shape_of(obstacles, piece)
     reach = reach_for(shape, piece, motion.radius, roundoff_at(state.settings, motion.position))
     return shape.separation(piece, in_frame_of(state, piece, position, now), reach, now)
@@ -198,7 +198,10 @@ def _belt_on(state: State, obstacles: Obstacles, disk: int, position: Vector, ro
 
 @inline
 def acting_piece(state: State, obstacles: Obstacles, disk: int, position: Vector, row: int) -> int:
-    """The piece that a disk touches, or a belt that lies flush there if that piece is plain."""
+    """Returns the piece that acts on a disk which touches the piece `row`.
+
+    That is `row` itself, unless it has no device and a belt lies flush with it there.
+    """
     if len(obstacles.belts) == 0 or obstacles.pieces[row].device != NONE:
         return row
     return _belt_on(state, obstacles, disk, position, row)
@@ -208,7 +211,7 @@ def acting_piece(state: State, obstacles: Obstacles, disk: int, position: Vector
 def rim_of(
     state: State, obstacles: Obstacles, piece: Record, position: Vector, normal: Vector, now: Time
 ) -> Axial:
-    """How fast the surface of a piece with a device slides beside a disk, as a disk's rim would."""
+    """Returns how fast a device's surface slides beside a disk, as the spin of a unit rim."""
     sense = shape_of(obstacles, piece).sense(
         piece, in_frame_of(state, piece, position, now), normal
     )

@@ -10,7 +10,7 @@ from liberty.core.shapes.shape import Piece, Shape
 
 @inline
 def _advance(plane: Record, time: Time) -> tuple[float, float]:
-    """How far and how fast it has moved along its normal."""
+    """Returns how far and how fast a plane has moved along its normal."""
     speed = dot(plane.direction, plane.velocity)
     return speed * between((plane.since, 0.0), time), speed
 

@@ -31,8 +31,8 @@ class Edge(NamedTuple):
 class Patch(NamedTuple):
     """A part of a piece that is flat, round or elliptic.
 
-    When a disk moves by d, the normal changes by -curvature·d before it is made a unit vector
-    again. On an ellipse, d is first squeezed along an axis.
+    When a disk moves by d, the normal changes by -curvature·d, and is then scaled back to unit
+    length. On an ellipse, d is first squeezed along an axis.
     """
 
     curvature: float
@@ -81,63 +81,69 @@ class Shape(Plugin):
 
     @staticmethod
     def bounds(pieces: Table) -> tuple[Table, Table] | None:
-        """The lower and upper corners of a box round each piece. With none, it is always near."""
+        """Returns the lower and upper corners of a box round each piece.
+
+        A form that returns None counts as near to every disk.
+        """
         return None
 
     @staticmethod
     def largest_radius(pieces: Table) -> Table:
-        """A disk must be smaller than this to fit."""
+        """Returns the radius that a disk must stay below to fit in each piece."""
         return np.full(len(pieces), INF)
 
     @virtual
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
-        """How a disk at `position` stands to the piece."""
+        """Returns the normal, gap and curvature between a disk at `position` and the piece."""
         raise NotImplementedError
 
     @virtual
     def time_of_impact(
         self, piece: Piece, finder: RootFinder, path: Path, reach: float, start: Time
     ) -> float:
-        """How long after `start`, about which the path is expanded, the gap closes; or infinity."""
+        """Returns how long after `start` the gap closes, or infinity.
+
+        The path is expanded about `start`.
+        """
         raise NotImplementedError
 
     @virtual
     def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
-        """The smooth part of it that is nearest to a disk, given their `separation`."""
+        """Returns the smooth part of the piece nearest to a disk, given their `separation`."""
         return round_patch(apart, no_edge(position), no_edge(position), False)
 
     @virtual
     def sense(self, piece: Piece, position: Vector, normal: Vector) -> float:
-        """The share of its surface's own speed that goes along the normal turned by 90°."""
+        """Returns the share of the surface's own speed that goes along the normal turned by 90°."""
         return 1.0
 
-    # Only forms that disks may go through need the rest.
+    # Only the forms that disks may pass through need the remaining methods.
 
     @virtual
     def time_of_entry(self, piece: Piece, finder: RootFinder, path: Path, reach: float) -> float:
-        """As `time_of_impact`, for a disk that overlaps it and must first get clear."""
+        """Does what `time_of_impact` does, for a disk that overlaps and must first get clear."""
         return INF
 
     @virtual
     def height(self, piece: Piece, position: Vector) -> float:
-        """The signed distance from the line or the circle that the piece lies on."""
+        """Returns the signed distance from the line or the circle that the piece lies on."""
         return 0.0
 
     @virtual
     def time_across(self, piece: Piece, finder: RootFinder, path: Path, side: float) -> float:
-        """When that height, which has the sign `side`, closes."""
+        """Returns when that height, whose sign is now `side`, reaches 0."""
         return INF
 
 
 @inline
 def lap_for(piece: Record, offset: Vector) -> float:
-    """The parts of a piece overlap by this much, so that rounding leaves no crack between them."""
+    """Returns the overlap of a piece's parts, which keeps rounding from leaving a crack."""
     return CLEARANCE * ROUNDOFF * (norm1(offset) + piece.extent)
 
 
 @inline
 def place_on(finder: RootFinder, path: Path, direction: Vector, t: float) -> Vector:
-    """Planar: how far a path has come along a direction, and across it."""
+    """Returns a planar path's position at `t`, as coordinates along a direction and across it."""
     along = finder.gap_at(projection(path, direction), direction, t)
     across = perpendicular(direction)
     return vector(along, finder.gap_at(projection(path, across), across, t))

@@ -24,7 +24,10 @@ from liberty.core.shapes.shape import (
 def _first_closing(
     wall: Record, finder: RootFinder, path: Path, reach: float, is_entry: bool
 ) -> float:
-    """On either face or either end, each only where it is the nearest."""
+    """Returns the first closing on either face or either end.
+
+    Each counts only where it is nearest.
+    """
     offset, first = seen_from(path, wall.origin), INF
     along, lap = projection(offset, wall.direction), lap_for(wall, offset.position)
     least = reach - lap if is_entry else -lap

@@ -49,7 +49,7 @@ def add_constraints(draft: Draft, added: Table) -> None:
 
 
 def _slops(draft: Draft, constraints: Table) -> Table:
-    """As `slop_between` gives them."""
+    """Returns each constraint's slop, as `slop_between` would give it."""
     settings, radii = draft.tables["settings"][0], np.append(draft.tables["motions"]["radius"], 0.0)
     radii[radii == 0] = np.inf
     sizes = np.minimum(radii[constraints["a"]], radii[constraints["b"]])
@@ -87,7 +87,7 @@ def drop_constraints(draft: Draft, chosen: Table) -> None:
 def tie(draft: Draft, constraints: Table) -> Table:
     """Ties constraints to the nearest periodic image, and returns the distances between their ends.
 
-    Their disks must have started segments now.
+    Their disks must have started segments at this instant.
     """
     a, b, positions = constraints["a"], constraints["b"], draft.tables["motions"]["position"]
     squares = np.zeros(len(constraints))
@@ -112,9 +112,7 @@ def retie(draft: Draft, disks: Ids) -> None:
 
 
 def refit(draft: Draft, disks: Ids) -> None:
-    """Gives new slops and chains to the constraints of disks that have been resized, pinned or
-    freed.
-    """
+    """Updates the slops and chains of disks that have been resized, pinned or freed."""
     constraints, own = draft.change("constraints"), constraints_of(draft, disks)
     constraints["slop"][own] = _slops(draft, constraints[own])
     # No solver sees a bond between two fixed disks, so it would keep its last load.
@@ -127,25 +125,25 @@ def refit(draft: Draft, disks: Ids) -> None:
 
 
 def roughen(draft: Draft, chosen: Table) -> None:
-    """Has the contacts among these constraints follow the materials of their two sides."""
+    """Updates the contacts among these constraints to the materials of their two sides."""
     constraints = draft.change("constraints")
     contacts = chosen & (constraints["kind"] == CONTACT)
     forces = {"friction": "friction_force", "rolling_resistance": "rolling_force"}
     for material, force in forces.items():
         constraints[material][contacts] = combined(draft.tables, material, constraints[contacts])
-        constraints[force][constraints[material] == 0] = 0.0  # the solver would start from it
+        constraints[force][constraints[material] == 0] = 0.0  # or the solver would start from it
 
 
 def combined(tables: Tables, material: str, contacts: Table) -> Table:
-    """The value of a material for each contact."""
-    # The last row of each stands for NONE.
+    """Returns the value of a material for each contact."""
+    # The row that is appended to each array stands for NONE.
     disks, pieces = (np.append(tables[name][material], np.nan) for name in ("bodies", "pieces"))
     stated = np.fmin(disks[contacts["a"]], np.fmin(disks[contacts["b"]], pieces[contacts["piece"]]))
     return np.where(np.isnan(stated), tables["settings"][material], stated)
 
 
 def bond_constraints(plan: Plan, ids: Ids) -> Table:
-    """Rows for some of the scene's bonds, as it gives them."""
+    """Returns the constraints for some of the scene's bonds, as the scene gives them."""
     constraints = table(CONSTRAINT[plan.dimensions], len(ids), piece=NONE, bond=ids)
     for field in ("a", "b", "kind", "length", "stiffness", "damping", "breaks_at", "torque"):
         constraints[field] = getattr(plan.bonds, field)[ids]
@@ -181,7 +179,7 @@ def bonds_in(draft: Draft) -> Table:
 
 
 def solids(draft: Draft, constraints: Table) -> Table:
-    """A label for each disk, the same for those that these constraints connect."""
+    """Returns a label for each disk, which is the same for disks that these constraints connect."""
     return connected(draft.count, constraints["a"], constraints["b"])
 
 
@@ -193,7 +191,7 @@ def in_one_solid(draft: Draft, a: Table, b: Table) -> Table:
 
 
 def add_pass_throughs(draft: Draft, a: Table, b: Table) -> None:
-    """Lets pairs that overlap in one solid pass through each other, if no bond says so already."""
+    """Lets overlapping pairs in one solid pass through each other, unless a bond already does."""
     constraints = _in_use(draft)
     constraints = constraints[constraints["kind"] <= PASS_THROUGH]
     low, high = (

@@ -13,14 +13,14 @@ from liberty.scene.plan import Gate, Obstacle, Plane, Point
 
 
 def needs_device(obstacle: Obstacle) -> bool:
-    """A plane can have a velocity without one."""
+    """Whether an obstacle needs a device. A plane can have a velocity without one."""
     is_driven = obstacle.mass if isinstance(obstacle, Plane) else any(obstacle.velocity or ())
     does = (is_driven, obstacle.shake, obstacle.surface_speed, obstacle.absorbs, obstacle.passes)
     return any(does) or obstacle.temperature is not None or isinstance(obstacle, Gate)
 
 
 def add_device(draft: Draft, rows: Table) -> None:
-    """To the pieces of one obstacle. It takes over the motion that they have had."""
+    """Gives the pieces of one obstacle a device, which takes over the motion that they had."""
     pieces, number = draft.change("pieces"), len(draft.tables["devices"])
     piece, device = pieces[rows[0]], draft.change("devices", number + 1)[number]
     obstacle = draft.plan.obstacles[piece.obstacle]
@@ -42,7 +42,7 @@ def add_device(draft: Draft, rows: Table) -> None:
 
 
 def _set(draft: Draft, number: int, name: str, vector: Point | None) -> None:
-    """A free piston takes only the part along its normal."""
+    """Sets a device's offset or velocity. A free piston takes only the part along its normal."""
     devices = draft.change("devices")
     direction = devices["direction"][number]
     if vector is not None:

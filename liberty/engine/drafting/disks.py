@@ -27,8 +27,7 @@ def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
 
 def describe_traits(draft: Draft, disk: int, traits: Mapping[str, Any]) -> None:
     """Changes some of what `describe_bodies` and `describe_sizes` have written."""
-    # A chapter's `grown_tables` may hold these rows.
-    draft.replace("bodies", draft.tables["bodies"])
+    draft.replace("bodies", draft.tables["bodies"])  # a chapter's grown tables may share it
     body, motion = draft.change("bodies")[disk], draft.change("motions")[disk]
     for name in traits.keys() & {"mass", *MATERIAL}:
         body[name] = traits[name]
@@ -40,7 +39,7 @@ def describe_traits(draft: Draft, disk: int, traits: Mapping[str, Any]) -> None:
 
 
 def describe_groups(draft: Draft, ids: Ids) -> None:
-    """Text gets a number below 0 that depends on nothing else."""
+    """Writes the disks' collision groups. A name gets a negative number that depends only on it."""
     given, count = draft.plan.disks.group, len(draft.tables["bodies"])
     groups = given[:1] if given.strides[0] == 0 else given[ids]
     if len(draft.tables["groups"]) or any(group is not None for group in groups.tolist()):
@@ -121,7 +120,7 @@ def accelerate(draft: Draft, ids: Ids, accelerations: Floats) -> None:
 
 
 def renew_drive(draft: Draft, disk: int) -> None:
-    """Has the scene's force and torque act on a disk whose mass or inertia has changed."""
+    """Reapplies the scene's force and torque to a disk whose mass or inertia has changed."""
     given, ids = draft.plan.disks, np.array([disk])
     force, since = given.force[disk], None
     for edit in draft.plan.changes[: draft.tables["clock"][0].edits]:

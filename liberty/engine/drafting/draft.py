@@ -27,8 +27,8 @@ from liberty.core.series.island import MOST_BONDED, MOST_CONTACTS
 from liberty.engine.working import Working, blank
 from liberty.scene.plan import Plan
 
-# Impacts after less travel than this share of the smallest radius count toward a stall. A piston
-# never gives way, so with one there is no need to wait as long.
+# An impact after less travel than this share of the smallest radius is a Zeno event, and counts
+# toward a stall. A piston never gives way, so with a piston the run need not wait as long.
 ZENO_TRAVEL, ZENO_TRAVEL_BY_PISTON = 1e-6, 1e-4
 MOST_ZENO_EVENTS = 2**20
 # A scene of point particles takes this share of its size for its smallest radius.
@@ -36,7 +36,8 @@ POINT_SHARE = 0.01
 
 # These get a row for each disk at the first lasting contact or bond.
 LASTING_TABLES = (*CONTACT_PATHS, *(name for name in SOLVER_TABLES if name in DISK_TABLES))
-# Any other table that an edit changes is needed to play a log, and no entry can tell of that.
+# Edits to these tables can go into the log. The others are needed to play a log, and no entry can
+# describe a change to them.
 LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges"}
 NO_IDS = np.arange(0)
 
@@ -62,7 +63,7 @@ def solid_pieces(tables: Tables) -> Table:
 
 
 def derive_settings(tables: Tables, present: Table) -> None:
-    """Sets those that follow from `length`, `degree` and the present disks and obstacles."""
+    """Sets the settings that follow from `length`, `degree` and the present disks and obstacles."""
     settings, bodies, pieces = tables["settings"][0], tables["bodies"], tables["pieces"]
     is_fixed = tables["status"]["mode"][present] == FIXED
     movable, settings.absorbs = present[~is_fixed], tables["devices"]["absorbs"].any()
@@ -85,7 +86,7 @@ def derive_settings(tables: Tables, present: Table) -> None:
 
 
 def merged(parts: list[Table]) -> Table:
-    """The ids among some arrays that have no repeats, each once."""
+    """Returns each id once from some arrays, none of which has repeats of its own."""
     if len(parts) < 2:
         return parts[0] if parts else NO_IDS
     return np.unique(np.concatenate(parts))
@@ -98,16 +99,16 @@ class Draft:
         self.working, self.tables = working, working.tables
         self.plan, self.now, self.time = plan, now, now[0]
         self.is_recast = is_recast  # whether more than the course of movable things has changed
-        self.is_loggable = True  # as far as is known
+        self.is_loggable = True  # as far as is known yet
         self.changed: set[str] = set()
         self.touched: list[Table] = []  # disks with new segments
         self.added: list[Table] = []
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
         self.bonded: list[Table] = []  # disks that got a bond
         self.loaded: list[Table] = []  # bonds that have come or gone
-        self.new_bonds: list[Table] = []  # the constraints of those that have come
+        self.new_bonds: list[Table] = []  # the constraints of the bonds that were added
         self.arrived: list[int] = []  # obstacles whose overlaps are to be checked
-        self.moved: list[Table] = []  # devices
+        self.moved: list[Table] = []  # devices that were moved
         clock = self.change("clock")[0]
         clock.now, self.segments_before = now, clock.segments
 
@@ -124,7 +125,7 @@ class Draft:
         return self.tables["fields"]["id"].tolist()
 
     def change(self, name: str, rows: int = 0) -> Table:
-        """A table that may be written to, with at least `rows` rows."""
+        """Returns a table that may be written to, with at least `rows` rows."""
         self._note(name, rows)
         return self.working.change(name, rows)
 
@@ -179,7 +180,7 @@ class Draft:
         return self.tables
 
     def least_size(self) -> float:
-        """The smallest radius above 0, or a stand-in for it."""
+        """Returns the smallest radius above 0, or a stand-in for it."""
         motions, present = self.tables["motions"], self.working.present()
         radii = motions["radius"][present]
         if radii.any():
@@ -188,7 +189,7 @@ class Draft:
         places = np.concatenate([motions["position"][present], pieces["origin"]])
         sizes = [*pieces["extent"], *self.tables["settings"][0].period]
         sizes += [np.ptp(places, axis=0).max()] if len(places) else []
-        if not max(sizes) and len(self.tables["fields"]):  # a lone point has only its own numbers
+        if not max(sizes) and len(self.tables["fields"]):  # a single point has no other length
             sizes += [np.abs(motions[n][present]).max(initial=0) for n in ("position", "velocity")]
             return POINT_SHARE * float(sizes[-2] or sizes[-1]) or 1.0
         return POINT_SHARE * float(max(sizes)) or 1.0

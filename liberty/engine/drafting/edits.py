@@ -25,7 +25,7 @@ from liberty.engine.working import blank
 from liberty.errors import SceneError
 from liberty.scene.plan import Floats, Ids, Point, traits_set
 
-# These change only the course of things, so the settings that follow from what there is still hold.
+# These edits only change how things move, so the settings derived from the scene's contents hold.
 STEERING = ("kick", "place", "set_force", "move_obstacle")
 
 add_bonds = constraining.add_bonds
@@ -72,7 +72,7 @@ def _disturb_those_on(draft: Draft, rows: Table, lets_go: bool) -> None:
 
 
 def _disturb_held(draft: Draft) -> None:
-    """What they rest on changes, as where a belt lies flush on it."""
+    """Disturbs all held disks, since a belt may come to lie flush on what they rest on."""
     draft.disturb(np.flatnonzero(np.isin(draft.modes, HELD)))
 
 
@@ -162,7 +162,7 @@ def set_disk(draft: Draft, disk: int, **values: Any) -> None:
 
 
 def _pin_or_free(draft: Draft, disk: int, is_fixed: bool) -> None:
-    """It starts afresh, as an added disk does."""
+    """Pins or frees a disk. Its solver state starts afresh, as an added disk's does."""
     for name in ("status", "progress", "ends", "contact_states"):
         if len(draft.tables[name]):
             draft.change(name)[disk] = blank(name, draft.plan.dimensions, 1)[0]
@@ -197,7 +197,7 @@ def set_friction(draft: Draft, friction: float) -> None:
 def remove(draft: Draft, disk: int | Ids) -> None:
     ids, segments = _present(draft, disk), draft.tables["clock"][0].segments
     draft.restart(ids)
-    draft.change("clock")["segments"] = segments  # an end is no segment
+    draft.change("clock")["segments"] = segments  # a removal does not count as a segment
     draft.change("status")["mode"][ids] = ABSENT
     if len(draft.tables["series"]):
         draft.restart(ids)
@@ -208,8 +208,8 @@ def remove(draft: Draft, disk: int | Ids) -> None:
 
 
 def cut(draft: Draft, bond: int) -> None:
-    """A bond that has already broken, or gone with its disk, stays so."""
-    # No entry tells of pass-through constraints.
+    """Removes a bond. If it has already broken, or gone with its disk, nothing changes."""
+    # No entry describes pass-through constraints.
     constraints, draft.is_loggable = draft.tables["constraints"], False
     chosen = constraints["bond"] == bond
     ends = constraining.movable_ends(draft, constraints[chosen])
@@ -220,7 +220,10 @@ def cut(draft: Draft, bond: int) -> None:
 
 
 def _present(draft: Draft, disk: int | Ids) -> Ids:
-    """The scene has made sure that they have been added."""
+    """Returns the disks as an array, and checks that none is absent.
+
+    The scene has already made sure that they were added.
+    """
     ids = np.array([disk]) if isinstance(disk, int) else disk
     if ABSENT in (modes := draft.modes[ids]).tolist():
         gone = int(ids[modes == ABSENT][0])

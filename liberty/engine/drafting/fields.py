@@ -23,12 +23,12 @@ from liberty.scene.plan import (
     TableFriction,
 )
 
-# A step takes time and memory as the square of this: a tenth of a second, and 50 MB.
+# A step's time and memory grow as the square of this: here a tenth of a second, and 50 MB.
 MOST_ATTRACTING = 500
 
 
 def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
-    """All that the state says of these fields, for the disks that have been added."""
+    """Returns all the state's tables for these fields, for the disks that have been added."""
     ids = list(ids)
     fields, operations = table(FORCE_FIELD[plan.dimensions], len(ids), id=ids), list[Any]()
     field_targets, charges = [table(FIELD_TARGET, 0)], [table(FIELD_TARGET, 0)]
@@ -61,7 +61,10 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
 
 
 def add_later_targets(draft: Draft, first: int) -> None:
-    """As `field_tables` would, for new rows from `first` on, if no field is an attraction."""
+    """Adds the field targets of new rows from `first` on, as `field_tables` would.
+
+    No field may be an attraction.
+    """
     fields = [draft.plan.fields[id] for id in draft.field_ids]
     rows = [row for row, field in enumerate(fields) if field.disks is None and _has_strength(field)]
     later, start = np.arange(first, draft.count), len(draft.tables["field_targets"])
@@ -73,12 +76,12 @@ def add_later_targets(draft: Draft, first: int) -> None:
 
 
 def _feel_fields(disks: Ids, tables: Tables) -> Table:
-    """Those that have been added, and are not fixed."""
+    """Returns a mask of the disks that have been added and are not fixed."""
     return tables["motions"]["inverse_mass"][disks] > 0
 
 
 def disks_in(tables: Tables, number: int) -> Ids:
-    """Those that a field acts on, by its id."""
+    """Returns the disks that the field with this id acts on."""
     field_targets = tables["field_targets"]
     return field_targets["disk"][tables["fields"]["id"][field_targets["field"]] == number]
 
@@ -91,7 +94,7 @@ def _joined(parts: list[Table]) -> Table:
 
 
 def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
-    """Its row of `fields`. Its formulas go to the end of `operations`."""
+    """Returns a field's row of `fields`, and appends its formulas to `operations`."""
     match field:
         case Drag(linear, quadratic, wind):
             return dict(kind=forces.DRAG, strength=linear, quadratic=quadratic, vector=wind or 0.0)
@@ -116,7 +119,10 @@ def _description(field: Field, operations: list[Any]) -> dict[str, Any]:
 
 
 def _field_targets(plan: Plan, number: int, tables: Tables) -> Table:
-    """In the order of the disks. One that a field could not move, nor be moved by, is left out."""
+    """Returns a field's targets, in the order of the disks.
+
+    A disk is left out if the field can neither move it nor be affected by it.
+    """
     field = plan.fields[number]
     disks = np.arange(len(tables["bodies"])) if field.disks is None else field.disks
     charges, takes_part = np.zeros(len(disks)), _feel_fields(disks, tables)

@@ -21,7 +21,7 @@ def has_attraction(draft: Draft) -> bool:
 
 
 def apply_fields_to(draft: Draft, ids: Table, known: int) -> None:
-    """Has the fields act on new disks. There were `known` rows before them."""
+    """Has the fields act on new disks. `known` is the number of rows before they were added."""
     if len(draft.tables["fields"]) == 0 or len(ids) == 0:
         return
     if has_attraction(draft) or ids[0] < known:
@@ -31,7 +31,10 @@ def apply_fields_to(draft: Draft, ids: Table, known: int) -> None:
 
 
 def assign_modes(draft: Draft) -> None:
-    """Comes after all edits. The engine sends to ticks whatever proves unfit for series."""
+    """Sets the disks' modes after all edits.
+
+    The engine later moves to ticks what series cannot do.
+    """
     if not (len(draft.tables["series"]) or (draft.is_recast and _has_use_for_series(draft))):
         return
     for name in ("curves", "series"):
@@ -63,7 +66,7 @@ def _has_use_for_series(draft: Draft) -> bool:
 
 
 def disturb_attractions(draft: Draft) -> None:
-    """What happens to one of their disks changes the pull on all."""
+    """Disturbs all disks in an attraction, since a change to one changes the pull on all."""
     charges = draft.tables["charges"]
     if len(charges):
         fields = charges["field"][np.isin(charges["disk"], merged(draft.touched))]

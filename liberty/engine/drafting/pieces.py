@@ -33,7 +33,7 @@ Fields = dict[str, Any]
 
 
 def _direction(vector: Iterable[float]) -> tuple[list[float], float]:
-    """A unit vector and the length, from operations that round alike on every CPU."""
+    """Returns a unit vector and the length, using only operations that round alike on every CPU."""
     parts = list(vector)
     scale = math.ldexp(1.0, math.frexp(max(map(abs, parts)))[1])
     parts, square = [part / scale for part in parts], 0.0
@@ -51,7 +51,10 @@ def _plane(point: Point, normal: Iterable[float]) -> Fields:
 
 
 def _parts_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
-    """`shifts` lead to the periodic images."""
+    """Yields the fields of an obstacle's pieces.
+
+    `shifts` are the offsets of the periodic images.
+    """
     match obstacle:
         case Plane(point, normal):
             yield _plane(point, normal) | dict(velocity=obstacle.velocity)
@@ -120,7 +123,10 @@ def pieces_of(draft: Draft, id: int) -> Table:
 
 
 def drop_pieces(draft: Draft, rows: Table) -> None:
-    """Of one obstacle, on which no disk rests. The others keep their order, which breaks ties."""
+    """Removes one obstacle's pieces, on which no disk may rest.
+
+    The other pieces keep their order, because it breaks ties between events.
+    """
     device = draft.tables["pieces"][rows[0]].device
     draft.replace("pieces", without(draft.tables["pieces"], rows))
     later = draft.change("constraints")["piece"]

@@ -13,7 +13,8 @@ from liberty.scene.plan import Ring
 TYPED_OVERLAP = 1e-4
 # A point particle may lie on its container's edge, give or take this share of the scene's length.
 ON_EDGE = 1e-9
-# Disks that are placed together are refused if over so many pairs surely overlap, and so many each.
+# Disks that are placed together are refused if more than MOST_OVERLAPS pairs surely overlap, and
+# more than MOST_OVERLAPS_EACH for each disk.
 MOST_OVERLAPS, MOST_OVERLAPS_EACH = 10**6, 20
 
 
@@ -53,7 +54,7 @@ def _label(draft: Draft, obstacle: int) -> str:
 
 
 def refuse_shared_centres(draft: Draft) -> None:
-    """Disks that could meet need a direction in which to part."""
+    """Refuses disks that could meet and share a centre. They would have no direction to part."""
     motions, curves, placed = draft.tables["motions"], draft.tables["curves"], placed_disks(draft)
     disks, xs = draft.working.present(), motions["position"][:, 0]
     if len(placed) < len(disks):
@@ -90,7 +91,10 @@ def _pairs_alike(rows: Table) -> int:
 
 
 def refuse_heaps(draft: Draft) -> None:
-    """Disks surely overlap if they share a cell that is no wider than their radii."""
+    """Refuses a placement with a huge number of overlaps.
+
+    Disks surely overlap if they share a cell that is no wider than their radii.
+    """
     placed, groups = placed_disks(draft), draft.tables["groups"]["number"]
     placed = placed[draft.tables["motions"]["radius"][placed] > 0]
     if len(placed) ** 2 < 2 * MOST_OVERLAPS:

@@ -36,12 +36,12 @@ class StoredRun(NamedTuple):
 
 
 class Audit(NamedTuple):
-    mismatch: Mismatch | None  # the first
+    mismatch: Mismatch | None  # the first that was found
     unchecked: Chapter | None  # the archived chapter at which it had to stop
 
 
 def audit(run: StoredRun, fresh: History, until: Time) -> Audit:
-    """Whether `fresh` bears a stored run out, up to `until`."""
+    """Checks a stored run against the `fresh` history, up to `until`."""
     for chapter in run.chapters:
         if chapter.start > until:
             break
@@ -72,14 +72,14 @@ def _of_ending(run: StoredRun, fresh: History, until: Time) -> Mismatch | None:
 
 
 def _recomputed(fresh: History, time: Time, ahead: Time) -> Chapter | None:
-    """The fresh chapter that holds `time`; none if the run has ended before."""
+    """Returns the fresh chapter that holds `time`, or None if the run has ended before."""
     fresh.reach(time, math.inf, ahead)
     chapter = fresh.store.at(time)
     return chapter if chapter and (chapter.covers(time) or chapter.start == time) else None
 
 
 def _of_checkpoint(stored: Chapter, fresh: History) -> Mismatch | None:
-    """The tables are compared if a recomputed chapter starts there too, and else the paths."""
+    """Compares the tables if a recomputed chapter starts there too, and otherwise the paths."""
     time = stored.start
     chapter = _recomputed(fresh, time, time) or _recomputed(fresh, just_before(time), time)
     if chapter is None:
@@ -133,7 +133,7 @@ def _edits_by(chapter: Chapter, time: Time) -> int:
 
 
 def _after_edits(stored: Chapter, fresh: Chapter, time: Time, plan: Plan) -> str | None:
-    """What differs after the edits at a time, and before its events."""
+    """Says what differs after the edits at a time, and before its events."""
     sides = [(Cursor(), chapter.before_events_at(time)) for chapter in (stored, fresh)]
     paths = (paths_at(cursor, chapter, time, plan.count) for cursor, chapter in sides)
     if len(disks := unequal_disks(*paths)):

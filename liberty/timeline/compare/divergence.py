@@ -42,7 +42,7 @@ class Divergence(NamedTuple):
 
 
 def first_other_instant(first: Table, second: Table) -> Time | None:
-    """The first instant at which two stretches of a log are not the same, bit for bit."""
+    """Returns the first instant at which two stretches of a log differ in any bit."""
     common = min(len(first), len(second))
     unequal = raw(first[:common]) != raw(second[:common])
     if not unequal.any() and len(first) == len(second):
@@ -57,7 +57,7 @@ def first_other_instant(first: Table, second: Table) -> Time | None:
 
 
 def paths_at(cursor: Cursor, chapter: Chapter, time: Time, count: int) -> Floats:
-    """A row for each disk that settles its path from `time` on, however it came to be there.
+    """Returns a row for each disk that fixes its path from `time` on, however it came to be there.
 
     The row holds its segment's start, its crossings of the seams, a sphere's spin and its terms. A
     disk at rest gets no start, since that changes no later bit. An absent disk is NaN.
@@ -82,7 +82,7 @@ def paths_at(cursor: Cursor, chapter: Chapter, time: Time, count: int) -> Floats
 
 
 def unequal_disks(first: Floats, second: Floats) -> Table:
-    """The terms that only one side has must be 0."""
+    """Returns the disks whose rows differ. Terms that only one side has count as equal if 0."""
     narrow, wide = sorted((first, second), key=lambda paths: paths.shape[1])
     wide, rest = np.split(wide, [narrow.shape[1]], axis=1)
     is_equal = (narrow == wide).all(axis=1) & ~rest.any(axis=1)
@@ -92,7 +92,10 @@ def unequal_disks(first: Floats, second: Floats) -> Table:
 def first_divergence(
     first: History, second: History, until: Time, since: Time = ZERO
 ) -> Divergence | None:
-    """Equal paths and then equal logs give equal paths, so the paths need few comparisons."""
+    """Finds where two histories first differ.
+
+    Equal paths followed by equal logs give equal paths, so the paths need few comparisons.
+    """
     histories, cursors = (first, second), (Cursor(), Cursor())
     count, time = max(first.plan.count, second.plan.count), since
     while time <= until:
@@ -114,7 +117,7 @@ def first_divergence(
 def _divergence_by_failure(
     time: Time, failures: list[SceneError | StallError]
 ) -> Divergence | None:
-    """Two runs that end at the same instant are the same wherever they are."""
+    """Describes a run's failure as a divergence, unless both runs end at the same instant."""
     if len(failures) == 2:
         return None
     if isinstance(failures[0], StallError):
@@ -123,7 +126,7 @@ def _divergence_by_failure(
 
 
 def _edits_of(plan: Plan, time: Time, disk: int) -> list[tuple[str, str]]:
-    """The edits at a time that may bear on a disk: each one's name, and its values."""
+    """Returns the name and the values of each edit at a time that may affect a disk."""
     return [
         (edit.do, repr({key: np.asarray(value).tolist() for key, value in edit.values.items()}))
         for edit in plan.changes
@@ -136,7 +139,7 @@ def _edits_of(plan: Plan, time: Time, disk: int) -> list[tuple[str, str]]:
 
 
 def _event(histories: tuple[History, ...], chapters: list[Chapter], time: Time, disk: int) -> str:
-    """An edit that only one run has; or else what the logs say; or else any edit."""
+    """Names the cause: an edit that only one run has, or else a logged event, or else any edit."""
     ours, theirs = (_edits_of(history.plan, time, disk) for history in histories)
     names = [edit[0] for edit in ours + theirs if ours.count(edit) != theirs.count(edit)]
     for chapter in chapters:

@@ -1,7 +1,7 @@
 """Chapters with lasting contact or bonds that another physics revision computed.
 
-They cannot be computed again, so they are never dropped. Between and after them, the engine
-starts anew from the last state that they give.
+They cannot be computed again, so they are never dropped. Between and after them, the engine starts
+afresh from the last state that they give.
 """
 
 from collections.abc import Iterator, Sequence
@@ -43,14 +43,14 @@ class Notice:
 
 @dataclass(frozen=True)
 class Archive:
-    chapters: tuple[Chapter, ...]  # none if all that the file holds is exact
-    edits: Sequence[Edit]  # that they were computed with
+    chapters: tuple[Chapter, ...]  # empty if all that the file holds is exact
+    edits: Sequence[Edit]  # the edits that they were computed with
     end: Time  # of what the file's run had computed
     revision: int
     notice: Notice
 
     def valid_for(self, plan: Plan) -> Iterator[Chapter]:
-        """The chapters up to the first edit that differs. So an undo brings them back."""
+        """Yields the chapters up to the first edit that differs. So an undo brings them back."""
         limit = NEVER
         for pair in zip_longest(self.edits, plan.changes):
             if pair[0] is not pair[1]:
@@ -61,7 +61,7 @@ class Archive:
                 yield chapter.cut_at(limit, plan.count, closed=True)
 
     def warn(self, time: Time) -> None:
-        """Comes when lasting contact is computed at this time."""
+        """Warns, if need be, that lasting contact is being computed at this time."""
         if self.chapters or time <= self.end:
             self.notice.give(self.revision)
 
@@ -71,7 +71,7 @@ class Archive:
 
 
 def draft_from(chapter: Chapter, plan: Plan, now: Time) -> Draft:
-    """The state of an archived chapter just before `now`, made fit for the present engine."""
+    """Returns an archived chapter's state just before `now`, made fit for the present engine."""
     cursor, log = Cursor(), chapter.log_within(BEFORE_ALL, just_before(now))
     cursor.at(chapter, just_before(now))
     for values in (cursor.tables[name] for name in ("motions", "curves", "turns")):

@@ -1,7 +1,7 @@
 """A place within a chapter that the engine can go back to.
 
-An edit that comes before what the engine has done sends it back. Applying a long chapter's edits
-again would take far longer than its impacts do.
+An edit that comes before what the engine has done sends the engine back. Without a bookmark it
+would apply a long chapter's edits again, which takes far longer than its impacts do.
 """
 
 from dataclasses import dataclass
@@ -12,13 +12,14 @@ from liberty.core.shapes.obstacles import Obstacles
 from liberty.engine.engine import Engine
 from liberty.timeline.history.chapter import Chapter
 
-# One is made after so many edits, or in a large scene after one for so many disks.
+# A bookmark is made after EDITS_APART edits or, if that is more, one for every DISKS_PER_EDIT
+# disks.
 EDITS_APART, DISKS_PER_EDIT = 32, 100
 
 
 @dataclass(frozen=True)
 class Bookmark:
-    chapter: Chapter  # as far as this place
+    chapter: Chapter  # the chapter up to this place
     tables: Tables  # before the edits at its stop
 
     @staticmethod
@@ -38,6 +39,6 @@ class Bookmark:
 
 
 def is_due(engine: Engine, last: Tables) -> bool:
-    """`last` is the latest checkpoint or bookmark."""
+    """Whether to make a bookmark. `last` is the latest checkpoint or bookmark."""
     edits = engine.world.state.clock.edits - last["clock"]["edits"].item()
     return edits >= max(EDITS_APART, len(last["motions"]) // DISKS_PER_EDIT)

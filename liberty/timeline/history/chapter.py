@@ -11,13 +11,13 @@ from liberty.core.maths.clock import Time, just_before
 from liberty.core.model.state import PHYSICS_REVISION, Tables, is_lasting, live_tables
 from liberty.engine.working import with_contact_paths
 
-# What Python spends on a chapter beside its arrays' contents.
+# The bytes that Python spends on a chapter, apart from its arrays' contents.
 OVERHEAD = 2900
 BEFORE_ALL: Time = (-1.0, 0.0)
 
 
 class Frontier(NamedTuple):
-    """All before `stop` has been computed at some time, with so many impacts and segments."""
+    """Everything before `stop` has been computed at some time, with these counts."""
 
     stop: Time
     impacts: int
@@ -26,9 +26,9 @@ class Frontier(NamedTuple):
 
 @dataclass(eq=False)
 class Chapter:
-    """Its checkpoint is from after the edits at `start`, and before the events there.
+    """The checkpoint is from after the edits at `start`, and before the events there.
 
-    With its log it answers the times from `start` up to, but not at, `stop`.
+    With its log, a chapter answers the times from `start` up to, but not at, `stop`.
     """
 
     number: int
@@ -39,11 +39,10 @@ class Chapter:
     log_bytes: int = 0  # of the buffer that holds the log
     closed: bool = False  # whether the engine has nothing to add to it
     lasting: bool = False  # whether the log may speak of lasting contact or bonds
-    # `GROWN_TABLES` as of its stop, if the log has edits.
-    grown_tables: Tables = field(default_factory=dict)
-    # Only a chapter from a file can differ in these two.
+    grown_tables: Tables = field(default_factory=dict)  # as of `stop`, if the log has edits
+    # These two differ from their defaults only in a chapter from a file.
     resumable: bool = True  # whether the checkpoint has all that the engine needs
-    revision: int = PHYSICS_REVISION  # of the physics that it needs to be computed again
+    revision: int = PHYSICS_REVISION  # the physics that is needed to compute it again
 
     @property
     def is_archived(self) -> bool:
@@ -60,7 +59,7 @@ class Chapter:
         return replace(self, log=None, log_bytes=0, stop=self.start, closed=False, grown_tables={})
 
     def cut_at(self, time: Time, disks: int, closed: bool) -> "Chapter":
-        """For a plan that differs from `time` on, and has so many disks."""
+        """Cuts the chapter short, for a plan of this many disks that differs from `time` on."""
         grown_tables = self.grown_tables
         if grown_tables and len(grown_tables["bodies"]) > disks:
             rows = np.searchsorted(grown_tables["field_targets"]["disk"], disks)
@@ -71,7 +70,7 @@ class Chapter:
         return replace(self, stop=min(self.stop, time), grown_tables=grown_tables, closed=closed)
 
     def continues(self, earlier: "Chapter") -> bool:
-        """Whether a playback of that one can go on with this. A buffer's entries never change."""
+        """Whether a playback of `earlier` can go on with this. A buffer's entries never change."""
         assert self.log is not None and earlier.log is not None
         is_alike = (self.lasting, bool(self.grown_tables)) == (
             earlier.lasting,
@@ -81,7 +80,7 @@ class Chapter:
         return is_alike and is_same and self.checkpoint is earlier.checkpoint
 
     def before_events_at(self, time: Time) -> "Chapter":
-        """With its log only up to the edits at that time."""
+        """Returns the chapter with its log only up to the edits at `time`."""
         assert self.log is not None
         count, instant = (
             len(self.log_within(BEFORE_ALL, just_before(time))),
@@ -91,7 +90,7 @@ class Chapter:
         return replace(self, log=self.log[: count + (1 + of_edits if of_edits else 0)])
 
     def log_within(self, since: Time, until: Time) -> Table:
-        """The entries from just after `since` up to and at `until`."""
+        """Returns the entries from just after `since` up to and at `until`."""
         assert self.log is not None
         places, times = instants_of(self.log)
         limits = np.searchsorted(times, [complex(*since), complex(*until)], "right")
@@ -99,7 +98,7 @@ class Chapter:
         return self.log[first:last]
 
     def counted_to(self, stop: Time) -> Frontier:
-        """The counts from time 0 up to, but not at, a time that is at most the chapter's stop."""
+        """Returns the counts from time 0 up to, but not at, a time no later than its own stop."""
         log, (_, impacts, segments) = self.log_within(BEFORE_ALL, just_before(stop)), self.first
         kinds = log["kind"]
         impacts += int(np.count_nonzero((kinds == entries.HIT) | (kinds == entries.IMPACT)))
@@ -128,13 +127,13 @@ def frontier_at(stop: Time, tables: Tables) -> Frontier:
 
 
 def instants_of(log: Table) -> tuple[Table, Table]:
-    """Where each instant starts, and its time as a complex number: those sort as times do."""
+    """Returns where each instant starts, and its time as a complex number, for sorting."""
     places = np.flatnonzero(log["kind"] == entries.INSTANT)
     return places, log["time"][places].view(complex)[:, 0]
 
 
 def is_of_edit(log: Table) -> Table:
-    """A mask of the entries."""
+    """Returns a mask of the entries that belong to edits."""
     starts, steps = np.flatnonzero(log["kind"] == entries.EDIT), np.zeros(len(log) + 1, np.int8)
     steps[starts] = 1
     steps[starts + 1 + log["subject"][starts]] -= 1
@@ -142,6 +141,6 @@ def is_of_edit(log: Table) -> Table:
 
 
 def weight_of(checkpoint: Tables) -> int:
-    """The bytes of a checkpoint that it cannot share with the one before."""
+    """Returns the bytes of a checkpoint that it cannot share with the one before."""
     own = live_tables(checkpoint, is_lasting(checkpoint))
     return OVERHEAD + sum(checkpoint[name].nbytes for name in own)

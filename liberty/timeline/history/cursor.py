@@ -1,4 +1,4 @@
-"""Keeping a place in a chapter, so that times asked in order cost no playing of its log again."""
+"""Keeping a place in a chapter, so that times asked in order never replay its log."""
 
 import numpy as np
 
@@ -20,11 +20,11 @@ class Cursor:
 
     @property
     def tables(self) -> Tables:
-        """Those that the playback works on."""
+        """The tables that the playback works on."""
         return self._working.tables if self._working else {}
 
     def open(self, chapter: Chapter, time: Time) -> Playback:
-        """A playback of the chapter that has not passed `time`. Say `keep` when done with it."""
+        """Returns a playback of the chapter that has not passed `time`. Call `keep` when done."""
         assert chapter.log is not None
         playback, last, is_whole, self._is_whole = (
             self._playback,
@@ -44,11 +44,11 @@ class Cursor:
         return playback
 
     def keep(self) -> None:
-        """Says that the playback is whole. One that Ctrl-C cut short is never gone on with."""
+        """Marks the playback as intact. One that Ctrl-C cut short is never used again."""
         self._is_whole = True
 
     def at(self, chapter: Chapter, time: Time) -> Playback:
-        """A playback that has played all up to and at `time`."""
+        """Returns a playback that has played everything up to and at `time`."""
         playback = self.open(chapter, time)
         seek(playback, time)
         return playback

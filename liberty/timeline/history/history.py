@@ -41,9 +41,9 @@ Failure = tuple[Time, SceneError | StallError]
 
 
 class History:
-    """One engine serves all times: it is moved to a checkpoint when a time lies elsewhere.
+    """One engine serves all times. It is moved to a checkpoint when a time lies elsewhere.
 
-    Its own times run from 0 up. `sign` is -1 if they stand for those before 0.
+    A history's own times run from 0 up. `sign` is -1 if they stand for the times before 0.
     """
 
     def __init__(self, plan: Plan, max_bytes: float, sign: float = 1.0) -> None:
@@ -60,11 +60,11 @@ class History:
         self._open: Chapter | None = None  # the chapter that the engine writes
         self._obstacles: Obstacles | None = None
         self.bookmark: Bookmark | None = None
-        self._sent_back: Time | None = None  # to this time, by the last edit that did so
+        self._sent_back: Time | None = None  # the time that an edit last sent the engine back to
         self._checked = ZERO  # edits before this, or before the frontier, have given their warnings
 
     def copy(self) -> "History":
-        """The two share their chapters, which never change, but no engine."""
+        """Returns a copy that shares the chapters, which never change, but has no engine."""
         twin = copy.copy(self)
         twin._engine = twin._open = twin._obstacles = None
         twin.retention, twin.store = copy.copy(self.retention), copy.copy(self.store)
@@ -75,7 +75,7 @@ class History:
 
     @property
     def end(self) -> Time:
-        """All before this has been computed at some time."""
+        """Everything before this time has been computed at some point."""
         logged = self.store.logged
         return max(self.frontier.stop, logged.peekitem()[1].stop if logged else ZERO)
 
@@ -89,14 +89,18 @@ class History:
         return self._open.stop[0] if self._open else 0.0
 
     def count_to_end(self) -> None:
-        """An edit sets the frontier back to a checkpoint. The log tells the counts beyond it."""
+        """Brings the frontier's counts up to the end of the log.
+
+        An edit sets the frontier back to a checkpoint, but the log still tells the counts beyond
+        it.
+        """
         if last := self.store.at(NEVER):
             self.frontier = max(self.frontier, last.first)
         if self.frontier.stop < self.end:
             self.frontier = self.store.logged.peekitem()[1].counted_to(self.end)
 
     def covered_from(self, time: Time, limit: Time) -> tuple[Time, int]:
-        """The first time from `time` on that is not covered, if before `limit`, and the bytes."""
+        """Returns the first uncovered time from `time` up to `limit`, and the bytes on the way."""
         chapter, size = self.store.at(time), 0
         while chapter and chapter.covers(time) and time <= limit:
             if chapter.closed and not chapter.is_archived:
@@ -105,7 +109,7 @@ class History:
         return time, size
 
     def covered_until(self, time: Time) -> Time:
-        """The start of the covered span that holds `time`."""
+        """Returns the start of the covered span that holds `time`."""
         for start in self.store.logged.irange(maximum=time, reverse=True):
             if self.store.logged[start].stop < time:
                 break
@@ -113,13 +117,16 @@ class History:
         return time
 
     def fails_by(self, time: Time) -> bool:
-        """An archived chapter starts the run afresh, whatever has failed before it."""
+        """Whether the run has failed by `time`.
+
+        An archived chapter starts the run afresh, whatever has failed before it.
+        """
         if self.failure is None:
             return False
         return self.failure[0] <= time < self.store.next_archived(self.failure[0])
 
     def past_sliver(self, time: Time, limit: Time) -> Time:
-        """`time`, unless it lies in a gap that an archived chapter ends before the next double."""
+        """Returns `time`, or an archived chapter's start if that ends a gap within one double."""
         start = self.store.next_archived(time)
         if start > min(limit, (rounded_up(time), 0.0)) or self.covered_from(time, time)[0] > time:
             return time
@@ -135,7 +142,7 @@ class History:
             raise copy.copy(self.failure[1])
 
     def chapter_at(self, time: Time, ahead: Time | None = None) -> Chapter:
-        """The chapter that answers `time`. If it has to be computed, so it is up to `ahead`."""
+        """Returns the chapter that answers `time`. If it must be computed, it is up to `ahead`."""
         ahead = max(time, ahead or time)
         chapter = self.store.at(time)
         if chapter and chapter.covers(time) and (chapter.closed or ahead < chapter.stop):
@@ -148,7 +155,7 @@ class History:
         raise copy.copy(self.failure[1])
 
     def watched_chapter_at(self, time: Time, ahead: Time, watch: Watch) -> Chapter:
-        """The same, but computed only a little further, and not beyond an impact of `watch`."""
+        """As `chapter_at`, but computes only a little further, and stops at a watched impact."""
         chapter = self.chapter_at(time)
         if chapter is self._open and not self.fails_by(chapter.stop) and chapter.stop <= ahead:
             with self._recovering():
@@ -156,11 +163,11 @@ class History:
         return self.chapter_at(time)
 
     def engine_at(self, time: Time) -> Engine | None:
-        """The one that writes the chapters, if it has run just up to and at that time."""
+        """Returns the writing engine, if it has run exactly up to and at `time`."""
         return self._engine if self._open and self._open.stop == just_after(time) else None
 
     def resumable_chapter_at(self, time: Time) -> Chapter:
-        """The same, but computed again if a file had too little of it for the engine."""
+        """As `chapter_at`, but recomputes a chapter whose file had too little for the engine."""
         while not ((chapter := self.chapter_at(time)).resumable or chapter.is_archived):
             with self._recovering():
                 self.store.remove(chapter)
@@ -171,7 +178,7 @@ class History:
     ) -> bool:
         """Works until `time` is covered or a failure is in the way (True), or until `deadline`.
 
-        If `ahead` is only a wish, it may be out of reach.
+        If `ahead` is only a wish, it is no error for it to be out of reach.
         """
         ahead = ahead or time
         while not self._has_reached(time, ahead):
@@ -192,7 +199,7 @@ class History:
             self._engine.compile_if_far(time[0] - self._open.stop[0])
 
     def cover(self, start: Time, stop: Time, deadline: float) -> bool:
-        """Like `reach` for a whole span, or for as much of it as the bytes allow."""
+        """Does what `reach` does for a whole span, or for as much of it as the bytes allow."""
         self.retention.focus = (start[0], stop[0])
         while True:
             end, size = self.covered_from(start, stop)
@@ -200,12 +207,12 @@ class History:
                 return True
             arrived = self.reach(end, deadline, stop, is_wish=True)
             new_end, _ = self.covered_from(start, stop)
-            if new_end < end:  # the bytes hold no more: the span's start had to go
+            if new_end < end:  # the budget is full: the span's start was dropped
                 return True
             if not arrived or perf_counter() >= deadline:
                 return new_end > stop
 
-    # Letting go
+    # Dropping chapters
 
     def prune(self, keep: Time) -> None:
         """Drops logs that are not wanted or do not fit, but not the one that answers `keep`."""
@@ -213,13 +220,13 @@ class History:
             self.retention.prune(self.store, (self._open, self.store.at(keep)))
 
     def make_room(self, size: float) -> None:
-        """Gives up so many bytes to the other direction of time, if it can."""
+        """Gives up this many bytes to the other direction of time, if it can."""
         with self._recovering():
             self._release()
             self.retention.shrink(self.store, (), self.store.bytes - size)
 
     def rewrite(self, plan: Plan, time: float) -> None:
-        """Takes up a plan that differs from the present one only from `time` on."""
+        """Switches to a plan that differs from the present one only from `time` on."""
         cut, store = (time, 0.0), self.store
         with self._recovering():
             self._checked = min(max(self._checked, self.frontier.stop), cut)
@@ -247,7 +254,7 @@ class History:
             self.plan = plan
 
     def relabel(self, plan: Plan) -> None:
-        """Takes up a plan that differs only in names and colours. A failure is worded anew."""
+        """Switches to a plan that differs only in names and colours. A failure is worded again."""
         if self.failure:
             self.rewrite(plan, max(last_double_before(self.failure[0]), 0.0))
         self.plan = plan
@@ -277,7 +284,10 @@ class History:
 
     @contextmanager
     def _recovering(self) -> Iterator[None]:
-        """Ctrl-C can land between any two lines. The chapters stay true; the rest is redone."""
+        """Recovers from Ctrl-C, which can land between any two lines.
+
+        The chapters stay valid, and everything else is rebuilt.
+        """
         try:
             yield
         except BaseException:
@@ -286,7 +296,10 @@ class History:
             raise
 
     def _refuse_endless(self, time: Time) -> None:
-        """Only the stretch up to the next edit is judged, since that may change all."""
+        """Refuses a time that is out of reach.
+
+        Only the stretch up to the next edit is judged, since that edit may change everything.
+        """
         assert self._engine and self._open
         end = min(time[0], next_edit_time(self._engine, self.plan))
         refuse_fast_shaking(self._engine.tables["devices"], self.sign * end)
@@ -325,7 +338,7 @@ class History:
             self._begin(number, engine, checkpoint)
 
     def _warns_at(self, now: Time) -> bool:
-        """Of overlaps, at the first visit."""
+        """Whether to warn of overlaps, which is done only on the first visit to a time."""
         return self.sign > 0 and max(self.frontier.stop, self._checked) <= now
 
     def _begin(self, number: int, engine: Engine, checkpoint: Tables) -> None:
@@ -376,7 +389,10 @@ class History:
         self.seconds += perf_counter() - began
 
     def _edit(self) -> bool:
-        """Says whether the edits are in the log. If not, they have ended the chapter."""
+        """Applies the next edits.
+
+        True if they are in the log, and False if they end the chapter.
+        """
         engine, chapter, bookmark = self._engine, self._open, self.bookmark
         assert engine and chapter
         is_ours = bookmark and bookmark.leads_to(chapter, chapter.stop)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from liberty.core.language import Table
 from liberty.errors import TimeError
 
-# The pace is that of a lot of so many calls of the engine.
+# The pace is measured over lots of this many calls of the engine.
 CALLS = 16
-# Nobody can wait for so many ticks or such lots. Nor can a double tell so many radians apart.
+# Nobody can wait for this many ticks or lots, and a double cannot tell this many radians apart.
 ENDLESS = 1e15
 
 
@@ -22,7 +22,7 @@ def refuse_fast_shaking(devices: Table, time: float) -> None:
 
 class Pace(NamedTuple):
     calls: int = 0
-    progress: float = 0.0  # in those
+    progress: float = 0.0  # in the calls of the present lot
     last: float = float("inf")  # in the last whole lot
 
     def after(self, progress: float) -> "Pace":
@@ -31,7 +31,10 @@ class Pace(NamedTuple):
         return Pace(last=self.progress + progress)
 
     def refuse_short_ticks(self, tick: float | None, time: float, distance: float) -> None:
-        """Neither reason is enough alone: a pile comes to rest, and then reaches any time."""
+        """Refuses a time that both the tick and the recent pace put out of reach.
+
+        Neither is enough alone, since a pile that comes to rest then reaches any time.
+        """
         if tick and distance > ENDLESS * max(self.last, self.progress, tick):
             raise _out_of_reach(
                 time, f"with max_tick={tick!r} it is {distance / tick:.1g} ticks away"

@@ -25,7 +25,7 @@ class Rerun:
         self._last: tuple[Plan, Tables, Time, Engine] | None = None
 
     def engine_at(self, history: History, time: Time) -> Engine | None:
-        """An engine that has run up to and at `time`, or None if nothing lasts in that chapter."""
+        """Returns an engine run up to and at `time`, or None if its chapter has no constraints."""
         if not history.chapter_at(time).lasting:
             return None
         chapter, last, self._last = history.resumable_chapter_at(time), self._last, None
@@ -51,7 +51,7 @@ class Rerun:
         return engine
 
     def bonds_at(self, history: History, time: Time) -> Table | None:
-        """Their constraints. Only those that sticky disks formed are sure to have their forces."""
+        """Returns the bonds' constraints. Only those of sticky disks are sure to have forces."""
         if history.chapter_at(time).is_archived:
             draft = _resumed(history, time)
             constraints = draft.tables["constraints"]
@@ -80,14 +80,14 @@ def _resumed(history: History, time: Time) -> Draft:
 
 
 def _tried(draft: Draft) -> Engine:
-    """An engine that has handled a draft's own instant, and so has found its forces."""
+    """Returns an engine that has handled a draft's own instant, and so has found its forces."""
     engine = Engine(draft.finish())
     _run(engine, engine.now)
     return engine
 
 
 def _run(engine: Engine, time: Time) -> None:
-    """Only a trial can stall, and it then has all the forces that can be had."""
+    """Runs to `time`. Only a trial can stall, and it then has all the forces that can be had."""
     engine.new_log(USUAL_ENTRIES)
     while (outcome := engine.run(time)) != outcomes.ARRIVED and not outcomes.is_stall(outcome):
         engine.new_log(USUAL_ENTRIES)

@@ -11,16 +11,17 @@ from liberty.core.model.state import ABSENT, DISK_TABLES, SOLVER_TABLES, Tables,
 from liberty.timeline.history.chapter import OVERHEAD, Chapter, weight_of
 from liberty.timeline.history.store import ChapterStore
 
-# A chapter's log weighs this many times its checkpoint. More saves memory; less speeds a query.
+# A chapter's log is this many times its checkpoint's size. More saves memory; less speeds a query.
 LOG_PER_CHECKPOINT = 2.2
-# The rows of disks that have gone count so many times more, so that few checkpoints repeat them.
+# The rows of absent disks count this many times more, so that few checkpoints repeat them.
 ABSENT_WEIGHT = 2
 # So do the solver's tables, which no query reads.
 SOLVER_WEIGHT = 1
-# Shorter chapters than this would show Python's price.
+# With shorter chapters than this, Python's overhead would show.
 USUAL_ENTRIES = 32_768
 FEWEST_ENTRIES = 64
-# Shares of the bytes: for one chapter's log, for checkpoints without logs, for computing ahead.
+# Shares of the byte budget: for one chapter's log, for checkpoints without logs, and for computing
+# ahead.
 LOG_SHARE, BARE_SHARE, AHEAD_SHARE = 1 / 8, 1 / 2, 1 / 4
 
 Kept = tuple[Chapter | None, ...]
@@ -31,7 +32,7 @@ def _entry_size(checkpoint: Tables) -> int:
 
 
 def entries_for(checkpoint: Tables, max_bytes: float) -> int:
-    """After how many entries the chapter of a checkpoint closes."""
+    """Returns the number of entries after which the chapter of a checkpoint closes."""
     size = _entry_size(checkpoint)
     weight = weight_of(checkpoint)
     weight += SOLVER_WEIGHT * sum(checkpoint[name].nbytes for name in SOLVER_TABLES)
@@ -43,7 +44,7 @@ def entries_for(checkpoint: Tables, max_bytes: float) -> int:
 
 
 def least_bytes(checkpoint: Tables) -> int:
-    """Room for the first checkpoint, two more, and the logs of two chapters."""
+    """Returns the bytes for the first checkpoint, two more, and the logs of two chapters."""
     checkpoints = sum(values.nbytes for values in checkpoint.values()) + 3 * weight_of(checkpoint)
     logs = 4 * FEWEST_ENTRIES * _entry_size(checkpoint)
     return math.ceil((OVERHEAD + checkpoints + logs) / (1 - 2.5 * LOG_SHARE))
@@ -51,9 +52,9 @@ def least_bytes(checkpoint: Tables) -> int:
 
 @dataclass
 class Retention:
-    """Logs outside the `wanted` spans are dropped; when bytes run short, those far from `focus`.
+    """Drops logs outside the `wanted` spans and, when bytes run short, those far from `focus`.
 
-    Archived chapters are never dropped, and come on top of the budget.
+    Archived chapters are never dropped, and do not count against the budget.
     """
 
     budget: float

@@ -29,23 +29,23 @@ class ChapterStore:
         return iter(self.chapters.values())
 
     def at(self, time: Time) -> Chapter | None:
-        """The last chapter that starts no later than `time`."""
+        """Returns the last chapter that starts no later than `time`."""
         place = self.chapters.bisect_right(time)
         return self.chapters.peekitem(place - 1)[1] if place else None
 
     def origin_of(self, time: Time) -> Chapter | None:
-        """The last such chapter that the engine can go on from."""
+        """Returns the last chapter that starts by `time` and that the engine can go on from."""
         earlier = map(self.chapters.get, self.chapters.irange(maximum=time, reverse=True))
         return next((each for each in earlier if each.resumable or each.is_archived), None)
 
     def next_archived(self, time: Time) -> Time:
-        """The start of the first archived chapter after `time`."""
+        """Returns the start of the first archived chapter after `time`."""
         if not self.archived:
             return NEVER
         return next(self.archived.irange(minimum=time, inclusive=(False, True)), NEVER)
 
     def starts_after(self, time: Time, stop: Time = NEVER) -> list[Time]:
-        """Those that are before `stop`."""
+        """Returns the starts of the chapters that are after `time` and before `stop`."""
         if not self.chapters or self.chapters.peekitem()[0] <= time:
             return []
         return list(self.chapters.irange(time, stop, (False, False)))
@@ -80,13 +80,13 @@ class ChapterStore:
         self._count_tables(chapter.grown_tables, -1)
 
     def overwrite(self, chapter: Chapter) -> None:
-        """Also removes chapters that start inside this one: a loaded run's may end elsewhere."""
+        """Stores a chapter, and removes any that start inside it, as a loaded run's may."""
         for start in self.starts_after(chapter.start, chapter.stop):
             self.remove(self.chapters[start])
         self.put(chapter)
 
     def recount(self) -> None:
-        """Makes all else agree with `chapters` again, after an interruption."""
+        """Rebuilds all other bookkeeping from `chapters`, after an interruption."""
         chapters = list(dict.values(self.chapters))
         self._clear()
         for chapter in chapters:

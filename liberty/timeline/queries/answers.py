@@ -92,21 +92,21 @@ def velocities(timeline: Timeline, times: Floats, disks: Ids | None = None) -> F
 def states(
     timeline: Timeline, times: Floats, disks: Ids | None = None, *, unwrapped: bool = False
 ) -> Floats:
-    """By time and disk: the pose, the velocity and the spin."""
+    """Returns the pose, the velocity and the spin, by time and disk."""
     result = _of_disks(timeline, times, disks, EVERYTHING, unwrapped)
     _reverse(result[..., POSE:], times)
     return result
 
 
 def traits(timeline: Timeline, times: Floats, disks: Ids | None, name: str) -> Floats:
-    """By time and disk: a column of the plan's `Disks`, with NaN while a disk is absent."""
+    """Returns a column of the plan's `Disks` by time and disk, with NaN while a disk is absent."""
     plan, is_absent = timeline.plan, np.isnan(positions(timeline, times, disks)[..., 0])
     values = plan.traits_at(name, times, np.arange(plan.count) if disks is None else disks)
     return np.where(is_absent, np.nan, values)
 
 
 def state_parts(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The positions, velocities, angles and spins among `states`. A sphere's angle is 0."""
+    """Splits `states` into positions, velocities, angles and spins. A sphere's angle is 0."""
     if values.shape[-1] == STATE_COLUMNS[2]:
         return values[..., :2], values[..., 3:5], values[..., 2], values[..., 5]
     return values[..., :3], values[..., 3:6], 0.0 * values[..., 0] + 0.0, values[..., 6:]
@@ -118,7 +118,7 @@ def _totals(timeline: Timeline, times: Floats) -> Floats:
 
 
 def energy(timeline: Timeline, times: Floats) -> tuple[Floats, Energy]:
-    """The total, and its parts."""
+    """Returns the total energy, and its parts."""
     total, *parts = _totals(timeline, times)[:, :ENERGIES].T.copy()
     fields = field_energy(timeline, times)
     return total + fields, Energy(*parts, fields)  # type: ignore[call-arg]
@@ -137,7 +137,7 @@ def bond_forces(timeline: Timeline, times: Floats) -> Floats:
 
 @locked
 def find_chapter(timeline: Timeline, t: float) -> tuple[History, Chapter, Time]:
-    """The history and chapter that answer a time, and that time as they count it."""
+    """Returns the history and chapter that answer a time, and that time as they count it."""
     history, time = timeline.locate(t)
     return history, history.chapter_at(time), time
 
@@ -165,7 +165,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(timeline: Timeline, history: History, since: Time, until: Time) -> Iterator[Stretch]:
-    """The chapters from just after `since` up to `until`, each computed when its turn comes."""
+    """Yields the chapters from just after `since` up to `until`, computing each in its turn."""
     time = max(just_after(since), ZERO)
     while time <= until:
         with timeline.lock:
@@ -177,7 +177,7 @@ def stretches(timeline: Timeline, history: History, since: Time, until: Time) ->
 
 
 def reported_within(start: float, stop: float) -> tuple[Time, Time]:
-    """(since, until) for the events that are reported at start <= time < stop, from 0 on."""
+    """Returns (since, until) for the events reported at start <= time < stop, from 0 on."""
     since = (math.nextafter(start, -math.inf), 0.0) if start > 0 else BEFORE_ALL
     return since, (math.nextafter(stop, -math.inf), 0.0)
 
@@ -192,7 +192,7 @@ def collected(batches: Iterator[Table], kind: np.dtype, what: str) -> Table:
 
 
 def impacts_so_far(timeline: Timeline, t: float) -> int:
-    """How many impacts lie between time 0 and `t`, by what a query at `t` has seen."""
+    """Counts the impacts between time 0 and `t` that a query at `t` has seen."""
     _, chapter, time = find_chapter(timeline, t)
     return chapter.counted_to(just_after(time)).impacts
 

@@ -32,7 +32,7 @@ class LoadTable(NamedTuple):
 
 
 def _times_at(log: Table, places: Ids) -> Floats:
-    """When those entries take effect, rounded up as the starts of segments are."""
+    """Returns when these entries take effect, rounded up as the starts of segments are."""
     instants, times = instants_of(log)
     times = times[np.searchsorted(instants, places) - 1]
     return np.where(times.imag > 0, np.nextafter(times.real, np.inf), times.real)
@@ -45,7 +45,7 @@ def _by_powers_of_time(terms: Floats, durations: Floats) -> Floats:
 
 
 def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
-    """A row for each bond, from tables that have been played up to that time."""
+    """Returns a row for each bond, from tables that have been played up to `time`."""
     start, force, energy = np.full(count, time[0] + 0.0), np.full(count, np.nan), np.zeros(count)
     start = np.nextafter(start, np.inf) if time[1] > 0 else start
     loads, tensions, constraints = (
@@ -78,7 +78,11 @@ def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
 
 
 def _logged_loads(log: Table) -> LoadTable:
-    """An island's series are logged before its bonds, and a bond's terms right after its load."""
+    """Returns a row for each load or break in a log.
+
+    It relies on an island's series being logged before its bonds, and a bond's terms right after
+    its load.
+    """
     kinds = log["kind"]
     is_break = (kinds == entries.BREAK) & (log["subject"] != NONE)
     places = np.flatnonzero((kinds == entries.BOND_LOAD) | is_break)
@@ -97,7 +101,7 @@ def _logged_loads(log: Table) -> LoadTable:
 
 @locked
 def bond_loads(timeline: Timeline, start: float, stop: float) -> LoadTable:
-    """For 0 <= start <= time < stop."""
+    """Returns the bonds' loads for 0 <= start <= time < stop."""
     parts, since = [], (start, 0.0)
     until = max(float(np.nextafter(stop, -np.inf)), start), 0.0
     for chapter, _, last in stretches(timeline, timeline.forward, just_before(since), until):
@@ -113,7 +117,7 @@ def bond_loads(timeline: Timeline, start: float, stop: float) -> LoadTable:
 
 @locked
 def bond_constraints(timeline: Timeline, t: float) -> Table:
-    """Those of the scene's bonds, with the length and the periodic image that each was given."""
+    """Returns the constraints of the scene's bonds, with each one's length and periodic image."""
     _, chapter, time = find_chapter(timeline, t)
     timeline.cursor.at(chapter, time)
     timeline.cursor.keep()
@@ -122,7 +126,7 @@ def bond_constraints(timeline: Timeline, t: float) -> Table:
 
 
 def formed_bonds(timeline: Timeline, start: float, stop: float) -> list[list[float]]:
-    """Those that sticky disks have formed: the two disks, and since and until when each holds."""
+    """Returns the bonds that sticky disks formed: the two disks, and each bond's start and end."""
     held = probe.bonds(timeline, start)
     rows = [[a, b, start, np.inf] for bond, a, b, _ in held.tolist() if bond == NONE]
     latest = {frozenset(row[:2]): row for row in rows}

@@ -9,7 +9,7 @@ from liberty.scene.plan import Attraction, Floats, Ids
 from liberty.timeline.queries.frames import Reading, read_frames
 from liberty.timeline.timeline import Timeline
 
-# A field's value at one disk costs about as much as so many rows of positions.
+# A field's value at one disk costs about as much as this many rows of positions.
 FIELD_WORK = 10
 
 
@@ -31,5 +31,5 @@ def field_energy(timeline: Timeline, times: Floats) -> Floats:
 
 
 def field_pulls(timeline: Timeline, times: Floats) -> Floats:
-    """(times, disks, axes): the accelerations that the fields give."""
+    """Returns the accelerations that the fields give, with the shape (times, disks, axes)."""
     return _read(timeline, times, False)

@@ -1,6 +1,7 @@
 """Reading a frame of values for each of some times.
 
-A large query is shared among threads. Each writes its own frames, so no bit depends on them.
+A large query is shared among threads. Each writes its own frames, so the result does not depend on
+the threads.
 """
 
 import math
@@ -38,7 +39,7 @@ Task = Callable[[Cursor], None]
 class Reading(NamedTuple):
     """What is read at each time."""
 
-    # Takes what `read_states` does, but for the arguments that say what to read.
+    # It takes the arguments of `read_states`, except those that say what to read.
     kernel: Callable[[Playback, Floats, float, Ids, Floats], None]
     shape: tuple[int, int]  # of a frame
     work: int  # for a frame, in rows
@@ -50,7 +51,7 @@ class _Request(NamedTuple):
 
 
 def _share(tasks: Iterable[Task]) -> None:
-    """Runs the tasks, each with a cursor to itself. Only a few are drawn ahead of their turn."""
+    """Runs the tasks, each with a cursor of its own. Only a few are fetched ahead of their turn."""
     cursors = [Cursor() for _ in range(THREADS)]
     running: deque[Future[None]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:

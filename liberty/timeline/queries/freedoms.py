@@ -21,10 +21,10 @@ FREE = 1e-12
 
 
 class Rods:
-    """Each rod takes one, unless it is redundant. A taut rope counts as a rod."""
+    """Each rod takes one degree of freedom, unless it is redundant. A taut rope counts as a rod."""
 
     def __init__(self, timeline: Timeline, follows_poses: bool) -> None:
-        """Unless it `follows_poses`, only the sum for each body is right after the first time."""
+        """Without `follows_poses`, only each body's sum is right after the first time."""
         self._timeline, self._follows_poses, plan = timeline, follows_poses, timeline.plan
         self._disks, self._weights = plan.disks, _weights_of(plan.disks)
         self._may_stick = bool(plan.disks.sticky.any())
@@ -84,7 +84,10 @@ def _weights_of(disks: Disks) -> Floats:
 
 
 def _held_shares(members: Ids, a: Ids, b: Ids, lines: Floats, weights: Floats) -> Floats:
-    """By equipartition: each disk's part of the motions, in m^½·v, that the rods forbid."""
+    """Returns each disk's share of the motions that the rods forbid, by equipartition.
+
+    The motions are measured as m^½·v.
+    """
     rows = np.zeros((len(a), len(members), lines.shape[1]))
     for end, sign in ((a, -1), (b, 1)):
         own = np.flatnonzero(weights[end])

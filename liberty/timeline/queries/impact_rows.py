@@ -44,11 +44,11 @@ def _impacts_of(
 
 
 def _past_batches(timeline: Timeline, start: float, stop: float, watch: Watch) -> Iterator[Table]:
-    """In time order, but for the rows of one time."""
+    """Yields the impacts before time 0 in time order. The rows of one time are in no order."""
     history = timeline.history_for(start)
     since = (-stop, -HAIR) if stop < 0 else ZERO
     until = (math.nextafter(-start, math.inf), -HAIR)
-    # Chapters of the past come in the wrong order: their limits are found first.
+    # The chapters of the past come in the wrong order, so their limits are found first.
     limits = [stretch[1:] for stretch in stretches(timeline, history, since, until)]
     for since, until in reversed(limits):
         for stretch in stretches(timeline, history, since, until):
@@ -57,7 +57,7 @@ def _past_batches(timeline: Timeline, start: float, stop: float, watch: Watch) -
 
 
 def _in_order(batches: Iterator[Table], kind: np.dtype) -> Iterator[Table]:
-    """Sorts the rows of each time by their disks, wherever the batches part them."""
+    """Sorts the rows of each time by their disks, even where they span two batches."""
     rest = np.empty(0, kind)
     for batch in batches:
         rows = np.concatenate([rest, batch])
@@ -72,7 +72,7 @@ def _in_order(batches: Iterator[Table], kind: np.dtype) -> Iterator[Table]:
 def impact_batches(
     timeline: Timeline, start: float, stop: float, watch: Watch | None = None
 ) -> Iterator[Table]:
-    """The impacts at start <= time < stop, in time order, in arrays of bounded size."""
+    """Yields the impacts at start <= time < stop, in time order, in arrays of bounded size."""
     watch = watch or watch_for(timeline.plan)
     if start < min(stop, 0):
         kind = IMPACT_ROW[timeline.plan.dimensions]
@@ -95,7 +95,10 @@ def impacts(timeline: Timeline, start: float, stop: float, watch: Watch | None =
 
 @locked
 def next_impact(timeline: Timeline, after: float, until: float, watch: Watch) -> np.void | None:
-    """The first at after < time <= until. The engine stops there, so that an edit may follow."""
+    """Returns the first impact at after < time <= until.
+
+    The engine stops there, so that an edit may follow.
+    """
     if after < 0:
         span = math.nextafter(after, math.inf), min(math.nextafter(until, math.inf), 0.0)
         for batch in impact_batches(timeline, *span, watch):

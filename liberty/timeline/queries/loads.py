@@ -22,7 +22,7 @@ class Load(NamedTuple):
 
 
 def lines_between(plan: Plan, positions: Floats, a: Table, b: Table) -> Floats:
-    """From each a to the nearest image of its b."""
+    """Returns the vector from each a to the nearest image of its b."""
     lines = positions[b] - positions[a]
     for axis, period in enumerate(plan.settings.periodic):
         if period:
@@ -31,17 +31,20 @@ def lines_between(plan: Plan, positions: Floats, a: Table, b: Table) -> Floats:
 
 
 class Loads:
-    """The log holds none of this, so it runs an engine of its own through the chapters again.
+    """The log holds none of these loads, so this runs its own engine through the chapters again.
 
-    That tallies all that ticks and jolts do. The smooth forces of the other constraints are
-    sampled.
+    That engine tallies the impulses of ticks and jolts. The smooth forces of the other constraints
+    are sampled.
     """
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline, self._rerun = timeline, Rerun(keeps_tally=True)
 
     def between(self, start: float, moment: float, stop: float) -> Load | None:
-        """With the forces at `moment` for the whole span. None if nothing lasts by then."""
+        """Returns the load over a span, with smooth forces sampled at `moment`.
+
+        Returns None if the run has no constraints by then.
+        """
         timeline = self._timeline
         with timeline.lock:
             if not any(
@@ -55,7 +58,7 @@ class Loads:
         return Load(float(totals[-1]), totals[:-1], contacts)
 
     def _tally_at(self, history: History, time: Time) -> Floats:
-        """Since the start of that time's chapter: for each obstacle, and then the virial."""
+        """Returns the tally since that time's chapter began: by obstacle, then the virial."""
         totals = np.zeros(len(history.plan.obstacles) + 1)
         engine = self._rerun.engine_at(history, time)
         if engine and len(engine.world.tally):
@@ -77,7 +80,10 @@ class Loads:
         return totals
 
     def _smooth_forces(self, t: float) -> tuple[Floats, Table]:
-        """In the tally's layout. Stored motion of other physics has no tally, so all count."""
+        """Returns the smooth forces at `t`, in the tally's layout.
+
+        Stored motion of another physics revision has no tally, so there all forces count.
+        """
         timeline, plan = self._timeline, self._timeline.plan
         contacts, bonds = (read(timeline, t, self._rerun) for read in (probe.contacts, probe.bonds))
         is_tallied = np.append(answers.modes(timeline, t) == TICKED, False)

@@ -38,7 +38,10 @@ FIRST_ROOM = 1024
 
 
 def motions(timeline: Timeline, times: Floats) -> Floats:
-    """By time and obstacle, four vectors: the offset; and that but for shaking, by powers of t."""
+    """Returns four vectors by time and obstacle.
+
+    They are the offset, and the terms in 1, t and t² of the offset without the shaking.
+    """
     count, dimensions = len(timeline.plan.obstacles), timeline.plan.dimensions
     reading = Reading(read_offsets, (count, VECTORS * dimensions), count)
     found = read_frames(timeline, times, reading).reshape(len(times), count, VECTORS, dimensions)
@@ -100,7 +103,7 @@ def _crossing_batches(timeline: Timeline, start: float, stop: float) -> Iterator
 
 
 def _net(rows: Table) -> Table:
-    """What a disk does at an obstacle in one instant is one crossing or none.
+    """Reduces what a disk does at an obstacle in one instant to one crossing or none.
 
     Two pieces of an outline both see a centre at their joint, and a centre may touch and turn back.
     """
@@ -128,14 +131,14 @@ def _forward(timeline: Timeline, start: float, stop: float) -> Iterator[Stretch]
 def heat_given(
     timeline: Timeline, start: float, stop: float, obstacle: int
 ) -> Iterator[tuple[float, float]]:
-    """For each stretch of the span: how far it reaches, and the heat in it."""
+    """Yields, for each stretch of the span, how far it reaches and the heat given in it."""
     for chapter, since, until in _forward(timeline, start, stop):
         log = chapter.log_within(since, until)
         yield until[0], log["first"][(log["kind"] == HEAT) & (log["subject"] == obstacle)].sum()
 
 
 def piston_hits(timeline: Timeline, start: float, stop: float) -> Floats:
-    """The times at which a free piston changes its velocity, each rounded away from time 0."""
+    """Returns the times at which a free piston changes velocity, each rounded away from time 0."""
     found, plan = [np.empty(0)], timeline.plan
     for sign, span in ((-1.0, (-stop, -start)), (1.0, (start, stop))):
         if span[1] <= 0 or not any(getattr(item, "mass", None) for item in plan.obstacles):

@@ -26,7 +26,7 @@ class SegmentTable(NamedTuple):
     end: Floats
     mode: Ids
     coefficients: Floats
-    lead: Floats  # a ticked disk's velocity is that of this long after the start; else 0
+    lead: Floats  # a ticked disk's velocity is true this long after the start; 0 for others
     crossings: Floats  # how often the disk has crossed each seam
 
     def picked(self, rows: Table) -> "SegmentTable":
@@ -42,7 +42,7 @@ class _Choice(NamedTuple):
 def _stored_segments(
     timeline: Timeline, history: History, since: Time, until: Time, choice: _Choice
 ) -> tuple[Table, Floats]:
-    """Each disk's segment at `since` and those that follow, sorted, with their exact starts."""
+    """Returns each disk's segment at `since` and those that follow, sorted, with exact starts."""
     all_rows, all_terms, size, disks = [], [], 0, choice.disks
     for chapter, _, last in stretches(timeline, history, just_before(since), until):
         playback = timeline.cursor.at(chapter, since if chapter.start <= since else BEFORE_ALL)
@@ -106,7 +106,7 @@ def _forward_segments(
 def _backward_segments(
     timeline: Timeline, start: float, stop: float, choice: _Choice
 ) -> SegmentTable:
-    """Those of the mirrored run, turned round. The earliest starts at `start`."""
+    """Returns the mirrored run's segments, turned round. The earliest starts at `start`."""
     since = (-stop + 0.0, 0.0 if start < stop else -HAIR)
     history = timeline.history_for(start)
     rows, terms = _stored_segments(timeline, history, since, (-start, -HAIR), choice)
@@ -123,7 +123,7 @@ def _backward_segments(
 def segments(
     timeline: Timeline, start: float, stop: float, disks: Ids | None = None, spins: bool = False
 ) -> SegmentTable:
-    """All segments that overlap a span, with their ends clipped to `stop`.
+    """Returns all segments that overlap a span, with their ends clipped to `stop`.
 
     With `spins`, spheres have three more columns, whose slope is the spin.
     """

@@ -22,7 +22,10 @@ def _note(world: World, disk: int, other: int) -> None:
 
 @inline
 def note_clear_contacts(world: World, island: TickedIsland) -> None:
-    """Comes once the disks have their steps. A gap is never below what its tangent says."""
+    """Notes the contacts that stay clear of their guards. It needs the disks' new segments.
+
+    A gap never falls below its tangent line, so that line is a safe bound.
+    """
     state, totals, scratch = world.state, island.totals, island.scratch
     if state.status[scratch[0].disk].mode != TICKED:
         return

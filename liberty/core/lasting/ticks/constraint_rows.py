@@ -28,12 +28,14 @@ from liberty.core.response.pair import combined
 from liberty.core.tally import tally
 from liberty.core.world import World
 
-# A solve takes at most this many sweeps, or more if that is within ROW_VISITS and no direct solve
-# may follow. Before one that rigid bonds will need, it takes only the last.
+# A solve takes at most SWEEPS sweeps. If no direct solve may follow, it takes as many more as fit
+# in ROW_VISITS. If rigid bonds will need a direct solve anyway, it takes only FEW_SWEEPS.
 SWEEPS, ROW_VISITS, FEW_SWEEPS = 20, 12_000, 3
-# A stack that is built at rest has no forces to start from, and falls if its first solve is rough.
+# A stack that is built at rest has no forces to start from, and collapses if its first solve is
+# inexact. So that solve gets these higher limits.
 FIRST_SWEEPS, FIRST_VISITS = 20_000, 5_000_000
-# Neighbouring rows wait for each other's results, so rows are dealt out in up to so many lanes.
+# Neighbouring rows must wait for each other's results, so rows are dealt into up to this many
+# lanes.
 LANES = 16
 
 
@@ -54,10 +56,11 @@ def _deal_rows(island: TickedIsland) -> int:
 
 @inline
 def _set_turning(state: State, island: TickedIsland, prepared: Record, constraint: Record) -> None:
-    """Forces may be far ahead, after a hit has cut a tick short. The paths never are.
+    """Sets how much of a constraint's opening speed comes only from its ends moving straight.
 
-    A rigid bond counts as having turned as far as it will. So it does no work, however uneven
-    the ticks are.
+    After a hit has cut a tick short, the forces may be far ahead, but the paths never are. A rigid
+    bond counts as having turned as far as it is going to. So it does no work, however uneven the
+    ticks are.
     """
     totals, lead = island.totals, lead_at(island, prepared)
     bend = 0.0 if totals.is_plastic else prepared.curvature * prepared.passing2
@@ -83,9 +86,10 @@ def _restitution_of(world: World, prepared: Record, constraint: Record) -> float
 
 @inline
 def _contact_row(world: World, island: TickedIsland, row: Record, prepared: Record) -> None:
-    """The step may close the gap, but go no deeper. A contact that is too fast for that rebounds.
+    """Sets a contact's row, so that the step may close the gap but go no deeper.
 
-    One that opens as fast may be turned back likewise, or the others' rebounds would make energy.
+    A contact that closes faster than the slow speed rebounds. One that opens as fast may be turned
+    back by the same law, or the other contacts' rebounds would create energy.
     """
     totals, constraint = island.totals, world.state.constraints[prepared.constraint]
     aim, opening = (
@@ -100,8 +104,12 @@ def _contact_row(world: World, island: TickedIsland, row: Record, prepared: Reco
 
 @inline
 def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint: Record) -> None:
-    """Coulomb's law can allow both standing and collapsing. From rest, impulses are projected
-    onto the friction cone instead of clipped, which finds a way to stand if there is one."""
+    """Adds a contact's sliding friction.
+
+    Coulomb's law can allow a stack both to stand and to collapse. So at rest, impulses are
+    projected onto the friction cone instead of being clipped. That finds a way to stand if there is
+    one.
+    """
     row, a, b = (
         island.system.rows[index],
         island.scratch[prepared.a],
@@ -118,7 +126,7 @@ def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint
         pressing = coefficient * row.mass
         friction.bracing = pressing / (friction.mass + coefficient * pressing)
         if constraint.force > 0.0 and prepared.gap < HAIRLINE * constraint.slop:
-            # In the cone a gap is leave to slip, again at every tick.
+            # With that projection a gap would let the contact slip, again at every tick.
             row.aim += max(prepared.gap, 0.0) / island.totals.duration
 
 
@@ -144,8 +152,11 @@ def _aims_straight(island: TickedIsland) -> bool:
 
 @inline
 def _rod_aim(island: TickedIsland, prepared: Record) -> float:
-    """For the step to end along the tangent. What the last one missed that by is turned back, as a
-    stiff spring would turn it, and so keeps its energy. Any more comes from a plastic jolt."""
+    """Returns the opening speed at which a rod's step ends along the tangent.
+
+    The amount by which the last step missed is reflected, as a stiff spring would reflect it, so
+    its energy is kept. Any excess over that came from a plastic impulse, and is dropped.
+    """
     missed, most = prepared.opening - prepared.turned, island.totals.slow
     most = 0.0 if _aims_straight(island) else most + 2.0 * prepared.most_turned
     damped = (2.0 - 1.0 / RIGID_SHARE) * _within(missed, min(island.totals.slow, most))
@@ -154,7 +165,7 @@ def _rod_aim(island: TickedIsland, prepared: Record) -> float:
 
 @inline
 def _rope_aim(island: TickedIsland, prepared: Record, constraint: Record) -> float:
-    """The step of a slack one ends within its length."""
+    """Returns a rope's aim. If it is slack, its step must end within its length."""
     if constraint.force < 0.0 and prepared.gap > -HAIRLINE * constraint.slop:
         return _rod_aim(island, prepared)
     time, distance = island.totals.duration, constraint.length + prepared.gap
@@ -165,7 +176,7 @@ def _rope_aim(island: TickedIsland, prepared: Record, constraint: Record) -> flo
 
 @inline
 def _bond_row(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
-    """A rigid one bears its strength for the tick, and a jolt besides."""
+    """Sets a bond's row. A rigid bond bears its strength for the tick, plus one sudden impulse."""
     span, compliance = span_of(island, constraint, prepared.kick), 0.0
     pulled, pushed = constraint.breaks_at * span, strength_in_compression(constraint) * span
     if is_rigid_on_ticks(constraint) and constraint.breaks_at < INF:
@@ -185,7 +196,7 @@ def _bond_row(island: TickedIsland, row: Record, prepared: Record, constraint: R
 
 @inline
 def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
-    """The last forces are the first guess."""
+    """Fills the solver's rows, with the last tick's forces as the first guess."""
     system, constraints, totals = island.system, world.state.constraints, island.totals
     system.head.rows = system.head.frictions = totals.cold = resisted = 0
     for index in range(count):
@@ -240,7 +251,7 @@ def solve_velocities(world: World, island: TickedIsland, tolerance: float) -> fl
 
 @inline
 def _keep_bond(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
-    """It breaks at its bound, or once it has been beyond its strength for two ticks."""
+    """Stores a bond's result. It breaks at its bound, or after two ticks beyond its strength."""
     is_over = share_of_strength(constraint, -constraint.force) >= 1.0
     is_at_bound = row.impulse <= row.least < 0.0 or row.impulse >= row.most > 0.0
     prepared.breaks, constraint.is_overloaded = (
@@ -254,7 +265,7 @@ def _keep_bond(island: TickedIsland, row: Record, prepared: Record, constraint: 
 
 @outline
 def keep_forces(world: World, island: TickedIsland, tolerance: float) -> None:
-    """Of a solve that has been accepted."""
+    """Stores the forces of a solve that has been accepted in the state's constraints."""
     state, system, island.shared.vibration = world.state, island.system, 0.0
     for friction in frictions_of(system):
         prepared = island.prepared[island.sources[friction.row]]

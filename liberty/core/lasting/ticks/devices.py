@@ -1,7 +1,7 @@
-"""The obstacles with devices that an island leans on: belts, shaken ones and free pistons.
+"""The obstacles with devices that an island rests on: belts, shaken ones and free pistons.
 
-A disk goes straight until the next tick, so such an obstacle counts with its mean velocity until
-then. A free piston is one more body of the solve.
+A disk moves in a straight line until the next tick, so such an obstacle is given its mean velocity
+over that time. A free piston is one more body in the solve.
 """
 
 import numpy as np
@@ -28,14 +28,17 @@ from liberty.core.world import World, now_of
 
 @inline
 def _piece_of(world: World, prepared: Record) -> int:
-    """The constraint's piece, if that has a device."""
+    """Returns the constraint's piece if that has a device, and otherwise NONE."""
     row = prepared.piece if prepared.constraint != NONE else NONE
     return row if row != NONE and world.obstacles.pieces[row].device != NONE else NONE
 
 
 @inline
 def _tick_for(world: World, device: Record, slop: float) -> float:
-    """In which it leaves a straight line by an eighth of the slop, as a falling disk does."""
+    """Returns the time in which a device strays from a straight line by an eighth of the slop.
+
+    A falling disk's tick follows the same rule.
+    """
     bend = length(travel_at(world.state, device, now_of(world)).c2)
     bend += 0.5 * length(device.amplitude) * device.frequency * device.frequency
     tick = np.sqrt(slop / 8.0 / np.float64(bend))
@@ -52,7 +55,10 @@ def _first_body_of(island: TickedIsland, row: int) -> int:
 
 @outline
 def load_devices(world: World, island: TickedIsland, forced: float) -> float:
-    """Completes their bodies, and shortens the tick that the forces ask for."""
+    """Completes the devices' solver bodies.
+
+    Returns `forced`, or a shorter tick if they need one.
+    """
     state, now = world.state, now_of(world)
     for prepared in prepared_of(island):
         row = _piece_of(world, prepared)
@@ -77,7 +83,7 @@ def load_devices(world: World, island: TickedIsland, forced: float) -> float:
 
 @outline
 def lead_devices(world: World, island: TickedIsland) -> None:
-    """Comes once the time to the next tick is known."""
+    """Gives the devices their mean velocities until the next tick, whose time must be known."""
     state, totals, now = world.state, island.totals, now_of(world)
     for index in range(totals.disks, island.system.head.bodies):
         body, scratch = island.system.bodies[index], island.scratch[index]
@@ -94,7 +100,7 @@ def lead_devices(world: World, island: TickedIsland) -> None:
 
 @outline
 def step_pistons(world: World, island: TickedIsland) -> None:
-    """Comes after the split impulse, which a piston keeps as speed."""
+    """Gives the free pistons their new velocities, which include the split impulse for good."""
     state, totals = world.state, island.totals
     for index in range(totals.disks, island.system.head.bodies):
         body, scratch = island.system.bodies[index], island.scratch[index]

@@ -19,15 +19,18 @@ from liberty.core.model.state import CONTACT, PASS_THROUGH, ROPE, TICKED, State
 from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.world import World, now_of
 
-# After each try an island waits twice as many ticks until the next, up to so many.
+# After each try an island waits twice as many ticks as before, up to this many.
 MOST_PATIENCE = 4096
-# The last kick has no drift after it, so a vibration may go through only this angle in it.
+# The last kick has no drift after it, so a vibration may go through at most this angle in it.
 LAST_PHASE = 0.125
 
 
 @inline
 def offer_to_series(world: World) -> int:
-    """Of the island just found: GOING if it is fit and due, UNFIT, or what is short."""
+    """Offers the island just found to the solver of series.
+
+    Returns GOING if it is fit and due to leave, UNFIT if not, or the outcome for what ran short.
+    """
     state = world.state
     for disk in disks_of(world.island):
         own = state.contact_states[disk]
@@ -40,7 +43,7 @@ def offer_to_series(world: World) -> int:
 
 @inline
 def _is_ready(island: TickedIsland, prepared: Record, constraint: Record) -> bool:
-    """Series keep the lengths and depths that they are given, so those must have settled."""
+    """Whether a constraint has settled. Series keep the lengths and depths that they are given."""
     if constraint.kind == CONTACT:
         return prepared.gap >= -2.0 * RESTING_DEPTH * constraint.slop
     if is_spring(constraint):
@@ -56,7 +59,7 @@ def _is_ready(island: TickedIsland, prepared: Record, constraint: Record) -> boo
 
 @inline
 def leaves(state: State, island: TickedIsland, is_offered: bool) -> bool:
-    """Also counts down its wait."""
+    """Returns whether the island leaves the ticks now, and updates its wait until the next try."""
     shared, is_ready = island.shared, is_offered
     for prepared in island.prepared[: island.totals.constraints if is_offered else 0]:
         is_ready &= prepared.constraint == NONE or _is_ready(

@@ -1,4 +1,4 @@
-"""What fields do to an island: their pulls, the tick that they ask for, and a table's hold."""
+"""What fields do to an island: their pulls, the tick that they need, and table friction."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def _deceleration_of(state: State, disk: int) -> float:
 
 @inline
 def _drag_rate(state: State, disk: int, velocity: Vector) -> float:
-    """At which its drags take away a small change of velocity, at the most."""
+    """Returns a bound on the rate at which a disk's drags damp a small change of its velocity."""
     total = 0.0
     for target in field_targets_of(state, disk):
         field = state.fields[target.field]
@@ -43,7 +43,10 @@ def _drag_rate(state: State, disk: int, velocity: Vector) -> float:
 
 @inline
 def _attraction(world: World, island: TickedIsland, scratch: Record, velocity: Vector) -> Vector:
-    """Its pull, or NaN where that is singular. The tick must follow the quickest passing disk."""
+    """Returns a disk's acceleration from attraction, or NaN where that is singular.
+
+    It also shortens the tick, which must follow the disk that passes fastest.
+    """
     state, totals, pull = world.state, island.totals, zero(velocity)
     nearest = MET_WITHIN * (norm1(scratch.position) + totals.size)
     for own in field_targets_of(state, scratch.disk):
@@ -70,7 +73,7 @@ def _attraction(world: World, island: TickedIsland, scratch: Record, velocity: V
 def _own_tick(world: World, scratch: Record, velocity: Vector, pull: Vector, tick: float) -> float:
     """Shortens a tick until it follows how a disk's fields change with place, speed and time.
 
-    Its drags need none of that, since they are solved for.
+    Drag needs no shorter tick, since the kick treats it implicitly.
     """
     disk, position, time = scratch.disk, scratch.position, now_of(world)[0]
     slop, series = slop_between(world.state, disk, NONE), world.series
@@ -85,9 +88,9 @@ def _own_tick(world: World, scratch: Record, velocity: Vector, pull: Vector, tic
 
 @inline
 def _load_own_fields(world: World, island: TickedIsland, scratch: Record, forced: float) -> Vector:
-    """Returns its pull from all fields."""
+    """Returns a disk's acceleration from all fields."""
     state, totals, disk = world.state, island.totals, scratch.disk
-    # Its velocity belongs to the end of its lead.
+    # The disk's velocity belongs to the end of its lead, so bring it to the present.
     since = -scratch.last_lead * state.contact_states[disk].acceleration
     velocity, is_smooth = scratch.velocity + since, True
     for target in field_targets_of(state, disk):
@@ -104,13 +107,16 @@ def _load_own_fields(world: World, island: TickedIsland, scratch: Record, forced
         totals.smooth_tick = _own_tick(
             world, scratch, velocity, pull, min(tick, totals.smooth_tick)
         )
-    scratch.pull += scratch.drag * since  # the kick starts from the drag of the velocity it has
+    scratch.pull += scratch.drag * since  # the kick starts from the drag at the stored velocity
     return pull + _attraction(world, island, scratch, velocity)
 
 
 @outline
 def load_fields(world: World, island: TickedIsland, forced: float) -> float:
-    """Adds to each disk's pull. Returns the tick that forces ask for; NaN if one is singular."""
+    """Adds the fields to each disk's pull.
+
+    Returns the tick that the forces need; NaN if singular.
+    """
     state, totals, tick = world.state, island.totals, forced
     for scratch in disks_in(island):
         if len(field_targets_of(state, scratch.disk)) == 0:
@@ -128,7 +134,7 @@ def load_fields(world: World, island: TickedIsland, forced: float) -> float:
 
 @inline
 def load_tables(state: State, island: TickedIsland) -> None:
-    """Comes after the kick. The last forces are the first guess."""
+    """Sets up table friction after the kick, with the last tick's forces as the first guess."""
     system = island.system
     system.head.tables = 0
     for row in range(island.totals.disks if island.totals.has_fields else 0):

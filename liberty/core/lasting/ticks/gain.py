@@ -13,13 +13,16 @@ from liberty.core.maths.geometry import dot
 from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import State
 
-# A solve may make this share of the kinetic energy, and what the slow speed amounts to.
+# A solve may gain this share of the kinetic energy, plus the energy of moving at the slow speed.
 MOST_GAIN = 2.0**-9
 
 
 @inline
 def _work_of_rows(state: State, island: TickedIsland) -> float:
-    """Of a spring's work, only that counts which its stretch does not pay for."""
+    """Returns the work of the rows' impulses.
+
+    For a spring, only what its stretch does not supply.
+    """
     system, work = island.system, 0.0
     for index in range(system.head.rows):
         row, prepared = system.rows[index], island.prepared[island.sources[index]]

@@ -16,51 +16,51 @@ from liberty.core.language import (
 from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import CONTACT_STATE
 
-# The rest of what a tick knows of a solver body.
+# What a tick knows of a body, beyond the solver's own record.
 BODY_SCRATCH = record(
     disk="i8",  # NONE for a piece
-    piece="i8",  # of an immovable body: NONE, unless that has a device
+    piece="i8",  # for an immovable body, its piece if that has a device; else NONE
     position=VECTOR,
     angle=AXIAL,
-    velocity=VECTOR,  # before the tick; after the split impulse, the true one
+    velocity=VECTOR,  # before the tick; after the split impulse, the true new one
     spin=AXIAL,
     radius="f8",
     turns="?",  # whether its spin takes part in friction
     is_rubbed="?",  # whether a rough contact presses on it
     must_queue="?",  # whether it must have the next tick in the queue itself
     pull=VECTOR,  # its acceleration from its own forces
-    twist=AXIAL,  # and from its torque
+    twist=AXIAL,  # its angular acceleration from its torque
     drag="f8",  # the rate at which drags slow it
     last_lead="f8",  # before the tick
     lead="f8",
     kick="f8",  # for how long the forces act at this tick
-    stiffness="f8",  # the sums over its bonds, each over its mass
+    stiffness="f8",  # this and the next two are sums over its bonds, divided by its mass
     damping="f8",
     tautness="f8",
 )
 
-# The sorts of constraint, in the order of their rows. The last has none.
+# The sorts of constraint, in the order of their rows. An IDLE one has no row.
 BOND, SMOOTH, ROUGH, IDLE = range(4)
 
-# What a tick knows of a constraint, beside its row.
+# A constraint as it has been measured for this tick, apart from its solver row.
 PREPARED = record(
-    constraint="i8",  # NONE once it has ended
+    constraint="i8",  # its row in the state's table, or NONE once it has ended
     a="i8",
     b="i8",
-    piece="i8",  # that acts for the constraint's own, or NONE
+    piece="i8",  # the piece that acts, which may be a belt flush with its own; or NONE
     normal=VECTOR,
-    gap="f8",  # or a bond's stretch
+    gap="f8",  # for a bond, its stretch
     curvature="f8",
-    opening="f8",  # the speeds before the tick
-    passing2="f8",  # squared
+    opening="f8",  # the speed along the normal before the tick
+    passing2="f8",  # the square of the speed across it
     friction="f8",
     rolling_resistance="f8",
     kick="f8",
-    turned="f8",  # the opening speed that going straight on has added since it was true
-    to_turn="f8",  # and that the coming step will add until it is true again
-    most_turned="f8",  # the most that it can have added
+    turned="f8",  # the opening speed that moving straight has added since the velocity was true
+    to_turn="f8",  # what the coming step will add, until the velocity is true again
+    most_turned="f8",  # a bound on `turned`
     force="f8",  # at the last tick, and then at this one
-    stretch="f8",  # a spring's at the end of the lead, but for `weight` times its new opening speed
+    stretch="f8",  # a spring's at the end of the lead, less `weight` times its new opening speed
     weight="f8",
     breaks="?",
     sort="i1",
@@ -69,27 +69,27 @@ PREPARED = record(
 ISLAND_TOTALS = record(
     disks="i8",
     constraints="i8",
-    sorts="i8",  # a bit for each that there is
+    sorts="i8",  # a bit for each sort that is present
     bonds="i8",
     rigid="i8",  # rods, ropes and stiff springs
     contacts="i8",
     guards="i8",
-    rebounds="?",  # whether a contact does in this tick
-    is_plastic="?",  # whether none may, and nothing aims round a bend
-    lead="f8",  # that its disks get, unless their forces are further ahead already
-    cold="i8",  # rows that are at their first tick
+    rebounds="?",  # whether any contact rebounds in this tick
+    is_plastic="?",  # whether this solve leaves out rebounds, and the turning of constraints
+    lead="f8",  # the lead that its disks get, unless their forces are further ahead already
+    cold="i8",  # how many rows have no earlier force to start from
     size="f8",  # of its smallest disk
     slow="f8",  # slower rebounds and vibrations are left out
     slowest="f8",  # the lowest of the springs' squared angular frequencies
     whip="f8",  # how many times faster than the rest its light disks can get, between heavy ones
     duration="f8",  # until the next tick
-    smooth_tick="f8",  # the longest that follows its fields
+    smooth_tick="f8",  # the longest tick that follows its fields
     is_fresh="?",  # whether a disk of it has had no tick yet
     is_anchored="?",  # whether it is joined to something immovable
-    is_stirred="?",  # whether that moves, or a force varies, or a constraint has just ended
-    has_fields="?",  # but for attraction among its own disks
+    is_stirred="?",  # whether an anchor moves, a force varies, or a constraint has just ended
+    has_fields="?",  # not counting attraction among its own disks
     has_drag="?",
-    is_drawn_together="?",  # by attraction, and by no other force
+    is_drawn_together="?",  # whether attraction is the only force on it
     is_direct="?",  # whether it may be solved directly
     is_leaving="?",  # whether this is its last tick
     is_resting="?",  # whether no disk is faster than the forces make it in a tick
@@ -100,15 +100,15 @@ LEAST_PILE = 64
 
 class TickedIsland(Struct):
     totals: Record = one(ISLAND_TOTALS)
-    shared: Record = one(CONTACT_STATE)  # the part that all of its disks have alike
+    shared: Record = one(CONTACT_STATE)  # the values that all of its disks share
     system: System  # its bodies are the disks, and then the immovable ends of constraints
     scratch: Table = rows(BODY_SCRATCH)
     prepared: Table = rows(PREPARED)
-    sources: Table = rows("i8")  # each row's constraint
+    sources: Table = rows("i8")  # for each solver row, its index in `prepared`
 
 
 def new_ticked_island(dimensions: int, size: int, entries: int) -> TickedIsland:
-    """With room for `size` constraints and as many disks, and for a matrix of so many entries."""
+    """Makes room for `size` constraints, as many disks, and a matrix of `entries` entries."""
     sizes = {
         "totals": 1,
         "shared": 1,
@@ -137,26 +137,29 @@ def disks_in(island: TickedIsland) -> Table:
 
 @inline
 def is_pile(island: TickedIsland) -> bool:
-    """Whether it is many disks with no bonds, which lean on something."""
+    """Whether the island is many disks with no bonds, which rest on something immovable."""
     totals = island.totals
     return totals.disks >= LEAST_PILE and totals.is_anchored and totals.bonds == 0
 
 
 @inline
 def lead_at(island: TickedIsland, prepared: Record) -> float:
-    """That of the end whose kick the constraint has."""
+    """Returns the lead of the end that the constraint takes its kick from."""
     a, b = island.scratch[prepared.a], island.scratch[prepared.b]
     return a.lead if a.kick >= b.kick and prepared.a < island.totals.disks else b.lead
 
 
 @inline
 def span_of(island: TickedIsland, constraint: Record, kick: float) -> float:
-    """After a short kick, a jolt is spread over a whole tick, or it would pass for a huge force."""
+    """Returns the time by which a constraint's impulse is divided to give its force.
+
+    After a short kick it is a whole tick, or a sudden impulse would look like a huge force.
+    """
     duration, yields = island.totals.duration, is_spring(constraint) and not constraint.is_stiff
     return kick if (yields and kick > 0.0) or kick >= 0.5 * duration else duration
 
 
 @inline
 def implicit_share(rate: float, kick: float) -> float:
-    """The weight of a kick's end in the damping: a half, but more where that would overshoot."""
+    """Returns the weight of a kick's end in the damping: a half, or more if that overshoots."""
     return 1.0 - 1.0 / (rate * kick) if rate * kick > 2.0 else 0.5

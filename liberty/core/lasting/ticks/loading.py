@@ -54,7 +54,11 @@ def _load_disk(state: State, body: Record, scratch: Record, disk: int) -> None:
 
 @inline
 def _merge(shared: Record, own: Record) -> None:
-    """An island takes the shortest ticks that its disks have had, and the largest one's counts."""
+    """Merges a disk's state into its island's.
+
+    The island takes the shortest ticks that its disks have had, and the counts of the largest
+    island that they come from.
+    """
     if own.calm_tick > 0.0:
         shared.calm_tick, shared.tick = (
             min(shared.calm_tick, own.calm_tick),
@@ -95,7 +99,7 @@ def load_disks(world: World, island: TickedIsland) -> None:
     for row in range(totals.disks):
         body, scratch, disk = system.bodies[row], island.scratch[row], int(world.island.disks[row])
         own = state.contact_states[disk]
-        if on_series(state, disk):  # it joins with the rest of its island
+        if on_series(state, disk):  # it joins the ticks with the rest of its island
             begin_ticks(state, disk)
         _load_disk(state, body, scratch, disk)
         body.velocity = scratch.velocity = body.velocity - own.split_velocity
@@ -112,7 +116,7 @@ def load_disks(world: World, island: TickedIsland) -> None:
 
 @inline
 def _load_torques(state: State, island: TickedIsland) -> float:
-    """Those of bonds. Returns the tick that they ask for."""
+    """Adds the torques on bonds to the disks' pulls, and returns the tick that they need."""
     bodies, most = island.system.bodies, 0.0
     for prepared in prepared_if_bonded(island):
         if prepared.sort == BOND and state.constraints[prepared.constraint].torque != 0.0:
@@ -128,7 +132,7 @@ def _load_torques(state: State, island: TickedIsland) -> float:
 
 @inline
 def load_forces(state: State, island: TickedIsland) -> float:
-    """Gives the disks their own forces and gravity. Returns the tick that those ask for."""
+    """Gives the disks their own forces and gravity, and returns the tick that those need."""
     tick = INF
     for row in range(island.totals.disks):
         scratch = island.scratch[row]
@@ -149,7 +153,7 @@ def _reach_of(state: State, constraint: Record) -> float:
 
 @outline
 def constraint_separation(world: World, constraint: Record) -> Separation:
-    """How a constraint's ends stand now. A bond's gap is its stretch."""
+    """Returns the present separation of a constraint's ends. A bond's gap is its stretch."""
     state, now = world.state, now_of(world)
     position = position_at(state, constraint.a, now)
     if constraint.piece >= 0:
@@ -161,7 +165,7 @@ def constraint_separation(world: World, constraint: Record) -> Separation:
 
 @inline
 def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
-    """A constraint's end: one of the island's disks, or a new body for something immovable."""
+    """Returns the body of a constraint's end. An immovable end gets a new body."""
     if is_movable(world.state, disk):
         return int(world.island.places[disk])
     head, totals = island.system.head, island.totals
@@ -184,7 +188,7 @@ def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
 
 @inline
 def _has_ended(world: World, constraint: Record, gap: float, own: Record) -> bool:
-    """`own` is the state of one of the island's disks."""
+    """Whether a constraint is over. `own` is the state of any one of the island's disks."""
     state, slop = world.state, constraint.slop
     if constraint.kind == PASS_THROUGH:
         return gap > size_between(state, constraint.a, constraint.b)
@@ -237,7 +241,7 @@ def _measure(world: World, island: TickedIsland, prepared: Record, constraint: R
 def prepare_constraints(world: World, island: TickedIsland) -> None:
     """Measures the constraints, and ends the contacts that have parted or long carried nothing.
 
-    A constraint's slop comes down to the island's as soon as it is shallow enough for that.
+    A constraint's slop is reduced to the island's as soon as its overlap is shallow enough.
     """
     state, totals = world.state, island.totals
     own = state.contact_states[island.scratch[0].disk]

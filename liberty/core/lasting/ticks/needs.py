@@ -1,4 +1,4 @@
-"""Taking an island's measure: what its speeds, springs and rods ask of the next tick."""
+"""The limits that an island's speeds, springs and rods put on the length of its next tick."""
 
 import numpy as np
 
@@ -30,16 +30,17 @@ from liberty.core.model.time_scales import (
     turning_reach,
 )
 
-# In a natural tick a moving obstacle squeezes a weightless body by at most so many slops.
+# In a natural tick, a moving obstacle squeezes a weightless body by at most this many slops.
 SQUEEZE = 0.5
-# A pile's tick may be up to so many natural ones, if it creeps no more than a slop in that time.
+# A pile's tick may be up to this many natural ticks, if it creeps less than a slop in that time.
 QUIETEST = 3.0
-# A spring is stiff if it goes through more radians than this at the island's pace. Any other is
-# followed closely. But an island of n constraints affords no tick below n over the second of its
-# pace, unless that would make it more radians than the last.
+# A spring is stiff if it goes through more than STIFF_PHASE radians at the island's pace. Ticks
+# follow any other spring closely. To limit the cost, an island of n constraints takes no tick below
+# n / MANY_CONSTRAINTS of its pace, unless the tick would then span more than ROUGH_PHASE radians.
 STIFF_PHASE, MANY_CONSTRAINTS, ROUGH_PHASE = 16.0, 1024, 2.0
-# A light disk between heavy ones is whipped straight in about one tick. So where bonds both turn
-# fast and are taut, the square of the tick is cut by the root of their ratio of masses, up to this.
+# A light disk between heavy ones is whipped straight in about one tick. So where bonds are taut and
+# turn fast, the square of the tick is divided by the root of their ratio of masses. That divisor is
+# at most this.
 MOST_WHIP = 64.0
 
 
@@ -55,7 +56,10 @@ def _top_speed(island: TickedIsland) -> float:
 
 @inline
 def _sum_springs(state: State, island: TickedIsland) -> float:
-    """Returns the highest speed that the stretch of a new one amounts to."""
+    """Sums the springs' stiffness and damping at each body.
+
+    Returns the highest speed that the stretch of a new spring could turn into.
+    """
     speed = 0.0
     for prepared in prepared_if_bonded(island):
         if prepared.sort == BOND and is_spring(state.constraints[prepared.constraint]):
@@ -75,11 +79,11 @@ def _sum_springs(state: State, island: TickedIsland) -> float:
 
 @inline
 def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
-    """Sorts the springs into stiff ones and those that ticks follow, and gives their tick."""
+    """Decides which springs are stiff, and returns the tick that follows the others."""
     totals, shared, fastest = island.totals, island.shared, 0.0
     totals.slowest, totals.rigid, phase = INF, 0, STIFF_PHASE
-    # Like springs must be of one sort, and stay so. Or the split impulse of some would stretch the
-    # others.
+    # Similar springs must all be stiff or all be followed, and stay so. Otherwise the split impulse
+    # on some would stretch the others.
     for prepared in prepared_if_bonded(island):
         if prepared.sort == BOND and state.constraints[prepared.constraint].is_stiff:
             phase = STIFF_PHASE / 8.0
@@ -98,7 +102,7 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
             )
             is_bound = hidden_speed(island, prepared, constraint) > totals.slow
             constraint.is_stiff = is_bound or square * pace * pace > phase * phase
-            # A body that rings so much takes a slow touch where it is, not as a whole.
+            # A body that vibrates this much takes a slow impact locally, not as a rigid whole.
             rigid_below = np.sqrt(square) * shared.slop
             is_rigid = constraint.is_stiff and shared.vibration < 0.25 * rigid_below
             constraint.rigid_below = rigid_below if is_rigid else 0.0
@@ -128,9 +132,10 @@ def _whip_of(island: TickedIsland) -> float:
 
 @outline
 def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
-    """The longest that follows bonds and rings round, and that taut bonds bear sideways.
+    """Returns the longest tick that follows bonds and rings, and keeps taut bonds stable sideways.
 
-    It goes by the bodies' velocities and the constraints' forces, before a solve or after it.
+    It uses the bodies' velocities and the constraints' forces, so it serves before a solve and
+    after it.
     """
     bodies, slop, tick, tautness = island.system.bodies, island.shared.slop, INF, 0.0
     for scratch in island.scratch[: island.system.head.bodies if island.totals.bonds else 0]:
@@ -151,7 +156,7 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
             sag = INF if is_spring(constraint) else slop
         velocity = bodies[prepared.b].velocity - bodies[prepared.a].velocity
         if radius > 0.0:
-            # With the speed that a fall by the radius gives, a pendulum's tick varies little.
+            # Adding the speed of a fall by one radius keeps a pendulum's tick nearly constant.
             speed = np.sqrt(dot(velocity, velocity) + 0.25 * slop / (forced * forced) * radius)
             tick = min(tick, turning_reach(radius, sag) / speed)
         for end in (prepared.a, prepared.b):
@@ -165,7 +170,7 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
 
 @inline
 def _squeezing_speed(island: TickedIsland) -> float:
-    """The highest speed at which something that cannot be stopped moves against a contact."""
+    """Returns the highest speed at which something unstoppable moves against a contact."""
     speed = 0.0
     for prepared in prepared_of(island):
         driver = max(prepared.a, prepared.b)
@@ -176,8 +181,11 @@ def _squeezing_speed(island: TickedIsland) -> float:
 
 @inline
 def _quiet_tick(state: State, island: TickedIsland, natural: float) -> float:
-    """Forces that are carried bend no path. So a pile that only creeps can take longer ticks, and
-    so can a body that touches nothing and has come to its terminal speed."""
+    """Returns a longer tick for an island that hardly accelerates, or 0.
+
+    A force that is balanced does not bend a path. So a pile that only creeps can take longer ticks,
+    and so can a body that touches nothing and has reached its terminal speed.
+    """
     totals, slop, square = island.totals, island.shared.slop, 0.0
     if totals.has_drag and totals.contacts == 0 and not (totals.is_stirred or totals.is_fresh):
         for scratch in disks_in(island):
@@ -195,7 +203,10 @@ def _quiet_tick(state: State, island: TickedIsland, natural: float) -> float:
 
 @outline
 def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
-    """`forced` is the tick that the forces ask for, or infinity."""
+    """Returns the limits on the island's tick.
+
+    `forced` is the tick that forces need, or infinity.
+    """
     totals, shared, most = island.totals, island.shared, state.settings.max_tick
     speed, stretched = _top_speed(island), _sum_springs(state, island)
     totals.whip = _whip_of(island)
@@ -204,7 +215,7 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
         curving_tick(state, island, forced),
     )
     natural = forced if forced < INF else coasting_tick(totals.size, swiftness)
-    if forced == INF and totals.bonds:  # with no force, a squeeze is what loads the bonds
+    if forced == INF and totals.bonds:  # with no force, only a squeeze loads the bonds
         natural = min(natural, SQUEEZE * shared.slop / np.float64(_squeezing_speed(island)))
     shared.natural_tick, shared.vibration = natural, max(shared.vibration, stretched)
     totals.slow, totals.is_resting = slow_speed(shared), speed * forced <= 0.25 * shared.slop

@@ -1,7 +1,8 @@
-"""When an island sleeps: it is held and in equilibrium, or it drifts as one with no force.
+"""When an island sleeps: it is held in equilibrium, or it drifts as one body with no force on it.
 
-It is looked at from time to time. If its forces balance, it stays near one pose, and how far it
-creeps from one look to the next dies out. Under even a weak force that nothing holds, it doesn't.
+The island is checked at intervals, called *looks*. If its forces balance, it stays near one pose,
+and its creep from one look to the next dies out. Under an unbalanced force, however weak, the creep
+does not die out.
 """
 
 import numpy as np
@@ -16,18 +17,18 @@ from liberty.core.maths.geometry import dot, length, norm1
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import roundoff_at
 
-# The looks are so many natural ticks apart, and radians of the slowest spring.
+# Looks are at least LOOK_TICKS natural ticks apart, and LOOK_PHASE radians of the slowest spring.
 LOOK_TICKS, LOOK_PHASE = 64.0, 2.0
-# A true creep must die out at so many in a row. That of a body which only turns back does at two.
+# A true creep must shrink at this many looks in a row. A body that only turns back manages two.
 LOOKS = 3.0
-# Grains must stay within this many slops of their poses. A body whose small vibrations
-# matter must stay within the second share of that. A creep below that share again is none.
+# Grains must stay within STILL slops of their poses. A body whose small vibrations matter must stay
+# within FINER times that. A creep below FINER times the allowed distance counts as none.
 STILL, FINER = 0.25, 2.0**-8
 
 
 @inline
 def drift_of(island: TickedIsland) -> Vector:
-    """The velocity that an island keeps in its sleep: that of its centre of mass, unless held."""
+    """Returns the velocity that a sleeping island keeps: its centre of mass's, or 0 if held."""
     mass, momentum = 0.0, zero(island.scratch[0].velocity)
     if island.totals.is_anchored or island.totals.has_fields:
         return momentum
@@ -39,20 +40,23 @@ def drift_of(island: TickedIsland) -> Vector:
 
 @inline
 def _may_vibrate(island: TickedIsland) -> bool:
-    """A body of rods that leans on something rests as grains do."""
+    """Whether small vibrations matter. They do not in a body of rods that rests on something."""
     totals = island.totals
     return totals.bonds > 0 and (totals.contacts == 0 or totals.slowest < INF)
 
 
 @inline
 def _creeps_truly(island: TickedIsland) -> bool:
-    """Sweeps alone leave a steady creep in grains, which only a force would speed up."""
+    """Whether the island's creep is physical.
+
+    Sweeps alone leave a steady numerical creep in grains, which only a real force would speed up.
+    """
     return island.totals.is_direct or island.totals.has_drag or _may_vibrate(island)
 
 
 @inline
 def _keeps_pose(state: State, scratch: Record, drift: Vector, reach: float, tick: float) -> bool:
-    """But for the drift and a steady spin."""
+    """Whether a disk is still near its pose, apart from the drift and a steady spin."""
     own = state.contact_states[scratch.disk]
     waited = between(own.ticked, state.clock.now)
     own.pose, own.pose_angle = own.pose + drift * waited, own.pose_angle + own.pose_spin * waited
@@ -63,7 +67,7 @@ def _keeps_pose(state: State, scratch: Record, drift: Vector, reach: float, tick
 
 @inline
 def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
-    """Whether the disks have gone on by less than half of their last creep, or back."""
+    """Whether the disks have crept on by less than half of their last creep, or have moved back."""
     onward = last = farthest = 0.0
     for scratch in disks_in(island):
         own = state.contact_states[scratch.disk]
@@ -76,7 +80,10 @@ def _creep_dies_out(state: State, island: TickedIsland, reach: float) -> bool:
 
 @inline
 def _take_poses(state: State, island: TickedIsland, reach: float, look: float) -> None:
-    """A spin that friction doesn't act on is kept in sleep, and so is a clearly steady one."""
+    """Records each disk's pose, and the spin that it would keep asleep.
+
+    A spin is kept if no friction acts on it, or if it is clearly more than noise.
+    """
     for scratch in disks_in(island):
         own, is_clear = (
             state.contact_states[scratch.disk],
@@ -99,7 +106,10 @@ def _is_motionless(state: State, island: TickedIsland, drift: Vector) -> bool:
 
 @inline
 def falls_asleep(state: State, island: TickedIsland, needs: Needs) -> bool:
-    """Also keeps the island's time of standing still. The bodies hold the split impulse by now."""
+    """Returns whether the island falls asleep, and updates how long it has been still.
+
+    By now the bodies hold the split velocities.
+    """
     totals, shared, drift = island.totals, island.shared, drift_of(island)
     look = max(LOOK_TICKS * shared.natural_tick, LOOK_PHASE / np.sqrt(totals.slowest))
     reach = STILL * shared.slop * (FINER if _may_vibrate(island) else 1.0)

@@ -1,4 +1,7 @@
-"""The second solve of a tick, a split impulse: a *push* out of overlap that never becomes speed."""
+"""The second solve of a tick: a split impulse, which removes overlap without adding speed.
+
+Its result is a *split velocity*. That moves a disk for one tick, and is then taken off again.
+"""
 
 import numpy as np
 
@@ -16,16 +19,16 @@ from liberty.core.model.constraints import is_rigid_on_ticks
 from liberty.core.model.state import CONTACT, ROPE, State
 from liberty.core.model.tolerances import HAIRLINE
 
-# It leaves contacts this many slops deep, so that they stay closed.
+# Contacts are left this many slops deep, so that they stay closed.
 RESTING_DEPTH = 0.25
-# In a tick it removes this share of the rest, but no more than so many slops. For a contact, that
-# limit is for a natural tick, or the short ticks of a shock would throw a pile apart.
+# A tick removes CORRECTED_SHARE of the remaining overlap, but at most MOST_CORRECTION slops. For a
+# contact that limit is per natural tick, or the short ticks of a shock would throw a pile apart.
 CORRECTED_SHARE, MOST_CORRECTION = 0.2, 0.1
 
 
 @inline
 def _excess_of(island: TickedIsland, prepared: Record, constraint: Record, opening: float) -> float:
-    """How much too deep a contact will be at the next tick, or how much too long a bond is."""
+    """Returns how much too deep a contact will be at the next tick, or a bond too long."""
     time, near = island.totals.duration, 0.5 * HAIRLINE * constraint.slop
     if constraint.kind == CONTACT:
         bulge = 0.5 * min(prepared.curvature, 0.0) * prepared.passing2 * time
@@ -39,7 +42,7 @@ def _excess_of(island: TickedIsland, prepared: Record, constraint: Record, openi
 
 @inline
 def _fill_rows(island: TickedIsland, constraints: Table, natural: float) -> float:
-    """In place of the first solve's. Returns the worst excess."""
+    """Replaces the first solve's rows by those of the split impulse. Returns the worst excess."""
     system, time, worst = island.system, island.totals.duration, 0.0
     count, system.head.rows, system.head.frictions, system.head.tables = system.head.rows, 0, 0, 0
     for index in range(count):
@@ -71,8 +74,9 @@ def _fill_rows(island: TickedIsland, constraints: Table, natural: float) -> floa
 
 @inline
 def _limit(island: TickedIsland) -> None:
-    """A lever may have made the split impulse large, and while it lasts it shows in the kinetic
-    energy.
+    """Scales the split velocities down if they carry too much energy.
+
+    A lever can make them large, and while they last they show in the kinetic energy.
     """
     bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
     slow = island.totals.slow
@@ -96,9 +100,9 @@ def _limit(island: TickedIsland) -> None:
 
 @outline
 def solve_split_impulse(state: State, island: TickedIsland, tolerance: float) -> None:
-    """Moves the velocities to the scratch, and leaves the split impulse in the bodies.
+    """Moves the true velocities to the scratch, and leaves the split velocities in the bodies.
 
-    Spoils the rows.
+    It overwrites the rows of the first solve.
     """
     totals, system = island.totals, island.system
     worst = _fill_rows(

@@ -1,9 +1,9 @@
 """Springs on ticks.
 
-A spring acts with the mean of its forces at the two ends of a kick, which keeps its energy at any
-stiffness. One that the tick can follow takes its stretch from where its disks are. A stiff one
-keeps a stretch of its own, which changes as its disks' velocities say, and the split impulse moves
-them to agree. So the small errors of their places never become energy.
+A spring acts with the mean of its forces at the two ends of a kick, which conserves its energy at
+any stiffness. A spring that the tick can follow takes its stretch from its disks' positions. A
+stiff spring stores its own stretch and updates it from their velocities, and the split impulse
+moves the disks to agree. So small errors in their positions never turn into energy.
 """
 
 import numpy as np
@@ -15,14 +15,14 @@ from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length
 from liberty.core.model.springs import spring_force, spring_stiffness
 
-# While an island hardly vibrates, the end of a kick has this share in what its stiff springs and
-# its rods do. That is a little over a half, so the vibration dies out.
+# While an island hardly vibrates, the end of a kick has this weight for its stiff springs and rods.
+# It is a little over a half, so that the vibration dies out.
 RIGID_SHARE = 0.55
 
 
 @inline
 def stretch_after(prepared: Record, opening: float, time: float) -> float:
-    """From where its disks are, if they go on for that time."""
+    """Returns a spring's stretch from its disks' positions, if they move on for this time."""
     return prepared.gap + time * (opening + 0.5 * time * prepared.curvature * prepared.passing2)
 
 
@@ -35,12 +35,15 @@ def _first_stretch(prepared: Record, constraint: Record, behind: float) -> float
 
 @inline
 def spring_law(island: TickedIsland, prepared: Record, constraint: Record) -> tuple[float, float]:
-    """Its row's aim and compliance. That is infinite if it does nothing."""
+    """Returns the aim and compliance of a spring's row.
+
+    The compliance is INF if it does nothing.
+    """
     a, b, kick = island.scratch[prepared.a], island.scratch[prepared.b], prepared.kick
     share = implicit_share(a.damping + b.damping, kick) if constraint.damping > 0.0 else 0.5
     if constraint.is_stiff and island.shared.vibration <= island.totals.slow:
         share = max(share, RIGID_SHARE)
-    # It lengthens at this mean rate, and `share` of its new opening speed.
+    # The spring's mean rate of lengthening is this rate, plus `share` of its new opening speed.
     rate = (1.0 - share) * (prepared.opening - prepared.turned) + share * prepared.to_turn
     first = _first_stretch(prepared, constraint, kick - lead_at(island, prepared))
     prepared.stretch, prepared.weight = first + kick * rate, kick * share
@@ -55,7 +58,11 @@ def spring_law(island: TickedIsland, prepared: Record, constraint: Record) -> tu
 
 @inline
 def keep_stretch(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
-    """A stiff one's is that which its impulse stands for, even if the solve has not converged."""
+    """Stores a spring's new stretch.
+
+    A stiff spring's stretch is the one that its impulse implies, even if the solve has not
+    converged.
+    """
     a, b, lead = (
         island.scratch[prepared.a],
         island.scratch[prepared.b],
@@ -83,7 +90,7 @@ def keep_stretch(island: TickedIsland, row: Record, prepared: Record, constraint
 
 @inline
 def hidden_speed(island: TickedIsland, prepared: Record, constraint: Record) -> float:
-    """That of the vibration of a stiff spring, were its stretch taken from its disks."""
+    """Returns the speed at which a stiff spring would vibrate if its disks set its stretch."""
     a, b = island.scratch[prepared.a], island.scratch[prepared.b]
     if not (constraint.is_stiff and constraint.kick > 0.0):
         return 0.0

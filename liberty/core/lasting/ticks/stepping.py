@@ -55,7 +55,8 @@ def _start_segment(world: World, scratch: Record, own: Record, mode: int, drift:
     velocity = drift if mode == ASLEEP else scratch.velocity + own.split_velocity
     spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
     if own.in_pile and change_in_pile(world, PILE_STEP, disk, velocity, spin):
-        own.split_velocity = state.motions[disk].velocity - scratch.velocity  # with the rounding
+        # This includes the rounding.
+        own.split_velocity = state.motions[disk].velocity - scratch.velocity
         return
     change_velocity(world, STEP if mode == TICKED else VELOCITY, disk, velocity)
     if len(state.turns) and spin != state.turns[disk].spin:

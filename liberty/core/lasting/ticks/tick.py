@@ -43,21 +43,22 @@ from liberty.core.world import World, now_of
 
 # A solve ends when no speed moves by this share of what the forces give in a tick.
 CONVERGED = 1e-4
-# A tick of a bonded island is refused if it is this many times as long as its own result asks for.
+# A bonded island's tick is refused if it is this many times as long as its own result allows.
 TOO_LONG = 2.0
-# Rigid bonds keep their energy through a snap that cuts the tick by up to this factor.
+# Rigid bonds keep their energy through a snap that shortens the tick by up to this factor.
 LONGEST_LEAD = 64.0
-# However far the forces are ahead, they act for this share of a tick. It is less, though never 0,
-# when ticks come faster than that, or the forces would run ever further ahead.
+# However far ahead the forces are, they act for LEAST_KICK of a tick. When ticks come faster than
+# that, the share drops as low as NO_KICK, or the forces would run ever further ahead.
 LEAST_KICK, NO_KICK = 1.0 / 16.0, 2.0**-30
-# An island is solved directly if that takes at most so many products for each constraint, or for
-# each bond; more as guard events shorten its tick; and never more than the last in all.
+# An island is solved directly if factoring takes at most CONSTRAINT_PRODUCTS multiplications for
+# each constraint, plus BOND_PRODUCTS for each bond. The first allowance grows as guard events
+# shorten the tick. The total never exceeds MOST_PRODUCTS.
 CONSTRAINT_PRODUCTS, BOND_PRODUCTS, MOST_PRODUCTS = 2.0**7, 2.0**13, 2.0**27
 
 
 @inline
 def _reserve(world: World, island: TickedIsland, disk: int) -> int:
-    """Decides on the direct solver, and says if anything is short for the island just found."""
+    """Decides whether the island just found is solved directly, and checks that there is room."""
     state, found, head = world.state, world.island.head, island.system.head
     own, axes = state.contact_states[disk], len(state.settings.gravity)
     most = 3 * (axes - 1) if len(state.turns) else axes  # unknowns of a disk
@@ -84,7 +85,7 @@ def _reserve(world: World, island: TickedIsland, disk: int) -> int:
 
 @inline
 def _load(world: World, island: TickedIsland) -> float:
-    """Returns the tick that the forces ask for, or NaN if one is singular."""
+    """Loads the island, and returns the tick that the forces need, or NaN if one is singular."""
     state = world.state
     load_disks(world, island)
     prepare_constraints(world, island)
@@ -95,9 +96,9 @@ def _load(world: World, island: TickedIsland) -> float:
 
 @inline
 def _kick(state: State, island: TickedIsland, lead: float) -> None:
-    """Gives each disk its forces up to `lead` from now, or up to now if it leaves the ticks.
+    """Applies each disk's forces up to `lead` from now, or up to now if it leaves the ticks.
 
-    Drag acts on the velocity at the kick's end too, which is as if the disk were heavier.
+    Drag also acts on the velocity at the kick's end, which is the same as making the disk heavier.
     """
     totals, now = island.totals, state.clock.now
     for row in range(totals.disks):
@@ -120,7 +121,11 @@ def _kick(state: State, island: TickedIsland, lead: float) -> None:
 
 @inline
 def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float) -> bool:
-    """Grains are checked by their guards instead, which shorten the next tick if they are many."""
+    """Whether a bonded island's solve has converged, and its tick was short enough.
+
+    Grains always pass. Their guards check them instead, and many guard events shorten the next
+    tick.
+    """
     totals, shared = island.totals, island.shared
     if totals.bonds == 0 or totals.is_leaving or shared.tick <= shortest_tick(shared, needs):
         return True
@@ -130,10 +135,11 @@ def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float)
 
 @inline
 def _lead_for(state: State, island: TickedIsland, last: float) -> float:
-    """A tick keeps the energy if it is in the middle of its stretch. `last` is the one planned.
+    """Returns the lead for this tick. `last` is the length that was planned for it.
 
-    Rigid bonds mirror their opening speeds. So the new chords are tangents for just as long after
-    the tick as the old ones were before it, even if a hit has brought the tick forward.
+    A tick conserves energy if it lies in the middle of its stretch. Rigid bonds mirror their
+    opening speeds. So the new chords are tangent as long after the tick as the old ones were before
+    it, even if a hit has brought the tick forward.
     """
     totals, shared = island.totals, island.shared
     if totals.rigid == 0 or shared.rows == 0 or totals.is_leaving:
@@ -144,9 +150,9 @@ def _lead_for(state: State, island: TickedIsland, last: float) -> float:
 
 @inline
 def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> float:
-    """Halves the tick until its solve is sound, and returns the tolerance of that.
+    """Halves the tick until its solve is sound, and returns that solve's tolerance.
 
-    A solve that makes energy is done again as a plastic one, and then by sweeps alone.
+    A solve that creates energy is repeated as a plastic one, and then with sweeps alone.
     """
     state, totals, shared = world.state, island.totals, island.shared
     totals.rebounds = totals.is_plastic = False

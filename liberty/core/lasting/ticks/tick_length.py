@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from liberty.core.language import Record, inline, outline
 
-# Guard events, and solves that are refused, can shorten a tick to this share of the natural one.
+# Guard events and refused solves can shorten a tick to this share of the natural one.
 SHORTEST = 2.0**-10
-# After so many ticks in a row, a contact that carries nothing ends, and a tick with few guard
-# events doubles. Few is about one for so many rows.
+# After CALM_TICKS ticks in a row, a contact that carries nothing ends, and a tick with few guard
+# events doubles. Few means about one for every CALM_ROWS rows.
 CALM_TICKS, CALM_ROWS = 8, 8
 
 
@@ -15,14 +15,14 @@ class Needs(NamedTuple):
     """What an island's disks and constraints ask of its tick."""
 
     forced: float  # the natural tick, or infinity if no force or torque is applied
-    longest: float  # while there are few guard events
+    longest: float  # the longest tick, while there are few guard events
     fine: float  # the longest that follows its springs, bonds and fields
-    whip: float  # that may be so many times shorter than guard events can make a tick
+    whip: float  # `fine` may be this many times shorter than guard events can make a tick
 
 
 @inline
 def slow_speed(own: Record) -> float:
-    """What the forces give a disk in one natural tick. Slower rebounds count as rest."""
+    """Returns the speed that the forces give in a natural tick. Slower rebounds count as rest."""
     return 0.25 * own.slop / own.natural_tick
 
 
@@ -38,7 +38,7 @@ def shortest_tick(shared: Record, needs: Needs) -> float:
 
 @outline
 def choose_tick(shared: Record, needs: Needs, guards: int) -> None:
-    """Updates `shared`, which holds the shortest ticks that the island's disks have had so far."""
+    """Chooses the next tick in `shared`, which starts with the shortest that the disks have had."""
     calm_tick, shortest = shared.calm_tick, shortest_tick(shared, needs)
     shared.calm = shared.calm + 1 if guards <= 2 + shared.rows // CALM_ROWS else 0
     if is_stormy(guards, shared.rows):

@@ -28,7 +28,10 @@ from liberty.core.search.interface import (
 
 
 class CellList(Search):
-    """Where its branches are alike, the compiler knows in the second that all is straight."""
+    """Some methods call the same helper in two branches.
+
+    In the second, the compiler knows that all paths are straight, and makes a faster copy.
+    """
 
     lattice: Lattice
 
@@ -96,7 +99,7 @@ def _assume_straight(search: CellList) -> None:
 
 @inline
 def _prefetch_block(search: CellList, disk: int) -> None:
-    """That at the corner to which it is nearest."""
+    """Prefetches the block at the corner that the disk is nearest to."""
     lattice, motion, home = search.lattice, search.state.motions[disk], search.lattice.homes[disk]
     position = motion.position + between(motion.start, search.state.clock.now) * motion.velocity
     for step in block_at(lattice, home, negatives(position - home.centre)):
@@ -114,7 +117,7 @@ def _find(
     keep_epoch_near(state, lattice, speed_of(lattice, path, now), now)
     roundoff += travel_roundoff(state.settings, state.motions[disk], path.position)
     query, is_listed = query_for(state, lattice, disk, path, other, roundoff, horizon, now), False
-    if horizon > 0.0:  # or else all that touch are wanted
+    if horizon > 0.0:  # a horizon of 0 asks for all that touch
         is_listed = list_first(search, lattice, side, query, bounds_in_block(lattice, query))
     write_proxy(lattice, disk, query.proxy, query.t)
     return not is_listed and list_all(search, lattice, side, query)
@@ -122,12 +125,15 @@ def _find(
 
 @inline
 def _find_both(search: CellList, first: int, second: int, roundoff: float, now: Time) -> bool:
-    """Each step is taken for the two in turn, so that the CPU overlaps them."""
+    """Searches for two disks.
+
+    Each step is taken for both in turn, so that the CPU overlaps them.
+    """
     state, lattice = search.state, search.lattice
     path_a, path_b = first_path(state, first), first_path(state, second)
     speed = speed_of(lattice, path_a, now) + speed_of(lattice, path_b, now)
     keep_epoch_near(state, lattice, speed, now)
-    # That of either disk is at most twice that of their impact.
+    # Either disk's own roundoff is at most twice that of their impact.
     a = query_for(state, lattice, first, path_a, second, 3.0 * roundoff, FOREVER, now)
     b = query_for(state, lattice, second, path_b, first, 3.0 * roundoff, FOREVER, now)
     of_a, of_b = bounds_in_block(lattice, a), bounds_in_block(lattice, b)

@@ -1,7 +1,7 @@
-"""Testing the cells round a disk, eight slots at a time, for those that it may meet first.
+"""Testing the cells round a disk, eight slots at a time, for the disks that it may meet first.
 
-For each row of slots it finds *time bounds*, before which those disks cannot be met. A bound
-below 0 is for a disk that may be touching now. Times here are in the proxies' unit.
+For each slot it finds a *time bound*, before which that disk cannot be met. A bound below 0 means
+that the disk may be touching now. Times here are in the proxies' unit.
 """
 
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from liberty.core.search.cells.proxies import RANGE, ROUNDING, Proxy
 from liberty.core.search.cells.slots import row_and_lane
 from liberty.core.search.interface import neighbour_of
 
-# Dividing by this turns a miss into a time beyond any horizon, and keeps the sign of a touch.
+# Dividing by this turns a miss into a time beyond any horizon, and keeps an overlap negative.
 TINY = 1e-30
 # A bound is safe once it has been shortened to this share.
 SAFE_SHARE = 1.0 - ROUGHNESS - TAG_ERROR
@@ -47,16 +47,19 @@ class Query(NamedTuple):
 
 
 class Bounds(NamedTuple):
-    """The two least in each lane. The first are tagged with their steps and lanes."""
+    """The two least time bounds in each lane. The first is tagged with its step and lane."""
 
     first: F32x8
     second: F32x8
-    rows: int  # that were tested
+    rows: int  # how many were tested
 
 
 @inline
 def time_bounds(lattice: Lattice, row: int, position: Vector, own: Query) -> F32x8:
-    """NaN for a slot that is empty or left out. `position` is the disk's, from that row's cell."""
+    """Returns the time bounds of a row of slots, with NaN for a slot that is empty or left out.
+
+    `position` is the querying disk's, measured from that row's cell.
+    """
     cell, t = lattice.cells[row], own.t
     velocity, reach = cell.velocity, own.radius + cell.radius
     if len(lattice.curves):
@@ -82,7 +85,7 @@ def time_bounds(lattice: Lattice, row: int, position: Vector, own: Query) -> F32
 
 @outline
 def _with_spare_rows(lattice: Lattice, own: Query, bounds: Bounds) -> Bounds:
-    """The few disks there count only among the second."""
+    """Adds the bounds of the cells' overflow rows. Their few disks count only toward `second`."""
     first, second, rows = bounds
     for step in own.block:
         row = int(lattice.following[lattice.homes[own.disk].cell + step.rows])
@@ -116,7 +119,10 @@ def bounds_in_block(lattice: Lattice, own: Query) -> Bounds:
 
 @inline
 def first_two(lattice: Lattice, own: Query, bounds: Bounds) -> tuple[int, float, float]:
-    """The neighbour with the least bound if that is below RANGE, the bound, and the next."""
+    """Returns the neighbour with the least bound, that bound, and the next one.
+
+    The neighbour is valid only if its bound is below RANGE.
+    """
     earliest = least(bounds.first)
     number, lane = row_and_lane(tag_of(earliest))
     following = least(lesser(unless(bounds.first, bounds.first <= earliest), bounds.second))

@@ -1,4 +1,4 @@
-"""Moving a disk to a new home cell, and finding for how long that and a block will serve."""
+"""Moving a disk to a new home cell, and finding how long its home and its block stay valid."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from liberty.core.search.cells.slots import claim, slot_of, vacate
 
 # A disk uses this share of its leeway. The rest covers rounding and the tolerance of touching.
 USED_LEEWAY = 0.98
-# A flowing lattice serves until it has grown so many times, and any home while the quickest disk
-# travels so many of its cells. Beyond that, single precision would not do.
+# A flowing lattice is kept until it has grown by this factor, and a home while the quickest disk
+# travels this many cells. Beyond that, single precision would not be enough.
 MOST_GROWTH = LONGEST_STAY = 1e4
 
 
@@ -26,7 +26,10 @@ def scale_at(lattice: Lattice, now: Time) -> float:
 
 @inline
 def leeway_of(layout: Record, home: Record, radius: float) -> float:
-    """How far beyond its home cell a disk's centre may go. Both lengths are in sides."""
+    """Returns how far beyond its home cell a disk's centre may go.
+
+    Both lengths are in cell sides.
+    """
     return home.spread + layout.extent - radius
 
 
@@ -56,7 +59,7 @@ def leave_home(lattice: Lattice, disk: int) -> None:
 
 @inline
 def move_home(lattice: Lattice, disk: int, position: Vector, scale: float) -> bool:
-    """Makes the cell of a place in the lattice's frame a disk's home. False if rows ran out."""
+    """Makes a disk's home the cell at `position`, in the lattice's frame. False if rows ran out."""
     layout, home = lattice.layout, lattice.homes[disk]
     size = layout.sides * layout.side
     indices, cell, edges = (position - layout.corner) / (scale * size), 0, 0
@@ -79,8 +82,11 @@ def move_home(lattice: Lattice, disk: int, position: Vector, scale: float) -> bo
 def _held_back(
     home: Record, period: Vector, offset: Vector, velocity: Vector, outer: Vector
 ) -> tuple[Vector, Vector]:
-    """A disk beyond the centre of an endless cell counts as being there. It is looked at again
-    when it has come half way back."""
+    """Returns the offset and velocity to use for a disk in an outermost, endless cell.
+
+    A disk beyond that cell's centre counts as being at the centre. It is looked at again when it
+    has come half way back.
+    """
     edges = home.edges
     for axis in range(len(period)):
         outward = float(edges % 3 - 1) * (period[axis] == 0.0)
@@ -99,10 +105,13 @@ def _held_back(
 def _corner_ahead(
     offset: Vector, velocity: Vector, inner: Vector, outer: Vector
 ) -> tuple[int, float]:
-    """For a point that goes straight. It may go up to `outer` from the home's centre on the
-    block's side, and up to `inner` on the other."""
+    """Returns the corner of the block for a point that moves straight, and how long that is valid.
+
+    The point may go up to `outer` from the home's centre on the block's side, and up to `inner` on
+    the other.
+    """
     come = by_sign(velocity, -offset, offset)
-    lead = come + inner  # below 0, it may still meet those behind
+    lead = come + inner  # if this is below 0, it may still meet disks behind it
     time = smallest((by_sign(lead, inner, outer) - come) / abs(velocity))
     is_inside = largest(abs(offset) - outer) < 0.0
     return negatives(velocity) ^ negatives(lead), time if is_inside else 0.0
@@ -112,14 +121,14 @@ def _corner_ahead(
 def corner_and_stay(
     lattice: Lattice, period: Vector, home: Record, own: Proxy, now: Time
 ) -> tuple[int, float]:
-    """The corner of a disk's block, and the time that it serves, in the proxies' unit."""
+    """Returns the corner of a disk's block, and how long that is valid, in the proxies' unit."""
     layout, offset, velocity = lattice.layout, own.position, own.velocity
     leeway, scale = leeway_of(layout, home, own.radius), scale_at(lattice, now)
     longest, used, growth = LONGEST_STAY * scale, USED_LEEWAY * leeway, 0.0
     if len(lattice.curves):  # some of its room is for straying from the tangent
         swerve = min(leeway, 0.5 + leeway - 2.0 * layout.extent) / 3.0
         longest, used = min(longest, np.sqrt(swerve / largest(abs(own.c2)))), used - swerve
-    if len(lattice.flow):  # as the lattice was laid, the path is straight in t / (scale + growth·t)
+    if len(lattice.flow):  # in the frame as laid, the path is straight in t / (scale + growth·t)
         growth = lattice.flow[0].growth * layout.time_unit
         centre = (home.centre - layout.corner) * layout.per_side
         place = (centre + offset) / scale

@@ -25,38 +25,38 @@ CELL_CURVE = record(c2=VECTORS_X8)  # if any path is curved
 HOME = record(
     centre=VECTOR,
     cell="i4",  # its first row, or NONE before the disk is placed
-    slot="i4",  # the disk's there, as 8·row + lane
+    slot="i4",  # the disk's slot in that cell, as 8·row + lane
     edges="i4",  # a digit in base 3 for each axis: 0 for the first cell, 2 for the last, or else 1
     spread="i4",
 )
 
-# The way from a home to one row of a block: in sides, in rows, and into which periodic image.
+# The step from a home to one row of a block: in cell sides, in rows, and as a periodic image.
 STEP = record(offset=VECTORS_X8, rows="i4", image="i4")
 
-# A cell round a large disk's home: its first row, and the way to it in sides.
+# A cell round a large disk's home: its first row, and its offset in cell sides.
 NEAR = record(row="i8", offset=VECTOR)
 
 LAYOUT = record(
     corner=VECTOR,
-    side="f8",  # the least of a cell's
+    side="f8",  # the shortest side of a cell
     per_side="f8",
-    sides=VECTOR,  # all of them, in that unit
-    extent="f8",  # likewise
+    sides=VECTOR,  # all sides of a cell, in units of `side`
+    extent="f8",  # how far a disk may reach beyond its cells, in units of `side`
     counts=for_each_space(lambda n: f"{n}i8"),  # of cells
-    depth="i8",  # each has at least so many rows, one after the other
+    depth="i8",  # each cell has at least this many consecutive rows
     widest="i8",  # the largest spread
     first_spare="i8",  # the row after the last cell's
     spare="i8",  # the first of a chain of unused rows, or 0
     epoch=TIME,  # the time that the proxies are expanded about
-    time_unit="f8",  # theirs
+    time_unit="f8",  # the proxies' unit of time
     per_time_unit="f8",
     fastest="f8",  # bounds on their terms in t and t²
     sharpest="f8",
-    written="i8",  # how many have been written since the epoch
+    written="i8",  # how many proxies have been written since the epoch
     is_open="?",  # whether any axis does not wrap
 )
 
-# The path of the lattice's corner, and the share of its first size that it gains in unit time.
+# The path of the lattice's corner, and the share of its first size that it grows by in unit time.
 FLOW = record(laid=TIME, velocity=VECTOR, c2=VECTOR, growth="f8")
 
 
@@ -64,7 +64,7 @@ class Lattice(Struct):
     layout: Record = one(LAYOUT)
     flow: Table = rows(FLOW)  # one row, or none
     cells: Table = rows(CELL)  # along the first axis first, and then the spare rows
-    following: Table = rows("i4")  # for each row, that which holds more of its cell, or 0
+    following: Table = rows("i4")  # for each row, the next row of the same cell, or 0
     curves: Table = rows(CELL_CURVE)
     homes: Table = rows(HOME)
     near: Table = rows(NEAR)  # scratch
@@ -74,7 +74,7 @@ class Lattice(Struct):
 
 @inline
 def block_at(lattice: Lattice, home: Record, corner: int) -> Table:
-    """`corner` has a bit for each axis, which is set if the block lies on the lower side."""
+    """Returns the steps to a block. `corner` has a bit for each axis, set for the lower side."""
     axes = len(home.centre)
     size = lattice.layout.depth << axes
     return lattice.steps[(home.edges << axes | corner) * size :][:size]
@@ -88,13 +88,16 @@ def may_be_endless(layout: Record, home: Record) -> bool:
 
 @outline
 def cells_near(lattice: Lattice, home: Record, rings: int) -> Table:
-    """A home and so many rings of cells round it, until the next call. The ends are joined."""
+    """Returns a home and this many rings of cells round it. The lattice's ends wrap around.
+
+    The result is valid until the next call.
+    """
     layout, near, count = lattice.layout, lattice.near, 1
     near[0].row, near[0].offset, stride = 0, zero(home.centre), layout.depth
     for axis in range(len(home.centre)):
         cells = layout.counts[axis]
         first = home.cell // stride % cells - rings
-        for step in range(2 * rings, -1, -1):  # the first comes last, since it writes over the rest
+        for step in range(2 * rings, -1, -1):  # step 0 comes last, as it overwrites the source
             rows, offset = (first + step) % cells * stride, (step - rings) * layout.sides[axis]
             for index in range(count):
                 old, new = near[index], near[step * count + index]
@@ -105,7 +108,7 @@ def cells_near(lattice: Lattice, home: Record, rings: int) -> Table:
 
 @inline
 def image_beside(period: Vector, home: Record, other: Record) -> int:
-    """The periodic image of another home that is nearest to this one."""
+    """Returns the periodic image of another home that is nearest to this one."""
     apart, image, stride = 2.0 * (other.centre - home.centre), OWN_IMAGE, 1
     for axis in range(len(period)):
         if period[axis] > 0.0:

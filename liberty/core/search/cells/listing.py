@@ -1,4 +1,4 @@
-"""Listing candidates from the time bounds: as a rule the first alone, and else all."""
+"""Listing candidates from the time bounds: usually only the first, and otherwise all of them."""
 
 from liberty.core.language import Vector, inline, outline
 from liberty.core.language.f32x8 import filled
@@ -20,7 +20,7 @@ from liberty.core.search.interface import (
 
 @inline
 def list_first(search: Search, lattice: Lattice, side: int, query: Query, bounds: Bounds) -> bool:
-    """Lists the one with the least bound. False if that will not do."""
+    """Lists only the disk with the least bound. Returns False if that is not enough."""
     layout, candidates = lattice.layout, search.candidates[side]
     neighbour, earliest, following = first_two(lattice, query, bounds)
     other, is_due = split_neighbour(neighbour)[0], earliest <= query.horizon
@@ -43,7 +43,7 @@ def list_first(search: Search, lattice: Lattice, side: int, query: Query, bounds
 def _list_cell(
     search: Search, lattice: Lattice, side: int, query: Query, row: int, position: Vector
 ) -> bool:
-    """Marks those that it lists, since a large disk is seen in several cells."""
+    """Lists one cell's candidates. It marks each, since a large disk is seen in several cells."""
     candidates, touching = search.candidates[side], 0
     home, period = lattice.homes[query.disk], search.state.settings.period
     while True:
@@ -65,7 +65,7 @@ def _list_cell(
 
 @outline
 def list_all(search: Search, lattice: Lattice, side: int, query: Query) -> bool:
-    """Lists all that may be met by the query's horizon. Says if any may be touching."""
+    """Lists all disks that may be met by the query's horizon. True if any may be touching."""
     candidates, home, crowded = search.candidates[side], lattice.homes[query.disk], False
     candidates.count, candidates.covered, position = 0, INF, query.proxy.position
     candidates.stay = query.stay * lattice.layout.time_unit

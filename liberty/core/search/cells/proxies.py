@@ -20,8 +20,8 @@ from liberty.core.search.cells.slots import row_and_lane, slot_of
 
 # Single precision is trusted to this share of the largest term: some sixteen roundings.
 ROUNDING = 1e-6
-# The epoch is moved up once the terms may have grown to so many sides, if the proxies have
-# been written so many times each.
+# The epoch is moved up once the terms may have grown to MOST_DRIFT cell sides, provided that each
+# proxy has been written WRITINGS times on average.
 MOST_DRIFT, WRITINGS = 30.0, 16
 # Speeds and times beyond this many units could leave the range of single precision.
 RANGE = 2.0**30
@@ -44,7 +44,7 @@ def time_since_epoch(layout: Record, now: Time) -> float:
 
 @inline
 def in_frame(lattice: Lattice, path: Path, now: Time) -> Path:
-    """A path about `now`, as it is seen from the corner of a lattice that flows."""
+    """Returns a path about `now`, as it is seen from the corner of a lattice that flows."""
     if len(lattice.flow) == 0:
         return path
     flow = lattice.flow[0]
@@ -56,7 +56,10 @@ def in_frame(lattice: Lattice, path: Path, now: Time) -> Path:
 
 @inline
 def proxy_of(state: State, lattice: Lattice, disk: int, path: Path) -> Proxy:
-    """A path in the lattice's frame and units, but still about the time that it is given for."""
+    """Converts a path in the lattice's frame to its units.
+
+    It stays expanded about the same time.
+    """
     layout = lattice.layout
     length, speed = layout.per_side, layout.per_side * layout.time_unit
     position = (path.position - lattice.homes[disk].centre) * length
@@ -83,7 +86,7 @@ def _write_rings(lattice: Lattice, disk: int, own: Proxy) -> None:
 
 @inline
 def write_proxy(lattice: Lattice, disk: int, own: Proxy, t: float) -> None:
-    """Fills a disk's slots, from a proxy that is about `t` units after the epoch."""
+    """Fills a disk's slots, from a proxy that is expanded about the time `t` after the epoch."""
     layout, position, velocity = lattice.layout, own.position - t * own.velocity, own.velocity
     if len(lattice.curves):
         position, velocity = position + t * t * own.c2, velocity - 2.0 * t * own.c2
@@ -122,8 +125,8 @@ def _drift(lattice: Lattice, t: float) -> float:
 
 @inline
 def error_at(lattice: Lattice, home: Record, own: Proxy, t: float, horizon: float) -> float:
-    """How far off the distance to a proxy may be when the two meet, up to `horizon` after `t`."""
-    size = 20.0 * (lattice.layout.widest + 1)  # which covers any travel within homes
+    """Bounds the error of the distance to a proxy when the two meet, up to `horizon` after `t`."""
+    size = 20.0 * (lattice.layout.widest + 1)  # this covers any travel within homes
     if len(lattice.flow) or may_be_endless(lattice.layout, home):
         size += norm1(abs(own.position) + horizon * abs(own.velocity))
         t += horizon
@@ -132,7 +135,7 @@ def error_at(lattice: Lattice, home: Record, own: Proxy, t: float, horizon: floa
 
 @inline
 def speed_of(lattice: Lattice, path: Path, now: Time) -> float:
-    """A measure of how large its proxy's terms would be."""
+    """Returns a measure of how large the terms of a path's proxy would be."""
     path = in_frame(lattice, path, now)
     if len(lattice.curves):
         return norm1(path.velocity) + norm1(path.c2) * lattice.layout.time_unit
@@ -141,7 +144,10 @@ def speed_of(lattice: Lattice, path: Path, now: Time) -> float:
 
 @inline
 def keep_epoch_near(state: State, lattice: Lattice, speed: float, now: Time) -> None:
-    """Comes before a new path is turned into a proxy, and never between a query and its lists."""
+    """Moves the epoch up to now, if the proxies' terms have grown too large.
+
+    Call it before a new path is turned into a proxy, and never between a query and its listing.
+    """
     layout = lattice.layout
     drift = _drift(lattice, time_since_epoch(layout, now))
     is_due = drift > MOST_DRIFT and layout.written > WRITINGS * len(lattice.homes)

@@ -25,7 +25,7 @@ def query_for(
     state: State, lattice: Lattice, disk: int, path: Path, skipped: int, roundoff: float,
     horizon: float, now: Time,
 ) -> Query:  # fmt: skip
-    """`roundoff` includes the disk's own."""
+    """Makes a disk's query. `roundoff` must include the disk's own."""
     layout = lattice.layout
     home, own = lattice.homes[disk], proxy_of(state, lattice, disk, in_frame(lattice, path, now))
     corner, stay = corner_and_stay(lattice, state.settings.period, home, own, now)

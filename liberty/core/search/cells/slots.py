@@ -19,7 +19,7 @@ def row_and_lane(slot: int) -> tuple[int, int]:
 
 @inline
 def slot_of(lattice: Lattice, row: int, disk: int) -> int:
-    """Of a disk that has one in the cell that starts at `row`."""
+    """Returns a disk's slot in the cell that starts at `row`. The disk must have one there."""
     while True:
         lanes = bits(holds(lattice.cells[row].disk, disk))
         if lanes:
@@ -34,7 +34,7 @@ def _free_slots(cell: Record) -> int:
 
 @inline
 def claim(lattice: Lattice, row: int, disk: int) -> int:
-    """Gives a disk a slot in a cell, and returns that; or NONE if the spare rows ran out."""
+    """Gives a disk a slot in a cell and returns it, or NONE if the spare rows ran out."""
     cells, following, layout = lattice.cells, lattice.following, lattice.layout
     while _free_slots(cells[row]) == 0:
         if following[row] == 0:
@@ -50,7 +50,7 @@ def claim(lattice: Lattice, row: int, disk: int) -> int:
 
 @outline
 def _release(lattice: Lattice, row: int, spare: int) -> None:
-    """Takes a row out of the cell that starts at `row`."""
+    """Takes the row `spare` out of the cell that starts at `row`."""
     following, layout = lattice.following, lattice.layout
     while following[row] != spare:
         row = int(following[row])

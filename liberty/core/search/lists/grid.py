@@ -23,10 +23,10 @@ from liberty.core.search.filter import WORD, first_bits
 from liberty.core.search.interface import neighbour_of
 from liberty.core.search.lists.skins import SKIN, overlap_bits
 
-# Skins of about one size and of one sort.
+# A level of the grid holds skins of about one size and of one sort.
 LEVEL = record(
     limit="f8",  # the largest reach that belongs here
-    reach="f8",  # the largest that has been here
+    reach="f8",  # the largest reach that has been here
     cells_per_length="f8",
     lower=VECTOR,  # a box round all the centres that have been here
     upper=VECTOR,
@@ -35,11 +35,12 @@ LEVEL = record(
     listed="i4",  # row k names the k-th level that has been used
 )
 SIZES = 48
-# Points, fixed disks and each large group have levels of their own, since they ignore their like.
-# A *sort* has these two bits, and above them the group's place in `large_groups`, counted from 1.
+# Points, fixed disks and each large group have levels of their own, since they never meet their own
+# kind. A *sort* has the bits POINT and ANCHORED, and above them the group's place in
+# `large_groups`, counted from 1.
 POINT, ANCHORED, SORTS_PER_GROUP = 1, 2, 4
 
-# A skin is in two chains. With `next_in_cell`, these are its links.
+# A skin is in two linked lists, of its cell and of its level. `next_in_cell` is kept in the skin.
 LINKS = record(cell="i4", previous_in_cell="i4", next_in_level="i4", previous_in_level="i4")
 
 HASHING = record(stride="i8", levels="i8", visited="i8")
@@ -80,7 +81,7 @@ def _cell_along(level: Record, coordinate: float) -> int:
 
 @inline
 def _cells_along(level: Record, centre: Vector, span: float, axis: int) -> tuple[int, int]:
-    """The first in use within `span` of a point, and the one after the last."""
+    """Returns the first cell in use within `span` of a point, and the one after the last."""
     if axis >= len(centre):
         return 0, 1
     low, high = centre[axis] - span, centre[axis] + span

@@ -29,13 +29,13 @@ from liberty.core.search.lists.pool import Pool, empty_list, list_of, replace_li
 from liberty.core.search.lists.skins import time_in_skin
 
 USUAL = record(
-    margin="f8",  # that every skin starts with
-    enough="i8",  # neighbours, above which a grown skin shrinks; at twice as many, any does
+    margin="f8",  # the margin that every skin starts with
+    enough="i8",  # with more neighbours a grown skin shrinks; with twice as many, any skin does
 )
 
-# A skin grows if it has at most so many neighbours.
+# A skin grows if it has at most this many neighbours.
 FEW = 1
-# No skin shrinks below this share of its disk's radius: it would be renewed too often.
+# No skin's margin shrinks below this share of its disk's radius, or it would be renewed too often.
 LEAST_MARGIN = 0.3
 # The grid's largest cells are about this many usual margins wide.
 LARGEST_MARGIN = 2.0**56
@@ -51,7 +51,7 @@ def _next_margin(skin: Record, usual: Record, boundaries: int) -> float:
 
 @inline
 def _outside_group(state: State, disk: int, found: Table) -> int:
-    """Keeps those that are, and returns their number."""
+    """Keeps only the neighbours outside a disk's collision group, and returns their number."""
     kept = 0
     for neighbour in found:
         found[kept] = neighbour

@@ -1,4 +1,4 @@
-"""The lists themselves, which share one pool, and keeping them the same from both sides."""
+"""The neighbour lists, which share one pool. If a is in b's list, b must be in a's."""
 
 import numpy as np
 
@@ -25,7 +25,8 @@ from liberty.core.search.lists.skins import overlap_bits
 POOL_HEAD = record(used="i8")
 # A list's room is a multiple of this.
 CHUNK = 16
-# A longer list, such as a peg's among many points, is not searched for a disk that leaves it.
+# A disk that leaves a longer list, such as a peg's among many points, is not looked for in it. It
+# only counts as departed, until `tidy` drops it.
 LONG_LIST = 64
 
 
@@ -37,13 +38,16 @@ class Pool(Struct):
 
 @inline
 def list_of(pool: Pool, skin: Record) -> Table:
-    """Its first `count` rows are the list."""
+    """Returns the pool from a skin's list on. Only the first `count` rows belong to the list."""
     return pool.neighbours[skin.first :]
 
 
 @inline
 def _make_room(pool: Pool, skin: Record, wanted: int) -> bool:
-    """Moves a list that is too short for `wanted` neighbours to the end of the pool."""
+    """Moves a list that has no room for `wanted` neighbours to the end of the pool.
+
+    False if full.
+    """
     if wanted <= skin.room:
         return True
     head, room = pool.head, CHUNK * (1 + (wanted + wanted // 4) // CHUNK)
@@ -62,7 +66,7 @@ def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
         skin.departed += 1
         return
     listed, place, where = list_of(pool, skin), -CHUNK, 0
-    while where == 0:  # the first match is a true one
+    while where == 0:  # the first match is always within the list
         place += CHUNK
         for step in range(0, CHUNK, WIDTH):
             where |= matches(listed, place + step, neighbour) << step
@@ -72,7 +76,7 @@ def _strike(pool: Pool, skin: Record, neighbour: int) -> None:
 
 @inline
 def empty_list(pool: Pool, skins: Table, disk: int) -> None:
-    """Also strikes the disk from the others."""
+    """Empties a disk's list, and removes the disk from its neighbours' lists."""
     skin = skins[disk]
     for neighbour in list_of(pool, skin)[: skin.count]:
         other, image = split_neighbour(neighbour)
@@ -84,7 +88,7 @@ def empty_list(pool: Pool, skins: Table, disk: int) -> None:
 def _outside(
     state: State, skins: Table, listed: Table, count: int, centre: Vector, reach: float
 ) -> int:
-    """The bits of those of up to WORD neighbours whose skins do not overlap a circle."""
+    """Returns a bit for each of up to WORD neighbours whose skin does not overlap a circle."""
     inside = 0
     for step in range(0, min(count, WORD), WIDTH):
         disks, shift = four_neighbours(state, listed, step)
@@ -113,7 +117,7 @@ def _drop_departed(pool: Pool, state: State, skins: Table, skin: Record) -> None
 
 @inline
 def tidy(pool: Pool, state: State, skins: Table, disk: int) -> None:
-    """Comes before a disk's own list is used."""
+    """Drops the departed disks from a list. Call it before a disk's own list is used."""
     if skins[disk].departed:
         _drop_departed(pool, state, skins, skins[disk])
 
@@ -122,11 +126,11 @@ def tidy(pool: Pool, state: State, skins: Table, disk: int) -> None:
 def replace_list(
     pool: Pool, state: State, skins: Table, disk: int, centre: Vector, reach: float, new: Table
 ) -> bool:
-    """Gives a disk a new skin and its list, and tells the others. False if the pool ran out."""
+    """Gives a disk a new skin and list, and updates the other lists. False if the pool ran out."""
     skin, count = skins[disk], len(new)
     if not _make_room(pool, skin, count):
         return False
-    for neighbour in new:  # while this disk's skin still agrees with their lists
+    for neighbour in new:  # tidy them while this disk's skin still agrees with their lists
         other, _ = split_neighbour(neighbour)
         if 2 * skins[other].departed > skins[other].count:
             tidy(pool, state, skins, other)

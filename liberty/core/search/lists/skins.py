@@ -28,7 +28,11 @@ USED_MARGIN = 0.99
 
 @inline
 def overlap_bits(skins: Table, disks: Four, shift: Vector, centre: Vector, reach: float) -> int:
-    """The one test of whether skins overlap. It rounds alike from both sides."""
+    """Tests four skins for overlap with a circle.
+
+    Every such test goes through here, and it rounds alike from both sides, so the lists stay
+    symmetric.
+    """
     apart = (gather(skins, disks, "centre") - centre) + shift
     reaches = gather(skins, disks, "reach") + reach
     return bits(dot(apart, apart) <= reaches * reaches)
@@ -36,11 +40,14 @@ def overlap_bits(skins: Table, disks: Four, shift: Vector, centre: Vector, reach
 
 @inline
 def _exit_with(skin: Record, path: Path, bend: float) -> float:
-    """Within bend·t² of a line, it is inside while the line's distance² < m² - 2·m·bend·t²."""
+    """Returns how long a disk that stays within bend·t² of a line surely stays in its skin.
+
+    With margin m, it is inside while the line's squared distance is below m² - 2·m·bend·t².
+    """
     offset, margin = path.position - skin.centre, USED_MARGIN * skin.margin
     room = margin * margin - dot(offset, offset)
     speed2 = dot(path.velocity, path.velocity) + 2.0 * margin * bend
-    # What this form loses by cancelling is far below the unused margin, and it needs no branch.
+    # This form needs no branch, and what it loses by cancellation is far below the unused margin.
     outward = dot(offset, path.velocity)
     root = np.sqrt(outward * outward + speed2 * max(room, 0.0))
     return max(root - outward, 0.0) * (1.0 / speed2) if speed2 > 0.0 else INF
@@ -48,7 +55,11 @@ def _exit_with(skin: Record, path: Path, bend: float) -> float:
 
 @outline
 def _exit_of_higher_path(skin: Record, path: Path, jerk: float, longest: float) -> float:
-    """The bend depends on how far one looks, so this seeks a horizon that agrees with its exit."""
+    """Returns a safe time in the skin for a path with terms beyond t².
+
+    The bend depends on how far ahead one looks, so this seeks a horizon that agrees with its own
+    exit time.
+    """
     horizon, safe = longest, 0.0
     for _ in range(40):
         leaving = _exit_with(skin, path, bend_within(path, jerk, horizon))
@@ -61,6 +72,6 @@ def _exit_of_higher_path(skin: Record, path: Path, jerk: float, longest: float) 
 
 @inline
 def time_in_skin(skin: Record, path: Path, jerk: float, degree: int) -> float:
-    """For how long a disk on this path surely stays in its skin."""
+    """Returns for how long a disk on this path surely stays in its skin."""
     leaving = min(_exit_with(skin, path, norm1(path.c2)), FOREVER)
     return _exit_of_higher_path(skin, path, jerk, leaving) if degree > 2 or jerk > 0.0 else leaving
