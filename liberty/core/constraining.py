@@ -101,11 +101,9 @@ def roughness_of(world: World, constraint: Record, piece: int) -> tuple[float, f
     """Returns a contact's friction and rolling resistance, where `piece` is the one that acts."""
     if piece == constraint.piece:
         return constraint.friction, constraint.rolling_resistance
-    own, belt, scene = (
-        world.state.bodies[constraint.a],
-        world.obstacles.pieces[piece],
-        world.state.settings,
-    )
+    own = world.state.bodies[constraint.a]
+    belt = world.obstacles.pieces[piece]
+    scene = world.state.settings
     rolling = combined(own.rolling_resistance, belt.rolling_resistance, scene.rolling_resistance)
     return combined(own.friction, belt.friction, scene.friction), rolling
 

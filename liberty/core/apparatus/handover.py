@@ -72,11 +72,9 @@ class Devices(Apparatus):
             _share_member(world, contact)
 
     def react(self, world: World, heats: bool) -> None:
-        state, members, pieces = (
-            world.state,
-            members_of(world.impact_island),
-            world.obstacles.pieces,
-        )
+        state = world.state
+        members = members_of(world.impact_island)
+        pieces = world.obstacles.pieces
         for contact in contact_points_of(world.impact_island):
             row = members[contact.b].piece
             # The disk whose event this is has met the wall, even if it only rests on it.

@@ -31,17 +31,13 @@ def is_pinned(world: World, room: float) -> bool:
     The two must be closing in on each other, and leave the disk less than `room`. The second of
     them is an obstacle.
     """
-    state, members, contact, now = (
-        world.state,
-        world.impact_island.members,
-        world.impact_island.contacts[0],
-        now_of(world),
-    )
+    state = world.state
+    members = world.impact_island.members
+    contact = world.impact_island.contacts[0]
+    now = now_of(world)
     is_first = members[contact.a].inverse_mass > 0.0
-    disk, jaw = (
-        members[contact.a if is_first else contact.b],
-        members[contact.b if is_first else contact.a],
-    )
+    disk = members[contact.a if is_first else contact.b]
+    jaw = members[contact.b if is_first else contact.a]
     if jaw.inverse_mass > 0.0:
         return False
     if jaw.piece != NONE and not _is_steady_stop(world, world.obstacles.pieces[jaw.piece]):
@@ -64,11 +60,9 @@ def is_crushed_by_device(world: World, travel: float) -> bool:
     Moving planes without a device, and moving fixed disks, are left to the count in `progress`.
     That count defines when they stall.
     """
-    state, contact, members = (
-        world.state,
-        world.impact_island.contacts[0],
-        world.impact_island.members,
-    )
+    state = world.state
+    contact = world.impact_island.contacts[0]
+    members = world.impact_island.members
     size, row = size_of_disk(state, members[contact.a].disk), members[contact.b].piece
     if travel > LAST_ROOM * size or row == NONE or world.obstacles.pieces[row].device == NONE:
         return False

@@ -182,12 +182,10 @@ def _insert(island: ImpactIsland, key: int, start: int) -> bool:
 @inline
 def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
     """Adds the keys of a member's contacts with disks, except those with earlier members."""
-    state, member, now, has_room = (
-        world.state,
-        world.impact_island.members[row],
-        now_of(world),
-        True,
-    )
+    state = world.state
+    member = world.impact_island.members[row]
+    now = now_of(world)
+    has_room = True
     for neighbour in neighbours_within(world.search, member.disk, roundoff, now):
         other, image = split_neighbour(neighbour)
         line = (position_at(state, other, now) - member.position) + state.images[image].shift
@@ -258,10 +256,8 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
     state, has_room = world.state, True
     for disk in range(len(state.motions)):
         if is_present(state, disk) and is_movable(state, disk) and not is_ticked(state, disk):
-            key, place = (
-                key_of(OBSTACLE, disk, row, OWN_IMAGE),
-                position_at(state, disk, now_of(world)),
-            )
+            key = key_of(OBSTACLE, disk, row, OWN_IMAGE)
+            place = position_at(state, disk, now_of(world))
             if _leans_on(world, disk, place, row, roundoff):
                 has_room &= _is_gathered(world.impact_island, key) or _insert(
                     world.impact_island, key, start

@@ -165,10 +165,8 @@ def _break_worst(world: World, rods: BodyRods) -> int:
     for index in range(system.head.rows):
         row, constraint = system.rows[index], state.constraints[rods.sources[index]]
         row.aim = share_of_jolt(constraint, -row.impulse, row.weight)
-        worst, entries = (
-            max(worst, row.aim),
-            entries + entries_to_break(state, constraint) * (row.aim > 1),
-        )
+        worst = max(worst, row.aim)
+        entries = entries + entries_to_break(state, constraint) * (row.aim > 1)
     if not has_room(world.log, entries):
         return SHORT_OF_LOG
     for index in range(system.head.rows if worst > 1.0 else 0):

@@ -56,10 +56,8 @@ def _cross_with_constraints(world: World, disk: int, image: int) -> int:
         return SHORT_OF_LOG
     row = first_constraint(state, disk)
     while row >= 0:
-        piece, following = (
-            state.constraints[row].piece,
-            next_constraint(state.constraints[row], disk),
-        )
+        piece = state.constraints[row].piece
+        following = next_constraint(state.constraints[row], disk)
         if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
             end_constraint(world, row)
         row = following

@@ -69,11 +69,9 @@ CLEARING = 4.0
 @inline
 def _describe_guard(world: World, constraint: Record) -> None:
     """Fills the impact island with a rod or rope, as a contact that closes toward its guard."""
-    state, contact, members = (
-        world.state,
-        world.impact_island.contacts[0],
-        world.impact_island.members,
-    )
+    state = world.state
+    contact = world.impact_island.contacts[0]
+    members = world.impact_island.members
     describe_disk(state, members[0], constraint.a, now_of(world))
     describe_disk(state, members[1], constraint.b, now_of(world))
     line = (members[1].position - members[0].position) + constraint_shift(state, constraint)
@@ -98,10 +96,8 @@ def _goes_beyond_pair(state: State, pair: Table, contact: Record, slow: float) -
     rebound on a body that is costly to solve.
     """
     closing, goes = closing_speed(pair, contact), False
-    rebounds, sticks = (
-        contact.restitution * closing > CLEARING * slow,
-        sticking_force(state, contact),
-    )
+    rebounds = contact.restitution * closing > CLEARING * slow
+    sticks = sticking_force(state, contact)
     for member in pair:
         if on_series(state, member.disk):
             goes |= first_constraint(state, member.disk) != NONE
@@ -114,10 +110,8 @@ def _goes_beyond_pair(state: State, pair: Table, contact: Record, slow: float) -
 @inline
 def _rebound_of_pair(state: State, pair: Table, contact: Record) -> float:
     """Returns how fast the ticked paths must part for the true ones to rebound correctly."""
-    (of_a, more_a), (of_b, more_b) = (
-        yielding_of(state, pair[contact.a], contact.normal),
-        yielding_of(state, pair[contact.b], contact.normal),
-    )
+    (of_a, more_a) = yielding_of(state, pair[contact.a], contact.normal)
+    (of_b, more_b) = yielding_of(state, pair[contact.b], contact.normal)
     closing, inverse_mass = closing_speed(pair, contact), inverse_mass_of(pair, contact)
     true_closing = (
         (closing - dot(of_a - of_b, contact.normal))
@@ -154,11 +148,9 @@ def _turn_back(
 @outline
 def _resolve_island(world: World) -> int:
     """Resolves the impact for the true velocities, and adds the changes to the ticked ones."""
-    state, members, contacts = (
-        world.state,
-        members_of(world.impact_island),
-        contact_points_of(world.impact_island),
-    )
+    state = world.state
+    members = members_of(world.impact_island)
+    contacts = contact_points_of(world.impact_island)
     for member in members:
         ahead, more = yielding_of(state, member, contacts[0].normal)
         member.velocity = member.unstruck = member.velocity - ahead
@@ -225,11 +217,9 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
 
     A body that has been struck ticks again soon, so that the ticks follow its new rotation.
     """
-    state, members, contacts = (
-        world.state,
-        members_of(world.impact_island),
-        contact_points_of(world.impact_island),
-    )
+    state = world.state
+    members = members_of(world.impact_island)
+    contacts = contact_points_of(world.impact_island)
     for contact in contacts[int(is_guard) :]:
         if contact.impulse > 0.0:
             log_impact(world, contact)
@@ -262,11 +252,9 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
 
 @inline
 def _has_room(world: World) -> int:
-    state, members, contacts = (
-        world.state,
-        members_of(world.impact_island),
-        contact_points_of(world.impact_island),
-    )
+    state = world.state
+    members = members_of(world.impact_island)
+    contacts = contact_points_of(world.impact_island)
     entries = 12 * len(contacts) + 4 * len(members)
     for member in members:
         entries += 5 * count_constraints(state, member.disk) if is_bonded(state, member.disk) else 0

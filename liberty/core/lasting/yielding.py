@@ -37,10 +37,8 @@ def _is_followed(constraint: Record) -> bool:
 
 @outline
 def _separation_ahead(state: State, constraint: Record, lead: float) -> Separation:
-    a, b = (
-        path_at(state, constraint.a, state.clock.now),
-        path_at(state, constraint.b, state.clock.now),
-    )
+    a = path_at(state, constraint.a, state.clock.now)
+    b = path_at(state, constraint.b, state.clock.now)
     line = (b.position - a.position) + lead * (b.velocity - a.velocity)
     return separation_from(line + constraint_shift(state, constraint), constraint.length)
 

@@ -141,10 +141,8 @@ def obstacle_event(
     sweep, width = path.velocity * horizon, radius + bend * horizon * horizon
     for row in pieces_near(obstacles, path.position, sweep, width, len(obstacles.pieces)):
         piece = obstacles.pieces[row]
-        shape, reach = (
-            shape_of(obstacles, piece),
-            radius + LENIENT_ROUNDOFFS * piece_roundoff(piece),
-        )
+        shape = shape_of(obstacles, piece)
+        reach = radius + LENIENT_ROUNDOFFS * piece_roundoff(piece)
         if piece.device != NONE:
             event, touches = world.apparatus.piece_event(world, disk, int(row), reach, event)
             touching, horizon = touching | touches, wait_for(event, now)

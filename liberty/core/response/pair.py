@@ -114,10 +114,8 @@ def rebound_share(contact: Record) -> float:
 def resist_rolling(members: Table, contact: Record) -> None:
     a, b = members[contact.a], members[contact.b]
     radius = rolling_radius(a.radius, INF if b.disk == NONE else b.radius)
-    limit, inverse_inertia = (
-        contact.rolling_resistance * contact.impulse * radius,
-        a.inverse_inertia + b.inverse_inertia,
-    )
+    limit = contact.rolling_resistance * contact.impulse * radius
+    inverse_inertia = a.inverse_inertia + b.inverse_inertia
     if inverse_inertia > 0.0:
         rolling = a.spin if b.disk == NONE else a.spin - b.spin
         twist = clipped(across(rolling, contact.normal) / inverse_inertia, limit)

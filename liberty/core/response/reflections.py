@@ -93,12 +93,10 @@ def _project(island: ImpactIsland, tolerance: float) -> int:
             0.0,
             closing_speed(members, contact),
         )
-    last, widen, steps, most = (
-        INF,
-        True,
-        0,
-        100 + (1 if island.head.has_rods else 10) * len(contacts),
-    )
+    last = INF
+    widen = True
+    steps = 0
+    most = 100 + (1 if island.head.has_rods else 10) * len(contacts)
     while steps < most:
         size = worst = 0.0
         for contact in contacts:
@@ -112,10 +110,8 @@ def _project(island: ImpactIsland, tolerance: float) -> int:
             continue
         scale = 0.0
         for contact in contacts:
-            inverse_mass, carried = (
-                inverse_mass_of(members, contact),
-                size / last * contact.direction,
-            )
+            inverse_mass = inverse_mass_of(members, contact)
+            carried = size / last * contact.direction
             free = _is_free(contact, tolerance, widen)
             contact.direction = contact.closing / inverse_mass + carried if free else 0.0
             scale += contact.direction * contact.direction * inverse_mass
@@ -245,10 +241,8 @@ def _rub_with_rods(island: ImpactIsland, contact: Record) -> float:
     if not inverse_mass > LOCKED * inverse_mass_of(members, contact):
         return 0.0
     friction_impulse = friction_impulse_for(contact, slip, inverse_mass)
-    square, work = (
-        _respond_to_friction(island, contact, friction_impulse),
-        product(slip, friction_impulse),
-    )
+    square = _respond_to_friction(island, contact, friction_impulse)
+    work = product(slip, friction_impulse)
     share = max(work / square, 0.0) if work < square > 0.0 else 1.0
     add_friction_impulse(members[contact.a], members[contact.b], contact, share * friction_impulse)
     for member in members:
@@ -272,11 +266,9 @@ def _turn_slips_back(island: ImpactIsland) -> None:
     for member in members:
         member.change = zero(member.change)
     for contact in contacts:
-        a, b, friction_impulse = (
-            members[contact.a],
-            members[contact.b],
-            share * contact.friction_impulse,
-        )
+        a = members[contact.a]
+        b = members[contact.b]
+        friction_impulse = share * contact.friction_impulse
         add_friction_impulse(a, b, contact, friction_impulse)
         a.change -= turned(friction_impulse * a.inverse_mass, contact.normal)
         b.change += turned(friction_impulse * b.inverse_mass, contact.normal)

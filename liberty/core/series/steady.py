@@ -110,10 +110,8 @@ def uniform_duration(island: SeriesIsland) -> float:
             duration = min(duration, slip_to_lose(island, friction) / -rate if rate < 0.0 else INF)
     for edge in island.edges[: island.head.edges]:
         velocity = island.members[edge.member].velocity - island.members[edge.frame].velocity
-        speed, rate = (
-            dot(velocity, edge.inward),
-            dot(island.bodies[edge.member].velocity, edge.inward),
-        )
+        speed = dot(velocity, edge.inward)
+        rate = dot(island.bodies[edge.member].velocity, edge.inward)
         duration = min(duration, parabola_closing(edge.room, speed, 0.5 * rate))
     return duration if duration < FOREVER else INF
 

@@ -105,11 +105,9 @@ class Arc(Shape):
         return circle_closing(finder, seen_from(path, piece.origin), piece.extent, side)
 
     def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
-        offset, way, (cos, sin) = (
-            position - piece.origin,
-            piece.direction,
-            (piece.end[0], piece.end[1]),
-        )
+        offset = position - piece.origin
+        way = piece.direction
+        (cos, sin) = (piece.end[0], piece.end[1])
         place = vector(dot(offset, way), cross(way, offset))
         depth = _depth_in_sector(piece, place)
         if depth >= 0.0:

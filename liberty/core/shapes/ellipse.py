@@ -53,11 +53,9 @@ class Ellipse(Shape):
         return circle_closing(finder, path, piece.end[0] * piece.extent + side * reach, side)
 
     def patch(self, piece: Piece, position: Vector, apart: Separation) -> Patch:
-        place, share, edge = (
-            _squeezed(piece, position - piece.origin),
-            piece.end[0],
-            no_edge(position),
-        )
+        place = _squeezed(piece, position - piece.origin)
+        share = piece.end[0]
+        edge = no_edge(position)
         curvature = _side_of(piece, place) / length(_squeezed(piece, place))
         return Patch(curvature, piece.direction, share * share, edge, edge, False)
 

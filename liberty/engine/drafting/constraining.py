@@ -194,10 +194,8 @@ def add_pass_throughs(draft: Draft, a: Table, b: Table) -> None:
     """Lets overlapping pairs in one solid pass through each other, unless a bond already does."""
     constraints = _in_use(draft)
     constraints = constraints[constraints["kind"] <= PASS_THROUGH]
-    low, high = (
-        np.minimum(constraints["a"], constraints["b"]),
-        np.maximum(constraints["a"], constraints["b"]),
-    )
+    low = np.minimum(constraints["a"], constraints["b"])
+    high = np.maximum(constraints["a"], constraints["b"])
     keys = np.setdiff1d(a * draft.count + b, low.astype(np.int64) * draft.count + high)
     added = table(constraints.dtype, len(keys), piece=NONE, bond=NONE, kind=PASS_THROUGH)
     added["a"], added["b"] = np.divmod(keys, draft.count)

@@ -99,10 +99,8 @@ def refuse_heaps(draft: Draft) -> None:
     placed = placed[draft.tables["motions"]["radius"][placed] > 0]
     if len(placed) ** 2 < 2 * MOST_OVERLAPS:
         return
-    motions, most = (
-        draft.tables["motions"][placed],
-        max(MOST_OVERLAPS, MOST_OVERLAPS_EACH * len(placed)),
-    )
+    motions = draft.tables["motions"][placed]
+    most = max(MOST_OVERLAPS, MOST_OVERLAPS_EACH * len(placed))
     sides = np.ldexp(0.5, np.frexp(motions["radius"])[1])
     cells = np.column_stack([sides, np.floor(motions["position"] / sides[:, None])])
     kinds = np.where(motions["inverse_mass"] == 0, -1, groups[placed] if len(groups) else 0)

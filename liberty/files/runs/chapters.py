@@ -39,10 +39,8 @@ def write_chapters(
         own = SOLVER_TABLES if is_lasting(checkpoint) else ()
         solver = {name: member_for(index, f"solver/{name}", checkpoint[name]) for name in own}
         if chapter.log is not None and chapter.start < chapter.stop:
-            log, entries = (
-                f"{folder}/{index}/log.npy",
-                chapter.log_within(BEFORE_ALL, just_before(chapter.stop)),
-            )
+            log = f"{folder}/{index}/log.npy"
+            entries = chapter.log_within(BEFORE_ALL, just_before(chapter.stop))
             writer.table(log, conversion.log_to_file(entries))
             constraints = chapter.grown_tables.get("constraints", checkpoint["constraints"][:0])
             constraints = constraints[

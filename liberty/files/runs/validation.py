@@ -226,10 +226,8 @@ def check_log(
     require((is_fixed == (new_modes == FIXED)) | (new_modes == ABSENT), "an entry has no such mode")
     of_devices = (kinds == entries.DRIVE) | (kinds == entries.OFFSET)
     _within(subjects[of_devices], 0, len(tables["devices"]) - 1, "the device of an entry")
-    last_bond, last_obstacle = (
-        len(tables["loads"]) - 1,
-        tables["pieces"]["obstacle"].max(initial=NONE),
-    )
+    last_bond = len(tables["loads"]) - 1
+    last_obstacle = tables["pieces"]["obstacle"].max(initial=NONE)
     of_bonds = (kinds == entries.BOND_LOAD) | (kinds == entries.TENSION_TERMS)
     _within(subjects[of_bonds], 0, last_bond, "the bond of an entry")
     _within(subjects[kinds == entries.JOIN], NONE, NONE, "the bond of an entry")

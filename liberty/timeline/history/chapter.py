@@ -82,10 +82,8 @@ class Chapter:
     def before_events_at(self, time: Time) -> "Chapter":
         """Returns the chapter with its log only up to the edits at `time`."""
         assert self.log is not None
-        count, instant = (
-            len(self.log_within(BEFORE_ALL, just_before(time))),
-            (just_before(time), time),
-        )
+        count = len(self.log_within(BEFORE_ALL, just_before(time)))
+        instant = (just_before(time), time)
         of_edits = np.count_nonzero(is_of_edit(self.log_within(*instant)))
         return replace(self, log=self.log[: count + (1 + of_edits if of_edits else 0)])
 
@@ -104,10 +102,8 @@ class Chapter:
         impacts += int(np.count_nonzero((kinds == entries.HIT) | (kinds == entries.IMPACT)))
         # A disk starts one segment in an instant, however many entries speak of it.
         starting = np.flatnonzero(entries.starts_segment(kinds))  # type: ignore[arg-type]
-        instants, disks = (
-            np.cumsum(kinds == entries.INSTANT)[starting] - 1,
-            log["subject"][starting],
-        )
+        instants = np.cumsum(kinds == entries.INSTANT)[starting] - 1
+        disks = log["subject"][starting]
         first = np.unique(instants << 32 | disks, return_index=True)[1]
         times = log["time"][kinds == entries.INSTANT][instants[first]]
         starts = self.checkpoint["motions"]["start"]

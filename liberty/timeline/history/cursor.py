@@ -26,12 +26,10 @@ class Cursor:
     def open(self, chapter: Chapter, time: Time) -> Playback:
         """Returns a playback of the chapter that has not passed `time`. Call `keep` when done."""
         assert chapter.log is not None
-        playback, last, is_whole, self._is_whole = (
-            self._playback,
-            self._chapter,
-            self._is_whole,
-            False,
-        )
+        playback = self._playback
+        last = self._chapter
+        is_whole = self._is_whole
+        self._is_whole = False
         if not (playback and last and is_whole and chapter.continues(last)):
             return self._rewind(chapter)
         if playback.cursor.now > time or playback.cursor.entry > len(chapter.log):

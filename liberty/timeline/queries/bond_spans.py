@@ -48,11 +48,9 @@ def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
     """Returns a row for each bond, from tables that have been played up to `time`."""
     start, force, energy = np.full(count, time[0] + 0.0), np.full(count, np.nan), np.zeros(count)
     start = np.nextafter(start, np.inf) if time[1] > 0 else start
-    loads, tensions, constraints = (
-        tables["loads"][:count],
-        tables["tensions"],
-        tables["constraints"],
-    )
+    loads = tables["loads"][:count]
+    tensions = tables["tensions"]
+    constraints = tables["constraints"]
     force[: len(loads)], energy[: len(loads)] = loads["force"], loads["energy"]
     constraints = constraints[
         (constraints["a"] != NONE)
@@ -62,10 +60,8 @@ def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
     constraints = constraints[tensions["terms_used"][constraints["bond"]] > 0]
     on_series = np.isin(tables["status"]["mode"], (SERIES, SUPPORTED))
     constraints = constraints[on_series[constraints["a"]] | on_series[constraints["b"]]]
-    curved, disks = (
-        constraints["bond"],
-        np.where(on_series[constraints["a"]], constraints["a"], constraints["b"]),
-    )
+    curved = constraints["bond"]
+    disks = np.where(on_series[constraints["a"]], constraints["a"], constraints["b"])
     own = tensions[curved]
     terms = np.where(np.arange(ORDER - 2) < own["terms_used"][:, None], own["terms"], 0.0)
     terms = np.column_stack(

@@ -91,10 +91,8 @@ class Loads:
         smooth, bonds = (
             rows[~(is_tallied[rows["a"]] | is_tallied[rows["b"]])] for rows in (contacts, bonds)
         )
-        places, radii = (
-            answers.positions(timeline, np.array([t]))[0],
-            np.append(plan.disks_at(t).radius, 0),
-        )
+        places = answers.positions(timeline, np.array([t]))[0]
+        radii = np.append(plan.disks_at(t).radius, 0)
         totals, leaning = np.zeros(len(plan.obstacles) + 1), smooth[smooth["obstacle"] != NONE]
         np.add.at(totals, leaning["obstacle"], leaning["force"])
         totals[-1] = smooth["force"] @ (radii[smooth["a"]] + radii[smooth["b"]])

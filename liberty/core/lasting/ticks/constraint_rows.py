@@ -92,10 +92,8 @@ def _contact_row(world: World, island: TickedIsland, row: Record, prepared: Reco
     back by the same law, or the other contacts' rebounds would create energy.
     """
     totals, constraint = island.totals, world.state.constraints[prepared.constraint]
-    aim, opening = (
-        -max(prepared.gap, 0.0) / totals.duration,
-        prepared.opening - prepared.turned,
-    )
+    aim = -max(prepared.gap, 0.0) / totals.duration
+    opening = prepared.opening - prepared.turned
     if abs(opening) > totals.slow and not totals.is_plastic:
         restitution, totals.rebounds = _restitution_of(world, prepared, constraint), True
         aim = (1.0 - restitution) * aim - restitution * opening
@@ -110,15 +108,11 @@ def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint
     projected onto the friction cone instead of being clipped. That finds a way to stand if there is
     one.
     """
-    row, a, b = (
-        island.system.rows[index],
-        island.scratch[prepared.a],
-        island.scratch[prepared.b],
-    )
-    guess, coefficient = (
-        prepared.kick * across(constraint.friction_force, row.normal),
-        prepared.friction,
-    )
+    row = island.system.rows[index]
+    a = island.scratch[prepared.a]
+    b = island.scratch[prepared.b]
+    guess = prepared.kick * across(constraint.friction_force, row.normal)
+    coefficient = prepared.friction
     friction = add_friction(
         island.system, index, sliding_arms(a.radius, b.radius), coefficient, guess
     )
@@ -201,10 +195,8 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
     system.head.rows = system.head.frictions = totals.cold = resisted = 0
     for index in range(count):
         prepared = island.prepared[island.sources[index]]
-        constraint, row = (
-            constraints[prepared.constraint],
-            add_constraint_row(system, prepared.a, prepared.b, prepared.normal),
-        )
+        constraint = constraints[prepared.constraint]
+        row = add_constraint_row(system, prepared.a, prepared.b, prepared.normal)
         prepared.kick = max(island.scratch[prepared.a].kick, island.scratch[prepared.b].kick)
         row.impulse = prepared.kick * constraint.force
         _set_turning(world.state, island, prepared, constraint)
@@ -239,10 +231,8 @@ def solve_velocities(world: World, island: TickedIsland, tolerance: float) -> fl
         sweeps = max(sweeps, min(FIRST_VISITS // count, FIRST_SWEEPS))
     residual = solve(island.system, sweeps, totals.is_direct, tolerance)
     for index in range(count):
-        prepared, impulse = (
-            island.prepared[island.sources[index]],
-            island.system.rows[index].impulse,
-        )
+        prepared = island.prepared[island.sources[index]]
+        impulse = island.system.rows[index].impulse
         constraint = world.state.constraints[prepared.constraint]
         span = span_of(island, constraint, prepared.kick)
         prepared.force = (1.0 - prepared.kick / span) * constraint.force + impulse / span

@@ -51,10 +51,8 @@ def _work_of_friction(island: TickedIsland) -> float:
 def makes_energy(state: State, island: TickedIsland) -> bool:
     allowed, slow = 0.0, island.totals.slow
     for row in range(island.system.head.bodies):
-        velocity, inverse_mass = (
-            island.scratch[row].velocity,
-            island.system.bodies[row].inverse_mass,
-        )
+        velocity = island.scratch[row].velocity
+        inverse_mass = island.system.bodies[row].inverse_mass
         if inverse_mass > 0.0:
             allowed += 0.5 * (MOST_GAIN * dot(velocity, velocity) + slow * slow) / inverse_mass
     return not _work_of_rows(state, island) + _work_of_friction(island) <= allowed

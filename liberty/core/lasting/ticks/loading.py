@@ -76,12 +76,10 @@ def _merge(shared: Record, own: Record) -> None:
 
 @inline
 def _clear(world: World, island: TickedIsland) -> None:
-    totals, shared, found, head = (
-        island.totals,
-        island.shared,
-        world.island.head,
-        island.system.head,
-    )
+    totals = island.totals
+    shared = island.shared
+    found = world.island.head
+    head = island.system.head
     totals.disks, totals.constraints, totals.bonds = found.disks, found.constraints, found.bonds
     head.bodies, head.disks, head.is_symmetric = found.disks, found.disks, False
     totals.is_anchored = totals.is_stirred = totals.is_fresh = totals.is_leaving = False

@@ -90,16 +90,12 @@ def _spring_tick(state: State, island: TickedIsland, pace: float) -> float:
     for prepared in prepared_if_bonded(island):
         if prepared.sort != BOND:
             continue
-        constraint, a, b = (
-            state.constraints[prepared.constraint],
-            island.scratch[prepared.a],
-            island.scratch[prepared.b],
-        )
+        constraint = state.constraints[prepared.constraint]
+        a = island.scratch[prepared.a]
+        b = island.scratch[prepared.b]
         if is_spring(constraint) and constraint.stiffness > 0.0:
-            square, totals.slowest = (
-                a.stiffness + b.stiffness,
-                min(totals.slowest, a.stiffness + b.stiffness),
-            )
+            square = a.stiffness + b.stiffness
+            totals.slowest = min(totals.slowest, a.stiffness + b.stiffness)
             is_bound = hidden_speed(island, prepared, constraint) > totals.slow
             constraint.is_stiff = is_bound or square * pace * pace > phase * phase
             # A body that vibrates this much takes a slow impact locally, not as a rigid whole.
@@ -143,11 +139,9 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
     for prepared in prepared_of(island):
         if prepared.sort != BOND and (prepared.sort == IDLE or prepared.curvature >= 0.0):
             continue
-        constraint, radius, sag = (
-            state.constraints[prepared.constraint],
-            -1.0 / prepared.curvature,
-            slop,
-        )
+        constraint = state.constraints[prepared.constraint]
+        radius = -1.0 / prepared.curvature
+        sag = slop
         if prepared.sort == BOND:
             radius = max(
                 constraint.length + max(prepared.gap, 0.0),
@@ -210,10 +204,8 @@ def needs_of(state: State, island: TickedIsland, forced: float) -> Needs:
     totals, shared, most = island.totals, island.shared, state.settings.max_tick
     speed, stretched = _top_speed(island), _sum_springs(state, island)
     totals.whip = _whip_of(island)
-    swiftness, curving = (
-        max(speed, stretched, shared.vibration),
-        curving_tick(state, island, forced),
-    )
+    swiftness = max(speed, stretched, shared.vibration)
+    curving = curving_tick(state, island, forced)
     natural = forced if forced < INF else coasting_tick(totals.size, swiftness)
     if forced == INF and totals.bonds:  # with no force, only a squeeze loads the bonds
         natural = min(natural, SQUEEZE * shared.slop / np.float64(_squeezing_speed(island)))

@@ -85,10 +85,8 @@ def _take_poses(state: State, island: TickedIsland, reach: float, look: float) -
     A spin is kept if no friction acts on it, or if it is clearly more than noise.
     """
     for scratch in disks_in(island):
-        own, is_clear = (
-            state.contact_states[scratch.disk],
-            scratch.radius * size_of(scratch.spin) * look > reach,
-        )
+        own = state.contact_states[scratch.disk]
+        is_clear = scratch.radius * size_of(scratch.spin) * look > reach
         own.pose_spin = scratch.spin if is_clear or not scratch.is_rubbed else 0.0 * scratch.spin
         own.pose, own.pose_angle, own.crept = scratch.position, scratch.angle, zero(own.crept)
 

@@ -81,15 +81,11 @@ def _limit(island: TickedIsland) -> None:
     bodies, square, work, allowed = island.system.bodies[: island.totals.disks], 0.0, 0.0, 0.0
     slow = island.totals.slow
     for row in range(len(bodies)):
-        split_velocity, scratch, mass = (
-            bodies[row].velocity,
-            island.scratch[row],
-            1.0 / bodies[row].inverse_mass,
-        )
-        square, work = (
-            square + mass * dot(split_velocity, split_velocity),
-            work + mass * dot(split_velocity, scratch.velocity),
-        )
+        split_velocity = bodies[row].velocity
+        scratch = island.scratch[row]
+        mass = 1.0 / bodies[row].inverse_mass
+        square = square + mass * dot(split_velocity, split_velocity)
+        work = work + mass * dot(split_velocity, scratch.velocity)
         moving = 0.5 * (MOST_GAIN * dot(scratch.velocity, scratch.velocity) + slow * slow)
         allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
     if allowed > 0.0 and abs(work) + 0.5 * square > allowed:

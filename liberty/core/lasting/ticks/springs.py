@@ -63,11 +63,9 @@ def keep_stretch(island: TickedIsland, row: Record, prepared: Record, constraint
     A stiff spring's stretch is the one that its impulse implies, even if the solve has not
     converged.
     """
-    a, b, lead = (
-        island.scratch[prepared.a],
-        island.scratch[prepared.b],
-        lead_at(island, prepared),
-    )
+    a = island.scratch[prepared.a]
+    b = island.scratch[prepared.b]
+    lead = lead_at(island, prepared)
     opening = opening_speed(island.system.bodies, row)
     first = _first_stretch(prepared, constraint, prepared.kick - lead)
     if constraint.is_stiff:

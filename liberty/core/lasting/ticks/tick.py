@@ -102,11 +102,9 @@ def _kick(state: State, island: TickedIsland, lead: float) -> None:
     """
     totals, now = island.totals, state.clock.now
     for row in range(totals.disks):
-        body, scratch, disk = (
-            island.system.bodies[row],
-            island.scratch[row],
-            island.scratch[row].disk,
-        )
+        body = island.system.bodies[row]
+        scratch = island.scratch[row]
+        disk = island.scratch[row].disk
         waited = between(state.contact_states[disk].ticked, now)
         least = min(LEAST_KICK * totals.duration, max(0.5 * waited, NO_KICK * totals.duration))
         leaves = totals.is_leaving or is_loose(state, disk)

@@ -93,10 +93,8 @@ def _held_back(
         beyond, speed = outward * offset[axis], velocity[axis]
         if beyond > 0.0:
             speed *= 0.0 if outward * speed > 0.0 else min(2.0 * outer[axis] / beyond, 1.0)
-            offset, velocity = (
-                with_component(offset, axis, 0.0),
-                with_component(velocity, axis, speed),
-            )
+            offset = with_component(offset, axis, 0.0)
+            velocity = with_component(velocity, axis, speed)
         edges //= 3
     return offset, velocity
 
