@@ -63,3 +63,8 @@ def test_the_examples_in_docstrings_run():
     ]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) > 10
+
+
+def test_the_gallery_has_every_ready_scene():
+    gallery = (ROOT / "docs" / "gallery.md").read_text("utf-8")
+    assert sorted(re.findall(r"liberty\.scenes\.(\w+)\(", gallery)) == liberty.scenes.__all__
