@@ -19,7 +19,7 @@ LOWEST_TESTS := tests/files tests/results/test_export.py tests/results/test_swee
 LOWEST := build/lowest
 
 .PHONY: test-all test-slow test-bounds bench-quick
-.PHONY: run test lowest lint bench arm64 goldens clean
+.PHONY: run test lowest lint docs bench arm64 goldens clean
 
 run: .venv/has-core
 	mkdir -p out
@@ -60,6 +60,11 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Any warning, such as a broken link, fails the build.
+docs: .venv/has-docs
+	PATH="$(CURDIR)/$(BIN):$$PATH" mkdocs build --strict
+	@echo "The manual is in build/site. To read and search it: $(BIN)/mkdocs serve"
 
 # A peer that can't be installed here only skips the benchmarks that need it.
 bench: .venv/has-test

@@ -170,7 +170,8 @@ class Adding:
         count = len(given["position"])
         return self._add_disks(given, count) + np.arange(count, dtype=np.int64)
 
-    add_sphere, add_spheres = add_disk, add_disks
+    add_sphere = add_disk
+    add_spheres = add_disks
 
     def _add_disks(self, given: dict[str, Any], count: int | None) -> int:
         contents = self._contents
