@@ -50,7 +50,7 @@ def test_no_order_of_queries_pauses_or_buffer_sizes_changes_a_bit(name, monkeypa
     for _ in range(3):
         monkeypatch.setattr(engine, "WORK_PER_CALL", chance.choice([300, 5000, 500_000]))
         monkeypatch.setattr(engine, "SPARE_ENTRIES", chance.choice([8, 64]))
-        monkeypatch.setattr(engine, "FIRST_CLUSTER", chance.choice([2, 16]))
+        monkeypatch.setattr(engine, "FIRST_CONTACTS", chance.choice([2, 16]))
         monkeypatch.setattr(retention, "USUAL_ENTRIES", chance.choice([8, 100, 1000]))
         monkeypatch.setattr(retention, "LOG_PER_CHECKPOINT", chance.choice([0.05, 2]))
         monkeypatch.setattr(impact_rows, "IMPACT_BATCH", chance.choice([3, 1000]))
