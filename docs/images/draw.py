@@ -1,4 +1,4 @@
-"""Draws the pictures of the guides and of the gallery: python docs/images/draw.py [NAME ...]"""
+"""Draws the pictures of the tour, gallery and guides: python docs/images/draw.py [NAME ...]"""
 
 import contextlib
 import re
@@ -10,7 +10,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 IMAGES = Path(__file__).resolve().parent
-PAGES = [IMAGES.parent / "gallery.md", *sorted(IMAGES.parent.glob("guides/*.md"))]
+DOCS = IMAGES.parent
+PAGES = [DOCS / "tour.md", DOCS / "gallery.md", *sorted(DOCS.glob("guides/*.md"))]
 
 
 def draw(page: Path) -> None:
