@@ -343,9 +343,10 @@ class Contents:
             return frozen["plan"]
         if "disks" not in frozen:
             views = self.disks.views()
-            del views["added"], views["name"], views["color"]
+            first_names = Texts(views.pop("name"))
+            del views["added"], views["color"]
             names, colors = Texts(self.labels("name")), Texts(self.labels("color"))
-            frozen["disks"] = Disks(**views, names=names, colors=colors)
+            frozen["disks"] = Disks(**views, names=names, first_names=first_names, colors=colors)
             frozen["relabels"] = tuple(edit for own in self._relabels.values() for edit in own)
         if "bonds" not in frozen:
             views = self.bonds.views()

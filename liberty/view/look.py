@@ -133,7 +133,10 @@ def _other_run(given: Any, plan: Plan) -> Timeline:
 def _disk(given: Any, plan: Plan) -> int:
     if not isinstance(given, str):
         return checks.whole(given, "follow", 0, plan.count - 1)
-    ids = {name: disk for disk, name in plan.disks.names.items()}
+    ids = {name: disk for disk, name in plan.disks.first_names.items()}
+    for edit in plan.relabels:
+        if name := edit.values.get("name"):
+            ids[name] = edit.values["disk"]
     if given not in ids:
         hint = checks.suggestion(given, ids)
         raise SceneError(f"there is no disk named {checks.show(given)} to follow{hint}")

@@ -341,6 +341,14 @@ def test_a_label_changes_no_bit_and_costs_no_computing(name):
     assert (rerun.scene.names[1], rerun.scene.colors[1]) == ("Ada", "#ff0000")
 
 
+@pytest.mark.parametrize("name", ["ball", "cue", "white"])
+def test_a_picture_follows_a_disk_by_any_name_that_it_has_had(name):
+    sim = Simulation(lone(velocity=(3, 0)))
+    sim.at(1).relabel("ball", name="cue")
+    sim.at(2).relabel("cue", name="white")
+    assert np.mean(sim.plot(10, follow=name).get_xlim()) == approx(30)
+
+
 def test_former_names_stay_with_their_disk_until_they_are_undone():
     sim = Simulation(lone())
     sim.at(5).relabel("ball", name="cue")
