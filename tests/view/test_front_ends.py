@@ -63,9 +63,9 @@ def test_the_widget_in_firefox(fox, lab):
     lab.command(fox, "notebook:run-all-cells")
     play_in_firefox(fox)
     fox.press("d")
-    fox.click_at(8, 2)
+    fox.click_at(2, 2)  # clear of the open card
     fox.wait("p.frame.scene.count === 3")
-    assert lab.python(fox, "sim.positions(3, 2).tolist()") == pytest.approx([8, 2], abs=0.05)
+    assert lab.python(fox, "sim.positions(3, 2).tolist()") == pytest.approx([2, 2], abs=0.05)
 
 
 def play_and_edit(tab):
@@ -141,6 +141,7 @@ def test_the_widget_in_marimo_hears_of_an_edit_in_a_cell(new_tab, tmp_path):
     with running_marimo(tmp_path) as url:
         tab = new_tab(offline=False, viewport={"width": 1200, "height": 1300})
         tab.page.goto(url)
+        tab.root = tab.page.locator(".lb-player")  # only a locator sees into a shadow tree
         play_and_edit(tab)
         tab.page.get_by_text("Remove one").click()
         tab.wait("Number.isNaN(p.frame.x[1])")
