@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import websocket
+
 from view.browsing import PATIENCE
 
 

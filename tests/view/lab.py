@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 import nbformat
-from view.browsing import PATIENCE
 
 import liberty
+from view.browsing import PATIENCE
 
 EXECUTE = """
 async (code) => {

@@ -10,6 +10,7 @@ import time
 import numpy as np
 import pytest
 from runs import ROOT
+
 from view.browsing import browser_required
 from view.firefox import find_firefox, firefox
 from view.lab import running_lab

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from runs import ROOT
+
 from view import fumbling
 
 GAS = """
