@@ -18,7 +18,7 @@ LOWEST_TESTS := tests/files tests/results/test_export.py tests/results/test_swee
 	'tests/test_notebooks.py::test_a_notebook_runs_without_errors_or_warnings[tour]'
 LOWEST := build/lowest
 
-.PHONY: test-all test-slow test-bounds bench-quick
+.PHONY: test-all test-slow test-player test-bounds bench-quick
 .PHONY: run test lowest lint docs bench arm64 goldens clean
 
 run: .venv/has-core
@@ -40,6 +40,11 @@ test-all:
 test-slow: .venv/has-test .venv/has-front-ends
 	$(BIN)/liberty compile
 	$(BIN)/python $(PYTEST) -m slow $(ARGS)
+
+# Every number that the player shows, at 200 times of each ready scene. It takes an hour.
+test-player: export LIBERTY_PLAYER_TIMES := 200
+test-player:
+	@$(MAKE) test-slow ARGS=tests/view/test_every_number.py
 
 # The engine's quick tests, with every subscript checked. That code has a cache of its own.
 test-bounds: export NUMBA_BOUNDSCHECK := 1

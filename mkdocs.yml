@@ -58,6 +58,7 @@ nav:
       - reference/three-dimensions.md
       - reference/simulation.md
       - reference/player.md
+      - reference/pictures.md
       - reference/measuring.md
       - reference/sweeps.md
       - reference/scene-file.md
@@ -76,6 +77,9 @@ nav:
           - api/errors.md
   - How it works:
       - how-it-works.md
+      - ticks.md
       - determinism.md
+      - accuracy.md
       - performance.md
+      - run-format.md
       - CONTRIBUTING.md

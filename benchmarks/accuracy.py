@@ -1,4 +1,4 @@
-"""Prints the errors in the tables of docs/reference/fields.md, contact.md and bonds.md.
+"""Prints the errors in the tables of docs/accuracy.md.
 
 The scenes are those of the tests, with default settings. Nothing is timed, so every machine
 prints the same figures. `python benchmarks/accuracy.py bonds` prints those of one page, and

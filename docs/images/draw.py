@@ -1,4 +1,4 @@
-"""Draws the pictures of the tour, gallery and guides: python docs/images/draw.py [NAME ...]"""
+"""Draws the manual's pictures: python docs/images/draw.py [NAME ...]"""
 
 import contextlib
 import re
@@ -11,11 +11,10 @@ import matplotlib.pyplot as plt
 
 IMAGES = Path(__file__).resolve().parent
 DOCS = IMAGES.parent
-PAGES = [DOCS / "tour.md", DOCS / "gallery.md", *sorted(DOCS.glob("guides/*.md"))]
 
 
 def draw(page: Path) -> None:
-    """Runs a page's examples, and keeps the pictures that the page shows."""
+    """Runs a page's examples, and keeps the pictures that they draw for it."""
     text = page.read_text("utf-8")
     names: dict[str, object] = {}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -23,11 +22,12 @@ def draw(page: Path) -> None:
             exec(code, names)
             plt.close("all")
         for picture in re.findall(r"images/([\w/]+\.png)", text):
-            shutil.copyfile(Path(picture).name, IMAGES / picture)
+            if Path(Path(picture).name).exists():
+                shutil.copyfile(Path(picture).name, IMAGES / picture)
 
 
 if __name__ == "__main__":
     plt.switch_backend("Agg")
-    for page in PAGES:
+    for page in sorted(DOCS.rglob("*.md")):
         if page.stem in sys.argv[1:] or not sys.argv[1:]:
             draw(page)

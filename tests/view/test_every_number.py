@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import warnings
 
 import numpy as np
@@ -222,9 +223,10 @@ def test_the_start_of_some_ready_scenes(tab, page_of, name, is_live):
 @pytest.mark.slow
 @pytest.mark.parametrize("is_live", [True, False], ids=["live", "page"])
 @pytest.mark.parametrize("name", READY)
-def test_each_ready_scene_at_200_times(tab, page_of, name, is_live):
+def test_each_ready_scene(tab, page_of, name, is_live):
+    times = int(os.environ.get("LIBERTY_PLAYER_TIMES", 20))
     scene, stop = READY[name].build(), READY[name].duration
-    compare(opened(tab, page_of, scene, 0, stop, is_live), Simulation(scene), 0, stop, 200)
+    compare(opened(tab, page_of, scene, 0, stop, is_live), Simulation(scene), 0, stop, times)
 
 
 def across_seams():

@@ -1,4 +1,4 @@
-"""Writing and reading `.liberty` files, as docs/reference/saved-runs.md describes them."""
+"""Writing and reading `.liberty` files, as docs/run-format.md describes them."""
 
 import io
 import math
