@@ -9,12 +9,15 @@ from liberty.core.constraints.friction import arms_of, slip_between
 from liberty.core.language import inline, outline
 from liberty.core.lasting.ticks.island import TickedIsland
 from liberty.core.maths.axial import product
-from liberty.core.maths.geometry import dot
+from liberty.core.maths.geometry import dot, length
 from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import State
 
 # A solve may gain this share of the kinetic energy, plus the energy of moving at the slow speed.
 MOST_GAIN = 2.0**-9
+# Something unstoppable may drive the disks through a lever of up to this ratio. Beyond it they are
+# as good as locked, and are being crushed.
+MOST_LEVERAGE = 32.0
 
 
 @inline
@@ -47,6 +50,20 @@ def _work_of_friction(island: TickedIsland) -> float:
     return work
 
 
+@inline
+def _is_overdriven(island: TickedIsland, allowed: float) -> bool:
+    """Whether the solve has gained more energy than immovable things could give by their motion."""
+    system, drive, gain, momentum = island.system, 0.0, 0.0, 0.0
+    for index in range(system.head.bodies):
+        body, free = system.bodies[index], system.trails[index].free
+        if body.inverse_mass > 0.0:
+            gain += 0.5 * dot(body.velocity - free, body.velocity + free) / body.inverse_mass
+            momentum += length(body.velocity - free) / body.inverse_mass
+        else:
+            drive = max(drive, length(free))
+    return drive > 0.0 and gain > allowed + MOST_LEVERAGE * drive * momentum
+
+
 @outline
 def makes_energy(state: State, island: TickedIsland) -> bool:
     allowed, slow = 0.0, island.totals.slow
@@ -55,4 +72,6 @@ def makes_energy(state: State, island: TickedIsland) -> bool:
         inverse_mass = island.system.bodies[row].inverse_mass
         if inverse_mass > 0.0:
             allowed += 0.5 * (MOST_GAIN * dot(velocity, velocity) + slow * slow) / inverse_mass
-    return not _work_of_rows(state, island) + _work_of_friction(island) <= allowed
+    work = _work_of_rows(state, island) + _work_of_friction(island)
+    island.totals.is_overdriven |= island.totals.contacts > 0 and _is_overdriven(island, allowed)
+    return not work <= allowed or (island.totals.is_overdriven and not island.totals.is_plastic)

@@ -76,6 +76,7 @@ ISLAND_TOTALS = record(
     guards="i8",
     rebounds="?",  # whether any contact rebounds in this tick
     is_plastic="?",  # whether this solve leaves out rebounds, and the turning of constraints
+    is_overdriven="?",  # whether its contacts have locked against something unstoppable
     lead="f8",  # the lead that its disks get, unless their forces are further ahead already
     cold="i8",  # how many rows have no earlier force to start from
     size="f8",  # of its smallest disk

@@ -29,6 +29,7 @@ from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, after, between, is_before
 from liberty.core.maths.geometry import dot
 from liberty.core.model.outcomes import (
+    CRUSHED,
     GOING,
     OVERFLOWED,
     SHORT_OF_ISLAND,
@@ -153,7 +154,7 @@ def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> flo
     A solve that creates energy is repeated as a plastic one, and then with sweeps alone.
     """
     state, totals, shared = world.state, island.totals, island.shared
-    totals.rebounds = totals.is_plastic = False
+    totals.rebounds = totals.is_plastic = totals.is_overdriven = False
     while True:
         lead = totals.lead = _lead_for(state, island, last)
         totals.duration = max(lead + 0.5 * shared.tick, 0.25 * shared.tick)
@@ -224,7 +225,10 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
     shared.tick = min(shared.tick, totals.smooth_tick)
     if not is_before(now, after(now, 0.5 * shared.tick)):
         return OVERFLOWED
-    keep_forces(world, island, _solve(world, island, needs, last))
+    tolerance = _solve(world, island, needs, last)
+    if totals.is_overdriven and shared.calm_tick <= needs.whip * shortest_tick(shared, needs):
+        return CRUSHED
+    keep_forces(world, island, tolerance)
     keep_tables(state, island)
     shared.rows = island.system.head.rows
     solve_split_impulse(state, island, 100.0 * CONVERGED * totals.slow)
