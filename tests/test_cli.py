@@ -72,6 +72,12 @@ def test_at_prints_only_csv_which_loads_back_to_the_bit(liberty, tmp_path):
     assert Simulation(Scene.load("state.csv")).fingerprint(0) == sim.fingerprint(7.3)
 
 
+def test_run_writes_a_table_of_the_impacts(liberty, tmp_path):
+    assert liberty("run cradle n=2 --until 3 --impacts hits.csv")[0] == 0
+    table = np.genfromtxt(tmp_path / "hits.csv", delimiter=",", names=True, ndmin=1)
+    assert (table["a"][0], table["b"][0], table["impulse"][0]) == (0, 1, pytest.approx(1))
+
+
 def test_run_writes_pictures_pages_and_saved_runs(liberty, tmp_path):
     assert liberty("run ball.json --until 4 --plot a.png --export a.html --save a.liberty")[0] == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

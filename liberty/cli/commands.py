@@ -47,6 +47,8 @@ def run(options: Options) -> int:
         check_output(str(saved_runs.check_target(options.save)), options.scene, "--save")
     for path in options.export:
         check_output(path, options.scene, "--export", DATA_SUFFIXES + VIEW_SUFFIXES)
+    if options.impacts:
+        check_output(options.impacts, options.scene, "--impacts", (".csv", ".tsv", ".npz"))
     sim, until = simulation_of(options)
     until = max(times, key=abs, default=until) if options.until is None else options.until
     if options.memory is not None:
@@ -62,6 +64,8 @@ def run(options: Options) -> int:
     for path in options.export:
         limit = {"max_bytes": options.max_bytes} if path.lower().endswith(".html") else {}
         sim.export(path, min(until, 0.0), max(until, 0.0), **limit)
+    if options.impacts:
+        sim.export(options.impacts, min(until, 0.0), max(until, 0.0), what="impacts")
     if times:
         _print_states(sim, times)
     return 0

@@ -42,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--at", type=float, action="append", default=[], metavar="T", help="print the state as CSV")
     add("--plot", metavar="FILE", help="draw the last --at, or else the end, as .png or .svg")
     add("--export", metavar="FILE", action="append", default=[], help="write the run, by suffix")
+    add("--impacts", metavar="FILE", help="write a table of the impacts, as .csv, .tsv or .npz")
     add("--save", metavar="FILE", help="write a saved run, a .liberty file")
     add("--history", choices=HISTORIES, default="window", help="how much --save stores")
     add(

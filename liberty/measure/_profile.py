@@ -14,12 +14,13 @@ from liberty.measure._blocked import Blocked, Obstructions
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.obstacles.region import Surroundings
-from liberty.scene.plan import AXES, Floats
+from liberty.scene.plan import AXES, Floats, Ids
 from liberty.simulation import Simulation
 from liberty.timeline import queries
 from liberty.timeline.queries.freedoms import Rods
 from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
+from liberty.timeline.timeline import Timeline
 
 QUANTITIES = ("density", "velocity", "temperature")
 
@@ -35,16 +36,24 @@ def _axis(axis: Any, dimensions: int) -> int:
     )
 
 
-def _edges(bins: Any, around: Surroundings, t: float, axis: int, places: Floats) -> Floats:
+def _edges(bins: Any, timeline: Timeline, times: Floats, axis: int, ids: Ids) -> Floats:
+    """Where nothing bounds the axis, the slabs reach as far as the disks go at any of the times."""
     if checks.is_many(bins):
         return _arguments.rising(bins, "bins", 2, checks.ANY)
-    region, period = around.room(t), around.plan.settings.periodic[axis]
-    if region:
-        low, high = region.lower[axis], region.upper[axis]
-    else:
-        radii, along = around.plan.disks_at(t).radius, places[:, axis]
-        low = 0.0 if period else np.nanmin(along - radii, initial=np.inf)
-        high = period or np.nanmax(along + radii, initial=-np.inf)
+    around, plan = surroundings(timeline), timeline.plan
+    low, high = 0.0, plan.settings.periodic[axis] or 0.0
+    if around.room(times[0]):
+        regions = [region for time in times.tolist() if (region := around.room(time))]
+        low, high = min(own.lower[axis] for own in regions), max(own.upper[axis] for own in regions)
+    elif not high:
+        low, high = np.inf, -np.inf
+        for time in times.tolist():
+            radii = plan.disks_at(time).radius[ids]
+            along = queries.positions(timeline, np.array([time]))[0, ids, axis]
+            low, high = (
+                np.nanmin(along - radii, initial=low),
+                np.nanmax(along + radii, initial=high),
+            )
     if not low < high:
         raise SceneError(f"the scene has no extent along {AXES[axis]}; give the edges as bins")
     return np.linspace(low, high, checks.whole(bins, "bins", 1, _arguments.MOST_BINS) + 1)
@@ -125,8 +134,8 @@ def profile(
     plan, ids = timeline.plan, np.unique(_arguments.sampled_disks(sim, disks, times))
     around, axis = surroundings(timeline), _axis(axis, plan.dimensions)
     obstructions, rods = Obstructions(timeline, around, ids), Rods(timeline, follows_poses=True)
+    edges = _edges(bins, timeline, times, axis, ids)
     with passage(timeline, times[0], times[-1], progress) as run:
-        edges = _edges(bins, around, times[0], axis, queries.positions(timeline, times[:1])[0])
         # For each block and slab: the count, the volume, Σm, Σm·v², the freedoms, and Σm·v.
         sums, seen = np.zeros((5 + plan.dimensions, blocks, len(edges) - 1)), None
         frames = (row for batch in run.frames(times, ids) for row in zip(*batch[:3], strict=True))

@@ -129,3 +129,12 @@ def test_a_gas_of_spheres_has_the_pressure_and_the_pairs_of_the_virial_series(pe
 def test_bad_options_are_named(function, options, words):
     with pytest.raises(SceneError, match=words):
         function(crystal("square"), 0, **options)
+
+
+def test_the_slabs_of_an_open_region_hold_every_disk_for_the_whole_span():
+    scene = Scene(gravity=(0, -1), periodic=(4, None))
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_disks([(1, 0.5), (3, 0.5)], [(0, 3), (0, 1)], radius=0.1)
+    y, density = measure.profile(Simulation(scene), 0, 6, axis="y", bins=5)
+    assert (density * 4 * (y[1] - y[0])).sum() == pytest.approx(2)
+    assert y[-1] + (y[1] - y[0]) / 2 == pytest.approx(0.5 + 3**2 / 2 + 0.1, abs=0.01)
