@@ -18,7 +18,7 @@ MAKE_RUN = ["-m", "liberty", "run", "pool_break", "--plot", "run.png", "--export
 TOUR = Path(__file__).parents[1] / "notebooks" / "tour.ipynb"
 # What the player asks for before it plays.
 FIRST_CLIP = """
-ask = dict(kind="clip", at=0, direction=1, reach=2, step=1 / 60, loadStep=1 / 24, contacts=False)
+ask = dict(kind="clip", at=0, direction=1, reach=2, step=1 / 60, sampleSteps={})
 while "clip" not in player._session.answer(ask):
     pass
 """

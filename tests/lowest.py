@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 # The tests that it runs don't use these.
-LEFT_OUT = ("lint", "bench", "front-ends")
+LEFT_OUT = ("lint", "bench", "front-ends", "docs")
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))[
     "project"

@@ -78,6 +78,10 @@ def running_lab(folder, app="jupyterlab"):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]  # fmt: skip
+    # The debugger logs an error of its own when a test shuts the kernel down under it.
+    config = folder / "config" / "labconfig" / "page_config.json"
+    config.parent.mkdir(parents=True, exist_ok=True)
+    config.write_text(json.dumps({"disabledExtensions": {"@jupyterlab/debugger-extension": True}}))
     log = folder / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(
