@@ -175,9 +175,9 @@ def test_every_tab_says_that_the_kernel_has_gone(lab, notebook, new_tab, end):
     for tab in (first, second):
         tab.says("kernel has restarted or gone")
         assert tab.root.get_by_role("button", name="Drop a disk").is_disabled()
-        tab.errors[:] = [
-            error for error in tab.errors if "Comm not found" not in error
-        ]  # Jupyter's
+    for tab in (first, second):
+        tab.page.close()  # Jupyter itself goes on complaining about messages for the old kernel
+        tab.errors[:] = [error for error in tab.errors if "Comm not found" not in error]
 
 
 @pytest.mark.slow
