@@ -1,9 +1,9 @@
-"""Numbers and curves from a run, streamed through its history in bounded memory.
+"""These functions turn a run into numbers and curves. They read its history piece by piece.
 
->>> import liberty
->>> sim = liberty.Simulation(liberty.scenes.gas(100))
->>> round(temperature(sim, 5), 12)
-1.0
+Examples:
+    >>> sim = liberty.Simulation(liberty.scenes.gas(100))
+    >>> round(liberty.measure.temperature(sim, 5), 12)
+    1.0
 """
 
 from liberty.measure._batches import frame_batches, frames, impact_batches
