@@ -14,7 +14,8 @@ from liberty.scene import checks
 from liberty.scene.bonds import bond_rows
 from liberty.scene.contents import FROM_THE_START, Call, Contents, disk_label
 from liberty.scene.disks import disk_names, disk_rows
-from liberty.scene.plan import Edit, Ids
+from liberty.scene.joints import JOINT_NOUNS
+from liberty.scene.plan import GROUND, Edit, Ids
 
 Disk = int | np.integer | str
 Color = str | Sequence[float]
@@ -198,9 +199,9 @@ class Adding:
     # Bonds
 
     def add_spring(
-        self, a: Disk, b: Disk, *, stiffness: float, damping: float = 0.0,
+        self, a: Disk, b: Disk | None = None, *, stiffness: float, damping: float = 0.0,
         length: float | None = None, law: str = "linear", breaks_at: float | None = None,
-        torque: float = 0.0,
+        torque: float = 0.0, at: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Joins the centres of two disks with a spring.
 
@@ -208,7 +209,7 @@ class Adding:
 
         Args:
             a: The id or name of one disk.
-            b: The id or name of the other disk.
+            b: The id or name of the other disk. With `at` it may be None, for the ground.
             stiffness: The spring constant k, as a force per length.
             damping: The force that opposes stretching and shortening, per unit of their speed.
             length: The rest length L, which may be 0. The default is the distance between the
@@ -219,6 +220,9 @@ class Adding:
                 does.
             torque: A torque, positive anticlockwise, that turns the bond by opposite forces on its
                 two ends. It can be given only in a plane.
+            at: A point on `a` and a point on `b`, at which the bond holds in place of their
+                centres. They are in the scene's coordinates at the time when the bond is made, and
+                can be given only in a plane, and not with a `torque`.
 
         Returns:
             The bond's id.
@@ -234,20 +238,23 @@ class Adding:
         return self._add_bond("spring", locals())
 
     def add_rod(
-        self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None,
-        torque: float = 0.0,
+        self, a: Disk, b: Disk | None = None, *, length: float | None = None,
+        breaks_at: float | None = None, torque: float = 0.0, at: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Joins two disks with a massless rod, which holds their centres at a fixed distance.
 
         Args:
             a: The id or name of one disk.
-            b: The id or name of the other disk.
+            b: The id or name of the other disk. With `at` it may be None, for the ground.
             length: The length, above 0. The default is the distance between the centres when the
                 bond is made.
             breaks_at: The force, pulling or pushing, at which the bond breaks. By default it never
                 does.
             torque: A torque, positive anticlockwise, that turns the bond by opposite forces on its
                 two ends. It can be given only in a plane.
+            at: A point on `a` and a point on `b`, at which the bond holds in place of their
+                centres. They are in the scene's coordinates at the time when the bond is made, and
+                can be given only in a plane, and not with a `torque`.
 
         Returns:
             The bond's id.
@@ -263,18 +270,24 @@ class Adding:
         return self._add_bond("rod", locals())
 
     def add_rope(
-        self, a: Disk, b: Disk, *, length: float | None = None, breaks_at: float | None = None
-    ) -> int:
+        self, a: Disk, b: Disk | None = None, *, length: float | None = None,
+        breaks_at: float | None = None, at: ArrayLike | None = None, over: ArrayLike | None = None,
+    ) -> int:  # fmt: skip
         """Joins two disks with a massless rope, which keeps their centres within a distance.
 
         A rope pulls but never pushes. It does not rebound when it snaps taut, so that costs energy.
 
         Args:
             a: The id or name of one disk.
-            b: The id or name of the other disk.
+            b: The id or name of the other disk. With `at` it may be None, for the ground.
             length: The greatest distance, above 0. The default is the distance between the centres
                 when the bond is made.
             breaks_at: The pull at which the rope breaks. By default it never does.
+            at: A point on `a` and a point on `b`, at which the bond holds in place of their
+                centres. They are in the scene's coordinates at the time when the bond is made, and
+                can be given only in a plane.
+            over: Fixed points, in order from `a` to `b`, at which the rope runs over ideal pulleys.
+                The length is then measured along the rope. They can be given only in a plane.
 
         Returns:
             The bond's id.
@@ -372,10 +385,15 @@ class Adding:
             return f"{noun} (bond {first + (row or 0)})"
 
         with checks.naming(subject):
-            rows = bond_rows(noun, given, count)
+            rows = bond_rows(noun, given, count, self._dimensions)
             if np.any(rows["torque"]):
                 checks.require_plane(self._dimensions, "leave out the torque")
-            for end in "ab":
+            ends = "ab"
+            if given["b"] is None and count is None:
+                if noun not in JOINT_NOUNS and given["at"] is None:
+                    raise SceneError('"b" is missing; give a second disk, or `at` for the ground')
+                ends, rows["b"] = "a", GROUND
+            for end in ends:
                 many = count is not None and checks.is_many(given[end])
                 rows[end] = contents.bond_ends(given[end], self._time, many)
             checks.refuse(rows["a"] == rows["b"], "a disk cannot be bonded to itself", rows["a"])

@@ -1,4 +1,4 @@
-"""Checks the arguments of springs, rods and ropes, and makes table rows of them."""
+"""Checks the arguments of bonds, and makes table rows of them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,10 +8,13 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.checks import AT_LEAST_0, POSITIVE, SIZE
-from liberty.scene.plan import BondKind, Ids
+from liberty.scene.joints import JOINT_NOUNS, joint_of
+from liberty.scene.plan import GROUND, BondKind, Ids
 from liberty.scene.table import Column, ColumnStore
 
 LAWS = {"linear": BondKind.LINEAR, "inverse": BondKind.INVERSE}
+# What a bond has if it says nothing, of all that the first release lacked.
+LATER_BOND_COLUMNS = {"torque": 0.0, "joint": None}
 
 
 def bond_table() -> ColumnStore:
@@ -20,6 +23,7 @@ def bond_table() -> ColumnStore:
             **{name: Column(np.int64) for name in ("kind", "a", "b")},
             **{name: Column() for name in ("length", "stiffness", "damping", "breaks_at", "added")},
             "torque": Column(),
+            "joint": Column(object),
             "initial": Column(np.bool_),
         }
     )
@@ -31,18 +35,22 @@ def _spring_kind(law: Any) -> BondKind:
     return LAWS[law]
 
 
-def bond_rows(noun: str, given: Mapping[str, Any], count: int | None) -> dict[str, Any]:
-    """All columns but the two disks and the time of adding, for a "spring", "rod" or "rope"."""
+def bond_rows(
+    noun: str, given: Mapping[str, Any], count: int | None, dimensions: int
+) -> dict[str, Any]:
+    """All columns but the two disks and the time of adding. The noun is that in `add_rod`."""
     spring = noun == "spring"
     lengths = SIZE if spring else POSITIVE  # a rod or a rope of no length has no direction
+    usual_length = 0.0 if noun in JOINT_NOUNS else np.nan
     rows: dict[str, Any] = {
         "kind": int(_spring_kind(given["law"]) if spring else BondKind[noun.upper()]),
-        "length": checks.numbers_or(np.nan, given["length"], "length", count, lengths),
+        "length": checks.numbers_or(usual_length, given.get("length"), "length", count, lengths),
         "stiffness": checks.numbers(given.get("stiffness", 0.0), "stiffness", count, AT_LEAST_0),
         "damping": checks.numbers(given.get("damping", 0.0), "damping", count, AT_LEAST_0),
         "breaks_at": checks.numbers_or(
             np.inf, given["breaks_at"], "breaks_at, if not None,", count, POSITIVE
         ),
+        "joint": joint_of(noun, given, dimensions),
         "torque": checks.numbers(given.get("torque", 0.0), "torque", count),
     }
     is_pointless = (rows["length"] == 0) & (rows["torque"] != 0)
@@ -51,7 +59,12 @@ def bond_rows(noun: str, given: Mapping[str, Any], count: int | None) -> dict[st
 
 
 def connected(count: int, a: Ids, b: Ids) -> Ids:
-    """For each of so many disks, the least id among those that these pairs connect it to."""
+    """For each of so many disks, the least id among those that these pairs connect it to.
+
+    The ground connects nothing.
+    """
+    are_disks = (a != GROUND) & (b != GROUND)
+    a, b = a[are_disks], b[are_disks]
     labels = np.arange(count)
     while (labels[a] != labels[b]).any():
         np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from liberty.errors import SceneError
 from liberty.scene import checks, shapes
 from liberty.scene.adding import Adding
+from liberty.scene.adding_bodies import AddingBodies
+from liberty.scene.adding_joints import AddingJoints
 from liberty.scene.checks import POSITIVE, SIZE
 from liberty.scene.fields import AddingFields
 from liberty.scene.obstacles import geometry
@@ -46,7 +48,7 @@ def _atom_size(radius: Any, spacing: Any) -> tuple[float, float]:
     return checks.number(radius, "radius", SIZE), checks.number(spacing, "spacing", POSITIVE)
 
 
-class Building(AddingFields, AddingObstacles):
+class Building(AddingBodies, AddingJoints, AddingFields, AddingObstacles):
     """Every builder bonds with rods, or with springs if it is given a `stiffness`.
 
     `damping`, `law` and `breaks_at` go to each bond. `angle`, `spin` and `torque` act on the body

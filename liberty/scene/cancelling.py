@@ -23,15 +23,15 @@ def left_of(edit: Edit, removal: Edit, bonds: Bonds) -> Edit | None:
     if edit.do == "add_bonds":
         ids = edit.values["ids"]
         kept = ~(np.isin(bonds.a[ids], gone) | np.isin(bonds.b[ids], gone))
+    elif edit.do == "set_motor":
+        bond = edit.values["bond"]
+        return None if np.isin([bonds.a[bond], bonds.b[bond]], gone).any() else edit
     else:
         kept = ~np.isin(edit.values.get("disk", []), gone)
     if kept.all():
         return edit
     if not kept.any():
         return None
-    rows = {
-        name: value[kept]
-        for name, value in edit.values.items()
-        if name in ("ids", "disk") or np.ndim(value) == 2
-    }
+    # A value that all the disks share is a number or a tuple.
+    rows = {name: v[kept] for name, v in edit.values.items() if isinstance(v, np.ndarray)}
     return replace(edit, values={**edit.values, **rows})

@@ -1,6 +1,7 @@
 """What a scene holds: its tables, its edits, and the way back from each editor call."""
 
 from bisect import bisect_right, insort
+from collections.abc import Mapping
 from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -9,11 +10,11 @@ import numpy as np
 
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.bonds import bond_table
+from liberty.scene.bonds import LATER_BOND_COLUMNS, bond_table
 from liberty.scene.cancelling import left_of
 from liberty.scene.checks import show
 from liberty.scene.disks import LATER_COLUMNS, disk_table
-from liberty.scene.plan import Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
+from liberty.scene.plan import BondKind, Bonds, Disks, Edit, Field, Ids, Obstacle, Plan, Settings
 from liberty.scene.table import Prefix, Texts
 
 # The time of adding of all that no edit adds. It comes before the edits at time 0.
@@ -23,6 +24,8 @@ FROM_THE_START = -np.inf
 NAMES_COMPARED = 2000
 
 _time_of = attrgetter("time")
+
+Sides = tuple[int, int]  # the ids at the ends of a bond, with the lower first
 
 
 class Sizes(NamedTuple):
@@ -69,6 +72,8 @@ class Contents:
         self._removals: dict[int, tuple[float, ...]] = {}  # the times of each disk's `remove` edits
         self._relabels: dict[int, tuple[Edit, ...]] = {}  # each disk's, in call order
         self._masses: dict[int, tuple[float, ...]] = {}  # those that `set_disk` gives each disk
+        self._joints: dict[Sides, tuple[int, ...]] = {}  # the hinges, sliders and welds of a pair
+        self._places: dict[tuple[str, int], tuple[int, ...]] = {}  # in `edits`, by `_topic_of`
         self._frozen: dict[str, Any] = {}  # the plan and its parts, while they are up to date
         self._is_lent = False  # whether a plan has `_by_time`, which may then only be appended to
 
@@ -90,9 +95,13 @@ class Contents:
         for name in LATER_COLUMNS.keys() - self.disks.columns.keys():
             self.disks.columns[name] = disk_table(2).columns[name]
             self.disks.columns[name].append(LATER_COLUMNS[name], self.disks.count)
-        if "torque" not in self.bonds.columns:
-            self.bonds.columns["torque"] = bond_table().columns["torque"]
-            self.bonds.columns["torque"].append(0.0, self.bonds.count)
+        for name in LATER_BOND_COLUMNS.keys() - self.bonds.columns.keys():
+            self.bonds.columns[name] = bond_table().columns[name]
+            self.bonds.columns[name].append(LATER_BOND_COLUMNS[name], self.bonds.count)
+        if "_places" not in state:
+            for place, edit in enumerate(self.edits):
+                if topic := _topic_of(edit):
+                    _push(self._places, topic, place)
 
     # Changes. Their arguments are already checked.
 
@@ -112,6 +121,9 @@ class Contents:
     def add_bonds(self, rows: dict[str, Any], count: int, time: float) -> None:
         self._changed("bonds")
         self.bonds.append({**rows, "added": time, "initial": time == FROM_THE_START}, count)
+        if rows["joint"] is not None:
+            for bond in self._joints_from(self.bonds.count - count):
+                _push(self._joints, self.sides_of(bond), bond)
 
     def add_obstacle(self, obstacle: Obstacle, time: float) -> None:
         self._changed("obstacles")
@@ -129,6 +141,8 @@ class Contents:
         return self._by_time
 
     def add_edit(self, edit: Edit) -> None:
+        if topic := _topic_of(edit):
+            _push(self._places, topic, len(self.edits))
         self.edits.append(edit)
         if edit.do == "relabel":
             self._add_label(edit)
@@ -173,6 +187,8 @@ class Contents:
                 self.ids_by_name.popitem()
         if self.bonds.count > sizes.bonds:
             self._changed("bonds")
+            for bond in self._joints_from(sizes.bonds):
+                _pop(self._joints, self.sides_of(bond))
             self.bonds = self.bonds.head(sizes.bonds)
         if len(self.obstacles) > sizes.obstacles:
             self._changed("obstacles")
@@ -185,6 +201,8 @@ class Contents:
 
     def _drop_last_edit(self) -> None:
         edit = self.edits.pop()
+        if topic := _topic_of(edit):
+            _pop(self._places, topic)
         if edit.do == "relabel":
             self._drop_label(edit)
             return
@@ -325,7 +343,7 @@ class Contents:
         """The id, or if `many` the ids, of disks that are present at `time`."""
         if not many:
             disk = self.disk_at(disks, time)
-            if (removed := min(self._removals.get(disk, (np.inf,)))) <= time:
+            if (removed := self.removal_time(disk)) <= time:
                 raise SceneError(f"{self.label(disk)} is absent: it is removed at t = {removed!r}")
             return disk
         ids = self.disk_ids(disks)
@@ -334,6 +352,31 @@ class Contents:
             for disk in ids[late | np.isin(ids, list(self._removals))]:
                 self.bond_ends(disk, time, many=False)
         return ids
+
+    def removal_time(self, disk: int) -> float:
+        return min(self._removals.get(disk, (np.inf,)))
+
+    def sides_of(self, bond: int) -> Sides:
+        a, b = (int(self.bonds.columns[end][bond]) for end in "ab")
+        return min(a, b), max(a, b)
+
+    def _joints_from(self, first: int) -> list[int]:
+        kinds = self.bonds.columns["kind"].view()[first:]
+        return (first + np.flatnonzero(kinds >= BondKind.HINGE)).tolist()
+
+    def joints_between(self, sides: Sides) -> tuple[int, ...]:
+        """The hinges, sliders and welds, of all times."""
+        return self._joints.get(sides, ())
+
+    def places_of(self, do: str, subject: int) -> tuple[int, ...]:
+        """Where in `edits` a bond has a "cut" or "set_motor", or a disk a "set_disk" of `fixed`."""
+        return self._places.get((do, subject), ())
+
+    def latest(self, do: str, subject: int, time: float, known: int) -> Mapping[str, Any] | None:
+        """The values of the last of those to apply by `time`, among the first `known` edits."""
+        edits = [self.edits[place] for place in self.places_of(do, subject) if place < known]
+        due = sorted((edit for edit in edits if edit.time <= time), key=_time_of)
+        return due[-1].values if due else None
 
     # The plan
 
@@ -363,14 +406,21 @@ class Contents:
         return frozen["plan"]
 
 
-def _push(stacks: dict[int, tuple[Any, ...]], disk: int, item: Any) -> None:
+def _push(stacks: dict[Any, tuple[Any, ...]], key: Any, item: Any) -> None:
     """They are tuples, since copies of a scene share them."""
-    stacks[disk] = (*stacks.get(disk, ()), item)
+    stacks[key] = (*stacks.get(key, ()), item)
 
 
-def _pop(stacks: dict[int, tuple[Any, ...]], disk: int) -> None:
-    if earlier := stacks.pop(disk)[:-1]:
-        stacks[disk] = earlier
+def _pop(stacks: dict[Any, tuple[Any, ...]], key: Any) -> None:
+    if earlier := stacks.pop(key)[:-1]:
+        stacks[key] = earlier
+
+
+def _topic_of(edit: Edit) -> tuple[str, int] | None:
+    """What an edit does and to what, if that bears on whether joints contradict each other."""
+    if edit.do in ("cut", "set_motor"):
+        return edit.do, edit.values["bond"]
+    return (edit.do, edit.values["disk"]) if "fixed" in edit.values else None
 
 
 def _removed_by(edit: Edit) -> list[int]:

@@ -22,7 +22,8 @@ from liberty.scene.checks import (
     refuse,
     show,
 )
-from liberty.scene.plan import FORCE_TERMS, Disks, Plan, Settings, default_inertia
+from liberty.scene.plan import FORCE_TERMS, Disks, Hull, Plan, Settings, default_inertia
+from liberty.scene.plates import inertia_of
 from liberty.scene.table import Column, ColumnStore
 
 # Each by the number of dimensions.
@@ -35,6 +36,7 @@ LATER_COLUMNS = {
     "tangential_restitution": np.nan,
     "wheel": False,
     "group": None,
+    "hull": None,
 }
 
 
@@ -52,6 +54,7 @@ def disk_table(dimensions: int) -> ColumnStore:
             "wheel": Column(np.bool_),
             "initial": Column(np.bool_),
             "added": Column(),
+            "hull": Column(object),
             "group": Column(object),
             "name": Column(object),
             "color": Column(object),
@@ -59,28 +62,37 @@ def disk_table(dimensions: int) -> ColumnStore:
     )
 
 
-def _radii(value: Any, count: int | None, settings: Settings) -> Any:
+def _radii(value: Any, count: int | None, settings: Settings, hull: Hull | None) -> Any:
     radius = checks.numbers(value, "radius", count, SIZE)
     for period in settings.periodic:
-        if period is not None:
+        if period is not None and hull is not None:
+            message = f"its reach from its centre must be below half the period of {period!r}"
+            refuse(2 * (hull.reach + radius) >= period, message, hull.reach + radius)
+        elif period is not None:
             message = f"radius must be below half the period of {period!r}"
             refuse(2 * radius >= period, message, radius)
     return radius
 
 
 def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -> dict[str, Any]:
-    """All columns but the name and the time of adding."""
-    dimensions = settings.dimensions
+    """All columns but the name and the time of adding. A rigid body is given with its "hull"."""
+    dimensions, hull = settings.dimensions, given.get("hull")
     velocity = (0.0,) * dimensions if given["velocity"] is None else given["velocity"]
     position = checks.vectors(given["position"], "position", count, dimensions)
-    radius = _radii(given["radius"], count, settings)
+    radius = _radii(given["radius"], count, settings, hull)
     mass = checks.numbers(given["mass"], "mass", count, POSITIVE)
 
-    point = radius == 0
-    inertia = default_inertia(mass, radius, dimensions)
+    if hull is None:
+        point, inertia = radius == 0, default_inertia(mass, radius, dimensions)
+    else:
+        point, inertia = False, inertia_of(hull, float(mass), radius)
+        is_sticky = _stickiness(given["sticky"], None) != 0
+        refuse(is_sticky, "sticky must be False for a rigid body (use a weld)", given["sticky"])
     if given["inertia"] is not None:
         inertia = checks.numbers(given["inertia"], "inertia", count, SIZE)
-        refuse((inertia == 0) & (radius > 0), "inertia must be above 0", inertia)
+        refuse(
+            (inertia == 0) & ((radius > 0) | (hull is not None)), "inertia must be above 0", inertia
+        )
 
     fixed = _flags(given["fixed"], "fixed", count)
     force, torque = NO_FORCE[dimensions], NO_TORQUE[dimensions]
@@ -95,10 +107,11 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
         "position": position,
         "velocity": checks.vectors(velocity, "velocity", count, dimensions),
         "radius": radius,
+        "hull": hull,
         "mass": mass,
         "inertia": _clear(inertia, point, 0.0),
         "angle": _angles(given["angle"], count, dimensions),
-        "spin": _clear(_spins(given["spin"], count, dimensions), point, NO_SPIN[dimensions]),
+        "spin": _clear(checked_spins(given["spin"], count, dimensions), point, NO_SPIN[dimensions]),
         "force": force,
         "torque": torque,
         **{
@@ -113,10 +126,10 @@ def disk_rows(given: Mapping[str, Any], count: int | None, settings: Settings) -
     }
 
 
-def checked_trait(name: str, value: Any, settings: Settings) -> Any:
+def checked_trait(name: str, value: Any, settings: Settings, hull: Hull | None) -> Any:
     """An argument of `set_disk`."""
     if name == "radius":
-        return _radii(value, None, settings)
+        return _radii(value, None, settings, hull)
     if name == "mass":
         return checks.number(value, name, POSITIVE)
     if name == "fixed":
@@ -141,8 +154,8 @@ def check_new_size(plan: Plan, disk: int, traits: Mapping[str, Any]) -> None:
             impulses = np.reshape(edit.values["impulse"], (-1, plan.dimensions))
             row = np.argmax(edit.values["disk"] == disk) if len(impulses) > 1 else 0
             check_acceleration(impulses[row].tolist(), lightest, "impulse / mass")
-    if any(radii):
-        _check_inertia(plan.disks, disk, lightest, min(filter(None, radii)))
+    if any(radii) or plan.disks.hull[disk] is not None:
+        _check_inertia(plan.disks, disk, lightest, min(filter(None, radii), default=0.0))
         _check_inertia(plan.disks, disk, max(masses), max(radii))
 
 
@@ -161,7 +174,7 @@ def _angles(value: Any, count: int | None, dimensions: int) -> Any:
     return 0.0
 
 
-def _spins(value: Any, count: int | None, dimensions: int) -> Any:
+def checked_spins(value: Any, count: int | None, dimensions: int) -> Any:
     if dimensions == 2:
         return checks.numbers(value, "spin", count)
     is_default = isinstance(value, int | float) and value == 0

@@ -17,17 +17,20 @@ from liberty.scene import checks
 from liberty.scene.adding import Color, Disk
 from liberty.scene.building import Building
 from liberty.scene.contents import Contents
+from liberty.scene.contradictions import check_motors
 from liberty.scene.disks import (
     NO_FORCE,
     check_acceleration,
     check_new_size,
     checked_color,
+    checked_spins,
     checked_trait,
     disk_names,
     force_terms,
 )
+from liberty.scene.obstacles.behaviour import check_can_turn, checked_spin
 from liberty.scene.obstacles.geometry import check_periodic
-from liberty.scene.plan import Edit, Ids, Plan
+from liberty.scene.plan import BondKind, Edit, Ids, Plan
 
 Disks = Disk | Sequence[Disk] | NDArray[Any] | slice
 Class = TypeVar("Class", bound=type)
@@ -47,7 +50,7 @@ EDITS = {
     "add_bonds": EditKind("bonds are added", bears_on_all=True),  # ids
     "add_field": EditKind("a field is added", bears_on_all=True),  # id
     "kick": EditKind("{disk} kicked"),  # disk, impulse; each one or an array
-    "place": EditKind("{disk} placed"),  # disk, position or None, velocity or None
+    "place": EditKind("{disk} placed"),  # disk, position, velocity; angle and spin if given
     "set_force": EditKind("{disk} given a force"),  # disk, force, with all its terms
     "set_disk": EditKind("{disk} changed"),  # disk, and only the traits that are given
     "relabel": EditKind("{disk} relabelled"),  # disk; name, color or both
@@ -55,10 +58,12 @@ EDITS = {
     "set_restitution": EditKind("restitution is set", bears_on_all=True),  # restitution
     "set_friction": EditKind("friction is set", bears_on_all=True),  # friction
     "remove": EditKind("{disk} removed"),  # disk; and like the other removals, perhaps cancel
-    "move_obstacle": EditKind("an obstacle is moved", bears_on_all=True),  # id, offset, velocity
+    # id, offset, velocity; spin if given. As in `place`, a vector that is not given is None.
+    "move_obstacle": EditKind("an obstacle is moved", bears_on_all=True),
     "remove_obstacle": EditKind("an obstacle is removed", bears_on_all=True),  # id
     "remove_field": EditKind("a field is removed", bears_on_all=True),  # id
     "cut": EditKind("a bond is cut", bears_on_all=True),  # bond
+    "set_motor": EditKind("a motor is set", bears_on_all=True),  # bond, speed or None
 }
 
 
@@ -191,16 +196,19 @@ class Editor(Building):
             self._record("kick", disk=ids, impulse=impulse)
 
     def place(
-        self, disk: Disks, position: ArrayLike | None = None, velocity: ArrayLike | None = None
-    ) -> None:
-        """Sets a disk's position, its velocity, or both.
+        self, disk: Disks, position: ArrayLike | None = None, velocity: ArrayLike | None = None,
+        *, angle: ArrayLike | None = None, spin: ArrayLike | None = None,
+    ) -> None:  # fmt: skip
+        """Sets any of a disk's position, velocity, angle and spin.
 
-        For several disks, each vector is one for all, or has a row for each.
+        For several disks, each value is one for all, or has a row for each.
 
         Args:
             disk: The id or name of a disk, or a list, a boolean mask or a slice of several.
             position: The new centre, as a vector. By default the disk stays where it is.
             velocity: The new velocity, as a vector. By default the disk keeps its velocity.
+            angle: The new angle in radians, anticlockwise. A sphere has no angle.
+            spin: The new angular velocity, which in three dimensions is a vector.
 
         Examples:
             >>> scene = liberty.Scene()
@@ -211,11 +219,17 @@ class Editor(Building):
         """
         ids, count = self._disks("place", disk)
         with self._naming("place", ids):
-            if position is None and velocity is None:
-                raise SceneError("give a position, a velocity or both")
+            if all(value is None for value in (position, velocity, angle, spin)):
+                raise SceneError("give a position, a velocity, an angle or a spin")
             position, velocity = self._vectors(count, position=position, velocity=velocity)
+            turning = {}
+            if angle is not None:
+                checks.require_plane(self._dimensions, "leave out the angle")
+                turning["angle"] = checks.numbers(angle, "angle", count)
+            if spin is not None:
+                turning["spin"] = checked_spins(spin, count, self._dimensions)
         if count != 0:
-            self._record("place", disk=ids, position=position, velocity=velocity)
+            self._record("place", disk=ids, position=position, velocity=velocity, **turning)
 
     def set_force(self, disk: Disk, force: ArrayLike | None) -> None:
         """Replaces the force that acts on one disk. Gravity and fields still act as well.
@@ -253,6 +267,9 @@ class Editor(Building):
         moment of inertia stays the same multiple of mr². A material of None means that the disk no
         longer states its own.
 
+        For a rigid body, `radius` is that of its rounding. Its centre of mass stays, and its moment
+        of inertia changes only in proportion to its mass.
+
         Args:
             disk: The id or name of the disk.
             radius: The new radius.
@@ -276,8 +293,8 @@ class Editor(Building):
         with self._naming("set_disk", disk):
             if not given:
                 raise SceneError("give a radius, a mass, fixed or a material")
-            settings = self._contents.settings
-            traits = {name: checked_trait(name, value, settings) for name, value in given.items()}
+            settings, hull = self._contents.settings, self._contents.disks.columns["hull"][disk]
+            traits = {name: checked_trait(name, v, settings, hull) for name, v in given.items()}
             if "radius" in traits or "mass" in traits:
                 check_new_size(self._contents.plan(), disk, traits)
         self._record("set_disk", disk=disk, **traits)
@@ -396,9 +413,10 @@ class Editor(Building):
             self._record_removal("remove", cancel, disk=ids)
 
     def move_obstacle(
-        self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None
-    ) -> None:
-        """Shifts an obstacle, sets its velocity, or does both.
+        self, id: int, offset: ArrayLike | None = None, velocity: ArrayLike | None = None, *,
+        spin: float | None = None,
+    ) -> None:  # fmt: skip
+        """Shifts an obstacle, or sets its velocity or its spin.
 
         Any shaking comes on top. A free piston takes only the parts along its normal.
 
@@ -407,6 +425,8 @@ class Editor(Building):
             offset: The new displacement from where the obstacle was made, as a vector. By default
                 it stays where it is.
             velocity: The new velocity, as a vector. By default it keeps its velocity.
+            spin: The new rate of turning about its pivot, as in `add_wall`. By default it keeps its
+                spin.
 
         Examples:
             >>> scene = liberty.Scene()
@@ -417,11 +437,15 @@ class Editor(Building):
         """
         with self._naming("move_obstacle"):
             number, contents = self._contents.obstacle_at(id, self._time), self._contents
-            if offset is None and velocity is None:
-                raise SceneError("give an offset, a velocity or both")
+            if offset is None and velocity is None and spin is None:
+                raise SceneError("give an offset, a velocity or a spin")
             offset, velocity = self._vectors(offset=offset, velocity=velocity)
-            check_periodic(contents.obstacles[number], contents.settings, offset, velocity)
-        self._record("move_obstacle", id=number, offset=offset, velocity=velocity)
+            obstacle, settings = contents.obstacles[number], contents.settings
+            turning = {} if spin is None else {"spin": checked_spin(spin, settings)}
+            if turns := bool(obstacle.spin or turning.get("spin")):
+                check_can_turn(obstacle, settings)
+            check_periodic(obstacle, settings, offset, velocity, turns)
+        self._record("move_obstacle", id=number, offset=offset, velocity=velocity, **turning)
 
     def remove_obstacle(self, id: int, *, cancel: bool = False) -> None:
         """Removes a wall, a gate or any other obstacle.
@@ -464,7 +488,7 @@ class Editor(Building):
         self._record_removal("remove_field", cancel, id=field)
 
     def cut(self, bond: int) -> None:
-        """Removes a spring, a rod or a rope.
+        """Removes a spring, a rod, a rope or a joint.
 
         Args:
             bond: The bond's id.
@@ -481,3 +505,29 @@ class Editor(Building):
         with self._naming("cut"):
             bond = self._contents.bond_at(bond, self._time)
         self._record("cut", bond=bond)
+
+    def set_motor(self, joint: int, speed: float | None) -> None:
+        """Sets the speed of the motor of a hinge or a slider, or switches it off.
+
+        The motor keeps the `max_torque` or `max_force` that the joint was made with. A joint that
+        was made without a `motor_speed` can be given one.
+
+        Args:
+            joint: The bond's id.
+            speed: The new rate of turning or speed of travel. A speed of 0 is a brake, and None
+                lets the joint move freely.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> paddle = scene.add_rectangle((0, 0), (2, 0.1))
+            >>> axle = scene.add_hinge(paddle, at=(0, 0), max_torque=5)
+            >>> scene.at(1).set_motor(axle, 3)
+            >>> scene.at(4).set_motor(axle, None)
+        """
+        contents = self._contents
+        with self._call(), self._naming("set_motor"):
+            bond = contents.bond_at(joint, self._time)
+            if contents.bonds.columns["kind"][bond] not in (BondKind.HINGE, BondKind.SLIDER):
+                raise SceneError(f"bond {bond} can have no motor; give a hinge or a slider")
+            self._record("set_motor", bond=bond, speed=checks.optional(speed, "speed"))
+            check_motors(contents, bond, self._time, len(contents.edits))

@@ -19,6 +19,7 @@ Ids = NDArray[np.int64]
 Point = tuple[float, ...]  # a number for each axis
 
 AXES = "xyz"
+GROUND = -1  # in place of a disk's id, at the second end of a bond
 
 # Forces and torques have at most the coefficients of 1, t, t² and t³.
 FORCE_TERMS = 4
@@ -47,6 +48,25 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Hull:
+    """The shape of a rigid body, before `radius` rounds it outward.
+
+    Its points are measured from the centre of mass, at angle 0, and run counterclockwise. A capsule
+    has only two.
+    """
+
+    noun: str  # as in the name of the method that adds it
+    given: tuple[tuple[str, Any], ...]  # that method's arguments for the shape, but no `center`
+    corners: tuple[Point, ...]
+    parts: tuple[tuple[Point, ...], ...]  # convex, with no three corners in line
+
+    @cached_property
+    def reach(self) -> float:
+        """The distance of the farthest corner."""
+        return math.sqrt(max(x * x + y * y for x, y in self.corners))
+
+
+@dataclass(frozen=True)
 class Disks:
     """A row for every disk ever added, in id order, as it was when added.
 
@@ -55,7 +75,8 @@ class Disks:
 
     position: Floats  # (n, dimensions)
     velocity: Floats
-    radius: Floats
+    radius: Floats  # for a rigid body, that of its rounding
+    hull: NDArray[Any]  # a rigid body's `Hull`, or None for a disk
     mass: Floats
     inertia: Floats  # the default is filled in; 0 for a point particle
     angle: Floats  # 0 in space
@@ -75,11 +96,32 @@ class Disks:
     first_names: Mapping[int, str]  # before any `relabel`
     colors: Mapping[int, str]
 
+    @cached_property
+    def bodies(self) -> Ids:
+        """The ids of the rigid bodies."""
+        if self.hull.strides[0] == 0 and not any(self.hull[:1]):
+            return np.arange(0)
+        return np.flatnonzero(np.not_equal(self.hull, np.array(None)))
+
+    @cached_property
+    def reach(self) -> Floats:
+        """The radius of the circle about each centre that holds the whole disk or body."""
+        if len(self.bodies) == 0:
+            return self.radius
+        reach = self.radius.copy()
+        reach[self.bodies] += [hull.reach for hull in self.hull[self.bodies]]
+        return reach
+
     def inertia_with(self, disk: int, mass: float, radius: float) -> float:
-        """That of a disk with another mass and radius, and the same shape factor I / (m·r²)."""
+        """That of a disk with another mass and radius, and the same shape factor I / (m·r²).
+
+        A rigid body keeps I / m, whatever its rounding.
+        """
         inertia, old_mass, old_radius = (
             float(column[disk]) for column in (self.inertia, self.mass, self.radius)
         )
+        if self.hull[disk] is not None:
+            return inertia * (mass / old_mass)
         dimensions = self.position.shape[1]
         if radius == 0 or inertia == default_inertia(old_mass, old_radius, dimensions):
             return default_inertia(mass, radius, dimensions)
@@ -106,6 +148,8 @@ class Obstacle:
     temperature: float | None = None
     absorbs: bool = False
     passes: str | None = None
+    spin: float = 0.0
+    pivot: Point | None = None  # None for the one that `pivot_of` gives
     initial: bool = True
 
     @property
@@ -173,11 +217,43 @@ class Gate(Obstacle):
     end: Point
 
 
+def pivot_of(obstacle: Obstacle) -> Point:
+    """The point that an obstacle turns about, where it was made. By default it is its middle."""
+    if obstacle.pivot is not None:
+        return obstacle.pivot
+    match obstacle:
+        case Wall(first, last) | Gate(first, last) | Box(first, last):
+            return tuple(0.5 * (a + b) for a, b in zip(first, last, strict=True))
+        case Outline(vertices):
+            return tuple(math.fsum(axis) / len(vertices) for axis in zip(*vertices, strict=True))
+        case Plane(point) | Ring(point) | Arc(point) | Ellipse(point):
+            return point
+    raise TypeError(obstacle)
+
+
 class BondKind(IntEnum):
     LINEAR = 0
     INVERSE = 1
     ROD = 2
     ROPE = 3
+    HINGE = 4
+    SLIDER = 5
+    WELD = 6
+
+
+@dataclass(frozen=True)
+class Joint:
+    """What a bond has if it does more than join two centres.
+
+    Points and directions are in the scene's coordinates, at the time when the bond is made.
+    """
+
+    at: tuple[Point, Point] | None = None  # a point on a and one on b; a hinge has its point twice
+    over: tuple[Point, ...] = ()  # a rope's pulleys, from a to b
+    direction: Point | None = None  # a slider's, of any length above 0
+    limits: tuple[float, float] | None = None  # with 0 between them; either may be infinite
+    motor_speed: float | None = None
+    most_force: float = math.inf  # the motor's greatest torque or force
 
 
 @dataclass(frozen=True)
@@ -186,7 +262,8 @@ class Bonds:
 
     kind: Ids  # a BondKind
     a: Ids
-    b: Ids
+    b: Ids  # -1 for the ground
+    joint: NDArray[Any]  # a `Joint`, or None for a spring, rod or rope between two centres
     length: Floats  # NaN for the distance at the time when the bond is made
     stiffness: Floats  # 0 for rods and ropes
     damping: Floats

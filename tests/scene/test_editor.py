@@ -59,7 +59,7 @@ def test_a_bad_time_is_a_time_error(scene, time):
         (lambda s: s.at(1).cut(0), "bond 0 is absent"),
         (lambda s: s.at(7).add_rod(0, 1), "removed at t = 7.0"),
         (lambda s: s.at(8).add_rods([0], [1]), "removed at t = 7.0"),
-        (lambda s: s.at(1).place(0), "position, a velocity or both"),
+        (lambda s: s.at(1).place(0), "position, a velocity, an angle or a spin"),
         (lambda s: s.at(1).kick(0, (math.nan, 0)), r'kick of disk 0 \("a"\) at t = 1.0: impulse'),
         (lambda s: s.at(1).cut(9), "there is no bond 9"),
     ],

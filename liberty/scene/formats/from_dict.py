@@ -14,19 +14,29 @@ from liberty.scene import checks
 from liberty.scene.adding import Adding
 from liberty.scene.checks import show
 from liberty.scene.editor import EDITS, Editor
-from liberty.scene.formats.to_dict import BOND_LISTS, FIELD_LISTS, FORMAT, LISTS, OBSTACLE_LISTS
+from liberty.scene.formats.to_dict import (
+    BODY_LISTS,
+    BOND_LISTS,
+    FIELD_LISTS,
+    FORMAT,
+    JOINT_LISTS,
+    LISTS,
+    OBSTACLE_LISTS,
+)
 from liberty.scene.plan import Settings
 
 SETTINGS = tuple(field.name for field in fields(Settings))
-ID_KEYS = frozenset(("id", "a", "b", "disk", "disks", "bond"))
+ID_KEYS = frozenset(("id", "a", "b", "disk", "disks", "bond", "joint"))
 TABLES = ("disks", "obstacles", "bonds", "fields")
 
 # The table to which each method adds.
 ADDS_TO = {
     "add_disk": "disks",
     "add_disks": "disks",
+    **{f"add_{noun}": "disks" for noun in BODY_LISTS.values()},
     **{f"add_{noun}": "obstacles" for noun in OBSTACLE_LISTS.values()},
     **{f"add_{word}": "bonds" for words in BOND_LISTS.items() for word in words},
+    **{f"add_{noun}": "bonds" for noun in JOINT_LISTS.values()},
     **{f"add_{noun}": "fields" for noun in FIELD_LISTS.values()},
 }
 ARRAY_FORMS = ("add_disks", *(f"add_{key}" for key in BOND_LISTS))
@@ -234,9 +244,9 @@ def _add_ready(scene: Adding, waiting: dict[str, deque[Step]]) -> None:
             if table in ("bonds", "fields") and not is_ready(steps[0]):
                 break
             ready.append(steps.popleft())
-        for _, group in groupby(ready, key=lambda step: step.arguments.keys()):
+        for (method, _), group in groupby(ready, lambda step: (step.method, step.arguments.keys())):
             alike = list(group)
-            if not (table == "disks" and len(alike) >= BATCH and _added_at_once(scene, alike)):
+            if not (method == "add_disk" and len(alike) >= BATCH and _added_at_once(scene, alike)):
                 for step in alike:
                     _run(scene, step)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from liberty.errors import SceneError, warn
 from liberty.scene import checks
+from liberty.scene.formats.outlines import Outlines, add_rows
 from liberty.scene.plan import Floats
 
 
@@ -27,6 +28,7 @@ class Particles:
     tilts: Sequence[float] = ()  # of the cell's periodic edges
     walls: tuple[Floats, Floats] | None = None  # the corners of a container
     gravity: Any = (0.0, 0.0, 0.0)
+    outlines: Outlines = field(default_factory=dict)  # of the rigid bodies; `radius` rounds them
     no_radius: str = "the file gives no sizes"
     # Warnings of what was left out or assumed, each with the arguments that would settle it.
     doubts: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -49,7 +51,7 @@ class Particles:
     def scene(
         self, new_scene: Callable[..., Any], given: dict[str, Any], radius: float | None
     ) -> Any:
-        """What is `given` replaces the file's settings, and `radius` its sizes."""
+        """What is `given` replaces the file's settings, and `radius` its sizes and shapes."""
         axes = given.get("dimensions") or self.own_dimensions()
         if axes < self.own_dimensions():
             raise SceneError("the file has 3 dimensions, and the arguments have 2")
@@ -67,7 +69,8 @@ class Particles:
         with checks.naming(
             lambda row: f"line {self.lines[row]}" if row is not None and self.lines else "the disks"
         ):
-            scene.add_disks(
+            add_rows(
+                scene, self.outlines if radius is None else {},
                 self.positions[:, :axes], self.velocities[:, :axes],
                 radius=self.radius if radius is None else radius,
                 spin=self.spins if axes == 3 else self.spins[:, 2], **others,

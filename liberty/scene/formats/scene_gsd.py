@@ -14,6 +14,7 @@ import numpy as np
 from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.formats.frames import chosen_frame
+from liberty.scene.formats.outlines import BodyShape
 from liberty.scene.formats.particles import Particles, in_space, reading
 from liberty.scene.plan import Floats, default_inertia
 
@@ -23,6 +24,7 @@ MOST_DISKS = 10_000_000
 ROUNDING, TINY = 5e-7, 2e-38
 # Older releases of HOOMD keep the shapes of a Monte Carlo run below this name.
 STATE = "state/hpmc/"
+POLYGONS = ("convex_polygon", "convex_spheropolygon", "simple_polygon")
 TOPOLOGY = ("bonds", "angles", "dihedrals", "impropers", "constraints", "pairs")
 
 
@@ -79,6 +81,16 @@ class Frame:
         if kind == "ellipsoid":
             axes = [self.chunk(f"{STATE}ellipsoid/{axis}")[0].tolist() for axis in "abc"]
             return [dict(type="Ellipsoid", a=a, b=b, c=c) for a, b, c in zip(*axes, strict=True)]
+        if kind in POLYGONS:
+            counts, vertices, radii = (
+                self.chunk(f"{STATE}{kind}/{name}")[0] for name in ("N", "vertices", "sweep_radius")
+            )
+            outlines = np.split(vertices.reshape(counts.sum(), 2), np.cumsum(counts)[:-1])
+            radii = [0.0] * len(counts) if radii is None else radii.tolist()
+            return [
+                {"type": "Polygon", "vertices": own.tolist(), "rounding_radius": radius}
+                for own, radius in zip(outlines, radii, strict=True)
+            ]
         types = self.chunk("particles/types")[0]
         return [{"type": kind}] * (1 if types is None else len(types))
 
@@ -101,11 +113,33 @@ def _radius_of(shape: dict[str, Any]) -> float | None:
         )
 
 
+def _polygon_of(shape: dict[str, Any]) -> tuple[Floats, float] | None:
+    """The corners and the rounding, if the shape can be a rigid body."""
+    with reading("GSD file"):
+        if shape.get("type") != "Polygon" or len(shape["vertices"]) < 2:
+            return None
+        corners = checks.points(shape["vertices"], "the vertices of a Polygon", 2)
+        return corners, float(shape.get("rounding_radius", 0.0))
+
+
+def _inertias(frame: Frame, count: int) -> Floats:
+    """About z."""
+    inertias = frame.get("particles/moment_inertia", (count, 3), 0)[:, 2]
+    logged = frame.get("log/particles/liberty/inertia", (count,))
+    return inertias if logged is None else np.where(_agrees(logged, inertias), logged, inertias)
+
+
 def _add_sizes(found: Particles, frame: Frame, count: int) -> None:
     """A Monte Carlo run pays no heed to `diameter`, so a shape comes first where that is 1."""
     diameters, radii = frame.get("particles/diameter", (count,)), np.full(count, np.nan)
     types = frame.get("particles/typeid", (count,), 0)
+    roundings, inertias = np.full(count, np.nan), _inertias(frame, count)
     for number, shape in enumerate(frame.shapes()):
+        if found.dimensions == 2 and (polygon := _polygon_of(shape)):
+            corners, roundings[types == number] = polygon
+            for row in np.flatnonzero(types == number).tolist():
+                found.outlines[row] = BodyShape(corners, float(inertias[row]) or None)
+            continue
         radius = _radius_of(shape)
         if radius is None and number in types:
             found.no_radius = f"its particles have the shape {checks.show(shape.get('type'))}"
@@ -113,6 +147,7 @@ def _add_sizes(found: Particles, frame: Frame, count: int) -> None:
         radii[types == number] = radius
     if diameters is not None:
         radii = np.where(np.isnan(radii) | (diameters != 1).any(), 0.5 * diameters, radii)
+    radii[list(found.outlines)] = roundings[list(found.outlines)]
     if np.isnan(radii).any():
         found.doubts["the file gives no sizes, so the diameters are 1; pass a radius"] = ("radius",)
     found.radius = np.where(np.isnan(radii), 0.5, radii)
@@ -129,9 +164,10 @@ def _add_doubts(found: Particles, frame: Frame, count: int) -> None:
     left_out += ["body"] * bool((frame.get("particles/body", (count,), -1) >= 0).any())
     left_out += ["charge"] * bool(frame.get("particles/charge", (count,), 0).any())
     if found.radius is not None:
-        inertias = frame.get("particles/moment_inertia", (count, 3), 0)[:, 2]
+        inertias = _inertias(frame, count)
         usual = default_inertia(found.others["mass"], found.radius, found.own_dimensions())
         is_usual = (inertias == 0) | _agrees(usual, inertias, 4 * usual)
+        is_usual[list(found.outlines)] = True
         left_out += ["moment_inertia"] * (not is_usual.all())
     found.ignore("chunks", left_out)
 

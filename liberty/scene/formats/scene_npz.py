@@ -10,11 +10,13 @@ from liberty.errors import SceneError
 from liberty.scene import checks
 from liberty.scene.formats import text
 from liberty.scene.formats.frames import chosen_frame
+from liberty.scene.formats.outlines import BodyShape, Outlines
 from liberty.scene.formats.particles import Particles, in_space, reading
 
 BY_FRAME = ("positions", "velocities", "angles", "spins")
 TRAITS = ("radii", "masses", "fixed")  # by frame too, if one changes
 BY_DISK = (*TRAITS, "names")
+OTHERS = ("periodic", "corners")
 
 
 def _arrays(path: Path) -> dict[str, Any]:
@@ -23,7 +25,16 @@ def _arrays(path: Path) -> dict[str, Any]:
             raise SceneError(f"its arrays are beyond the limit of {text.MOST_BYTES // 2**20} MiB")
         file.seek(0)
         arrays = np.load(file, allow_pickle=False)
-        return {name: arrays[name] for name in (*BY_FRAME, *BY_DISK, "periodic") if name in arrays}
+        return {name: arrays[name] for name in (*BY_FRAME, *BY_DISK, *OTHERS) if name in arrays}
+
+
+def _outlines(corners: Any, present: Any) -> Outlines:
+    """Each disk's corners are filled up with NaN."""
+    corners = checks.array(corners, "corners")
+    if corners.ndim != 3 or corners.shape[::2] != (len(present), 2):
+        raise checks.wrong_shape("corners", f"of shape ({len(present)}, corners, 2)", corners.shape)
+    rows = enumerate(own[~np.isnan(own).all(axis=1)] for own in corners[present])
+    return {row: BodyShape(own) for row, own in rows if len(own)}
 
 
 def read(path: Path, frame: int) -> Particles:
@@ -42,7 +53,8 @@ def read(path: Path, frame: int) -> Particles:
     own = {name: checks.array(arrays[name][index], name) for name in BY_FRAME if name in arrays}
     own |= {name: arrays[name] for name in BY_DISK if name in arrays}
     own |= {name: arrays[name][index] for name in varying}
-    own = {name: values[~np.isnan(own["positions"][:, 0])] for name, values in own.items()}
+    present = ~np.isnan(own["positions"][:, 0])
+    own = {name: values[present] for name, values in own.items()}
     none, periods = 0 * own["positions"], checks.array(arrays.get("periodic", []), "periodic")
     spins = own.get("spins", in_space(none))
     others: dict[str, Any] = {"mass": own.get("masses", 1.0), "angle": own.get("angles", 0.0)}
@@ -55,5 +67,6 @@ def read(path: Path, frame: int) -> Particles:
         own.get("radii"),
         others,
         dimensions=shape[2],
+        outlines=_outlines(arrays["corners"], present) if "corners" in arrays else {},
         periods=[*(None if np.isnan(period) else period for period in periods), None, None, None],
     )

@@ -10,6 +10,7 @@ from liberty.errors import SceneError, warn
 from liberty.scene import checks
 from liberty.scene.checks import show
 from liberty.scene.formats.numerals import decimal_mark, read_number
+from liberty.scene.formats.outlines import BodyShape, Outlines, add_rows, corners_in
 from liberty.scene.formats.table_header import (
     NUMBERS,
     SPATIAL,
@@ -69,6 +70,15 @@ class Sheet:
             return None
         return [c[1:] if c.startswith(FORMULA_SIGNS) else c or None for c in self.cells(column)]
 
+    def outlines(self) -> Outlines:
+        found: Outlines = {}
+        for row, cell in enumerate(self.cells("corners")):
+            try:
+                found |= {row: BodyShape(corners_in(cell))} if cell else {}
+            except SceneError as error:
+                raise self.fault(row, "corners", error) from None
+        return found
+
     def flags(self, column: str) -> Any:
         cells = self.cells(column)
         for row, cell in enumerate(cells):
@@ -119,6 +129,7 @@ def read(
         "name": sheet.texts("name"),
         "color": sheet.texts("color"),
     }
+    outlines = sheet.outlines()
     with checks.naming(lambda row: "the table" if row is None else f"line {sheet.rows[row][0]}"):
-        scene.add_disks(positions, velocities, radius=radii, **arguments)
+        add_rows(scene, outlines, positions, velocities, radius=radii, **arguments)
     return scene

@@ -26,6 +26,7 @@ NAMES = {
     "mass": ((1,), "mass masses"),
     "angle": ((1,), "angle"),
     "fixed": ((1,), "fixed"),
+    "rigid": ((1,), "rigid_body"),
     "movable": ((1, 3), "move_mask"),
     "species": ((1,), "species element name"),
     "label": ((1,), "id type z"),
@@ -214,6 +215,9 @@ def read(text: Text, frame: int, decimal: str | None) -> Particles:
         found.doubts["ignored the species: the file gives no masses, so all are 1"] = ()
     found.ignore("columns", [*unknown, *(f"{width + 1 + n}" for n in range(table.spare))])
     _add_fixed(found, table, places)
+    if "rigid" in places and any(map(_is_true, table.words(places["rigid"][0]))):
+        found.radius = None
+        found.no_radius = "it has rigid bodies, whose shapes only a .gsd, .npz or .csv keeps"
     if "lattice" in keys:
         _add_lattice(found, keys, line)
     elif "cell" in keys:

@@ -19,7 +19,7 @@ DELIMITERS = "\t;,| "
 PLANAR = ("x", "y", "vx", "vy", "radius", "diameter", "mass", "angle", "spin")
 SPATIAL = ("z", "vz", "spin_x", "spin_y", "spin_z")
 NUMBERS = PLANAR + SPATIAL
-TEXTS = ("name", "color", "fixed")
+TEXTS = ("name", "color", "fixed", "corners")
 # The first of these that a table has tells its frames apart.
 FRAME_COLUMNS = ("frame", "time", "step", "timestep", "slice", "t")
 COLUMNS = (*NUMBERS, *TEXTS, *FRAME_COLUMNS, "disk")

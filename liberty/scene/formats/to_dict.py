@@ -1,6 +1,7 @@
 """Describes a scene with plain dicts and lists. Values that are the default are left out."""
 
 import dataclasses
+import math
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,23 @@ import numpy as np
 from liberty.scene.checks import MATERIALS
 from liberty.scene.contents import Contents
 from liberty.scene.disks import LATER_COLUMNS
+from liberty.scene.joints import JOINT_NOUNS, MOTOR_LIMITS
 from liberty.scene.plan import (
+    GROUND,
     BondKind,
     Bonds,
     Edit,
     Field,
     Formulas,
+    Hull,
     Ids,
+    Joint,
     Obstacle,
     Outline,
     Shake,
     default_inertia,
 )
+from liberty.scene.plates import inertia_of
 
 FORMAT = 3
 
@@ -30,13 +36,18 @@ BOND_LISTS = {"springs": "spring", "rods": "rod", "ropes": "rope"}
 FIELD_LISTS = {
     f"{noun}s": noun for noun in ("drag", "attractor", "attraction", "field", "table_friction")
 }
-LISTS = {"disks": "disk", **OBSTACLE_LISTS, **BOND_LISTS, **FIELD_LISTS}
+BODY_LISTS = {"rectangles": "rectangle", "capsules": "capsule", "bodies": "body"}
+JOINT_LISTS = {f"{noun}s": noun for noun in JOINT_NOUNS}
+LISTS = {"disks": "disk"} | BODY_LISTS | OBSTACLE_LISTS | BOND_LISTS | JOINT_LISTS | FIELD_LISTS
 
 BOND_NOUNS = {
     BondKind.LINEAR: "spring",
     BondKind.INVERSE: "spring",
     BondKind.ROD: "rod",
     BondKind.ROPE: "rope",
+    BondKind.HINGE: "hinge",
+    BondKind.SLIDER: "slider",
+    BondKind.WELD: "weld",
 }
 
 Entry = dict[str, Any]
@@ -56,18 +67,23 @@ def describe(contents: Contents) -> Entry:
 
     lists: dict[str, list[Entry]] = {noun: [] for noun in LISTS.values()}
     ids = np.flatnonzero(disks["initial"])
-    lists["disk"] = _entries(ids, _disk_fields(disks, ids))
+    for entry in _entries(ids, _disk_fields(disks, ids)):
+        hull = disks["hull"][entry["id"]]
+        lists[hull.noun if hull else "disk"].append(_with_hull(entry, hull))
     for index, obstacle in enumerate(plan.obstacles):
         if obstacle.initial:
             lists[obstacle.noun].append(obstacle_entry(index, obstacle))
     ids = np.flatnonzero(plan.bonds.initial)
     entries = _entries(ids, _bond_fields(plan.bonds, ids))
     for kind, entry in zip(plan.bonds.kind[ids].tolist(), entries, strict=True):
-        lists[BOND_NOUNS[kind]].append(entry)
+        noun = BOND_NOUNS[kind]
+        lists[noun].append(_with_joint(entry, noun, plan.bonds.joint[entry["id"]]))
     for index, field in enumerate(plan.fields):
         if field.initial:
             lists[field.noun].append(_field_entry(index, field))
-    data |= {key: lists[noun] for key, noun in LISTS.items()}
+    # A scene with no bodies or joints reads as it did before there were any.
+    optional = BODY_LISTS | JOINT_LISTS
+    data |= {key: lists[noun] for key, noun in LISTS.items() if lists[noun] or key not in optional}
 
     first_of_call = {call.before.edits for call in contents.calls}
     data["edits"] = [
@@ -96,6 +112,9 @@ def _disk_fields(disks: dict[str, np.ndarray], ids: Ids) -> Fields:
         fields[key] = values, _not_zero(values)
     inertia = disks["inertia"][ids]
     usual = default_inertia(fields["mass"][0], fields["radius"][0], disks["position"].shape[1])
+    hulls, masses, radii = disks["hull"][ids], fields["mass"][0], fields["radius"][0]
+    for row in np.flatnonzero(np.not_equal(hulls, np.array(None))):
+        usual[row] = inertia_of(hulls[row], masses[row], radii[row])
     fields["inertia"] = inertia, inertia != usual
     for key in MATERIALS:
         fields[key] = disks[key][ids], ~np.isnan(disks[key][ids])
@@ -112,14 +131,42 @@ def _bond_fields(bonds: Bonds, ids: Ids) -> Fields:
     kind = bonds.kind[ids]
     return {
         "a": (bonds.a[ids], True),
-        "b": (bonds.b[ids], True),
+        "b": (bonds.b[ids], bonds.b[ids] != GROUND),
         "stiffness": (bonds.stiffness[ids], kind <= BondKind.INVERSE),
         "damping": (bonds.damping[ids], _not_zero(bonds.damping[ids])),
-        "length": (bonds.length[ids], ~np.isnan(bonds.length[ids])),
+        "length": (bonds.length[ids], ~np.isnan(bonds.length[ids]) & (kind < BondKind.HINGE)),
         "law": (np.broadcast_to("inverse", len(ids)), kind == BondKind.INVERSE),
         "breaks_at": (bonds.breaks_at[ids], np.isfinite(bonds.breaks_at[ids])),
         "torque": (bonds.torque[ids], _not_zero(bonds.torque[ids])),
     }
+
+
+def _nested(value: Any) -> Any:
+    return list(map(_nested, value)) if isinstance(value, tuple) else value
+
+
+def _with_hull(entry: Entry, hull: Hull | None) -> Entry:
+    """A body has the arguments of its shape in place of a position."""
+    if hull is None:
+        return entry
+    shape = {"center": entry["position"]} if hull.noun == "rectangle" else {}
+    shape |= {key: _nested(value) for key, value in hull.given}
+    return {"id": entry["id"]} | shape | {k: v for k, v in entry.items() if k != "position"}
+
+
+def _with_joint(entry: Entry, noun: str, joint: Joint | None) -> Entry:
+    if joint is None:
+        return entry
+    values = {
+        "at": joint.at[0] if joint.at and noun == "hinge" else joint.at,
+        "over": joint.over or None,
+        "direction": joint.direction,
+        "limits": joint.limits and [end if math.isfinite(end) else None for end in joint.limits],
+        "motor_speed": joint.motor_speed,
+    }
+    if joint.most_force < math.inf:
+        values[MOTOR_LIMITS[noun]] = joint.most_force
+    return entry | {key: _nested(value) for key, value in values.items() if value is not None}
 
 
 def _as_lists(key: str, values: np.ndarray) -> list[Any]:
@@ -180,10 +227,14 @@ def _field_entry(index: int, field: Field) -> Entry:
 def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) -> Entry:
     values = dict(edit.values)
     if edit.do == "add_disks":
-        return _added_rows("disk", values["ids"], _disk_fields(disks, values["ids"]))
+        ids = values["ids"]
+        hull = disks["hull"][ids[0]]  # a body, like a joint, is always added alone
+        entry = _added_rows(hull.noun if hull else "disk", ids, _disk_fields(disks, ids))
+        return {"do": entry["do"]} | _with_hull(entry, hull)
     if edit.do == "add_bonds":
         bonds, ids = contents.plan().bonds, values["ids"]
-        return _added_rows(BOND_NOUNS[bonds.kind[ids[0]]], ids, _bond_fields(bonds, ids))
+        noun, joint = BOND_NOUNS[bonds.kind[ids[0]]], bonds.joint[ids[0]]
+        return _with_joint(_added_rows(noun, ids, _bond_fields(bonds, ids)), noun, joint)
     if edit.do == "add_obstacle":
         obstacle = contents.obstacles[values["id"]]
         return {"do": f"add_{obstacle.noun}", **obstacle_entry(values["id"], obstacle)}
@@ -192,6 +243,8 @@ def _edit_entry(edit: Edit, contents: Contents, disks: dict[str, np.ndarray]) ->
         return {"do": f"add_{field.noun}", **_field_entry(values["id"], field)}
     if edit.do in ("set_disk", "relabel"):  # None clears a value, and what is left out stays
         return {"do": edit.do, **values}
+    if edit.do == "set_motor":
+        return {"do": edit.do, "joint": values["bond"], "speed": values["speed"]}
     if edit.do == "set_force":
         values["force"] = _as_lists("force", values["force"][None])[0]
     return {"do": edit.do, **{k: v for k, v in _plain(values).items() if v is not None}}

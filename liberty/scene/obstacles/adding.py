@@ -11,7 +11,7 @@ from liberty.scene import checks
 from liberty.scene.adding import Adding
 from liberty.scene.contents import FROM_THE_START
 from liberty.scene.obstacles import geometry
-from liberty.scene.obstacles.behaviour import behaviour_of
+from liberty.scene.obstacles.behaviour import behaviour_of, check_can_turn
 from liberty.scene.plan import Obstacle
 
 Shaking = Mapping[str, Any] | None
@@ -26,6 +26,7 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a straight wall with no thickness, which disks bounce off on both sides.
 
@@ -50,6 +51,9 @@ class AddingObstacles(Adding):
             passes: A condition such as `"vx > 0 and speed > 1"`. A disk goes through if that holds
                 when it touches. It is a formula as in `add_field`, with comparisons, `and`, `or`
                 and `not`.
+            spin: A steady rate at which the wall turns about `pivot`, in radians per unit time,
+                positive anticlockwise. It can be given only in a plane, and not with `passes`.
+            pivot: The point that it turns about, which travels with it. The default is its middle.
 
         Returns:
             The obstacle's id.
@@ -69,6 +73,7 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         shake: Shaking = None, surface_speed: float = 0.0, temperature: float | None = None,
         absorbs: bool = False, mass: float | None = None, force: float | None = None,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds an endless flat surface, such as a floor, with the disks on one side of it.
 
@@ -79,6 +84,9 @@ class AddingObstacles(Adding):
         `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
 
         On a floor that faces up, a positive `surface_speed` slides the surface to the right.
+
+        `spin` turns the plane about `pivot`, which is `point` by default. A free piston can't turn,
+        and nor can a plane in a periodic scene.
 
         Args:
             point: Any point on the surface, as a vector.
@@ -107,13 +115,15 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a rectangular container that keeps the disks inside it.
 
         The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
         `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
 
-        A positive `surface_speed` runs anticlockwise.
+        A positive `surface_speed` runs anticlockwise. `spin` turns the box about `pivot`, which is
+        its centre by default. It can't turn in a periodic scene.
 
         Args:
             lower: The corner with the lowest coordinates, as a vector.
@@ -137,6 +147,7 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a round container that keeps the disks inside it.
 
@@ -145,7 +156,8 @@ class AddingObstacles(Adding):
         The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
         `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
 
-        A positive `surface_speed` turns the ring anticlockwise, as a drum.
+        A positive `surface_speed` turns the ring anticlockwise, as a drum. `spin` turns it about
+        `pivot`, which is its centre by default.
 
         Args:
             center: The centre, as a vector.
@@ -169,6 +181,7 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a part of a circle, which disks bounce off on both sides.
 
@@ -178,7 +191,8 @@ class AddingObstacles(Adding):
         `velocity`, `shake`, `surface_speed`, `temperature`, `absorbs` and `passes` are those of
         `add_wall`.
 
-        A positive `surface_speed` runs anticlockwise.
+        A positive `surface_speed` runs anticlockwise. `spin` turns the arc about `pivot`, which is
+        `center` by default.
 
         Args:
             center: The centre of the circle, as (x, y).
@@ -205,6 +219,7 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False, passes: str | None = None,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a wall from each vertex to the next, all under one id.
 
@@ -213,6 +228,8 @@ class AddingObstacles(Adding):
         The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
         `velocity`, `shake`, `surface_speed`, `temperature`, `absorbs` and `passes` are those of
         `add_wall`.
+
+        `spin` turns the outline about `pivot`, which is the mean of the vertices by default.
 
         Args:
             vertices: The corners in order, with the shape (k, 2).
@@ -236,10 +253,12 @@ class AddingObstacles(Adding):
         rolling_resistance: float | None = None, tangential_restitution: float | None = None,
         velocity: ArrayLike | None = None, shake: Shaking = None, surface_speed: float = 0.0,
         temperature: float | None = None, absorbs: bool = False,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds an ellipse, which point particles bounce off on both sides.
 
-        It can be added only in a plane, and every disk that can move must have radius 0.
+        It can be added only in a plane, and every disk that can move must have radius 0. It
+        can't turn, so a `spin` or a `pivot` is an error.
 
         The keywords `restitution`, `friction`, `rolling_resistance`, `tangential_restitution`,
         `velocity`, `shake`, `surface_speed`, `temperature` and `absorbs` are those of `add_wall`.
@@ -264,11 +283,13 @@ class AddingObstacles(Adding):
     def add_gate(
         self, start: ArrayLike, end: ArrayLike, *,
         velocity: ArrayLike | None = None, shake: Shaking = None,
+        spin: float = 0.0, pivot: ArrayLike | None = None,
     ) -> int:  # fmt: skip
         """Adds a line that stops nothing but records the disks that cross it, as a light gate does.
 
         `Simulation.crossings` lists each time that a centre crosses it. A gate can be added only in
-        a plane. The keywords `velocity` and `shake` are those of `add_wall`.
+        a plane. The keywords `velocity` and `shake` are those of `add_wall`. A gate can't turn, so
+        a `spin` or a `pivot` is an error.
 
         Args:
             start: One end, as (x, y).
@@ -293,7 +314,9 @@ class AddingObstacles(Adding):
         new, initial = len(contents.obstacles), self._time == FROM_THE_START
         with checks.naming(f"{make.__name__} (obstacle {new})"):
             obstacle = make(settings, *shape, **behaviour_of(given, settings), initial=initial)
-            geometry.check_periodic(obstacle, settings, None, obstacle.velocity)
+            if obstacle.spin or obstacle.pivot:
+                check_can_turn(obstacle, settings)
+            geometry.check_periodic(obstacle, settings, None, obstacle.velocity, obstacle.spin != 0)
         with self._call():
             contents.add_obstacle(obstacle, self._time)
             if not initial:

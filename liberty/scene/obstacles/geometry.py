@@ -23,6 +23,7 @@ from liberty.scene.plan import (
     Ring,
     Settings,
     Wall,
+    pivot_of,
 )
 
 MOST_VERTICES = 1_000_000
@@ -161,8 +162,18 @@ def trace(shape: Obstacle) -> Floats:
     return np.empty((0, len(shape.point)))
 
 
+def swept(shape: Obstacle) -> Floats:
+    """The corners of a box round all that an obstacle passes over as it turns."""
+    pivot = pivot_of(shape)
+    if isinstance(shape, Ring):
+        reach = math.dist(shape.center, pivot) + shape.radius
+    else:
+        reach = np.linalg.norm(trace(shape) - pivot, axis=1).max()
+    return np.add.outer((-reach, reach), pivot)
+
+
 def check_periodic(
-    shape: Obstacle, settings: Settings, offset: Point | None, velocity: Point | None
+    shape: Obstacle, settings: Settings, offset: Point | None, velocity: Point | None, turns: bool
 ) -> None:
     """A container must stay in the region, and anything thin where its nearest images serve."""
     for axis, period in enumerate(settings.periodic):
@@ -180,7 +191,9 @@ def check_periodic(
             raise SceneError(
                 f"velocity must have no part along the periodic {name} axis, got {velocity}"
             )
-        along = trace(shape)[:, axis] + (offset[axis] if offset else 0.0)
+        along = (swept(shape) if turns else trace(shape))[:, axis] + (
+            offset[axis] if offset else 0.0
+        )
         sway = abs(shape.shake.amplitude[axis]) if shape.shake else 0.0
         low, high = float(along.min() - sway), float(along.max() + sway)
         margin = 0.0 if isinstance(shape, Box | Ring) else 0.5 * period
@@ -188,5 +201,5 @@ def check_periodic(
             where = "within half a period of" if margin else "inside"
             raise SceneError(
                 f"it must lie {where} the periodic region, from {name} = {0 - margin:g} to "
-                f"{period + margin!r}, but spans {low!r} to {high!r}"
+                f"{period + margin!r}, but spans {low!r} to {high!r}" + " as it turns" * turns
             )

@@ -19,6 +19,7 @@ from liberty.scene.obstacles.loops import (
     sides_of_loop,
     sort_loops,
 )
+from liberty.scene.obstacles.turned import TurnedBox, Turning, rotated, turned
 from liberty.scene.plan import (
     Box,
     Floats,
@@ -31,6 +32,7 @@ from liberty.scene.plan import (
     Point,
     Ring,
     Wall,
+    pivot_of,
 )
 from liberty.scene.shapes import norm
 
@@ -49,7 +51,7 @@ BALL = {2: math.pi, 3: 4 / 3 * math.pi}
 
 # The obstacle, and then the parts of a point and of a unit normal toward the disks.
 Side = tuple[float, ...]
-Placed = dict[int, tuple[Obstacle, Floats]]  # obstacles by id, each with its offset
+Placed = dict[int, tuple[Obstacle, Floats]]  # obstacles by id, as turned, each with its offset
 AtTime = Callable[[float], Floats]
 
 
@@ -95,7 +97,8 @@ class Surroundings:
         self._room: tuple[object, Region | None] = (None, None)
         self._islands: tuple[object, list[Curve]] = (None, [])
         self._offsets: tuple[float, Floats] = (math.nan, np.empty(0))
-        self.moves = bool(moving_obstacles(plan))
+        self.turning = Turning(plan)
+        self.moves = bool(moving_obstacles(plan) or self.turning.ids)
 
     def gravity(self, t: float) -> Point:
         return self._gravities[bisect_right(self._gravities, t, key=itemgetter(0)) - 1][1]
@@ -127,7 +130,10 @@ class Surroundings:
         if self.moves and self._offsets[0] != t:
             self.remember(t, self._offsets_at(t))
         offsets = self._offsets[1] if self.moves else np.zeros(shape)
-        return {number: (item, offsets[number]) for number, item in self.obstacles(t).items()}
+        present = dict(self.obstacles(t))
+        for number in self.turning.ids & present.keys():
+            present[number] = turned(present[number], self.turning.at(number, t)[0])
+        return {number: (item, offsets[number]) for number, item in present.items()}
 
     def key(self, t: float, inset: float = 0.0) -> object:
         """The same for all times at which the obstacles are."""
@@ -279,6 +285,11 @@ def _sides_of(number: int, obstacle: Obstacle, offset: Floats) -> Iterator[Side]
     match obstacle:
         case Plane(point, normal):
             yield (number, *point + offset, *np.divide(normal, math.hypot(*normal)))
+        case TurnedBox(lower, upper, angle):
+            pivot = np.array(pivot_of(obstacle))
+            for corner, sign in ((lower, 1), (upper, -1)):
+                point = pivot + rotated(corner - pivot, angle) + offset
+                yield from ((number, *point, *way) for way in rotated(sign * np.eye(2), angle))
         case Box(lower, upper):
             yield from ((number, *lower + offset, *way) for way in np.eye(len(lower)))
             yield from ((number, *upper + offset, *-way) for way in np.eye(len(lower)))
