@@ -282,14 +282,14 @@ def pile_trial(seed, dimensions=2):
     return Trial(scene, (DURATION + 1) * time, 0 * up, False, 10 * length / time**2, 0.0, words)
 
 
-def energy_gained(sim, trial, times):
+def energy_gained(sim, trial, times, slops):
     """The greatest rise in the trial's frame, less the lift, over the peak kinetic energy."""
     scene, parts = trial.scene, sim.energy(times, parts=True)
     mass = scene.masses[~scene._plan().disks.fixed].sum()
     mass += sum(plane.get("mass", 0) for plane in scene.to_dict()["planes"])
     carried = 0.5 * mass * trial.frame @ trial.frame - sim.momentum(times) @ trial.frame
     energy = sum(parts) + carried + mass * (trial.frame @ scene.gravity) * times
-    slop = np.average(slops_of(scene), weights=scene.masses)
+    slop = np.average(slops, weights=scene.masses)
     lift = mass * trial.acceleration * slop
     # A ticked disk's energy is that of up to a natural tick ahead, when the frame has moved on.
     lift += mass * norm(trial.frame) * np.sqrt(trial.acceleration * slop)
@@ -310,25 +310,37 @@ def worst_stretch(sim, times):
     return stretch[(bonds.kind >= BondKind.ROD) & ~np.isnan(sim.bond_forces(times))].max(initial=0)
 
 
-def audit(trial):
-    """The figures that `BOUNDS` names. A run that stalls or works too hard is audited that far."""
-    scene, sim = trial.scene, Simulation(trial.scene, memory=np.inf, max_bytes=2**31)
-    figures, reached = dict.fromkeys(BOUNDS, 0.0), 0.0
+def follow(sim, duration, looks):
+    """Returns the figures of a run's work, and the times to audit it at.
+
+    A run that stalls or works too hard is audited that far.
+    """
+    figures, reached = {"segments": 0.0, "stalls": 0}, 0.0
     try:
-        for time in np.linspace(0, trial.duration, LOOKS):
+        for time in np.linspace(0, duration, looks):
             sim.advance(time, progress=False)
-            reached, figures["segments"] = time, sim.stats.segments / scene.count
+            reached, figures["segments"] = time, sim.stats.segments / sim.scene.count
             if figures["segments"] > BOUNDS["segments"]:
                 break
     except StallError:
         figures["stalls"] = 1
-    times = np.linspace(0, reached, LOOKS)
+    return figures, np.linspace(0, reached, looks)
+
+
+def momentum_change(sim, times):
+    total = sim.scene.masses @ norm(sim.velocities(times), axis=2).max(axis=0)
+    total += sim.impacts(0, times[-1])["impulse"].max(initial=0)
+    return np.ptp(sim.momentum(times), axis=0).max() / total
+
+
+def audit(trial):
+    """Those of the figures that `BOUNDS` names which apply to the scene."""
+    sim = Simulation(trial.scene, memory=np.inf, max_bytes=2**31)
+    figures, times = follow(sim, trial.duration, LOOKS)
     if trial.frame is not None:
-        figures["energy"] = energy_gained(sim, trial, times)
+        figures["energy"] = energy_gained(sim, trial, times, slops_of(trial.scene))
     if trial.is_isolated:
-        total = scene.masses @ norm(sim.velocities(times), axis=2).max(axis=0)
-        total += sim.impacts(0, reached)["impulse"].max(initial=0)
-        figures["momentum"] = np.ptp(sim.momentum(times), axis=0).max() / total
+        figures["momentum"] = momentum_change(sim, times)
     figures["overlap"] = overlap_in_slops(sim, times)
     figures["stretch"] = worst_stretch(sim, times)
     return figures

@@ -297,6 +297,60 @@ def changeling():
     return scene
 
 
+def shapes():
+    """Elastic bodies of every kind, a disk and a point, among obstacles and across a seam."""
+    scene = Scene(periodic=(8, None))
+    scene.add_plane((0, 0), (0, 1))
+    scene.add_plane((0, 6), (0, -1))
+    scene.add_wall((1, 4.5), (2.5, 5))
+    scene.add_arc((5.5, 4), 1.5, 0.5, 2)
+    scene.add_rectangle((0.75, 1), (1, 0.5), (-2, 1), spin=1.5)
+    scene.add_capsule((2, 0.75), (3, 1.25), (-3, -0.5), radius=0.25)
+    scene.add_capsule((4, 1), (5, 0.5), (1, -3), radius=0, spin=-2)
+    scene.add_body([(6, 1), (7, 1), (7, 2), (6.5, 1.375), (6, 2)], (2, 0), radius=0.0625)
+    scene.add_disks([(1, 3), (4, 3)], [(0, -4), (1, 5)], radius=[0.375, 0])
+    return scene
+
+
+def crates():
+    """Rough boxes fall on a stack and a ramp, and edits disturb them."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.25, friction=0.5)
+    scene.add_box((0, 0), (6, 8))
+    scene.add_wall((3, 0), (6, 1.5))
+    for k in range(3):
+        scene.add_rectangle((1 + k / 16, 0.25 + k / 2), (1, 0.5))
+    scene.add_rectangle((4.5, 1.5), (0.75, 0.5), (0, -2), angle=0.25)
+    for k in range(12):
+        scene.add_rectangle((0.5 + k % 4, 4 + k // 4), (0.5, 0.375), angle=k, radius=k % 2 / 16)
+    scene.at(3).add_capsule((1, 7), (2, 7.25), (1, -3), radius=0.125)
+    scene.at(4).place(3, position=(3, 6), angle=1, spin=4)
+    return scene
+
+
+def mechanism():
+    """Every kind of joint, with limits and motors, beside a paddle."""
+    scene = Scene(gravity=(0, -9.81), restitution=0.5, friction=0.25)
+    scene.add_box((-4, -3), (8, 4))
+    paddle = scene.add_wall((5, -1), (7, -1), spin=2)
+    crank = scene.add_capsule((0, 0), (0.5, 0), radius=0.0625)
+    link = scene.add_capsule((0.5, 0), (2, 0), radius=0.0625)
+    piston = scene.add_rectangle((2, 0), (0.5, 0.25))
+    motor = scene.add_hinge(crank, at=(0, 0), motor_speed=3, max_torque=40)
+    scene.add_hinge(crank, link, at=(0.5, 0))
+    scene.add_hinge(link, piston, at=(2, 0))
+    scene.add_slider(piston, direction=(1, 0))
+    flap = scene.add_rectangle((-2.5, 0), (1, 0.125))
+    scene.add_hinge(flap, at=(-3, 0), limits=(-0.03125, 1))
+    scene.add_weld(scene.add_disk((-2, 0), radius=0.125), flap, breaks_at=400)
+    crate, weight = scene.add_rectangle((4, 1), (0.5, 0.5)), scene.add_disk((6, 1), radius=0.25)
+    scene.add_rope(crate, weight, at=[(4.125, 1.25), (6, 1)], over=[(4, 3), (6, 3)])
+    scene.add_spring(crate, at=[(3.75, 1), (3, 1.5)], stiffness=5)
+    scene.add_disk((6.5, -0.625), radius=0.25)
+    scene.at(2).set_motor(motor, -2)
+    scene.at(3).move_obstacle(paddle, spin=-1)
+    return scene
+
+
 GOLDEN = {
     "gas": Case(lambda: scenes.gas(256), 2000, 0.5),
     "dense_gas": Case(lambda: scenes.gas(100, 0.7, periodic=False), 200, 0.25),
@@ -337,6 +391,9 @@ GOLDEN = {
     "heap": Case(heap, 3, 0.015),
     "weather": Case(weather, 20, 0.625),
     "changeling": Case(changeling, 10, 0.25),
+    "shapes": Case(shapes, 500, 0.5),
+    "crates": Case(crates, 10, 0.125),
+    "mechanism": Case(mechanism, 10, 0.125),
 }
 
 

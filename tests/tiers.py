@@ -4,7 +4,7 @@ import pytest
 
 # Between them, these golden scenes use each method of solving, edits, apparatus and spheres.
 VARIED = ("gas", "past", "materials", "edited", "rolling", "snapping", "sticky", "fields", "space")
-VARIED += ("apparatus", "game", "heap", "changeling")
+VARIED += ("apparatus", "game", "heap", "changeling", "crates", "mechanism")
 
 
 def slow(*values, **more):

@@ -20,6 +20,7 @@ from liberty.core.model.constraints import (
     unthread,
 )
 from liberty.core.model.events import OBSTACLE, unpack
+from liberty.core.model.materials import combined
 from liberty.core.model.paths import (
     field_targets_of,
     is_attracted,
@@ -30,8 +31,11 @@ from liberty.core.model.paths import (
 )
 from liberty.core.model.state import (
     ASLEEP,
+    CENTRES,
     CONTACT,
+    DISTANCE,
     FREE,
+    MAIN,
     PASS_THROUGH,
     SERIES,
     SUPPORTED,
@@ -40,7 +44,6 @@ from liberty.core.model.state import (
 )
 from liberty.core.model.time_scales import natural_tick
 from liberty.core.model.tolerances import size_of_disk, slop_between, slop_for
-from liberty.core.response.pair import combined
 from liberty.core.shapes.obstacles import shape_of
 from liberty.core.world import World, now_of
 
@@ -52,13 +55,11 @@ DEEP = 1.1
 def add_constraint(state: State, kind: int, a: int, b: int, piece: int, image: int) -> Record:
     row = take_unused_row(state)
     constraint = state.constraints[row]
-    constraint.kind, constraint.a, constraint.b, constraint.piece, constraint.bond = (
-        kind,
-        a,
-        b,
-        piece,
-        NONE,
-    )
+    constraint.kind = kind
+    constraint.a = a
+    constraint.b = b
+    constraint.piece = piece
+    constraint.bond = NONE
     constraint.periods, constraint.slop = periods_for(state, a, b, image), slop_between(state, a, b)
     constraint.length = constraint.held = constraint.stretch = constraint.force = (
         constraint.kick
@@ -67,15 +68,25 @@ def add_constraint(state: State, kind: int, a: int, b: int, piece: int, image: i
         constraint.damping
     ) = constraint.breaks_at = 0.0
     constraint.rigid_below = constraint.torque = 0.0
+    constraint.form, constraint.role = CENTRES, MAIN
     constraint.friction_force = constraint.rolling_force = no_spin(constraint.periods)
-    constraint.due, constraint.is_stiff, constraint.is_overloaded, constraint.is_new = (
-        NEVER,
-        False,
-        False,
-        True,
-    )
+    constraint.due = NEVER
+    constraint.is_stiff = False
+    constraint.is_overloaded = False
+    constraint.is_new = True
     thread(state, row)
     return constraint
+
+
+@inline
+def copy_features(constraint: Record, source: Record) -> None:
+    """Moves a contact with lever arms to where another record has it.
+
+    Its form follows from the features, so it only has to differ from CENTRES.
+    """
+    constraint.part_a, constraint.part_b = source.part_a, source.part_b
+    constraint.feature_a, constraint.feature_b = source.feature_a, source.feature_b
+    constraint.form = DISTANCE
 
 
 @inline
@@ -83,17 +94,27 @@ def add_contact(world: World, contact: Record) -> None:
     state, obstacles, (kind, a, second, image) = world.state, world.obstacles, unpack(contact.key)
     b, piece = (NONE, second) if kind == OBSTACLE else (second, NONE)
     constraint = add_constraint(state, CONTACT, a, b, piece, image)
-    constraint.held, constraint.length = (
-        min(contact.gap, 0.0),
-        contact.gap * (contact.gap < -DEEP * constraint.slop),
-    )
-    constraint.friction, constraint.rolling_resistance = (
-        contact.friction,
-        contact.rolling_resistance,
-    )
-    if piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
-        # A point has no depth to sink into, so ticks hold it slightly off the surface.
+    constraint.held = min(contact.gap, 0.0)
+    constraint.length = contact.gap * (contact.gap < -DEEP * constraint.slop)
+    constraint.friction = contact.friction
+    constraint.rolling_resistance = contact.rolling_resistance
+    # A point or a needle has no depth to sink into, so ticks hold it slightly off a thin surface.
+    if contact.has_levers:
+        copy_features(constraint, contact)
+        if not (is_ticked(state, a) or (b != NONE and is_ticked(state, b))):
+            note_depth(state, constraint)
+        constraint.length += constraint.slop * contact.is_thin
+    elif piece >= 0 and shape_of(obstacles, obstacles.pieces[piece]).traits.is_thin:
         constraint.length += constraint.slop * (state.motions[a].radius == 0.0)
+
+
+@inline
+def note_depth(state: State, constraint: Record) -> None:
+    """Has the sides of a contact with lever arms remember how deep it is held."""
+    depth = min(-constraint.held, constraint.slop)
+    for disk in (constraint.a, constraint.b):
+        if is_movable(state, disk):
+            state.contact_states[disk].sunk = max(state.contact_states[disk].sunk, depth)
 
 
 @inline
@@ -109,9 +130,12 @@ def roughness_of(world: World, constraint: Record, piece: int) -> tuple[float, f
 
 
 @inline
-def constraint_of(state: State, key: int) -> int:
-    """Returns the constraint between the two sides of an impact, or NONE."""
-    kind, first, second, image = unpack(key)
+def constraint_of(state: State, contact: Record) -> int:
+    """Returns the constraint at a contact point of an impact, or NONE."""
+    if contact.has_levers:
+        row = int(contact.constraint)
+        return row if row != NONE and state.constraints[row].stamp == contact.stamp else NONE
+    kind, first, second, image = unpack(contact.key)
     if kind == OBSTACLE:
         return piece_constraint(state, first, second)
     return pair_constraint(state, first, second, image)
@@ -165,6 +189,7 @@ def begin_ticks(state: State, disk: int) -> None:
     own.slop, own.natural_tick = slop_for(state, size), natural_tick(state, disk, size, speed)
     own.tick, own.calm_tick = min(own.natural_tick, state.settings.max_tick), 0.0
     own.split_velocity = own.pull = own.acceleration = own.table_force = zero(own.split_velocity)
+    own.split_spin = no_spin(own.pull)
     own.leader, own.rows, own.guards, own.calm = disk, 0, 0, 0
     own.still, own.vibration, own.in_pile, own.is_direct = 0.0, 0.0, False, True
 
@@ -205,7 +230,7 @@ def exact_mode(state: State, disk: int) -> int:
         return SERIES if len(field_targets_of(state, disk)) else FREE
     while row >= 0 and state.constraints[row].kind != CONTACT:
         row = next_constraint(state.constraints[row], disk)
-    return SUPPORTED if row >= 0 else SERIES
+    return SUPPORTED if row >= 0 or state.contact_states[disk].anchored else SERIES
 
 
 @outline
@@ -240,18 +265,20 @@ def entries_to_break(state: State, constraint: Record) -> int:
 
 @outline
 def break_bond(world: World, row: int) -> None:
-    """Breaks a bond.
+    """Breaks a bond, or the whole joint that it is part of.
 
     It also ends its disks' pass-through constraints, so that the parts can push apart.
     """
     state, constraint = world.state, world.state.constraints[row]
-    ends = (constraint.a, constraint.b)
+    ends, bond = (constraint.a, constraint.b), constraint.bond
+    if constraint.a == NONE:  # it has gone with another constraint of its joint
+        return
     change_load(world, BREAK, constraint.bond, float(constraint.a), float(constraint.b))
     end_constraint(world, row)
     for disk in ends:
-        row = first_constraint(state, disk)
+        row = first_constraint(state, disk) if disk != NONE else NONE
         while row >= 0:
-            following = next_constraint(state.constraints[row], disk)
-            if state.constraints[row].kind == PASS_THROUGH:
+            following, other = next_constraint(state.constraints[row], disk), state.constraints[row]
+            if other.kind == PASS_THROUGH or other.bond == bond != NONE:
                 end_constraint(world, row)
             row = following

@@ -44,11 +44,12 @@ from liberty.core.world import (
 @kernel
 def run(world: World) -> int:
     """Handles events up to the loop's limit, and returns the outcome that stopped it."""
-    if len(world.state.curves) | len(world.state.contact_states):
+    if len(world.state.curves) | len(world.state.contact_states) | len(world.state.hulls):
         return _run(world)
     # In this second copy of the loop, the compiler drops the branches for curves and solvers.
     assume(len(world.state.curves) == 0)
     assume(not is_lasting(world))
+    assume(len(world.state.hulls) == 0)
     return _run(world)
 
 

@@ -1,6 +1,8 @@
 """All that the event loop works on."""
 
+from liberty.core.constraints.constraint_rows import ConstraintRow
 from liberty.core.constraints.islands import Island
+from liberty.core.hulls.geometry import Geometry
 from liberty.core.language import (
     TIME,
     Plugin,
@@ -135,6 +137,11 @@ class Apparatus(Plugin):
         raise NotImplementedError
 
     @virtual
+    def passes(self, world: "World", disk: int, row: int, time: Time) -> bool:
+        """Whether a disk that touches or overlaps the piece at that time goes through it."""
+        raise NotImplementedError
+
+    @virtual
     def gives_way(self, world: "World", disk: int, row: int, slow: float) -> bool:
         """Whether the piece lets a resting disk through. Speeds below `slow` count as 0."""
         raise NotImplementedError
@@ -155,6 +162,79 @@ class Apparatus(Plugin):
         raise NotImplementedError
 
 
+class Rigid(Plugin):
+    """The interface of `rigid`, which is compiled only for a scene with lever arms.
+
+    A `key` is that of an impact in which a rigid body or a turning piece takes part.
+    """
+
+    spaces = (2,)
+    geometry: Geometry
+
+    @virtual
+    def next_event(self, world: "World", key: int, stay: float, event: Event) -> Event:
+        """Returns `event`, or an earlier one for the key's two sides within `stay` from now."""
+        raise NotImplementedError
+
+    @virtual
+    def gap(self, world: "World", key: int, time: Time) -> float:
+        """Returns the least gap between the two sides, if that is about 0 or below."""
+        raise NotImplementedError
+
+    @virtual
+    def pick(self, world: "World", contact: ContactPoint) -> None:
+        """Finds where the impact that was predicted happens. Only the contact's key is known."""
+        raise NotImplementedError
+
+    @virtual
+    def spread(self, world: "World", start: int) -> bool:
+        """Replaces the keys among the impact's contacts from `start` on by their contact points.
+
+        Returns False if there is no room.
+        """
+        raise NotImplementedError
+
+    @virtual
+    def describe(self, world: "World", contact: ContactPoint) -> None:
+        """Gives a contact point its normal, gap and lever arms, once its sides are enrolled."""
+        raise NotImplementedError
+
+    @virtual
+    def pressing(self, world: "World", contact: ContactPoint) -> float:
+        """Returns the acceleration with which a contact point closes, or 0 if that is rounding."""
+        raise NotImplementedError
+
+    @virtual
+    def measure(self, world: "World", row: int, out: ConstraintRow) -> float:
+        """Gives `out` a bond's normal and lever arms, and returns the value that it measures."""
+        raise NotImplementedError
+
+    @virtual
+    def time_in_slop(self, world: "World", disk: int) -> float:
+        """Returns how soon one of a ticked disk's bonds with lever arms could give way too far."""
+        raise NotImplementedError
+
+    @virtual
+    def locate(self, world: "World", row: int) -> tuple[Vector, Vector]:
+        """Returns a lasting contact's point, from a's centre, and its normal."""
+        raise NotImplementedError
+
+    @virtual
+    def resolve_pair(self, world: "World", contact: ContactPoint, restitution: float) -> None:
+        """Does what `response.pair.resolve_pair` does, for a contact with lever arms."""
+        raise NotImplementedError
+
+    @virtual
+    def has_room(self, world: "World") -> bool:
+        """Readies `rub` for the impact island, and returns whether there is room."""
+        raise NotImplementedError
+
+    @virtual
+    def rub(self, world: "World") -> None:
+        """Adds friction to an impact island that has been resolved without it."""
+        raise NotImplementedError
+
+
 class World(Struct):
     state: State
     loop: Record = one(LOOP_STATE)
@@ -171,6 +251,7 @@ class World(Struct):
     series_roots: RootFinder  # None unless it has that table, or something is shaken
     watch: Watch  # the loop stops soon after an impact that this selects
     apparatus: Apparatus  # None unless a piece that stops disks has a device
+    rigid: Rigid  # None unless the state has a table of hulls
     tally: Table = rows("f8")  # empty, or the impulse on each piece and then the virial
 
 

@@ -54,6 +54,7 @@ SUPPLIERS = {
     outcomes.SHORT_OF_ISLAND: solvers.grow_ticked_island,
     outcomes.SHORT_OF_TERMS: solvers.grow_series_island,
     outcomes.SHORT_OF_RODS: solvers.grow_rods,
+    outcomes.SHORT_OF_LEVERS: solvers.grow_levers,
 }
 
 
@@ -92,11 +93,14 @@ class Engine:
             else None,
             watch=None,
             apparatus=None,
+            rigid=None,
             tally=np.zeros(0),
         )
         if ((checkpoint["pieces"]["device"] != NONE) & ~checkpoint["pieces"]["is_gate"]).any():
             self.world.apparatus = Devices(dimensions, values=np.zeros(len(state.conditions)))
             self.world.loop.has_apparatus = True
+        if len(checkpoint["hulls"]):
+            solvers.add_rigid(self.world)
         if len(checkpoint["series"]):
             solvers.add_series_solver(self.world)
         if np.isin(checkpoint["status"]["mode"], (TICKED, ASLEEP)).any():

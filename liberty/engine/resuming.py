@@ -3,11 +3,13 @@
 import numpy as np
 
 from liberty.core.language import NONE, Table, table
+from liberty.core.language.tables import joined
 from liberty.core.maths.clock import Time
 from liberty.core.model.state import (
     ABSENT,
     CONTACT,
     HELD,
+    MAIN,
     PASS_THROUGH,
     SERIES,
     SOLVER_TABLES,
@@ -15,6 +17,7 @@ from liberty.core.model.state import (
 )
 from liberty.core.model.tolerances import LENIENCE
 from liberty.engine.drafting import constraining
+from liberty.engine.drafting.anchors import other_rows
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.stored import sticky_rods
@@ -40,16 +43,15 @@ def resumed(tables: Tables, plan: Plan, now: Time, breaks: Table, meetings: Tabl
 
     constraints = tables["constraints"][tables["constraints"]["a"] != NONE]
     constraints = _unbroken(tables, constraints[constraints["kind"] <= PASS_THROUGH], breaks)
-    constraining.add_constraints(draft, _between_present(draft, constraints))
+    constraints = _between_present(draft, constraints[constraints["role"] == MAIN])
+    constraining.add_constraints(draft, joined(constraints, other_rows(plan, tables, constraints)))
     contacts = _touching(draft)
     is_sticky = _are_sticky(tables, contacts["a"], contacts["b"]) & (contacts["b"] != NONE)
     # Sticky disks that came together with no impulse left no entry in format 1.
     unlogged = np.column_stack([np.full(len(contacts), NONE), contacts["a"], contacts["b"]])
     meetings = np.vstack([unlogged[is_sticky], meetings])
     rods = _between_present(draft, sticky_rods(tables, *_stuck(tables, breaks, meetings).T))
-    added = table(rods.dtype, len(rods) + len(contacts[~is_sticky]))
-    added[: len(rods)], added[len(rods) :] = rods, contacts[~is_sticky]
-    constraining.add_constraints(draft, _tied(draft, added))
+    constraining.add_constraints(draft, _tied(draft, joined(rods, contacts[~is_sticky])))
     ends = constraining.movable_ends(draft, draft.tables["constraints"])
     draft.tick_now(ends[draft.modes[ends] != SERIES])
     return draft
@@ -59,7 +61,7 @@ def _between_present(draft: Draft, constraints: Table) -> Table:
     is_present = np.append(draft.modes != ABSENT, False)
     return constraints[
         is_present.take(constraints["a"], mode="clip")
-        & is_present.take(constraints["b"], mode="clip")
+        & (is_present.take(constraints["b"], mode="clip") | (constraints["b"] == NONE))
     ]
 
 
@@ -106,6 +108,10 @@ def _touching(draft: Draft) -> Table:
         _pairs(found["a"], found["b"]), _pairs(constraints["a"], constraints["b"])
     )
     found = found[~(is_free[found["a"]] | is_free[found["b"]] | is_constrained)]
+    if len(tables["hulls"]):  # contacts with lever arms are found again by their impacts
+        is_turned = np.append(tables["devices"]["spin"] != 0, False)[tables["pieces"]["device"]]
+        has_levers = draft.are_bodies(found["a"]) | np.append(is_turned, False)[found["piece"]]
+        found = found[~(has_levers | (draft.are_bodies(found["b"]) & (found["b"] != NONE)))]
     a, b, piece = found["a"], found["b"], found["piece"]
     gaps = -found["depth"] * (radii[a] + np.append(radii, 0.0)[b])
     return table(

@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from liberty.core.constraints.constraint_rows import new_system
+from liberty.core.constraints.constraint_rows import LeverSweeps, new_system
 from liberty.core.constraints.islands import new_island
 from liberty.core.impact.rods import BodyRods
 from liberty.core.language import NONE, table
 from liberty.core.lasting.handover import ContactSolver
-from liberty.core.lasting.ticks.island import new_ticked_island
+from liberty.core.lasting.ticks.island import TickedIsland, new_ticked_island
 from liberty.core.model.state import Tables
+from liberty.core.rigid.handover import RigidBodies
+from liberty.core.rigid.sweeps import RowSweeps
+from liberty.core.rigid.ticks import LeversOnTicks
 from liberty.core.roots.series import SeriesRoots
 from liberty.core.series.handover import TaylorSolver
-from liberty.core.series.island import GROWING_TABLES, new_series_island
+from liberty.core.series.island import GROWING_TABLES, SeriesIsland, new_series_island
 from liberty.core.world import CLEAR, World
+from liberty.engine.levers import new_rigid, new_series_levers
 
 FIRST_ROWS = 16
 
@@ -32,19 +36,32 @@ def make_room_for_islands(world: World) -> None:
         world.solver.clear = table(CLEAR, disks, disks=NONE)
 
 
+def add_rigid(world: World) -> None:
+    world.rigid = new_rigid(world.state, _new_rods(2, FIRST_ROWS, 0, RowSweeps(2)))
+
+
+def _new_series_island(world: World, sizes: dict[str, int]) -> SeriesIsland:
+    island = new_series_island(world.state, sizes)
+    if world.rigid:
+        island.levers = new_series_levers(island)
+    return island
+
+
+def _new_ticked_island(world: World, size: int, entries: int) -> TickedIsland:
+    levers = (LeversOnTicks(2), RowSweeps(2)) if world.rigid else (None, None)
+    return new_ticked_island(world.dimensions, size, entries, *levers)
+
+
 def add_series_solver(world: World) -> None:
-    rods = _new_rods(world.dimensions, FIRST_ROWS, 0)
-    island = new_series_island(world.state, {})
-    world.series, world.impact_island.rods = (
-        TaylorSolver(world.dimensions, island=island, rods=rods),
-        rods,
-    )
+    rods, island = _new_rods(world.dimensions, FIRST_ROWS, 0, None), _new_series_island(world, {})
+    world.series = TaylorSolver(world.dimensions, island=island, rods=rods)
+    world.impact_island.rods = rods
     world.series_roots = world.series_roots or SeriesRoots(world.dimensions)
     make_room_for_islands(world)
 
 
 def add_contact_solver(world: World) -> None:
-    island = new_ticked_island(world.dimensions, FIRST_ROWS, 0)
+    island = _new_ticked_island(world, FIRST_ROWS, 0)
     world.solver = ContactSolver(world.dimensions, island=island, clear=table(CLEAR, 0))
     world.loop.has_solver = True
     make_room_for_islands(world)
@@ -58,25 +75,34 @@ def grow_series_island(world: World) -> None:
     assert isinstance(world.series, TaylorSolver)
     island = world.series.island
     sizes = {n: _enough(len(getattr(island, n)), int(island.head[n])) for n in GROWING_TABLES}
-    world.series.island = new_series_island(world.state, sizes)
+    world.series.island = _new_series_island(world, sizes)
 
 
 def grow_ticked_island(world: World) -> None:
     assert isinstance(world.solver, ContactSolver)
-    system, found = world.solver.island.system, world.island.head
-    size = _enough(len(system.rows), max(found.disks, found.constraints))
+    system = world.solver.island.system
+    size = _enough(len(system.rows), system.head.rows)
     entries = _enough(len(system.matrix), system.head.entries)
-    world.solver.island = new_ticked_island(world.dimensions, size, entries)
+    world.solver.island = _new_ticked_island(world, size, entries)
 
 
-def _new_rods(dimensions: int, size: int, entries: int) -> BodyRods:
-    system = new_system(dimensions, size, entries)
+def _new_rods(dimensions: int, size: int, entries: int, sweeps: LeverSweeps | None) -> BodyRods:
+    system = new_system(dimensions, size, entries, sweeps)
     return BodyRods(dimensions, system=system, sources=np.zeros(size, np.int64))
+
+
+def _grown(rods: BodyRods) -> BodyRods:
+    system = rods.system
+    size = len(system.rows) * (1 if system.head.entries else 2)
+    entries = _enough(len(system.matrix), system.head.entries)
+    return _new_rods(rods.dimensions, size, entries, system.levers)
 
 
 def grow_rods(world: World) -> None:
     assert isinstance(world.series, TaylorSolver)
-    system = world.series.rods.system
-    size = len(system.rows) * (1 if system.head.entries else 2)
-    entries = _enough(len(system.matrix), system.head.entries)
-    world.series.rods = world.impact_island.rods = _new_rods(world.dimensions, size, entries)
+    world.series.rods = world.impact_island.rods = _grown(world.series.rods)
+
+
+def grow_levers(world: World) -> None:
+    assert isinstance(world.rigid, RigidBodies)
+    world.rigid.rods = _grown(world.rigid.rods)

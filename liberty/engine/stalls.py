@@ -17,6 +17,8 @@ _REASONS = {
     outcomes.JAMMED: "the contacts lock each other, so the impact never ends; leave more room",
     outcomes.RATTLING: "impacts follow each other with no room between, as when a piston crushes",
     outcomes.CRUSHED: "the contacts cannot all be kept apart, as when a piston crushes",
+    outcomes.TORN: "a joint is being torn apart, as when a motor with no limit is blocked",
+    outcomes.AT_PULLEY: "its rope has pulled one of its ends into a pulley; give that end a stop",
     outcomes.OVERFLOWED: "a speed or a position has grown beyond the range of floating point",
     outcomes.SHRINKING: "its motion grows ever faster and smaller, as in a decaying orbit",
 }

@@ -9,6 +9,7 @@ from liberty.core.maths.clock import ZERO
 from liberty.core.model.state import Tables
 from liberty.core.shapes.obstacles import Obstacles
 from liberty.engine.drafting import constraining, edits, placement
+from liberty.engine.drafting.anchors import refuse_open_joints
 from liberty.engine.drafting.draft import Draft, empty_tables
 from liberty.engine.drafting.modes import assign_modes, set_fields
 from liberty.engine.drafting.pieces import add_pieces
@@ -73,6 +74,8 @@ def _apply_due_edits(draft: Draft) -> None:
     draft.is_recast |= not draft.is_loggable
     assign_modes(draft)
     draft.finish()
+    if draft.posed:
+        refuse_open_joints(draft)
     if draft.placed:
         placement.refuse_shared_centres(draft)
         placement.refuse_heaps(draft)

@@ -26,6 +26,7 @@ from liberty.engine.drafting.disks import (
 )
 from liberty.engine.drafting.draft import Draft, derive_settings, empty_tables
 from liberty.engine.drafting.fields import field_tables
+from liberty.engine.drafting.hulls import describe_hulls
 from liberty.engine.working import Working, blank, present_disks
 from liberty.scene.plan import Edit, Ids, Plan, traits_set
 
@@ -46,7 +47,9 @@ class Blueprint:
         """Returns the settings, bodies and obstacles after the edits at `start`, with no motion."""
         due, dimensions = self._apply_up_to(start), self.plan.dimensions
         tables = self._working.snapshot([])
-        tables |= {name: blank(name, dimensions) for name in ("clock", "turns", *SOLVER_TABLES)}
+        tables |= {
+            name: blank(name, dimensions) for name in ("clock", "turns", "anchors", *SOLVER_TABLES)
+        }
         tables["clock"]["now"], tables["clock"]["edits"] = start, due
         tables |= {name: copied(tables[name]) for name in ("settings", "devices", "motions")}
         return tables
@@ -54,6 +57,8 @@ class Blueprint:
     def complete(self, tables: Tables) -> None:
         """Derives the rest of the last checkpoint, once all that the file holds is filled in."""
         tables |= field_tables(self.plan, self._fields, tables)
+        if len(tables["anchors"]) and not len(tables["hulls"]):  # as `use_levers` does
+            tables["hulls"] = blank("hulls", 2, 1)
         derive_settings(tables, present_disks(tables))
         if is_lasting(tables):
             thread_all(tables)
@@ -71,8 +76,11 @@ class Blueprint:
     def _apply_up_to(self, time: Time) -> int:
         due = bisect_right(self.plan.changes, time, key=lambda edit: (edit.time, 0.0))
         edits, self._done = self.plan.changes[self._done : due], max(due, self._done)
-        if added := [edit.values["ids"] for edit in edits if edit.do == "add_disks"]:
-            self._add_disks(np.concatenate(added))
+        added = [edit.values["ids"] for edit in edits if edit.do == "add_disks"]
+        if added and len(self.plan.disks.bodies) == 0:  # bodies share parts only within one edit
+            added = [np.concatenate(added)]
+        for ids in added:
+            self._add_disks(ids)
         for edit in edits:
             self._apply(edit)
         return due
@@ -93,10 +101,12 @@ class Blueprint:
         elif edit.do == "remove_obstacle":
             draft = self._draft_at(edit)
             pieces.drop_pieces(draft, pieces.pieces_of(draft, id))
-        elif edit.do == "move_obstacle" and id not in self._moved:
+        elif edit.do == "move_obstacle" and (id not in self._moved or "spin" in edit.values):
             self._moved.add(id)
             draft = self._draft_at(edit)
             devices.make_movable(draft, pieces.pieces_of(draft, id))
+            if "spin" in edit.values:
+                devices.set_spin(draft, pieces.pieces_of(draft, id), edit.values["spin"])
 
     def _draft_at(self, edit: Edit) -> Draft:
         return Draft(self._working, self.plan, (edit.time, 0.0))
@@ -107,6 +117,7 @@ class Blueprint:
             describe_bodies(draft.change("bodies", rows), self.plan.disks, ids)
             describe_sizes(draft.change("motions", rows), self.plan.disks, ids)
             describe_groups(draft, ids)
+            describe_hulls(draft, ids)
 
 
 def as_of(tables: Tables, plan: Plan, time: Time) -> Tables:

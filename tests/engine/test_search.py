@@ -2,11 +2,13 @@
 
 import itertools
 
+import jointed
 import numpy as np
 import pytest
 from campaign import trial_of
 from engine_checks import deepest_overlap, scatter
 from random_scenes import bonded_scene, field_scene, lively_scene, settling_scene
+from rigid_crowds import mixed_gas
 from runs import python
 from tiers import first, only, slow
 
@@ -73,6 +75,17 @@ def test_mixed_scenes_give_the_bits_of_all_pairs_and_never_overlap(seed, monkeyp
 @pytest.mark.parametrize("seed", first(2, range(12)))
 def test_piles_give_the_bits_of_all_pairs(seed, monkeypatch):
     assert_search_changes_nothing(settling_scene(seed), 2, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", first(3, range(2000, 2030)))
+def test_bodies_and_joints_give_the_bits_of_all_pairs(seed, monkeypatch):
+    trial = jointed.trial_of(seed)
+    if Simulation(trial.scene).next_impact(0, until=trial.duration / 2) is not None:
+        assert_search_changes_nothing(trial.scene, trial.duration / 2, monkeypatch)
+
+
+def test_a_gas_of_bodies_gives_the_bits_of_all_pairs(monkeypatch):
+    assert assert_search_changes_nothing(mixed_gas(100), 20, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", first(4, range(20)))

@@ -1,28 +1,17 @@
 """A small island that slides or rolls is exact, and `modes` says what is."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
+from cases import assert_exact, cases_in
 from small_scenes import G, floored
 
 from liberty import Scene, Simulation, scenes
 
-# Each answer is a closed form, or an integral of that scene's own equations.
-CASES = json.loads((Path(__file__).parents[1] / "data" / "contact.json").read_text())
 
-
-@pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@cases_in("contact")
 def test_a_reference_case(case):
-    scene = Scene(**case["settings"])
-    for method, arguments in case["calls"]:
-        getattr(scene, method)(**arguments)
-    sim = Simulation(scene)
-    for query in {"positions", "velocities", "angles", "spins"} & case.keys():
-        error = np.abs(getattr(sim, query)(case["time"]) - case[query]).max()
-        assert error <= case["tolerance"], query
-    assert "ticked" not in sim.modes(np.linspace(0, case["time"], 200))
+    """Each answer is a closed form, or an integral of that scene's own equations."""
+    assert_exact(case)
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

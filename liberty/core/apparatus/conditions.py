@@ -4,6 +4,7 @@ No state records that a disk is passing. A disk that is deeper than any lasting 
 be on its way through. For any other disk that touches the piece, the condition decides.
 """
 
+from liberty.core.impact.gather import gap_to_piece
 from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length, squeezed
@@ -58,7 +59,7 @@ def goes_through(world: World, values: Table, disk: int, row: int, time: Time) -
     if device.operations == 0 or piece_constraint(state, disk, row) != NONE:
         return False
     path = path_at(state, disk, time)
-    gap = separation_of(state, world.obstacles, disk, path.position, piece, time).gap
+    gap = gap_to_piece(world, disk, path.position, row, time)
     if gap < -CRUSHING * slop_between(state, disk, NONE):
         return True
     return _holds(state, condition_of(state, device), values, disk, path, time)

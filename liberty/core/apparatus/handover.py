@@ -12,6 +12,7 @@ from liberty.core.impact.gather import pieces_around, touches_piece
 from liberty.core.language import NONE, Record, Table, Vector, inline, rows
 from liberty.core.log.entries import ABSORPTION, VELOCITY
 from liberty.core.log.writer import has_room, write_numbers
+from liberty.core.maths.clock import Time
 from liberty.core.model.devices import is_piston, offset_at, thermal_speed
 from liberty.core.model.events import Event, unpack
 from liberty.core.model.outcomes import GOING, ORDINARY, SHORT_OF_LOG
@@ -49,6 +50,9 @@ class Devices(Apparatus):
     def reflects(self, world: World, disk: int, row: int) -> bool:
         absorbs = world.state.devices[world.obstacles.pieces[row].device].absorbs
         return not (absorbs or goes_through(world, self.values, disk, row, now_of(world)))
+
+    def passes(self, world: World, disk: int, row: int, time: Time) -> bool:
+        return goes_through(world, self.values, disk, row, time)
 
     def gives_way(self, world: World, disk: int, row: int, slow: float) -> bool:
         return gives_way(world, self.values, disk, row, slow)

@@ -8,10 +8,12 @@ from liberty.core.language import Record, Vector, inline, outline
 from liberty.core.language.vectors import with_component, zero
 from liberty.core.log.entries import HEAT
 from liberty.core.log.writer import write_numbers
-from liberty.core.maths.axial import turned
+from liberty.core.maths.axial import no_spin, product, turned
 from liberty.core.maths.elementary import log, sin_cos
 from liberty.core.maths.geometry import dot
+from liberty.core.model.hulls import is_body
 from liberty.core.response.impact_island import ImpactIsland, members_of
+from liberty.core.response.pair import add_change, closing_speed
 from liberty.core.world import World, now_of
 
 # Words have 32 bits and the factors 31, so that no product overflows, compiled or not.
@@ -68,18 +70,21 @@ def _drawn(hashed: Hash, outward: Vector) -> Vector:
 
 @inline
 def _push_body(island: ImpactIsland, contact: Record, speed: float, drawn: float) -> float:
-    """Heats a disk that rods hold, and returns the impulse.
+    """Heats a rigid body, or a disk that rods hold, and returns the impulse.
 
     Only the speed along the normal is drawn, for the effective mass that the wall feels. That
     preserves Boltzmann's distribution. `drawn` is the speed for a mass of 1.
     """
     disk = island.members[contact.a]
     disk.change = -disk.inverse_mass * contact.normal
-    island.rods.constrain(island)
+    add_change(members_of(island), contact, 1.0)
+    if island.head.has_rods:
+        island.rods.constrain(island)
     inverse_mass = -dot(disk.change, contact.normal)
+    inverse_mass += product(disk.change_spin, contact.lever_a) if contact.has_levers else 0.0
     impulse = (np.sqrt(inverse_mass) * drawn - speed) / inverse_mass if inverse_mass > 0.0 else 0.0
     for member in members_of(island):
-        member.change = impulse * member.change
+        member.change, member.change_spin = impulse * member.change, impulse * member.change_spin
     return impulse
 
 
@@ -89,11 +94,15 @@ def heat(world: World, contact: Record, device: Record) -> None:
     island, members, outward = world.impact_island, members_of(world.impact_island), -contact.normal
     disk, wall = members[contact.a], members[contact.b]
     surface = wall.velocity - turned(wall.spin, contact.normal)
+    if contact.has_levers:
+        surface = wall.velocity + product(wall.spin, contact.lever_b) * contact.normal
+        surface -= contact.arm_b * turned(wall.spin, contact.normal)
     drawn = _drawn(_hash_of(world, disk.disk, device.obstacle), outward)
     for member in members:
-        member.change = zero(surface)
-    if island.head.has_rods:
+        member.change, member.change_spin = zero(surface), no_spin(surface)
+    if island.head.has_rods or is_body(world.state, disk.disk):
         speed, scale = dot(disk.velocity - surface, outward), np.sqrt(device.temperature)
+        speed = -closing_speed(members, contact) if contact.has_levers else speed
         contact.impulse += _push_body(island, contact, speed, scale * dot(drawn, outward))
     else:
         scale = np.sqrt(device.temperature * disk.inverse_mass)
@@ -105,4 +114,8 @@ def heat(world: World, contact: Record, device: Record) -> None:
             mean = member.velocity + 0.5 * member.change - surface
             gain += dot(member.change, mean) / member.inverse_mass
             member.velocity += member.change
+        if island.head.has_levers and member.inverse_inertia > 0.0:
+            mean_spin = member.spin + 0.5 * member.change_spin
+            gain += product(member.change_spin, mean_spin) / member.inverse_inertia
+            member.spin += member.change_spin
     write_numbers(world.log, HEAT, device.obstacle, gain, 0.0)

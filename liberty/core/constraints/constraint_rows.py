@@ -1,13 +1,23 @@
 """A system of constraint rows: conditions on velocities, whose impulses have bounds."""
 
+from typing import Annotated
+
 import numpy as np
 
-from liberty.core.constraints.bodies import EQUATION, SOLVER_BODY
+from liberty.core.constraints.bodies import (
+    EQUATION,
+    LEVER_FIELDS,
+    SOLVER_BODY,
+    copy_levers,
+    opening_between,
+    weight_between,
+)
 from liberty.core.constraints.friction import ARM_FIELDS, Arms, slip_response
 from liberty.core.constraints.packs import PACK
 from liberty.core.language import (
     AXIAL,
     VECTOR,
+    Plugin,
     Record,
     Struct,
     Table,
@@ -17,9 +27,9 @@ from liberty.core.language import (
     record,
     rows,
     table,
+    virtual,
 )
 from liberty.core.maths.axial import Axial
-from liberty.core.maths.geometry import dot
 
 # A contact or a bond as the solver sees it. Its impulse pushes the two bodies apart along the
 # normal. While the impulse is between its bounds, the opening speed plus `compliance` times the
@@ -28,16 +38,21 @@ CONSTRAINT_ROW = record(
     a="u4",
     b="u4",
     normal=VECTOR,
-    weight="f8",  # the sum of the two inverse masses
+    **LEVER_FIELDS,
+    weight="f8",  # the opening speed from a unit impulse
     mass="f8",  # 1 / (weight + compliance)
     aim="f8",
     impulse="f8",
     compliance="f8",
     least="f8",
     most="f8",
+    moved="f8",  # this and `carried` are as in `FRICTION`, for sweeps with lever arms
+    carried="f8",
     is_held="?",  # whether the direct solver treats it as an equation
     equation="i8",  # the index of that equation
 )
+
+ConstraintRow = Annotated[Record, CONSTRAINT_ROW]
 
 # A contact's friction, or its resistance to rolling.
 FRICTION = record(
@@ -78,8 +93,21 @@ SYSTEM_HEAD = record(
     entries="i8",  # how many the matrix has, or would need
     penalty="f8",
     is_symmetric="?",  # whether sweeps go both ways; one-way sweeps let errors grow round a hub
+    has_levers="?",  # whether any row has
     work="i8",
 )
+
+
+class LeverSweeps(Plugin):
+    """The interface of the sweeps for rows with lever arms, which only such scenes compile."""
+
+    @virtual
+    def sweep(self, system: "System", share: float) -> tuple[float, float]:
+        """Sweeps the rows and their sliding friction once.
+
+        Returns the weighted sum of the squared changes, and the largest change as a speed.
+        """
+        raise NotImplementedError
 
 
 class System(Struct):
@@ -96,10 +124,11 @@ class System(Struct):
     lines: Table = rows(LINE)
     unknowns: Table = rows("f8")
     matrix: Table = rows("f8")
+    levers: LeverSweeps  # None unless the run has lever arms
     rows: Table = rows(CONSTRAINT_ROW)
 
 
-def new_system(dimensions: int, size: int, entries: int) -> System:
+def new_system(dimensions: int, size: int, entries: int, levers: LeverSweeps | None) -> System:
     """Makes room for `size` rows, twice as many bodies, and a matrix of `entries` entries."""
     bodies = 2 * size + 1
     sizes = dict.fromkeys(("bodies", "trails", "waits", "moves", "slots", "frictions"), bodies)
@@ -108,8 +137,9 @@ def new_system(dimensions: int, size: int, entries: int) -> System:
     tables = {
         name: table(member.stored(dimensions), sizes.get(name, size))
         for name, member in System.declared.items()
+        if name != "levers"
     }
-    return System(dimensions, **tables | {"matrix": np.zeros(entries)})
+    return System(dimensions, levers=levers, **tables | {"matrix": np.zeros(entries)})
 
 
 @inline
@@ -134,7 +164,7 @@ def tables_of(system: System) -> Table:
 
 @inline
 def opening_speed(bodies: Table, row: Record) -> float:
-    return dot(bodies[row.b].velocity - bodies[row.a].velocity, row.normal)
+    return opening_between(bodies[row.a], bodies[row.b], row)
 
 
 @inline
@@ -142,15 +172,25 @@ def add_constraint_row(system: System, a: int, b: int, normal: Vector) -> Record
     """Adds a row between two bodies. The caller completes it with `set_law`."""
     row = system.rows[system.head.rows]
     system.head.rows += 1
-    row.a, row.b, row.normal, row.impulse = a, b, normal, 0.0
+    row.a, row.b, row.normal, row.impulse, row.has_levers = a, b, normal, 0.0, False
     row.weight = system.bodies[a].inverse_mass + system.bodies[b].inverse_mass
     return row
 
 
 @inline
+def take_levers(system: System, row: Record, source: Record) -> None:
+    """Gives a new row the lever arms of another record, if that has any."""
+    if source.has_levers:
+        copy_levers(row, source)
+        row.weight = weight_between(system.bodies[row.a], system.bodies[row.b], row)
+        system.head.has_levers = True
+
+
+@inline
 def set_law(row: Record, aim: float, compliance: float, least: float, most: float) -> None:
     row.aim, row.compliance, row.least, row.most = aim, compliance, least, most
-    row.mass = 1.0 / (row.weight + compliance)
+    # Nothing may be able to move a row, such as the angle of two points.
+    row.mass = 1.0 / (row.weight + compliance) if row.weight + compliance > 0.0 else 0.0
 
 
 @inline

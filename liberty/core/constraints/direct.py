@@ -8,7 +8,7 @@ The matrix is factored as L·D·Lᵀ. The bodies are in the reverse order of a b
 rows have entries only near the diagonal, and the long row of a much-bonded disk comes late.
 """
 
-from liberty.core.constraints.bodies import apply_impulse, response, speed_of
+from liberty.core.constraints.bodies import apply_impulse, linear_part, response, speed_of
 from liberty.core.constraints.constraint_rows import (
     System,
     bodies_of,
@@ -39,6 +39,9 @@ def _assign_slots(system: System) -> None:
     for friction in frictions_of(system):
         row = system.rows[friction.row]
         slots[row.a].turns = slots[row.b].turns = True
+    for row in system.rows[: head.rows if head.has_levers else 0]:
+        slots[row.a].turns |= row.has_levers
+        slots[row.b].turns |= row.has_levers
     head.unknowns = 0
     for step in range(head.bodies):
         index = head.disks - 1 - step if step < head.disks else step
@@ -88,7 +91,7 @@ def _stiffness(system: System, equation: Record) -> float:
 def _jacobian_part(equation: Record, end: int, part: int) -> float:
     axes, is_first = len(equation.linear), end == equation.a
     if part < axes:
-        return -equation.linear[part] if is_first else equation.linear[part]
+        return linear_part(equation, end)[part]
     return part_of(equation.angular_a if is_first else equation.angular_b, part - axes)
 
 

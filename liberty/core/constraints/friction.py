@@ -42,6 +42,16 @@ def rolling_arms(radius_a: float, radius_b: float) -> Arms:
 
 
 @inline
+def rolling_arms_at(contact: Record, is_on_piece: bool) -> Arms:
+    """Returns the arms for a record's two radii. With lever arms, either surface may be flat."""
+    a, b = contact.radius_a, contact.radius_b
+    if not contact.has_levers:
+        return rolling_arms(a, b)
+    radius = min(a, b) if max(a, b) == INF or a + b == 0.0 else rolling_radius(a, b)
+    return Arms(0.0, radius, 0.0 if is_on_piece else -radius)
+
+
+@inline
 def arms_of(friction: Record) -> Arms:
     return Arms(friction.centres, friction.arm_a, friction.arm_b)
 

@@ -73,14 +73,14 @@ def ends_at(bodies: Table, numbers: Table) -> Ends:
 
 
 @inline
-def push_apart(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: Vector) -> None:
+def push_pack(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: Vector) -> None:
     scatter(bodies, a.bodies, "velocity", a.velocity - impulse * pack.inverse_mass_a)
     scatter(bodies, b.bodies, "velocity", b.velocity + impulse * pack.inverse_mass_b)
 
 
 @inline
 def rub(bodies: Table, pack: Record, a: Ends, b: Ends, impulse: F64x4, friction: Axial) -> None:
-    push_apart(bodies, pack, a, b, impulse * pack.normal + turned(friction, pack.normal))
+    push_pack(bodies, pack, a, b, impulse * pack.normal + turned(friction, pack.normal))
     scatter(bodies, a.bodies, "spin", a.spin - friction * pack.turning_a)
     scatter(bodies, b.bodies, "spin", b.spin - friction * pack.turning_b)
 

@@ -8,7 +8,7 @@ and the rest are solved again.
 
 import numpy as np
 
-from liberty.core.constraints.bodies import apply_impulse, set_along
+from liberty.core.constraints.bodies import add_levers, apply_impulse, set_along
 from liberty.core.constraints.constraint_rows import (
     System,
     constraint_rows_of,
@@ -17,7 +17,13 @@ from liberty.core.constraints.constraint_rows import (
     tables_of,
 )
 from liberty.core.constraints.direct import equations_of, factor, lay_out, miss_of, satisfy
-from liberty.core.constraints.friction import apply_friction, arms_of, set_across, slip_between
+from liberty.core.constraints.friction import (
+    apply_friction,
+    arms_of,
+    set_across,
+    slip_between,
+    slip_response,
+)
 from liberty.core.constraints.sweeps import apply_all, keep_free_motion, sweep_until
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import with_component, zero
@@ -35,6 +41,9 @@ RELEASES = 16
 BEYOND = 1.125
 # A direct solve goes on to this share of the tolerance, since its error strains stiff springs.
 FINER = 2.0**-12
+# Where two sides lie flat on each other, the frictions at their two points nearly repeat each
+# other, and can't both hold exactly. So each lets through this share of the slip that it stops.
+GIVE = 2.0**-12
 # An impulse within this share of its bound is at that bound.
 AT_BOUND = 1.0 - 2.0**-40
 
@@ -79,6 +88,10 @@ def _list_friction(system: System, friction: Record) -> None:
             equation, axis = _next_equation(system), axis_across(row.normal, index)
             set_across(equation, row.a, row.b, row.normal, arms, axis)
             equation.impulse = product(friction.impulse, axis)
+            if system.head.has_levers:
+                weight = slip_response(system.bodies[row.a], system.bodies[row.b], arms)
+                equation.compliance = GIVE * weight
+                equation.aim = equation.compliance * equation.impulse
     elif len(row.normal) == 3 and size > 0.0:
         equation, axis = _next_equation(system), tangent_to(friction.impulse / size, row.normal)
         set_across(equation, row.a, row.b, row.normal, arms, axis)
@@ -98,6 +111,7 @@ def list_equations(system: System, is_anew: bool) -> None:
             row.equation = system.head.equations
             equation = _next_equation(system)
             set_along(equation, row.a, row.b, row.normal, row.aim)
+            add_levers(equation, row)
             equation.compliance, equation.impulse = row.compliance, row.impulse
     for friction in frictions_of(system):
         _list_friction(system, friction)

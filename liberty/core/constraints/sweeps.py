@@ -6,6 +6,7 @@ change at once, from sums that they keep. A row gets it when the next sweep reac
 
 from typing import NamedTuple
 
+from liberty.core.constraints.bodies import push_apart
 from liberty.core.constraints.constraint_rows import (
     System,
     bodies_of,
@@ -19,7 +20,7 @@ from liberty.core.constraints.packs import (
     fill,
     four,
     frictions_in,
-    push_apart,
+    push_pack,
     rub,
     share_out,
 )
@@ -49,7 +50,7 @@ def _sweep_smooth(bodies: Table, pack: Record, share: float, is_back: bool, move
     impulse = lesser(greater(old + pack.mass * miss, pack.least), pack.most)
     moved = impulse - old
     pack.impulse, pack.moved = impulse, pack.moved + moved if is_back else moved
-    push_apart(bodies, pack, a, b, moved * pack.normal)
+    push_pack(bodies, pack, a, b, moved * pack.normal)
     speed = abs(moved) * pack.weight
     return Moves(moves.square + speed * abs(moved), greater(moves.largest, speed))
 
@@ -170,9 +171,7 @@ def apply_all(system: System) -> None:
         body, trail = bodies[index], system.trails[index]
         body.velocity, body.spin = trail.free, trail.free_spin
     for row in constraint_rows_of(system):
-        a, b, impulse = bodies[row.a], bodies[row.b], row.impulse * row.normal
-        a.velocity -= impulse * a.inverse_mass
-        b.velocity += impulse * b.inverse_mass
+        push_apart(bodies[row.a], bodies[row.b], row, row.impulse)
     for friction in frictions_of(system):
         row = system.rows[friction.row]
         apply_friction(
@@ -191,6 +190,12 @@ def _begin(system: System) -> tuple[Table, Table]:
         trail, body, system.waits[index] = system.trails[index], bodies[index], 0
         trail.last, trail.last_spin = body.velocity, body.spin
         trail.carried, trail.carried_spin = zero(body.velocity), no_spin(body.velocity)
+    if head.has_levers:
+        for row in constraint_rows_of(system):
+            row.moved = row.carried = 0.0
+        for friction in frictions_of(system):
+            friction.moved = friction.carried = no_spin(rows[friction.row].normal)
+        return packs[:0], packs[:0]
     smooth = share_out(rows, 0, head.smooth, packs, 0, system.waits)
     count = share_out(rows, head.smooth, head.rows, packs, smooth, system.waits)
     for index in range(count):
@@ -205,6 +210,9 @@ def _sweep(system: System, smooth: Table, rough: Table, share: float) -> tuple[f
     """Sweeps once, and returns the two parts of `Moves`."""
     bodies, on_tables = system.bodies, _sweep_tables(system)
     moves = Moves(in_four(0.0), in_four(0.0))
+    if system.head.has_levers:
+        square, largest = system.levers.sweep(system, share)
+        moves = Moves(in_four(0.25 * square), in_four(largest))
     for pack in smooth:
         moves = _sweep_smooth(bodies, pack, share, False, moves)
     for index in range(len(smooth) if system.head.is_symmetric else 0):

@@ -7,6 +7,8 @@ from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import length
 from liberty.core.model.devices import in_frame_of
+from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key
+from liberty.core.model.hulls import is_body, is_levered, radius_of
 from liberty.core.model.paths import position_at, share_a_group
 from liberty.core.model.state import FIXED
 from liberty.core.search.interface import neighbours_within, split_neighbour
@@ -33,6 +35,9 @@ def _overlaps_with_disks(
         apart = position_at(state, other, now) - position_at(state, disk, now)
         distance = length(apart + state.images[image].shift)
         depth = 1.0 - distance / (own + state.motions[other].radius)
+        if depth > least and is_levered(state, pair_key(disk, other, image)):
+            gap = world.rigid.gap(world, pair_key(disk, other, image), now)
+            depth = -gap / (radius_of(state, disk) + radius_of(state, other))
         if depth > least:
             row = out[min(count, len(out) - 1)]
             row["a"], row["b"], row["piece"] = disk, other, NONE
@@ -54,6 +59,9 @@ def _overlaps_with_pieces(
         place = in_frame_of(world.state, piece, position, now)
         distance = shape_of(obstacles, piece).separation(piece, place, 0.0, now).gap
         depth = 1.0 if distance == 0.0 else 1.0 - distance / own
+        if depth > least and is_body(world.state, disk):
+            gap = world.rigid.gap(world, key_of(OBSTACLE, disk, int(near), OWN_IMAGE), now)
+            depth = -gap / radius_of(world.state, disk)
         if depth > least:
             row = out[min(count, len(out) - 1)]
             row["a"], row["b"], row["piece"] = disk, NONE, near

@@ -4,6 +4,7 @@ from liberty.core.impact.gather import pieces_around
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.maths.geometry import dot
 from liberty.core.model.devices import is_shaken, travel_at, velocity_of
+from liberty.core.model.hulls import is_turned
 from liberty.core.model.tolerances import size_of_disk
 from liberty.core.shapes.obstacles import separation_of
 from liberty.core.world import World, now_of
@@ -16,8 +17,8 @@ OPPOSITE = -1.0 + 1e-12
 
 @inline
 def _is_steady_stop(world: World, piece: Record) -> bool:
-    if piece.device == NONE:
-        return True
+    if piece.device == NONE or is_turned(world.state, piece):
+        return piece.device == NONE
     device = world.state.devices[piece.device]
     return not (
         is_shaken(device) or device.absorbs or device.operations or device.inverse_mass > 0.0
@@ -38,7 +39,7 @@ def is_pinned(world: World, room: float) -> bool:
     is_first = members[contact.a].inverse_mass > 0.0
     disk = members[contact.a if is_first else contact.b]
     jaw = members[contact.b if is_first else contact.a]
-    if jaw.inverse_mass > 0.0:
+    if jaw.inverse_mass > 0.0 or contact.has_levers:
         return False
     if jaw.piece != NONE and not _is_steady_stop(world, world.obstacles.pieces[jaw.piece]):
         return False

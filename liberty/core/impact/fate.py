@@ -8,7 +8,7 @@ from liberty.core.maths.geometry import dot, norm1
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.paths import on_series, path_at
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import CREEP, size_between, slop_for
+from liberty.core.model.tolerances import CLEARLY, CREEP, size_between, slop_for
 from liberty.core.progress import BY_CHANCE, CROWDED, is_crowded, is_zeno, stalls
 from liberty.core.response.impact_island import PASSING, WILL_LAST, is_movable_disk
 from liberty.core.response.pair import CLOSING, closing_speed, sliding_speed
@@ -60,11 +60,11 @@ def stalls_at(world: World, contact: Record, travel: float) -> bool:
 def is_collapse(state: State, contact: Record, age: float, travel: float) -> bool:
     """Whether this is inelastic collapse: lossy impacts in a row, with no room between them.
 
-    A few such impacts may come by chance, and at an `age` of 0 many may.
+    A few such impacts may come by chance, and at an `age` of 0 many may. Bodies that are wedged
+    into each other collapse even if they are elastic.
     """
-    if not (
-        contact.restitution < 1.0 and travel <= CREEP * slop_for(state, size_at(state, contact))
-    ):
+    is_lossy = contact.restitution < 1.0 or (contact.has_levers and is_crowded_at(state, contact))
+    if not (is_lossy and travel <= CREEP * slop_for(state, size_at(state, contact))):
         return False
     first, second = disks_met(contact)
     count = state.progress[first].count + (state.progress[second].count if second != NONE else 0)
@@ -79,9 +79,11 @@ def sticking_force(state: State, contact: Record) -> float:
 
 
 @inline
-def pressing_at(state: State, members: Table, contact: Record) -> float:
+def pressing_at(world: World, members: Table, contact: Record) -> float:
     """Returns the acceleration with which a contact's gap closes, on the present segments."""
-    sliding = sliding_speed(members, contact)
+    if contact.has_levers:
+        return world.rigid.pressing(world, contact)
+    state, sliding = world.state, sliding_speed(members, contact)
     pressing, noise = product(-contact.curvature * sliding, sliding), 0.0
     for row, sign in ((contact.a, 2.0), (contact.b, -2.0)):
         if members[row].disk == NONE:
@@ -116,20 +118,23 @@ def _is_last_bounce(state: State, members: Table, contact: Record, pressing: flo
 
 
 @outline
-def judge_contacts(state: State, members: Table, contacts: Table) -> bool:
+def judge_contacts(world: World, members: Table, contacts: Table) -> bool:
     """Marks the contacts that will last, and returns whether any will. It needs the new paths.
 
     Once some contacts hold, the others may be pressed just as hard. So any that part as slowly are
-    marked too.
+    marked too. The sides of bodies that stand in a row are left out, since no load crosses them.
     """
-    hardest, lasts = 0.0, False
+    state, hardest, lasts, load = world.state, 0.0, False, contacts[0].normal
     for contact in contacts:
-        pressing = pressing_at(state, members, contact) if contact.fate == PASSING else 0.0
-        is_free = pressing > 0.0 and constraint_of(state, contact.key) == NONE
+        pressing = pressing_at(world, members, contact) if contact.fate == PASSING else 0.0
+        is_free = pressing > 0.0 and constraint_of(state, contact) == NONE
         if is_free and _is_last_bounce(state, members, contact, pressing):
+            load = contact.normal if pressing > hardest else load
             contact.fate, hardest = WILL_LAST, max(hardest, pressing)
         lasts |= contact.fate == WILL_LAST
     for contact in contacts[: len(contacts) if hardest > 0.0 else 0]:
-        if contact.fate == PASSING and _is_last_bounce(state, members, contact, hardest):
+        is_aside = contact.has_levers and abs(dot(contact.normal, load)) <= CLEARLY
+        may_last = contact.fate == PASSING and not is_aside
+        if may_last and _is_last_bounce(state, members, contact, hardest):
             contact.fate = WILL_LAST
     return lasts

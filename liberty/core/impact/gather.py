@@ -17,6 +17,8 @@ from liberty.core.model.constraints import (
 )
 from liberty.core.model.devices import is_piston
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, key_of, pair_key, unpack
+from liberty.core.model.hulls import has_levers, is_body, is_levered
+from liberty.core.model.materials import set_material
 from liberty.core.model.paths import (
     angle_at,
     is_movable,
@@ -26,7 +28,7 @@ from liberty.core.model.paths import (
     position_at,
     share_a_group,
 )
-from liberty.core.model.state import CONTACT, State
+from liberty.core.model.state import CENTRES, CONTACT, State
 from liberty.core.model.tolerances import (
     LENIENCE,
     TOUCHING,
@@ -35,7 +37,7 @@ from liberty.core.model.tolerances import (
     travel_roundoff,
 )
 from liberty.core.response.impact_island import PASSING, ImpactIsland, contact_points_of
-from liberty.core.response.pair import closing_speed, set_material
+from liberty.core.response.pair import closing_speed
 from liberty.core.search.interface import neighbours_within, split_neighbour
 from liberty.core.shapes.obstacles import acting_piece, pieces_near, separation_of
 from liberty.core.shapes.shape import piece_roundoff
@@ -88,7 +90,8 @@ def _fill_contact_point(world: World, contact: Record) -> None:
     contact.a = _enrol_disk(world, first)
     a = world.impact_island.members[contact.a]
     if kind == OBSTACLE:
-        second = acting_piece(state, world.obstacles, first, a.position, second)
+        place = a.position + contact.point if contact.has_levers else a.position
+        second = acting_piece(state, world.obstacles, first, place, second)
         piece = world.obstacles.pieces[second]
         contact.b = _enrol_piece(world.impact_island, piece, second)
         apart = separation_of(state, world.obstacles, first, a.position, piece, now_of(world))
@@ -105,6 +108,10 @@ def _fill_contact_point(world: World, contact: Record) -> None:
     contact.impulse, contact.friction_impulse, contact.fate = 0.0, no_spin(apart.normal), PASSING
     if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
         world.apparatus.describe(world, contact)
+    contact.arm_a, contact.arm_b = a.radius, world.impact_island.members[contact.b].radius
+    if contact.has_levers:
+        world.impact_island.head.has_levers = True
+        world.rigid.describe(world, contact)
 
 
 @inline
@@ -112,7 +119,10 @@ def gather_pair(world: World, key: int) -> None:
     """Fills the impact island with one contact point and its two sides."""
     island = world.impact_island
     island.head.members, island.head.contacts, island.contacts[0].key = 0, 1, key
-    island.head.has_rods = island.head.has_ticked = False
+    island.head.has_rods = island.head.has_ticked = island.head.has_levers = False
+    island.contacts[0].has_levers = is_levered(world.state, key)
+    if island.contacts[0].has_levers:
+        world.rigid.pick(world, island.contacts[0])
     _fill_contact_point(world, island.contacts[0])
 
 
@@ -152,6 +162,7 @@ def _gather_rods(world: World, disk: int) -> bool:
     while row >= 0:
         constraint = state.constraints[row]
         head.has_rods |= is_rigid_at(constraint, head.closing)
+        head.has_levers |= is_rigid_at(constraint, head.closing) and constraint.form != CENTRES
         if is_rigid_at(constraint, head.closing) and is_movable(state, other_end(constraint, disk)):
             if head.members - head.contacts >= len(world.impact_island.contacts):
                 return False
@@ -174,7 +185,7 @@ def _insert(island: ImpactIsland, key: int, start: int) -> bool:
     while place > start and contacts[place - 1].key > key:
         contacts[place].key = contacts[place - 1].key
         place -= 1
-    contacts[place].key = key
+    contacts[place].key, contacts[island.head.contacts].has_levers = key, False
     island.head.contacts += 1
     return True
 
@@ -204,10 +215,20 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
     return has_room
 
 
+@inline
+def gap_to_piece(world: World, disk: int, position: Vector, row: int, time: Time) -> float:
+    """Returns the gap of a disk or a body. For a body it is right only if it is small."""
+    state, piece = world.state, world.obstacles.pieces[row]
+    gap = separation_of(state, world.obstacles, disk, position, piece, time).gap
+    if gap <= 0.0 and is_body(state, disk):
+        return world.rigid.gap(world, key_of(OBSTACLE, disk, row, OWN_IMAGE), time)
+    return gap
+
+
 @outline
 def touches_piece(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
     state, piece = world.state, world.obstacles.pieces[row]
-    gap = separation_of(state, world.obstacles, disk, position, piece, now_of(world)).gap
+    gap = gap_to_piece(world, disk, position, row, now_of(world))
     return gap <= TOUCHING * state.motions[disk].radius + roundoff + piece_roundoff(piece)
 
 
@@ -266,6 +287,18 @@ def _find_on_piston(world: World, row: int, roundoff: float, start: int) -> bool
 
 
 @inline
+def _fill_from(world: World, start: int) -> bool:
+    """Makes contact points of the keys from `start` on. Returns False if there is no room."""
+    island = world.impact_island
+    may_spread = has_levers(world.state) and island.head.contacts > start
+    if may_spread and not world.rigid.spread(world, start):
+        return False
+    for contact in island.contacts[start : island.head.contacts]:
+        _fill_contact_point(world, contact)
+    return True
+
+
+@inline
 def gather_impact_island(world: World, key: int, has_ticked: bool) -> bool:
     """Gathers all that exact disks and rods connect to a contact. False if there is no room."""
     state, island, head = world.state, world.impact_island, world.impact_island.head
@@ -276,6 +309,10 @@ def gather_impact_island(world: World, key: int, has_ticked: bool) -> bool:
         if member.disk >= 0:
             motion = state.motions[member.disk]
             first_roundoff += travel_roundoff(state.settings, motion, member.position)
+    if island.contacts[0].has_levers and island.contacts[0].has_twin:
+        island.contacts[1].key, head.contacts = key, 2
+        if not _fill_from(world, 1):
+            return False
     while row < head.members:
         member, start = island.members[row], head.contacts
         if member.disk == NONE and member.inverse_mass > 0.0:
@@ -288,8 +325,8 @@ def gather_impact_island(world: World, key: int, has_ticked: bool) -> bool:
                 return False
             if is_near and not _find_pieces(world, member, roundoff, start):
                 return False
-        for contact in island.contacts[start : head.contacts]:
-            _fill_contact_point(world, contact)
+        if not _fill_from(world, start):
+            return False
         if is_bonded(state, member.disk) and not _gather_rods(world, member.disk):
             return False
         row += 1

@@ -1,13 +1,13 @@
 """Handling any impact of disks that are not ticked."""
 
-from liberty.core.changes import change_spin, change_velocity, void_predictions
+from liberty.core.changes import apply, change_spin, change_velocity, void_predictions
 from liberty.core.impact.crush import is_crushed_by_device
 from liberty.core.impact.fate import age_of, is_collapse, judge_contacts, stalls_at, sticking_force
 from liberty.core.impact.gather import gather_impact_island
 from liberty.core.impact.pinch import turns_back
 from liberty.core.language import NONE, Record, Table, inline, outline
-from liberty.core.log.entries import HIT, VELOCITY
-from liberty.core.log.writer import has_room, write_impact
+from liberty.core.log.entries import HIT, HIT_SPIN, LEVER, VELOCITY
+from liberty.core.log.writer import has_room, write_axial, write_impact, write_vector
 from liberty.core.model.events import OBSTACLE, unpack
 from liberty.core.model.outcomes import (
     BROKEN,
@@ -16,6 +16,7 @@ from liberty.core.model.outcomes import (
     OVERFLOWED,
     RATTLING,
     SHORT_OF_IMPACT_ISLAND,
+    SHORT_OF_LEVERS,
     SHORT_OF_LOG,
 )
 from liberty.core.model.paths import angle_at, on_series, velocity_at
@@ -43,6 +44,8 @@ def log_impact(world: World, contact: Record) -> None:
     if kind == OBSTACLE:
         other, obstacle = NONE, world.obstacles.pieces[second].obstacle
     write_impact(world.log, first, other, obstacle, contact.normal, contact.impulse)
+    if contact.has_levers:
+        write_vector(world.log, LEVER, first, contact.point)
     world.state.clock.impacts += 1
 
 
@@ -61,11 +64,26 @@ def _is_binary(state: State, members: Table, contacts: Table) -> bool:
 
 
 @inline
+def _commit_binary_with_levers(world: World, members: Table, contact: Record) -> None:
+    """Logs a binary impact of bodies. Its spins' entries have room for the point of contact."""
+    for row in range(2):
+        change_velocity(world, HIT + row, members[row].disk, members[row].velocity)
+    for row in range(2):
+        entry = write_axial(world.log, HIT_SPIN, members[row].disk, members[row].spin)
+        entry.second = contact.point[row]
+        apply(world, entry)
+        world.queue.pending[members[row].disk].resolved = world.loop.serial
+
+
+@inline
 def _commit(world: World, members: Table, contacts: Table) -> None:
     state, now = world.state, now_of(world)
     is_binary = not world.impact_island.head.has_rods and _is_binary(state, members, contacts)
     state.clock.impacts += is_binary
     world.loop.serial += 1
+    if is_binary and contacts[0].has_levers:
+        _commit_binary_with_levers(world, members, contacts[0])
+        return
     for row in range(len(members)):
         member, disk = members[row], members[row].disk
         if not is_movable_disk(member):
@@ -84,6 +102,14 @@ def _commit(world: World, members: Table, contacts: Table) -> None:
 
 
 @inline
+def resolve_contact(world: World, contact: Record, restitution: float) -> None:
+    if contact.has_levers:
+        world.rigid.resolve_pair(world, contact, restitution)
+    else:
+        resolve_pair(members_of(world.impact_island), contact, restitution)
+
+
+@inline
 def resolve(world: World) -> int:
     """Gives the impact island's members their new velocities.
 
@@ -92,8 +118,10 @@ def resolve(world: World) -> int:
     """
     state, island, members = world.state, world.impact_island, members_of(world.impact_island)
     if island.head.contacts == 1 and not island.head.has_rods:
-        resolve_pair(members, island.contacts[0], island.contacts[0].restitution)
+        resolve_contact(world, island.contacts[0], island.contacts[0].restitution)
         return GOING
+    if island.head.has_levers and not world.rigid.has_room(world):
+        return SHORT_OF_LEVERS
     is_held = island.head.has_rods
     for member in members:
         member.unstruck, member.unstruck_spin = member.velocity, member.spin
@@ -102,6 +130,8 @@ def resolve(world: World) -> int:
         outcome = world.series.resolve(world)
     else:
         outcome = GOING if resolve_island(island, len(state.wraps) > 0) else JAMMED
+    if outcome == GOING and island.head.has_levers:
+        world.rigid.rub(world)
     if outcome != JAMMED or not is_held:
         return outcome
     take_back(island)
@@ -157,6 +187,6 @@ def impact(world: World, key: int) -> int:
     for member in members:
         if on_series(state, member.disk):
             world.loop.task = RESTART
-    if world.loop.task != RESTART and judge_contacts(state, members, contacts):
+    if world.loop.task != RESTART and judge_contacts(world, members, contacts):
         world.loop.task = SETTLE
     return GOING

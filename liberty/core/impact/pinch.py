@@ -28,7 +28,7 @@ def _only_point(members: Table) -> int:
 def turns_back(members: Table, contacts: Table, is_graze: bool) -> bool:
     """If the impact island is such a cusp, turns the point back and returns True."""
     row, first = _only_point(members), contacts[0]
-    if row == NONE:
+    if row == NONE or first.has_levers:
         return False
     point, side = members[row], members[first.a + first.b - row]
     velocity, toward = point.velocity - side.velocity, 1.0 if first.a == row else -1.0

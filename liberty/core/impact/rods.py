@@ -5,7 +5,9 @@ from liberty.core.constraints.constraint_rows import (
     System,
     add_constraint_row,
     constraint_rows_of,
+    opening_speed,
     set_law,
+    take_levers,
 )
 from liberty.core.constraints.direct import equations_of, factor, lay_out, satisfy
 from liberty.core.constraints.solver import list_equations
@@ -13,7 +15,7 @@ from liberty.core.impact.gather import member_row
 from liberty.core.language import NONE, Table, Vector, inline, outline, rows
 from liberty.core.language.vectors import zero
 from liberty.core.log.writer import has_room
-from liberty.core.maths.axial import no_spin
+from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import length, norm1, separation_from
 from liberty.core.model.constraints import (
@@ -27,8 +29,8 @@ from liberty.core.model.constraints import (
     share_of_jolt,
 )
 from liberty.core.model.outcomes import BROKEN, GOING, JAMMED, SHORT_OF_LOG
-from liberty.core.model.paths import is_movable, path_at
-from liberty.core.model.state import ROPE, State
+from liberty.core.model.paths import angle_at, is_movable, path_at, velocity_at
+from liberty.core.model.state import CENTRES, DRIVING, ROPE, State
 from liberty.core.model.time_scales import turning_reach, until_tangent
 from liberty.core.model.tolerances import CLEARLY, tightness
 from liberty.core.response.impact_island import (
@@ -39,7 +41,7 @@ from liberty.core.response.impact_island import (
     members_of,
     take_back,
 )
-from liberty.core.response.pair import impulse_of
+from liberty.core.response.pair import add_change, impulse_of
 from liberty.core.response.reflections import resolve_island
 from liberty.core.tally import tally
 from liberty.core.world import World, now_of
@@ -69,12 +71,17 @@ def _constrain(system: System, island: ImpactIsland, anchors: float) -> float:
         if index < len(members) and is_movable_disk(members[index]):
             body.velocity = members[index].change
         size = max(size, norm1(body.velocity))
+        if island.head.has_levers:
+            turns = index < len(members) and is_movable_disk(members[index])
+            body.spin = members[index].change_spin if turns else no_spin(body.velocity)
+            size = max(size, members[index].radius * size_of(body.spin)) if turns else size
     for equation in equations_of(system):
         equation.impulse = 0.0
     satisfy(system, 2.0 * EPSILON * size)
     for index in range(len(members)):
         if is_movable_disk(members[index]):
             members[index].change = system.bodies[index].velocity
+            members[index].change_spin = system.bodies[index].spin
     return size
 
 
@@ -82,8 +89,31 @@ def _constrain(system: System, island: ImpactIsland, anchors: float) -> float:
 def _add_body(system: System, inverse_mass: float, velocity: Vector) -> int:
     body, system.trails[system.head.bodies].free = system.bodies[system.head.bodies], velocity
     body.inverse_mass, body.inverse_inertia, body.spin = inverse_mass, 0.0, no_spin(body.velocity)
+    system.trails[system.head.bodies].free_spin = body.spin
     system.head.bodies += 1
     return system.head.bodies - 1
+
+
+@outline
+def _add_levered_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
+    state, system, member = world.state, rods.system, world.impact_island.members[own]
+    constraint, added = state.constraints[row], system.rows[system.head.rows]
+    value, other = world.rigid.measure(world, row, added), other_end(constraint, member.disk)
+    near = tightness(state.settings, constraint.held, member.position)
+    if constraint.kind == ROPE and value - constraint.held < -near:
+        return
+    end = member_row(world, other) if is_movable(state, other) else NONE
+    if end == NONE:
+        velocity = velocity_at(state, other, now_of(world)) if other != NONE else zero(added.normal)
+        end = _add_body(system, 0.0, velocity)
+        if other != NONE:
+            system.trails[end].free_spin = angle_at(state, other, now_of(world)).slope
+    rods.sources[system.head.rows] = row
+    a, b = (own, end) if constraint.a == member.disk else (end, own)
+    add_constraint_row(system, a, b, added.normal)
+    added.has_levers = added.is_held = True
+    take_levers(system, added, added)
+    set_law(added, 0.0, 0.0, -INF, INF)
 
 
 @inline
@@ -93,6 +123,9 @@ def _add_rod(world: World, rods: BodyRods, own: int, row: int) -> None:
     constraint = state.constraints[row]
     other = other_end(constraint, member.disk)
     if is_movable(state, other) and member_row(world, other) < own:
+        return
+    if constraint.form != CENTRES:
+        _add_levered_rod(world, rods, own, row)
         return
     position, velocity, _, _, _, _ = path_at(state, other, now_of(world))
     shift = constraint_shift(state, constraint) * (1.0 if constraint.a == member.disk else -1.0)
@@ -119,8 +152,11 @@ def load_rods(world: World, rods: BodyRods) -> bool:
     if max(constraints, len(members)) > len(system.rows):
         return False
     head.bodies = head.rows = head.frictions = head.tables = 0
+    head.has_levers = False
     for member in members:
         _add_body(system, member.inverse_mass if is_movable_disk(member) else 0.0, member.velocity)
+        if world.impact_island.head.has_levers:
+            system.bodies[head.bodies - 1].inverse_inertia = member.inverse_inertia
     head.disks = head.bodies
     for own in range(len(members)):
         disk = members[own].disk
@@ -144,8 +180,9 @@ def _lets_go_of_ropes(state: State, rods: BodyRods, island: ImpactIsland) -> boo
     """
     system, members, lets_go = rods.system, members_of(island), False
     for member in members:
-        member.change = zero(member.change)
+        member.change, member.change_spin = zero(member.change), no_spin(member.change)
     for contact in contact_points_of(island):
+        add_change(members, contact, contact.impulse)
         impulse = impulse_of(contact)
         members[contact.a].change -= impulse * members[contact.a].inverse_mass
         members[contact.b].change += impulse * members[contact.b].inverse_mass
@@ -189,6 +226,29 @@ def _keep_rigid_motion(system: System, island: ImpactIsland) -> None:
     _constrain(system, island, 1.0)
     for member in members:
         member.velocity = member.unstruck = member.change
+
+
+@outline
+def _keep_levered_motion(state: State, rods: BodyRods, members: Table) -> None:
+    """Does the same for bodies with lever arms. Motors, ropes and limits keep their speeds."""
+    system, size = rods.system, 0.0
+    for index in range(system.head.bodies):
+        body, trail = system.bodies[index], system.trails[index]
+        body.velocity, body.spin = trail.free, trail.free_spin
+        if index < len(members):
+            body.spin = members[index].spin
+            size = max(size, norm1(body.velocity) + members[index].radius * size_of(body.spin))
+    for index in range(system.head.rows):
+        row, constraint = system.rows[index], state.constraints[rods.sources[index]]
+        is_kept = constraint.kind == ROPE or constraint.role == DRIVING
+        equation = system.equations[row.equation]
+        equation.aim, equation.impulse = opening_speed(system.bodies, row) * is_kept, 0.0
+    satisfy(system, 2.0 * EPSILON * size)
+    for equation in equations_of(system):
+        equation.aim = 0.0
+    for index in range(len(members)):
+        members[index].velocity = members[index].unstruck = system.bodies[index].velocity
+        members[index].spin = members[index].unstruck_spin = system.bodies[index].spin
 
 
 @inline
@@ -245,7 +305,9 @@ def resolve_with_rods(world: World, rods: BodyRods) -> int:
     Returns JAMMED if the rods lock the contacts, and BROKEN if a bond breaks.
     """
     state, island, system = world.state, world.impact_island, rods.system
-    if island.head.has_ticked:
+    if island.head.has_ticked and island.head.has_levers:
+        _keep_levered_motion(state, rods, members_of(island))
+    elif island.head.has_ticked:
         _follow_chords(state, rods, island)
     while resolve_island(island, len(state.wraps) > 0):
         world.loop.work, system.head.work = world.loop.work + system.head.work, 0

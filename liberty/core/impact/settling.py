@@ -51,7 +51,7 @@ def settle(world: World) -> int:
     if not has_room(world.log, 8 * len(contacts)):
         return SHORT_OF_LOG
     for contact in contacts:
-        row = constraint_of(state, contact.key)
+        row = constraint_of(state, contact)
         if contact.fate == WILL_LAST and row == NONE:
             make_lasting(world, contact)
         elif contact.fate == WILL_LAST:

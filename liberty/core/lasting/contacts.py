@@ -4,12 +4,12 @@ import numpy as np
 
 from liberty.core.language import AXIAL, NONE, Record, Table, Vector, for_each_space, kernel, planar
 from liberty.core.lasting.ticks.loading import constraint_separation
-from liberty.core.log.spans import CONTACT_FIELDS, describe_contact
+from liberty.core.log.spans import CONTACT_FIELDS, describe_point
 from liberty.core.log.states import put
 from liberty.core.maths.axial import Axial, cross, turned
 from liberty.core.maths.clock import Time
 from liberty.core.model.paths import on_series
-from liberty.core.model.state import CONTACT
+from liberty.core.model.state import CENTRES, CONTACT
 from liberty.core.world import World
 
 CONTACT_ROW = for_each_space(
@@ -41,6 +41,9 @@ def list_contacts(world: World, time: Time, out: Table) -> int:
         if constraint.a == NONE or constraint.kind != CONTACT:
             continue
         row, normal = out[count], constraint_separation(world, constraint).normal
+        lever = state.motions[constraint.a].radius * normal
+        if constraint.form != CENTRES:
+            lever, normal = world.rigid.locate(world, index)
         force, friction = constraint.force, constraint.friction_force
         if on_series(state, constraint.a) or on_series(state, constraint.b):
             force, along = world.series.reaction(world, index)
@@ -50,7 +53,7 @@ def list_contacts(world: World, time: Time, out: Table) -> int:
         obstacle = (
             world.obstacles.pieces[constraint.piece].obstacle if constraint.piece >= 0 else NONE
         )
-        describe_contact(row, state, constraint.a, constraint.b, obstacle, normal, time)
+        describe_point(row, state, constraint.a, constraint.b, obstacle, normal, lever, time)
         row["force"], count = force, count + 1
         _put_friction(friction, row, normal)
     return count

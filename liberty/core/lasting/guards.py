@@ -13,6 +13,7 @@ from liberty.core.maths.geometry import length
 from liberty.core.model.constraints import (
     constraint_shift,
     first_constraint,
+    is_rigid,
     next_constraint,
     other_end,
     pair_constraint,
@@ -21,7 +22,7 @@ from liberty.core.model.constraints import (
 from liberty.core.model.events import GUARD, OWN_IMAGE, Event, earlier, key_of
 from liberty.core.model.outcomes import GOING, SHORT_OF_NEIGHBOURS
 from liberty.core.model.paths import on_series
-from liberty.core.model.state import CONTACT, ROD, ROPE, TICKED, State
+from liberty.core.model.state import CENTRES, CONTACT, ROD, TICKED, State
 from liberty.core.model.tolerances import CREEP
 from liberty.core.predict.boundaries import Approach, approach_to, is_supported_by, time_at_gap
 from liberty.core.predict.pairs import reach_of, relative_motion, time_within
@@ -113,7 +114,7 @@ def _own_event(world: World, disk: int) -> Event:
     row = first_constraint(state, disk)
     while row >= 0:
         constraint = state.constraints[row]
-        if constraint.kind == ROD or constraint.kind == ROPE:
+        if is_rigid(constraint) and constraint.form == CENTRES:
             key = key_of(GUARD, constraint.a, row, OWN_IMAGE)
             event = earlier(
                 event, _bond_guard_time(world, constraint), key, other_end(constraint, disk)

@@ -18,7 +18,7 @@ from liberty.core.impact.fate import (
     sticking_force,
 )
 from liberty.core.impact.gather import describe_disk, gather_impact_island, gather_pair, has_rods
-from liberty.core.impact.general import IMPACT_WORK, log_impact, resolve
+from liberty.core.impact.general import IMPACT_WORK, log_impact, resolve, resolve_contact
 from liberty.core.impact.settling import make_lasting
 from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.lasting.ticks.tick_length import is_stormy, slow_speed
@@ -38,6 +38,7 @@ from liberty.core.model.constraints import (
     strongest_jolt,
 )
 from liberty.core.model.events import GUARD, OWN_IMAGE, PAIR, key_of, unpack
+from liberty.core.model.hulls import has_levers
 from liberty.core.model.outcomes import (
     CRUSHED,
     GOING,
@@ -57,7 +58,7 @@ from liberty.core.response.impact_island import (
     is_movable_disk,
     members_of,
 )
-from liberty.core.response.pair import closing_speed, inverse_mass_of, is_finite, resolve_pair
+from liberty.core.response.pair import closing_speed, inverse_mass_of, is_finite
 from liberty.core.tally import tally
 from liberty.core.world import RESTART, World, now_of
 
@@ -76,16 +77,15 @@ def _describe_guard(world: World, constraint: Record) -> None:
     describe_disk(state, members[1], constraint.b, now_of(world))
     line = (members[1].position - members[0].position) + constraint_shift(state, constraint)
     apart = separation_from(line, constraint.length)
-    contact.key, contact.a, contact.b, contact.gap = (
-        key_of(PAIR, constraint.a, constraint.b, OWN_IMAGE),
-        0,
-        1,
-        apart.gap,
-    )
+    contact.key = key_of(PAIR, constraint.a, constraint.b, OWN_IMAGE)
+    contact.a = 0
+    contact.b = 1
+    contact.gap = apart.gap
     contact.line = contact.normal = (-1.0 if apart.gap > 0.0 else 1.0) * apart.normal
     contact.restitution = contact.friction = contact.rolling_resistance = contact.impulse = 0.0
     contact.friction_impulse, head = no_spin(line), world.impact_island.head
     head.members, head.contacts, head.has_rods = 2, 1, False
+    head.has_levers = contact.has_levers = False
 
 
 @inline
@@ -95,7 +95,8 @@ def _goes_beyond_pair(state: State, pair: Table, contact: Record, slow: float) -
     Two kinds of impact are left for the next tick to spread: a sticky one, and one with almost no
     rebound on a body that is costly to solve.
     """
-    closing, goes = closing_speed(pair, contact), False
+    closing, goes = closing_speed(pair, contact), contact.has_levers and contact.has_twin
+    goes = goes and constraint_of(state, contact) == NONE
     rebounds = contact.restitution * closing > CLEARING * slow
     sticks = sticking_force(state, contact)
     for member in pair:
@@ -122,17 +123,18 @@ def _rebound_of_pair(state: State, pair: Table, contact: Record) -> float:
 
 
 @inline
-def _part_at(members: Table, contact: Record, rebound: float) -> None:
-    closing, before = closing_speed(members, contact), contact.impulse
-    resolve_pair(members, contact, rebound / closing if closing > 0.0 else 0.0)
+def _part_at(world: World, contact: Record, rebound: float) -> None:
+    closing, before = closing_speed(world.impact_island.members, contact), contact.impulse
+    resolve_contact(world, contact, rebound / closing if closing > 0.0 else 0.0)
     contact.impulse += before
 
 
 @inline
 def _turn_back(
-    members: Table, contact: Record, constraint: Record, rebound: float, slow: float
+    world: World, contact: Record, constraint: Record, rebound: float, slow: float
 ) -> bool:
     """Turns a constraint back at its guard. Returns True if it breaks."""
+    members = world.impact_island.members
     closing, inverse_mass = closing_speed(members, contact), inverse_mass_of(members, contact)
     rebound, most = max(rebound, min(closing, CLEARING * slow)), INF
     contact.tangential_restitution = 0.0
@@ -141,7 +143,7 @@ def _turn_back(
             strength_in_compression(constraint) if contact.gap < 0.0 else constraint.breaks_at
         )
         most = strongest_jolt(constraint, strength, inverse_mass) * inverse_mass
-    _part_at(members, contact, most - closing if closing > most else rebound)
+    _part_at(world, contact, most - closing if closing > most else rebound)
     return closing > most
 
 
@@ -154,7 +156,7 @@ def _resolve_island(world: World) -> int:
     for member in members:
         ahead, more = yielding_of(state, member, contacts[0].normal)
         member.velocity = member.unstruck = member.velocity - ahead
-        member.inverse_mass += more
+        member.inverse_mass, member.unstruck_spin = member.inverse_mass + more, member.spin
     for contact in contacts:
         contact.restitution = 0.0 if sticking_force(state, contact) > 0.0 else contact.restitution
     outcome = resolve(world)
@@ -164,6 +166,9 @@ def _resolve_island(world: World) -> int:
             change = (member.velocity - member.unstruck) * (inverse_mass / member.inverse_mass)
             member.inverse_mass = inverse_mass
             member.velocity = velocity_at(state, member.disk, now_of(world)) + change
+            if world.impact_island.head.has_levers and member.inverse_inertia > 0.0:
+                turn = member.spin - member.unstruck_spin
+                member.spin = angle_at(state, member.disk, now_of(world)).slope + turn
     return outcome
 
 
@@ -204,9 +209,7 @@ def _settle(world: World, contact: Record, slow: float) -> None:
     first, second = disks_met(contact)
     if is_ticked(state, first) or (second != NONE and is_ticked(state, second)):
         lasts = contact.fate == WILL_LAST or sticking_force(state, contact) > 0.0
-        if (lasts or rebound_at(members, contact) < slow) and constraint_of(
-            state, contact.key
-        ) == NONE:
+        if (lasts or rebound_at(members, contact) < slow) and constraint_of(state, contact) == NONE:
             make_lasting(world, contact)
         contact.fate = SETTLED
 
@@ -215,7 +218,8 @@ def _settle(world: World, contact: Record, slow: float) -> None:
 def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
     """Logs the impacts and settles their contacts, once the disks have their new paths.
 
-    A body that has been struck ticks again soon, so that the ticks follow its new rotation.
+    A body that has been struck ticks again soon, so that the ticks follow its new rotation. Bonds
+    with lever arms have no guards, so that is also what keeps them within their slop.
     """
     state = world.state
     members = members_of(world.impact_island)
@@ -240,14 +244,17 @@ def _go_on(world: World, is_guard: bool, closing: float, slow: float) -> None:
                 and (len(members) > 2 or not is_guard)
             ):
                 tick_within(world, member.disk, slop / fastest)
+    for member in members[: len(members) if has_levers(state) else 0]:
+        if is_bonded(state, member.disk) and is_ticked(state, member.disk):
+            wait = world.rigid.time_in_slop(world, member.disk)
+            if wait < between(now_of(world), state.ends[member.disk].time):
+                tick_within(world, member.disk, wait)
     contacts[0].fate = SETTLED
     for member in members:
         if on_series(state, member.disk):
-            world.impact_island.head.age, world.impact_island.head.restarted, world.loop.task = (
-                0.0,
-                0,
-                RESTART,
-            )
+            world.impact_island.head.age = 0.0
+            world.impact_island.head.restarted = 0
+            world.loop.task = RESTART
 
 
 @inline
@@ -280,12 +287,12 @@ def hit(world: World, key: int) -> int:
     stick.
     """
     state, island, (kind, _, second, _) = world.state, world.impact_island, unpack(key)
-    row = second if kind == GUARD else constraint_of(state, key)
     if kind == GUARD:
-        _describe_guard(world, state.constraints[row])
+        _describe_guard(world, state.constraints[second])
     else:
         gather_pair(world, key)
     pair, contact = island.members[:2], island.contacts[0]
+    row = second if kind == GUARD else constraint_of(state, contact)
     is_first = is_movable_disk(pair[0]) and is_ticked(state, pair[0].disk)
     insider, closing = pair[0 if is_first else 1].disk, closing_speed(pair, contact)
     own, travel = state.contact_states[insider], age_of(state, pair, contact) * closing
@@ -305,9 +312,9 @@ def hit(world: World, key: int) -> int:
     contact.restitution = 0.0 if sticking_force(state, contact) > 0.0 else contact.restitution
     rebound = 0.0 if is_island else _rebound_of_pair(state, members, contact)
     if row != NONE:
-        breaks = _turn_back(members, contact, state.constraints[row], rebound, slow)
+        breaks = _turn_back(world, contact, state.constraints[row], rebound, slow)
     elif not is_island:
-        _part_at(members, contact, rebound)
+        _part_at(world, contact, rebound)
     if stalls_at(world, contact, travel):
         return RATTLING
     if not is_finite(members):

@@ -18,7 +18,7 @@ from liberty.core.model.constraints import (
 )
 from liberty.core.model.paths import path_at
 from liberty.core.model.springs import spring_energy, spring_force, spring_stiffness
-from liberty.core.model.state import TICKED, State
+from liberty.core.model.state import CENTRES, TICKED, State
 from liberty.core.response.impact_island import is_movable_disk
 from liberty.core.world import World
 
@@ -32,7 +32,8 @@ def lead_now(state: State, disk: int) -> float:
 
 @inline
 def _is_followed(constraint: Record) -> bool:
-    return is_spring(constraint) and not constraint.is_stiff and constraint.kick > 0.0
+    is_plain = is_spring(constraint) and constraint.form == CENTRES
+    return is_plain and not constraint.is_stiff and constraint.kick > 0.0
 
 
 @outline

@@ -48,32 +48,34 @@ EXPANSION = 9  # the duration of its series, whose terms follow
 
 # These amend the new segment.
 SPIN = 10  # the spin
-TURNING = 11  # the angle's term in t², after a parabola
-PARABOLA = 12  # the term in t² of a supported path that has no higher terms and never ends
-POSITION = 13  # its position, after an edit or a nudge of a few roundings that keeps rods' lengths
-ANGLE = 14  # its angle, after an edit
-WRAPS = 15  # how often it has crossed each seam, after an edit
-ANGLE_TERM = 16  # the next term of its angle's series
-SERIES_TERM = 17  # the next term of its series
+HIT_SPIN = 11  # the spin after a binary impact of bodies; a coordinate of its LEVER, x and then y
+TURNING = 12  # the angle's term in t², after a parabola
+PARABOLA = 13  # the term in t² of a supported path that has no higher terms and never ends
+POSITION = 14  # its position, after an edit or a nudge of a few roundings that keeps rods' lengths
+ANGLE = 15  # its angle, after an edit or after a series has put a body back on its constraints
+WRAPS = 16  # how often it has crossed each seam, after an edit
+ANGLE_TERM = 17  # the next term of its angle's series
+SERIES_TERM = 18  # the next term of its series
 
-TICK = 18  # no subject; the lead of the steps that follow
-IMPACT = 19  # a; the normal
-PARTNER = 20  # b; the impulse and obstacle of that IMPACT. One of b and the obstacle is NONE.
-DRIVE = 21  # a device; its new velocity
-HEAT = 22  # a thermal obstacle; the energy that it has given
-ABSORPTION = 23  # a disk; the obstacle
+TICK = 19  # no subject; the lead of the steps that follow
+IMPACT = 20  # a; the normal
+PARTNER = 21  # b; the impulse and obstacle of that IMPACT. One of b and the obstacle is NONE.
+LEVER = 22  # a, if it is a body; the way from its centre to the point of that IMPACT
+DRIVE = 23  # a device; its new velocity
+HEAT = 24  # a thermal obstacle; the energy that it has given
+ABSORPTION = 25  # a disk; the obstacle
 
-EDIT = 24  # how many entries of edits follow; the segments that they start, and the edits so far
-OFFSET = 25  # a device that has just been driven; its offset
-SIZE = 26  # a new disk; its radius and inverse mass
-FORCING = 27  # a disk; the times since which its force and its torque hold
-FORCE_TERM = 28  # that disk; one of four terms of force over mass, from the lowest power up
-TORQUE_TERM = 29  # that disk; one of four terms of torque over inertia
+EDIT = 26  # how many entries of edits follow; the segments that they start, and the edits so far
+OFFSET = 27  # a device that has just been driven; its offset
+SIZE = 28  # a new disk; its radius and inverse mass
+FORCING = 29  # a disk; the times since which its force and its torque hold
+FORCE_TERM = 30  # that disk; one of four terms of force over mass, from the lowest power up
+TORQUE_TERM = 31  # that disk; one of four terms of torque over inertia
 
-BOND_LOAD = 30  # a bond; its force and energy
-TENSION_TERMS = 31  # a rod or rope; the next two terms of the series of that force
-BREAK = 32  # a bond, or NONE for one that sticky disks formed; its two disks
-JOIN = 33  # NONE; two sticky disks that have formed a bond
+BOND_LOAD = 32  # a bond; its force and energy
+TENSION_TERMS = 33  # a rod or rope; the next two terms of the series of that force
+BREAK = 34  # a bond, or NONE for one that sticky disks formed; its two disks
+JOIN = 35  # NONE; two sticky disks that have formed a bond
 
 
 @inline
@@ -124,7 +126,7 @@ def apply_entry(state: State, entry: Record, now: Time) -> None:
     elif kind == MODE:
         status.mode, status.lead = int(entry.first), entry.second
         fit_curve(state, disk)
-    elif kind == SPIN:
+    elif kind in (SPIN, HIT_SPIN):
         state.turns[disk].spin = entry.axial
     elif kind == ANGLE:
         state.turns[disk].angle = entry.axial

@@ -4,15 +4,23 @@ import numpy as np
 
 from liberty.core.language import NONE, Record, Table, Vector, for_each_space, inline, kernel
 from liberty.core.language.vectors import with_component, zero
-from liberty.core.log.entries import ANGLE_TERM, HIT, SERIES_TERM, changes_path
+from liberty.core.log.entries import ANGLE_TERM, HIT, HIT_SPIN, LEVER, SERIES_TERM, changes_path
 from liberty.core.log.playback import Playback, is_due, play_next
 from liberty.core.log.states import POSE, put, put_angle, put_axial
 from liberty.core.log.watch import Watch, is_watched
 from liberty.core.maths.axial import no_spin
 from liberty.core.maths.clock import Time, is_same, rounded_down, rounded_up
-from liberty.core.maths.geometry import dot, length
+from liberty.core.maths.geometry import dot, length, separation_from
 from liberty.core.maths.polynomials import ORDER, TERMS
-from liberty.core.model.paths import angle_at, is_curving, is_rolling, path_at, position_at, wrapped
+from liberty.core.model.paths import (
+    angle_at,
+    is_curving,
+    is_rolling,
+    path_at,
+    position_at,
+    velocity_at,
+    wrapped,
+)
 from liberty.core.model.state import State
 
 # The fields that say who and where, in the rows of `Simulation.impacts` and `Simulation.contacts`.
@@ -41,8 +49,16 @@ SEGMENT_ROW = np.dtype(
 def describe_contact(
     row: Record, state: State, a: int, b: int, obstacle: int, normal: Vector, now: Time
 ) -> None:
+    describe_point(row, state, a, b, obstacle, normal, state.motions[a].radius * normal, now)
+
+
+@inline
+def describe_point(
+    row: Record, state: State, a: int, b: int, obstacle: int, normal: Vector, lever: Vector,
+    now: Time,
+) -> None:  # fmt: skip
     row["a"], row["b"], row["obstacle"] = a, b, obstacle
-    point = position_at(state, a, now) + state.motions[a].radius * normal
+    point = position_at(state, a, now) + lever
     put(row["point"], 0, wrapped(point, state.settings.period))
     put(row["normal"], 0, normal)
 
@@ -72,6 +88,18 @@ def _describe_binary_impact(
     row["impulse"] = abs(of_a if mass_a <= mass_b else of_b)
 
 
+@inline
+def _describe_impact_of_bodies(row: Record, state: State, entries: Table, now: Time) -> None:
+    """Does the same for a binary impact with lever arms, from its four entries."""
+    a, b = entries[0].subject, entries[1].subject
+    of_a = state.bodies[a].mass * (velocity_at(state, a, now) - entries[0].vector)
+    of_b = state.bodies[b].mass * (entries[1].vector - velocity_at(state, b, now))
+    impulse = of_a if state.bodies[a].mass <= state.bodies[b].mass else of_b
+    normal, row["impulse"], _ = separation_from(impulse, 0.0)
+    lever = with_component(with_component(normal, 0, entries[2].second), 1, entries[3].second)
+    describe_point(row, state, a, b, NONE, normal, lever, now)
+
+
 @kernel
 def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, out: Table) -> int:
     """Plays on to `limit`, or until `out` is full, and returns how many impacts it wrote."""
@@ -81,11 +109,17 @@ def read_impacts(playback: Playback, watch: Watch, limit: Time, backward: bool, 
         if is_watched(watch, playback.log, cursor.entry):
             row, partner = out[count], playback.log[cursor.entry + 1]
             row["time"] = -rounded_down(now) if backward else rounded_up(now)
-            if entry.kind == HIT:
+            has_more = cursor.entry + 2 < len(playback.log)
+            following = playback.log[cursor.entry + 2 if has_more else cursor.entry]
+            if entry.kind == HIT and following.kind == HIT_SPIN:
+                _describe_impact_of_bodies(row, state, playback.log[cursor.entry :], now)
+            elif entry.kind == HIT:
                 _describe_binary_impact(row, state, entry, partner, now)
             else:
                 a, b, obstacle = entry.subject, partner.subject, int(partner.second)
-                describe_contact(row, state, a, b, obstacle, entry.vector, now)
+                lever = state.motions[a].radius * entry.vector
+                lever = following.vector if following.kind == LEVER else lever
+                describe_point(row, state, a, b, obstacle, entry.vector, lever, now)
                 row["impulse"] = partner.first
             count += 1
         play_next(playback)

@@ -7,15 +7,15 @@ import numpy as np
 from liberty.core.language import NONE, Record, Table, Vector, inline, kernel, planar
 from liberty.core.language.vectors import total, zero
 from liberty.core.log.playback import Playback, play_to
-from liberty.core.maths.axial import Axial, product
+from liberty.core.maths.axial import Axial, product, turned, turned_by
 from liberty.core.maths.clock import Time, after, between
 from liberty.core.maths.geometry import dot, separation_from
 from liberty.core.maths.series import tension_at
-from liberty.core.model.constraints import constraint_shift, is_spring
+from liberty.core.model.constraints import constraint_shift, is_spring, logs_load
 from liberty.core.model.devices import is_piston, travel_at
 from liberty.core.model.paths import angle_at, on_series, path_at, wrapped
 from liberty.core.model.springs import spring_energy, spring_force
-from liberty.core.model.state import ABSENT, FIXED, ROPE, TICKED, State
+from liberty.core.model.state import ABSENT, CENTRES, FIXED, ROPE, TICKED, State
 
 # What `read_states` writes for each time. The first three have a row for each disk.
 POSITIONS, VELOCITIES = 0, 1
@@ -115,13 +115,25 @@ def time_of_energy(state: State, disk: int, time: Time) -> Time:
 @inline
 def _is_on_series(state: State, constraint: Record) -> bool:
     """Whether a constraint is an unbroken bond of the scene, in a body on series."""
-    if (
-        constraint.a == NONE
-        or constraint.bond == NONE
-        or np.isnan(state.loads[constraint.bond].force)
-    ):
+    if constraint.a == NONE or not logs_load(constraint):
+        return False
+    if np.isnan(state.loads[constraint.bond].force):
         return False
     return on_series(state, constraint.a) or on_series(state, constraint.b)
+
+
+@inline
+def _end_of(state: State, constraint: Record, is_b: bool, time: Time) -> tuple[Vector, Vector]:
+    """Returns the position and the velocity of one end of a spring."""
+    disk = constraint.b if is_b else constraint.a
+    if disk == NONE:
+        return state.anchors[constraint.bond].on_b, zero(constraint.periods)
+    path = path_at(state, disk, time)
+    if constraint.form == CENTRES:
+        return path.position, path.velocity
+    anchor, angle = state.anchors[constraint.bond], angle_at(state, disk, time)
+    arm = turned_by(anchor.on_b if is_b else anchor.on_a, angle.value)
+    return path.position + arm, path.velocity + turned(angle.slope, arm)
 
 
 @inline
@@ -134,11 +146,10 @@ def _load_on_series(state: State, constraint: Record, time: Time) -> tuple[float
             state.tensions[constraint.bond], share
         )
         return max(force, 0.0) if constraint.kind == ROPE else force, 0.0
-    a, b = path_at(state, constraint.a, time), path_at(state, constraint.b, time)
-    apart = separation_from(
-        (b.position - a.position) + constraint_shift(state, constraint), constraint.length
-    )
-    damping = constraint.damping * dot(b.velocity - a.velocity, apart.normal)
+    (a, of_a) = _end_of(state, constraint, False, time)
+    (b, of_b) = _end_of(state, constraint, True, time)
+    apart = separation_from((b - a) + constraint_shift(state, constraint), constraint.length)
+    damping = constraint.damping * dot(of_b - of_a, apart.normal)
     return spring_force(constraint, apart.gap) + damping, spring_energy(constraint, apart.gap)
 
 
@@ -189,6 +200,9 @@ def _write_bond_forces(state: State, time: Time, out: Table) -> None:
     for constraint in state.constraints:
         if _is_on_series(state, constraint):
             out[constraint.bond, 0] = _load_on_series(state, constraint, time)[0]
+    for bond in range(min(len(out), len(state.anchors))):
+        if state.anchors[bond].is_joint:
+            out[bond, 0] = np.sqrt(abs(out[bond, 0]))
 
 
 @inline

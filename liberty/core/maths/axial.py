@@ -8,7 +8,8 @@ from typing import Any
 
 from liberty.core.language import Vector, planar
 from liberty.core.language.vectors import vector, with_component, zero
-from liberty.core.maths.geometry import dot, length, perpendicular
+from liberty.core.maths.elementary import rotation_of
+from liberty.core.maths.geometry import dot, length, perpendicular, rotated
 
 Axial = Any
 
@@ -53,6 +54,17 @@ def turned(spin: Axial, arm: Vector) -> Vector:
 @turned.spatial
 def _(spin: Axial, arm: Vector) -> Vector:
     return cross(spin, arm)
+
+
+@planar
+def turned_by(arm: Vector, angle: Axial) -> Vector:
+    """Turns an arm by an angle. In space no orientation is kept, so nothing is ever turned."""
+    return rotated(arm, rotation_of(angle))
+
+
+@turned_by.spatial
+def _(arm: Vector, angle: Axial) -> Vector:
+    return arm
 
 
 @planar

@@ -7,13 +7,19 @@ import math
 
 import numpy as np
 
-from liberty.core.language import inline, outline
+from liberty.core.language import Vector, inline, outline
+from liberty.core.language.vectors import vector
 from liberty.core.maths.clock import INF
 
 # Each constant is split into parts so short that whole multiples of all but the last are exact.
 LN_2 = (0.6931471805601177, -1.7239444525614835e-13)
 QUARTER_TURN = (1.5707963407039642, -1.3909067675399456e-08, 6.123233995736766e-17)
 
+# Up to this angle, one subtraction of quarter turns is exact enough.
+FEW_TURNS = 1e6
+# Taylor's coefficients in the square of the angle, from the highest down.
+SINE_TERMS = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(8, 0, -1))
+COSINE_TERMS = tuple((-1) ** k / math.factorial(2 * k) for k in range(8, 0, -1))
 # Beyond this, exp is 0 or infinite.
 EXPONENT_RANGE = 750.0
 # Multiplying by this and subtracting again leaves the first 26 bits of a number.
@@ -104,3 +110,28 @@ def sin_cos(x: float) -> tuple[float, float]:
     for _ in range(int(quarters) % 4):
         sine, cosine = cosine, -sine
     return sine, cosine
+
+
+@inline
+def _series(square: float, terms: tuple[float, ...]) -> float:
+    total = 0.0
+    for term in terms:
+        total = (total + term) * square
+    return total
+
+
+@inline
+def rotation_of(angle: float) -> Vector:
+    """Returns the vector (cosine, sine). It is several times as fast as `sin_cos`.
+
+    The two round differently, and the bits of formulas depend on `sin_cos`.
+    """
+    if not abs(angle) < FEW_TURNS:
+        sine, cosine = sin_cos(angle)
+        return vector(cosine, sine)
+    quarters = np.floor(angle * (1.0 / QUARTER_TURN[0]) + 0.5)
+    x = (angle - quarters * QUARTER_TURN[0]) - quarters * QUARTER_TURN[1]
+    x -= quarters * QUARTER_TURN[2]
+    sine, cosine = x + x * _series(x * x, SINE_TERMS), 1.0 + _series(x * x, COSINE_TERMS)
+    sign = 1.0 - float(int(quarters) & 2)
+    return sign * (vector(-sine, cosine) if int(quarters) & 1 else vector(cosine, sine))

@@ -71,6 +71,12 @@ def perpendicular(a: Vector) -> Vector:
 
 
 @inline
+def rotated(a: Vector, rotation: Vector) -> Vector:
+    """Turns a planar vector by the angle whose cosine and sine are in `rotation`."""
+    return rotation[0] * a + rotation[1] * perpendicular(a)
+
+
+@inline
 def squeezed(a: Vector, direction: Vector, share: float) -> Vector:
     """Scales the part of `a` along a unit vector by `share`."""
     return a + ((share - 1.0) * dot(a, direction)) * direction

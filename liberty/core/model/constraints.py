@@ -10,13 +10,21 @@ import numpy as np
 from liberty.core.language import NONE, Record, Table, Vector, inline, kernel
 from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import INF
+from liberty.core.maths.geometry import length
+from liberty.core.model.hulls import is_body
+from liberty.core.model.materials import combined
 from liberty.core.model.paths import is_movable
 from liberty.core.model.state import (
+    ANGLE,
+    CENTRES,
     CONTACT,
     INVERSE,
+    LOWER,
+    MAIN,
     PASS_THROUGH,
     ROD,
     ROPE,
+    UPPER,
     State,
     Tables,
     state_of,
@@ -55,9 +63,48 @@ def is_bonded(state: State, disk: int) -> bool:
 def turns_freely(state: State, disk: int) -> bool:
     """Whether a disk's spin takes part in friction.
 
-    A bonded disk's does not, unless it is a wheel. Otherwise a solid would roll on its own disks.
+    A disk's does not if only its centre is bonded, unless it is a wheel. Otherwise a solid would
+    roll on its own disks.
     """
-    return state.bodies[disk].wheel or not is_bonded(state, disk)
+    if state.bodies[disk].wheel or not is_bonded(state, disk):
+        return True
+    return state.contact_states[disk].anchored > 0 or is_body(state, disk)
+
+
+@inline
+def is_joint(state: State, constraint: Record) -> bool:
+    """Whether a constraint is part of a hinge, a slider or a weld."""
+    return (
+        constraint.form != CENTRES
+        and constraint.bond >= 0
+        and (state.anchors[constraint.bond].is_joint)
+    )
+
+
+@inline
+def motor_speed(anchor: Record, constraint: Record) -> float:
+    """Returns the rate at which a motor would have its constraint's value grow."""
+    return anchor.speed * (anchor.size if constraint.form == ANGLE else 1.0)
+
+
+@inline
+def motor_strength(anchor: Record, constraint: Record) -> float:
+    return anchor.most_force / (anchor.size if constraint.form == ANGLE else 1.0)
+
+
+@inline
+def logs_load(constraint: Record) -> bool:
+    """Whether a constraint stands for one of the scene's bonds."""
+    return constraint.bond != NONE and constraint.role == MAIN
+
+
+@inline
+def rebounds_at(state: State, constraint: Record) -> float:
+    """Returns the restitution at a joint's limit. A rope has none."""
+    if constraint.role != UPPER and constraint.role != LOWER:
+        return 0.0
+    other = state.bodies[constraint.b].restitution if constraint.b != NONE else np.nan
+    return combined(state.bodies[constraint.a].restitution, other, state.settings.restitution)
 
 
 @inline
@@ -129,6 +176,8 @@ def constraint_shift(state: State, constraint: Record) -> Vector:
     period = state.settings.period
     if len(state.wraps) == 0:
         return zero(period)
+    if constraint.b == NONE:
+        return (constraint.periods - state.wraps[constraint.a].crossings) * period
     return (
         constraint.periods
         + state.wraps[constraint.b].crossings
@@ -182,6 +231,19 @@ def piece_constraint(state: State, disk: int, piece: int) -> int:
     return row
 
 
+@inline
+def joint_row(state: State, constraint: Record, role: int) -> int:
+    """Returns the constraint of the same bond that has this role, or NONE."""
+    owner = constraint.a if is_movable(state, constraint.a) else constraint.b
+    row = first_constraint(state, owner) if owner != NONE else NONE
+    while row >= 0:
+        other = state.constraints[row]
+        if other.bond == constraint.bond and other.role == role:
+            break
+        row = next_constraint(other, owner)
+    return row
+
+
 # Changing the chains
 
 
@@ -208,6 +270,7 @@ def _put_first(state: State, disk: int, row: int) -> int:
     own, following = state.contact_states[disk], first_constraint(state, disk)
     own.first_constraint = row
     own.bonds += is_bond(state.constraints[row])
+    own.anchored += is_bond(state.constraints[row]) and state.constraints[row].form != CENTRES
     return following
 
 
@@ -236,6 +299,7 @@ def _take_out(state: State, disk: int, row: int) -> None:
     constraints, own = state.constraints, state.contact_states[disk]
     following = next_constraint(constraints[row], disk)
     own.bonds -= is_bond(constraints[row])
+    own.anchored -= is_bond(constraints[row]) and constraints[row].form != CENTRES
     if own.first_constraint == row:
         own.first_constraint = following
         return
@@ -263,7 +327,7 @@ def unthread(state: State, row: int) -> None:
 def _join_all(state: State, order: Table) -> None:
     state.constraint_pool.free, state.constraint_pool.used = NONE, len(order)
     for own in state.contact_states:
-        own.first_constraint, own.bonds = NONE, 0
+        own.first_constraint, own.bonds, own.anchored = NONE, 0, 0
     for row in order:
         _join_chains(state, int(row))
 
@@ -271,3 +335,10 @@ def _join_all(state: State, order: Table) -> None:
 def thread_all(tables: Tables) -> None:
     """Rebuilds all chains from the stamps."""
     _join_all(state_of(tables), np.argsort(tables["constraints"]["stamp"], kind="stable"))
+
+
+@inline
+def anchor_arm(state: State, constraint: Record, disk: int) -> float:
+    """Returns how far from the centre of one of its ends a bond with lever arms holds."""
+    anchor = state.anchors[constraint.bond]
+    return length(anchor.on_a if disk == constraint.a else anchor.on_b)

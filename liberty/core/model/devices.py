@@ -7,10 +7,12 @@ arithmetic is part of the format of saved runs.
 import numpy as np
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
+from liberty.core.maths.axial import planar_spin, turned_by
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.elementary import exact_product, sin_cos
 from liberty.core.maths.geometry import dot
 from liberty.core.maths.polynomials import Path, parabola
+from liberty.core.model.hulls import is_turned
 from liberty.core.model.state import State
 
 
@@ -67,10 +69,20 @@ def offset_at(state: State, device: Record, time: Time) -> Path:
 
 
 @inline
+def angle_of(device: Record, time: Time) -> float:
+    return device.angle + device.spin * between((device.turned, 0.0), time)
+
+
+@inline
 def in_frame_of(state: State, piece: Record, position: Vector, time: Time) -> Vector:
     if piece.device == NONE:
         return position
-    return position - offset_at(state, state.devices[piece.device], time).position
+    device = state.devices[piece.device]
+    place = position - offset_at(state, device, time).position
+    if is_turned(state, piece):
+        back = planar_spin(place, -angle_of(device, time))
+        return piece.pivot + turned_by(place - piece.pivot, back)
+    return place
 
 
 @inline

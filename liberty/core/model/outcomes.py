@@ -14,6 +14,7 @@ SHORT_OF_ISLAND = 9
 SHORT_OF_SERIES = 10
 SHORT_OF_RODS = 11
 SHORT_OF_TERMS = 12
+SHORT_OF_LEVERS = 13
 
 # These pass only between the core's own functions.
 GOING = 0
@@ -22,12 +23,14 @@ UNFIT = -2  # series cannot follow the island
 ORDINARY = -3  # a device leaves the event to be handled like any other
 
 # Stalls.
-JAMMED = 13
-RATTLING = 14
-CRUSHED = 15
-OVERFLOWED = 16
-SINGULAR = 17
-SHRINKING = 18
+JAMMED = 14
+RATTLING = 15
+CRUSHED = 16
+OVERFLOWED = 17
+SINGULAR = 18
+SHRINKING = 19
+TORN = 20
+AT_PULLEY = 21
 
 
 def is_stall(outcome: int) -> bool:

@@ -33,7 +33,7 @@ ABSENT = 0
 FREE = 1  # on its exact path under the applied forces
 TICKED = 2  # in a pile, or in a large or stiff body: straight from tick to tick
 ASLEEP = 3  # its island is at rest, or drifts as one with no force on it
-SUPPORTED = 4  # on a series, with a lasting contact
+SUPPORTED = 4  # on a series that may turn it: with a lasting contact, or a bond with lever arms
 FIXED = 5
 SERIES = 6  # in a field or a small body: on its Taylor series, for as long as that is exact
 HELD = (TICKED, ASLEEP, SUPPORTED)  # in lasting contact, or in a ticked body
@@ -135,7 +135,36 @@ DRIVE = record(
     angular=several(AXIAL_TERM, 4),
 )
 
-# What each of the scene's bonds carries. The force is NaN while it is absent.
+# A rigid body's shape: its rows in `parts`, and the radius that rounds them outward. `size` is what
+# its tolerances are shares of. The radius in `motions` is that of a circle round the whole body.
+HULL = record(first="i4", parts="i4", rounding="f8", size="f8")
+# The form of a part of a hull or of a piece.
+CONVEX = 0  # a point, a segment or a convex polygon
+HALF_PLANE = 1
+HOLLOW = 2  # the inside of a circle
+BENT = 3  # both faces of an arc of at most half a turn
+# A part has `corners` rows in `corners`, and lies within `reach` of `centre`.
+PART = record(form="i4", first="i4", corners="i4", centre=VECTOR, reach="f8")
+# A corner of a part, with the outward normal and the length of the side that starts there. An arc
+# has one for each end, of which only the normal counts. That points along the arc.
+CORNER = record(point=VECTOR, normal=VECTOR, extent="f8")
+# Where a bond is fastened, unless that is at two centres. Each point is in its own body's frame.
+ANCHOR = record(
+    on_a=VECTOR,
+    on_b=VECTOR,
+    axis=VECTOR,  # in b's frame
+    angle="f8",  # a's less b's, when it was made
+    size="f8",  # a joint measures from this length, and turns angles into lengths with it
+    over_a=VECTOR,  # a rope's first and last pulleys, and its length between them
+    over_b=VECTOR,
+    between="f8",
+    speed="f8",  # its motor's, or NaN
+    most_force="f8",
+    is_joint="?",  # whether it is a hinge, a slider or a weld
+)
+
+# What each of the scene's bonds carries. The force is NaN while it is absent. For a hinge, a slider
+# or a weld it is the square of the force, which has a series even where the force passes 0.
 LOAD = record(force="f8", energy="f8")
 
 # How the force in a rod or rope varies on a series segment, by powers of t / duration from 1 on.
@@ -150,6 +179,7 @@ PIECE = record(
     extent="f8",
     velocity=VECTOR,  # only a plane with no device has one
     since="f8",  # when it was at `origin`
+    pivot=VECTOR,  # the point that it turns about, if its device turns it
     sway="f8",  # how far its device may ever take it from there
     **MATERIAL,
     obstacle="i4",
@@ -171,6 +201,9 @@ DEVICE = record(
     inverse_mass="f8",
     force="f8",
     surface_speed="f8",
+    angle="f8",  # by which it had turned at the time `turned`
+    spin="f8",
+    turned="f8",
     temperature="f8",  # or NaN
     obstacle="i4",
     first_operation="i4",  # of the condition for passing, in `conditions`
@@ -183,13 +216,29 @@ LINEAR = 0
 INVERSE = 1
 ROD = 2
 ROPE = 3
-PASS_THROUGH = 4  # lets two overlapping disks of one solid pass through each other
-CONTACT = 5
+MOTOR = 4  # one whose force has a limit; any other is a ROD
+PASS_THROUGH = 5  # lets two overlapping disks of one solid pass through each other
+CONTACT = 6
+
+# A constraint's form says what it measures. All but the first have lever arms, and are in `joints`.
+CENTRES = 0  # the distance between two centres, or from a centre to a piece
+DISTANCE = 1
+HEIGHT = 2
+ANGLE = 3
+PULLEY = 4
+
+# A joint is made of several constraints, each with a role. Any other bond has only the first.
+MAIN = 0  # across the anchor's axis; it logs the whole joint's force
+ALONG = 1
+LOCK = 2  # keeps the angle
+UPPER = 3  # the two limits
+LOWER = 4
+DRIVING = 5
 
 # A lasting contact or a bond. `model.constraints` keeps those of each movable disk in a chain.
 CONSTRAINT = record(
     a="i4",  # NONE in a row that is unused
-    b="i4",  # a disk, or NONE
+    b="i4",  # a disk; or NONE for a piece, or else for the ground
     piece="i4",  # or NONE
     bond="i4",  # the scene's id, or NONE
     next_a="i4",
@@ -214,7 +263,13 @@ CONSTRAINT = record(
     breaks_at="f8",
     torque="f8",  # of a bond in a plane, which acts as opposite forces on its ends
     stamp="i8",  # the order in which rows joined their chains
+    part_a="i2",  # where a contact with lever arms touches, as in `hulls.features`
+    part_b="i2",
+    feature_a="i2",
+    feature_b="i2",
     kind="i1",
+    form="i1",
+    role="i1",
     is_stiff="?",  # whether it is a ticked spring that is too fast to follow
     is_overloaded="?",  # whether it was beyond its strength at its last tick
     is_new="?",  # whether it is a contact whose last rebound a series has yet to take out
@@ -229,6 +284,7 @@ CONSTRAINT_POOL = record(
 # Each disk's copy of its island's state, with its own state on ticks.
 CONTACT_STATE = record(
     split_velocity=VECTOR,  # the part of its velocity that only removes overlap
+    split_spin=AXIAL,
     ticked=TIME,  # its last tick
     lead="f8",  # how long after that tick its chord is tangent to its true path
     pull=VECTOR,  # its acceleration from its own forces, at that tick
@@ -244,8 +300,10 @@ CONTACT_STATE = record(
     pose_spin=AXIAL,  # the steady spin that it has had there, or 0
     crept=VECTOR,  # how far it had come since the look before
     still="f8",  # for how long the island has stayed near its poses; 0 if it has none
+    sunk="f8",  # the deepest that a series has held it in a contact with lever arms
     first_constraint="i4",
     bonds="i4",
+    anchored="i4",  # how many of those have lever arms
     rows="i4",  # the island's size at its last tick
     leader="i4",  # the disk that counts the island's guard events
     guards="i4",
@@ -306,6 +364,11 @@ class State(Struct):
     drives: Table = _table(DRIVE, Size.DISKS_IF_USED, Changes.NOTHING)
     loads: Table = _table(LOAD, Size.ANY, Changes.LASTING_CONTACT, force=math.nan)
     tensions: Table = _table(TENSION, Size.ANY, Changes.LASTING_CONTACT)  # by bond, or none
+    # `hulls` goes by disk, up to the last body. It has a row if anything has lever arms or turns.
+    hulls: Table = _table(HULL, Size.ANY, Changes.NOTHING)
+    parts: Table = _table(PART, Size.ANY, Changes.NOTHING)
+    corners: Table = _table(CORNER, Size.ANY, Changes.NOTHING)
+    anchors: Table = _table(ANCHOR, Size.ANY, Changes.NOTHING)  # by bond, up to the last with one
     pieces: Table = _table(PIECE, Size.ANY, Changes.NOTHING, device=NONE)
     devices: Table = _table(DEVICE, Size.ANY, Changes.RUNNING, temperature=math.nan)
     conditions: Table = _table(OPERATION, Size.ANY, Changes.NOTHING)

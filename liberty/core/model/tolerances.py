@@ -4,6 +4,7 @@ from liberty.core.language import Record, Vector, inline
 from liberty.core.language.vectors import total
 from liberty.core.maths.clock import EPSILON
 from liberty.core.maths.geometry import norm1
+from liberty.core.model.hulls import radius_of
 from liberty.core.model.state import State
 
 # Touching means within this share of the radius sum, plus the roundoff of the coordinates.
@@ -48,14 +49,14 @@ def tightness(settings: Record, size: float, position: Vector) -> float:
 @inline
 def size_of_disk(state: State, disk: int) -> float:
     """Returns a disk's radius. A point particle has no length of its own, and takes the scene's."""
-    radius = state.motions[disk].radius
+    radius = radius_of(state, disk)
     return radius if radius > 0.0 else state.settings.length
 
 
 @inline
 def size_between(state: State, a: int, b: int) -> float:
     """Returns the smaller radius above 0 of two disks. The second may be NONE."""
-    first, second = state.motions[a].radius, state.motions[b].radius if b >= 0 else 0.0
+    first, second = radius_of(state, a), radius_of(state, b) if b >= 0 else 0.0
     size = min(first, second) if first * second > 0.0 else max(first, second)
     return size if size > 0.0 else state.settings.length
 

@@ -9,6 +9,7 @@ from liberty.core.maths.geometry import Separation, dot, length
 from liberty.core.maths.polynomials import Path, bend_within, projection, raised
 from liberty.core.model.constraints import piece_constraint
 from liberty.core.model.events import OBSTACLE, OWN_IMAGE, SEAM, Event, earlier, key_of, wait_for
+from liberty.core.model.hulls import is_body, meets_by_levers
 from liberty.core.model.paths import has_series, is_movable, jerk_of, path_at, position_at
 from liberty.core.model.state import SUPPORTED, State
 from liberty.core.model.tolerances import (
@@ -143,16 +144,24 @@ def obstacle_event(
         piece = obstacles.pieces[row]
         shape = shape_of(obstacles, piece)
         reach = radius + LENIENT_ROUNDOFFS * piece_roundoff(piece)
+        key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
+        if piece.device != NONE and meets_by_levers(state, disk, piece):
+            event = world.rigid.next_event(world, key, INF, event)
+            horizon = wait_for(event, now)
+            continue
         if piece.device != NONE:
             event, touches = world.apparatus.piece_event(world, disk, int(row), reach, event)
             touching, horizon = touching | touches, wait_for(event, now)
             continue
         apart = shape.separation(piece, path.position, reach, now)
         touching |= apart.gap <= 0.0
-        if not stays_clear(shape, piece, apart, path, bend, horizon):
-            key = key_of(OBSTACLE, disk, int(row), OWN_IMAGE)
+        if stays_clear(shape, piece, apart, path, bend, horizon):
+            continue
+        if is_body(state, disk):
+            event = world.rigid.next_event(world, key, INF, event)
+        else:
             event = earlier(event, time_of(world, disk, row, now), key, NONE)
-            horizon = wait_for(event, now)
+        horizon = wait_for(event, now)
     return event, touching
 
 

@@ -8,6 +8,7 @@ from liberty.core.maths.geometry import length
 from liberty.core.maths.polynomials import Path, difference, is_straight
 from liberty.core.model.constraints import pair_constraint
 from liberty.core.model.events import PAIR, unpack
+from liberty.core.model.hulls import is_levered
 from liberty.core.model.paths import is_curving, is_movable, path_at, share_a_group
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import TOUCHING, roundoff_at
@@ -40,7 +41,7 @@ def finder_for(world: World, a: int, b: int, start: Time) -> RootFinder:
 
 
 @inline
-def _entry(world: World, a: int, b: int, motion: RelativeMotion, reach: float) -> float:
+def entry_time(world: World, a: int, b: int, motion: RelativeMotion, reach: float) -> float:
     path = motion.path
     if is_straight(path) and not (is_curving(world.state, a) or is_curving(world.state, b)):
         return straight_entry(path.position, path.velocity, reach)
@@ -56,7 +57,7 @@ def reach_of(state: State, a: int, b: int) -> float:
 
 
 @inline
-def _is_resolved(world: World, a: int, b: int, start: Time, now: Time) -> bool:
+def are_resolved(world: World, a: int, b: int, start: Time, now: Time) -> bool:
     of_a = world.queue.pending[a if is_movable(world.state, a) else b].resolved
     of_b = world.queue.pending[b if is_movable(world.state, b) else a].resolved
     return is_before(start, now) or of_a == of_b >= world.loop.first_serial
@@ -67,10 +68,10 @@ def time_within(
     world: World, a: int, b: int, motion: RelativeMotion, reach: float, now: Time
 ) -> Time:
     """Returns when two disks close to the distance `reach`."""
-    wait = _entry(world, a, b, motion, reach)
-    if wait == 0.0 and _is_resolved(world, a, b, motion.start, now):
+    wait = entry_time(world, a, b, motion, reach)
+    if wait == 0.0 and are_resolved(world, a, b, motion.start, now):
         deeper = length(motion.path.position) - (TOUCHING * reach + motion.roundoff)
-        wait = _entry(world, a, b, motion, deeper) if deeper > 0.0 else INF
+        wait = entry_time(world, a, b, motion, deeper) if deeper > 0.0 else INF
     return after(motion.start, wait)
 
 
@@ -92,8 +93,8 @@ def _graze_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
     reach += 0.5 * (TOUCHING * reach + motion.roundoff)
     if length(motion.path.position) <= reach + motion.roundoff:
         return NEVER
-    time = after(motion.start, _entry(world, a, b, motion, reach))
-    is_over = is_before(time, now) or (is_same(time, now) and _is_resolved(world, a, b, now, now))
+    time = after(motion.start, entry_time(world, a, b, motion, reach))
+    is_over = is_before(time, now) or (is_same(time, now) and are_resolved(world, a, b, now, now))
     return NEVER if is_over else time
 
 
@@ -101,7 +102,7 @@ def _graze_time(world: World, a: int, b: int, image: int, now: Time) -> Time:
 def only_grazes(world: World, key: int) -> bool:
     """Whether an event is only such a graze, and no impact."""
     state, (kind, a, b, image) = world.state, unpack(key)
-    if kind != PAIR or not _are_point_and_peg(state, a, b):
+    if kind != PAIR or is_levered(state, key) or not _are_point_and_peg(state, a, b):
         return False
     motion = relative_motion(state, a, b, state.images[image].shift)
     return time_within(world, a, b, motion, reach_of(state, a, b), now_of(world))[0] == INF

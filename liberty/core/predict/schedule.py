@@ -9,12 +9,23 @@ from typing import NamedTuple
 
 from liberty.core.language import NONE, inline, outline
 from liberty.core.language.tables import prefetch
-from liberty.core.maths.clock import EPSILON, FOREVER, INF, NEVER, Time, after, between, is_before
+from liberty.core.maths.clock import (
+    EPSILON,
+    FOREVER,
+    INF,
+    NEVER,
+    Time,
+    after,
+    between,
+    is_before,
+    is_same,
+)
 from liberty.core.maths.polynomials import is_straight
 from liberty.core.model.events import (
     NO_EVENT,
     OWN_IMAGE,
     PAIR,
+    RENEWAL,
     SEGMENT_END,
     Event,
     earlier,
@@ -24,6 +35,7 @@ from liberty.core.model.events import (
     unpack,
     wait_for,
 )
+from liberty.core.model.hulls import has_levers, is_levered
 from liberty.core.model.paths import has_series, is_curving, series_end
 from liberty.core.model.state import TICKED, State
 from liberty.core.predict.boundaries import PieceTime, may_cross_seam, obstacle_event, seam_event
@@ -89,6 +101,15 @@ def prefetch_ahead(world: World) -> None:
 
 
 @inline
+def _with_partner(found: Event, old: Event, disk: int, other: int) -> Event:
+    """Makes an event that a pair has given belong to one of its disks."""
+    if found.key == old.key and is_same(found.time, old.time):
+        return old
+    is_renewal = unpack(found.key)[0] == RENEWAL
+    return renewal_at(found.time, disk) if is_renewal else Event(found.time, found.key, other)
+
+
+@inline
 def _first_meeting(
     world: World, side: int, disk: int, event: Event, parting: Parting, now: Time, time_of: PairTime
 ) -> tuple[Event, float]:
@@ -99,8 +120,12 @@ def _first_meeting(
         world.loop.tests += EXACT_WORK * count
         for neighbour in found[:count]:
             other, image = split_neighbour(neighbour)
-            time = time_of(world, disk, other, image, now)
-            event = earlier(event, time, pair_key(disk, other, image), other)
+            key = pair_key(disk, other, image)
+            if not is_levered(world.state, key):
+                event = earlier(event, time_of(world, disk, other, image, now), key, other)
+            elif not world.queue.pending[other].dirty:  # or that is about to predict for itself
+                found_event = world.rigid.next_event(world, key, candidates.stay, event)
+                event = _with_partner(found_event, event, disk, other)
         wait = wait_for(event, now)
         horizon = min(wait, candidates.stay)
         if horizon <= covered:
@@ -143,7 +168,7 @@ def usual_time(world: World, side: int, disk: int, now: Time) -> Time:
     Returns NEVER if there is no candidate, and `now` if this shortcut does not apply.
     """
     state, count = world.state, world.search.candidates[side].count
-    if count != 1 or is_lasting(world) or has_series(state):
+    if count != 1 or is_lasting(world) or has_series(state) or has_levers(state):
         return now if count else NEVER
     other, image = split_neighbour(found_for(world.search, side)[0])
     motion = relative_motion(state, disk, other, state.images[image].shift)

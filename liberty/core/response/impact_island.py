@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from liberty.core.constraints.bodies import BODY_FIELDS
+from liberty.core.constraints.bodies import BODY_FIELDS, LEVER_FIELDS
 from liberty.core.language import (
     AXIAL,
     NONE,
@@ -34,6 +34,9 @@ MEMBER = record(
     before=VECTOR,  # its velocity at the start of a pass
     plastic=VECTOR,  # its velocity after a plastic impact
     change=VECTOR,
+    before_spin=AXIAL,  # these three only in an island with lever arms
+    plastic_spin=AXIAL,
+    change_spin=AXIAL,
     unstruck=VECTOR,  # its velocity and spin before the impact, where they are needed
     unstruck_spin=AXIAL,
 )
@@ -51,6 +54,18 @@ CONTACT_POINT = record(
     normal=VECTOR,
     gap="f8",
     curvature="f8",
+    **LEVER_FIELDS,
+    arm_a="f8",  # the lever arms of friction
+    arm_b="f8",
+    point=VECTOR,  # from a's centre; this and the fields up to `has_twin` only with lever arms
+    part_a="i8",
+    part_b="i8",
+    feature_a="i8",
+    feature_b="i8",
+    is_thin="?",
+    constraint="i8",  # the lasting contact that was there, and its stamp
+    stamp="i8",
+    has_twin="?",  # whether the same two things touch elsewhere too
     **MATERIAL,
     heat="f8",  # the usual speed at which a thermal wall sends the disk off, or 0
     impulse="f8",  # the total normal impulse
@@ -63,6 +78,8 @@ CONTACT_POINT = record(
     direction="f8",
     response="f8",
     is_active="?",
+    speeds=VECTOR,  # scratch for friction with lever arms: along the normal, and across it
+    impulses=VECTOR,
 )
 
 ContactPoint = Annotated[Record, CONTACT_POINT]
@@ -74,6 +91,7 @@ IMPACT_ISLAND_HEAD = record(
     closing="f8",  # the speed at which they met
     restarted="i8",  # how many members have been given new series since
     has_rods="?",  # any bond that is rigid in an impact counts
+    has_levers="?",  # whether any of its contacts or rods has lever arms
     has_ticked="?",  # whether ticked disks take part
     is_abandoned="?",  # set from outside, when nobody waits for the answer
 )
@@ -84,7 +102,7 @@ class Rods(Plugin):
 
     @virtual
     def constrain(self, island: "ImpactIsland") -> None:
-        """Removes from the members' `change` whatever would alter the length of a rod."""
+        """Removes from the members' `change` and `change_spin` whatever would stretch a rod."""
         raise NotImplementedError
 
 

@@ -1,7 +1,6 @@
 """The impulse at one contact: restitution, then friction, then rolling resistance."""
 
-import numpy as np
-
+from liberty.core.constraints.bodies import opening_between, weight_between
 from liberty.core.constraints.friction import (
     apply_friction,
     coulomb,
@@ -27,30 +26,9 @@ def bounce(line: Vector, velocity: Vector, inverse_masses: float, restitution: f
 
 
 @inline
-def combined(first: float, second: float, default: float) -> float:
-    """Combines a material value, such as friction, of a contact's two sides.
-
-    NaN means not stated.
-    """
-    if np.isnan(first):
-        return default if np.isnan(second) else second
-    return first if np.isnan(second) else min(first, second)
-
-
-@inline
-def set_material(contact: Record, a: Record, b: Record, scene: Record) -> None:
-    contact.restitution = combined(a.restitution, b.restitution, scene.restitution)
-    contact.friction = combined(a.friction, b.friction, scene.friction)
-    contact.rolling_resistance = combined(
-        a.rolling_resistance, b.rolling_resistance, scene.rolling_resistance
-    )
-    contact.tangential_restitution = combined(
-        a.tangential_restitution, b.tangential_restitution, scene.tangential_restitution
-    )
-
-
-@inline
 def closing_speed(members: Table, contact: Record) -> float:
+    if contact.has_levers:
+        return -opening_between(members[contact.a], members[contact.b], contact)
     return dot(members[contact.a].velocity - members[contact.b].velocity, contact.normal)
 
 
@@ -74,8 +52,17 @@ def impulse_of(contact: Record) -> Vector:
 
 
 @inline
+def add_change(members: Table, contact: Record, impulse: float) -> None:
+    """Adds to the members' `change_spin` what a normal impulse does through its lever arms."""
+    if contact.has_levers:
+        a, b = members[contact.a], members[contact.b]
+        a.change_spin += (impulse * a.inverse_inertia) * contact.lever_a
+        b.change_spin += (impulse * b.inverse_inertia) * contact.lever_b
+
+
+@inline
 def inverse_mass_of(members: Table, contact: Record) -> float:
-    return members[contact.a].inverse_mass + members[contact.b].inverse_mass
+    return weight_between(members[contact.a], members[contact.b], contact)
 
 
 @inline

@@ -5,12 +5,13 @@
 
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.maths.axial import Axial, product, size_of, turned
+from liberty.core.maths.axial import Axial, no_spin, product, size_of, turned
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, largest
 from liberty.core.response.impact_island import ImpactIsland, contact_points_of, members_of
 from liberty.core.response.pair import (
     CLOSING,
+    add_change,
     add_friction_impulse,
     closing_speed,
     friction_impulse_for,
@@ -27,7 +28,7 @@ SOLVED, SOLVED_WITH_RODS = 4e-15, 1e-13
 # If a direction changes no speed by more than this share, the disks are locked in it.
 LOCKED = 1e-24
 # An island that is held from two sides is jammed after MAX_VISITS visits to contacts, plus
-# VISITS_PER_CONTACT for each. Any other island always comes apart, so it has no limit.
+# VISITS_PER_CONTACT for each. Any other island of disks comes apart, so it has no limit.
 MAX_VISITS, VISITS_PER_CONTACT, ENDLESS = 20_000_000, 40_000, 2**62
 # With rods each step is a solve, so an impact is given up after about this many. Ticks take over.
 ROD_STEPS = 1000
@@ -44,6 +45,36 @@ def _constrained(island: ImpactIsland) -> float:
         if member.inverse_mass > 0.0:
             square += dot(member.change, member.change) / member.inverse_mass
     return square
+
+
+@outline
+def _respond_with_levers(island: ImpactIsland) -> float:
+    """Completes `_respond` in an island with lever arms, once the members have their `change`."""
+    members, contacts, square = members_of(island), contact_points_of(island), 0.0
+    for member in members:
+        member.change_spin = no_spin(member.change)
+    for contact in contacts:
+        add_change(members, contact, contact.direction)
+    if island.head.has_rods:
+        island.rods.constrain(island)
+    for member in members:
+        if member.inverse_mass > 0.0:
+            square += dot(member.change, member.change) / member.inverse_mass
+        if member.inverse_inertia > 0.0:
+            square += product(member.change_spin, member.change_spin) / member.inverse_inertia
+    for contact in contacts:
+        a, b = members[contact.a], members[contact.b]
+        contact.response = dot(b.change - a.change, contact.normal)
+        if contact.has_levers:
+            contact.response += product(a.change_spin, contact.lever_a)
+            contact.response += product(b.change_spin, contact.lever_b)
+    return square
+
+
+@inline
+def _turning_members(island: ImpactIsland) -> Table:
+    """Returns the members, if normal impulses can turn any of them."""
+    return island.members[: island.head.members if island.head.has_levers else 0]
 
 
 @outline
@@ -65,6 +96,8 @@ def _respond(island: ImpactIsland) -> float:
         impulse = member.change
         member.change = impulse * member.inverse_mass
         square += dot(impulse, member.change)
+    if island.head.has_levers:
+        return _respond_with_levers(island)
     if island.head.has_rods:
         square = _constrained(island)
     for contact in contacts:
@@ -147,6 +180,8 @@ def _apply_shares(island: ImpactIsland, factor: float) -> None:
             contact.gained += factor * contact.share
         for member in members:
             member.velocity += factor * member.change
+        for member in _turning_members(island):
+            member.spin += factor * member.change_spin
 
 
 @outline
@@ -156,6 +191,9 @@ def _part(island: ImpactIsland, elastic: bool, visits: int) -> bool:
     for member in members:
         member.velocity = member.before
         top_speed = max(top_speed, largest(abs(member.before)))
+    for member in _turning_members(island):
+        member.spin = member.before_spin
+        top_speed = max(top_speed, member.radius * size_of(member.spin))
     for contact in contacts:
         contact.gained = 0.0
     # The contact that was predicted counts, however slowly it closes.
@@ -196,14 +234,14 @@ def _mean_restitution(contacts: Table) -> float:
 def _resolve_normals(island: ImpactIsland, visits: int) -> bool:
     members, contacts, lossless = members_of(island), contact_points_of(island), True
     for member in members:
-        member.before = member.velocity
+        member.before, member.before_spin = member.velocity, member.spin
     for contact in contacts:
         lossless &= contact.restitution == 1.0
     if not _part(island, lossless, visits):
         return False
     if not lossless:
         for member in members:
-            member.plastic = member.velocity
+            member.plastic, member.plastic_spin = member.velocity, member.spin
         for contact in contacts:
             contact.plastic = contact.gained
         # If the reflections of a lossy impact do not end soon, the plastic answer is used.
@@ -212,6 +250,8 @@ def _resolve_normals(island: ImpactIsland, visits: int) -> bool:
         share = _mean_restitution(contacts) if _part(island, True, visits) else 0.0
         for member in members:
             member.velocity = member.plastic + share * (member.velocity - member.plastic)
+        for member in _turning_members(island):
+            member.spin = member.plastic_spin + share * (member.spin - member.plastic_spin)
         for contact in contacts:
             contact.gained = contact.plastic + share * (contact.gained - contact.plastic)
     for contact in contacts:
@@ -280,17 +320,21 @@ def _turn_slips_back(island: ImpactIsland) -> None:
 
 @outline
 def resolve_island(island: ImpactIsland, is_periodic: bool) -> bool:
-    """Gives the members their velocities after the impact. False if they are jammed."""
+    """Gives the members their velocities after the impact. False if they are jammed.
+
+    With lever arms, friction and the normal impulses affect each other, and friction is left out.
+    """
     members, contacts, immovable = members_of(island), contact_points_of(island), 0
     for member in members:
         immovable += member.inverse_mass == 0.0
-    visits = (
-        MAX_VISITS + VISITS_PER_CONTACT * len(contacts) if is_periodic or immovable > 1 else ENDLESS
-    )
+    may_jam = is_periodic or immovable > 1 or island.head.has_levers  # a wedge locks by itself
+    visits = MAX_VISITS + VISITS_PER_CONTACT * len(contacts) if may_jam else ENDLESS
     if island.head.has_rods:
         visits = ROD_STEPS * (ROUND_VISITS + 2 * len(contacts))
     if not _resolve_normals(island, visits):
         return False
+    if island.head.has_levers:
+        return True
     first = 0.0
     for _ in range(FRICTION_SWEEPS):
         changed = 0.0

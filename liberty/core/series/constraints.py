@@ -16,6 +16,8 @@ from liberty.core.series.recurrences import scaled, square_root, squared
 
 # A constraint counts as met within this many roundings.
 MET = 64.0
+# Rods that are off by more roundings than this are not corrected at once, but pulled in by ticks.
+FAR_OFF = 2.0**16
 
 
 @outline
@@ -24,6 +26,8 @@ def measure(island: SeriesIsland, bond: Record) -> tuple[float, float]:
 
     Returns how far it is beyond its `reach`, and the size of the numbers that this came from.
     """
+    if bond.has_levers:
+        return island.levers.measure(island, bond)
     a, b = island.members[bond.a].positions[0].term, island.members[bond.b].positions[0].term
     size = norm1(a) + norm1(b) + abs(bond.reach)
     if bond.piece == NONE:
@@ -42,7 +46,7 @@ def worst_stretch(island: SeriesIsland) -> float:
     """Aims each taut constraint at its reach, and returns the worst miss, in roundings."""
     worst = 0.0
     for bond in bonds_in(island):
-        if bond.is_taut:
+        if bond.is_taut and not bond.is_motor:
             beyond, size = measure(island, bond)
             bond.aim, worst = -beyond, max(worst, abs(beyond) / (EPSILON * size))
     return worst
@@ -148,8 +152,10 @@ def aim_constraints(island: SeriesIsland, k: int) -> None:
         member.free, member.free_spin = member.pulls[k].term, no_spin(member.free)
         if member.is_rubbed and k < len(member.torques):
             member.free_spin = member.torques[k].term
+    if island.head.has_levers:
+        island.levers.aim(island, k)
     for bond in bonds_in(island):
-        if not bond.is_tight:
+        if bond.has_levers or not bond.is_tight:
             continue
         a, b, opening = island.members[bond.a], island.members[bond.b], 0.0
         bond.normals[0].term = bond.normal
@@ -171,6 +177,8 @@ def keep_reactions(island: SeriesIsland, k: int) -> None:
     """Stores the forces from the solve for term k. The accelerations are left in the bodies."""
     for bond in bonds_in(island):
         bond.tensions[k] = bond.pull if bond.is_taut else bond.tensions[k]
+        if bond.is_motor and not bond.is_taut:
+            bond.tensions[k], bond.drive, bond.is_tight = -bond.drive, 0.0, False
         for friction in frictions_at(island, bond):
             friction.forces[k].term += friction.impulse
             if k == 0:

@@ -20,6 +20,7 @@ from liberty.core.series.island import (
     bonds_in,
     frictions_at,
     inverse_masses,
+    joint_square,
     members_in,
     scratch_rows,
 )
@@ -32,7 +33,7 @@ SURELY = 2.0**-27
 
 
 @outline
-def _closing(
+def closing_share(
     finder: RootFinder, terms: Table, last: int, step: float, sign: float, first: float
 ) -> float:
     """Finds when `first`, plus `sign` times the terms from 1 to `last`, closes."""
@@ -55,7 +56,7 @@ def _exit(finder: RootFinder, vectors: Table, last: int, step: float, radius: fl
 
 @inline
 def _stop(finder: RootFinder, speeds: Table, last: int, step: float) -> float:
-    return _closing(finder, speeds, last, step, 1.0, speeds[0])
+    return closing_share(finder, speeds, last, step, 1.0, speeds[0])
 
 
 @inline
@@ -101,9 +102,9 @@ def _break(
 ) -> float:
     if constraint.breaks_at == INF:
         return INF
-    pulled = _closing(finder, tensions, last, step, -1.0, constraint.breaks_at - tensions[0])
+    pulled = closing_share(finder, tensions, last, step, -1.0, constraint.breaks_at - tensions[0])
     room = strength_in_compression(constraint) + tensions[0]
-    return min(pulled, _closing(finder, tensions, last, step, 1.0, room))
+    return min(pulled, closing_share(finder, tensions, last, step, 1.0, room))
 
 
 @inline
@@ -129,7 +130,7 @@ def _slipping(
             limit += (tensions[j] if j else -first) * (tensions[k - j] if j < k else -first)
             used += product(forces[j].term, forces[k - j].term)
         head.terms[k] = friction.coefficient * friction.coefficient * limit - used
-    return _closing(finder, head.terms, last, step, 1.0, head.terms[0])
+    return closing_share(finder, head.terms, last, step, 1.0, head.terms[0])
 
 
 @outline
@@ -137,20 +138,20 @@ def _letting_go(island: SeriesIsland, finder: RootFinder, bond: Record, step: fl
     """Finds when a taut rope or a contact lets go, or its friction changes state."""
     a, b, last = island.members[bond.a], island.members[bond.b], island.head.order - 2
     margin = SURELY * ((a.strain + b.strain) / inverse_masses(island, bond) + abs(bond.tensions[0]))
-    margin += SURELY * size_within(bond.tensions, 1, last, min(step, _pace_step(island.head)))
+    margin += SURELY * size_within(bond.tensions, 1, last, min(step, pace_step(island.head)))
     carried = max(bond.side * bond.tensions[0], 0.0)
-    first = _closing(finder, bond.tensions, last, step, bond.side, carried + margin)
+    first = closing_share(finder, bond.tensions, last, step, bond.side, carried + margin)
     for friction in frictions_at(island, bond):
         if friction.is_stuck:
             first = min(first, _slipping(island.head, finder, bond, friction, margin, step))
         else:
             slip = slip_to_lose(island, friction)
-            first = min(first, _closing(finder, friction.speeds, last, step, 1.0, slip))
+            first = min(first, closing_share(finder, friction.speeds, last, step, 1.0, slip))
     return first
 
 
 @inline
-def _pace_step(head: Record) -> float:
+def pace_step(head: Record) -> float:
     """Returns the step in which the island's pace covers its length.
 
     The real step may be far longer, if little changes.
@@ -172,11 +173,11 @@ def _opening(
             head.terms[k] = a.terms[k] - b.terms[k]
         value, margin = head.terms[0], ROUNDOFF * (a.roundoff + b.roundoff + abs(head.terms[0]))
         if abs(value) <= margin:
-            margin += SURELY * size_within(head.terms, 1, last, min(step, _pace_step(head)))
+            margin += SURELY * size_within(head.terms, 1, last, min(step, pace_step(head)))
         for sign in (1.0, -1.0):
             if sign * value >= 0.0:
                 first = min(
-                    first, _closing(finder, head.terms, last, step, sign, abs(value) + margin)
+                    first, closing_share(finder, head.terms, last, step, sign, abs(value) + margin)
                 )
     return first
 
@@ -209,18 +210,25 @@ def first_ending(state: State, island: SeriesIsland, finder: RootFinder, step: f
             first = min(first, _on_table(finder, member, head.order, step))
     for bond in bonds_in(island):
         constraint, bond.ending = state.constraints[bond.constraint], INF
-        if is_spring(constraint) or (bond.is_taut and constraint.kind != CONTACT):
+        if bond.twin != NONE and constraint.breaks_at < INF:
+            for k in range(head.order - 1):
+                head.terms[k] = joint_square(island, bond, k)
+            room = constraint.breaks_at * constraint.breaks_at - head.terms[0]
+            bond.ending = closing_share(finder, head.terms, head.order - 2, step, -1.0, room)
+        elif is_spring(constraint) or (bond.is_taut and constraint.kind != CONTACT):
             bond.ending = _break(finder, constraint, bond.tensions, head.order - 2, step)
         if bond.side != 0.0 and bond.is_taut:
             first = min(first, _letting_go(island, finder, bond, step))
-        elif constraint.kind == ROPE:
+        elif constraint.kind == ROPE and not bond.has_levers:
             first = min(first, _snap(island, finder, constraint, bond, step))
         if head.has_conditions and bond.piece != NONE:
             first = min(first, _opening(state, island, finder, bond, step))
         first = min(first, bond.ending)
+    if head.has_levers:
+        first = min(first, island.levers.first_ending(state, island, finder, step))
     for edge in island.edges[: head.edges]:
         member, frame = island.members[edge.member], island.members[edge.frame]
         for k in range(1, head.order + 1):
             head.terms[k] = dot(member.positions[k].term - frame.positions[k].term, edge.inward)
-        first = min(first, _closing(finder, head.terms, head.order, step, 1.0, edge.room))
+        first = min(first, closing_share(finder, head.terms, head.order, step, 1.0, edge.room))
     return first

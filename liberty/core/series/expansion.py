@@ -68,6 +68,8 @@ def add_forces(state: State, island: SeriesIsland, k: int) -> None:
         add_attractions(island, k)
     if head.bonds:
         add_springs(state, island, k)
+    if head.has_levers:
+        island.levers.add_terms(state, island, k)
     if head.has_conditions:
         add_conditions(state, island, k)
 
@@ -94,7 +96,7 @@ def _integrate_constrained(island: SeriesIsland, row: int, k: int) -> float:
     """Integrates a member's constrained accelerations, and returns their size."""
     member, body, share = island.members[row], island.bodies[row], island.head.unit / (k + 1)
     member.velocities[k + 1].term = body.velocity * share
-    if island.head.frictions:
+    if island.head.turns:
         member.spins[k + 1].term = body.spin * share
     return norm1(body.velocity) + member.radius * size_of(body.spin)
 
@@ -145,6 +147,8 @@ def expand(state: State, island: SeriesIsland, is_brief: bool) -> bool:
     head.sizes[1] = 0.0
     for member in members_in(island):
         head.sizes[1] = max(head.sizes[1], norm1(member.positions[1].term))
+        if head.has_levers:
+            head.sizes[1] = max(head.sizes[1], member.radius * size_of(member.spin) * head.unit)
     for k in range(ORDER - 1):
         if k > 0:
             add_forces(state, island, k)
@@ -159,7 +163,7 @@ def expand(state: State, island: SeriesIsland, is_brief: bool) -> bool:
             return False
         if (
             is_brief
-            and not head.has_conditions
+            and not (head.has_conditions or head.has_levers)
             and k + 2 >= LEAST_ORDER
             and is_converged(head, 1.0)
         ):

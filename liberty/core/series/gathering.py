@@ -5,7 +5,11 @@ size that is needed.
 """
 
 from liberty.core.constraining import roughness_of
-from liberty.core.constraints.friction import rolling_arms, sliding_arms, slip_response
+from liberty.core.constraints.friction import (
+    rolling_arms_at,
+    sliding_arms,
+    slip_response,
+)
 from liberty.core.constraints.islands import constraints_of, disks_of
 from liberty.core.language import NONE, Record, Vector, inline, outline
 from liberty.core.language.vectors import zero
@@ -31,7 +35,7 @@ from liberty.core.model.paths import (
     is_present,
     path_at,
 )
-from liberty.core.model.state import CONTACT, PASS_THROUGH, ROD, ROPE, State
+from liberty.core.model.state import CENTRES, CONTACT, PASS_THROUGH, ROD, ROPE, State
 from liberty.core.model.tolerances import roundoff_at, size_between
 from liberty.core.series.island import MOST_BONDS, SeriesIsland, bonds_in, members_in, scratch_rows
 from liberty.core.shapes.obstacles import acting_piece, rim_of, separation_of, shape_of
@@ -45,6 +49,7 @@ def clear_island(state: State, island: SeriesIsland) -> None:
     head.members = head.bonds = head.pairs = head.scratch = head.edges = head.matrix = 0
     head.frictions = head.equations = head.rigid = 0
     head.has_fields = head.has_table = head.has_conditions = head.is_anchored = False
+    head.has_levers = head.turns = False
     head.is_singular = head.is_stirred = head.is_varying = head.may_chatter = False
     head.time, head.unit, head.length = state.clock.now[0], 1.0, state.settings.length
     head.strongest, head.field, head.is_projected = 0.0, NONE, False
@@ -57,6 +62,7 @@ def _add_member(island: SeriesIsland, disk: int, position: Vector, velocity: Vec
     member.disk, member.position, member.velocity = disk, position, velocity
     member.inverse_mass = member.inverse_inertia = member.deceleration = member.frequency = 0.0
     member.spin, member.radius, member.is_rubbed = no_spin(velocity), 0.0, False
+    member.angle = member.twist = no_spin(velocity)
     head.members += 1
     return member
 
@@ -192,16 +198,52 @@ def _add_piece(world: World, island: SeriesIsland, bond: Record, constraint: Rec
 
 
 @inline
+def _let_turn(state: State, member: Record) -> None:
+    if member.disk != NONE and turns_freely(state, member.disk) and len(state.turns):
+        member.angle, member.spin, _, _, _, _ = angle_at(state, member.disk, state.clock.now)
+        member.inverse_inertia = state.bodies[member.disk].inverse_inertia
+
+
+@outline
+def _add_levered(world: World, island: SeriesIsland, bond: Record, constraint: Record) -> bool:
+    """Adds the other end of a constraint with lever arms. False if that is a free piston."""
+    state, head, none = world.state, island.head, zero(constraint.periods)
+    bond.b = head.members if constraint.b == NONE else _member_for(world, island, constraint.b)
+    if constraint.piece != NONE:
+        place = island.members[bond.a].position + world.rigid.locate(world, bond.constraint)[0]
+        bond.piece = acting_piece(state, world.obstacles, constraint.a, place, constraint.piece)
+        piece, bond.first_normal = world.obstacles.pieces[bond.piece], none
+        frame = _add_member(island, NONE, none, velocity_of(state, piece, now_of(world)))
+        head.is_stirred |= not is_zero(frame.velocity)
+        if piece.device != NONE:
+            _add_device(world, island, bond, frame)
+    elif constraint.b == NONE:
+        _add_member(island, NONE, none, none)
+    head.is_anchored |= constraint.b == NONE
+    head.has_levers = head.turns = True
+    head.rigid += is_spring(constraint)  # its torque takes the same way as a constraint's
+    for end in (island.members[bond.a], island.members[bond.b]):
+        _let_turn(state, end)
+        end.is_rubbed = end.inverse_inertia > 0.0
+    island.levers.add(world, island, bond)
+    return bond.piece == NONE or not is_piston(state, world.obstacles.pieces[bond.piece])
+
+
+@inline
 def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
     state, head, constraint = world.state, island.head, world.state.constraints[row]
     bond = island.bonds[head.bonds]
     bond.constraint, bond.piece, bond.frictions, bond.squeeze = row, NONE, 0, 1.0
+    bond.index, bond.has_levers, bond.is_motor = head.bonds, constraint.form != CENTRES, False
+    bond.target, bond.drive, bond.twin = 0.0, 0.0, NONE
     bond.is_tight, bond.is_taut, bond.reach, bond.jolt = False, False, constraint.held, 0.0
     bond.side = 1.0 if constraint.kind == ROPE else -1.0 if constraint.kind == CONTACT else 0.0
     head.bonds, head.rigid = head.bonds + 1, head.rigid + (not is_spring(constraint))
     head.may_chatter |= bond.side != 0.0 or (constraint.kind == ROD and head.has_fields)
     head.length = min(head.length, size_between(state, constraint.a, constraint.b))
     bond.a, bond.shift = _member_for(world, island, constraint.a), zero(constraint.periods)
+    if bond.has_levers:
+        return _add_levered(world, island, bond, constraint)
     if constraint.piece != NONE:
         return _add_piece(world, island, bond, constraint)
     bond.b, bond.shift = (
@@ -214,30 +256,25 @@ def _add_bond(world: World, island: SeriesIsland, row: int) -> bool:
 
 
 @inline
-def _let_turn(state: State, member: Record) -> None:
-    if member.disk != NONE and turns_freely(state, member.disk) and len(state.turns):
-        member.spin = angle_at(state, member.disk, state.clock.now).slope
-        member.inverse_inertia = state.bodies[member.disk].inverse_inertia
-
-
-@inline
 def _add_frictions(world: World, island: SeriesIsland, bond: Record) -> None:
     state, a, b = world.state, island.members[bond.a], island.members[bond.b]
     constraint, bond.first_friction = state.constraints[bond.constraint], island.head.frictions
+    if not bond.has_levers:
+        bond.radius_a, bond.radius_b = a.radius, b.radius if bond.piece == NONE else INF
     sliding, rolling = roughness_of(world, constraint, bond.piece)
     if sliding + rolling > 0.0:
         _let_turn(state, a)
         _let_turn(state, b)
     for coefficient, arms in (
         (sliding, sliding_arms(a.radius, b.radius)),
-        (rolling, rolling_arms(a.radius, b.radius if bond.piece == NONE else INF)),
+        (rolling, rolling_arms_at(bond, bond.piece != NONE)),
     ):
         if coefficient > 0.0 and slip_response(a, b, arms) > 0.0:
             friction = island.frictions[island.head.frictions]
             friction.centres, friction.arm_a, friction.arm_b = arms
             friction.coefficient, bond.frictions = coefficient, bond.frictions + 1
             a.is_rubbed, b.is_rubbed = a.inverse_inertia > 0.0, b.inverse_inertia > 0.0
-            island.head.frictions += 1
+            island.head.frictions, island.head.turns = island.head.frictions + 1, True
 
 
 @inline

@@ -78,7 +78,7 @@ def _after_impact(world: World, island: SeriesIsland) -> int:
             if outcome not in (GOING, UNFIT):
                 return outcome
         impact_island.head.restarted += 1
-    loop.task = SETTLE if judge_contacts(state, members, contacts) else NO_TASK
+    loop.task = SETTLE if judge_contacts(world, members, contacts) else NO_TASK
     return GOING
 
 

@@ -3,11 +3,20 @@
 The series are in powers of t / unit. Velocities and accelerations keep the scene's own units.
 """
 
-from liberty.core.constraints.bodies import BODY_FIELDS, EQUATION, SOLVER_BODY
+from typing import Annotated
+
+from liberty.core.constraints.bodies import (
+    BODY_FIELDS,
+    EQUATION,
+    LEVER_FIELDS,
+    SOLVER_BODY,
+    weight_between,
+)
 from liberty.core.constraints.friction import ARM_FIELDS
 from liberty.core.language import (
     AXIAL,
     VECTOR,
+    Plugin,
     Record,
     Struct,
     Table,
@@ -18,11 +27,14 @@ from liberty.core.language import (
     rows,
     several,
     table,
+    virtual,
 )
 from liberty.core.maths.geometry import norm1
 from liberty.core.maths.polynomials import AXIAL_TERM, ORDER, TERM
 from liberty.core.model.forces import DRAG, FORMULA
 from liberty.core.model.state import State
+from liberty.core.roots.finder import RootFinder
+from liberty.core.world import World
 
 # An island with more bonded disks, bonds or lasting contacts than these stays on ticks.
 MOST_BONDED, MOST_BONDS, MOST_CONTACTS = 128, 640, 16
@@ -54,7 +66,10 @@ SERIES_MEMBER = record(
     deceleration="f8",  # from tables
     table_state="i8",
     heading=VECTOR,
-    is_rubbed="?",  # whether friction turns it
+    is_rubbed="?",  # whether friction or a lever arm turns it
+    angle=AXIAL,  # at the start; this and the next two only in an island with lever arms
+    first_angle=AXIAL,  # term 0 of its series
+    twist=AXIAL,  # the present term of its springs' torque, over its inertia
     torques=several(AXIAL_TERM, 4),  # over its inertia; this and `spins` only if it is rubbed
     spins=AXIALS,
     speeds=NUMBERS,  # this and `headings` only on a table
@@ -64,6 +79,7 @@ SERIES_MEMBER = record(
 # A bond or a lasting contact.
 SERIES_BOND = record(
     constraint="i8",
+    index="i8",  # its own row
     a="i8",  # a and b are rows of `members`
     b="i8",
     shift=VECTOR,
@@ -80,6 +96,14 @@ SERIES_BOND = record(
     leverages=NUMBERS,
     normal=VECTOR,  # from here on, the fields are for rods, ropes and contacts
     normals=VECTORS,
+    **LEVER_FIELDS,
+    radius_a="f8",  # for rolling; infinite for a flat surface
+    radius_b="f8",
+    is_motor="?",
+    target="f8",  # the opening speed that a motor holds, or that a limit rebounds with
+    strength="f8",  # a motor's greatest force
+    drive="f8",  # the push of a motor that is at that force, while term 0 is being solved for
+    twin="i8",  # the bond with the other part of a joint's force; itself if none; or NONE
     curvature="f8",
     reach="f8",  # the distance that it keeps; on a piece, the gap
     side="f8",  # the sign that its tension must have, or 0
@@ -152,6 +176,8 @@ SERIES_HEAD = record(
     is_factored="?",
     is_projected="?",  # whether the velocities have been projected onto the constraints
     has_fields="?",  # not counting attraction
+    has_levers="?",
+    turns="?",  # whether it needs the series of its spins
     has_table="?",
     has_conditions="?",
     is_anchored="?",  # whether it has a member that is fixed
@@ -165,12 +191,64 @@ SERIES_HEAD = record(
     order="i8",  # the last term of the positions
     sizes=NUMBERS,  # the largest of each term over the members, were nothing holding them
     terms=NUMBERS,  # scratch
+    is_leaping="?",  # see `leaps`
     is_cut="?",  # whether an ending has cut the step short
     is_singular="?",
     strongest="f8",  # the largest pull of a field; its disk and field are blamed for a singularity
     disk="i8",
     field="i8",
 )
+
+
+SeriesBond = Annotated[Record, SERIES_BOND]
+
+
+class SeriesLevers(Plugin):
+    """The interface to constraints with lever arms, which only such scenes compile."""
+
+    spaces = (2,)
+
+    @virtual
+    def add(self, world: World, island: "SeriesIsland", bond: SeriesBond) -> None:
+        """Completes a bond or a contact whose two members have been added."""
+        raise NotImplementedError
+
+    @virtual
+    def measure(self, island: "SeriesIsland", bond: SeriesBond) -> tuple[float, float]:
+        """Does what `constraints.measure` does."""
+        raise NotImplementedError
+
+    @virtual
+    def add_terms(self, state: State, island: "SeriesIsland", k: int) -> None:
+        """Brings the geometry up to term k + 1, and adds term k of the springs' forces."""
+        raise NotImplementedError
+
+    @virtual
+    def aim(self, island: "SeriesIsland", k: int) -> None:
+        """Does what `constraints.aim_constraints` does."""
+        raise NotImplementedError
+
+    @virtual
+    def regular_step(self, state: State, island: "SeriesIsland", step: float) -> float:
+        """Returns `step`, or a shorter one over which the series of the geometry converge."""
+        raise NotImplementedError
+
+    @virtual
+    def first_ending(
+        self, state: State, island: "SeriesIsland", finder: RootFinder, step: float
+    ) -> float:
+        """Finds when a contact comes to an edge, a limit is reached, or a motor changes state."""
+        raise NotImplementedError
+
+    @virtual
+    def keeps_shape(self, island: "SeriesIsland", bond: SeriesBond) -> bool:
+        """Whether a constraint's Jacobian stays constant under the present accelerations."""
+        raise NotImplementedError
+
+    @virtual
+    def uniform_duration(self, state: State, island: "SeriesIsland") -> float:
+        """Returns the time until the first ending, in an island that accelerates uniformly."""
+        raise NotImplementedError
 
 
 class SeriesIsland(Struct):
@@ -186,6 +264,7 @@ class SeriesIsland(Struct):
     equations: Table = rows(EQUATION)
     causes: Table = rows(EQUATION)  # how each one's impulse acts, with the friction that it gives
     matrix_rows: Table = rows(MATRIX_ROW)
+    levers: SeriesLevers  # None unless the run has lever arms
 
 
 GROWING_TABLES = ("members", "bonds", "pairs", "scratch", "edges", "matrix")
@@ -201,8 +280,10 @@ def new_series_island(state: State, sizes: dict[str, int]) -> SeriesIsland:
     frictions = 2 * min(sizes["bonds"], MOST_CONTACTS)
     sizes |= {"head": 1, "frictions": frictions, "bodies": sizes["members"]}
     sizes |= dict.fromkeys(("equations", "causes", "matrix_rows"), sizes["bonds"] + 2 * frictions)
-    kinds = {name: kind.stored(state.dimensions) for name, kind in SeriesIsland.declared.items()}
-    return SeriesIsland(state.dimensions, **{n: table(kinds[n], sizes[n]) for n in kinds})
+    kinds = {name: SeriesIsland.declared[name].stored(state.dimensions) for name in sizes}
+    return SeriesIsland(
+        state.dimensions, levers=None, **{n: table(kinds[n], sizes[n]) for n in kinds}
+    )
 
 
 @inline
@@ -227,7 +308,7 @@ def frictions_at(island: SeriesIsland, bond: Record) -> Table:
 
 @inline
 def inverse_masses(island: SeriesIsland, bond: Record) -> float:
-    return island.members[bond.a].inverse_mass + island.members[bond.b].inverse_mass
+    return weight_between(island.members[bond.a], island.members[bond.b], bond)
 
 
 @inline
@@ -246,3 +327,13 @@ def scratch_rows(field: Record) -> int:
     if field.kind == FORMULA:
         return field.count + 1
     return int(field.kind == DRAG and field.quadratic > 0.0)
+
+
+@inline
+def joint_square(island: SeriesIsland, bond: Record, k: int) -> float:
+    """Returns term k of the square of a joint's force."""
+    square, twin = 0.0, island.bonds[bond.twin]
+    for j in range(k + 1):
+        square += bond.tensions[j] * bond.tensions[k - j]
+        square += twin.tensions[j] * twin.tensions[k - j] if bond.twin != bond.index else 0.0
+    return square

@@ -6,6 +6,7 @@ Nothing here changes the run's state.
 
 import numpy as np
 
+from liberty.core.constraints.bodies import opening_between
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.maths.axial import no_spin, product, size_of
@@ -13,8 +14,10 @@ from liberty.core.maths.clock import INF, is_same
 from liberty.core.maths.geometry import dot, is_zero, length, norm1
 from liberty.core.model.constraints import (
     AS_BAD,
+    anchor_arm,
     is_rigid,
     is_spring,
+    rebounds_at,
     share_of_jolt,
     share_of_strength,
 )
@@ -25,6 +28,7 @@ from liberty.core.model.state import CONTACT, ROD, State
 from liberty.core.model.time_scales import SQUEEZING_SLOPS, forced_tick, squeezing_time
 from liberty.core.model.tolerances import CLEARLY, slop_for, tightness
 from liberty.core.series.constraints import (
+    FAR_OFF,
     MET,
     aim_constraints,
     keep_reactions,
@@ -32,10 +36,17 @@ from liberty.core.series.constraints import (
     worst_stretch,
 )
 from liberty.core.series.expansion import add_tables, first_forces
-from liberty.core.series.island import SeriesIsland, bonds_in, inverse_masses, members_in
+from liberty.core.series.island import (
+    SeriesIsland,
+    bonds_in,
+    frictions_at,
+    inverse_masses,
+    joint_square,
+    members_in,
+)
 from liberty.core.series.reactions import constrain, factor_taut
 from liberty.core.series.springs import has_coincident_ends
-from liberty.core.series.states import excess_of, hold, sort_frictions
+from liberty.core.series.states import excess_of, hold, least_hop, sort_frictions
 from liberty.core.series.steady import NOISE, round_off_balance, round_off_reactions, without_noise
 from liberty.core.series.table import CURVING, NO_TABLE, choose_table_state
 
@@ -43,13 +54,12 @@ from liberty.core.series.table import CURVING, NO_TABLE, choose_table_state
 STOPPED = 2.0**-48
 # So has one that a table would stop within this share of the time, too soon for the clock to tell.
 AT_ONCE = 2.0**-70
-# Rods that are off by more roundings than this are not corrected at once, but pulled in by ticks.
-FAR_OFF = 2.0**16
 # A contact that opens or closes at this share of the island's pace has been disturbed.
 DISTURBED = 2.0**-36
 # A body is too stiff if its springs' number × their fastest rate × its pace is above this.
 STIFFEST = 1024.0
 # Rods are locked if one carries this many times what the body's motion and forces account for.
+# A linkage may pass close by a locked pose, so for lever arms the limit is the square of it.
 LOCKED = 1024.0
 
 
@@ -70,8 +80,8 @@ def _round_off_stop(state: State, member: Record) -> None:
 def _start_terms(island: SeriesIsland) -> None:
     for member in members_in(island):
         member.positions[0].term, member.velocities[0].term = member.position, member.velocity
-        if island.head.frictions:
-            member.spins[0].term = member.spin
+        if island.head.turns:
+            member.spins[0].term, member.first_angle = member.spin, member.angle
 
 
 @inline
@@ -92,12 +102,15 @@ def find_pace(state: State, island: SeriesIsland) -> None:
         if member.is_rubbed:
             speed += member.radius * size_of(state.turns[member.disk].spin)
         head.pace = max(head.pace, speed + np.sqrt(member.strain * head.length))
+    for bond in island.bonds[: head.bonds if head.has_levers else 0]:
+        head.pace = max(head.pace, abs(bond.target))
 
 
 @inline
-def _is_still_touching(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
-    opening = dot(island.members[bond.b].velocity - island.members[bond.a].velocity, bond.normal)
-    return constraint.is_new or abs(opening) <= DISTURBED * island.head.pace
+def _is_still_touching(state: State, island: SeriesIsland, bond: Record) -> bool:
+    opening = opening_between(island.members[bond.a], island.members[bond.b], bond)
+    least = max(DISTURBED * island.head.pace, least_hop(state, island, bond))
+    return state.constraints[bond.constraint].is_new or abs(opening) <= least
 
 
 @inline
@@ -112,10 +125,10 @@ def _find_tight(state: State, island: SeriesIsland) -> None:
             continue
         beyond, size = measure(island, bond)[0], max(constraint.held, island.head.length)
         near = tightness(state.settings, size, island.members[bond.a].position)
-        bond.is_tight = constraint.kind == ROD or beyond >= -near
+        bond.is_tight = (constraint.kind == ROD or beyond >= -near) and not bond.is_motor
         if constraint.kind == CONTACT:
             bond.is_tight = beyond + constraint.held <= near and _is_still_touching(
-                island, bond, constraint
+                state, island, bond
             )
             bond.reach += beyond if abs(beyond) > near else 0.0
         bond.is_taut = bond.is_tight
@@ -147,6 +160,8 @@ def _restore_reaches(island: SeriesIsland) -> int:
             member.positions[0].term = member.position = (
                 member.position + island.bodies[row].velocity
             )
+            if island.head.has_levers:
+                member.first_angle = member.angle = member.angle + island.bodies[row].spin
         if worst <= MET:
             return GOING
     return UNFIT
@@ -173,12 +188,19 @@ def _marks_jolted(state: State, island: SeriesIsland) -> bool:
 
 
 @inline
-def _makes_energy(island: SeriesIsland) -> bool:
+def _makes_energy(state: State, island: SeriesIsland) -> bool:
     """Whether the projection has gained more energy than moving obstacles could give.
 
-    Friction that nearly locks can do that.
+    Friction that nearly locks can do that. It also gives a little back where a contact takes out
+    its last hop, and that does not count.
     """
     gain, drive, noise = 0.0, 0.0, DISTURBED * island.head.pace
+    for bond in bonds_in(island):
+        drive = max(drive, abs(bond.target) if bond.is_taut else 0.0)
+        hop = bond.pull * inverse_masses(island, bond) if bond.is_taut else 0.0
+        for friction in frictions_at(island, bond):
+            if 0.0 < hop <= 2.0 * least_hop(state, island, bond):
+                gain -= 4.0 * friction.coefficient * bond.pull * island.head.pace
     for member in members_in(island):
         if member.inverse_mass == 0.0:
             drive = max(drive, length(member.free) + member.radius * size_of(member.free_spin))
@@ -194,6 +216,31 @@ def _makes_energy(island: SeriesIsland) -> bool:
     return gain > 0.0
 
 
+@inline
+def _aim_of_jolt(state: State, island: SeriesIsland, bond: Record) -> float:
+    """Returns the opening speed that a constraint with lever arms must be left with.
+
+    A motor with no limit gets to its speed at once. A joint's limit rebounds, unless that is far
+    too low to see.
+    """
+    if bond.is_motor:
+        bond.is_tight = bond.is_taut = bond.strength == INF
+        island.head.is_factored = False
+        return bond.target
+    opening = opening_between(island.members[bond.a], island.members[bond.b], bond)
+    rebound = rebounds_at(state, state.constraints[bond.constraint]) * opening * bond.is_tight
+    return -rebound if rebound > least_hop(state, island, bond) else 0.0
+
+
+@inline
+def _sort_motor(island: SeriesIsland, bond: Record, noise: float) -> None:
+    """A motor holds its speed if it has that speed. Otherwise it gives all that it has."""
+    excess = excess_of(island, bond)
+    bond.is_tight = bond.is_taut = bond.is_taut or abs(excess) <= noise
+    bond.drive = 0.0 if bond.is_taut else -bond.strength if excess > 0.0 else bond.strength
+    island.head.is_factored = False
+
+
 @outline
 def _project_velocities(state: State, island: SeriesIsland) -> int:
     """Projects the velocities onto the constraints.
@@ -204,15 +251,19 @@ def _project_velocities(state: State, island: SeriesIsland) -> int:
     for member in members_in(island):
         member.free, member.free_spin = member.velocity, member.spin
     for bond in bonds_in(island):
-        bond.aim = 0.0
+        bond.aim = _aim_of_jolt(state, island, bond) if bond.has_levers else 0.0
     sort_frictions(island, True)
     outcome = hold(state, island, True)
-    outcome = UNFIT if outcome == GOING and _makes_energy(island) else outcome
+    outcome = UNFIT if outcome == GOING and _makes_energy(state, island) else outcome
     if outcome != GOING or _marks_jolted(state, island):
         return BROKEN if outcome == GOING else outcome
     for bond in bonds_in(island):
         bond.jolt = bond.pull if bond.is_taut else 0.0
         bond.is_tight = bond.is_taut or (bond.is_tight and abs(excess_of(island, bond)) <= noise)
+        if bond.is_motor:
+            _sort_motor(island, bond, noise)
+        elif bond.aim != 0.0:  # a limit that rebounds
+            bond.is_tight = bond.is_taut = island.head.is_factored = False
     for row in range(island.head.members):
         member, body = island.members[row], island.bodies[row]
         if member.inverse_mass > 0.0:
@@ -234,12 +285,18 @@ def _is_locked(state: State, island: SeriesIsland) -> bool:
         if member.inverse_mass > 0.0:
             forces += length(member.free) / member.inverse_mass
             motion += dot(member.velocity, member.velocity) / member.inverse_mass
+            if island.head.has_levers and member.is_rubbed:
+                forces += size_of(member.free_spin) / (member.inverse_inertia * island.head.length)
+                motion += product(member.spin, member.spin) / member.inverse_inertia
             most_mass = max(most_mass, 1.0 / member.inverse_mass)
             most_inverse = max(most_inverse, member.inverse_mass)
+    for bond in bonds_in(island):
+        forces += abs(bond.drive)
+    most = LOCKED * LOCKED if island.head.has_levers else LOCKED
     motion *= most_mass * most_inverse  # a light disk between heavy ones can take it all, briefly
     for bond in bonds_in(island):
         accounted = forces + motion / state.constraints[bond.constraint].held
-        if bond.is_taut and bond.side >= 0.0 and abs(bond.pull) > LOCKED * accounted:
+        if bond.is_taut and bond.side >= 0.0 and abs(bond.pull) > most * accounted:
             return True
     return False
 
@@ -255,6 +312,9 @@ def _first_reactions(state: State, island: SeriesIsland) -> int:
         if member.deceleration > 0.0 and is_zero(member.velocity):
             return UNFIT
         member.table_state = CURVING if member.deceleration > 0.0 else NO_TABLE
+    for bond in bonds_in(island):  # this may be a second try, with a shorter unit of time
+        if bond.is_motor and not bond.is_taut and bond.drive == 0.0:
+            bond.drive = -bond.tensions[0]
     add_tables(island, 0)
     sort_frictions(island, False)
     aim_constraints(island, 0)
@@ -290,7 +350,10 @@ def _marks_overloaded(state: State, island: SeriesIsland) -> bool:
         carries = bond.is_taut or (is_spring(constraint) and not bond.is_harmonic)
         bond.first_tension, bond.ending = bond.tensions[0] if carries else 0.0, INF
         if constraint.kind != CONTACT and constraint.breaks_at < INF:
-            is_over = share_of_strength(constraint, bond.first_tension) >= 1.0
+            load = (
+                np.sqrt(joint_square(island, bond, 0)) if bond.twin != NONE else bond.first_tension
+            )
+            is_over = share_of_strength(constraint, load) >= 1.0
             bond.ending = 0.0 if is_over or is_same(constraint.due, state.clock.now) else INF
         breaks |= bond.ending == 0.0
     return breaks
@@ -342,8 +405,12 @@ def stiff_below(state: State, island: SeriesIsland) -> float:
         if is_spring(constraint):
             stretch = length((b.position - a.position) + bond.shift) - constraint.length
             for end in (a, b):
-                end.stiffness += spring_stiffness(constraint, stretch) * end.inverse_mass
-                end.damping += constraint.damping * end.inverse_mass
+                weight = end.inverse_mass
+                if bond.has_levers:
+                    arm = anchor_arm(state, constraint, end.disk)
+                    weight += end.inverse_inertia * arm * arm
+                end.stiffness += spring_stiffness(constraint, stretch) * weight
+                end.damping += constraint.damping * weight
             springs += 1
     for bond in bonds_in(island):
         a, b = members[bond.a], members[bond.b]

@@ -8,13 +8,20 @@ Friction that slips makes the matrix unsymmetric, so it is factored as L·U. Bon
 order of a search from one disk, so each row has entries only near the diagonal.
 """
 
-from liberty.core.constraints.bodies import apply_impulse, response, set_along, speed_of
+from liberty.core.constraints.bodies import (
+    add_levers,
+    apply_impulse,
+    push_apart,
+    response,
+    set_along,
+    speed_of,
+)
 from liberty.core.constraints.friction import arms_of, set_across
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.maths.axial import Axial, axis_across, product, size_of, tangent_to, turned
 from liberty.core.maths.clock import EPSILON, INF
 from liberty.core.maths.geometry import norm1
-from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at
+from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, inverse_masses
 
 # A pivot below SOFTNESS times its diagonal shows that equations are redundant. The diagonal is then
 # raised by that share, which spreads the load evenly. Further passes remove the error that this
@@ -59,6 +66,7 @@ def _list_equations(island: SeriesIsland, bond: Record, with_friction: bool) -> 
     pressing = _add_equation(island, bond, SOFTNESS)
     for equation in pressing:
         set_along(equation, bond.a, bond.b, normal, 0.0)
+        add_levers(equation, bond)
     for friction in frictions_at(island, bond):
         friction.equation, arms = island.head.equations, arms_of(friction)
         for index in range(_held_axes(bond, friction) if with_friction else 0):
@@ -178,6 +186,9 @@ def constrain(island: SeriesIsland, with_friction: bool) -> tuple[float, float]:
     for bond in bonds_in(island):
         if bond.is_taut:
             _set_aims(island, bond, with_friction)
+        elif bond.drive != 0.0:
+            push_apart(island.bodies[bond.a], island.bodies[bond.b], bond, bond.drive)
+            size = max(size, abs(bond.drive) * inverse_masses(island, bond))
     for equation in equations:
         equation.impulse, size = 0.0, max(size, abs(equation.aim))
     for _ in range(PASSES):

@@ -35,6 +35,7 @@ from liberty.core.series.endings import first_ending
 from liberty.core.series.expansion import expand, integrate, travel_in
 from liberty.core.series.gathering import gather_island
 from liberty.core.series.island import SeriesIsland, bonds_in, members_in
+from liberty.core.series.leaps import leap_step
 from liberty.core.series.loading import DISTURBED, first_pulls, load_island, stiff_below
 from liberty.core.series.steady import accelerates_uniformly, comes_to_rest, uniform_duration
 from liberty.core.series.steps import (
@@ -171,11 +172,16 @@ def _find_and_load(world: World, island: SeriesIsland, disk: int, unit: float) -
 
 
 @inline
+def _is_brief(head: Record, duration: float) -> bool:
+    return bool(head.may_chatter and duration * head.pace < TOO_BRIEF * head.length)
+
+
+@inline
 def _count_segment(world: World, head: Record, disk: int, step: float) -> int:
     """Counts a segment toward a stall. It must follow one that has run to its end."""
     state, travel = world.state, travel_in(head, step)
     is_zeno_event = head.is_cut and is_zeno(state.settings, head.length, travel)
-    is_brief = head.may_chatter and step * head.unit * head.pace < TOO_BRIEF * head.length
+    is_brief = _is_brief(head, step * head.unit)
     if stalls(world, disk, NONE, SEGMENT_COUNT if is_brief else int(is_zeno_event)):
         return RATTLING
     if head.has_fields or head.pairs:
@@ -194,10 +200,11 @@ def _next_step(
 ) -> tuple[int, float]:
     """Returns an outcome, and the number of units for which the series hold."""
     state, head = world.state, island.head
+    head.is_leaping = False
     head.is_cut, head.stiff_below = False, stiff_below(state, island) if head.bonds else 0.0
     if accelerates_uniformly(island):
         integrate(island, 0)
-        duration = uniform_duration(island)
+        duration = uniform_duration(state, island)
         head.is_cut, head.sizes[1], head.sizes[3] = duration < INF, head.pace * head.unit, 0.0
         return GOING, max(duration, NO_PROGRESS * abs(state.clock.now[0]), LEAST_UNIT) / head.unit
     if not _expand_in_range(state, island, is_brief):
@@ -207,6 +214,7 @@ def _next_step(
     step = converged_step(head)
     if comes_to_rest(state, island, step):
         return GOING, INF
+    step = leap_step(island, step) if head.has_levers and head.rigid else step
     step = 0.0 if is_new and head.stiff_below > 0.0 else _exact_step(world, island, step)
     head.stiff_below = 0.0
     if step == 0.0:
@@ -234,6 +242,10 @@ def restart_island(world: World, island: SeriesIsland, disk: int, age: float) ->
     outcome, step = _next_step(world, island, lasted == 0.0, age > 0.0)
     if outcome == GOING and lasted > 0.0:
         outcome = _count_segment(world, head, disk, step)
+    # Impacts on one part of a mechanism can open its other contacts, which then strike in turn.
+    is_chatter = head.has_levers and age > 0.0 and _is_brief(head, age)
+    if outcome == GOING and is_chatter and stalls(world, disk, NONE, SEGMENT_COUNT):
+        return RATTLING
     if outcome == GOING:
         write_island(world, island, step)
     return outcome

@@ -19,7 +19,7 @@ def _is_coincident(island: SeriesIsland, bond: Record, constraint: Record) -> bo
 
 
 @inline
-def _is_harmonic(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
+def is_harmonic(island: SeriesIsland, bond: Record, constraint: Record) -> bool:
     """Whether a spring's force is just k times the line between its ends, even where they meet.
 
     Ends that meet part along their relative velocity, so all of that velocity is damped.
@@ -36,7 +36,7 @@ def _pull_together(island: SeriesIsland, bond: Record, k: int, force: Vector) ->
 
 
 @inline
-def _spring_tension(constraint: Record, bond: Record, rate: float, k: int) -> float:
+def spring_tension(constraint: Record, bond: Record, rate: float, k: int) -> float:
     distances = bond.distances
     stretch = distances[k] - (constraint.length if k == 0 else 0.0)
     if constraint.kind != LINEAR:
@@ -65,7 +65,7 @@ def _measure(state: State, island: SeriesIsland, bond: Record, k: int) -> None:
     if k == 0:
         apart[0].term = (b[0].term - a[0].term) + bond.shift
         bond.distances[0] = length(apart[0].term)
-        bond.is_harmonic = _is_harmonic(island, bond, state.constraints[bond.constraint])
+        bond.is_harmonic = is_harmonic(island, bond, state.constraints[bond.constraint])
     apart[k + 1].term = b[k + 1].term - a[k + 1].term
     if is_spring(state.constraints[bond.constraint]):
         bond.distances[k + 1] = square_root(squared(apart, k + 1, 0), bond.distances, k + 1)
@@ -79,8 +79,11 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
     """
     rate = (k + 1) / island.head.unit
     for bond in bonds_in(island):
-        _measure(state, island, bond, k)
+        if not bond.has_levers:
+            _measure(state, island, bond, k)
     for bond in bonds_in(island):
+        if bond.has_levers:
+            continue
         constraint, apart = state.constraints[bond.constraint], bond.apart
         if constraint.torque != 0.0:
             _pull_together(island, bond, k, -_turning_force(constraint, bond, k))
@@ -88,7 +91,7 @@ def add_springs(state: State, island: SeriesIsland, k: int) -> None:
             damping = (constraint.damping * rate) * apart[k + 1].term
             _pull_together(island, bond, k, constraint.stiffness * apart[k].term + damping)
         elif is_spring(constraint):
-            bond.tensions[k] = _spring_tension(constraint, bond, rate, k)
+            bond.tensions[k] = spring_tension(constraint, bond, rate, k)
             force = along(bond.tensions[k], bond.distances, apart, bond.factors, k)
             _pull_together(island, bond, k, force)
 

@@ -4,14 +4,16 @@ One wrong state at a time is flipped, and the island is solved again. That is Mu
 friction there may be no consistent states at all, as in Painlevé's paradox.
 """
 
+import numpy as np
+
+from liberty.core.constraints.bodies import opening_between
 from liberty.core.constraints.friction import arms_of, slip_between, slip_response
 from liberty.core.language import Record, inline, outline
 from liberty.core.maths.axial import Axial, across, product, size_of
 from liberty.core.maths.clock import INF
-from liberty.core.maths.geometry import dot
 from liberty.core.model.outcomes import GOING, SHORT_OF_TERMS, UNFIT
 from liberty.core.model.state import State
-from liberty.core.model.tolerances import CLEARLY
+from liberty.core.model.tolerances import CLEARLY, CREEP
 from liberty.core.series.island import SeriesIsland, bonds_in, frictions_at, inverse_masses
 from liberty.core.series.reactions import constrain, factor_taut
 
@@ -24,8 +26,22 @@ PARTING = 2.0**-10
 @inline
 def excess_of(island: SeriesIsland, bond: Record) -> float:
     """Returns by how much the bodies' motion opens a constraint beyond its aim."""
-    opening = island.bodies[bond.b].velocity - island.bodies[bond.a].velocity
-    return dot(opening, bond.normal) - bond.aim
+    return opening_between(island.bodies[bond.a], island.bodies[bond.b], bond) - bond.aim
+
+
+@inline
+def least_hop(state: State, island: SeriesIsland, bond: Record) -> float:
+    """Returns the speed below which a jolt leaves a contact, a rope or a limit closed.
+
+    It would open far too little to see. With lever arms, its return would jolt the others open, and
+    so on for ever.
+    """
+    if not island.head.has_levers:
+        return 0.0
+    head, slop = island.head, state.constraints[bond.constraint].slop
+    pull = island.members[bond.a].strain + island.members[bond.b].strain
+    size = max(state.constraints[bond.constraint].held, head.length)
+    return np.sqrt(2.0 * CREEP * slop * (pull + head.pace * head.pace / size))
 
 
 @inline
@@ -55,10 +71,7 @@ def sort_frictions(island: SeriesIsland, is_impulse: bool) -> None:
                 _let_slip(friction, slip)
             friction.may_stick = friction.is_stuck or is_impulse
             friction.is_turning = len(bond.normal) == 3 and not friction.is_stuck
-            if (
-                is_impulse
-                and dot(b.velocity - a.velocity, bond.normal) > PARTING * island.head.pace
-            ):
+            if is_impulse and opening_between(a, b, bond) > PARTING * island.head.pace:
                 friction.is_stuck = friction.may_stick = friction.is_turning = False
                 friction.heading = 0.0 * slip
 
@@ -77,6 +90,18 @@ def _mends_side(island: SeriesIsland, bond: Record, noise: float) -> bool:
         slip = slip_beyond_aim(island, bond, friction)
         if bond.is_taut and friction.may_stick and size_of(slip) > noise:
             _let_slip(friction, slip)
+    return bond.is_taut
+
+
+@inline
+def _mends_motor(island: SeriesIsland, bond: Record, noise: float) -> bool:
+    """Flips a motor between holding its speed and giving all that it has. True if it did."""
+    if bond.is_taut:
+        bond.is_taut = not (abs(bond.pull) - bond.strength) * inverse_masses(island, bond) > noise
+        bond.drive = 0.0 if bond.is_taut else -bond.strength if bond.pull > 0.0 else bond.strength
+        return not bond.is_taut
+    bond.is_taut = excess_of(island, bond) * (1.0 if bond.drive > 0.0 else -1.0) > noise
+    bond.drive = 0.0 if bond.is_taut else bond.drive
     return bond.is_taut
 
 
@@ -100,7 +125,10 @@ def _mends_one(state: State, island: SeriesIsland, is_impulse: bool, noise: floa
     """
     for bond in bonds_in(island):
         may_pull = bond.side == 0.0 or (is_impulse and state.constraints[bond.constraint].is_new)
-        if bond.is_tight and not may_pull and _mends_side(island, bond, noise):
+        least = max(noise, least_hop(state, island, bond)) if is_impulse and bond.is_taut else noise
+        if bond.is_tight and not may_pull and _mends_side(island, bond, least):
+            return True
+        if bond.is_motor and bond.is_tight and not is_impulse and _mends_motor(island, bond, noise):
             return True
     for bond in bonds_in(island):
         for friction in frictions_at(island, bond):

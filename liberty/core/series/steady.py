@@ -49,6 +49,7 @@ def round_off_reactions(island: SeriesIsland) -> None:
     for bond in bonds_in(island):
         for member in (island.members[bond.a], island.members[bond.b]):
             member.strain += abs(bond.pull) * member.inverse_mass if bond.is_taut else 0.0
+            member.strain += abs(bond.tensions[0]) * member.inverse_mass if bond.is_motor else 0.0
     for row in range(island.head.members):
         member, body = island.members[row], island.bodies[row]
         body.velocity = without_noise(body.velocity, NOISE * member.strain)
@@ -77,6 +78,8 @@ def _keeps_its_shape(island: SeriesIsland, bond: Record) -> bool:
     a, b, keeps = island.members[bond.a], island.members[bond.b], True
     for friction in frictions_at(island, bond):
         keeps &= friction.is_stuck or _slip_rate(island, bond, friction)[1] == 0.0
+    if bond.has_levers:
+        return keeps and island.levers.keeps_shape(island, bond)
     if bond.piece != NONE and bond.curvature == 0.0:
         return keeps
     relative = first_acceleration(island, bond.b) - first_acceleration(island, bond.a)
@@ -101,9 +104,9 @@ def accelerates_uniformly(island: SeriesIsland) -> bool:
 
 
 @outline
-def uniform_duration(island: SeriesIsland) -> float:
+def uniform_duration(state: State, island: SeriesIsland) -> float:
     """Returns the time until a slip stops, or a disk leaves its patch."""
-    duration = INF
+    duration = island.levers.uniform_duration(state, island) if island.head.has_levers else INF
     for bond in bonds_in(island):
         for friction in frictions_at(island, bond):
             rate = 0.0 if friction.is_stuck else _slip_rate(island, bond, friction)[0]

@@ -8,7 +8,7 @@ compared with the series.
 
 from liberty.core.language import NONE, Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import zero
-from liberty.core.maths.axial import size_of
+from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import EPSILON, INF, after
 from liberty.core.maths.geometry import norm1
 from liberty.core.model.constraints import is_spring
@@ -16,7 +16,7 @@ from liberty.core.model.forces import BELOW, DIVIDE, EXP, FORMULA, LOGISTIC
 from liberty.core.model.paths import field_targets_of, position_at
 from liberty.core.model.state import State
 from liberty.core.model.tolerances import CLEARLY, slop_between
-from liberty.core.series.constraints import MET, worst_stretch
+from liberty.core.series.constraints import FAR_OFF, MET, worst_stretch
 from liberty.core.series.expansion import add_tables, first_forces, is_converged, travel_in
 from liberty.core.series.fields import (
     add_attractions,
@@ -148,7 +148,7 @@ def regular_step(state: State, island: SeriesIsland, step: float) -> float:
             step = _condition_step(
                 condition_at(state, bond), island.scratch[bond.scratch :], last, step
             )
-    return step
+    return island.levers.regular_step(state, island, step) if island.head.has_levers else step
 
 
 @outline
@@ -224,6 +224,13 @@ def _move_to_end(head: Record, member: Record, step: float) -> None:
     member.positions[0].term = member.position + travel
     member.velocities[0].term = member.velocity + velocity * step
     member.last_pull = pull
+    if head.has_levers:
+        angle = spin = no_spin(pull)
+        for power in range(head.order - 1, 0, -1):
+            angle = angle * step + member.spins[power].term / float(power + 1)
+            spin = spin * step + member.spins[power].term
+        member.first_angle = member.angle + (member.spin + angle * step) * (step * head.unit)
+        member.spins[0].term = member.spin + spin * step
 
 
 @inline
@@ -247,7 +254,7 @@ def holds_to_end(state: State, island: SeriesIsland, step: float) -> bool:
         _move_to_end(head, member, step)
     first_forces(state, island, after(state.clock.now, step * head.unit))
     if head.rigid:
-        holds = worst_stretch(island) <= MET
+        holds = worst_stretch(island) <= (FAR_OFF if head.is_leaping else MET)
     if head.has_table:
         add_tables(island, 0)
     for member in members_in(island):

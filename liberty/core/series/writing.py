@@ -12,6 +12,7 @@ from liberty.core.constraining import exact_mode
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.language.vectors import zero
 from liberty.core.log.entries import (
+    ANGLE,
     ANGLE_TERM,
     BOND_LOAD,
     EXPANSION,
@@ -25,9 +26,9 @@ from liberty.core.maths.axial import size_of
 from liberty.core.maths.clock import INF, NEVER, after
 from liberty.core.maths.geometry import is_zero
 from liberty.core.maths.polynomials import ORDER
-from liberty.core.model.constraints import is_spring
+from liberty.core.model.constraints import is_spring, logs_load
 from liberty.core.model.paths import angle_at, velocity_at
-from liberty.core.series.island import SeriesIsland, bonds_in, members_in
+from liberty.core.series.island import SeriesIsland, bonds_in, joint_square, members_in
 from liberty.core.tally import tally
 from liberty.core.world import World, now_of
 
@@ -87,6 +88,8 @@ def _write_member(world: World, head: Record, member: Record, step: float) -> No
     apply(world, write_numbers(world.log, EXPANSION, disk, step * head.unit, 0.0))
     if member.position != state.motions[disk].position:
         apply(world, write_vector(world.log, POSITION, disk, member.position))
+    if head.has_levers and member.is_rubbed and member.angle != state.turns[disk].angle:
+        apply(world, write_axial(world.log, ANGLE, disk, member.angle))
     if step < INF:
         _write_terms(world, head, member, step)
     elif head.bonds:
@@ -95,26 +98,31 @@ def _write_member(world: World, head: Record, member: Record, step: float) -> No
 
 
 @inline
-def _write_bond(world: World, head: Record, bond: Record, step: float) -> None:
+def _write_bond(world: World, island: SeriesIsland, bond: Record, step: float) -> None:
     """Stores a bond's state, and logs its force if it is a rod or rope.
 
     A spring's force and energy follow from its ends, so they need no terms in the log.
     """
-    state, constraint = world.state, world.state.constraints[bond.constraint]
+    state, head, constraint = world.state, island.head, world.state.constraints[bond.constraint]
     constraint.force, constraint.kick, constraint.is_new = -bond.first_tension, 0.0, False
     tally(world, constraint, -bond.jolt, 0.0)
     constraint.rigid_below = head.stiff_below if is_spring(constraint) else 0.0
     constraint.due = after(now_of(world), step * head.unit) if bond.ending == step else NEVER
-    if constraint.bond == NONE or (
+    if not logs_load(constraint) or (
         is_spring(constraint) and state.loads[constraint.bond].energy == 0.0
     ):
         return
-    change_load(world, BOND_LOAD, constraint.bond, bond.first_tension, 0.0)
-    scale, last = 1.0, head.order - 2 if bond.is_taut else 0
+    scale, last, terms = 1.0, head.order - 2 if bond.is_taut else 0, bond.tensions
+    first = bond.first_tension
+    if bond.twin != NONE:
+        for k in range(max(last, 0) + 1):
+            head.terms[k] = joint_square(island, bond, k)
+        first, terms = head.terms[0], head.terms
+    change_load(world, BOND_LOAD, constraint.bond, first, 0.0)
     for power in range(1, last + 1, 2):
-        odd = bond.tensions[power] * (scale * step)
+        odd = terms[power] * (scale * step)
         scale *= step * step
-        even = bond.tensions[power + 1] * scale if power < last else 0.0
+        even = terms[power + 1] * scale if power < last else 0.0
         change_load(world, TENSION_TERMS, constraint.bond, odd, even)
 
 
@@ -124,4 +132,4 @@ def write_island(world: World, island: SeriesIsland, step: float) -> None:
         if member.inverse_mass > 0.0:
             _write_member(world, island.head, member, step)
     for bond in bonds_in(island):
-        _write_bond(world, island.head, bond, step)
+        _write_bond(world, island, bond, step)

@@ -3,21 +3,26 @@
 `direction` points to its middle, and `end` has the cosine and sine of half its angle.
 """
 
+from itertools import pairwise
+
 from liberty.core.language import Record, Table, Vector, inline, outline
 from liberty.core.language.vectors import vector
 from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
 from liberty.core.maths.polynomials import Path, seen_from
+from liberty.core.model.state import BENT
 from liberty.core.roots.finder import INSIDE, MOST_CLOSINGS, OUTSIDE, RootFinder, circle_closing
 from liberty.core.shapes.shape import (
     Edge,
+    Part,
     Patch,
     Piece,
     Shape,
     lap_for,
     no_edge,
     place_on,
+    point_part,
     round_patch,
 )
 
@@ -80,6 +85,23 @@ class Arc(Shape):
         middle = pieces["origin"] + (cos > 0) * cos * radius * pieces["direction"]
         half = radius * ((cos > 0) * sin + (cos <= 0))
         return middle - half, middle + half
+
+    @staticmethod
+    def parts(piece: Record) -> list[Part]:
+        """An arc of over half a turn has two faces, which meet in its middle."""
+        first, last = _tip(piece, -1.0) / piece.extent, _tip(piece, 1.0) / piece.extent
+        ways = [first, last] if piece.end[0] > 0.0 else [first, piece.direction, last]
+        centre, radius = piece.origin, piece.extent
+        faces = [
+            Part(
+                BENT,
+                [(centre, perpendicular(start)), (centre, -perpendicular(end))],
+                centre,
+                radius,
+            )
+            for start, end in pairwise(ways)
+        ]
+        return [*faces, *(point_part(centre + radius * way) for way in (first, last))]
 
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
         offset = position - piece.origin

@@ -4,8 +4,9 @@ from liberty.core.language import Record, Vector, inline
 from liberty.core.maths.clock import Time, between
 from liberty.core.maths.geometry import Separation, dot
 from liberty.core.maths.polynomials import Path, projection, raised, seen_from
+from liberty.core.model.state import HALF_PLANE
 from liberty.core.roots.finder import RootFinder, gap_closing
-from liberty.core.shapes.shape import Piece, Shape
+from liberty.core.shapes.shape import Part, Piece, Shape
 
 
 @inline
@@ -16,6 +17,10 @@ def _advance(plane: Record, time: Time) -> tuple[float, float]:
 
 
 class Plane(Shape):
+    @staticmethod
+    def parts(piece: Record) -> list[Part]:
+        return [Part(HALF_PLANE, [(piece.origin, piece.direction)], piece.origin, 0.0)]
+
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
         height = dot(position - piece.origin, piece.direction) - _advance(piece, time)[0]
         return Separation(-piece.direction, height - reach, 0.0)

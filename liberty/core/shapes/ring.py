@@ -1,11 +1,12 @@
 """A round container about `origin`, of radius `extent`."""
 
-from liberty.core.language import Table, Vector
+from liberty.core.language import Record, Table, Vector
 from liberty.core.maths.clock import Time
 from liberty.core.maths.geometry import Separation, separation_from
 from liberty.core.maths.polynomials import Path, seen_from
+from liberty.core.model.state import HOLLOW
 from liberty.core.roots.finder import INSIDE, RootFinder, circle_closing
-from liberty.core.shapes.shape import Piece, Shape
+from liberty.core.shapes.shape import Part, Piece, Shape
 
 
 class Ring(Shape):
@@ -14,6 +15,10 @@ class Ring(Shape):
     @staticmethod
     def largest_radius(pieces: Table) -> Table:
         return pieces["extent"]
+
+    @staticmethod
+    def parts(piece: Record) -> list[Part]:
+        return [Part(HOLLOW, [(piece.origin, piece.direction)], piece.origin, piece.extent)]
 
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
         outward = separation_from(position - piece.origin, piece.extent - reach)

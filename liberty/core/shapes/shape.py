@@ -9,7 +9,7 @@ from liberty.core.language.vectors import vector, zero
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, norm1, perpendicular
 from liberty.core.maths.polynomials import Path, projection
-from liberty.core.model.state import PIECE
+from liberty.core.model.state import CONVEX, PIECE
 from liberty.core.model.tolerances import ROUNDOFF
 from liberty.core.roots.finder import RootFinder
 
@@ -19,6 +19,19 @@ TRAITS = record(is_thin="?", is_concave="?")
 
 # A thin piece keeps even a point this many roundoffs away, so that rounding cannot put it behind.
 CLEARANCE = 16.0
+
+
+class Part(NamedTuple):
+    """A row of `parts`, with each corner's point and normal. It is for Python alone."""
+
+    form: int
+    corners: list[tuple[Vector, Vector]]
+    centre: Vector
+    reach: float
+
+
+def point_part(point: Vector) -> Part:
+    return Part(CONVEX, [(point, zero(point))], point, 0.0)
 
 
 class Edge(NamedTuple):
@@ -91,6 +104,14 @@ class Shape(Plugin):
     def largest_radius(pieces: Table) -> Table:
         """Returns the radius that a disk must stay below to fit in each piece."""
         return np.full(len(pieces), INF)
+
+    @staticmethod
+    def parts(piece: Record) -> list[Part]:
+        """Returns the parts that a rigid body meets, in the scene's coordinates.
+
+        A form that is only for points has none.
+        """
+        return []
 
     @virtual
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:

@@ -7,9 +7,11 @@ from liberty.core.maths.axial import cross
 from liberty.core.maths.clock import INF, Time
 from liberty.core.maths.geometry import Separation, dot, length, perpendicular, separation_from
 from liberty.core.maths.polynomials import Path, projection, raised, seen_from
+from liberty.core.model.state import CONVEX
 from liberty.core.roots.finder import MOST_CLOSINGS, OUTSIDE, RootFinder, gap_closing
 from liberty.core.shapes.shape import (
     Edge,
+    Part,
     Patch,
     Piece,
     Shape,
@@ -60,6 +62,13 @@ class Wall(Shape):
     def bounds(pieces: Table) -> tuple[Table, Table]:
         ends = pieces["origin"], pieces["end"]
         return np.minimum(*ends), np.maximum(*ends)
+
+    @staticmethod
+    def parts(piece: Record) -> list[Part]:
+        left, middle = perpendicular(piece.direction), 0.5 * (piece.origin + piece.end)
+        return [
+            Part(CONVEX, [(piece.origin, -left), (piece.end, left)], middle, 0.5 * piece.extent)
+        ]
 
     def separation(self, piece: Piece, position: Vector, reach: float, time: Time) -> Separation:
         offset = position - piece.origin

@@ -10,19 +10,23 @@ from liberty.core.maths.clock import NEVER
 from liberty.core.model.constraints import thread_all
 from liberty.core.model.state import (
     ABSENT,
+    CENTRES,
     CONSTRAINT,
     CONTACT,
+    DRIVING,
     FIXED,
     INVERSE,
+    MAIN,
     PASS_THROUGH,
     ROD,
     Tables,
 )
+from liberty.engine.drafting.anchors import fasten, main_form, other_rows
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.working import blank
 from liberty.errors import SceneError
 from liberty.scene.bonds import connected
-from liberty.scene.plan import Ids, Plan
+from liberty.scene.plan import BondKind, Ids, Plan
 
 
 def _in_use(draft: Draft) -> Table:
@@ -50,7 +54,8 @@ def add_constraints(draft: Draft, added: Table) -> None:
 
 def _slops(draft: Draft, constraints: Table) -> Table:
     """Returns each constraint's slop, as `slop_between` would give it."""
-    settings, radii = draft.tables["settings"][0], np.append(draft.tables["motions"]["radius"], 0.0)
+    settings = draft.tables["settings"][0]
+    radii = np.append(draft.sizes_of(np.arange(draft.count)), 0.0)
     radii[radii == 0] = np.inf
     sizes = np.minimum(radii[constraints["a"]], radii[constraints["b"]])
     if np.isinf(sizes).any():
@@ -103,7 +108,7 @@ def tie(draft: Draft, constraints: Table) -> Table:
 
 def retie(draft: Draft, disks: Ids) -> None:
     """Ties the bonds of disks that have been moved to the nearest images again."""
-    own = constraints_of(draft, disks)
+    own = constraints_of(draft, disks) & (draft.tables["constraints"]["form"] == CENTRES)
     if own.any() and any(draft.plan.settings.periodic):
         constraints, draft.is_loggable = draft.change("constraints"), False
         tied = constraints[own]
@@ -117,7 +122,8 @@ def refit(draft: Draft, disks: Ids) -> None:
     constraints["slop"][own] = _slops(draft, constraints[own])
     # No solver sees a bond between two fixed disks, so it would keep its last load.
     bonds = constraints[own & (constraints["bond"] != NONE)]
-    idle = bonds["bond"][(draft.modes[bonds["a"]] == FIXED) & (draft.modes[bonds["b"]] == FIXED)]
+    is_fixed = np.append(draft.modes == FIXED, True)
+    idle = bonds["bond"][is_fixed[bonds["a"]] & is_fixed[bonds["b"]]]
     draft.change("loads")[idle] = (0.0, 0.0)
     if len(draft.tables["tensions"]):
         draft.change("tensions")["terms_used"][idle[idle < len(draft.tables["tensions"])]] = 0
@@ -143,10 +149,18 @@ def combined(tables: Tables, material: str, contacts: Table) -> Table:
 
 
 def bond_constraints(plan: Plan, ids: Ids) -> Table:
-    """Returns the constraints for some of the scene's bonds, as the scene gives them."""
+    """Returns the constraints for some of the scene's bonds, as the scene gives them.
+
+    Of a joint, that is only the main constraint.
+    """
     constraints = table(CONSTRAINT[plan.dimensions], len(ids), piece=NONE, bond=ids)
     for field in ("a", "b", "kind", "length", "stiffness", "damping", "breaks_at", "torque"):
         constraints[field] = getattr(plan.bonds, field)[ids]
+    for row in np.flatnonzero(np.not_equal(plan.bonds.joint[ids], np.array(None))).tolist():
+        kind = int(constraints["kind"][row])
+        constraints["form"][row] = main_form(kind, plan.bonds.joint[ids[row]])
+        if kind >= BondKind.HINGE:
+            constraints["kind"][row], constraints["length"][row] = ROD, math.nan
     return constraints
 
 
@@ -155,22 +169,38 @@ def add_bonds(draft: Draft, ids: Ids) -> None:
         return
     added = bond_constraints(draft.plan, ids)
     ends = np.unique(np.concatenate([added["a"], added["b"]]))
+    ends = ends[ends != NONE]
     gone = ends[(ends >= draft.count) | (draft.modes[np.minimum(ends, draft.count - 1)] == ABSENT)]
     if len(gone):
         raise SceneError(f"{draft.plan.label(int(gone[0]))} is not there at that time")
     draft.restart(ends)
     distances = tie(draft, added)
+    for row in np.flatnonzero(added["form"] != CENTRES).tolist():
+        distances[row] = fasten(draft, added[row])
     added["length"] = np.where(np.isnan(added["length"]), distances, added["length"])
     pointless = np.isin(added["kind"], (ROD, INVERSE)) | (added["torque"] != 0)
     pointless &= added["length"] == 0
     if pointless.any():
         raise SceneError(f"bond {ids[pointless][0]} needs a length above 0, but its ends coincide")
     draft.change("loads", int(ids.max()) + 1)["force"][ids] = 0.0
-    add_constraints(draft, added)
+    add_constraints(draft, joined(added, other_rows(draft.plan, draft.tables, added)))
     draft.disturb(movable_ends(draft, added))
     draft.bonded.append(ends)
     draft.loaded.append(ids)
     draft.new_bonds.append(added)
+
+
+def set_motor(draft: Draft, bond: int, speed: float | None) -> None:
+    """If the joint has broken or gone, nothing changes."""
+    constraints = _in_use(draft)
+    main = constraints[(constraints["bond"] == bond) & (constraints["role"] == MAIN)]
+    if len(main):
+        draft.disturb(movable_ends(draft, main))
+        draft.change("anchors")["speed"][bond] = math.nan if speed is None else speed
+        _store(draft, constraints[(constraints["bond"] != bond) | (constraints["role"] != DRIVING)])
+        rows = other_rows(draft.plan, draft.tables, main)
+        rows["force"] = rows["kick"] = 0.0
+        add_constraints(draft, rows[rows["role"] == DRIVING])
 
 
 def bonds_in(draft: Draft) -> Table:

@@ -7,7 +7,9 @@ import numpy as np
 from liberty.core.editing.restarts import restart_devices
 from liberty.core.language import NONE, Table
 from liberty.core.language.tables import without
+from liberty.core.model.devices import angle_of
 from liberty.engine.drafting.draft import Draft
+from liberty.engine.drafting.hulls import use_levers
 from liberty.scene.formulas.programs import condition_of
 from liberty.scene.plan import Gate, Obstacle, Plane, Point
 
@@ -16,7 +18,12 @@ def needs_device(obstacle: Obstacle) -> bool:
     """Whether an obstacle needs a device. A plane can have a velocity without one."""
     is_driven = obstacle.mass if isinstance(obstacle, Plane) else any(obstacle.velocity or ())
     does = (is_driven, obstacle.shake, obstacle.surface_speed, obstacle.absorbs, obstacle.passes)
-    return any(does) or obstacle.temperature is not None or isinstance(obstacle, Gate)
+    return (
+        any(does)
+        or obstacle.spin != 0
+        or obstacle.temperature is not None
+        or isinstance(obstacle, Gate)
+    )
 
 
 def add_device(draft: Draft, rows: Table) -> None:
@@ -39,6 +46,20 @@ def add_device(draft: Draft, rows: Table) -> None:
         draft.change("conditions", first + len(program))[first:] = list(map(tuple, program))
         device.first_operation, device.operations = first, len(program)
     _set(draft, number, "velocity", obstacle.velocity)
+    if obstacle.spin:
+        device.spin, device.turned = obstacle.spin, piece.since
+        own = pieces[rows]
+        pieces["sway"][rows] += 2 * (abs(own["origin"] - own["pivot"]).sum(axis=1) + own["extent"])
+        use_levers(draft)
+
+
+def set_spin(draft: Draft, rows: Table, spin: float) -> None:
+    """Has an obstacle that has been made movable turn on from where it is."""
+    number = draft.tables["pieces"]["device"][rows[0]]
+    if spin or draft.tables["devices"][number].spin:
+        device = draft.change("devices")[number]
+        device.angle, device.turned, device.spin = angle_of(device, draft.now), draft.time, spin
+        use_levers(draft)
 
 
 def _set(draft: Draft, number: int, name: str, vector: Point | None) -> None:
@@ -79,3 +100,6 @@ def move(draft: Draft, rows: Table, offset: Point | None, velocity: Point | None
     _set(draft, numbers[0], "offset", offset)
     _set(draft, numbers[0], "velocity", velocity)
     draft.moved.append(numbers)
+    # The log has no entry for a spin, and predictions are renewed only for pieces that don't turn.
+    device = draft.tables["devices"][numbers[0]]
+    draft.is_loggable &= not (device.spin or device.angle)

@@ -9,6 +9,7 @@ import numpy as np
 from liberty.core.language import Table
 from liberty.core.model.state import DISK_TABLES, FIXED, FREE, MATERIAL, TABLES, Size
 from liberty.engine.drafting.draft import Draft
+from liberty.engine.drafting.hulls import describe_hulls, size_of
 from liberty.errors import SceneError
 from liberty.scene.plan import FORCE_TERMS, Disks, Floats, Ids
 
@@ -21,7 +22,7 @@ def describe_bodies(bodies: Table, given: Disks, ids: Ids) -> None:
 
 
 def describe_sizes(motions: Table, given: Disks, ids: Ids) -> None:
-    motions["radius"][ids] = given.radius[ids]
+    motions["radius"][ids] = given.reach[ids]
     motions["inverse_mass"][ids] = np.where(given.fixed[ids], 0.0, 1.0 / given.mass[ids])
 
 
@@ -31,9 +32,16 @@ def describe_traits(draft: Draft, disk: int, traits: Mapping[str, Any]) -> None:
     body, motion = draft.change("bodies")[disk], draft.change("motions")[disk]
     for name in traits.keys() & {"mass", *MATERIAL}:
         body[name] = traits[name]
-    motion["radius"] = traits.get("radius", motion["radius"])
+    hull = draft.plan.disks.hull[disk]
+    radius = traits.get(
+        "radius", draft.tables["hulls"][disk].rounding if hull else motion["radius"]
+    )
+    motion["radius"] = radius + (hull.reach if hull else 0.0)
+    if hull:
+        own = draft.change("hulls")[disk]
+        own.rounding, own.size = radius, size_of(hull, float(radius))
     is_fixed = traits.get("fixed", motion["inverse_mass"] == 0)
-    inertia = draft.plan.disks.inertia_with(disk, float(body["mass"]), float(motion["radius"]))
+    inertia = draft.plan.disks.inertia_with(disk, float(body["mass"]), float(radius))
     motion["inverse_mass"] = 0.0 if is_fixed else 1.0 / body["mass"]
     body["inverse_inertia"] = 0.0 if is_fixed or inertia == 0 else 1.0 / inertia
 
@@ -65,6 +73,7 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     describe_bodies(bodies, given, ids)
     describe_sizes(motions, given, ids)
     describe_groups(draft, ids)
+    describe_hulls(draft, ids)
     put(draft, ids, given.position[ids])
     motions["velocity"][ids], motions["start"][ids] = given.velocity[ids], draft.now
     draft.change("status")["mode"][ids] = np.where(given.fixed[ids], FIXED, FREE)
@@ -73,6 +82,7 @@ def add_disks(draft: Draft, ids: Ids) -> None:
     draft.working.admit(ids)
 
     rough = settings.friction > 0 or (draft.tables["pieces"]["friction"] > 0).any()
+    rough = rough or len(draft.tables["hulls"]) > 0
     if rough or (given.friction[ids] > 0).any() or given.angle[ids].any() or given.spin[ids].any():
         turns = draft.use("turns")
         turns["spin"][ids] = given.spin[ids]

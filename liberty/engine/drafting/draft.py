@@ -39,6 +39,7 @@ LASTING_TABLES = (*CONTACT_PATHS, *(name for name in SOLVER_TABLES if name in DI
 # Edits to these tables can go into the log. The others are needed to play a log, and no entry can
 # describe a change to them.
 LOGGABLE = frozenset(TABLES) - {"pieces", "conditions", "fields", "operations", "charges"}
+LOGGABLE -= {"hulls", "parts", "corners", "anchors"}
 NO_IDS = np.arange(0)
 
 
@@ -104,6 +105,7 @@ class Draft:
         self.touched: list[Table] = []  # disks with new segments
         self.added: list[Table] = []
         self.placed: list[Table] = []  # disks whose overlaps are to be checked
+        self.posed: list[Table] = []  # and those whose joints are
         self.bonded: list[Table] = []  # disks that got a bond
         self.loaded: list[Table] = []  # bonds that have come or gone
         self.new_bonds: list[Table] = []  # the constraints of the bonds that were added
@@ -179,10 +181,22 @@ class Draft:
         derive_settings(self.tables, present)
         return self.tables
 
+    def are_bodies(self, disks: Table) -> Table:
+        hulls = self.tables["hulls"]
+        if len(hulls) == 0:
+            return np.zeros(len(disks), bool)
+        return (disks < len(hulls)) & (hulls["parts"].take(disks, mode="clip") > 0)
+
+    def sizes_of(self, disks: Table) -> Table:
+        """Returns the disks' radii, and for bodies the sizes that stand for those."""
+        sizes, is_body = self.tables["motions"]["radius"][disks], self.are_bodies(disks)
+        sizes[is_body] = self.tables["hulls"]["size"][disks[is_body]]
+        return sizes
+
     def least_size(self) -> float:
         """Returns the smallest radius above 0, or a stand-in for it."""
         motions, present = self.tables["motions"], self.working.present()
-        radii = motions["radius"][present]
+        radii = self.sizes_of(present)
         if radii.any():
             return float(radii[radii > 0].min())
         pieces = solid_pieces(self.tables)

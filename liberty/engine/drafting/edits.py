@@ -28,7 +28,7 @@ from liberty.scene.plan import Floats, Ids, Point, traits_set
 # These edits only change how things move, so the settings derived from the scene's contents hold.
 STEERING = ("kick", "place", "set_force", "move_obstacle")
 
-add_bonds = constraining.add_bonds
+add_bonds, set_motor = constraining.add_bonds, constraining.set_motor
 
 
 def add_disks(draft: Draft, ids: Ids) -> None:
@@ -44,9 +44,15 @@ def add_obstacle(draft: Draft, id: int) -> None:
     _recount_charges(draft)
 
 
-def move_obstacle(draft: Draft, id: int, offset: Point | None, velocity: Point | None) -> None:
+def move_obstacle(
+    draft: Draft, id: int, offset: Point | None, velocity: Point | None, spin: float | None = None
+) -> None:
     rows = pieces_of(draft, id)
     _disturb_those_on(draft, rows, lets_go=offset is not None)
+    if spin is not None:
+        devices.make_movable(draft, rows)
+        devices.set_spin(draft, rows, spin)
+        draft.is_loggable &= len(draft.tables["hulls"]) == 0
     devices.move(draft, rows, offset, velocity)
     draft.arrived += [] if offset is None else [id]
 
@@ -98,15 +104,17 @@ def kick(draft: Draft, disk: int | Ids, impulse: Point | Floats) -> None:
 
 
 def place(
-    draft: Draft, disk: int | Ids, position: Point | Floats | None, velocity: Point | Floats | None
-) -> None:
+    draft: Draft, disk: int | Ids, position: Point | Floats | None, velocity: Point | Floats | None,
+    angle: float | Floats | None = None, spin: Any = None,
+) -> None:  # fmt: skip
     ids, lasts = _present(draft, disk), is_lasting(draft.tables)
     draft.is_recast |= FIXED in draft.modes[ids].tolist()
     draft.disturb(ids)
     if lasts:
         own = constraining.constraints_of(draft, ids)
         constraining.disturb_ends(draft, own)
-        if position is not None:
+        if position is not None or angle is not None:
+            draft.posed.append(ids)
             constraining.drop_constraints(
                 draft, own & (draft.tables["constraints"]["kind"] == CONTACT)
             )
@@ -118,6 +126,15 @@ def place(
         draft.change("motions")["velocity"][ids] = velocity
         if lasts:
             draft.change("contact_states")["split_velocity"][ids] = 0.0
+    if angle is not None:
+        draft.use("turns")["angle"][ids] = angle
+        draft.placed.append(ids)
+    if spin is not None:
+        turns, has_size = draft.use("turns"), draft.tables["motions"]["radius"][ids] > 0
+        turns["spin"][ids] = spin
+        turns["spin"][ids[~has_size]] = 0.0
+        if lasts:
+            draft.change("contact_states")["split_spin"][ids] = 0.0
 
 
 def set_force(draft: Draft, disk: int, force: Floats) -> None:
@@ -131,7 +148,8 @@ def set_force(draft: Draft, disk: int, force: Floats) -> None:
 def set_disk(draft: Draft, disk: int, **values: Any) -> None:
     ids, traits, lasts = _present(draft, disk), traits_set(values), is_lasting(draft.tables)
     old_radius, was_fixed = draft.tables["motions"]["radius"][disk], draft.modes[disk] == FIXED
-    radius, is_fixed = traits.get("radius", old_radius), traits.get("fixed", was_fixed)
+    hull, is_fixed = draft.plan.disks.hull[disk], traits.get("fixed", was_fixed)
+    radius = traits["radius"] + (hull.reach if hull else 0.0) if "radius" in traits else old_radius
     is_refitted, draft.is_loggable = radius != old_radius or is_fixed != was_fixed, False
     draft.disturb(ids)
     if lasts:

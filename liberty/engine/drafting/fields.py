@@ -39,10 +39,8 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
         field_targets.append(_field_targets(plan, number, tables))
         field_targets[-1]["field"] = row
         if isinstance(field, Attraction):
-            fields["first"][row], fields["count"][row] = (
-                sum(map(len, charges)),
-                len(field_targets[-1]),
-            )
+            fields["first"][row] = sum(map(len, charges))
+            fields["count"][row] = len(field_targets[-1])
             charges.append(field_targets[-1])
     by_disk = _joined(field_targets)
     by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])

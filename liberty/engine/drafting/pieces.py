@@ -1,5 +1,6 @@
 """Turning the scene's obstacles into the core's pieces."""
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -27,6 +28,7 @@ from liberty.scene.plan import (
     Point,
     Ring,
     Wall,
+    pivot_of,
 )
 
 Fields = dict[str, Any]
@@ -82,6 +84,11 @@ def _parts_of(obstacle: Obstacle, shifts: Table) -> Iterator[Fields]:
             yield from (own | dict(origin=center + shift) for shift in shifts)
 
 
+def _is_whole(obstacle: Obstacle) -> bool:
+    """Whether an obstacle has no periodic images."""
+    return isinstance(obstacle, Plane | Box | Ring)
+
+
 def _shifts(plan: Plan) -> Table:
     along = [(0.0, -period, period) if period else (0.0,) for period in plan.settings.periodic]
     return np.stack(np.meshgrid(*along), axis=-1).reshape(-1, len(along))
@@ -99,7 +106,9 @@ def add_pieces(draft: Draft, obstacles: Iterable[int]) -> None:
         )
         common["is_belt"] = bool(obstacle.surface_speed)
         common["sway"] = math.inf if any(obstacle.velocity or ()) else 0.0
-        rows += [piece | common for piece in _parts_of(obstacle, shifts)]
+        # A piece in a periodic image turns about that image of the pivot.
+        pivots = itertools.cycle(pivot_of(obstacle) + shifts[: 1 if _is_whole(obstacle) else None])
+        rows += [piece | common | dict(pivot=next(pivots)) for piece in _parts_of(obstacle, shifts)]
     start = len(draft.tables["pieces"])
     added = draft.change("pieces", start + len(rows))[start:]
     for field in added.dtype.names or () if rows else ():

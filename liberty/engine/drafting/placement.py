@@ -59,6 +59,7 @@ def refuse_shared_centres(draft: Draft) -> None:
     disks, xs = draft.working.present(), motions["position"][:, 0]
     if len(placed) < len(disks):
         disks = disks[np.isin(xs[disks], xs[placed])]
+    disks = disks[~draft.are_bodies(disks)]  # a body's centre may lie in a hollow of it
     if len(disks) < 2:
         return
     # A disk on an older segment has moved off its start, unless it is at rest.
@@ -96,7 +97,7 @@ def refuse_heaps(draft: Draft) -> None:
     Disks surely overlap if they share a cell that is no wider than their radii.
     """
     placed, groups = placed_disks(draft), draft.tables["groups"]["number"]
-    placed = placed[draft.tables["motions"]["radius"][placed] > 0]
+    placed = placed[(draft.tables["motions"]["radius"][placed] > 0) & ~draft.are_bodies(placed)]
     if len(placed) ** 2 < 2 * MOST_OVERLAPS:
         return
     motions = draft.tables["motions"][placed]
@@ -122,7 +123,8 @@ def check_containers(draft: Draft, overlaps: Table) -> None:
     on_edge = ON_EDGE * draft.tables["settings"][0].length
     problems = {
         "has its centre on the wall, so it is on neither side of": is_thin
-        & (overlaps["depth"] >= 1),
+        & (overlaps["depth"] >= 1)
+        & ~draft.are_bodies(overlaps["a"]),
         "is too big for": draft.tables["motions"]["radius"][overlaps["a"]] >= largest,
         "has its centre outside": overlaps["distance"] < -on_edge,
     }
@@ -149,8 +151,12 @@ def warn_of_overlaps(draft: Draft, overlaps: Table) -> None:
         else f"obstacle {draft.tables['pieces']['obstacle'][worst['piece']]}"
     )
     pairs = "1 pair overlaps" if len(overlaps) == 1 else f"{len(overlaps)} pairs overlap"
+    has_body = draft.are_bodies(
+        np.array([worst["a"], worst["b"]][: 1 + (worst["b"] != NONE)])
+    ).any()
     warn(
         f"{pairs}{_at(draft)}; the worst is {draft.plan.label(int(worst['a']))} and {other}, by "
-        f"{100 * worst['depth']:.3g}% of the radius sum. They will not go deeper.",
+        f"{100 * worst['depth']:.3g}% of {'their size' if has_body else 'the radius sum'}. "
+        "They will not go deeper.",
         OverlapWarning,
     )

@@ -31,7 +31,7 @@ def note_clear_contacts(world: World, island: TickedIsland) -> None:
         return
     for prepared in prepared_of(island):
         is_inside = max(prepared.a, prepared.b) < totals.disks
-        if not (is_inside and prepared.sort in (SMOOTH, ROUGH)):
+        if not (is_inside and prepared.sort in (SMOOTH, ROUGH)) or prepared.has_levers:
             continue
         a, b = scratch[prepared.a].disk, scratch[prepared.b].disk
         opening = dot(state.motions[b].velocity - state.motions[a].velocity, prepared.normal)

@@ -7,8 +7,13 @@ from liberty.core.constraints.constraint_rows import (
     add_friction,
     frictions_of,
     set_law,
+    take_levers,
 )
-from liberty.core.constraints.friction import rolling_arms, sliding_arms, slip_response
+from liberty.core.constraints.friction import (
+    rolling_arms_at,
+    sliding_arms,
+    slip_response,
+)
 from liberty.core.constraints.solver import solve
 from liberty.core.language import NONE, Record, inline, outline
 from liberty.core.lasting.ticks.island import BOND, ROUGH, SMOOTH, TickedIsland, lead_at, span_of
@@ -18,13 +23,16 @@ from liberty.core.maths.clock import INF, between
 from liberty.core.model.constraints import (
     is_rigid_on_ticks,
     is_spring,
+    motor_speed,
+    motor_strength,
+    rebounds_at,
     share_of_strength,
     strength_in_compression,
     strongest_jolt,
 )
-from liberty.core.model.state import CONTACT, ROD, ROPE, State
+from liberty.core.model.materials import combined
+from liberty.core.model.state import CONTACT, DRIVING, MOTOR, ROD, ROPE, State
 from liberty.core.model.tolerances import HAIRLINE
-from liberty.core.response.pair import combined
 from liberty.core.tally import tally
 from liberty.core.world import World
 
@@ -69,7 +77,7 @@ def _set_turning(state: State, island: TickedIsland, prepared: Record, constrain
     if is_rigid_on_ticks(constraint):
         mover = constraint.a if prepared.a < totals.disks else constraint.b
         age = between(state.motions[mover].start, state.clock.now)
-        prepared.most_turned = max(age, totals.duration) * bend
+        prepared.most_turned = max(age, totals.duration) * abs(bend)
         is_even |= constraint.kick > 0.0 and not totals.is_leaving
     prepared.turned = prepared.to_turn if is_even else (prepared.kick - lead) * bend
 
@@ -109,12 +117,10 @@ def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint
     one.
     """
     row = island.system.rows[index]
-    a = island.scratch[prepared.a]
-    b = island.scratch[prepared.b]
     guess = prepared.kick * across(constraint.friction_force, row.normal)
     coefficient = prepared.friction
     friction = add_friction(
-        island.system, index, sliding_arms(a.radius, b.radius), coefficient, guess
+        island.system, index, sliding_arms(prepared.arm_a, prepared.arm_b), coefficient, guess
     )
     if island.totals.is_resting:
         pressing = coefficient * row.mass
@@ -126,8 +132,7 @@ def _add_friction(island: TickedIsland, index: int, prepared: Record, constraint
 
 @inline
 def _add_roller(island: TickedIsland, index: int, prepared: Record, constraint: Record) -> None:
-    bodies, a, b = island.system.bodies, island.scratch[prepared.a], island.scratch[prepared.b]
-    arms = rolling_arms(a.radius, INF if constraint.b == NONE else b.radius)
+    bodies, arms = island.system.bodies, rolling_arms_at(prepared, constraint.b == NONE)
     if slip_response(bodies[prepared.a], bodies[prepared.b], arms) > 0.0:
         guess = prepared.kick * across(constraint.rolling_force, prepared.normal)
         add_friction(island.system, index, arms, prepared.rolling_resistance, guess)
@@ -158,18 +163,26 @@ def _rod_aim(island: TickedIsland, prepared: Record) -> float:
 
 
 @inline
-def _rope_aim(island: TickedIsland, prepared: Record, constraint: Record) -> float:
+def _rope_aim(state: State, island: TickedIsland, prepared: Record, constraint: Record) -> float:
     """Returns a rope's aim. If it is slack, its step must end within its length."""
     if constraint.force < 0.0 and prepared.gap > -HAIRLINE * constraint.slop:
         return _rod_aim(island, prepared)
     time, distance = island.totals.duration, constraint.length + prepared.gap
     square = max(distance, constraint.length) * max(distance, constraint.length)
+    if prepared.has_levers:
+        aim, opening = max(-prepared.gap, 0.0) / time, prepared.opening - prepared.turned
+        if opening > island.totals.slow and opening > aim and not island.totals.is_plastic:
+            restitution, island.totals.rebounds = rebounds_at(state, constraint), True
+            aim = (1.0 - restitution) * aim - restitution * opening
+        return aim - prepared.to_turn
     aside = 0.0 if _aims_straight(island) else prepared.passing2 * time * time
     return (np.sqrt(max(square - aside, 0.25 * square)) - distance) / time
 
 
 @inline
-def _bond_row(island: TickedIsland, row: Record, prepared: Record, constraint: Record) -> None:
+def _bond_row(
+    state: State, island: TickedIsland, row: Record, prepared: Record, constraint: Record
+) -> None:
     """Sets a bond's row. A rigid bond bears its strength for the tick, plus one sudden impulse."""
     span, compliance = span_of(island, constraint, prepared.kick), 0.0
     pulled, pushed = constraint.breaks_at * span, strength_in_compression(constraint) * span
@@ -179,7 +192,7 @@ def _bond_row(island: TickedIsland, row: Record, prepared: Record, constraint: R
     if constraint.kind == ROD:
         aim = _rod_aim(island, prepared)
     elif constraint.kind == ROPE:
-        aim, pushed = _rope_aim(island, prepared, constraint), 0.0
+        aim, pushed = _rope_aim(state, island, prepared, constraint), 0.0
     else:
         aim, compliance = spring_law(island, prepared, constraint)
     if compliance < INF:
@@ -197,6 +210,7 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
         prepared = island.prepared[island.sources[index]]
         constraint = constraints[prepared.constraint]
         row = add_constraint_row(system, prepared.a, prepared.b, prepared.normal)
+        take_levers(system, row, prepared)
         prepared.kick = max(island.scratch[prepared.a].kick, island.scratch[prepared.b].kick)
         row.impulse = prepared.kick * constraint.force
         _set_turning(world.state, island, prepared, constraint)
@@ -204,8 +218,13 @@ def _fill_rows(world: World, island: TickedIsland, count: int) -> None:
         resisted += prepared.rolling_resistance > 0.0
         if constraint.kind == CONTACT:
             _contact_row(world, island, row, prepared)
+        elif constraint.role == DRIVING:
+            anchor = world.state.anchors[constraint.bond]
+            most = motor_strength(anchor, constraint) * max(prepared.kick, 0.0)
+            most = most if constraint.kind == MOTOR else INF
+            set_law(row, motor_speed(anchor, constraint) - prepared.to_turn, 0.0, -most, most)
         else:
-            _bond_row(island, row, prepared, constraint)
+            _bond_row(world.state, island, row, prepared, constraint)
         if prepared.sort == ROUGH:
             _add_friction(island, index, prepared, constraint)
     for index in range(count if resisted else 0):
@@ -244,10 +263,8 @@ def _keep_bond(island: TickedIsland, row: Record, prepared: Record, constraint: 
     """Stores a bond's result. It breaks at its bound, or after two ticks beyond its strength."""
     is_over = share_of_strength(constraint, -constraint.force) >= 1.0
     is_at_bound = row.impulse <= row.least < 0.0 or row.impulse >= row.most > 0.0
-    prepared.breaks, constraint.is_overloaded = (
-        is_at_bound or (is_over and constraint.is_overloaded),
-        is_over,
-    )
+    prepared.breaks = is_at_bound or (is_over and constraint.is_overloaded)
+    constraint.is_overloaded = is_over
     island.totals.is_stirred |= prepared.breaks
     if is_spring(constraint):
         keep_stretch(island, row, prepared, constraint)
@@ -280,6 +297,6 @@ def keep_forces(world: World, island: TickedIsland, tolerance: float) -> None:
             constraint.idle = (
                 0.0 if row.impulse * row.weight > tolerance else constraint.idle + prepared.kick
             )
-        else:
+        elif constraint.role != DRIVING:
             _keep_bond(island, row, prepared, constraint)
         constraint.kick = prepared.kick

@@ -70,9 +70,10 @@ def load_devices(world: World, island: TickedIsland, forced: float) -> float:
             prepared.b = _first_body_of(island, row)
         body, scratch = island.system.bodies[prepared.b], island.scratch[prepared.b]
         body.velocity, body.inverse_mass = velocity_of(state, piece, now), device.inverse_mass
-        body.spin = rim_of(state, world.obstacles, piece, disk.position, prepared.normal, now)
         scratch.velocity = body.velocity
-        measure_speeds(island.system.bodies, prepared)
+        if not prepared.has_levers:
+            body.spin = rim_of(state, world.obstacles, piece, disk.position, prepared.normal, now)
+            measure_speeds(island.system.bodies, prepared)
         is_driven = is_shaken(device) or is_piston(state, piece) or size_of(body.spin) > 0.0
         island.totals.is_stirred |= is_driven or not is_zero(body.velocity)
         for operation in condition_of(state, device):

@@ -6,6 +6,7 @@ back, and waits longer before it tries again.
 
 import numpy as np
 
+from liberty.core.constraining import note_depth
 from liberty.core.constraints.islands import disks_of
 from liberty.core.language import NONE, Record, inline
 from liberty.core.lasting.ticks.island import TickedIsland, prepared_of
@@ -15,7 +16,7 @@ from liberty.core.lasting.yielding import lead_now
 from liberty.core.maths.clock import NEVER, is_same
 from liberty.core.model.constraints import is_spring
 from liberty.core.model.outcomes import UNFIT
-from liberty.core.model.state import CONTACT, PASS_THROUGH, ROPE, TICKED, State
+from liberty.core.model.state import CONTACT, DRIVING, PASS_THROUGH, ROPE, TICKED, State
 from liberty.core.model.tolerances import HAIRLINE
 from liberty.core.world import World, now_of
 
@@ -46,6 +47,8 @@ def _is_ready(island: TickedIsland, prepared: Record, constraint: Record) -> boo
     """Whether a constraint has settled. Series keep the lengths and depths that they are given."""
     if constraint.kind == CONTACT:
         return prepared.gap >= -2.0 * RESTING_DEPTH * constraint.slop
+    if constraint.role == DRIVING:
+        return True
     if is_spring(constraint):
         a, b, slow = island.scratch[prepared.a], island.scratch[prepared.b], island.totals.slow
         phase = -island.scratch[0].last_lead * np.sqrt(a.stiffness + b.stiffness)
@@ -78,14 +81,14 @@ def hand_over_constraints(state: State, island: TickedIsland) -> None:
         if prepared.constraint == NONE:
             continue
         constraint, gap = state.constraints[prepared.constraint], prepared.gap
-        constraint.due, constraint.is_stiff, constraint.is_new = (
-            NEVER,
-            False,
-            constraint.kind == CONTACT and constraint.force > 0.0,
-        )
+        constraint.due = NEVER
+        constraint.is_stiff = False
+        constraint.is_new = constraint.kind == CONTACT and constraint.force > 0.0
         if constraint.kind == CONTACT:
             constraint.held = min(constraint.length + gap, 0.0)
-        else:
+            if prepared.has_levers:
+                note_depth(state, constraint)
+        elif constraint.role != DRIVING:
             constraint.held = constraint.length + (
                 max(gap, 0.0) if constraint.kind == ROPE else gap
             )

@@ -4,14 +4,14 @@ Contacts and rigid bonds do no work. But where they nearly lock, as in a chain t
 straight, a lever can turn a small error in their aims into a large speed.
 """
 
-from liberty.core.constraints.constraint_rows import frictions_of, opening_speed
+from liberty.core.constraints.constraint_rows import constraint_rows_of, frictions_of, opening_speed
 from liberty.core.constraints.friction import arms_of, slip_between
 from liberty.core.language import inline, outline
 from liberty.core.lasting.ticks.island import TickedIsland
-from liberty.core.maths.axial import product
+from liberty.core.maths.axial import product, size_of
 from liberty.core.maths.geometry import dot, length
 from liberty.core.model.constraints import is_spring
-from liberty.core.model.state import State
+from liberty.core.model.state import DRIVING, State
 
 # A solve may gain this share of the kinetic energy, plus the energy of moving at the slow speed.
 MOST_GAIN = 2.0**-9
@@ -32,7 +32,8 @@ def _work_of_rows(state: State, island: TickedIsland) -> float:
         speed = prepared.opening + opening_speed(system.bodies, row)
         if is_spring(state.constraints[prepared.constraint]):
             speed = prepared.turned - prepared.to_turn
-        work += 0.5 * row.impulse * speed
+        if state.constraints[prepared.constraint].role != DRIVING:
+            work += 0.5 * row.impulse * speed
     return work
 
 
@@ -51,6 +52,22 @@ def _work_of_friction(island: TickedIsland) -> float:
 
 
 @inline
+def _work_of_drivers(island: TickedIsland) -> float:
+    """Returns the work that immovable things do by their motion."""
+    system, drivers, work = island.system, island.system.moves, 0.0
+    for index in range(system.head.bodies):
+        body, share = system.bodies[index], 0.0 if system.bodies[index].inverse_mass else 1.0
+        drivers[index].velocity, drivers[index].spin = share * body.velocity, share * body.spin
+    for row in constraint_rows_of(system):
+        work -= row.impulse * opening_speed(drivers, row)
+    for friction in frictions_of(system):
+        row = system.rows[friction.row]
+        slip = slip_between(drivers[row.a], drivers[row.b], row.normal, arms_of(friction))
+        work += product(friction.impulse, slip)
+    return work
+
+
+@inline
 def _is_overdriven(island: TickedIsland, allowed: float) -> bool:
     """Whether the solve has gained more energy than immovable things could give by their motion."""
     system, drive, gain, momentum = island.system, 0.0, 0.0, 0.0
@@ -60,7 +77,11 @@ def _is_overdriven(island: TickedIsland, allowed: float) -> bool:
             gain += 0.5 * dot(body.velocity - free, body.velocity + free) / body.inverse_mass
             momentum += length(body.velocity - free) / body.inverse_mass
         else:
-            drive = max(drive, length(free))
+            swing = (
+                size_of(body.spin) * island.scratch[index].radius if system.head.has_levers else 0.0
+            )
+            drive = max(drive, length(free) + swing)
+    gain = min(gain, _work_of_drivers(island))  # motors, springs and spin can also give speed
     return drive > 0.0 and gain > allowed + MOST_LEVERAGE * drive * momentum
 
 
@@ -72,6 +93,11 @@ def makes_energy(state: State, island: TickedIsland) -> bool:
         inverse_mass = island.system.bodies[row].inverse_mass
         if inverse_mass > 0.0:
             allowed += 0.5 * (MOST_GAIN * dot(velocity, velocity) + slow * slow) / inverse_mass
+        if island.system.head.has_levers and island.system.bodies[row].inverse_inertia > 0.0:
+            spin = island.scratch[row].spin
+            allowed += (
+                0.5 * MOST_GAIN * product(spin, spin) / island.system.bodies[row].inverse_inertia
+            )
     work = _work_of_rows(state, island) + _work_of_friction(island)
     island.totals.is_overdriven |= island.totals.contacts > 0 and _is_overdriven(island, allowed)
     return not work <= allowed or (island.totals.is_overdriven and not island.totals.is_plastic)

@@ -1,9 +1,13 @@
 """The scratch tables of a tick."""
 
-from liberty.core.constraints.constraint_rows import System, new_system
+from typing import Annotated
+
+from liberty.core.constraints.bodies import LEVER_FIELDS
+from liberty.core.constraints.constraint_rows import LeverSweeps, System, new_system
 from liberty.core.language import (
     AXIAL,
     VECTOR,
+    Plugin,
     Record,
     Struct,
     Table,
@@ -12,9 +16,11 @@ from liberty.core.language import (
     record,
     rows,
     table,
+    virtual,
 )
 from liberty.core.model.constraints import is_spring
 from liberty.core.model.state import CONTACT_STATE
+from liberty.core.world import World
 
 # What a tick knows of a body, beyond the solver's own record.
 BODY_SCRATCH = record(
@@ -49,8 +55,15 @@ PREPARED = record(
     b="i8",
     piece="i8",  # the piece that acts, which may be a belt flush with its own; or NONE
     normal=VECTOR,
+    **LEVER_FIELDS,
+    arm_a="f8",  # the lever arms of friction
+    arm_b="f8",
+    radius_a="f8",  # for rolling; infinite for a flat surface
+    radius_b="f8",
+    longest="f8",  # with lever arms: the longest tick that follows it,
+    tautness="f8",  # and the squared rate at which a unit of force in it rocks its ends
     gap="f8",  # for a bond, its stretch
-    curvature="f8",
+    curvature="f8",  # with lever arms, this is all of `curvature · passing2`
     opening="f8",  # the speed along the normal before the tick
     passing2="f8",  # the square of the speed across it
     friction="f8",
@@ -66,6 +79,8 @@ PREPARED = record(
     sort="i1",
 )
 
+Prepared = Annotated[Record, PREPARED]
+
 ISLAND_TOTALS = record(
     disks="i8",
     constraints="i8",
@@ -76,7 +91,8 @@ ISLAND_TOTALS = record(
     guards="i8",
     rebounds="?",  # whether any contact rebounds in this tick
     is_plastic="?",  # whether this solve leaves out rebounds, and the turning of constraints
-    is_overdriven="?",  # whether its contacts have locked against something unstoppable
+    is_at_pulley="?",  # whether a taut rope has pulled one of its ends up to a pulley
+    is_overdriven="?",  # whether a solve found its contacts locked against something unstoppable
     lead="f8",  # the lead that its disks get, unless their forces are further ahead already
     cold="i8",  # how many rows have no earlier force to start from
     size="f8",  # of its smallest disk
@@ -99,16 +115,38 @@ ISLAND_TOTALS = record(
 LEAST_PILE = 64
 
 
+class TickLevers(Plugin):
+    """The interface to constraints with lever arms, which only such scenes compile."""
+
+    spaces = (2,)
+
+    @virtual
+    def renew(self, world: World, tick: float) -> bool:
+        """Moves the contacts of the island just found to where its bodies touch now.
+
+        It adds those that are about to close between the same parts, and returns whether any are.
+        """
+        raise NotImplementedError
+
+    @virtual
+    def measure(self, world: World, island: "TickedIsland", prepared: Prepared) -> None:
+        """Measures a constraint whose two bodies have been loaded."""
+        raise NotImplementedError
+
+
 class TickedIsland(Struct):
     totals: Record = one(ISLAND_TOTALS)
     shared: Record = one(CONTACT_STATE)  # the values that all of its disks share
     system: System  # its bodies are the disks, and then the immovable ends of constraints
+    levers: TickLevers  # None unless the run has lever arms
     scratch: Table = rows(BODY_SCRATCH)
     prepared: Table = rows(PREPARED)
     sources: Table = rows("i8")  # for each solver row, its index in `prepared`
 
 
-def new_ticked_island(dimensions: int, size: int, entries: int) -> TickedIsland:
+def new_ticked_island(
+    dimensions: int, size: int, entries: int, levers: TickLevers | None, sweeps: LeverSweeps | None
+) -> TickedIsland:
     """Makes room for `size` constraints, as many disks, and a matrix of `entries` entries."""
     sizes = {
         "totals": 1,
@@ -118,7 +156,8 @@ def new_ticked_island(dimensions: int, size: int, entries: int) -> TickedIsland:
         "sources": size + 1,
     }
     tables = {n: table(TickedIsland.declared[n].stored(dimensions), sizes[n]) for n in sizes}
-    return TickedIsland(dimensions, system=new_system(dimensions, size, entries), **tables)
+    system = new_system(dimensions, size, entries, sweeps)
+    return TickedIsland(dimensions, system=system, levers=levers, **tables)
 
 
 @inline

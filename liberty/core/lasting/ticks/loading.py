@@ -19,6 +19,7 @@ from liberty.core.maths.axial import cross, no_spin, planar_spin, product, size_
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import Separation, dot, is_zero, length, separation_from
 from liberty.core.model.constraints import constraint_shift, is_bond, turns_freely
+from liberty.core.model.hulls import has_levers, radius_of
 from liberty.core.model.paths import (
     angle_at,
     applied_motion,
@@ -28,7 +29,7 @@ from liberty.core.model.paths import (
     path_at,
     position_at,
 )
-from liberty.core.model.state import ASLEEP, CONTACT, PASS_THROUGH, State
+from liberty.core.model.state import ASLEEP, CENTRES, CONTACT, PASS_THROUGH, State
 from liberty.core.model.time_scales import forced_tick
 from liberty.core.model.tolerances import size_between, slop_for
 from liberty.core.shapes.obstacles import acting_piece, separation_of
@@ -60,14 +61,10 @@ def _merge(shared: Record, own: Record) -> None:
     island that they come from.
     """
     if own.calm_tick > 0.0:
-        shared.calm_tick, shared.tick = (
-            min(shared.calm_tick, own.calm_tick),
-            min(shared.tick, own.tick),
-        )
-    shared.vibration, shared.patience = (
-        max(shared.vibration, own.vibration),
-        max(shared.patience, own.patience),
-    )
+        shared.calm_tick = min(shared.calm_tick, own.calm_tick)
+        shared.tick = min(shared.tick, own.tick)
+    shared.vibration = max(shared.vibration, own.vibration)
+    shared.patience = max(shared.patience, own.patience)
     shared.wait = max(shared.wait, min(own.wait, own.patience))
     if own.rows >= shared.rows:
         shared.rows, shared.calm = own.rows, own.calm
@@ -82,8 +79,10 @@ def _clear(world: World, island: TickedIsland) -> None:
     head = island.system.head
     totals.disks, totals.constraints, totals.bonds = found.disks, found.constraints, found.bonds
     head.bodies, head.disks, head.is_symmetric = found.disks, found.disks, False
-    totals.is_anchored = totals.is_stirred = totals.is_fresh = totals.is_leaving = False
-    totals.has_fields = totals.has_drag = totals.is_drawn_together = False
+    totals.is_anchored = totals.is_stirred = totals.is_fresh = totals.is_leaving = (
+        head.has_levers
+    ) = False
+    totals.has_fields = totals.has_drag = totals.is_drawn_together = totals.is_at_pulley = False
     shared.calm_tick = shared.tick = shared.still = totals.size = totals.smooth_tick = INF
     shared.calm = shared.rows = shared.wait = shared.patience = totals.guards = totals.sorts = 0
     shared.vibration, totals.contacts = 0.0, found.contacts
@@ -101,9 +100,12 @@ def load_disks(world: World, island: TickedIsland) -> None:
             begin_ticks(state, disk)
         _load_disk(state, body, scratch, disk)
         body.velocity = scratch.velocity = body.velocity - own.split_velocity
+        if has_levers(state):
+            scratch.spin = scratch.spin - own.split_spin
+            body.spin = scratch.spin if scratch.turns else body.spin
         if state.status[disk].mode == ASLEEP:  # it wakes with the disk whose tick this is
             scratch.last_lead = min(island.scratch[0].last_lead, 0.0)
-        totals.size = min(totals.size, scratch.radius if scratch.radius > 0.0 else INF)
+        totals.size = min(totals.size, radius_of(state, disk) if scratch.radius > 0.0 else INF)
         totals.guards, shared.still = totals.guards + own.guards, min(shared.still, own.still)
         system.head.is_symmetric |= own.bonds > HUB_BONDS
         totals.is_fresh |= own.calm_tick == 0.0
@@ -171,11 +173,10 @@ def _body_for(world: World, island: TickedIsland, disk: int, piece: int) -> int:
     if disk >= 0:
         _load_disk(world.state, body, scratch, disk)
     else:
-        body.velocity, scratch.disk, scratch.radius = (
-            world.obstacles.pieces[piece].velocity,
-            NONE,
-            1.0,
+        body.velocity = (
+            world.obstacles.pieces[piece].velocity if piece >= 0 else zero(body.velocity)
         )
+        scratch.disk, scratch.radius = NONE, 1.0
         body.spin, body.inverse_mass, body.inverse_inertia = no_spin(body.velocity), 0.0, 0.0
         scratch.stiffness = scratch.damping = 0.0
     scratch.lead, scratch.kick, scratch.piece, scratch.velocity = 0.0, 0.0, NONE, body.velocity
@@ -197,7 +198,10 @@ def _has_ended(world: World, constraint: Record, gap: float, own: Record) -> boo
         return True
     is_idle = constraint.idle > CALM_TICKS * min(own.natural_tick, state.settings.max_tick)
     is_idle &= gap > -0.5 * slop
-    return constraint.kind == CONTACT and (gap - max(constraint.length, 0.0) > slop or is_idle)
+    # A body's contact is taken up before it closes, and so may be wider open for one tick.
+    is_early = constraint.form != CENTRES and constraint.kick == 0.0 and gap < INF
+    is_open = gap - max(constraint.length, 0.0) > slop and not is_early
+    return constraint.kind == CONTACT and (is_open or is_idle)
 
 
 @inline
@@ -211,22 +215,36 @@ def measure_speeds(bodies: Table, prepared: Record) -> None:
 
 
 @inline
+def _measure_centres(
+    world: World, island: TickedIsland, prepared: Record, constraint: Record
+) -> None:
+    state, a, b = world.state, island.scratch[prepared.a], island.scratch[prepared.b]
+    if constraint.piece >= 0:
+        apart = constraint_separation(world, constraint)
+    else:
+        line = (b.position - a.position) + constraint_shift(state, constraint)
+        apart = separation_from(line, _reach_of(state, constraint))
+    prepared.normal, prepared.gap, prepared.curvature = apart
+    prepared.arm_a, prepared.arm_b = a.radius, b.radius
+    prepared.radius_a, prepared.radius_b = a.radius, INF if constraint.b == NONE else b.radius
+    measure_speeds(island.system.bodies, prepared)
+
+
+@inline
 def _measure(world: World, island: TickedIsland, prepared: Record, constraint: Record) -> None:
     state, piece = world.state, constraint.piece
     prepared.a = _body_for(world, island, constraint.a, piece)
     position = island.scratch[prepared.a].position
+    prepared.has_levers = constraint.form != CENTRES
     if piece >= 0:
+        if prepared.has_levers and len(world.obstacles.belts):
+            position += world.rigid.locate(world, prepared.constraint)[0]
         piece = acting_piece(state, world.obstacles, constraint.a, position, piece)
     prepared.b, prepared.piece = _body_for(world, island, constraint.b, piece), piece
-    if piece >= 0:
-        apart = constraint_separation(world, constraint)
+    if prepared.has_levers:
+        island.levers.measure(world, island, prepared)
     else:
-        line = (island.scratch[prepared.b].position - position) + constraint_shift(
-            state, constraint
-        )
-        apart = separation_from(line, _reach_of(state, constraint))
-    prepared.normal, prepared.gap, prepared.curvature = apart
-    measure_speeds(island.system.bodies, prepared)
+        _measure_centres(world, island, prepared, constraint)
     prepared.friction, prepared.rolling_resistance = roughness_of(world, constraint, piece)
     of_contact = ROUGH if prepared.friction > 0.0 else SMOOTH
     prepared.sort = (

@@ -66,11 +66,14 @@ def _sum_springs(state: State, island: TickedIsland) -> float:
             constraint, weight = state.constraints[prepared.constraint], 0.0
             for end in (prepared.a, prepared.b):
                 scratch, inverse_mass = island.scratch[end], island.system.bodies[end].inverse_mass
+                if prepared.has_levers:
+                    lever = prepared.lever_a if end == prepared.a else prepared.lever_b
+                    inverse_mass += island.system.bodies[end].inverse_inertia * product(
+                        lever, lever
+                    )
                 scratch.stiffness += spring_stiffness(constraint, prepared.gap) * inverse_mass
-                scratch.damping, weight = (
-                    scratch.damping + constraint.damping * inverse_mass,
-                    weight + inverse_mass,
-                )
+                scratch.damping = scratch.damping + constraint.damping * inverse_mass
+                weight = weight + inverse_mass
             if constraint.kick == 0.0:
                 prepared.force = -spring_force(constraint, prepared.gap)
                 speed = max(speed, abs(prepared.gap) * np.sqrt(constraint.stiffness * weight))
@@ -137,6 +140,10 @@ def curving_tick(state: State, island: TickedIsland, forced: float) -> float:
     for scratch in island.scratch[: island.system.head.bodies if island.totals.bonds else 0]:
         scratch.tautness = 0.0
     for prepared in prepared_of(island):
+        if prepared.has_levers:
+            tick = min(tick, prepared.longest)
+            tautness = max(tautness, abs(prepared.force) * prepared.tautness)
+            continue
         if prepared.sort != BOND and (prepared.sort == IDLE or prepared.curvature >= 0.0):
             continue
         constraint = state.constraints[prepared.constraint]

@@ -5,7 +5,12 @@ Its result is a *split velocity*. That moves a disk for one tick, and is then ta
 
 import numpy as np
 
-from liberty.core.constraints.constraint_rows import add_constraint_row, opening_speed, set_law
+from liberty.core.constraints.constraint_rows import (
+    add_constraint_row,
+    opening_speed,
+    set_law,
+    take_levers,
+)
 from liberty.core.constraints.solver import solve
 from liberty.core.language import Record, Table, inline, outline
 from liberty.core.language.vectors import zero
@@ -13,10 +18,11 @@ from liberty.core.lasting.ticks.constraint_rows import sweeps_for
 from liberty.core.lasting.ticks.gain import MOST_GAIN
 from liberty.core.lasting.ticks.island import TickedIsland, lead_at
 from liberty.core.lasting.ticks.springs import stretch_after
+from liberty.core.maths.axial import no_spin, product
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import dot, length
 from liberty.core.model.constraints import is_rigid_on_ticks
-from liberty.core.model.state import CONTACT, ROPE, State
+from liberty.core.model.state import CONTACT, DRIVING, ROPE, State
 from liberty.core.model.tolerances import HAIRLINE
 
 # Contacts are left this many slops deep, so that they stay closed.
@@ -50,6 +56,8 @@ def _fill_rows(island: TickedIsland, constraints: Table, natural: float) -> floa
         constraint = constraints[prepared.constraint]
         if prepared.breaks or not (constraint.kind == CONTACT or is_rigid_on_ticks(constraint)):
             continue
+        if constraint.role == DRIVING:
+            continue
         excess = _excess_of(
             island, prepared, constraint, opening_speed(system.bodies, system.rows[index])
         )
@@ -60,6 +68,7 @@ def _fill_rows(island: TickedIsland, constraints: Table, natural: float) -> floa
         )
         speed = min(CORRECTED_SHARE * abs(excess) / time, most)
         row = add_constraint_row(system, prepared.a, prepared.b, prepared.normal)
+        take_levers(system, row, prepared)
         if constraint.kind == CONTACT:
             set_law(row, speed if excess > 0.0 else excess / time, 0.0, 0.0, INF)
         elif constraint.kind == ROPE:
@@ -86,12 +95,17 @@ def _limit(island: TickedIsland) -> None:
         mass = 1.0 / bodies[row].inverse_mass
         square = square + mass * dot(split_velocity, split_velocity)
         work = work + mass * dot(split_velocity, scratch.velocity)
+        if island.system.head.has_levers and bodies[row].inverse_inertia > 0.0:
+            spin, inertia = bodies[row].spin, 1.0 / bodies[row].inverse_inertia
+            square = square + inertia * product(spin, spin)
+            work = work + inertia * product(spin, scratch.spin)
+            allowed += 0.5 * MOST_GAIN * inertia * product(scratch.spin, scratch.spin)
         moving = 0.5 * (MOST_GAIN * dot(scratch.velocity, scratch.velocity) + slow * slow)
         allowed += mass * (length(scratch.pull) * island.shared.slop + moving)
     if allowed > 0.0 and abs(work) + 0.5 * square > allowed:
         share = 2.0 * allowed / (abs(work) + np.sqrt(work * work + 2.0 * allowed * square))
         for body in bodies:
-            body.velocity = share * body.velocity
+            body.velocity, body.spin = share * body.velocity, share * body.spin
 
 
 @outline
@@ -111,6 +125,7 @@ def solve_split_impulse(state: State, island: TickedIsland, tolerance: float) ->
             scratch.spin = (
                 body.spin if scratch.turns else scratch.spin + scratch.kick * scratch.twist
             )
+        body.spin = no_spin(body.velocity)
     if worst > tolerance * totals.duration and not totals.is_leaving:
         solve(system, sweeps_for(island), totals.is_direct, tolerance)
         _limit(island)

@@ -80,6 +80,8 @@ def keep_stretch(island: TickedIsland, row: Record, prepared: Record, constraint
             abs(swing), np.sqrt(a.stiffness + b.stiffness) * abs(constraint.stretch - first)
         )
         island.shared.vibration = max(island.shared.vibration, 0.5 * swing)
+    elif prepared.has_levers:
+        constraint.stretch = stretch_after(prepared, opening, lead)
     else:
         velocity = island.system.bodies[row.b].velocity - island.system.bodies[row.a].velocity
         line = (constraint.length + prepared.gap) * prepared.normal + lead * velocity

@@ -18,10 +18,11 @@ from liberty.core.log.entries import BOND_LOAD, PILE_STEP, STEP, TICK, VELOCITY
 from liberty.core.log.writer import write_numbers
 from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import after
-from liberty.core.model.constraints import is_spring
+from liberty.core.model.constraints import is_joint, is_spring, joint_row, logs_load
+from liberty.core.model.hulls import has_levers
 from liberty.core.model.paths import is_attracted, velocity_at
 from liberty.core.model.springs import spring_energy
-from liberty.core.model.state import ASLEEP, TICKED, State
+from liberty.core.model.state import ALONG, ASLEEP, TICKED, State
 from liberty.core.world import World, now_of
 
 
@@ -33,10 +34,16 @@ def is_loose(state: State, disk: int) -> bool:
 @inline
 def log_loads(world: World, island: TickedIsland) -> None:
     for prepared in prepared_if_bonded(island):
-        if prepared.sort == BOND and world.state.constraints[prepared.constraint].bond != NONE:
+        if prepared.sort == BOND and logs_load(world.state.constraints[prepared.constraint]):
             constraint = world.state.constraints[prepared.constraint]
             energy = spring_energy(constraint, constraint.stretch) if is_spring(constraint) else 0.0
-            change_load(world, BOND_LOAD, constraint.bond, 0.0 - constraint.force, energy)
+            force = 0.0 - constraint.force
+            if is_joint(world.state, constraint):
+                twin = joint_row(world.state, constraint, ALONG)
+                along = world.state.constraints[twin].force if twin != NONE else 0.0
+                force = force * force + along * along
+                prepared.breaks |= force >= constraint.breaks_at * constraint.breaks_at
+            change_load(world, BOND_LOAD, constraint.bond, force, energy)
 
 
 @inline
@@ -54,6 +61,7 @@ def _start_segment(world: World, scratch: Record, own: Record, mode: int, drift:
     state, disk, spin = world.state, scratch.disk, scratch.spin
     velocity = drift if mode == ASLEEP else scratch.velocity + own.split_velocity
     spin = no_spin(drift) if mode == ASLEEP and size_of(own.pose_spin) == 0.0 else spin
+    spin = spin + own.split_spin if has_levers(state) else spin
     if own.in_pile and change_in_pile(world, PILE_STEP, disk, velocity, spin):
         # This includes the rounding.
         own.split_velocity = state.motions[disk].velocity - scratch.velocity
@@ -80,6 +88,7 @@ def step_disks(world: World, island: TickedIsland, sleeps: bool) -> None:
         own.split_velocity = (
             island.system.bodies[row].velocity if mode == TICKED else zero(own.split_velocity)
         )
+        own.split_spin = island.system.bodies[row].spin * (1.0 if mode == TICKED else 0.0)
         own.in_pile, own.pull = mode == TICKED and is_pile(island), scratch.pull
         if mode == TICKED and scratch.lead != logged_lead:
             logged_lead = scratch.lead

@@ -4,7 +4,7 @@ import numpy as np
 
 from liberty.core.constraining import break_bond
 from liberty.core.constraints.islands import find_island
-from liberty.core.language import inline, outline
+from liberty.core.language import NONE, inline, outline
 from liberty.core.language.vectors import total
 from liberty.core.lasting.ticks.clear import note_clear_contacts
 from liberty.core.lasting.ticks.constraint_rows import keep_forces, solve_velocities
@@ -17,24 +17,31 @@ from liberty.core.lasting.ticks.island import (
     disks_in,
     implicit_share,
     prepared_if_bonded,
+    prepared_of,
 )
 from liberty.core.lasting.ticks.loading import load_disks, load_forces, prepare_constraints
 from liberty.core.lasting.ticks.needs import curving_tick, needs_of
 from liberty.core.lasting.ticks.sleep import falls_asleep
 from liberty.core.lasting.ticks.split_impulse import solve_split_impulse
 from liberty.core.lasting.ticks.stepping import is_loose, log_loads, step_disks
+from liberty.core.lasting.ticks.stretching import LOOSE, TEARING, worst_stretch
 from liberty.core.lasting.ticks.tick_length import Needs, choose_tick, is_stormy, shortest_tick
 from liberty.core.log.writer import has_room
-from liberty.core.maths.axial import size_of
+from liberty.core.maths.axial import no_spin, size_of
 from liberty.core.maths.clock import INF, after, between, is_before
 from liberty.core.maths.geometry import dot
+from liberty.core.model.constraints import has_unused_rows
+from liberty.core.model.hulls import has_levers
 from liberty.core.model.outcomes import (
+    AT_PULLEY,
     CRUSHED,
     GOING,
     OVERFLOWED,
+    SHORT_OF_CONSTRAINTS,
     SHORT_OF_ISLAND,
     SHORT_OF_LOG,
     SINGULAR,
+    TORN,
     UNFIT,
 )
 from liberty.core.model.state import State
@@ -75,10 +82,13 @@ def _reserve(world: World, island: TickedIsland, disk: int) -> int:
         pistons += device.inverse_mass > 0.0
     head.entries = most * most * (found.bands + pistons * (found.disks + pistons))
     head.entries *= island.totals.is_direct
-    if max(found.disks, found.constraints) > len(island.prepared) or head.entries > len(
-        island.system.matrix
-    ):
+    # A body's contact may get a twin at this tick.
+    twins = found.contacts if has_levers(state) else 0
+    head.rows = max(found.disks, found.constraints + twins)
+    if head.rows > len(island.prepared) or head.entries > len(island.system.matrix):
         return SHORT_OF_ISLAND
+    if not has_unused_rows(state, twins):
+        return SHORT_OF_CONSTRAINTS
     return (
         GOING if has_room(world.log, 4 * found.disks + 6 * found.constraints + 8) else SHORT_OF_LOG
     )
@@ -120,15 +130,12 @@ def _kick(state: State, island: TickedIsland, lead: float) -> None:
 
 @inline
 def _is_sound(state: State, island: TickedIsland, needs: Needs, residual: float) -> bool:
-    """Whether a bonded island's solve has converged, and its tick was short enough.
-
-    Grains always pass. Their guards check them instead, and many guard events shorten the next
-    tick.
-    """
+    """Whether a bonded island's solve has converged, and its tick was short enough."""
     totals, shared = island.totals, island.shared
-    if totals.bonds == 0 or totals.is_leaving or shared.tick <= shortest_tick(shared, needs):
+    if totals.is_leaving or shared.tick <= shortest_tick(shared, needs):
         return True
     is_solved = not residual * totals.duration > HAIRLINE * shared.slop
+    is_solved = is_solved and worst_stretch(state, island) <= LOOSE
     return is_solved and not shared.tick > TOO_LONG * curving_tick(state, island, needs.forced)
 
 
@@ -148,13 +155,25 @@ def _lead_for(state: State, island: TickedIsland, last: float) -> float:
 
 
 @inline
+def _forget_forces(state: State, island: TickedIsland) -> None:
+    for prepared in prepared_of(island):
+        if prepared.constraint != NONE:
+            constraint = state.constraints[prepared.constraint]
+            constraint.force = 0.0
+            constraint.friction_force = constraint.rolling_force = no_spin(prepared.normal)
+
+
+@inline
 def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> float:
     """Halves the tick until its solve is sound, and returns that solve's tolerance.
 
-    A solve that creates energy is repeated as a plastic one, and then with sweeps alone.
+    Only bonds are checked so. Contacts have guards instead, and many guard events shorten the next
+    tick. A solve that creates energy is repeated as a plastic one, and then with sweeps alone.
+    Rigid bodies that lock can leave huge forces, so at last their sweeps start from none.
     """
     state, totals, shared = world.state, island.totals, island.shared
     totals.rebounds = totals.is_plastic = totals.is_overdriven = False
+    may_be_locked = totals.is_direct
     while True:
         lead = totals.lead = _lead_for(state, island, last)
         totals.duration = max(lead + 0.5 * shared.tick, 0.25 * shared.tick)
@@ -167,10 +186,14 @@ def _solve(world: World, island: TickedIsland, needs: Needs, last: float) -> flo
         may_gain = totals.is_direct or (
             not totals.is_plastic and (totals.rebounds or totals.bonds > 0)
         )
-        if not _is_sound(state, island, needs, residual):
+        may_be_locked &= island.system.head.has_levers
+        if totals.bonds > 0 and not _is_sound(state, island, needs, residual):
             shared.tick = shared.calm_tick = max(0.5 * shared.tick, shortest_tick(shared, needs))
         elif may_gain and makes_energy(state, island):
             totals.is_direct, totals.is_plastic = totals.is_direct and not totals.is_plastic, True
+        elif may_be_locked and not may_gain and makes_energy(state, island):
+            may_be_locked = False
+            _forget_forces(state, island)
         else:
             return tolerance
 
@@ -213,9 +236,13 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
     outcome = offer_to_series(world) if outcome == GOING else outcome
     if outcome not in (GOING, UNFIT):
         return outcome
+    if has_levers(state) and island.levers.renew(world, state.contact_states[disk].tick):
+        outcome = UNFIT
     forced = _load(world, island)
     if np.isnan(forced):
         return SINGULAR
+    if totals.is_at_pulley:
+        return AT_PULLEY
     needs, last = needs_of(state, island, forced), shared.tick
     totals.is_leaving = leaves(state, island, outcome == GOING)
     if world.loop.zeno_events and not is_stormy(totals.guards, shared.rows):
@@ -228,6 +255,8 @@ def tick(world: World, island: TickedIsland, disk: int) -> int:
     tolerance = _solve(world, island, needs, last)
     if totals.is_overdriven and shared.calm_tick <= needs.whip * shortest_tick(shared, needs):
         return CRUSHED
+    if worst_stretch(state, island) > TEARING:
+        return TORN
     keep_forces(world, island, tolerance)
     keep_tables(state, island)
     shared.rows = island.system.head.rows
