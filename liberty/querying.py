@@ -19,6 +19,7 @@ from liberty.scene import checks
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline import arguments, queries
 from liberty.timeline.queries import obstacles, probe
+from liberty.timeline.queries.outlines import outlines
 from liberty.timeline.queries.segments import segments
 from liberty.timeline.timeline import Function, Timeline
 
@@ -175,6 +176,9 @@ class Querying:
     def radii(self, t: ArrayLike, disks: Disks = None) -> Floats:
         """Returns the disks' radii at a time, which `set_disk` may have changed.
 
+        A rigid body's radius is the distance by which its outline is rounded, so it is 0 for one
+        with sharp corners.
+
         Args:
             t: One time, or a list of k times in any order.
             disks: The id or name of one disk, or a list, a boolean mask or a slice of several. The
@@ -193,6 +197,40 @@ class Querying:
         """
         times, ids, rows = self._rows(t, disks)
         return queries.traits(self._timeline, times, ids, "radius")[rows]
+
+    @overload
+    def outlines(self, t: ArrayLike, disks: int | np.integer | str) -> Floats: ...  # type: ignore[overload-overlap]
+    @overload
+    def outlines(self, t: ArrayLike, disks: Disks = ...) -> list[Floats]: ...
+    @query
+    def outlines(self, t: ArrayLike, disks: Disks | np.integer = None) -> Floats | list[Floats]:
+        """Returns the corners of rigid bodies, in the scene's coordinates.
+
+        The corners run anticlockwise. A capsule has two, which are the ends of its segment, and a
+        disk has none. The body is all within its radius of this outline. In a periodic region the
+        corners stay together around the body's position, so some may lie beyond an edge. In three
+        dimensions this raises a `SceneError`.
+
+        Args:
+            t: One time, or a list of k times in any order.
+            disks: The id or name of one body, or a list, a boolean mask or a slice of several. The
+                default is all disks and bodies.
+
+        Returns:
+            A list with an array for each, or the array alone for a single id or name. For c corners
+                its shape is (c, 2) for one time, or (k, c, 2) for k times. A body's corners are NaN
+                while it is absent.
+
+        Examples:
+            >>> scene = liberty.Scene()
+            >>> crate = scene.add_rectangle((0, 0), (4, 2), (1, 0))
+            >>> liberty.Simulation(scene).outlines(2, crate).tolist()
+            [[0.0, -1.0], [4.0, -1.0], [4.0, 1.0], [0.0, 1.0]]
+        """
+        with checks.naming("outlines"):
+            checks.require_plane(self._timeline.plan.dimensions, "spheres have no corners")
+        times, ids, (time, disk) = self._rows(t, cast(Disks, disks))
+        return [corners[time] for corners in outlines(self._timeline, times, ids)][disk]
 
     @query
     def masses(self, t: ArrayLike, disks: Disks = None) -> Floats:
@@ -276,10 +314,11 @@ class Querying:
 
     @query
     def bond_forces(self, t: ArrayLike) -> Floats:
-        """Returns the tension in each spring, rod and rope.
+        """Returns the tension in each spring, rod and rope, and the force in each joint.
 
-        A tension is positive when the bond pulls, and negative when it pushes. The rods that sticky
-        disks form have no id, so only `bonds` lists them.
+        A tension is positive when the bond pulls, and negative when it pushes. For a hinge, a
+        slider or a weld the value is the size of the force. The rods that sticky disks form have no
+        id, so only `bonds` lists them.
 
         Args:
             t: One time, or a list of k times in any order.
@@ -323,7 +362,8 @@ class Querying:
     def contacts(self, t: float) -> NDArray[Any]:
         """Lists the lasting contacts, in which a disk rests, rolls or slides on something.
 
-        Each row has these fields.
+        A body that lies flat on something touches it at two points, and has a row for each. Each
+        row has these fields.
 
         - `a` and `b` are the ids of the disks, and `b` is -1 for a contact with an obstacle.
         - `obstacle` is the obstacle's id, or -1 for a contact between disks.
@@ -356,7 +396,8 @@ class Querying:
 
         Returns:
             A NumPy structured array with a row for each bond. The field `bond` is its id, or -1 if
-                sticky disks formed it. `a` and `b` are its disks, and `force` is its tension.
+                sticky disks formed it. `a` and `b` are its disks, and `b` is -1 for the ground.
+                `force` is as in `bond_forces`.
 
         Examples:
             >>> scene = liberty.Scene()
@@ -544,7 +585,8 @@ class Querying:
 
         Returns:
             A NumPy structured array in order of time. Its fields are `time`, `bond`, and the bond's
-                disks `a` and `b`. `bond` is -1 for a rod that sticky disks formed.
+                disks `a` and `b`. `bond` is -1 for a rod that sticky disks formed, and `b` is -1
+                for the ground.
 
         Examples:
             >>> scene = liberty.Scene()

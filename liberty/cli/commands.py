@@ -16,6 +16,7 @@ from liberty.cli.saving import run_and_save
 from liberty.cli.sources import simulation_of, source_of
 from liberty.files.exports.export import SUFFIXES as DATA_SUFFIXES
 from liberty.files.runs import saved_runs
+from liberty.scene.formats.outlines import corners_cell
 from liberty.scene.scene import Scene
 from liberty.simulation import Simulation
 from liberty.timeline import arguments, queries
@@ -92,14 +93,17 @@ def _print_states(sim: Simulation, times: list[float]) -> None:
     """A row for each present disk, with every bit. `Scene.load` reads it back."""
     plan, writer = sim._timeline.plan, csv.writer(sys.stdout, lineterminator="\n")
     states = queries.states(sim._timeline, np.array(times)) + 0.0
-    writer.writerow(("time", "disk", *STATE_COLUMNS[plan.dimensions]))
+    shapes = {"corners": [*map(corners_cell, plan.disks.hull)]} if len(plan.disks.bodies) else {}
+    writer.writerow(("time", "disk", *STATE_COLUMNS[plan.dimensions], *shapes))
     for time, *columns in zip(times, *queries.state_parts(states), strict=True):
         positions, velocities, angles, spins = columns
         turns = (angles, spins) if plan.dimensions == 2 else (spins,)
         disks = plan.disks_at(time)
         table = np.column_stack([positions, velocities, disks.radius, disks.mass, *turns])
         present = np.flatnonzero(~np.isnan(positions[:, 0])).tolist()
-        writer.writerows([time, disk, *table[disk].tolist()] for disk in present)
+        for disk in present:
+            cells = (column[disk] for column in shapes.values())
+            writer.writerow([time, disk, *table[disk].tolist(), *cells])
 
 
 def view(options: Options) -> int:

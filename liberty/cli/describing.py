@@ -11,6 +11,7 @@ from liberty.cli.common import Options, print_rows
 from liberty.core.maths.clock import last_double_before, rounded_up
 from liberty.core.model.state import PHYSICS_REVISION
 from liberty.files.runs import saved_runs
+from liberty.scene.plan import BondKind
 from liberty.scene.scene import Scene
 from liberty.scenes._catalog import READY
 
@@ -32,7 +33,15 @@ def _about_scene(scene: Scene) -> dict[str, Any]:
     settings = {
         key: getattr(scene, key) for key in ("dimensions", "gravity", "restitution", "friction")
     }
-    return scene._contents.sizes()._asdict() | settings | {"periodic": scene.periodic or "no"}
+    plan, sizes = scene._plan(), scene._contents.sizes()._asdict()
+    among = {
+        "disks": (len(plan.disks.bodies), "rigid bodies"),
+        "bonds": (int((plan.bonds.kind >= BondKind.HINGE).sum()), "joints"),
+    }
+    sizes |= {
+        key: f"{sizes[key]} ({noun}: {count})" for key, (count, noun) in among.items() if count
+    }
+    return sizes | settings | {"periodic": scene.periodic or "no"}
 
 
 def _about_run(run: saved_runs.SavedRun) -> dict[str, Any]:

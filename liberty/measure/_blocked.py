@@ -1,4 +1,4 @@
-"""The parts of a region that obstacles and fixed disks close to the centres of the others."""
+"""The parts of a region that obstacles and fixed things close to the centres of the others."""
 
 from itertools import product
 from typing import NamedTuple
@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from liberty.scene.obstacles.geometry import trace
-from liberty.scene.obstacles.loops import THIN, distances_to, sides_of_loop
+from liberty.scene.obstacles.loops import THIN, curve_of, distances_to, sides_of_loop
 from liberty.scene.obstacles.region import Region, Surroundings
-from liberty.scene.plan import Floats, Ids
+from liberty.scene.plan import Floats, Ids, Outline
 from liberty.scene.shapes import norm
 from liberty.timeline import queries
+from liberty.timeline.queries.outlines import outlines
 from liberty.timeline.timeline import Timeline
 
 # Volumes are measured by counting among so many evenly spread points.
@@ -35,15 +36,25 @@ class Obstructions:
         """Within a box, for centres that stay `inset` away from everything."""
         disks = self._timeline.plan.disks_at(t)
         ids = np.flatnonzero(disks.fixed & self._is_other)
-        pegs, radii = queries.positions(self._timeline, np.array([t]), ids)[0], disks.radius[ids]
-        key = self._around.key(t, inset), pegs.tobytes(), radii.tobytes()
+        pegs, radii = self._cores(t, ids), disks.radius[ids]
+        key = self._around.key(t, inset), [peg.tobytes() for peg in pegs], radii.tobytes()
         if self._last is None or self._last[0] != key:
             self._last = key, self._find(t, inset, lower, upper, pegs, radii)
         return self._last[1]
 
+    def _cores(self, t: float, ids: Ids) -> list[Floats]:
+        """The points that each one's radius counts from: a disk's centre, or a body's corners."""
+        timeline, times = self._timeline, np.array([t])
+        cores = list(queries.positions(timeline, times, ids)[0][:, None])
+        rows = np.flatnonzero(np.isin(ids, timeline.plan.disks.bodies))
+        for row, corners in zip(rows, outlines(timeline, times, ids[rows]), strict=True):
+            cores[row] = corners[0]
+        return cores
+
     def _find(
-        self, t: float, inset: float, lower: Floats, upper: Floats, pegs: Floats, radii: Floats
-    ) -> Blocked:
+        self, t: float, inset: float, lower: Floats, upper: Floats, pegs: list[Floats],
+        radii: Floats,
+    ) -> Blocked:  # fmt: skip
         around, plan = self._around, self._timeline.plan
         region, islands = around.room(t, inset), around.islands(t)
         outer = set(region.walls.tolist()) if region else set()
@@ -53,16 +64,17 @@ class Obstructions:
             for n, (item, at) in placed
             if isinstance(item, THIN) and n not in outer and not item.passes
         ]
-        is_there = ~np.isnan(pegs[:, 0])
-        if not (islands or lines or is_there.any()):
-            return Blocked(pegs[:0], 0.0, pegs[:0])
+        present = [own for own in zip(pegs, radii, strict=True) if not np.isnan(own[0][0, 0])]
+        if not (islands or lines or present):
+            none = np.empty((0, plan.dimensions))
+            return Blocked(none, 0.0, none)
         steps = STRIDES[plan.dimensions] ** -np.arange(1.0, plan.dimensions + 1)
         points = lower + (upper - lower) * (np.outer(np.arange(POINTS) + 0.5, steps) % 1)
         points = points[_is_within(region, points)] if region else points
         probe = _Probe(points, plan.settings.periodic)
-        for centre, reach in zip(pegs[is_there], radii[is_there] + inset, strict=True):
-            rows, near = probe.near(centre[None], reach)
-            probe.is_blocked[rows[norm(near - centre) < reach]] = True
+        for core, radius in present:
+            rows, near = probe.near(core, radius + inset)
+            probe.is_blocked[rows[_is_covered(core, radius + inset, near)]] = True
         for line in lines:
             rows, near = probe.near(line, inset)
             probe.is_blocked[rows[distances_to(line, near) < inset]] = True
@@ -71,6 +83,14 @@ class Obstructions:
             probe.is_blocked[rows[sides_of_loop(loop, near) >= 0]] = True
         volume = float(np.prod(upper - lower)) / POINTS
         return Blocked(probe.points[probe.is_blocked], volume, probe.points[~probe.is_blocked])
+
+
+def _is_covered(core: Floats, reach: float, points: Floats) -> np.ndarray:
+    """Whether each point is within reach of a centre, a segment or a polygon."""
+    if len(core) == 1:
+        return norm(points - core[0]) < reach
+    loop = curve_of(0, Outline(tuple(map(tuple, core)), closed=True), np.zeros(2))
+    return (distances_to(loop.points, points) < reach) | (sides_of_loop(loop, points) > 0)
 
 
 def _is_within(region: Region, points: Floats) -> np.ndarray:

@@ -11,8 +11,10 @@ from liberty.measure._blocks import Estimate
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.simulation import Simulation
 from liberty.timeline import queries
+from liberty.timeline.queries.loads import nearest_images
 from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
+from liberty.timeline.timeline import Timeline
 
 # Shares of the scene's size and speed. The twin starts well above rounding, is meant to be brought
 # back at about the next, and no longer parts as a tangent would beyond the last.
@@ -43,14 +45,22 @@ def _refuse_hidden_state(plan: Plan) -> None:
 
 
 class _Twin:
+    """A state has the positions and then the velocities, by disk.
+
+    In a scene with rigid bodies a third column has their angles and spins, times their reach.
+    """
+
     def __init__(self, sim: Simulation, start: float) -> None:
         self.original, self.run = sim._timeline, Simulation(sim.scene, memory=0, lookahead=0)
         self.periods = np.array([period or 0.0 for period in self.original.plan.settings.periodic])
         self.is_fixed = self.original.plan.disks_at(start).fixed
+        given = self.original.plan.disks
+        self.arms = np.where(given.hull.astype(bool), given.reach, 0.0)
         disks, state = self._state_at(start)
-        region, farthest = surroundings(self.original).region(start), np.abs(state[0]).max()
+        region = surroundings(self.original).region(start)
+        farthest = np.abs(state[0, :, : len(self.periods)]).max()
         extent = (region.upper - region.lower).max() if region else farthest
-        size = max(extent, *self.periods, sim.scene.radii.max()) or 1.0
+        size = max(extent, *self.periods, given.reach.max()) or 1.0
         if farthest > FARTHEST * size:
             raise SceneError(
                 f"lyapunov needs a scene within {FARTHEST:g} times its size of the origin, but "
@@ -59,8 +69,14 @@ class _Twin:
         self.scales = np.array([size, np.sqrt(np.square(state[1]).mean()) or size])[:, None, None]
         self._place(start, disks, state, np.random.default_rng(0).normal(size=state.shape))
 
+    def _read(self, timeline: Timeline, t: float) -> Floats:
+        parts = queries.state_parts(queries.states(timeline, np.array([t]))[0])
+        if not self.arms.any():
+            return np.array(parts[:2])
+        return np.dstack([np.array(parts[:2]), np.array(parts[2:]) * self.arms])
+
     def _state_at(self, t: float) -> tuple[Ids, Floats]:
-        state = np.array(queries.state_parts(queries.states(self.original, np.array([t]))[0])[:2])
+        state = self._read(self.original, t)
         disks = np.flatnonzero(~(np.isnan(state[0, :, 0]) | self.is_fixed))
         if not len(disks):
             raise SceneError(f"lyapunov needs a disk that can move, and at t = {t:g} there is none")
@@ -71,15 +87,20 @@ class _Twin:
             raise SceneError(
                 f"lyapunov needs exact motion, but at t = {t:g} a disk is in lasting contact"
             )
+        axes = len(self.periods)
+        way[:, self.arms[disks] == 0, axes:] = 0.0
         nudged, editor = state + way * self.scales * (NUDGE / np.linalg.norm(way)), self.run.at(t)
         for disk, position, velocity in zip(disks.tolist(), *nudged, strict=True):
-            editor.place(disk, position, velocity)
+            arm = self.arms[disk]
+            turn = {"angle": position[axes] / arm, "spin": velocity[axes] / arm} if arm else {}
+            editor.place(disk, position[:axes], velocity[:axes], **turn)
 
     def growth_by(self, t: float) -> float | None:
         """Its logarithm, and the twin is brought back. None if they have parted too far by then."""
         disks, state = self._state_at(t)
-        apart = np.array([self.run.positions(t, disks), self.run.velocities(t, disks)]) - state
-        apart[0] -= self.periods * np.rint(apart[0] / np.where(self.periods, self.periods, np.inf))
+        self.run._timeline.playhead = t
+        apart = self._read(self.run._timeline, t)[:, disks] - state
+        nearest_images(self.original.plan, apart[0])
         distance = float(np.linalg.norm(apart / self.scales))
         if not distance < LINEAR:
             return None
@@ -110,7 +131,8 @@ def lyapunov(
 
     A tiny difference grows as exp(exponent·t). The exponent is above 0 for chaos, and otherwise
     falls toward 0 as the span grows. It is found from a twin run that is kept close by. Scenes with
-    friction, bonds, sticky disks, lasting contact, thermal walls or free pistons are refused.
+    friction, bonds, sticky disks, lasting contact, thermal walls or free pistons are refused. The
+    angles and spins of rigid bodies count as part of the difference.
 
     Args:
         sim: The simulation to measure.

@@ -16,6 +16,7 @@ from liberty.measure._walls import closed_region
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.obstacles.region import BALL, Region
+from liberty.scene.obstacles.turned import rotated
 from liberty.scene.plan import Floats, Ids, Plan
 from liberty.simulation import Simulation
 from liberty.timeline.queries.obstacles import surroundings
@@ -24,6 +25,8 @@ from liberty.timeline.queries.streams import passage
 # By default the bins reach this many mean spacings, or this share of a container's width.
 USUAL_SPACINGS = 5
 USUAL_WIDTH_SHARE = 0.25
+# The mean over so many directions gives a body's width to 0.1%.
+DIRECTIONS = 64
 
 
 @kernel
@@ -52,6 +55,15 @@ def _histogram(points: Floats, usable: Ids, edges: Floats) -> Floats:
         runs = np.column_stack([centres, low, high, usable[cells.order[centres]]])
         count_pairs.compiled(cells.points, runs, edges * edges, counts)
     return counts
+
+
+def _half_widths(plan: Plan, ids: Ids) -> Floats:
+    """How far each outline reaches from its centre, in the mean over all directions."""
+    ways = rotated((1.0, 0.0), np.arange(DIRECTIONS) * math.tau / DIRECTIONS)
+    widths = np.zeros(plan.count)
+    for body in plan.disks.bodies:
+        widths[body] = (plan.disks.hull[body].corners @ ways.T).max(axis=0).mean()
+    return widths[ids]
 
 
 def _edges(bins: int | Floats, reach: float | None, plan: Plan, region: Region, n: int) -> Floats:
@@ -87,7 +99,7 @@ def pair_correlation(
     g(r) is the density of centres at a distance r from a disk, divided by the mean density, so it
     is 1 for an ideal gas. The scene must be periodic or have a container. In a container, a disk
     counts only out to its distance from the walls. Room that obstacles and fixed disks take up is
-    left out.
+    left out. Rigid bodies count by their centres of mass, and are refused if there is such room.
 
     Args:
         sim: The simulation to measure.
@@ -123,7 +135,7 @@ def pair_correlation(
     first = closed_region(around, float(times[0]), "pair_correlation")
     edges = _edges(_arguments.count_or_edges(bins), reach, plan, first, len(ids))
     found, expected = np.zeros((2, blocks, len(edges) - 1))
-    obstructions = Obstructions(timeline, around, ids)
+    obstructions, spans = Obstructions(timeline, around, ids), _half_widths(plan, ids)
     with passage(timeline, times[0], times[-1], progress) as run:
         frames = (row for b in run.frames(times, ids) for row in zip(*b[:2], strict=True))
         for index, (time, positions) in enumerate(frames):
@@ -132,13 +144,18 @@ def pair_correlation(
             if len(points) < 2:
                 continue
             # Centres stay a radius from the walls.
-            inset = float(plan.disks_at(time).radius[ids[present]].mean())
+            inset = float((plan.disks_at(time).radius[ids] + spans)[present].mean())
             region = closed_region(around, float(time), "pair_correlation", inset)
             usable = np.searchsorted(edges[1:], region.clearance(points), "right")
             pairs = _histogram(with_images(points, plan, edges[-1]), usable, edges)
             centres = len(points) - np.cumsum(np.bincount(usable, minlength=len(edges)))[:-1]
             shells = centres * BALL[plan.dimensions] * np.diff(edges**plan.dimensions)
             blocked, each, _ = obstructions.at(float(time), inset, region.lower, region.upper)
+            if len(blocked) and spans.any():
+                raise SceneError(
+                    "pair_correlation cannot tell how much room the obstacles or fixed disks "
+                    "in the region leave to rigid bodies; measure a scene without those"
+                )
             if len(blocked):
                 both = with_images(np.concatenate([points, blocked]), plan, edges[-1])
                 shells -= each * (_histogram(both, usable, edges) - pairs)

@@ -7,12 +7,12 @@ from typing import Literal, overload
 import numpy as np
 
 from liberty.errors import SceneError
-from liberty.measure import _arguments, _blocks
+from liberty.measure import _arguments, _blocks, _virial
 from liberty.measure._blocks import Estimate
-from liberty.measure._walls import OneObstacle, OuterWalls, closed_region, sizes_at
+from liberty.measure._walls import OneObstacle, OuterWalls, closed_region, sizes_at, turned_back
 from liberty.scene import checks
 from liberty.scene.obstacles.region import Surroundings
-from liberty.scene.plan import Attraction, Floats, Plan
+from liberty.scene.plan import Floats, Plan
 from liberty.simulation import Simulation
 from liberty.timeline import queries
 from liberty.timeline.mirror import why_irreversible
@@ -31,7 +31,8 @@ def _keeps_temperature(plan: Plan, around: Surroundings) -> bool:
     disks = plan.disks
     driven = any(plan.settings.gravity) or disks.force.any() or disks.velocity[disks.fixed].any()
     changes = plan.fields or around.moves or plan.changes or len(plan.bonds.a)
-    return not (driven or changes or why_irreversible(plan))
+    # The translation of rigid bodies trades energy with their rotation.
+    return not (driven or changes or len(disks.bodies) or why_irreversible(plan))
 
 
 class _Gauge:
@@ -49,8 +50,7 @@ class _Gauge:
         """Of the impacts in a span that has no edit inside."""
         radii, virial = self.run.timeline.plan.disks_at(start).radius, 0.0
         for batch in self.run.impacts(start, stop):
-            arms = radii[batch["a"]] + np.where(batch["b"] < 0, 0.0, radii[batch["b"]])
-            virial += float((arms * batch["impulse"]).sum())
+            virial += _virial.of_impacts(self.run.timeline, batch, radii)
         return virial
 
     def by_virial(self, part: _blocks.Slice, area: float | None) -> float:
@@ -61,8 +61,8 @@ class _Gauge:
         virial = self._virial(part.start, part.middle)
         virial += self.thermometer.motion(part.middle, run.velocities(part.middle)) * part.length
         virial += self._virial(part.middle, part.stop)
-        load = self._load(part.start, part.stop)
-        return (virial + (load.virial if load else 0.0)) / run.timeline.plan.dimensions / area
+        virial += _virial.of_load(run.timeline.plan, self._load(part.start, part.stop))
+        return virial / run.timeline.plan.dimensions / area
 
     def _impacts_on(self, surface: OuterWalls, cuts: Floats) -> tuple[Floats, Floats]:
         """The impulse between each two cuts, and the obstacles' offsets in the middle of them."""
@@ -70,6 +70,7 @@ class _Gauge:
         impulses, offsets, done = np.zeros(len(middles)), [], 0
         for batch in self.run.impacts(cuts[0], cuts[-1]):
             hits = batch[batch["obstacle"] >= 0]
+            hits = turned_back(self.around, hits, hits["time"], cuts[0])
             hits = hits[surface.bearing(hits, cuts[0])]
             rows = np.searchsorted(cuts[1:-1], hits["time"], "right")
             impulses += np.bincount(rows, hits["impulse"], len(middles))
@@ -84,7 +85,7 @@ class _Gauge:
     def by_walls(self, surface: OuterWalls, cuts: Floats) -> Floats:
         """For each slice of a span that has no edit inside."""
         around, middles = self.around, 0.5 * (cuts[:-1] + cuts[1:])
-        size = surface.size(cuts[0])
+        size, walls = surface.size(cuts[0]), surface.walls(cuts[0])
         impulses, offsets = self._impacts_on(surface, cuts)
         ends = cuts[0], math.nextafter(cuts[-1], cuts[0])
         lasts = any(queries.find_chapter(self.run.timeline, t)[1].lasting for t in ends)
@@ -92,9 +93,12 @@ class _Gauge:
             self.run.reach(start)
             if load := self._load(start, stop):
                 leaning = load.contacts[load.contacts["obstacle"] >= 0]
+                leaning = turned_back(around, leaning, load.moment, cuts[0])
                 impulses[row] += load.impulses[surface.obstacles(leaning, cuts[0])].sum()
         self.run.reach(cuts[-1])
-        return impulses / (sizes_at(surface, around, middles, offsets) if around.moves else size)
+        return impulses / (
+            sizes_at(surface, around, middles, offsets, walls) if around.moves else size
+        )
 
 
 def _by_walls(gauge: _Gauge, surface: OuterWalls, edges: Floats) -> Floats:
@@ -109,8 +113,7 @@ def _by_walls(gauge: _Gauge, surface: OuterWalls, edges: Floats) -> Floats:
 
 def _by_virial(gauge: _Gauge, area: float | None, edges: Floats) -> Floats:
     plan, totals = gauge.around.plan, np.zeros(len(edges) - 1)
-    if any(isinstance(field, Attraction) for field in plan.fields):
-        raise SceneError('the virial does not count attraction; use method="walls"')
+    _virial.check_scene(plan)
     for part in _blocks.slices(plan, edges, _keeps_temperature(plan, gauge.around)):
         totals[part.block] += gauge.by_virial(part, area)
     return totals
@@ -148,8 +151,10 @@ def pressure(
     - "walls" adds up the impulse on the outer walls, and divides it by the time and by their
       length. It is the default in a container.
     - "virial" uses the virial theorem, `(N·kT + Σ impulse·distance / (2·time)) / area`, where the
-      distance is that between the centres in an impact. In three dimensions the 2 is a 3 and the
-      area is a volume. It is the default in a region with no outer walls.
+      distance is that between the centres in an impact, along the impulse. In three dimensions the
+      2 is a 3 and the area is a volume. It is the default in a region with no outer walls. It
+      refuses joints, and rigid bodies in a scene with friction, thermal walls, bonds or lasting
+      contacts.
 
     Args:
         sim: The simulation to measure.

@@ -17,7 +17,7 @@ from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import AXES, Floats, Ids
 from liberty.simulation import Simulation
 from liberty.timeline import queries
-from liberty.timeline.queries.freedoms import Rods
+from liberty.timeline.queries.freedoms import Rods, Rotors
 from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.queries.streams import passage
 from liberty.timeline.timeline import Timeline
@@ -48,7 +48,7 @@ def _edges(bins: Any, timeline: Timeline, times: Floats, axis: int, ids: Ids) ->
     elif not high:
         low, high = np.inf, -np.inf
         for time in times.tolist():
-            radii = plan.disks_at(time).radius[ids]
+            radii = plan.disks_at(time).reach[ids]
             along = queries.positions(timeline, np.array([time]))[0, ids, axis]
             low, high = (
                 np.nanmin(along - radii, initial=low),
@@ -96,7 +96,8 @@ def profile(
     - "density" is the number of centres per unit of the area or volume that is open to them. The
       slabs must be closed on their other sides, by walls or by periodic edges.
     - "velocity" is the velocity of the centre of mass of the disks in the slab.
-    - "temperature" is kT, from the disks' motion relative to that velocity.
+    - "temperature" is kT, from the disks' motion relative to that velocity. Rotation counts as it
+      does in `temperature`.
 
     Args:
         sim: The simulation to measure.
@@ -134,16 +135,19 @@ def profile(
     plan, ids = timeline.plan, np.unique(_arguments.sampled_disks(sim, disks, times))
     around, axis = surroundings(timeline), _axis(axis, plan.dimensions)
     obstructions, rods = Obstructions(timeline, around, ids), Rods(timeline, follows_poses=True)
-    edges = _edges(bins, timeline, times, axis, ids)
+    edges, rotors = _edges(bins, timeline, times, axis, ids), Rotors(timeline)
     with passage(timeline, times[0], times[-1], progress) as run:
-        # For each block and slab: the count, the volume, Σm, Σm·v², the freedoms, and Σm·v.
+        # For each block and slab: the count, the volume, Σm, Σm·v² + I·ω², the freedoms, and Σm·v.
         sums, seen = np.zeros((5 + plan.dimensions, blocks, len(edges) - 1)), None
-        frames = (row for batch in run.frames(times, ids) for row in zip(*batch[:3], strict=True))
-        for index, (time, positions, velocities) in enumerate(frames):
+        frames = (row for batch in run.frames(times, ids) for row in zip(*batch, strict=True))
+        for index, (time, positions, velocities, _, spins) in enumerate(frames):
             masses, own = plan.disks_at(time).mass[ids], sums[:, index * blocks // len(times)]
-            weights = [np.ones(len(ids)), masses, masses * np.square(velocities).sum(axis=1)]
+            energies = masses * np.square(velocities).sum(axis=1)
             taken = rods.taken(time)[ids] if what == "temperature" else np.zeros(len(ids))
-            weights.append(plan.dimensions - taken)
+            if what == "temperature" and rotors.exist:
+                inertias = rotors.inertias(time)[ids]
+                energies, taken = energies + inertias * spins * spins, taken - (inertias > 0)
+            weights = [np.ones(len(ids)), masses, energies, plan.dimensions - taken]
             present = ~np.isnan(positions[:, 0])
             for row, weight in zip(
                 [own[0], *own[2:]], [*weights, *masses * velocities.T], strict=True

@@ -1,17 +1,30 @@
 """How often disks meet, and how far they go between."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, overload
 
 import numpy as np
 
+from liberty.core.language import Table
 from liberty.measure import _arguments, _blocks
 from liberty.measure._blocks import Estimate
 from liberty.querying import Disks
 from liberty.scene import checks
 from liberty.scene.shapes import norm
 from liberty.simulation import Simulation
+from liberty.timeline import queries
 from liberty.timeline.queries.streams import Passage, passage
+
+
+def _meetings(run: Passage, start: float, stop: float) -> Iterator[Table]:
+    """The impacts in batches, with one row for a body that hits something at several points."""
+    for batch in run.impacts(start, stop):
+        is_single = ~queries.has_body(run.timeline.plan, batch)
+        if not is_single.all():
+            is_single[np.unique(batch[["time", "a", "b", "obstacle"]], return_index=True)[1]] = True
+            batch = batch[is_single]
+        yield batch
 
 
 @overload
@@ -36,7 +49,7 @@ def impact_rate(
 ) -> float | Estimate:
     """Measures the number of impacts in the whole scene per unit time.
 
-    An impact between two disks counts once.
+    An impact between two disks counts once, and so does that of a rigid body that lands flat.
 
     Args:
         sim: The simulation to measure.
@@ -66,7 +79,7 @@ def impact_rate(
     edges, counts = _blocks.block_edges(start, stop, blocks), np.zeros(blocks)
     with passage(timeline, start, stop, progress) as run:
         for block, span in enumerate(pairwise(edges.tolist())):
-            for batch in run.impacts(*span):
+            for batch in _meetings(run, *span):
                 counts[block] += len(batch) if obstacles else np.count_nonzero(batch["b"] >= 0)
     return _blocks.number(counts, np.full(blocks, (stop - start) / blocks), error)
 
@@ -75,7 +88,7 @@ def _flights_ended(
     run: Passage, start: float, stop: float, chosen: np.ndarray, obstacles: bool
 ) -> int:
     total = 0
-    for batch in run.impacts(start, stop):
+    for batch in _meetings(run, start, stop):
         b = batch["b"]
         total += int(np.count_nonzero(chosen.take(batch["a"]) & ((b >= 0) | obstacles)))
         total += int(np.count_nonzero(chosen.take(b)))

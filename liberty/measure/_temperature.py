@@ -1,4 +1,4 @@
-"""The temperature of translation, with k = 1."""
+"""The temperature, with k = 1."""
 
 from __future__ import annotations  # so that `help` shows short signatures
 
@@ -46,9 +46,11 @@ def temperature(
 ) -> float | Estimate | Floats:
     """Measures the temperature as kT, which is an energy.
 
-    kT is the sum of mv² over the disks, divided by the number of degrees of freedom. Spin does not
-    count, and nor do fixed or absent disks. The overall drift that a periodic region conserves is
-    left out, and so are the degrees of freedom that rods and taut ropes take away.
+    kT is the sum of mv² over the disks, divided by the number of degrees of freedom. A rigid body
+    adds Iω² and one more degree of freedom, and so does a disk that has a joint, or a bond away
+    from its centre. Any other disk's spin does not count, and nor do fixed or absent disks. The
+    overall drift that a periodic region conserves is left out, and so are the degrees of freedom
+    that rods, taut ropes and joints take away.
 
     Args:
         sim: The simulation to measure.

@@ -6,7 +6,8 @@ from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.scene.obstacles.loops import THIN, curve_of, sides_faced
 from liberty.scene.obstacles.region import Region, Surroundings
-from liberty.scene.plan import Floats
+from liberty.scene.obstacles.turned import rotated
+from liberty.scene.plan import Floats, pivot_of
 
 # An obstacle lies on the boundary if it is within this share of the coordinates from that.
 FLUSH = 1e-12
@@ -24,6 +25,17 @@ def closed_region(around: Surroundings, t: float, what: str, inset: float = 0.0)
         f"{what} needs a periodic region, a box, a ring, or a closed shape of planes, walls and "
         f"arcs around the disks, and at t = {t:g} the scene has none{way_out}"
     )
+
+
+def turned_back(around: Surroundings, contacts: Table, times: Floats | float, t: float) -> Table:
+    """Carries contacts on turning obstacles to their places at `t`, with no edit in between."""
+    for number in around.turning.ids & set(contacts["obstacle"].tolist()):
+        own, offset = contacts["obstacle"] == number, around.placed(t)[number][1]
+        angles = around.turning.at(number, t)[1] * (t - np.broadcast_to(times, len(own))[own])
+        pivot = pivot_of(around.plan.obstacles[number]) + offset
+        contacts["point"][own] = pivot + rotated(contacts["point"][own] - pivot, angles)
+        contacts["normal"][own] = rotated(contacts["normal"][own], angles)
+    return contacts
 
 
 class OuterWalls:
@@ -44,6 +56,9 @@ class OuterWalls:
     def obstacles(self, contacts: Table, t: float) -> Table:
         walls = closed_region(self._around, t, "pressure").walls
         return np.union1d(walls, contacts["obstacle"][self.bearing(contacts, t)])
+
+    def walls(self, t: float) -> set[int]:
+        return set(closed_region(self._around, t, "pressure").walls.tolist())
 
     def size(self, t: float) -> float:
         size = closed_region(self._around, t, "pressure").wall_area
@@ -75,6 +90,9 @@ class OneObstacle(OuterWalls):
         self.bearing(contacts, t)
         return np.array([self._number])
 
+    def walls(self, t: float) -> set[int]:
+        return {self._number}
+
     def size(self, t: float) -> float:
         if self._number not in self._around.obstacles(t):
             raise SceneError(f"obstacle {self._number} stops nothing at t = {t:g}")
@@ -95,16 +113,27 @@ class OneObstacle(OuterWalls):
         return 1 if self._area else max(len(self._faced), 1)
 
 
-def sizes_at(surface: OuterWalls, around: Surroundings, times: Floats, offsets: Floats) -> Floats:
-    """At some times with no edit between. A region takes long to find, so most are interpolated."""
+def sizes_at(
+    surface: OuterWalls, around: Surroundings, times: Floats, offsets: Floats, counted: set[int]
+) -> Floats:
+    """At some times with no edit between, in which the impulses on these walls were `counted`.
+
+    A region takes long to find, so most are interpolated.
+    """
     region, known = around.region(times[0]), [0]
     reach = MOVED * (region.upper - region.lower).min() if region else np.inf
     for row in range(1, len(times)):
         following = offsets[min(row + 1, len(times) - 1)]
-        if row == len(times) - 1 or np.nanmax(abs(following - offsets[known[-1]])) > reach:
+        has_moved = np.nanmax(abs(following - offsets[known[-1]])) > reach
+        if row == len(times) - 1 or has_moved or around.turning.ids:
             known.append(row)
     sizes = []
     for row in known:
         around.remember(times[row], offsets[row])
         sizes.append(surface.size(times[row]))
+        if around.turning.ids and (uncounted := surface.walls(times[row]) - counted):
+            raise SceneError(
+                f"obstacle {min(uncounted)} has become an outer wall by t = {times[row]:g}, as the "
+                "obstacles turn; measure a shorter span, or give obstacle=..."
+            )
     return np.interp(times, times[known], sizes)

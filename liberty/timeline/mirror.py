@@ -38,6 +38,7 @@ def _reversed(obstacle: Obstacle) -> Obstacle:
     return replace(
         obstacle,
         velocity=velocity and opposite(velocity),
+        spin=0.0 - obstacle.spin,
         shake=shake._replace(amplitude=opposite(shake.amplitude)) if shake else None,
     )
 

@@ -59,9 +59,8 @@ def test_sizes_come_from_shapes_or_from_the_caller(tmp_path):
     path = write(tmp_path / "run.gsd", shape={"type": "Sphere", "diameter": 0.4})
     assert Scene.load(path).radii.tolist() == [0.2, 0.2]
     assert Scene.load(path, radius=0.1).radii.tolist() == [0.1, 0.1]
-    square = {"type": "Polygon", "rounding_radius": 0, "vertices": [[0, 0], [1, 0], [1, 1], [0, 1]]}
-    with pytest.raises(SceneError, match=r"Polygon.*pass a radius"):
-        Scene.load(write(path, shape=square))
+    with pytest.raises(SceneError, match=r"Ellipsoid.*pass a radius"):
+        Scene.load(write(path, shape={"type": "Ellipsoid", "a": 2, "b": 1, "c": 1}))
     assert Scene.load(path, radius=0.1).radii.tolist() == [0.1, 0.1]
 
 

@@ -36,6 +36,7 @@ SCENES |= {
         *("rolling", "pyramid", "snapping", "sticky", "cart", "heap"),
         *("fields", "huddle", "tumbling", "magnetic_field"),
         *("gas_in_space", "space", "apparatus", "billiard", "conveyor", "game", "changeling"),
+        *("shapes", "crates", "mechanism"),
     )
 }
 
@@ -53,6 +54,7 @@ EDITS = st.one_of(
     ),
     st.tuples(st.sampled_from(["add_drag", "add_attractor", "remove_field", "move"]), INDEX, PAIRS),
     st.tuples(st.sampled_from(["resize", "weigh", "pin", "roughen", "relabel"]), INDEX, PAIRS),
+    st.tuples(st.sampled_from(["add_rectangle", "turn", "hinge", "motor", "spin"]), INDEX, PAIRS),
 )
 
 
@@ -127,6 +129,7 @@ class Timelines(RuleBasedStateMachine):
         self.agree(lambda sim: sim.positions(times, unwrapped=True))
         self.agree(lambda sim: sim.energy(times))
         self.agree(lambda sim: sim.radii(times))
+        self.agree(lambda sim: sim.angles(times))
         self.agree(lambda sim: sim.obstacle_offsets(times))
 
     @rule(ends=st.tuples(ANY_TIMES, TIMES).map(sorted), disk=INDEX)
@@ -166,6 +169,11 @@ class Timelines(RuleBasedStateMachine):
                     point,
                     pair,
                 ),
+                "add_rectangle": (editor.add_rectangle, point, (0.25, 0.125), pair),
+                "turn": (partial(editor.place, angle=pair[0], spin=pair[1]), disk),
+                "hinge": (partial(editor.add_hinge, at=point, limits=(-1, 1)), disk),
+                "motor": (editor.set_motor, index % 2, pair[0]),
+                "spin": (partial(editor.move_obstacle, spin=pair[0] / 4), index % 3),
                 "add_wall": (editor.add_wall, point, (point[0] + 0.5, point[1] + 0.1)),
                 "add_drag": (editor.add_drag, *np.abs(pair[:2]) / 4),
                 "add_attractor": (editor.add_attractor, (pair[0], -20, *more), 100 * pair[1]),

@@ -54,6 +54,6 @@ def snapshots(around: Surroundings, ids: Ids, batches: Iterable[Frames]) -> Iter
             present = ~np.isnan(columns[0][:, 0])
             positions, velocities, angles, spins = (column[present] for column in columns)
             disks = ids[present]
-            box = _rectangle(around, time, positions, plan.disks_at(time).radius[disks])
+            box = _rectangle(around, time, positions, plan.disks_at(time).reach[disks])
             gravity = around.gravity(time)
             yield Snapshot(time, disks, positions, velocities, angles, spins, *box, gravity)

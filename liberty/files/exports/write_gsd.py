@@ -1,5 +1,6 @@
 """Frames as GSD in HOOMD's schema, with the log entries that `scene_gsd` reads back."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -62,7 +63,7 @@ def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
     standard = {
         "position": in_space(centred),
         "velocity": in_space(shot.velocities),
-        "diameter": 2 * radii,
+        "diameter": 2 * disks.reach[shot.disks],
         "mass": masses,
         "moment_inertia": np.outer(inertias, axes),
         "orientation": np.column_stack([cos, zero, zero, sin]),
@@ -78,10 +79,36 @@ def _disk_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
         "spin": shot.spins,
         "fixed": disks.fixed[shot.disks].astype(np.uint8),
     }
+    if len(plan.disks.bodies):
+        exact["inertia"] = inertias
     return {
         **{f"particles/{name}": _single(values, name) for name, values in standard.items()},
         "particles/image": in_space(images).astype(np.int32),
         **{f"log/particles/liberty/{name}": values for name, values in exact.items()},
+    }
+
+
+def _text_rows(texts: list[str]) -> Any:
+    """As GSD keeps them: a row of bytes for each, which ends in at least one 0."""
+    width = 1 + max(map(len, texts))
+    return np.array(texts, f"S{width}").view(np.int8).reshape(len(texts), width)
+
+
+def _shape_chunks(plan: Plan, shot: Snapshot) -> dict[str, Any]:
+    """Each shape of a body is a type. Type 0 is for disks, which have only their diameters."""
+    disks, types = plan.disks_at(shot.time), np.zeros(plan.count, np.uint32)
+    numbers: dict[tuple[Any, float], int] = {}
+    for body in disks.bodies.tolist():
+        shape = disks.hull[body].corners, float(disks.radius[body])
+        types[body] = numbers.setdefault(shape, 1 + len(numbers))
+    shapes = [
+        {"type": "Polygon", "rounding_radius": radius, "vertices": corners}
+        for corners, radius in numbers
+    ]
+    return {
+        "particles/types": _text_rows(["disk", *(f"body{n}" for n in numbers.values())]),
+        "particles/typeid": types[shot.disks],
+        "particles/type_shapes": _text_rows([*map(json.dumps, [{}, *shapes])]),
     }
 
 
@@ -94,6 +121,8 @@ def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[F
         for index, shot in enumerate(snapshots(around, ids, batches)):
             # An empty frame has all chunks too, since gsd expects each log entry in the first.
             chunks = _box_chunks(around.plan, shot, index) | _disk_chunks(around.plan, shot)
+            if len(around.plan.disks.bodies):
+                chunks |= _shape_chunks(around.plan, shot)
             for name, values in chunks.items():
                 opened.write_chunk(name, np.ascontiguousarray(values))
             opened.end_frame()

@@ -46,6 +46,15 @@ def _write(file: Path, batches: Iterable[Arrays], whole: Arrays) -> None:
                 npy.write_array(member, values, allow_pickle=False)
 
 
+def _corners(hulls: Table) -> Table:
+    """By disk and corner, filled up with NaN."""
+    most = max((len(hull.corners) for hull in hulls if hull), default=0)
+    corners = np.full((len(hulls), most, 2), np.nan)
+    for row in np.flatnonzero(hulls.astype(bool)):
+        corners[row, : len(hulls[row].corners)] = hulls[row].corners
+    return corners
+
+
 def write_frames(
     file: Path, around: Surroundings, ids: Ids, batches: Iterable[Frames], span: tuple[float, float]
 ) -> None:
@@ -55,12 +64,14 @@ def write_frames(
     varying, steady = (
         (TRAITS, {}) if any(e.values["disk"] in ids for e in changes) else ({}, TRAITS)
     )
-    whole: Arrays = {
+    whole: dict[str, Table] = {
         "disks": ids,
         **{key: getattr(disks, name)[ids] for key, name in steady.items()},
         "names": np.array([disks.names.get(disk, "") for disk in ids.tolist()], str),
         "periodic": np.array(plan.settings.periodic, float),
     }
+    if len(disks.bodies):
+        whole["corners"] = _corners(disks.hull[ids])
     names = [name for name in Frames._fields if name != "angles" or plan.dimensions == 2]
 
     def arrays(batch: Frames) -> Arrays:

@@ -10,6 +10,7 @@ import numpy as np
 
 from liberty.core.language import Table
 from liberty.files.exports.columns import flattened
+from liberty.scene.formats.outlines import corners_cell
 from liberty.scene.obstacles.region import Surroundings
 from liberty.scene.plan import Ids, Plan
 from liberty.timeline.queries.streams import BATCH_ROWS, Frames
@@ -54,6 +55,8 @@ def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[F
     traits = ["radius", "mass"] + ["fixed"] * plan.has_fixed_disks()
     given = {"name": disks.names, "color": disks.colors}
     labels = {title: _texts(plan.count, texts) for title, texts in given.items() if texts}
+    if len(disks.bodies):
+        labels["corners"] = np.array([corners_cell(hull) for hull in disks.hull], object)
     with _writer(file, plan, (*MOTION[plan.dimensions], *traits, *labels)) as writer:
         for batch in batches:
             present = np.nonzero(~np.isnan(batch.angles))

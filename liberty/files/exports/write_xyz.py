@@ -1,4 +1,7 @@
-"""Frames as extended XYZ. A planar scene lies at z = 0."""
+"""Frames as extended XYZ. A planar scene lies at z = 0.
+
+The format has no shapes, so a rigid body is the circle that holds it, with a flag that says so.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,14 +26,15 @@ def _quoted(values: Floats) -> str:
 def _comment(plan: Plan, shot: Snapshot) -> str:
     corner, sides = shot.lower, shot.upper - shot.lower
     if plan.dimensions == 2:  # the cell needs a third side, and the thickest disk gives it one
-        depth = 2 * plan.disks_at(shot.time).radius.max(initial=0.0) or sides.min()
+        depth = 2 * plan.disks_at(shot.time).reach.max(initial=0.0) or sides.min()
         corner, sides = np.append(corner, -0.5 * depth), np.append(sides, depth)
     wraps = " ".join("T" if period else "F" for period in (*plan.settings.periodic, None)[:3])
     fixed = ":fixed:L:1" if plan.has_fixed_disks() else ""
+    rigid = ":rigid_body:L:1" if len(plan.disks.bodies) else ""
     keys = {
         "Lattice": _quoted(np.diag(sides)),
         "Origin": _quoted(corner),
-        "Properties": PROPERTIES.format(turns=TURNS[plan.dimensions]) + fixed,
+        "Properties": PROPERTIES.format(turns=TURNS[plan.dimensions]) + fixed + rigid,
         "Time": repr(shot.time),
         "pbc": f'"{wraps}"',
         "Dimensions": "3" * (plan.dimensions == 3),
@@ -49,8 +53,10 @@ def write_frames(file: Path, around: Surroundings, ids: Ids, batches: Iterable[F
         for shot in snapshots(around, ids, batches):
             opened.write(f"{len(shot.disks)}\n{_comment(plan, shot)}\n")
             disks = plan.disks_at(shot.time)
-            radii, masses = disks.radius[shot.disks], disks.mass[shot.disks]
+            radii, masses = disks.reach[shot.disks], disks.mass[shot.disks]
             flags = np.where(disks.fixed, " T", movable)
+            if len(plan.disks.bodies):
+                flags = np.char.add(flags, np.where(disks.hull.astype(bool), " T", " F"))
             motion = map(
                 in_space, (shot.positions, shot.velocities, masses[:, None] * shot.velocities)
             )

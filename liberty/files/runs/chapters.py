@@ -13,7 +13,7 @@ from liberty.core.maths.clock import just_after, just_before
 from liberty.core.model.state import PHYSICS_REVISION, SOLVER_TABLES, Tables, is_lasting
 from liberty.engine.stored import Blueprint
 from liberty.errors import FileFormatError, SceneError
-from liberty.files.runs import conversion, format1, schema, validation
+from liberty.files.runs import conversion, format1, levers, schema, validation
 from liberty.files.runs.container import ZipReader, ZipWriter, damaged, picked
 from liberty.files.runs.header import ChapterEntry, Direction, Header
 from liberty.scene.plan import Plan
@@ -86,6 +86,7 @@ def _read_chapter(
     validation.check_stored(stored)
     conversion.checkpoint_from_file(stored, tables)
     validation.check_disks(tables, entry)
+    levers.check_anchors(tables, plan)
     constraints = stored.get("links", np.empty(0, schema.CHECKPOINT[plan.dimensions]["links"]))
     validation.check_ends(constraints, tables)
     validation.require(
@@ -101,6 +102,7 @@ def _read_chapter(
         is_same = same_bits(conversion.constraints_to_file(tables["constraints"]), constraints)
         validation.require(is_same, "the solver's links are not the checkpoint's")
     blueprint.complete(tables)
+    levers.check_constraints(tables)
     conversion.limits_from_file(stored, tables)
     validation.check_series(tables)
 
@@ -123,6 +125,7 @@ def _read_chapter(
                 played["loads"], max(constraints["bond"].max() + 1, len(played["loads"]))
             )
         validation.check_log(log, played, span, entry.lasting, plan)
+        levers.check_log(log, played)
         closed = entry.closed or chapter.is_archived
         return replace(chapter, log=log, log_bytes=log.nbytes, stop=entry.stop, closed=closed)
     if chapter.is_archived:  # it answers its own instant, and the engine takes over after that

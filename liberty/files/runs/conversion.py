@@ -67,6 +67,7 @@ COLUMNS = {
         "offset": "devices.offset",
         "velocity": "devices.velocity",
     },
+    "anchors": {name: f"anchors.{name}" for name in schema.CHECKPOINT[2]["anchors"].names or ()},
 }
 # These follow from the disks that the last edit found, of which some may have been absorbed since.
 LIMITS = {"cramped": "zeno_travel", "rattle": "most_zeno_events", "is_plain": "has_simple_impacts"}
@@ -143,7 +144,8 @@ def _check_rows(name: str, rows: int, size: Size, disks: int) -> None:
 
 
 def constraints_to_file(constraints: Table) -> Table:
-    """Contacts are left out: the engine can find them again."""
+    """The engine can find contacts again, and the rest of a joint follows from its main row."""
+    constraints = constraints[constraints["role"] == state.MAIN]
     constraints = constraints[(constraints["a"] != NONE) & (constraints["kind"] != state.CONTACT)]
     return table(
         schema.CHECKPOINT[constraints["periods"].shape[1]]["links"], len(constraints),

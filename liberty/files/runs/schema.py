@@ -1,7 +1,8 @@
 """The tables of a saved run, format 3. Nothing here may change without a new format.
 
 They hold what playback needs, and what any physics needs to go on. The scene gives the rest.
-Format 2 had no `rolls`, `progress` or `ANGLE_TERM`, and so reads as this one does.
+Format 2 had no `rolls`, `progress` or `anchors`, and no entries from `ANGLE_TERM` on, and so reads
+as this one does.
 """
 
 from enum import IntEnum
@@ -43,6 +44,10 @@ def _checkpoint(dimensions: int) -> dict[str, np.dtype]:
         "tensions": _table(count="<i8", terms=("<f8", (18,))),
         "devices": _table(since=_TIME, offset=vector, velocity=vector),
         "links": _table(kind="i1", a="<i4", b="<i4", bond="<i8", length="<f8", periods=periods),
+        "anchors": _table(
+            on_a=vector, on_b=vector, axis=vector, angle="<f8", size="<f8", over_a=vector,
+            over_b=vector, between="<f8", speed="<f8", most_force="<f8", is_joint="i1",
+        ),
     }  # fmt: skip
 
 
@@ -107,3 +112,5 @@ class EntryKind(IntEnum):
     PILE_STEP = 31
     PILE_GUARD = 32
     ANGLE_TERM = 33
+    HIT_SPIN = 34
+    LEVER = 35

@@ -5,7 +5,7 @@ import numpy as np
 from liberty.core.language import NONE, Table
 from liberty.core.maths.clock import HAIR, Time, just_after
 from liberty.core.model import outcomes
-from liberty.core.model.state import PASS_THROUGH, ROD, SERIES, Tables
+from liberty.core.model.state import MAIN, PASS_THROUGH, ROD, SERIES, Tables
 from liberty.engine.drafting.draft import Draft
 from liberty.engine.engine import Engine
 from liberty.engine.start import edit_engine, next_edit_time
@@ -51,7 +51,7 @@ class Rerun:
         return engine
 
     def bonds_at(self, history: History, time: Time) -> Table | None:
-        """Returns the bonds' constraints. Only those of sticky disks are sure to have forces."""
+        """Returns the bonds' main constraints. Only sticky disks' are sure to have forces."""
         if history.chapter_at(time).is_archived:
             draft = _resumed(history, time)
             constraints = draft.tables["constraints"]
@@ -61,6 +61,7 @@ class Rerun:
         else:
             return None
         constraints = constraints[(constraints["a"] != NONE) & (constraints["kind"] < PASS_THROUGH)]
+        constraints = constraints[constraints["role"] == MAIN]
         formed = constraints[(constraints["bond"] == NONE) & (constraints["kind"] == ROD)]
         ends = np.unique(np.concatenate([formed["a"], formed["b"]]))
         if SERIES in draft.modes[ends] or (len(ends) and history.chapter_at(time).is_archived):

@@ -23,7 +23,13 @@ from liberty.timeline.queries.answers import (
     traits,
     velocities,
 )
-from liberty.timeline.queries.impact_rows import impact_batches, impacts, next_impact, watch_for
+from liberty.timeline.queries.impact_rows import (
+    has_body,
+    impact_batches,
+    impacts,
+    next_impact,
+    watch_for,
+)
 
 __all__ = [
     "Energy",
@@ -32,6 +38,7 @@ __all__ = [
     "breaks",
     "energy",
     "find_chapter",
+    "has_body",
     "has_lasting_contact",
     "impact_batches",
     "impacts",

@@ -8,7 +8,7 @@ from liberty.core.language import NONE, Table
 from liberty.core.log import entries
 from liberty.core.maths.clock import Time, just_before
 from liberty.core.maths.polynomials import ORDER
-from liberty.core.model.state import SERIES, SUPPORTED, Tables
+from liberty.core.model.state import MAIN, SERIES, SUPPORTED, Tables
 from liberty.scene.plan import Floats, Ids
 from liberty.timeline.history.chapter import instants_of
 from liberty.timeline.queries import probe
@@ -21,6 +21,7 @@ class LoadTable(NamedTuple):
     """Rows in time order. Each holds until the next of its bond.
 
     A spring on a series has no rows of its own: its force and energy follow from its ends.
+    A hinge, a slider or a weld has the square of its force.
     """
 
     bond: Ids
@@ -44,21 +45,24 @@ def _by_powers_of_time(terms: Floats, durations: Floats) -> Floats:
     return np.where(np.isfinite(terms), terms, 0.0)
 
 
+def _of_bonds(constraints: Table) -> Table:
+    """Returns the one constraint that stands for each of the scene's bonds."""
+    is_used = (constraints["a"] != NONE) & (constraints["bond"] != NONE)
+    return constraints[is_used & (constraints["role"] == MAIN)]
+
+
 def _opening_loads(tables: Tables, count: int, time: Time) -> LoadTable:
     """Returns a row for each bond, from tables that have been played up to `time`."""
     start, force, energy = np.full(count, time[0] + 0.0), np.full(count, np.nan), np.zeros(count)
     start = np.nextafter(start, np.inf) if time[1] > 0 else start
     loads = tables["loads"][:count]
     tensions = tables["tensions"]
-    constraints = tables["constraints"]
+    constraints = _of_bonds(tables["constraints"])
     force[: len(loads)], energy[: len(loads)] = loads["force"], loads["energy"]
-    constraints = constraints[
-        (constraints["a"] != NONE)
-        & (constraints["bond"] != NONE)
-        & (constraints["bond"] < len(tensions))
-    ]
+    constraints = constraints[constraints["bond"] < len(tensions)]
     constraints = constraints[tensions["terms_used"][constraints["bond"]] > 0]
     on_series = np.isin(tables["status"]["mode"], (SERIES, SUPPORTED))
+    on_series = np.append(on_series, False)  # for the ground
     constraints = constraints[on_series[constraints["a"]] | on_series[constraints["b"]]]
     curved = constraints["bond"]
     disks = np.where(on_series[constraints["a"]], constraints["a"], constraints["b"])
@@ -111,14 +115,26 @@ def bond_loads(timeline: Timeline, start: float, stop: float) -> LoadTable:
     return LoadTable(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-@locked
-def bond_constraints(timeline: Timeline, t: float) -> Table:
-    """Returns the constraints of the scene's bonds, with each one's length and periodic image."""
+def _tables_at(timeline: Timeline, t: float) -> Tables:
     _, chapter, time = find_chapter(timeline, t)
     timeline.cursor.at(chapter, time)
     timeline.cursor.keep()
-    constraints = timeline.cursor.tables["constraints"]
-    return constraints[(constraints["a"] != NONE) & (constraints["bond"] != NONE)]
+    return timeline.cursor.tables
+
+
+@locked
+def bond_constraints(timeline: Timeline, t: float) -> Table:
+    """Returns the constraints of the scene's bonds, with each one's length and periodic image."""
+    return _of_bonds(_tables_at(timeline, t)["constraints"])
+
+
+@locked
+def bond_anchors(timeline: Timeline, t: float) -> Table:
+    """Returns each bond's anchor. That of a bond between two centres means nothing."""
+    known, count = _tables_at(timeline, t)["anchors"], len(timeline.plan.bonds.a)
+    anchors = np.zeros(count, known.dtype)
+    anchors[: len(known)] = known[:count]
+    return anchors
 
 
 def formed_bonds(timeline: Timeline, start: float, stop: float) -> list[list[float]]:

@@ -25,6 +25,11 @@ def watch_for(plan: Plan, disks: Ids | None = None, obstacle: int | None = None)
     return Watch(plan.dimensions, head=head, disks=is_wanted)
 
 
+def has_body(plan: Plan, rows: Table) -> Table:
+    """Returns a mask of the impacts in which a rigid body takes part."""
+    return np.isin(rows["a"], plan.disks.bodies) | np.isin(rows["b"], plan.disks.bodies)
+
+
 @locked
 def _impacts_of(
     timeline: Timeline, stretch: Stretch, backward: bool, watch: Watch

@@ -19,11 +19,16 @@ class Load(NamedTuple):
     virial: float  # the sum of each impulse that pushes two disks apart, times their distance
     impulses: Floats  # on each obstacle, along its normal
     contacts: Table  # at the moment that was looked at
+    moment: float
 
 
 def lines_between(plan: Plan, positions: Floats, a: Table, b: Table) -> Floats:
     """Returns the vector from each a to the nearest image of its b."""
-    lines = positions[b] - positions[a]
+    return nearest_images(plan, positions[b] - positions[a])
+
+
+def nearest_images(plan: Plan, lines: Floats) -> Floats:
+    """Shortens vectors by whole periods, in place."""
     for axis, period in enumerate(plan.settings.periodic):
         if period:
             lines[:, axis] -= period * np.rint(lines[:, axis] / period)
@@ -55,7 +60,7 @@ class Loads:
             totals = self._tallied(start, moment)
             forces, contacts = self._smooth_forces(moment)
             totals += self._tallied(moment, stop) + forces * (stop - start)
-        return Load(float(totals[-1]), totals[:-1], contacts)
+        return Load(float(totals[-1]), totals[:-1], contacts, moment)
 
     def _tally_at(self, history: History, time: Time) -> Floats:
         """Returns the tally since that time's chapter began: by obstacle, then the virial."""

@@ -1,11 +1,12 @@
-"""The temperature of translation at one time, with k = 1."""
+"""The temperature at one time, with k = 1."""
 
 import math
 
 import numpy as np
 
-from liberty.scene.plan import Floats, Ids, Obstacle, Plane, Wall
-from liberty.timeline.queries.freedoms import Rods
+from liberty.scene.plan import GROUND, Floats, Ids, Obstacle, Plane, Wall
+from liberty.timeline import queries
+from liberty.timeline.queries.freedoms import Rods, Rotors
 from liberty.timeline.queries.obstacles import surroundings
 from liberty.timeline.timeline import Timeline
 
@@ -22,7 +23,8 @@ def _lies_along(obstacle: Obstacle, axis: int, period: float) -> bool:
 
 class Thermometer:
     def __init__(self, timeline: Timeline, disks: Ids | None = None) -> None:
-        plan = self.plan = timeline.plan
+        self._timeline, self.plan, plan = timeline, timeline.plan, timeline.plan
+        self.rotors, self._grounded = Rotors(timeline), np.flatnonzero(plan.bonds.b == GROUND)
         self.around = surroundings(timeline)
         self.rods = Rods(timeline, follows_poses=disks is not None)
         self.chosen = None if disks is None else np.isin(np.arange(plan.count), disks)
@@ -35,16 +37,26 @@ class Thermometer:
         period = self.plan.settings.periodic[axis]
         if not period or not np.isnan(velocities[self.plan.disks_at(t).fixed, 0]).all():
             return False
-        return all(
+        return not self._is_tied_to_ground(t) and all(
             _lies_along(item, axis, period)
+            and number not in self.around.turning.ids
             and item.temperature is None
             and not (self.has_friction if item.friction is None else item.friction)
-            for item in self.around.obstacles(t).values()
+            for number, item in self.around.obstacles(t).items()
         )
+
+    def _is_tied_to_ground(self, t: float) -> bool:
+        if len(self._grounded) == 0:
+            return False
+        forces = queries.bond_forces(self._timeline, np.array([t]))[0]
+        return not np.isnan(forces[self._grounded]).all()
 
     def read(self, t: float, velocities: Floats) -> float:
         """The temperature, or NaN if nothing is free to move."""
         twice_energy, freedoms, _ = self._sums(t, velocities)
+        if self.rotors.exist:
+            of_spins, rotors = self._rotation(t)
+            twice_energy, freedoms = twice_energy + of_spins, freedoms + rotors
         taken = self.rods.taken(t)
         freedoms -= float(taken.sum() if self.chosen is None else taken[self.chosen].sum())
         return twice_energy / freedoms if freedoms > ROUNDING else math.nan
@@ -55,6 +67,13 @@ class Thermometer:
         drift = self.plan.dimensions * count - freedoms
         heat = self.read(t, velocities) if drift else 0.0
         return twice_energy + (0.0 if math.isnan(heat) else drift * heat)
+
+    def _rotation(self, t: float) -> tuple[float, int]:
+        """Σ I ω², and its degrees of freedom but for joints."""
+        spins = queries.state_parts(queries.states(self._timeline, np.array([t]))[0])[3]
+        inertias = self.rotors.inertias(t)
+        counts = (inertias > 0) & ~np.isnan(spins) & (True if self.chosen is None else self.chosen)
+        return float((inertias * spins * spins)[counts].sum()), int(counts.sum())
 
     def _sums(self, t: float, velocities: Floats) -> tuple[float, float, int]:
         """Σ m v² beside the drift, its degrees of freedom but for rods, and the count of disks."""

@@ -1,0 +1,62 @@
+"""The virial of impacts, and the scenes whose virial can't be had from the log."""
+
+import numpy as np
+
+from liberty.core.language import Table
+from liberty.errors import SceneError
+from liberty.scene.plan import Attraction, Floats, Plan
+from liberty.timeline import queries
+from liberty.timeline.queries.loads import Load, nearest_images
+from liberty.timeline.timeline import Timeline
+
+# One query gives the centres for so many impacts. Its cost grows as the square of this.
+IMPACTS_PER_QUERY = 64
+
+
+def _refusal(what: str) -> SceneError:
+    return SceneError(f'the virial does not count {what}; use method="walls"')
+
+
+def check_scene(plan: Plan) -> None:
+    """An impact's row has no impulse along the surface, which adds to a body's virial."""
+    has_bodies = len(plan.disks.bodies) > 0
+    is_heated = any(item.temperature is not None for item in plan.obstacles)
+    found = {
+        "attraction": any(isinstance(field, Attraction) for field in plan.fields),
+        "joints, or bonds with at or over": any(plan.bonds.joint),
+        "friction in a scene with rigid bodies": has_bodies and plan.has_friction(),
+        "thermal walls in a scene with rigid bodies": has_bodies and is_heated,
+    }
+    for what, is_there in found.items():
+        if is_there:
+            raise _refusal(what)
+
+
+def of_load(plan: Plan, load: Load | None) -> float:
+    """A load's virial takes every contact to lie on the line between two centres."""
+    if load and len(plan.disks.bodies) and (load.virial or len(load.contacts)):
+        raise _refusal("lasting contacts or bonds in a scene with rigid bodies")
+    return load.virial if load else 0.0
+
+
+def _arms_of_bodies(timeline: Timeline, rows: Table) -> Floats:
+    """How far b's centre is from a's along the normal. For an obstacle, the point stands for b."""
+    ends = np.array([rows["a"], np.where(rows["b"] < 0, rows["a"], rows["b"])])
+    ids = np.unique(ends)
+    positions = queries.positions(timeline, rows["time"].copy(), ids)
+    centres = positions[np.arange(len(rows)), np.searchsorted(ids, ends)]
+    of_a, of_b = (
+        (nearest_images(timeline.plan, rows["point"] - own) * rows["normal"]).sum(axis=1)
+        for own in centres
+    )
+    return of_a - np.where(rows["b"] < 0, 0.0, of_b)
+
+
+def of_impacts(timeline: Timeline, rows: Table, radii: Floats) -> float:
+    """Σ impulse · (centre b - centre a), for disks of these radii."""
+    arms = radii[rows["a"]] + np.where(rows["b"] < 0, 0.0, radii[rows["b"]])
+    of_bodies = np.flatnonzero(queries.has_body(timeline.plan, rows))
+    for first in range(0, len(of_bodies), IMPACTS_PER_QUERY):
+        some = of_bodies[first : first + IMPACTS_PER_QUERY]
+        arms[some] = _arms_of_bodies(timeline, rows[some])
+    return float((arms * rows["impulse"]).sum())
