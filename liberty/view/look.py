@@ -155,7 +155,7 @@ def _bounds(value: Any, plan: Plan) -> Bounds:
         lower = checks.vector(value[0], "the lower corner of bounds", dimensions)
         upper = checks.vector(value[1], "the upper corner of bounds", dimensions)
         if all(map(operator.lt, lower, upper)):
-            sides, radius = [*map(operator.sub, upper, lower)], plan.disks.radius.max(initial=0)
+            sides, radius = [*map(operator.sub, upper, lower)], plan.disks.reach.max(initial=0)
             if min(sides) < checks.SMALLEST or max(sides) < LEAST_VIEW * radius:
                 raise SceneError(f"bounds with sides {sides} are too small to draw; widen them")
             return lower + upper

@@ -9,8 +9,9 @@ from matplotlib.colors import to_hex, to_rgb
 from numpy.typing import NDArray
 
 from liberty.scene.bonds import connected
-from liberty.scene.plan import Floats, Gate, Ids, Obstacle, Plan
+from liberty.scene.plan import GROUND, BondKind, Floats, Gate, Ids, Obstacle, Plan
 from liberty.scene.shapes import norm
+from liberty.view.staging import anchored_bonds, is_body
 
 THEMES = {
     "light": {
@@ -86,10 +87,19 @@ def parse_color(text: str) -> str | None:
         return None
 
 
+def _joins_disks(plan: Plan) -> NDArray[np.bool_]:
+    """Which bonds join the centres of two round disks."""
+    return ~(anchored_bonds(plan) | is_body(plan, plan.bonds.a) | is_body(plan, plan.bonds.b))
+
+
 def _bodies(plan: Plan) -> Ids:
-    """For each disk, the least id among the movable disks that the scene's bonds tie it to."""
+    """For each disk, the least id among the movable disks that the scene's bonds tie it to.
+
+    The parts of a mechanism must be told apart, so of its bonds only welds count.
+    """
     bonds, fixed = plan.bonds, plan.disks.fixed
-    tying = bonds.initial & ~fixed[bonds.a] & ~fixed[bonds.b]
+    tying = bonds.initial & ~fixed[bonds.a] & ~fixed[bonds.b] & (bonds.b != GROUND)
+    tying &= _joins_disks(plan) | (bonds.kind == BondKind.WELD)
     return connected(plan.count, bonds.a[tying], bonds.b[tying])
 
 
@@ -99,6 +109,7 @@ def solid_disks(plan: Plan) -> NDArray[np.bool_]:
     apart = norm(disks.position[bonds.a] - disks.position[bonds.b])
     length = np.where(np.isnan(bonds.length), apart, bonds.length)
     close = length <= 1.001 * (disks.radius[bonds.a] + disks.radius[bonds.b])
+    close &= _joins_disks(plan)
     solid = np.zeros(plan.count, dtype=bool)
     solid[bonds.a[close]] = solid[bonds.b[close]] = True
     return solid

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from liberty.scene.obstacles.angles import obstacle_angles
 from liberty.scene.obstacles.region import moving_obstacles
 from liberty.scene.plan import Floats, Obstacle
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles, probe
 from liberty.timeline.queries.fields import field_pulls
 from liberty.timeline.timeline import Timeline
-from liberty.view.staging import applied_accelerations, moved, placed_obstacles
+from liberty.view.staging import applied_accelerations, placed_obstacles, posed
 
 # Times before 0 are shown up to this share of the way to a stall.
 SHORT_OF_A_STALL = 1 - 1e-12
@@ -64,8 +65,9 @@ def obstacles_at(timeline: Timeline, time: float) -> list[Obstacle]:
     offsets = np.zeros((len(plan.obstacles), plan.dimensions))
     if moving_obstacles(plan) and not has_failed_by(timeline, time):
         offsets = obstacles.offsets(timeline, np.array([time]))[0]
+    angles = obstacle_angles(plan, np.array([time]))[0].tolist()
     return [
-        moved(placed.shape, offsets[placed.id])
+        posed(placed.shape, angles[placed.id], offsets[placed.id])
         for placed in placed_obstacles(plan)
         if placed.since <= time < placed.until
     ]

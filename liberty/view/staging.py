@@ -1,15 +1,17 @@
 """What a view needs to know of a scene besides its motion: obstacles, forces, frame and scales."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import reduce
 from typing import Any, TypeGuard
 
 import numpy as np
 
-from liberty.scene.obstacles.geometry import trace
+from liberty.scene.obstacles.geometry import swept, trace
+from liberty.scene.obstacles.turned import TurnedBox, rotated, turned
 from liberty.scene.plan import (
     FORCE_TERMS,
+    GROUND,
     Attractor,
     Box,
     Disks,
@@ -18,10 +20,12 @@ from liberty.scene.plan import (
     Floats,
     Ids,
     Obstacle,
+    Outline,
     Plan,
     Plane,
     Point,
     Ring,
+    pivot_of,
 )
 from liberty.scene.shapes import norm
 from liberty.timeline.queries import state_parts
@@ -29,7 +33,7 @@ from liberty.timeline.queries import state_parts
 # The lower corner, and then the upper one.
 Bounds = tuple[float, ...]
 
-PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices")
+PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices", "pivot")
 EMPTY_TABLE = (16.0, 9.0, 9.0)
 # Disks that stray further than this many times the scene's size are left out of the frame.
 STRAY = 1.5
@@ -49,6 +53,15 @@ def is_bonded(plan: Plan) -> bool:
     return bool(len(plan.bonds.a) or plan.disks.sticky.any())
 
 
+def anchored_bonds(plan: Plan) -> np.ndarray:
+    """Which bonds do more than join two centres."""
+    return np.not_equal(plan.bonds.joint, np.array(None))
+
+
+def is_body(plan: Plan, disks: Ids) -> np.ndarray:
+    return np.isin(disks, plan.disks.bodies)
+
+
 def is_table(plan: Plan) -> bool:
     """Whether it is built on obstacles of limited size, so that what leaves those is lost."""
     return len(plan.obstacles) > 0 and not any(isinstance(item, Plane) for item in plan.obstacles)
@@ -60,7 +73,8 @@ def is_enclosed(plan: Plan) -> bool:
 
 
 def can_spin(plan: Plan) -> bool:
-    return plan.has_friction() or bool(plan.disks.spin.any() or plan.disks.torque.any())
+    is_driven = plan.disks.spin.any() or plan.disks.torque.any() or anchored_bonds(plan).any()
+    return plan.has_friction() or bool(is_driven)
 
 
 @dataclass(frozen=True)
@@ -94,6 +108,24 @@ def moved(shape: Obstacle, offset: Floats) -> Obstacle:
     if isinstance(shape, Plane):
         changes["normal"] = unit(shape.normal)
     return replace(shape, **changes)
+
+
+def posed(shape: Obstacle, angle: float, offset: Floats) -> Obstacle:
+    """Turned about its pivot, and then moved. It does all that it did before."""
+    if angle:
+        common = {field.name: getattr(shape, field.name) for field in fields(Obstacle)}
+        common["pivot"] = pivot_of(shape)
+        shape = replace(turned(shape, angle), **common)
+    return moved(shape, offset)
+
+
+def outline_of(box: Box) -> Outline:
+    """Its four sides, anticlockwise, as they lie if it has turned."""
+    (left, bottom), (right, top), pivot = box.lower, box.upper, pivot_of(box)
+    corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+    if isinstance(box, TurnedBox):
+        corners = pivot + rotated(corners - pivot, box.angle)
+    return Outline(tuple(map(tuple, corners.tolist())), True, pivot=pivot)
 
 
 def unit(vector: Point) -> Point:
@@ -160,7 +192,10 @@ def applied_accelerations(plan: Plan, time: float) -> Floats:
 
 
 def _swept(shape: Obstacle) -> Floats:
-    points, sway = trace(shape), shape.shake.amplitude if shape.shake else 0.0
+    is_askew = isinstance(shape, TurnedBox) or shape.spin
+    edge = outline_of(shape) if isinstance(shape, Box) and is_askew else shape
+    points = swept(edge) if shape.spin and not isinstance(shape, Plane) else trace(edge)
+    sway = shape.shake.amplitude if shape.shake else 0.0
     return np.concatenate([points - sway, points + sway])
 
 
@@ -181,7 +216,19 @@ def _versions(plan: Plan) -> list[Disks]:
 
 
 def largest_radii(plan: Plan) -> Floats:
-    return reduce(np.maximum, (disks.radius for disks in _versions(plan)))
+    return reduce(np.maximum, (disks.reach for disks in _versions(plan)))
+
+
+def _fixed_points(plan: Plan) -> list[Point]:
+    """The attractors, the pulleys, and the points at which bonds hold to the ground."""
+    points = [field.center for field in plan.fields if isinstance(field, Attractor)]
+    for bond in np.flatnonzero(anchored_bonds(plan)).tolist():
+        joint = plan.bonds.joint[bond]
+        points += [
+            *joint.over,
+            *(joint.at[1:] if joint.at and plan.bonds.b[bond] == GROUND else ()),
+        ]
+    return points
 
 
 def preview_count(plan: Plan) -> int:
@@ -198,14 +245,13 @@ def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool =
     keeps_to_table = is_table(plan) and not roam
     built = [*shapes, *(item for item in plan.obstacles if keeps_to_table and not item.initial)]
     corners = np.concatenate([np.empty((0, plan.dimensions)), *map(_swept, built)])
-    centers = [field.center for field in plan.fields if isinstance(field, Attractor)]
     first = _extent(positions[:1], radii)
     if keeps_to_table and len(corners):  # the view may open long after disks have fallen off
         given = np.concatenate([corners, _extent(plan.disks.position, radii)])
         first = _near(
             first, given.min(axis=0), given.max(axis=0), STRAY * np.ptp(given, axis=0).max()
         )
-    points = np.concatenate([corners, np.reshape(centers, rows), first])
+    points = np.concatenate([corners, np.reshape(_fixed_points(plan), rows), first])
     if not len(points):
         points = np.outer((0, 1), EMPTY_TABLE[: plan.dimensions])
     center = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -223,7 +269,8 @@ def frame_scene(plan: Plan, shapes: list[Obstacle], states: Floats, roam: bool =
     size = (high - low).max() or max(abs(center).max(), 1.0)
     if not any(isinstance(shape, Box | Ring) for shape in shapes):
         margin = np.maximum(0.04 * size, (0.2 * size - (high - low)) / 2 * (plan.dimensions == 2))
-        margin = np.maximum(margin, min(2 * typical_radius(plan), 0.5 * size))
+        if len(plan.disks.bodies) == 0:  # the circle round a body already leaves some room
+            margin = np.maximum(margin, min(2 * typical_radius(plan), 0.5 * size))
         low, high = low - margin, high + margin
     for axis, length in enumerate(plan.settings.periodic):
         if length:
@@ -255,7 +302,7 @@ def _root_mean_square(values: Floats) -> float:
 
 
 def typical_radius(plan: Plan) -> float:
-    radii = plan.disks.radius
+    radii = plan.disks.reach
     movable = radii[~plan.disks.fixed]
     return float(np.median(movable if len(movable) else radii)) if plan.count else 0.0
 

@@ -11,9 +11,11 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from tiers import slow
 
 from liberty import Scene, Simulation, measure
+from liberty.scene.plan import BondKind
 from liberty.scenes._catalog import READY
 from liberty.view import palette
 from liberty.view.readings import accelerations_at
+from liberty.view.staging import anchored_bonds
 
 CHARTS = ["energy", "momentum", "angular momentum", "temperature", "position", "speed"]
 THEME = palette.THEMES["light"]
@@ -129,7 +131,8 @@ class Truth:
         self.check(card["Velocity"], self.velocities[disk], 5, self.speed)
         self.check(charts["speed"][""], np.linalg.norm(self.velocities[disk]), 5, self.speed)
         self.check(card["Spin"], self.spins[disk], 5, np.nanmax(np.abs(self.spins)))
-        self.check(f"{card['Mass']}, {card['Radius']}", [disks.mass[disk], disks.radius[disk]], 5)
+        radius = card["Rounding" if disks.hull[disk] else "Radius"]
+        self.check(f"{card['Mass']}, {radius}", [disks.mass[disk], disks.radius[disk]], 5)
         if "Angle" in card:
             self.check(card["Angle"], self.sim.angles(self.t, disk), 5, 1.0)
         if self.movable[disk]:
@@ -152,9 +155,15 @@ class Truth:
         held, strokes = np.flatnonzero(~np.isnan(forces)), shown["strokes"]
         if bond in held:
             scale = np.abs(forces[held]).max() + bonds.stiffness[bond] * self.size
-            self.check(shown["bond"]["Tension"], forces[bond], 5 - 0.01, scale)
+            self.check(
+                shown["bond"]["Force" if bonds.kind[bond] >= BondKind.HINGE else "Tension"],
+                forces[bond],
+                5 - 0.01,
+                scale,
+            )
         else:
             assert shown["bond"] == {}
+        held = held[~anchored_bonds(self.sim._timeline.plan)[held]]  # those start elsewhere
         if not len(held):
             return
         top = numbers(shown["legend"].get("tension", "nan"))
@@ -289,3 +298,29 @@ def spinning_spheres():
 )
 def test_what_no_ready_scene_has(tab, page_of, build, start, is_live, count):
     compare(opened(tab, page_of, build(), start, 4, is_live), Simulation(build()), start, 4, count)
+
+
+def mechanisms():
+    """Each kind of anchored bond, with one across a seam, and edits on the way."""
+    scene = Scene((0, -1), periodic=(12, None))
+    arm = scene.add_capsule((1, 0), (2, 0), radius=0.1)
+    scene.add_hinge(arm, at=(1, 0))
+    box = scene.add_rectangle((11.9, 3), (1, 0.5), (1, 0), spin=1)
+    scene.add_spring(box, at=((11.5, 3.2), (11.5, 5)), stiffness=3, damping=0.2)
+    cart = scene.add_rectangle((5, 0), (1, 0.5), mass=2)
+    rail = scene.add_slider(cart, direction=(1, 0.2), motor_speed=0.5, max_force=1)
+    scene.add_weld(scene.add_disk((5, 1), radius=0.2), cart)
+    scene.at(0.3).add_spring(arm, cart, at=((1.9, -0.1), (4.6, 0)), stiffness=2, length=2)
+    scene.at(0.6).set_motor(rail, -1)
+    return scene
+
+
+@pytest.mark.parametrize("is_live", [False, slow(True)], ids=["page", "live"])
+def test_bodies_and_joints(tab, page_of, is_live):
+    sim = Simulation(mechanisms())
+    opened(tab, page_of, mechanisms(), 0, 1, is_live)
+    for t in (0.2, 0.5, 0.9):
+        tab.seek(t)
+        forces = tab.get("Array.from(p.frame.bondForces)")
+        np.testing.assert_allclose(forces, sim.bond_forces(t), rtol=1e-9)
+    compare(tab, sim, 0, 1, 8)

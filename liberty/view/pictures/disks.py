@@ -5,28 +5,37 @@ from typing import Any
 
 import numpy as np
 from matplotlib import collections, patches
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 
 from liberty.scene.obstacles.geometry import trace
+from liberty.scene.obstacles.turned import rotated
 from liberty.scene.plan import Box, Floats, Ids, Obstacle, Plane, Ring
+from liberty.view.outlines import core_of
 from liberty.view.pictures import shapes
 from liberty.view.pictures.painter import Moment, Painter
 from liberty.view.readings import obstacles_at
+from liberty.view.staging import is_body, outline_of
 
 # The least radius with a mark, as a share of the picture's size.
 MARK_RADIUS = 0.008
 SLEEP_MARK = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1)]) * 0.26
+# A body's edge has this share of its brightness, so that two of one colour can be told apart.
+EDGE_SHADE = 0.65
 
 
 class DiskPainter(Painter):
     def _paint(self, moment: Moment) -> None:
-        time, positions, _, angles, shown, asleep, colors, has_chains = moment
-        within, radii = (*self.limits[0], *self.limits[1]), self.disks.radius[shown]
+        time, _, positions, _, angles, shown, asleep, colors, has_chains = moment
+        within, radii = (*self.limits[0], *self.limits[1]), self.disks.reach[shown]
         rows, centers = shapes.periodic_images(self.plan, positions[shown], radii, within)
         disks = shown[rows]
         self._draw_obstacles(obstacles_at(self.timeline, time))
         self._draw_trails(moment)
-        self._draw_disks(disks, centers, colors[disks])
+        rigid = is_body(self.plan, disks)
+        if len(bodies := disks[rigid]):
+            self._draw_bodies(bodies, centers[rigid], angles[bodies], colors[bodies])
+        self._draw_disks(disks[~rigid], centers[~rigid], colors[disks[~rigid]])
         if has_chains:
             self._draw_chains(moment)
         else:  # marks would be mistaken for chains
@@ -54,7 +63,7 @@ class DiskPainter(Painter):
                 edges.append(Path([foot - along, foot + along]))
                 fills.append(Path(foot + np.array([-along, along, along + back, back - along])))
             elif isinstance(shape, Box):
-                edges.append(_rectangle(shape.lower, shape.upper))
+                edges.append(Path(trace(outline_of(shape)), closed=True))
                 fills.append(self._outside(edges[-1]))
             elif isinstance(shape, Ring):
                 edges.append(Path.circle((shape.center[0], shape.center[1]), shape.radius))
@@ -88,6 +97,13 @@ class DiskPainter(Painter):
         style: dict[str, Any] = {"linestyle": (0, (5, 4)), "linewidth": 0.8}
         self._add(patches.PathPatch(region, fill=False, color=self.theme["wall"], **style))
 
+    def _draw_bodies(self, bodies: Ids, centers: Floats, angles: Floats, colors: Floats) -> None:
+        edges = colors * (EDGE_SHADE, EDGE_SHADE, EDGE_SHADE, 1)
+        edges[self._is_faint(colors)] = to_rgba(self.theme["wall"])
+        outlines = self._outlines(self.disks, bodies, centers, angles)
+        width = 0 if self.is_raw else 0.5
+        self._add(collections.PolyCollection(outlines, fc=colors, ec=edges, lw=width))
+
     def _draw_disks(self, disks: Ids, centers: Floats, colors: Floats) -> None:
         radii = self.disks.radius[disks]
         widths = 2 * self._visible(radii)
@@ -105,12 +121,17 @@ class DiskPainter(Painter):
             self._add(collections.PolyCollection(list(cells), facecolors=colors[solid], lw=0))
 
     def _draw_marks(self, disks: Ids, centers: Floats, angles: Floats, asleep: np.ndarray) -> None:
-        radii = self.disks.radius[disks]
+        """A body has no spoke, since its outline shows how it turns."""
+        radii, centers, rigid = self.disks.radius[disks], centers.copy(), is_body(self.plan, disks)
+        for row in np.flatnonzero(rigid & asleep).tolist():
+            *middle, depth = core_of(self.disks.hull[disks[row]])
+            centers[row] += rotated(middle, angles[row])
+            radii[row] += depth
         marked = (radii > MARK_RADIUS * self.size) & ~self.disks.fixed[disks]
         marked &= ~self.solid[disks]
         turned = np.stack([np.cos(angles), np.sin(angles)], axis=1)
         spokes = turned[:, None] * np.array([0.3, 0.85])[:, None]
-        for chosen, mark in ((asleep, SLEEP_MARK), (~asleep & self.look.spin, spokes)):
+        for chosen, mark in ((asleep, SLEEP_MARK), (~asleep & ~rigid & self.look.spin, spokes)):
             if (chosen := chosen & marked).any():
                 lines = (centers[:, None] + radii[:, None, None] * mark)[chosen]
                 widths = np.clip(radii[chosen] * self._points(1) / 9, 0.5, 2)

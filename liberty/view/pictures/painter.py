@@ -9,16 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb, to_rgba_array
 
+from liberty.core.language import Table
 from liberty.core.model.state import ASLEEP
 from liberty.errors import LibertyError
-from liberty.scene.plan import BondKind, Floats, Ids, Obstacle
+from liberty.scene.obstacles.turned import rotated
+from liberty.scene.plan import GROUND, BondKind, Disks, Floats, Ids, Obstacle
 from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import probe
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, space, staging
+from liberty.view.holds import Holds, holds_of
 from liberty.view.look import Look
-from liberty.view.pictures import shapes
+from liberty.view.outlines import rounded_outline
+from liberty.view.pictures import joints, shapes
 from liberty.view.readings import accelerations_at, bonds_at, obstacles_at
 
 # Shares of the picture's size: its margin, and the least radius drawn.
@@ -34,12 +38,16 @@ IMPACT_ARROWS = 2
 FEW_BONDS = 200
 # The ramp of their forces is chosen from at most so many times.
 BOND_SAMPLES = 40
+# Shares of the picture's size: the radius of a hinge's mark, and half the width of a needle.
+MARK_SIZE = 0.008
+NEEDLE_RADIUS = 0.0015
 
 
 class Moment(NamedTuple):
     """The arrays have a row for each disk, but for `shown`."""
 
     time: float
+    state: Floats
     positions: Floats
     velocities: Floats
     angles: Floats
@@ -159,18 +167,27 @@ class Painter:
         if look.follow is not None and np.isfinite(center := positions[look.follow]).all():
             self.limits += self._flat(center) - self.limits.mean(axis=0)
             self.ax.set(xlim=self.limits[:, 0], ylim=self.limits[:, 1])
-        self._paint(Moment(time, positions, velocities, angles, shown, asleep, colors, has_chains))
+        self._paint(
+            Moment(time, state, positions, velocities, angles, shown, asleep, colors, has_chains)
+        )
         if look.against:
             self._draw_ghosts(look.against, time)
 
     def _draw_ghosts(self, other: Timeline, time: float) -> None:
         try:
             other.playhead = time
-            positions = queries.positions(other, np.array([time]))[0]
+            state = queries.states(other, np.array([time]))[0]
         except LibertyError:  # the other run has ended, or has no past
             return
-        disks = other.plan.disks_at(time)
+        disks, (positions, _, angles, _) = other.plan.disks_at(time), queries.state_parts(state)
         shown = self._is_shown(positions) & ~disks.fixed
+        if len(bodies := disks.bodies[shown[disks.bodies]]):
+            within, reach = (*self.limits[0], *self.limits[1]), disks.reach[bodies]
+            rows, centers = shapes.periodic_images(other.plan, positions[bodies], reach, within)
+            outlines = self._outlines(disks, bodies[rows], centers, angles[bodies[rows]])
+            edges = [(self.theme["text"], 0.6)]
+            self._add(collections.PolyCollection(outlines, fc="none", ec=edges, lw=0.9))
+            shown[bodies] = False
         widths = 2 * self._visible(disks.radius[shown])
         self._add(
             collections.EllipseCollection(
@@ -196,14 +213,29 @@ class Painter:
         least = LEAST_RADIUS * self.size * share
         if not self.is_raw:
             return np.maximum(radii, least)
-        pixel = (np.ptp(self.limits, axis=0) / self.ax.bbox.size).max()
-        return np.where(radii > 0, radii, max(least, pixel))
+        return np.where(radii > 0, radii, max(least, self._pixel))
+
+    @property
+    def _pixel(self) -> float:
+        return float((np.ptp(self.limits, axis=0) / self.ax.bbox.size).max())
+
+    def _outlines(self, disks: Disks, bodies: Ids, centers: Floats, angles: Floats) -> list[Floats]:
+        """Of rigid bodies. A needle is given some width."""
+        outlines, least = [], NEEDLE_RADIUS * self.size
+        for body, center, angle in zip(bodies.tolist(), centers, angles, strict=True):
+            hull, radius = disks.hull[body], float(disks.radius[body])
+            if len(hull.corners) == 2 and self.is_raw:
+                radius = radius or max(least, self._pixel / 2)
+            elif len(hull.corners) == 2:
+                radius = max(radius, min(least, hull.reach / 10))
+            outlines.append(center + rotated(rounded_outline(hull, radius), angle))
+        return outlines
 
     def _add(self, artist: Any) -> None:
         """Later artists lie over earlier ones, and all lie under what the user plots."""
         artist.set_zorder(0.6 + len(self._drawn) / 1000)
         artist.set_snap(False)
-        if isinstance(artist, collections.EllipseCollection):
+        if isinstance(artist, collections.EllipseCollection | collections.PolyCollection):
             # With one value of everything it would be drawn as a marker, on a whole pixel.
             artist.set_antialiased([True, True])
         if isinstance(artist, collections.Collection):
@@ -268,36 +300,73 @@ class Painter:
         if not (self.look.bonds and staging.is_bonded(self.plan)):
             return
         held, table = bonds_at(self.timeline, moment.time), self.plan.bonds
-        held = held[np.isin(held["a"], moment.shown) & np.isin(held["b"], moment.shown)]
-        positions, radii = self._flat(moment.positions), self.disks.radius
-        a, b = held["a"], held["b"]
+        held = held[
+            np.isin(held["a"], moment.shown) & np.isin(held["b"], np.append(moment.shown, GROUND))
+        ]
+        holds = holds_of(self.timeline, moment.time, held, moment.state)
+        a, b, starts, ends = held["a"], held["b"], self._flat(holds.starts), self._flat(holds.ends)
         # The last row is for the bonds that sticky disks form, whose id is -1.
         limits = np.append(table.breaks_at, np.inf)[held["bond"]]
         stress = held["force"] / np.where(np.isfinite(limits), limits, self.top_force)
         colors = self.stress((np.clip(stress, -1, 1) + 1) / 2)
-        apart = moment.positions[b] - moment.positions[a]
+        apart = holds.ends - holds.starts
         nearest = staging.nearest_image(self.plan, apart)
         offsets = self._flat(nearest)
         lengths = np.hypot(*offsets.T)
         thin = np.clip(lengths * self._points(1) / 10, 0.3, 1.4)
-        inside = self.solid[a] & self.solid[b]
+        inside = self.solid[a] & self.solid[b] & ~holds.is_anchored
         widths = np.where(inside, thin, 1.4)
         # Of the many bonds in a big solid, only those under stress stand out.
         few = len(table.a) <= FEW_BONDS
         colors[inside, 3] = 1 if few else np.minimum(0.12 + 1.8 * np.abs(stress[inside]), 1)
-        lines = list(np.stack([positions[a], positions[a] + offsets], axis=1))
-        springs = np.append(table.kind < BondKind.ROD, False)[held["bond"]]
-        roomy = lengths - radii[a] - radii[b] > 0.07 * self.size
-        for i in np.flatnonzero(springs & roomy & few):
+        lines = list(np.stack([starts, starts + offsets], axis=1))
+        covered = self.disks.radius[np.column_stack([a, b])] * ~holds.is_anchored[:, None]
+        roomy = lengths - covered.sum(axis=1) > 0.07 * self.size
+        for i in np.flatnonzero((holds.kinds < BondKind.ROD) & roomy & few):
             width = 0.009 * self.size
-            gaps = (radii[a[i]] + width, radii[b[i]] + width)
-            lines[i] = shapes.coil(positions[a[i]], offsets[i], gaps, width)
+            lines[i] = shapes.coil(starts[i], offsets[i], tuple(covered[i] + width), width)
         # Across a seam, a bond shows at both sides.
-        split = np.flatnonzero((nearest != apart).any(axis=1))
-        lines += [np.array([positions[b[i]], positions[b[i]] - offsets[i]]) for i in split]
-        self._lines(
-            lines, np.concatenate([colors, colors[split]]), np.append(widths, widths[split])
-        )
+        plain = np.flatnonzero(~holds.is_anchored)
+        split = plain[(nearest != apart)[plain].any(axis=1)]
+        beyond = [np.array([ends[i], ends[i] - offsets[i]]) for i in split]
+        rows = np.append(plain, split)
+        self._lines([lines[i] for i in plain] + beyond, colors[rows], widths[rows])
+        if holds.is_anchored.any():
+            self._draw_anchored(moment, held, holds, lines, colors)
+
+    def _draw_anchored(
+        self, moment: Moment, held: Table, holds: Holds, lines: list[Floats], colors: Floats
+    ) -> None:
+        """The bonds that do more than join centres. `lines` go directly from end to end."""
+        size = min(MARK_SIZE * self.size, staging.typical_radius(self.plan) / 2 or np.inf)
+        courses, marks = [], []
+        for row in np.flatnonzero(holds.is_anchored).tolist():
+            bond, a, b, _ = held[row].tolist()
+            joint, start = self.plan.bonds.joint[bond], holds.starts[row]
+            if holds.kinds[row] == BondKind.SLIDER:
+                courses.append((row, joints.rail_of(holds, row, joint, size)))
+            elif holds.kinds[row] >= BondKind.HINGE:  # an arm leads to a side that is not there
+                sides = np.array([a] if b == GROUND else [a, b])
+                arms = staging.nearest_image(self.plan, moment.positions[sides] - start)
+                far = arms[norm(arms) > self.disks.reach[sides]]
+                courses += [(row, np.array([start, start + arm])) for arm in far]
+            elif joint.over:
+                courses.append((row, np.array([start, *joint.over, holds.ends[row]])))
+            else:
+                courses.append((row, lines[row]))
+            marks += [(row, line) for line in joints.marks_of(holds, row, joint, b == GROUND, size)]
+        shifts, table = shapes.image_shifts(self.plan), self.theme["table"]
+        for own, width in ((courses, 1.4), (marks, 1.0)):
+            paths = [line + shift for _, line in own for shift in shifts]
+            edges = colors[[row for row, _ in own for _ in shifts]]
+            fills = [table if (path[0] == path[-1]).all() else "none" for path in paths]
+            self._lines(paths, table, 1.8 * width)  # sets them off from a body of their own shade
+            self._add(
+                collections.PolyCollection(
+                    paths, closed=False, facecolors=fills, edgecolors=edges, linewidths=width,
+                    capstyle="round", joinstyle="round",
+                )
+            )  # fmt: skip
 
     def _draw_chains(self, moment: Moment) -> None:
         contacts, positions = probe.contacts(self.timeline, moment.time), moment.positions
@@ -311,6 +380,8 @@ class Painter:
             real = np.isin(contacts[end], moment.shown)
             disks = contacts[end][real]
             reach = sign * self.disks.radius[disks, None] * contacts["normal"][real]
+            arms = staging.nearest_image(self.plan, contacts["point"][real] - positions[disks])
+            reach = np.where(staging.is_body(self.plan, disks)[:, None], arms, reach)
             lines = self._flat(np.stack([positions[disks], positions[disks] + reach], axis=1))
             colors = to_rgba_array(self.theme["chain"]).repeat(len(disks), axis=0)
             colors[:, 3] = np.minimum(0.3 + 1.4 * shares[real], 1)

@@ -7,6 +7,7 @@ from liberty.scene.plan import BondKind, Floats, Ids, Plan
 from liberty.timeline import queries
 from liberty.timeline.queries.bond_spans import (
     LoadTable,
+    bond_anchors,
     bond_constraints,
     bond_loads,
     formed_bonds,
@@ -15,6 +16,9 @@ from liberty.timeline.queries.thermometer import Thermometer
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.tables import single, term_counts
 from liberty.view.player.wire import Message
+from liberty.view.staging import anchored_bonds
+
+ANCHOR_COLUMNS = ("on_a", "on_b", "axis", "angle", "speed")
 
 
 def _with_edits(plan: Plan, start: float, stop: float) -> Floats:
@@ -36,13 +40,20 @@ def bonds(timeline: Timeline, start: float, stop: float, sampled: Floats | None)
 
 
 def _ties(timeline: Timeline, start: float, stop: float) -> list[Message]:
-    """Each bond's length and periodic image, which only an edit can change."""
+    """Each bond's length and periodic image, which only an edit can change.
+
+    In a scene with anchored bonds, the `ANCHOR_COLUMNS` follow.
+    """
     ties: list[Message] = []
+    has_anchors = anchored_bonds(timeline.plan).any()
     for time in _with_edits(timeline.plan, start, stop).tolist():
         constraints = bond_constraints(timeline, time)
         rows = np.zeros((len(timeline.plan.bonds.a), 1 + timeline.plan.dimensions))
         rows[constraints["bond"]] = np.column_stack([constraints["length"], constraints["periods"]])
-        if not (ties and np.array_equal(rows, ties[-1]["rows"])):
+        if has_anchors:
+            anchors = bond_anchors(timeline, time)
+            rows = np.column_stack([rows, *(anchors[name] for name in ANCHOR_COLUMNS)])
+        if not (ties and np.array_equal(rows, ties[-1]["rows"], equal_nan=True)):
             ties.append({"since": time, "rows": rows})
     return ties
 
@@ -89,14 +100,16 @@ def has_rods(plan: Plan) -> bool:
 def freedoms(timeline: Timeline, clip: Message) -> Message:
     """What the temperature needs beside the velocities, from each time at which it may change.
 
-    That is the axes along which the drift is conserved, and the freedoms that rods take away.
+    That is the axes along which the drift is conserved, the freedoms that rods and joints take
+    away, and the disks whose spin counts.
     """
     plan, start, stop = timeline.plan, clip["start"], clip["stop"]
     thermometer = Thermometer(timeline)
     times = moments = _with_edits(plan, start, stop)
-    if clip["step"] and has_rods(plan):
+    can_break = has_rods(plan) or anchored_bonds(plan).any()
+    if clip["step"] and can_break:
         times = moments = clip["motion"]["times"]
-    elif has_rods(plan):
+    elif can_break:
         times = np.union1d(times, _rod_changes(plan, clip["bonds"]))
         times = times[times < stop]
         middles = times + 0.5 * np.diff(times, append=stop)
@@ -111,11 +124,14 @@ def freedoms(timeline: Timeline, clip: Message) -> Message:
         taken[:] = [thermometer.rods.taken(time).sum() for time in moments.tolist()]
     except SceneError:  # a braced body is too large to count its freedoms
         taken[:] = np.nan
-    return {"starts": times, "taken": taken, "conserved": conserved}
+    counts = {"starts": times, "taken": taken, "conserved": conserved}
+    if thermometer.rotors.exist:
+        counts["rotors"] = np.array([thermometer.rotors.inertias(t) > 0 for t in moments.tolist()])
+    return counts
 
 
 def _rod_changes(plan: Plan, bonds: Message) -> Floats:
-    """When a rod comes or goes, or a rope tightens or slackens."""
+    """When a rod or an anchored spring comes or goes, or a rope tightens or slackens."""
     formed = bonds["formed"].reshape(-1, 4)[:, 2:].ravel()
     if "forces" not in bonds:
         return formed
@@ -123,5 +139,6 @@ def _rod_changes(plan: Plan, bonds: Message) -> Floats:
     is_taut = np.where(
         kinds == BondKind.ROPE, (forces > 0) | (bonds["counts"] > 0), ~np.isnan(forces)
     )
-    changes = (kinds >= BondKind.ROD) & (is_taut != np.roll(is_taut, 1))
+    is_anchored = np.repeat(anchored_bonds(plan), np.diff(bonds["offsets"]))
+    changes = ((kinds >= BondKind.ROD) | is_anchored) & (is_taut != np.roll(is_taut, 1))
     return np.append(formed, bonds["starts"][changes])

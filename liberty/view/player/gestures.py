@@ -1,37 +1,39 @@
 """The edits for those gestures that need to know the run, or that take several edits."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from liberty.core.language import Table
 from liberty.errors import SceneError
 from liberty.scene import checks
-from liberty.scene.bonds import connected
 from liberty.scene.editor import Editor
 from liberty.scene.formats.from_dict import EDIT_METHODS
 from liberty.scene.formats.to_dict import BOND_NOUNS, obstacle_entry
-from liberty.scene.plan import BondKind, Floats, Ids
+from liberty.scene.joints import MOTOR_LIMITS
+from liberty.scene.obstacles.angles import obstacle_angles, obstacle_turns
+from liberty.scene.obstacles.turned import TurnedBox
+from liberty.scene.plan import GROUND, BondKind, Floats, Joint
+from liberty.scene.shapes import norm
 from liberty.timeline import queries
 from liberty.timeline.queries import obstacles
 from liberty.timeline.queries.bond_spans import bond_constraints
 from liberty.timeline.timeline import Timeline
 from liberty.view.palette import parse_color
-from liberty.view.player.room import require_room
-from liberty.view.readings import bonds_at
-from liberty.view.staging import applied_forces, drags_at, moved, nearest_image
+from liberty.view.player.carrying import Carry, Linkage
+from liberty.view.player.room import Posed, require_room
+from liberty.view.player.wire import Message
+from liberty.view.staging import applied_forces, drags_at, posed
 
 Vector = Sequence[float]
 # By its noun and id: the obstacle or the bond that a gesture has put in its place.
 Lineage = dict[tuple[str, int], int]
 # The gestures that are methods here. Any other is a method of the editor.
 OWN = (
-    "add_disk", "anchor", "change_bond", "change_disk", "change_gravity", "change_obstacle",
-    "move", "remove", "remove_obstacle", "set_drag",
+    "add_body", "add_disk", "add_rectangle", "anchor", "change_bond", "change_disk",
+    "change_gravity", "change_obstacle", "move", "remove", "remove_obstacle", "set_drag",
 )  # fmt: skip
-# Two directions whose sum is shorter than this are opposite, but for rounding.
-HALF_TURN = 1e-8
 
 
 class Gestures:
@@ -73,26 +75,28 @@ class Gestures:
 
     def change_disk(self, disk: int, **changes: Any) -> None:
         """A vector has None for each part that stays."""
-        position, velocity, _, _ = queries.state_parts(self._state_of(disk))
+        position, velocity, angle, spin = queries.state_parts(self._state_of(disk))
         if labels := {key: changes.pop(key) for key in ("name", "color") if key in changes}:
             if labels.get("color") and not parse_color(labels["color"]):
                 raise SceneError(f"{checks.show(labels['color'])} is no colour; try red or #ff8800")
             self.editor.relabel(disk, **labels)
-        if changes.keys() & {"position", "velocity"} and disk in self._held_by_rods():
-            self.remark = (
-                "A rod holds this disk, so it takes the nearest value that the rod allows."
-            )
+        if changes.keys() & {"position", "velocity", "angle", "spin"}:
+            self._remark_on_holds(disk, is_turning=not changes.keys() & {"position", "velocity"})
         if changes.get("fixed"):
             self.voided += self._count_later("kick", "disk", disk)
         if "position" in changes:
             self.move(disk, _merged(changes.pop("position"), position))
         if "velocity" in changes:
             self.editor.place(disk, velocity=_merged(changes.pop("velocity"), velocity))
+        if "angle" in changes:
+            self._carry(self._linkage.turned(disk, changes.pop("angle") - angle))
+        if "spin" in changes:
+            self.editor.place(disk, spin=_merged(changes.pop("spin"), spin))
         if "force" in changes:
             force = applied_forces(self.plan, self.editor.time)[disk]
             self.editor.set_force(disk, _merged(changes.pop("force"), force))
         if changes.get("radius", 0) > self.disks.radius[disk]:
-            self._require_room(np.array([disk]), position[None], np.array([changes["radius"]]))
+            self._require_room(self._posed(disk, position)._replace(radius=changes["radius"]))
         if changes:
             self.editor.set_disk(disk, **changes)
 
@@ -104,7 +108,12 @@ class Gestures:
         motions = obstacles.motions(self.timeline, self._now)[0]
         id = self._latest("obstacle", id, motions[:, 0, 0])
         old, (_, offset, velocity, _) = self.plan.obstacles[id], motions[id]
-        like = obstacle_entry(id, moved(old, offset)) | {"velocity": velocity.tolist()}
+        now = posed(old, obstacle_angles(self.plan, self._now)[0, id], offset)
+        if isinstance(now, TurnedBox):
+            raise SceneError(f"obstacle {id} is a box that has turned, so a new one would not fit")
+        like = obstacle_entry(id, now) | {"velocity": velocity.tolist()}
+        for turn in obstacle_turns(self.plan).get(id, []):
+            like |= {"spin": turn.spin} if turn.since <= self.editor.time else {}
         like |= {key: _merged(value, like.get(key)) for key, value in changes.items()}
         del like["id"]
         self.remove_obstacle(id)
@@ -112,53 +121,74 @@ class Gestures:
 
     def change_bond(self, id: int, **changes: Any) -> None:
         """Likewise."""
-        bonds, time = self.plan.bonds, self.editor.time
+        bonds = self.plan.bonds
         id = self._latest("bond", id, queries.bond_forces(self.timeline, self._now)[0])
-        constraints, kind = bond_constraints(self.timeline, time), BondKind(bonds.kind[id])
-        constraint, places = (
-            constraints[constraints["bond"] == id][0],
-            queries.positions(self.timeline, self._now, unwrapped=True)[0],
-        )
-        periods = np.array([period or 0.0 for period in self.plan.settings.periodic])
-        arm = places[constraint["b"]] - places[constraint["a"]] + constraint["periods"] * periods
-        if (np.abs(arm) > periods / 2)[periods > 0].any():
-            raise SceneError(f"bond {id} now spans over half a period, so a new one would not")
-        like = {"a": bonds.a[id], "b": bonds.b[id], "length": constraint["length"]}
+        kind, joint = BondKind(bonds.kind[id]), bonds.joint[id]
+        like = {"a": bonds.a[id], "b": None if bonds.b[id] == GROUND else bonds.b[id]}
         like |= {"breaks_at": bonds.breaks_at[id]} if bonds.breaks_at[id] < np.inf else {}
-        like |= {"torque": bonds.torque[id]} if bonds.torque[id] else {}
-        if kind < BondKind.ROD:
-            like |= {"stiffness": bonds.stiffness[id], "damping": bonds.damping[id]}
-            like["law"] = kind.name.lower()
-        length, distance = changes.get("length"), float(np.linalg.norm(arm))
-        if length and (kind == BondKind.ROD or (kind == BondKind.ROPE and length < distance)):
-            self._draw_apart(id, arm * (length / distance - 1))
+        if kind >= BondKind.HINGE:
+            like |= self._like_joint(id, BOND_NOUNS[kind], joint)
+        else:
+            like |= self._like_tie(id, kind, joint, changes.get("length"))
         self.editor.cut(id)
         self.heirs["bond"] = id, getattr(self.editor, f"add_{BOND_NOUNS[kind]}")(**like | changes)
         self.voided += self._count_later("cut", "bond", id)
 
-    def _draw_apart(self, bond: int, shift: Floats) -> None:
-        """Moves all that hangs on a bond's second disk by `shift`, or the other side against it."""
-        held, fixed = bonds_at(self.timeline, self.editor.time), self.disks.fixed
-        ends = np.column_stack([held["a"], held["b"]])[
-            (held["bond"] != bond) & (self._kinds(held) >= BondKind.ROD)
-        ]
-        a, b = self.plan.bonds.a[bond], self.plan.bonds.b[bond]
-        for end, other, way in ((b, a, shift), (a, b, -shift)):
-            body = _connected(end, ends)
-            if other not in body and not fixed[body].any():
-                places = queries.state_parts(self._states())[0][body] + way
-                self._require_room(body, places, self.disks.radius[body])
-                return self.editor.place(body, places)
-        raise SceneError(f"other rods or pins hold both ends of bond {bond}; cut those first")
+    def _like_joint(self, id: int, noun: str, joint: Joint) -> Message:
+        """The arguments for a joint like this one. Its limits count from the pose of now."""
+        if noun not in MOTOR_LIMITS:
+            return {}
+        holds, row = self._linkage.holds, self._linkage.row_of(id)
+        low, high = np.subtract(joint.limits or (-np.inf, np.inf), holds.travels[row]).tolist()
+        return {
+            **({"at": holds.starts[row]} if noun == "hinge" else {"direction": holds.axes[row]}),
+            "limits": (min(low, 0.0), max(high, 0.0)),
+            "motor_speed": None if np.isnan(holds.speeds[row]) else holds.speeds[row],
+            MOTOR_LIMITS[noun]: joint.most_force if joint.most_force < np.inf else None,
+        }
 
-    def _kinds(self, held: Table) -> Ids:
-        """Sticky disks form rods, whose id is -1."""
-        return np.append(self.plan.bonds.kind, BondKind.ROD)[held["bond"]]
+    def _like_tie(
+        self, id: int, kind: BondKind, joint: Joint | None, length: float | None
+    ) -> Message:
+        """Likewise for a spring, a rod or a rope, whose ends are moved to fit a new `length`."""
+        bonds, constraints = self.plan.bonds, bond_constraints(self.timeline, self.editor.time)
+        constraint = constraints[constraints["bond"] == id][0]
+        holds, row = self._linkage.holds, self._linkage.row_of(id)
+        ends, sides = np.array([holds.starts[row], holds.ends[row]]), [bonds.a[id], bonds.b[id]]
+        wrapped = queries.positions(self.timeline, self._now)[0]
+        crossed = queries.positions(self.timeline, self._now, unwrapped=True)[0] - wrapped
+        start, end = ends + np.vstack([crossed, 0 * ends[0]])[sides]
+        periods = np.array([period or 0.0 for period in self.plan.settings.periodic])
+        arm = end - start + constraint["periods"] * periods
+        if (np.abs(arm) > periods / 2)[periods > 0].any():
+            raise SceneError(f"bond {id} now spans over half a period, so a new one would not")
+        like = {"length": constraint["length"]}
+        like |= {"torque": bonds.torque[id]} if bonds.torque[id] else {}
+        if kind < BondKind.ROD:
+            like |= {"stiffness": bonds.stiffness[id], "damping": bonds.damping[id]}
+            like["law"] = kind.name.lower()
+        distance = float(np.linalg.norm(arm))
+        if joint and joint.over:
+            like["over"] = joint.over
+            distance = float(norm(np.diff([start, *joint.over, end], axis=0)).sum())
+            arm = end - joint.over[-1] if sides[1] != GROUND else joint.over[0] - start
+        if length and (kind == BondKind.ROD or (kind == BondKind.ROPE and length < distance)):
+            shift = arm * ((length - distance) / np.linalg.norm(arm))
+            is_b, carry = self._linkage.drawn_apart(id, shift)
+            self._carry(carry)
+            ends[int(is_b)] += shift if is_b else -shift
+        return like | ({"at": ends} if joint else {})
 
-    def _held_by_rods(self) -> Ids:
-        held = bonds_at(self.timeline, self.editor.time)
-        rods = held[self._kinds(held) == BondKind.ROD]
-        return np.append(rods["a"], rods["b"])
+    def _remark_on_holds(self, disk: int, is_turning: bool) -> None:
+        linkage = self._linkage
+        own = (linkage.ends == disk).any(axis=1) & (linkage.holds.is_anchored | (not is_turning))
+        kinds = linkage.holds.kinds[own]
+        for noun, holds in (("rod", kinds == BondKind.ROD), ("joint", kinds >= BondKind.HINGE)):
+            if holds.any():
+                self.remark = (
+                    f"A {noun} holds this disk, so it takes the nearest value "
+                    f"that the {noun} allows."
+                )
 
     def _count_later(self, do: str, key: str, id: int) -> int:
         later = [edit for edit in self.plan.edits if edit.do == do and edit.time > self.editor.time]
@@ -173,35 +203,49 @@ class Gestures:
         return id
 
     def add_disk(self, position: Vector, radius: float, **others: Any) -> None:
-        new = self.editor.add_disk(position, radius=radius, **others)
-        self._require_room(np.array([new]), np.array([position], float), np.array([radius]))
+        self._require_room_for_new(self.editor.add_disk(position, radius=radius, **others))
 
-    def _require_room(self, disks: Ids, places: Floats, radii: Floats) -> None:
-        require_room(self.timeline, self.editor.time, disks, places, radii)
+    def add_rectangle(self, **arguments: Any) -> None:
+        self._require_room_for_new(self.editor.add_rectangle(**arguments))
 
-    def move(self, disk: int, position: Vector, velocity: Vector | None = None) -> None:
-        """Carries a disk's body along, or swings it about the one fixed disk that it hangs from."""
-        positions, velocities, _, _ = queries.state_parts(self._states())
-        here, fixed = queries.state_parts(self._state_of(disk))[0], self.disks.fixed
-        held = bonds_at(self.timeline, self.editor.time)
-        ends = np.column_stack([held["a"], held["b"]])
-        is_spring = self._kinds(held) < BondKind.ROD
-        is_pinned = fixed[ends].any(axis=1)
-        body = _connected(disk, ends[~is_pinned])
-        tethers = ends[is_pinned & ~is_spring & np.isin(ends, body).any(axis=1)]
-        pivots = np.setdiff1d(tethers, body)
-        if len(pivots) == 1 and not fixed[disk]:
-            pivot = positions[pivots[0]]
-            arms = nearest_image(self.plan, np.vstack([here, position, *positions[body]]) - pivot)
-            turn = _rotation(arms[0], arms[1])
-            places, speeds = pivot + arms[2:] @ turn, velocities[body] @ turn
-        else:
-            body = _connected(disk, ends[~(is_pinned & is_spring)])
-            places, speeds = positions[body] + (position - here), velocities[body]
-        if velocity is not None and not fixed[body].any():
-            speeds[:] = velocity
-        self._require_room(body, places, self.disks.radius[body])
-        self.editor.place(*((body, places, speeds) if len(body) > 1 else (disk, *places, *speeds)))
+    def add_body(self, **arguments: Any) -> None:
+        self._require_room_for_new(self.editor.add_body(**arguments))
+
+    def _require_room_for_new(self, disk: int) -> None:
+        columns = self.timeline.scene._contents.disks.columns
+        traits = (columns[name][disk] for name in ("position", "radius", "hull", "angle"))
+        self._require_room(Posed(disk, *traits))
+
+    def _require_room(self, *wanted: Posed) -> None:
+        require_room(self.timeline, self.editor.time, list(wanted))
+
+    def _posed(self, disk: int, place: Floats, turn: float = 0.0) -> Posed:
+        hull = self.disks.hull[disk]
+        angle = self._linkage.angles[disk] + turn if hull else 0.0
+        return Posed(disk, place, self.disks.radius[disk], hull, angle)
+
+    def move(
+        self, disk: int, position: Vector, velocity: Vector | None = None,
+        grip: Vector | None = None,
+    ) -> None:  # fmt: skip
+        """`grip` is the way from the centre to the point by which a body is dragged."""
+        self._state_of(disk)
+        carry = self._linkage.dragged(disk, np.array(position, float), grip)
+        if velocity is not None and not self.disks.fixed[carry.disks].any():
+            carry.velocities[:] = velocity
+        self._carry(carry)
+
+    def _carry(self, carry: Carry) -> None:
+        disks, places, velocities, turn = carry
+        pairs = zip(disks.tolist(), places, strict=True)
+        self._require_room(*(self._posed(disk, place, turn) for disk, place in pairs))
+        rows = slice(None) if len(disks) > 1 else 0
+        angles = self._linkage.angles[disks][rows] + turn if turn else None
+        self.editor.place(disks[rows], places[rows], velocities[rows], angle=angles)
+
+    @cached_property
+    def _linkage(self) -> Linkage:
+        return Linkage(self.timeline, self.editor.time)
 
     def _states(self) -> Floats:
         return queries.states(self.timeline, self._now)[0]
@@ -212,27 +256,8 @@ class Gestures:
         return state
 
 
-def _connected(disk: int, pairs: Ids) -> Ids:
-    labels = connected(1 + pairs.max(initial=disk), *pairs.T)
-    return np.flatnonzero(labels == labels[disk])
-
-
 def _merged(given: Any, old: Any) -> Any:
     """A vector, or a list of such, with the old parts where it has None."""
     if not isinstance(given, list):
         return given
     return [was if new is None else _merged(new, was) for new, was in zip(given, old, strict=True)]
-
-
-def _rotation(start: Floats, end: Floats) -> Floats:
-    """The matrix that turns rows from the direction of `start` to that of `end`."""
-    turn = np.eye(len(start))
-    start, end = (way / (np.linalg.norm(way) or 1.0) for way in (start, end))
-    if not (start.any() and end.any()):
-        return turn
-    middle = start + end
-    if np.linalg.norm(middle) < HALF_TURN:
-        middle = np.linalg.svd(start[None])[2][1]
-    for mirror in (start, middle / np.linalg.norm(middle)):  # two reflections make a rotation
-        turn = turn - 2 * np.outer(turn @ mirror, mirror)
-    return turn

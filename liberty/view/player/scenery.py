@@ -9,15 +9,19 @@ from liberty.scene.checks import MATERIALS
 from liberty.scene.editor import label_of
 from liberty.scene.formats.to_dict import obstacle_entry
 from liberty.scene.formulas.programs import programs_of
+from liberty.scene.obstacles.angles import Turn, obstacle_turns
 from liberty.scene.obstacles.geometry import trace
-from liberty.scene.plan import Box, Field, FormulaField, Plan, Plane, Ring
+from liberty.scene.plan import Box, Field, FormulaField, Plan, Plane, Ring, pivot_of
 from liberty.timeline.timeline import Timeline
 from liberty.view import palette, staging
+from liberty.view.marks import MARKS, RAIL
+from liberty.view.outlines import core_of
 from liberty.view.player.wire import Message
 
 # What an edit can change of a disk.
 TRAITS = ("radius", "mass", "inertia", "fixed", *MATERIALS)
 BOND_COLUMNS = ("kind", "a", "b", "stiffness", "damping", "breaks_at")
+JOINT_FIELDS = ("over", "limits", "most_force")
 
 
 def version_of(timeline: Timeline, against: Timeline | None) -> int:
@@ -25,13 +29,15 @@ def version_of(timeline: Timeline, against: Timeline | None) -> int:
     return timeline.version + (against.version if against else 0)
 
 
-def _obstacle(placed: staging.Placed, warmth: float) -> Message:
+def _obstacle(placed: staging.Placed, turns: list[Turn], warmth: float) -> Message:
     """All that is thin comes as the points along it. `given` has the arguments that made it."""
     shape = placed.shape
     message: Message = {"id": placed.id, "since": placed.since, "until": placed.until}
     message |= {"noun": shape.noun, "given": obstacle_entry(placed.id, shape)}
     message |= {"shake": shape.shake, "surfaceSpeed": shape.surface_speed}
     message |= palette.stroke_of(shape, warmth)._asdict()
+    if turns:
+        message |= {"turns": [turn._asdict() for turn in turns], "pivot": pivot_of(shape)}
     if not isinstance(shape, Plane | Box | Ring):
         return message | {"kind": "line", "points": trace(shape).tolist()}
     own = {name: getattr(shape, name, None) for name in (*staging.PLACES, "radius")}
@@ -56,6 +62,27 @@ def _field(plan: Plan, id: int, field: Field) -> Message:
     }
 
 
+def _hulls(plan: Plan) -> Message:
+    """The different shapes of rigid bodies, and each disk's index among them, or -1."""
+    bodies = plan.disks.bodies
+    if len(bodies) == 0:
+        return {}
+    hulls = {hull.corners: hull for hull in plan.disks.hull[bodies]}
+    places, index = {corners: place for place, corners in enumerate(hulls)}, np.full(plan.count, -1)
+    index[bodies] = [places[hull.corners] for hull in plan.disks.hull[bodies]]
+    shapes = [{"corners": h.corners, "reach": h.reach, "core": core_of(h)} for h in hulls.values()]
+    return {"hulls": shapes, "hull": index}
+
+
+def _joints(plan: Plan) -> Message:
+    """By id, the bonds that do more than join two centres; and how they are marked."""
+    joints = {
+        bond: {name: getattr(plan.bonds.joint[bond], name) for name in JOINT_FIELDS}
+        for bond in np.flatnonzero(staging.anchored_bonds(plan)).tolist()
+    }
+    return {"joints": joints, "marks": MARKS, "rail": RAIL} if joints else {}
+
+
 def _bodies(plan: Plan) -> Message:
     """All that ghosts need. A material that no disk states is left out."""
     traits = {name: getattr(plan.disks, name) for name in TRAITS}
@@ -75,6 +102,7 @@ def _bodies(plan: Plan) -> Message:
         },
         "changes": changes,
         "periodic": plan.settings.periodic,
+        **_hulls(plan),
     }
 
 
@@ -89,6 +117,7 @@ def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
     plan = timeline.plan
     paints, warmth = palette.own_paints(plan), palette.warmth_of(plan)
     color_texts, color_index = palette.color_texts(plan)
+    turns = obstacle_turns(plan)
     forced, since, terms = staging.force_changes(plan)
     return {
         "version": version_of(timeline, against),
@@ -104,7 +133,10 @@ def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
         "names": plan.disks.names,
         "color": color_index,
         "colors": color_texts,
-        "obstacles": [_obstacle(placed, warmth) for placed in staging.placed_obstacles(plan)],
+        "obstacles": [
+            _obstacle(placed, turns.get(placed.id, []), warmth)
+            for placed in staging.placed_obstacles(plan)
+        ],
         "fields": [_field(plan, id, field) for id, field in enumerate(plan.fields)],
         "hasOtherFields": not all(map(staging.is_plain_drag, plan.fields)),
         "settings": _settings(plan),
@@ -112,6 +144,7 @@ def describe_scene(timeline: Timeline, against: Timeline | None) -> Message:
         "bonded": staging.is_bonded(plan),
         "sticky": bool(plan.disks.sticky.any()),
         "bonds": {name: getattr(plan.bonds, name) for name in BOND_COLUMNS},
+        **_joints(plan),
         "edits": [{"time": edit.time, "label": label_of(edit, plan)} for edit in plan.edits],
         "reversible": timeline.reversible,
     }

@@ -9,7 +9,7 @@ from liberty.timeline.queries import obstacles, probe
 from liberty.timeline.queries.segments import segments as read_segments
 from liberty.timeline.timeline import Timeline
 from liberty.view.player.wire import Message
-from liberty.view.staging import is_bonded
+from liberty.view.staging import is_body, is_bonded
 
 
 def term_counts(terms: Floats) -> Ids:
@@ -56,10 +56,11 @@ def frames(timeline: Timeline, times: Floats) -> Message:
 
 
 def impacts(timeline: Timeline, start: float, stop: float) -> Message:
-    """Where two disks meet follows from their paths, so only impacts on obstacles have a point."""
-    rows = queries.impacts(timeline, start, stop)
+    """Where two disks meet follows from their paths, so only the other impacts have a point."""
+    rows, plan = queries.impacts(timeline, start, stop), timeline.plan
+    has_point = (rows["b"] < 0) | is_body(plan, rows["a"]) | is_body(plan, rows["b"])
     return {key: rows[key].copy() for key in ("time", "a", "b")} | {
-        "point": rows["point"][rows["b"] < 0]
+        "point": rows["point"][has_point]
     }
 
 
@@ -94,9 +95,10 @@ def unlogged_forces(timeline: Timeline, times: Floats) -> Message:
         formed.append(None if bonds is None else bonds[bonds["bond"] < 0])
         touching = queries.has_lasting_contact(timeline, time)
         contacts.append(probe.contacts(timeline, time) if touching else None)
+    point = ("point",) if len(timeline.plan.disks.bodies) else ()
     return {
         "formed": _stack(formed, ("a", "b", "force")),
-        "contacts": _stack(contacts, ("a", "b", "normal", "force")),
+        "contacts": _stack(contacts, ("a", "b", "normal", "force", *point)),
     }
 
 
@@ -114,5 +116,5 @@ def _stack(samples: list[np.ndarray | None], columns: tuple[str, ...]) -> Messag
     stacked: Message = {"offsets": np.cumsum([0, *(0 if s is None else len(s) for s in samples)])}
     for name in columns:
         column = np.concatenate([table[name] for table in tables] or [np.empty(0)])
-        stacked[name] = single(column) if column.dtype.kind == "f" else column
+        stacked[name] = single(column) if column.dtype.kind == "f" and name != "point" else column
     return stacked

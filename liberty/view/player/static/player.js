@@ -262,7 +262,7 @@ export class Player {
   dismiss() {
     const card = Object.values(this.cards).findLast(({ open }) => open);
     this.root.focus({ preventScroll: true });
-    if (this.tools?.gesture) this.tools.cancel();
+    if (this.tools?.gesture || this.tools?.corners.length) this.tools.cancel();
     else if (this.source.activity === "searching") this.source.stopSearching();
     else if (this.notices.dismiss()) return;
     else if (card === this.cards.disk) this.select(-1);

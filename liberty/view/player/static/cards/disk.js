@@ -9,14 +9,18 @@ import { ABSENT, MODE_NAMES } from "../data/frame.js";
 
 const POWERS = ["", " τ", " τ²", " τ³", " τ⁴", " τ⁵"];
 
-export const labelOf = (scene, disk) =>
-  disk in scene.names ? `${scene.names[disk]} (disk ${disk})` : `Disk ${disk}`;
+export function labelOf(scene, disk) {
+  const noun = scene.hull?.[disk] >= 0 ? "Body" : "Disk";
+  return disk in scene.names
+    ? `${scene.names[disk]} (${noun.toLowerCase()} ${disk})`
+    : `${noun} ${disk}`;
+}
 
 /** The least change in a disk's position that must show in its digits. */
 export function resolutionFor({ frame, stage, rate }, disk) {
   const pixel = 1 / stage.camera.scale;
   const step = (Math.hypot(...frame.velocity(disk)) * Math.abs(rate)) / 100;
-  return Math.min(pixel, Math.max(step, 1e-9 * pixel) || pixel, frame.radius[disk] || pixel);
+  return Math.min(pixel, Math.max(step, 1e-9 * pixel) || pixel, frame.reach(disk) || pixel);
 }
 
 /** A series is cut after as many terms as there are `POWERS`. */
@@ -58,10 +62,12 @@ function diskEntries(player) {
       ifMovable((frame, disk) => frame.momentum(disk)),
     ),
     entry("Mass", (frame, disk) => frame.mass[disk], "mass"),
-    entry("Radius", (frame, disk) => frame.radius[disk], "radius"),
+    entry("Radius", (frame, disk) => (frame.hull(disk) ? undefined : frame.radius[disk]), "radius"),
+    entry("Rounding", (frame, disk) => frame.hull(disk) && frame.radius[disk], "radius"),
+    entry("Inertia", (frame, disk) => frame.hull(disk) && frame.inertia[disk]),
     entry("Force", ifMovable(force), "force"),
-    entry("Angle", (frame, disk) => (frame.z ? undefined : frame.angle[disk])),
-    entry("Spin", (frame, disk) => frame.spins.map((column) => column[disk])),
+    entry("Angle", (frame, disk) => (frame.z ? undefined : frame.angle[disk]), "angle"),
+    entry("Spin", (frame, disk) => frame.spins.map((column) => column[disk]), "spin"),
     entry(
       "Name",
       ({ scene }, disk) => (player.source.live ? (scene.names[disk] ?? "") : ""),

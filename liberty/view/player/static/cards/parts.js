@@ -3,9 +3,12 @@
 import { Card } from "./card.js";
 import { Entries, materialEntries } from "./entries.js";
 import { setText } from "../common/dom.js";
+import { rotated } from "../common/numbers.js";
 import { ROD } from "../data/bonds.js";
+import { HINGE, holdOf, SLIDER } from "../data/holds.js";
+import { turnedWith, turnOf } from "../drawing/scenery.js";
 
-const BOND_NOUNS = ["Spring", "Spring", "Rod", "Rope"];
+const BOND_NOUNS = ["Spring", "Spring", "Rod", "Rope", "Hinge", "Slider", "Weld"];
 // The arguments of obstacles that are places, and so move along; and the others of their shape.
 const PLACES = {
   start: "Start",
@@ -25,6 +28,20 @@ const SIZES = {
 };
 // An outline with more corners than this shows none.
 const MOST_CORNERS = 8;
+
+const canTurn = ({ noun, given }) =>
+  !["gate", "ellipse"].includes(noun) && !given.mass && !given.passes;
+
+/** The argument that would make an obstacle as it lies after turning. A box then has none. */
+function turnedArgument(obstacle, key, angle) {
+  const value = obstacle.given[key];
+  if (!angle || value === undefined) return value;
+  if (key === "lower" || key === "upper") return undefined;
+  if (key === "normal") return rotated(value, angle);
+  if (key === "vertices") return value.map((corner) => turnedWith(obstacle, corner, angle));
+  if (obstacle.noun === "arc" && (key === "start" || key === "stop")) return value + angle;
+  return key in PLACES ? turnedWith(obstacle, value, angle) : value;
+}
 
 class PartCard extends Card {
   /** The id of the one that is shown. */
@@ -64,7 +81,11 @@ export class ObstacleCard extends PartCard {
   constructor(player) {
     super(player, "Selected obstacle");
     const entry = (...parts) => this.entry(...parts);
-    const given = (key) => this.obstacle.given[key];
+    const turn = () => turnOf(this.obstacle, player.frame.time);
+    const given = (key) => turnedArgument(this.obstacle, key, turn().angle);
+    const spins = () =>
+      this.obstacle.turns || (player.tools && !player.frame.z && canTurn(this.obstacle));
+    const setSpin = (spin) => player.tools.edit([{ do: "move_obstacle", id: this.id, spin }]);
     const travel = () => player.frame.clip.travels(player.frame.time).get(this.id);
     const moved = (place) =>
       place?.map?.((part, axis) => part + (travel()?.offset[axis] ?? 0)) ?? place;
@@ -83,6 +104,8 @@ export class ObstacleCard extends PartCard {
       entry("Shaken about that by", "", () => given("shake")?.amplitude),
       entry("Force", "force", () => given("mass") && (given("force") ?? 0)),
       entry("Velocity", "velocity", () => travel()?.velocity ?? player.frame.places.map(() => 0)),
+      entry("Turned by", "", () => this.obstacle.turns && turn().angle),
+      entry("Spin", "", () => (spins() ? turn().spin : undefined), { set: setSpin }),
       entry("Temperature", "temperature", () => ofSurface("temperature"), { blank: "none" }),
       ...materialEntries(ofSurface, (values) => this.change(values)),
       entry("Lets through", "passes", () => given("passes"), { isText: true, blank: "none" }),
@@ -113,10 +136,49 @@ export class BondCard extends PartCard {
     const given = (key) => player.frame.scene.bonds[key][this.id];
     const ofSpring = (key) => () => (given("kind") < ROD ? given(key) : undefined);
     const strength = () => (given("breaks_at") < Infinity ? given("breaks_at") : NaN);
+    const ifJoint = (isJoint, read) => () =>
+      given("kind") >= HINGE === isJoint ? read() : undefined;
+    const ofKinds = (kinds, read) => () =>
+      kinds.includes(given("kind")) ? read(holdOf(player.frame, this.id)) : undefined;
+    const force = () => player.frame.bondForces[this.id];
+    const most = ({ most_force }) => (most_force < Infinity ? most_force : NaN);
+    const setMotor = (speed) => player.tools.edit([{ do: "set_motor", joint: this.id, speed }]);
+    const sides = () =>
+      given("b") < 0
+        ? `disk ${given("a")} and the ground`
+        : `disks ${given("a")} and ${given("b")}`;
     this.entries = new Entries(this, [
-      entry("Joins", "", () => `disks ${given("a")} and ${given("b")}`),
-      entry("Tension", "", () => player.frame.bondForces[this.id]),
-      entry("Length", "length", () => player.frame.clip.bonds.tie(player.frame, this.id)[0]),
+      entry("Joins", "", sides),
+      entry("Tension", "", ifJoint(false, force)),
+      entry("Force", "", ifJoint(true, force)),
+      entry(
+        "Angle",
+        "",
+        ofKinds([HINGE], ({ travel }) => travel),
+      ),
+      entry(
+        "Travel",
+        "",
+        ofKinds([SLIDER], ({ travel }) => travel),
+      ),
+      entry(
+        "Limits",
+        "",
+        ofKinds([HINGE, SLIDER], ({ limits }) => limits ?? undefined),
+      ),
+      entry(
+        "Motor speed",
+        "",
+        ofKinds([HINGE, SLIDER], ({ speed }) => speed),
+        { set: setMotor, blank: "off" },
+      ),
+      entry("Greatest torque", "max_torque", ofKinds([HINGE], most), { blank: "any" }),
+      entry("Greatest force", "max_force", ofKinds([SLIDER], most), { blank: "any" }),
+      entry(
+        "Length",
+        "length",
+        ifJoint(false, () => player.frame.clip.bonds.tie(player.frame, this.id)[0]),
+      ),
       entry("Stiffness", "stiffness", ofSpring("stiffness")),
       entry("Damping", "damping", ofSpring("damping")),
       entry("Breaks at", "breaks_at", strength, { blank: "never" }),

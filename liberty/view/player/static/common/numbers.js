@@ -16,6 +16,12 @@ export function runningSums(counts, width = 1) {
 
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
+/** A vector in the plane, turned anticlockwise. */
+export function rotated([x, y], angle) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return [cos * x - sin * y, sin * x + cos * y];
+}
+
 /** The nearest image of `offset` in a region of `length`, which is null if it doesn't wrap. */
 export const nearestImage = (offset, length) =>
   length ? offset - length * Math.round(offset / length) : offset;

@@ -79,7 +79,10 @@ function actionFor(player, event) {
   // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt.
   if ((event.ctrlKey && !event.altKey) || event.metaKey) return WITH_CTRL[key];
   if (event.altKey && key.startsWith("Arrow")) return null;
-  const tool = Object.keys(TOOLS).find((name) => TOOLS[name].key.toLowerCase() === key);
+  if (key === "Enter" && player.tools?.corners.length) return () => player.tools.closePolygon();
+  const toolOf = (keys) =>
+    Object.keys(TOOLS).find((name) => TOOLS[name].key.toLowerCase() === keys);
+  const tool = (event.shiftKey && toolOf(`shift ${key}`)) || toolOf(key);
   return tool && player.tools ? () => player.tools.choose(tool) : ACTIONS[key];
 }
 

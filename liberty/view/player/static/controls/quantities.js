@@ -51,7 +51,7 @@ export const QUANTITIES = {
   },
   temperature: {
     name: "Temperature",
-    title: "kT, from the kinetic energy of translation",
+    title: "kT, from the kinetic energy of translation, and of turning for bodies and joints",
     colors: ["danger"],
     isOffered: (source) => source.hasTemperature,
     of: (frame) => [temperatureOf(frame)],

@@ -2,6 +2,7 @@
 // core/model/springs.py.
 
 import { ABSENT, isOnSeries } from "./frame.js";
+import { HINGE, holdOf } from "./holds.js";
 import { lastAtMost, nearestImage, rowOf, runningSums } from "../common/numbers.js";
 
 // The values of BondKind.
@@ -18,9 +19,10 @@ export class Bonds {
     if (this.counts) this.firsts = runningSums(this.counts);
   }
 
-  /** A bond's length, and then the periods between its ends. */
+  /** A bond's length, and then the periods between its ends, and then perhaps its anchor. */
   tie({ time, scene }, bond) {
-    return rowOf(this.ties.findLast(({ since }) => since <= time).rows, bond, 1 + scene.dimensions);
+    const { rows } = this.ties.findLast(({ since }) => since <= time);
+    return rowOf(rows, bond, rows.length / scene.bonds.kind.length);
   }
 
   /** The force and the energy of a spring on a series, which follow from its ends. */
@@ -28,20 +30,26 @@ export class Bonds {
     const { places, velocities, row, scene } = frame;
     const { crossings } = frame.clip.motion;
     const [a, b, tie] = [this.given.a[bond], this.given.b[bond], this.tie(frame, bond)];
-    let [square, rate] = [0, 0];
+    const hold = holdOf(frame, bond);
+    let [square, rate, rateX] = [0, 0, 0];
     for (let axis = 0, axes = places.length; axis < axes; axis++) {
       const crossed = crossings
-        ? crossings[row[b] * axes + axis] - crossings[row[a] * axes + axis]
+        ? (b < 0 ? 0 : crossings[row[b] * axes + axis]) - crossings[row[a] * axes + axis]
         : 0;
       const shift = (tie[1 + axis] + crossed) * (scene.periodic[axis] ?? 0);
-      const apart = places[axis][b] - places[axis][a] + shift;
+      const apart =
+        (hold ? hold.b.point[axis] - hold.a.point[axis] : places[axis][b] - places[axis][a]) +
+        shift;
+      const parting = hold
+        ? hold.b.velocity[axis] - hold.a.velocity[axis]
+        : velocities[axis][b] - velocities[axis][a];
       square += apart * apart;
-      rate += apart * (velocities[axis][b] - velocities[axis][a]);
+      rate += apart * parting;
+      if (!axis) rateX = parting;
     }
     const [distance, length, stiffness] = [Math.sqrt(square), tie[0], this.given.stiffness[bond]];
     const stretch = distance - length;
-    const damping =
-      this.given.damping[bond] * (distance ? rate / distance : frame.vx[b] - frame.vx[a]);
+    const damping = this.given.damping[bond] * (distance ? rate / distance : rateX);
     if (this.given.kind[bond] !== INVERSE)
       return [stiffness * stretch + damping, 0.5 * stiffness * stretch * stretch];
     const ratio = Math.max(1 + stretch / length, CLOSEST);
@@ -72,7 +80,11 @@ export class Bonds {
     const count = this.given.kind.length;
     if (this.sampled) return rowOf(this.sampled, frame.clip.index(frame.time), count);
     const forces = new Float64Array(count).fill(NaN);
-    for (let bond = 0; this.forces && bond < count; bond++) forces[bond] = this.#force(frame, bond);
+    for (let bond = 0; this.forces && bond < count; bond++) {
+      const load = this.#force(frame, bond);
+      // The load of a joint is the square of its force.
+      forces[bond] = this.given.kind[bond] >= HINGE ? Math.sqrt(Math.abs(load)) : load;
+    }
     return forces;
   }
 
@@ -104,6 +116,7 @@ export function forEachBond(frame, visit) {
   const { clip, scene, time, mode, x, y, z, bondForces } = frame;
   const each = (id, a, b, force) => {
     if (mode[a] === ABSENT || mode[b] === ABSENT) return;
+    if (scene.joints?.[id]) return visit(id, a, b, force, ...holdOf(frame, id).offset, 0);
     const dx = nearestImage(x[b] - x[a], scene.periodic[0]);
     const dy = nearestImage(y[b] - y[a], scene.periodic[1]);
     visit(id, a, b, force, dx, dy, z ? nearestImage(z[b] - z[a], scene.periodic[2]) : 0);

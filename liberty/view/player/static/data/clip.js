@@ -84,8 +84,9 @@ class SegmentClip extends Clip {
   pointOf(impact, frame) {
     const { time, a, b, point } = this.impacts;
     const { dimensions, periodic } = this.scene;
-    this.#pointRows ??= runningSums(b.map((disk) => disk < 0));
-    if (b[impact] < 0) return rowOf(point, this.#pointRows[impact], dimensions);
+    const hasPoint = (row) => Boolean(b[row] < 0 || frame.hull(a[row]) || frame.hull(b[row]));
+    this.#pointRows ??= runningSums(b.map((_, row) => hasPoint(row)));
+    if (hasPoint(impact)) return rowOf(point, this.#pointRows[impact], dimensions);
     const [from, to] = [a[impact], b[impact]].map((disk) => {
       this.evaluate(time[impact], frame, disk, disk + 1);
       return frame.position(disk);

@@ -85,7 +85,7 @@ export const settingAt = (scene, name, time) =>
  * Each disk is taken `leadOf(disk)` later than the frame.
  */
 function forEachExposure(frame, visit, leadOf = () => 0) {
-  const { scene, time, mode, mass, radius } = frame;
+  const { scene, time, mode, mass } = frame;
   for (const field of scene.fields) {
     if (time < field.since || time >= field.until) continue;
     const all = [];
@@ -94,7 +94,11 @@ function forEachExposure(frame, visit, leadOf = () => 0) {
       if (!mode[disk] || !charge) return;
       const [lead, velocity] = [leadOf(disk), frame.velocity(disk)];
       const position = added(frame.position(disk), scaled(velocity, lead));
-      const traits = { mass: mass[disk], radius: radius[disk], isMovable: frame.isMovable(disk) };
+      const traits = {
+        mass: mass[disk],
+        radius: frame.reach(disk),
+        isMovable: frame.isMovable(disk),
+      };
       all.push({ disk, charge, position, velocity, time: time + lead, ...traits });
     });
     for (const on of all) if (on.isMovable) visit(field, on, all);

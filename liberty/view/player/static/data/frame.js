@@ -80,6 +80,16 @@ export class Frame {
     return this.mode[disk] > ABSENT && !this.fixed[disk];
   }
 
+  /** The shape of a rigid body; undefined for a disk. */
+  hull(disk) {
+    return this.scene.hulls?.[this.scene.hull[disk]];
+  }
+
+  /** The radius of the circle about its centre that holds the whole disk or body. */
+  reach(disk) {
+    return this.radius[disk] + (this.hull(disk)?.reach ?? 0);
+  }
+
   /** NaN unless the disk is movable. */
   momentum(disk) {
     return this.velocity(disk).map((v) => (this.isMovable(disk) ? this.mass[disk] * v : NaN));

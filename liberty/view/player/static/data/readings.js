@@ -86,7 +86,7 @@ export function angularMomentumOf(frame) {
 
 /** As `measure.temperature` gives it; NaN if nothing is free, or the clip does not say what is. */
 export function temperatureOf(frame) {
-  const { clip, time, mass, velocities } = frame;
+  const { clip, time, mass, velocities, inertia, spin } = frame;
   if (!clip.freedoms) return NaN;
   const row = lastAtMost(clip.freedoms.starts, time);
   const conserved = rowOf(clip.freedoms.conserved, row, velocities.length);
@@ -96,7 +96,10 @@ export function temperatureOf(frame) {
     return sumOver(frame, (i) => mass[i] * (v[i] - drift) ** 2);
   });
   const freedoms = velocities.length * count - sumOf(conserved, Number) - clip.freedoms.taken[row];
-  return freedoms > NO_FREEDOM ? twiceEnergy / freedoms : NaN;
+  const rotors = clip.freedoms.rotors && rowOf(clip.freedoms.rotors, row, mass.length);
+  const ofRotors = (term) => (rotors ? sumOver(frame, (i) => rotors[i] && term(i)) : 0);
+  const [ofSpins, all] = [ofRotors((i) => inertia[i] * spin[i] ** 2), freedoms + ofRotors(() => 1)];
+  return all > NO_FREEDOM ? (twiceEnergy + ofSpins) / all : NaN;
 }
 
 /** The root mean square of the distances between disks and the ghosts of their ids. */

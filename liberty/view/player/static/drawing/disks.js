@@ -1,8 +1,9 @@
 // Colours the disks and draws them.
 
 import { ABSENT, ASLEEP } from "../data/frame.js";
-import { clamp, roundUp, TAU } from "../common/numbers.js";
+import { clamp, rotated, roundUp, TAU } from "../common/numbers.js";
 import { channels, lightness, mix, ramp } from "../common/theme.js";
+import { distanceToHull, traceHull } from "./hulls.js";
 
 const RAMP_COLORS = 48;
 // The top of the speed ramp, in root-mean-square speeds: few disks of a gas go faster.
@@ -17,6 +18,8 @@ const SQUARE_RADIUS = 1;
 // The dashes of a ghost, in pixels. They are slow to draw, and lost on the small disks of a crowd.
 const GHOST_DASHES = [4, 3];
 const MOST_DASHED = 500;
+// A body's edge is darker by this share, so that two of one colour can be told apart.
+const EDGE_SHADE = 0.35;
 
 /** The smallest radius drawn, so that point particles and distant disks can be seen. */
 export const leastRadius = (scene) => (scene.count > 2000 ? 0.75 : scene.count > 100 ? 1.5 : 2.5);
@@ -47,6 +50,7 @@ export class Coloring {
     this.colors = [...awake, ...awake.map((color) => mix(color, theme.asleep, 0.55))];
     const shade = (color) => lightness(channels(color));
     this.faint = this.colors.map((color) => Math.abs(shade(color) - shade(theme.table)) < 0.13);
+    this.edges = this.colors.map((color) => mix(color, "#000000", EDGE_SHADE));
     this.index = new Int32Array(scene.count);
     this.base = by === "own" ? scene.paint : new Int32Array(scene.count);
     if (by === "values") this.#byValues(values);
@@ -87,7 +91,10 @@ export class Coloring {
   }
 }
 
-/** The circles on the canvas, periodic images included, grouped by colour. */
+/** The circles on the canvas, periodic images included, grouped by colour.
+ *
+ * A rigid body has the circle that holds it, and is drawn and picked by its outline.
+ */
 export class Circles {
   count = 0;
   /** Whether they are drawn larger than they are, and so hide each other. */
@@ -121,12 +128,14 @@ export class Circles {
     const least = leastRadius(scene);
     const most = scene.count > 5000 ? 1 : MAX_IMAGES;
     this.isCrowded = scene.typicalRadius * scale < least && scene.count > 100;
+    Object.assign(this, { frame, scale });
+    const hasHulls = Boolean(scene.hulls);
     let count = 0;
     for (let disk = 0; disk < mode.length; disk++) {
       if (mode[disk] === ABSENT) continue;
       const x = camera.px(frame.x[disk]),
         y = camera.py(frame.y[disk]);
-      const r = Math.max(frame.radius[disk] * scale, least);
+      const r = Math.max((hasHulls ? frame.reach(disk) : frame.radius[disk]) * scale, least);
       const firstI = periodX ? Math.max(Math.ceil((left - r - x) / periodX), -most) : 0;
       const firstJ = periodY ? Math.max(Math.ceil((top - r - y) / periodY), -most) : 0;
       for (let i = firstI; i <= (periodX ? most : 0); i++) {
@@ -146,22 +155,48 @@ export class Circles {
     this.count = count;
   }
 
-  /** The disk under a pixel, or within `slack` pixels of it; -1 if none. */
-  pick({ x, y }, slack) {
-    let best = -1,
-      least = Infinity;
+  /** The shape of the body in a circle, unless it is too small to be seen. */
+  #hullIn(i) {
+    const { frame, disk, scale } = this;
+    const hull = frame?.hull(disk[i]);
+    return hull && frame.reach(disk[i]) * scale >= this.radius[i] ? hull : undefined;
+  }
+
+  /** Begins a path round a disk or a body, so many pixels beyond it. Says whether it is a body. */
+  trace(context, i, beyond = 0) {
+    const [{ x, y, frame, scale }, disk, hull] = [this, this.disk[i], this.#hullIn(i)];
+    context.beginPath();
+    const rounding = hull && frame.radius[disk] * scale + beyond;
+    if (hull) traceHull(context, hull, x[i], y[i], frame.angle[disk], scale, rounding);
+    else context.arc(x[i], y[i], this.radius[i] + beyond, 0, TAU);
+    return Boolean(hull);
+  }
+
+  /** The disks under a pixel, or within `slack` pixels of it, from the best match on. */
+  allUnder({ x, y }, slack) {
+    const [{ frame, scale }, found] = [this, []];
     for (let i = 0; i < this.count; i++) {
       const distance = Math.hypot(this.x[i] - x, this.y[i] - y);
-      const gap = distance - this.radius[i];
-      const rank = gap > 0 ? 1e9 + gap : distance;
-      if (gap <= slack && rank < least) [best, least] = [this.disk[i], rank];
+      if (distance - this.radius[i] > slack) continue;
+      const [disk, hull] = [this.disk[i], this.#hullIn(i)];
+      const offset = [(x - this.x[i]) / scale, (this.y[i] - y) / scale];
+      const gap = hull
+        ? (distanceToHull(hull, frame.angle[disk], offset) - frame.radius[disk]) * scale
+        : distance - this.radius[i];
+      if (gap <= slack) found.push({ disk, rank: gap > 0 ? 1e9 + gap : distance });
     }
-    return best;
+    return [...new Set(found.sort((a, b) => a.rank - b.rank).map(({ disk }) => disk))];
+  }
+
+  /** The disk under a pixel, or within `slack` pixels of it; -1 if none. */
+  pick(pixel, slack) {
+    return this.allUnder(pixel, slack)[0] ?? -1;
   }
 
   draw(context, coloring, theme) {
     const { x, y, radius, disk, order, count } = this;
     const { index, colors, faint } = coloring;
+    if (this.frame.scene.hulls) return this.#drawWithBodies(context, coloring, theme);
     if (this.isCrowded) return this.#drawUnsorted(context, coloring);
     // Changing the fill costs as much as a circle, hence this counting sort.
     const ends = new Int32Array(colors.length + 1);
@@ -178,6 +213,22 @@ export class Circles {
         context.arc(x[i], y[i], radius[i], 0, TAU);
         context.fill();
         if (faint[color]) context.stroke();
+      }
+    }
+  }
+
+  /** The disks lie over the bodies, as wheels do over a cart. */
+  #drawWithBodies(context, { index, colors, edges, faint }, theme) {
+    Object.assign(context, { lineWidth: 1, lineJoin: "round" });
+    for (const ofBodies of [true, false]) {
+      for (let i = 0; i < this.count; i++) {
+        if (Boolean(this.frame.hull(this.disk[i])) !== ofBodies) continue;
+        const [color, hasEdge] = [index[this.disk[i]], this.trace(context, i)];
+        context.fillStyle = colors[color];
+        context.fill();
+        if (!faint[color] && !(hasEdge && this.radius[i] > MARK_RADIUS)) continue;
+        context.strokeStyle = faint[color] ? theme.wall : edges[color];
+        context.stroke();
       }
     }
   }
@@ -204,8 +255,7 @@ export class Circles {
     context.setLineDash(this.count <= MOST_DASHED ? GHOST_DASHES : []);
     for (let i = 0; i < this.count; i++) {
       if (fixed[this.disk[i]]) continue;
-      context.beginPath();
-      context.arc(this.x[i], this.y[i], this.radius[i], 0, TAU);
+      this.trace(context, i);
       context.stroke();
     }
     context.setLineDash([]);
@@ -218,11 +268,14 @@ export class Circles {
     context.lineCap = context.lineJoin = "round";
     context.globalAlpha = 0.7;
     for (let i = 0; i < this.count; i++) {
-      const x = this.x[i],
-        y = this.y[i],
-        r = this.radius[i],
-        disk = this.disk[i];
+      const disk = this.disk[i],
+        hull = frame.hull(disk);
       const asleep = look.sleep && frame.mode[disk] === ASLEEP;
+      if (hull && !asleep) continue; // its outline shows how it turns
+      const middle = hull && rotated(hull.core, frame.angle[disk]);
+      const x = this.x[i] + (hull ? middle[0] * this.scale : 0),
+        y = this.y[i] - (hull ? middle[1] * this.scale : 0),
+        r = hull ? (hull.core[2] + frame.radius[disk]) * this.scale : this.radius[i];
       if (r < MARK_RADIUS || frame.fixed[disk] || frame.scene.solid[disk]) continue;
       if (!asleep && !look.spin) continue;
       context.lineWidth = clamp(r / 9, 1, 3);

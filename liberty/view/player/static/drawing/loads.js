@@ -2,7 +2,9 @@
 
 import { forEachBond, ROD, ROPE, sampledRows } from "../data/bonds.js";
 import { ABSENT } from "../data/frame.js";
-import { clamp, roundUp, rowOf } from "../common/numbers.js";
+import { HINGE, holdOf } from "../data/holds.js";
+import { drawJointMarks, imageShifts, linesOfJoint } from "./joints.js";
+import { clamp, nearestImage, roundUp, rowOf } from "../common/numbers.js";
 import { ramp } from "../common/theme.js";
 
 const STRESS_COLORS = 21;
@@ -38,6 +40,12 @@ function traceCoil(path, x, y, dx, dy, from, to) {
   }
 }
 
+/** What an anchored bond shows besides its marks, unless that is a line from end to end. */
+function linesOfHold(view, hold, sides) {
+  if (hold.kind >= HINGE) return linesOfJoint(view, hold, sides);
+  return hold.over.length ? [[hold.a.point, ...hold.over, hold.b.point]] : null;
+}
+
 export class Loads {
   /** The forces at the ends of the ramps. */
   topBondForce = 0;
@@ -52,7 +60,8 @@ export class Loads {
     return this.hasBreakable || this.hasUnbreakable || this.hasUnknownBonds;
   }
 
-  drawBonds({ context, camera, frame, theme, look, palette, scales }) {
+  drawBonds(view) {
+    const { context, camera, frame, theme, look, palette, scales } = view;
     const [{ radius }, { bonds, solid, bonded }] = [frame, frame.scene];
     this.hasBreakable = this.hasUnbreakable = this.hasUnknownBonds = false;
     if (!bonded || !look.bonds) return;
@@ -61,10 +70,13 @@ export class Loads {
     most = Math.max(most, scales.leastForce);
     const fits = most <= this.topBondForce && most > this.topBondForce / STRESS_RANGE;
     if (!fits && most < Infinity) this.topBondForce = roundUp(most);
-    const paths = new Map();
+    const [paths, marked] = [new Map(), []];
     const few = bonds.kind.length <= FEW_BONDS;
     forEachBond(frame, (id, a, b, force, ...offset) => {
-      const [start, end] = [frame.position(a), frame.position(b)];
+      const hold = holdOf(frame, id);
+      const [start, end] = hold
+        ? [hold.a.point, hold.b.point]
+        : [frame.position(a), frame.position(b)];
       if (!camera.shows(start) || !camera.shows(end)) return;
       const [offsetX, offsetY] = camera.flat(offset);
       const canBreak = bonds.breaks_at[id] < Infinity;
@@ -76,14 +88,19 @@ export class Loads {
       const dx = offsetX * camera.scale,
         dy = -offsetY * camera.scale;
       const length = Math.hypot(dx, dy);
-      const inside = solid[a] && solid[b];
+      const inside = !hold && solid[a] && solid[b];
       const width = inside ? clamp(Math.round(length / (few ? 3 : 5)) / 2, 0.5, 2) : 2;
       const key = (inside ? 200 * width : 0) + shade;
       if (!paths.has(key)) paths.set(key, { path: new Path2D(), shade, width, inside });
-      const { path } = paths.get(key);
+      const path = hold ? new Path2D() : paths.get(key).path;
+      if (hold) marked.push({ hold, path, key, shade, isGrounded: b < 0 });
+      const lines = hold && linesOfHold(view, hold, [a, b]);
+      for (const line of lines ?? [])
+        line.forEach((point, i) => path[i ? "lineTo" : "moveTo"](...camera.pixel(point)));
+      if (lines) return;
       const [x, y] = camera.pixel(start);
-      const from = radius[a] * camera.scale + 4,
-        to = length - radius[b] * camera.scale - 4;
+      const from = (hold ? 0 : radius[a] * camera.scale) + 4,
+        to = length - (hold ? 0 : radius[b] * camera.scale) - 4;
       path.moveTo(x, y);
       if (few && bonds.kind[id] < ROD && to - from > COIL_PIXELS)
         traceCoil(path, x, y, dx, dy, from, to);
@@ -96,12 +113,15 @@ export class Loads {
         path.quadraticCurveTo(x + dx / 2, y + dy / 2 + 0.8 * slack ** 0.5, x + dx, y + dy);
       else path.lineTo(x + dx, y + dy);
       const [endX, endY] = camera.pixel(end);
-      if (Math.hypot(x + dx - endX, y + dy - endY) > 1) {
+      if (!hold && Math.hypot(x + dx - endX, y + dy - endY) > 1) {
         // Across a seam, the bond shows at both sides.
         path.moveTo(endX, endY);
         path.lineTo(endX - dx, endY - dy);
       }
     });
+    for (const { path, key } of marked)
+      for (const [e, f] of imageShifts(frame.scene, camera))
+        paths.get(key).path.addPath(path, { e, f });
     const colors = [...stressRamp(palette, theme), theme.text];
     context.lineCap = context.lineJoin = "round";
     // An edge of the table's colour sets a bond off from a disk of its own shade.
@@ -117,13 +137,15 @@ export class Loads {
       context.stroke(path);
     }
     context.globalAlpha = 1;
+    for (const { hold, isGrounded, shade } of marked)
+      drawJointMarks(view, hold, isGrounded, colors[shade]);
   }
 
   drawChains({ context, camera, frame, theme, look }) {
     this.hasContacts = false;
     if (!look.contacts || !frame.clip) return;
-    const { first, last, a, b, normal, force } = sampledRows(frame, "contacts");
-    const [{ radius }, { typicalRadius }] = [frame, frame.scene];
+    const { first, last, a, b, normal, force, point } = sampledRows(frame, "contacts");
+    const [{ radius }, { typicalRadius, periodic }] = [frame, frame.scene];
     let sum = 0,
       most = 0;
     for (let row = first; row < last; row++) {
@@ -151,8 +173,10 @@ export class Loads {
         const center = frame.position(disk);
         if (disk < 0 || frame.mode[disk] === ABSENT || !camera.shows(center)) continue;
         const [x, y] = camera.pixel(center);
-        const [across, up] = camera.flat(rowOf(normal, row, center.length));
-        const reach = sign * radius[disk] * camera.scale;
+        const toPoint = (part, axis) => nearestImage(point[2 * row + axis] - part, periodic[axis]);
+        const arm = frame.hull(disk) && center.map(toPoint);
+        const [across, up] = arm ?? camera.flat(rowOf(normal, row, center.length));
+        const reach = (arm ? 1 : sign * radius[disk]) * camera.scale;
         path.moveTo(x, y);
         path.lineTo(x + reach * across, y - reach * up);
       }

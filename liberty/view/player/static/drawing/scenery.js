@@ -1,6 +1,6 @@
 // Draws what is not a disk: containers, planes, walls and the periodic region.
 
-import { clamp, roundUp, TAU } from "../common/numbers.js";
+import { clamp, rotated, roundUp, TAU } from "../common/numbers.js";
 
 const EDGE_WIDTH = 2;
 // A canvas loses precision on shapes this many pixels across, so they are cut down first.
@@ -9,21 +9,41 @@ const GRID_PIXELS = 56;
 // The marks on a surface that slides, in pixels.
 const BELT_DASHES = [7, 21];
 
+/** An obstacle's angle and its spin. */
+export function turnOf({ turns }, time) {
+  if (!turns) return { angle: 0, spin: 0 };
+  const { since, angle, spin } = turns.findLast(({ since }) => since <= time) ?? turns[0];
+  return { angle: angle + spin * (time - since), spin };
+}
+
+/** Where a point of an obstacle is, once that has turned about its pivot. */
+export function turnedWith({ pivot }, point, angle) {
+  if (!angle) return point;
+  const arm = point.map((part, axis) => part - pivot[axis]);
+  return rotated(arm, angle).map((part, axis) => part + pivot[axis]);
+}
+
+/** A box that has turned gets `points`. */
 function movedBy(obstacle, travel, time) {
-  const [amplitude, rate] = obstacle.shake ?? [[0, 0, 0], 0];
-  const move = (point) =>
-    point.map((part, axis) => part + travel[axis] + amplitude[axis] * Math.sin(rate * time));
+  const [[amplitude, rate], { angle }] = [obstacle.shake ?? [[0, 0, 0], 0], turnOf(obstacle, time)];
+  const shift = (part, axis) => part + travel[axis] + amplitude[axis] * Math.sin(rate * time);
+  const move = (point) => turnedWith(obstacle, point, angle).map(shift);
   const places = ["point", "center", "lower", "upper"].filter((name) => obstacle[name]);
   const moved = Object.fromEntries(places.map((name) => [name, move(obstacle[name])]));
-  return { ...obstacle, ...moved, points: obstacle.points?.map(move) };
+  const { lower, upper, normal, points } = obstacle;
+  if (angle && normal) moved.normal = rotated(normal, angle);
+  const corners = angle &&
+    lower && [lower, [upper[0], lower[1]], upper, [lower[0], upper[1]], lower];
+  return { ...obstacle, ...moved, points: (corners || points)?.map(move) };
 }
 
 /** Those that are there in a frame, each where it is then. */
 export function presentObstacles({ scene, time, clip }) {
   const travels = clip?.travels(time);
+  const travelOf = (own) => travels?.get(own.id)?.offset ?? (own.turns && [0, 0]);
   return scene.obstacles
     .filter(({ since, until }) => since <= time && time < until)
-    .map((own) => (travels?.has(own.id) ? movedBy(own, travels.get(own.id).offset, time) : own));
+    .map((own) => (travelOf(own) ? movedBy(own, travelOf(own), time) : own));
 }
 
 export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
@@ -34,7 +54,7 @@ export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
 
 export function distanceToObstacle(obstacle, [x, y]) {
   const { kind, points, center, lower, upper, normal } = obstacle;
-  if (kind === "line") {
+  if (points) {
     const nearer = (least, end, i) => Math.min(least, distanceToSegment([x, y], points[i], end));
     return points.slice(1).reduce(nearer, Infinity);
   }
@@ -98,6 +118,11 @@ export function traceObstacle(context, camera, obstacle, outside = false) {
       const radius = obstacle.radius * camera.scale + out;
       context.moveTo(x + radius, y);
       context.arc(x, y, radius, 0, -TAU, true);
+    } else if (obstacle.points) {
+      obstacle.points.forEach((point, i) =>
+        context[i ? "lineTo" : "moveTo"](...camera.pixel(point)),
+      );
+      context.closePath();
     } else {
       const [left, right] = [lower[0], upper[0]].map((x) => clamp(camera.px(x), -HUGE, HUGE));
       const [bottom, top] = [lower[1], upper[1]].map((y) => clamp(camera.py(y), -HUGE, HUGE));
@@ -139,7 +164,8 @@ function drawBelts({ context, camera, frame, theme }, belts) {
   Object.assign(context, { strokeStyle: theme.wall, lineWidth: 3 * EDGE_WIDTH, lineCap: "butt" });
   context.setLineDash(BELT_DASHES);
   for (const belt of belts) {
-    const slid = belt.surfaceSpeed * frame.time * camera.scale;
+    const rolled = belt.kind === "ring" ? turnOf(belt, frame.time).angle * belt.radius : 0;
+    const slid = (belt.surfaceSpeed * frame.time + rolled) * camera.scale;
     context.lineDashOffset = -slid % (BELT_DASHES[0] + BELT_DASHES[1]);
     context.beginPath();
     traceObstacle(context, camera, belt);
@@ -170,7 +196,7 @@ export function drawScenery(view) {
   );
   drawBelts(
     view,
-    obstacles.filter(({ surfaceSpeed }) => surfaceSpeed),
+    obstacles.filter(({ surfaceSpeed, kind, turns }) => surfaceSpeed || (kind === "ring" && turns)),
   );
 }
 

@@ -3,13 +3,13 @@
 import { Camera, SpaceCamera } from "./camera.js";
 import { sampledRows } from "../data/bonds.js";
 import { ABSENT } from "../data/frame.js";
+import { HINGE } from "../data/holds.js";
 import { partUnder } from "../editing/geometry.js";
 import { Pen } from "../editing/pen.js";
 import { drawAxes, drawFaces, drawRings, facesOf } from "./containers.js";
 import { Circles, Coloring } from "./disks.js";
 import { h, Surface, wheelPixels } from "../common/dom.js";
 import { Loads } from "./loads.js";
-import { TAU } from "../common/numbers.js";
 import { drawArrows, drawImpacts, drawTrails } from "./overlays.js";
 import { drawScenery, drawSeams, presentObstacles } from "./scenery.js";
 import { drawSolids } from "./solids.js";
@@ -17,6 +17,10 @@ import { Spheres } from "./spheres.js";
 
 // A press that moves fewer pixels than this is a click.
 const CLICK_PIXELS = 4;
+// How near a thing a finger or the mouse picks it, and how near two must be to be hinged.
+const TOUCH_PIXELS = 14;
+const MOUSE_PIXELS = 5;
+const OVERLAP_PIXELS = 3;
 // The width of a card and its margin.
 const CARD_PIXELS = 266;
 const ZOOM_PER_WHEEL_PIXEL = 0.002;
@@ -139,8 +143,7 @@ export class Stage {
     const { circles } = this;
     for (let i = 0; disk >= 0 && i < circles.count; i++) {
       if (circles.disk[i] !== disk) continue;
-      context.beginPath();
-      context.arc(circles.x[i], circles.y[i], circles.radius[i] + 4, 0, TAU);
+      circles.trace(context, i, 4);
       for (const [strokeStyle, lineWidth] of [
         [this.player.theme.table, 6.5],
         [color, 2.5],
@@ -160,7 +163,7 @@ export class Stage {
 
   #keepUp() {
     const { frame, look } = this.player;
-    const radius = frame.radius[look.follow] * this.camera.scale;
+    const radius = frame.reach(look.follow) * this.camera.scale;
     if (!frame.mode[look.follow]) return;
     if (this.#followed !== look.follow && radius > 0 && radius < FOLLOWED_PIXELS)
       this.camera.zoom(FOLLOWED_PIXELS / radius);
@@ -185,7 +188,7 @@ export class Stage {
     frame.mode.forEach((mode, disk) => {
       const center = frame.position(disk);
       const isNear = center.every((x, axis) => Math.max(lower[axis] - x, x - upper[axis]) < reach);
-      if (mode !== ABSENT && isNear) this.#include(bounds, center, frame.radius[disk]);
+      if (mode !== ABSENT && isNear) this.#include(bounds, center, frame.reach(disk));
     });
   }
 
@@ -231,7 +234,13 @@ export class Stage {
   }
 
   pick(pixel, event) {
-    return this.circles.pick(pixel, event?.pointerType === "touch" ? 14 : 5);
+    return this.circles.pick(pixel, event?.pointerType === "touch" ? TOUCH_PIXELS : MOUSE_PIXELS);
+  }
+
+  /** All that lies right under a pixel, or else the nearest. */
+  allUnder(pixel) {
+    const under = this.circles.allUnder(pixel, OVERLAP_PIXELS);
+    return under.length ? under : this.circles.allUnder(pixel, TOUCH_PIXELS).slice(0, 1);
   }
 
   #wheel(event) {
@@ -249,7 +258,7 @@ export class Stage {
     this.canvas.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, pixel);
     if (this.#pointers.size > 1) {
-      player.tools?.cancel();
+      player.tools?.cancel(true);
       this.#press = { pixel, moved: true, editing: false };
       return;
     }
@@ -286,20 +295,25 @@ export class Stage {
   #up(event) {
     if (!this.#pointers.delete(event.pointerId)) return;
     const { editing, moved, pixel } = this.#press;
-    if (event.type === "pointercancel") this.player.tools?.cancel();
+    if (event.type === "pointercancel") this.player.tools?.cancel(true);
     else if (editing) this.player.tools.release(event);
     else if (!moved) this.#click(pixel, event);
   }
 
-  /** Inside a solid the bonds lie over the disks, and a disk is picked near its centre. */
+  /** Inside a solid the bonds lie over the disks, and a disk is picked near its centre.
+   *
+   * The mark of a joint lies over all.
+   */
   #click(pixel, event) {
     const { player, camera } = this;
     const disk = this.pick(pixel, event);
     const part = partUnder(player, pixel);
     const [x, y] = camera.pixel(player.frame.position(disk));
+    const isJoint = player.frame.scene.bonds.kind[part.bond] >= HINGE;
     const isOuter =
       Math.hypot(pixel.x - x, pixel.y - y) > 0.5 * player.frame.radius[disk] * camera.scale;
-    const isPart = disk < 0 || (part.bond >= 0 && isOuter && player.frame.scene.solid[disk]);
+    const isPart =
+      disk < 0 || isJoint || (part.bond >= 0 && isOuter && player.frame.scene.solid[disk]);
     if (player.tools?.active && event.button === 0 && !event.shiftKey)
       return player.tools.tellOfNothing();
     player.select(isPart ? -1 : disk, isPart ? part : {});

@@ -2,6 +2,8 @@
 
 import { TAU } from "../common/numbers.js";
 import { forEachBond } from "../data/bonds.js";
+import { courseOf, HINGE } from "../data/holds.js";
+import { imageShifts } from "../drawing/joints.js";
 import { distanceToObstacle, distanceToSegment, presentObstacles } from "../drawing/scenery.js";
 
 const PICK_PIXELS = 7;
@@ -12,6 +14,8 @@ export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 export const times = (vector, factor) => vector.map((value) => value * factor);
 export const distance = (a, b) => Math.hypot(...minus(a, b));
 const cross = (a, b) => a[0] * b[1] - a[1] * b[0];
+
+export const cornersOf = ({ from, to }) => [from, [to[0], from[1]], to, [from[0], to[1]]];
 
 function crosses(a, b, c, d) {
   const side = (p, q, r) => Math.sign(cross(minus(q, p), minus(r, p)));
@@ -24,31 +28,46 @@ export function obstacleUnder({ frame, stage }, point) {
   return near.sort((a, b) => pixels(a) - pixels(b))[0];
 }
 
+/** Calls `visit(id, ends, pixels, isJoint)` for each straight piece of a bond that is drawn. */
+function forEachPiece({ frame, stage: { camera } }, visit) {
+  forEachBond(frame, (id, a, b, force, ...offset) => {
+    const [course, { joints, bonds }] = [courseOf(frame, id, a, offset), frame.scene];
+    for (const [dx, dy] of joints?.[id] ? imageShifts(frame.scene, camera) : [[0, 0]]) {
+      const pixels = course.map((point) => camera.pixel(point)).map(([x, y]) => [x + dx, y + dy]);
+      for (let i = 1; i < course.length; i++)
+        visit(id, course.slice(i - 1, i + 1), pixels.slice(i - 1, i + 1), bonds.kind[id] >= HINGE);
+    }
+  });
+}
+
+/** The nearest of the bonds at a pixel that `counts(id)`. A joint goes before any other. */
+function bondAt(player, pixel, counts = () => true) {
+  let [found, least] = [undefined, Infinity];
+  forEachPiece(player, (id, ends, pixels, isJoint) => {
+    const apart = distanceToSegment(pixel, ...pixels);
+    const rank = apart - (isJoint ? PICK_PIXELS : 0);
+    if (apart < PICK_PIXELS && rank < least && counts(id)) [found, least] = [{ id, ends }, rank];
+  });
+  return found;
+}
+
 /** The bonds that a stroke crosses, or the one nearest to a click. */
-export function bondsUnder({ frame, stage }, { from, to, moved }) {
-  let [found, least] = [[], PICK_PIXELS / stage.camera.scale];
-  forEachBond(frame, (id, a, b, force, dx, dy) => {
-    const ends = [frame.position(a), [frame.x[a] + dx, frame.y[a] + dy]];
-    if (moved) return crosses(from, to, ...ends) && found.push({ id, ends });
-    const apart = distanceToSegment(from, ...ends);
-    if (apart < least) [found, least] = [[{ id, ends }], apart];
+export function bondsUnder(player, { from, to, moved }) {
+  const [stroke, found] = [[from, to].map((point) => player.stage.camera.pixel(point)), []];
+  if (!moved) return [bondAt(player, stroke[0])].filter(Boolean);
+  forEachPiece(player, (id, ends, pixels, isJoint) => {
+    const isMet = isJoint
+      ? distanceToSegment(pixels[0], ...stroke) < PICK_PIXELS
+      : crosses(...stroke, ...pixels);
+    if (isMet) found.push({ id, ends });
   });
   return found;
 }
 
 /** The id of the bond that is drawn at a pixel, or else of the obstacle. */
 export function partUnder(player, pixel) {
-  const {
-    frame,
-    look,
-    stage: { camera },
-  } = player;
-  let [bond, least] = [-1, PICK_PIXELS];
-  forEachBond(frame, (id, a, b, force, ...offset) => {
-    const ends = [frame.position(a), frame.position(a).map((part, axis) => part + offset[axis])];
-    const apart = distanceToSegment([pixel.x, pixel.y], ...ends.map((end) => camera.pixel(end)));
-    if (id >= 0 && look.bonds && apart < least) [bond, least] = [id, apart];
-  });
+  const [{ frame, look }, { camera }] = [player, player.stage];
+  const bond = bondAt(player, [pixel.x, pixel.y], (id) => id >= 0 && look.bonds)?.id ?? -1;
   if (bond >= 0 || frame.z) return { bond };
   return { obstacle: obstacleUnder(player, camera.toScene(pixel))?.id };
 }

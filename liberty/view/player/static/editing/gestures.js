@@ -7,22 +7,22 @@
 import { formatNumber, rowOf, TAU } from "../common/numbers.js";
 import { appliedForces } from "../data/forces.js";
 import { ABSENT } from "../data/frame.js";
-import { arcAlong, bondsUnder, distance, minus, obstacleUnder, times } from "./geometry.js";
-import { snapped, snappedPoint } from "./snapping.js";
+import { distanceToHull } from "../drawing/hulls.js";
+import {
+  arcAlong,
+  bondsUnder,
+  cornersOf,
+  distance,
+  minus,
+  obstacleUnder,
+  times,
+} from "./geometry.js";
+import { BODY_TOOLS, JOINT_TOOLS } from "./mechanisms.js";
+import { endsOf, placed, pointOn, snapped } from "./snapping.js";
 
 // A disk is thrown if the pointer moved this many pixels in its last milliseconds.
 const THROW_PIXELS = 24;
 const THROW_TIME = 70;
-
-const placed = ({ stage }, { free }, point, origin) =>
-  free ? point : snappedPoint(point, stage.camera.scale, origin);
-
-/** A stroke's two ends. */
-function endsOf(player, gesture) {
-  const from = placed(player, gesture, gesture.from);
-  const to = placed(player, gesture, gesture.to, from);
-  return { from, to, isLong: gesture.moved && distance(from, to) > 0 };
-}
 
 /** The centre of the disk that the gesture began on, or of a new one. */
 const centerOf = (player, gesture) =>
@@ -50,8 +50,13 @@ function drawArrow(pen, name, { value, start, tip }) {
   if (value.some(Boolean)) pen.arrow(start, tip, `${name} (${parts})`);
 }
 
+/** For a body it is that of its rounding. */
 function radiusOf(player, gesture) {
-  const radius = distance(gesture.anchor, gesture.to);
+  const [{ frame }, { disk, anchor, to }] = [player, gesture];
+  const hull = frame.hull(disk);
+  const radius = hull
+    ? distanceToHull(hull, frame.angle[disk], minus(to, anchor))
+    : distance(anchor, to);
   return (
     (!gesture.free && snapped(radius, player.stage.camera.scale)) || Number(radius.toPrecision(3))
   );
@@ -72,11 +77,13 @@ function carried(player, gesture) {
   return placed(player, gesture, minus(to, minus(from, anchor)), anchor);
 }
 
+/** The way from a body's centre to where it is held. A disk is held by its centre. */
+const gripOf = ({ frame }, { disk, from, anchor }) =>
+  frame.hull(disk) ? minus(from, anchor) : null;
+
 /** An arc keeps the stroke's bulge between its snapped ends. */
 const arcOf = (player, gesture, ends = endsOf(player, gesture)) =>
   ends.isLong && arcAlong({ ...gesture, ...ends }, player.stage.camera.scale);
-
-const cornersOf = ({ from, to }) => [from, [to[0], from[1]], to, [from[0], to[1]]];
 
 function boxEdit({ frame }, ends) {
   const [lower, upper] = [Math.min, Math.max].map((pick) =>
@@ -89,6 +96,10 @@ function boxEdit({ frame }, ends) {
   return { do: "add_outline", vertices: cornersOf(ends) };
 }
 
+/** Where a new bond holds a disk or a body that the pointer is on. */
+const heldAt = (player, gesture, disk, point) =>
+  player.frame.hull(disk) ? pointOn(player, gesture, point, [disk]) : player.frame.position(disk);
+
 function joinEdit(player, gesture) {
   const [{ frame, setup, tools }, { disk, over, from, to }] = [player, gesture];
   const { mass, fixed } = frame;
@@ -98,12 +109,17 @@ function joinEdit(player, gesture) {
   if (!inverse) throw new RangeError("A bond needs a disk that can move. Unpin one first.");
   // Soft enough to watch: about a second of playback for each swing.
   const spring = kind === "spring" ? { stiffness: (TAU / setup.rate) ** 2 / inverse } : {};
-  if (ends.length === 2) return { do: `add_${kind}`, a: disk, b: over, ...spring };
-  const point = placed(player, gesture, disk < 0 ? from : to, frame.position(ends[0]));
+  const at = ends.map((end) => heldAt(player, gesture, end, end === disk ? from : to));
+  const isAnchored = ends.some((end) => frame.hull(end));
+  const bond = { do: `add_${kind}`, a: ends[0], b: ends[1] ?? null, ...spring };
+  if (ends.length === 2) return isAnchored ? { ...bond, at } : bond;
+  const point = placed(player, gesture, disk < 0 ? from : to, at[0]);
+  if (isAnchored) return { ...bond, at: [at[0], point] };
   return { do: "anchor", disk: ends[0], point, kind, ...spring };
 }
 
 // `grabs` says whether a gesture "may" or "must" begin on a disk. `edits` may throw a reason.
+// A tool with `corner` collects those from several gestures, and edits once it gives none.
 export const TOOLS = {
   select: { name: "Select and pan", key: "V" },
   add: {
@@ -123,6 +139,7 @@ export const TOOLS = {
       drawArrow(pen, "velocity", velocityOf(player, gesture));
     },
   },
+  ...BODY_TOOLS,
   size: {
     name: "Size a disk",
     key: "Z",
@@ -139,14 +156,14 @@ export const TOOLS = {
     draw(pen, player, gesture) {
       if (!gesture.moved) return;
       const [center, radius] = [centerOf(player, gesture), radiusOf(player, gesture)];
-      pen.disk(center, radius);
+      pen.disk(center, radius, player.frame.hull(gesture.disk), player.frame.angle[gesture.disk]);
       pen.arrow(center, gesture.to, `radius ${formatNumber(radius, 3)}`);
     },
   },
   move: {
     name: "Move a disk",
     key: "M",
-    hint: "Drag a disk, and its body comes along. Let go while moving to throw it.",
+    hint: "Drag a disk or a body, with all that is bonded to it. Let go while moving to throw it.",
     grabs: "must",
     edits: (player, gesture) =>
       gesture.moved && {
@@ -154,9 +171,13 @@ export const TOOLS = {
         disk: gesture.disk,
         position: carried(player, gesture),
         velocity: thrown(player, gesture),
+        grip: gripOf(player, gesture),
       },
-    draw: (pen, player, gesture) =>
-      gesture.moved && pen.disk(carried(player, gesture), player.frame.radius[gesture.disk]),
+    draw(pen, player, gesture) {
+      const [{ frame }, { disk, moved }] = [player, gesture];
+      if (moved)
+        pen.disk(carried(player, gesture), frame.radius[disk], frame.hull(disk), frame.angle[disk]);
+    },
   },
   fling: {
     name: "Fling a disk",
@@ -166,8 +187,10 @@ export const TOOLS = {
     edits(player, gesture) {
       if (gesture.moved && player.frame.fixed[gesture.disk])
         throw new RangeError("A fixed disk would crush all in its way. Unpin it first.");
-      if (!gesture.moved && !player.frame.velocity(gesture.disk).some(Boolean)) return null;
-      return { do: "place", disk: gesture.disk, velocity: velocityOf(player, gesture).value };
+      const [{ frame }, { disk, moved }] = [player, gesture];
+      const still = !moved && frame.hull(disk) && frame.spin[disk] ? { spin: 0 } : null;
+      if (!moved && !still && !frame.velocity(disk).some(Boolean)) return null;
+      return { do: "place", disk, velocity: velocityOf(player, gesture).value, ...still };
     },
     draw: (pen, player, gesture) => drawArrow(pen, "velocity", velocityOf(player, gesture)),
   },
@@ -232,24 +255,29 @@ export const TOOLS = {
     grabs: "may",
     options: ["bond"],
     edits: joinEdit,
-    draw(pen, player, { anchor, to, over }) {
+    draw(pen, player, gesture) {
+      const { disk, from, to, over } = gesture;
       pen.highlight(over);
-      pen.line(anchor, to);
+      pen.line(disk < 0 ? from : heldAt(player, gesture, disk, from), to);
     },
   },
+  ...JOINT_TOOLS,
   cut: {
     name: "Cut bonds",
     key: "C",
     hint: "Click a bond, or drag across several.",
     color: "danger",
     edits(player, gesture) {
-      const bonds = bondsUnder(player, gesture).map(({ id }) => id);
+      const bonds = [...new Set(bondsUnder(player, gesture).map(({ id }) => id))];
       if (bonds.length && bonds.every((id) => id < 0))
         throw new RangeError("A bond that sticky disks formed has no id, so it can't be cut.");
       return bonds.filter((id) => id >= 0).map((bond) => ({ do: "cut", bond }));
     },
     draw(pen, player, gesture) {
-      for (const { ends } of bondsUnder(player, gesture)) pen.line(...ends);
+      for (const { ends } of bondsUnder(player, gesture)) {
+        if (distance(...ends)) pen.line(...ends);
+        else pen.disk(ends[0], 8 / player.stage.camera.scale);
+      }
       pen.line(gesture.from, gesture.to);
     },
   },

@@ -1,6 +1,7 @@
 // Draws what a gesture would do, in the scene's coordinates.
 
 import { TAU } from "../common/numbers.js";
+import { traceHull } from "../drawing/hulls.js";
 import { traceArrow } from "../drawing/overlays.js";
 import { traceObstacle } from "../drawing/scenery.js";
 
@@ -22,9 +23,12 @@ export class Pen {
     this.stage.highlight(this.context, disk, this.color);
   }
 
-  disk(center, radius) {
+  /** With a `hull`, it is a body at that angle. */
+  disk(center, radius, hull, angle) {
     this.#stroke((context, camera) => {
-      context.arc(...camera.pixel(center), Math.max(radius * camera.scale || 0, 2.5), 0, TAU);
+      const { scale } = camera;
+      if (hull) traceHull(context, hull, ...camera.pixel(center), angle, scale, radius * scale);
+      else context.arc(...camera.pixel(center), Math.max(radius * scale || 0, 2.5), 0, TAU);
       context.globalAlpha = 0.25;
       context.fill();
       context.globalAlpha = 1;

@@ -2,6 +2,7 @@
 
 import { roundUp } from "../common/numbers.js";
 import { gridSpacing } from "../drawing/scenery.js";
+import { distance } from "./geometry.js";
 
 // A value is drawn to a line of the grid, or to the middle between two, from so many pixels away.
 const MAGNET_PIXELS = 7;
@@ -21,4 +22,21 @@ export function snapped(value, scale) {
 export function snappedPoint(point, scale, origin) {
   const isLevel = (part, axis) => Math.abs(part - origin?.[axis]) * scale <= MAGNET_PIXELS;
   return point.map((part, axis) => (isLevel(part, axis) ? origin[axis] : snapped(part, scale)));
+}
+
+export const placed = ({ stage }, { free }, point, origin) =>
+  free ? point : snappedPoint(point, stage.camera.scale, origin);
+
+/** A stroke's two ends. */
+export function endsOf(player, gesture) {
+  const from = placed(player, gesture, gesture.from);
+  const to = placed(player, gesture, gesture.to, from);
+  return { from, to, isLong: gesture.moved && distance(from, to) > 0 };
+}
+
+/** A point on some disks or bodies. It is drawn to the centre of any of them. */
+export function pointOn(player, gesture, point, disks) {
+  const centers = disks.map((disk) => player.frame.position(disk));
+  const isNear = (center) => distance(center, point) * player.stage.camera.scale <= MAGNET_PIXELS;
+  return (!gesture.free && centers.find(isNear)) || placed(player, gesture, point);
 }

@@ -11,6 +11,8 @@ const PENDING_DASHES = [5, 5];
 export class Tools {
   current = "select";
   gesture = null;
+  /** Those of the polygon that is being drawn. */
+  corners = [];
   /** Whether a mass has been typed since the tool was chosen. */
   isMassTyped = false;
 
@@ -39,10 +41,19 @@ export class Tools {
       h("input.field", { type: "text", inputmode: "decimal", ...named(name) });
     this.radius = number("Radius of a new disk");
     this.mass = number("Mass of a new disk");
+    this.speed = number("Speed of a motor");
+    this.torque = number("Greatest torque of a new motor");
+    this.torque.placeholder = "any";
     this.mass.addEventListener("input", () => (this.isMassTyped = true));
     const kinds = ["spring", "rod", "rope"].map((kind) => h("option", {}, kind));
     this.bond = h("select.field", named("Kind of a new bond"), ...kinds);
-    const words = { radius: "radius", mass: "mass", bond: "with a" };
+    const words = {
+      radius: "radius",
+      mass: "mass",
+      bond: "with a",
+      speed: "speed",
+      torque: "torque up to",
+    };
     this.labels = Object.entries(words).map(([name, text]) => [
       name,
       h("label", { hidden: true }, text, this[name]),
@@ -68,9 +79,14 @@ export class Tools {
     return Boolean(this.gesture) || this.isWaiting;
   }
 
-  begin({ scales }, scene) {
+  begin({ scales, rate, bounds }, scene) {
     this.radius.value = Number(scales.radius.toPrecision(2));
     this.mass.value = Number(scales.mass.toPrecision(2));
+    // A turn in about three seconds of playback, and enough to lift a usual mass across the scene.
+    this.speed.value = Number((2 / Math.abs(rate)).toPrecision(1));
+    this.torque.value = Number(
+      (scales.mass * scales.acceleration * (bounds[2] - bounds[0])).toPrecision(1),
+    );
     for (const [, element] of this.buttons) setShown(element, scene.dimensions === 2);
     this.choose(scene.count || scene.obstacles.length ? "select" : "add");
   }
@@ -96,7 +112,7 @@ export class Tools {
     for (const [name, label] of this.labels) setShown(label, TOOLS[tool].options?.includes(name));
   }
 
-  /** The number in the field "radius" or "mass". */
+  /** The number in one of the fields of options. */
   typed(name) {
     const value = parseNumber(this[name].value);
     if (Number.isNaN(value)) throw new RangeError(`Type a number for the ${name} first.`);
@@ -148,6 +164,7 @@ export class Tools {
   }
 
   removeSelected() {
+    if (this.corners.pop()) return this.player.refresh();
     const { selected: disk, cards } = this.player;
     const edit =
       (disk >= 0 && { do: "remove", disk }) ||
@@ -203,21 +220,34 @@ export class Tools {
 
   release(event) {
     const { gesture, player } = this;
-    this.cancel();
-    if (!gesture) return;
+    this.gesture = null;
+    player.refresh();
+    const corner = gesture?.tool.corner?.(player, gesture);
+    if (corner) this.corners.push(corner);
+    else if (gesture) this.#finish({ ...gesture, ended: event.timeStamp });
+  }
+
+  /** Closes the polygon that is being drawn, if there is one. */
+  closePolygon() {
+    if (this.corners.length && this.#canEdit) this.#finish({ tool: TOOLS[this.current], disk: -1 });
+  }
+
+  #finish(gesture) {
     try {
-      const made = gesture.tool.edits(player, { ...gesture, ended: event.timeStamp });
-      const edits = [made].flat().filter(Boolean);
-      if (edits.length) this.edit(edits, gesture);
+      const edits = [gesture.tool.edits(this.player, gesture)].flat().filter(Boolean);
+      if (edits.length) this.edit(edits, { ...gesture, corners: this.corners });
       else this.tellOfNothing();
+      this.cancel();
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      player.notify(error.message);
+      this.player.notify(error.message);
     }
   }
 
-  cancel() {
+  /** With `keepsCorners`, only the press is given up, and a polygon can be drawn on. */
+  cancel(keepsCorners = false) {
     this.gesture = null;
+    if (!keepsCorners) this.corners = [];
     this.player.refresh();
   }
 
@@ -233,5 +263,6 @@ export class Tools {
     context.setLineDash([]);
     if (this.gesture) show(this.gesture);
     else if (this.active && this.#hover) show(this.#gestureAt(this.#hover));
+    else if (this.corners.length) show({ tool: TOOLS[this.current], to: this.corners.at(-1) });
   }
 }
