@@ -46,4 +46,13 @@ READY = {
     "compressed_block": Ready(scenes.compressed_block, 5.0, "pistons squeeze a block and let go"),
     "bridge": Ready(scenes.bridge, 6.0, "a truss sags, then snaps under a boulder"),
     "ragdoll_on_stairs": Ready(scenes.ragdoll_on_stairs, 6.0, "a figure tumbles downstairs"),
+    "dominoes": Ready(scenes.dominoes, 6.0, "a wave runs down a row of dominoes"),
+    "seesaw": Ready(scenes.seesaw, 4.0, "two crates balance, until a ball drops"),
+    "rocking_block": Ready(scenes.rocking_block, 10.0, "a tall block rocks ever faster"),
+    "atwood": Ready(scenes.atwood, 5.0, "two weights on a rope over pulleys"),
+    "slider_crank": Ready(scenes.slider_crank, 8.0, "a crank drives a piston"),
+    "cart": Ready(scenes.cart, 8.0, "a motor drives a cart over a hill"),
+    "pinball": Ready(scenes.pinball, 20.0, "flippers and a paddle keep balls in play"),
+    "arch": Ready(scenes.arch, 3.0, "an arch of loose stones carries a crate"),
+    "needle_gas": Ready(scenes.needle_gas, 5.0, "needles share their energy with rotation"),
 }

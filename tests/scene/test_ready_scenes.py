@@ -90,7 +90,7 @@ def test_only_bonded_disks_start_overlapped(name):
 
 def test_the_ready_scenes_have_the_same_bits_everywhere():
     text = json.dumps([READY[name].build().to_dict() for name in sorted(READY)])
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "4fb6f91b97a3862b"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "c2e6f365a13ae8a4"
 
 
 @pytest.mark.parametrize(
