@@ -55,6 +55,7 @@ nav:
       - reference/fields.md
       - reference/contact.md
       - reference/bonds.md
+      - reference/rigid-bodies.md
       - reference/apparatus.md
       - reference/three-dimensions.md
       - reference/simulation.md
@@ -84,3 +85,4 @@ nav:
       - performance.md
       - run-format.md
       - CONTRIBUTING.md
+      - new-shapes-and-joints.md

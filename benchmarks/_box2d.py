@@ -2,6 +2,7 @@
 
 import math
 from statistics import median
+from types import SimpleNamespace
 
 import numpy as np
 import pyb2d3 as b2d
@@ -15,11 +16,11 @@ SMALLEST_RADIUS = 2.0
 
 
 class Twin:
-    """A scene of free disks and still planes of one material, with the stiffest contacts."""
+    """Free disks or rectangles, and still planes, of one material with the stiffest contacts."""
 
     def __init__(self, plan):
         disks, settings = plan.disks, plan.settings
-        self.scale = scale = SMALLEST_RADIUS / disks.radius.min()
+        self.scale = scale = SMALLEST_RADIUS / disks.reach.min()
         self.world = world = b2d.World(
             gravity=tuple(scale * np.array(settings.gravity)), maximum_linear_speed=1e6,
             restitution_threshold=0.1 * scale,
@@ -29,18 +30,19 @@ class Twin:
             friction=settings.friction, restitution=settings.restitution
         )
         self.bodies = []
-        for position, velocity, radius, mass in zip(
-            scale * disks.position,
-            scale * disks.velocity,
-            scale * disks.radius,
-            disks.mass,
-            strict=True,
-        ):
+        for k, hull in enumerate(disks.hull):
             body = world.create_dynamic_body(
-                position=tuple(position), linear_velocity=tuple(velocity)
-            )
-            shape = b2d.shape_def(density=mass / (math.pi * radius**2), material=material)
-            body.create_shape(shape, b2d.circle(radius=radius))
+                position=tuple(scale * disks.position[k]), rotation=disks.angle[k],
+                linear_velocity=tuple(scale * disks.velocity[k]),
+            )  # fmt: skip
+            if hull:
+                x, y = scale * np.max(hull.corners, axis=0)
+                outline, area = b2d.box(hx=x, hy=y), 4 * x * y
+            else:
+                outline = b2d.circle(radius=scale * disks.radius[k])
+                area = math.pi * (scale * disks.radius[k]) ** 2
+            shape = b2d.shape_def(density=disks.mass[k] / area, material=material)
+            body.create_shape(shape, outline)
             self.bodies.append(body)
         half = 2 * scale * np.ptp(disks.position)
         for plane in plan.obstacles:  # as a thick box, which nothing can pass
@@ -56,6 +58,23 @@ class Twin:
 
     def positions(self):
         return np.array([tuple(body.position) for body in self.bodies]) / self.scale
+
+    def followed(self, scene, rate, substeps):
+        """Answers as a simulation of the scene does, if the times come in order."""
+        steps = 0
+
+        def positions(time):
+            nonlocal steps
+            self.run(round(time * rate) - steps, rate, substeps)
+            steps = round(time * rate)
+            return self.positions()
+
+        return SimpleNamespace(
+            scene=scene,
+            positions=positions,
+            angles=lambda _: np.array([body.angle for body in self.bodies]),
+            obstacle_offsets=lambda _: np.zeros((len(scene._plan().obstacles), 2)),
+        )
 
 
 def deepest(plan, until, rate, substeps):

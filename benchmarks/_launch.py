@@ -10,6 +10,7 @@ PEERS = {
     "bonds": ["pymunk"],
     "edits": ["pymunk"],
     "piles": ["pyb2d3", "pymunk"],
+    "rigid": ["pyb2d3", "pymunk"],
 }
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """Runs the random scenes of the tests on all cores, and prints the worst of each figure.
 
 `python benchmarks/audit.py 3 0 100` takes those seeds in three dimensions. With `--apparatus`,
-`--piles`, `--conserving` or `--damped` they are of those scenes. It fails if a scene breaks a
-bound. `--quick` takes only the first three seeds of each kind. Nothing is timed, so every machine
-prints the same figures.
+`--piles`, `--conserving`, `--damped` or `--jointed` they are of those scenes. It fails if a scene
+breaks a bound. `--quick` takes only the first three seeds of each kind. Nothing is timed, so every
+machine prints the same figures.
 """
 
 import math
@@ -18,6 +18,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 import campaign
 import conserving
 import damped
+import jointed
 
 # The module that audits each kind of scene, and what makes one.
 KINDS = {
@@ -26,6 +27,7 @@ KINDS = {
     "piles": (campaign, campaign.pile_trial),
     "conserving": (conserving, conserving.trial_of),
     "damped": (damped, damped.Trial),
+    "jointed": (jointed, jointed.trial_of),
 }
 # The kind, the dimensions and the seeds.
 CAMPAIGNS = [
@@ -34,6 +36,7 @@ CAMPAIGNS = [
     *[("piles", 2, 0, 150), ("piles", 3, 0, 50)],
     *[("conserving", 2, 0, 4000), ("conserving", 3, 0, 1000)],
     *[("damped", 2, 0, 500), ("damped", 3, 0, 100)],
+    ("jointed", 2, 0, 2000),
 ]
 
 
