@@ -6,8 +6,8 @@ from liberty.core.constraining import DEEP, add_constraint, copy_features
 from liberty.core.constraints.equations import opening_between
 from liberty.core.hulls.convex import pairing_of
 from liberty.core.hulls.features import features_of
-from liberty.core.hulls.poses import Pair, Pose, poses_at
-from liberty.core.language import NONE, Record, inline, outline
+from liberty.core.hulls.poses import Pair, Pose, flush_margin, poses_at
+from liberty.core.language import NONE, Record, Table, inline, outline
 from liberty.core.language.vectors import vector
 from liberty.core.maths.clock import INF
 from liberty.core.maths.geometry import length
@@ -84,13 +84,23 @@ def _add_twin(world: World, first: Record, touch: Record) -> None:
     twin.length = touch.gap if touch.gap < -DEEP * twin.slop else max(first.length, 0.0)
 
 
+@inline
+def _touches_of(world: World, pair: Pair, first: Record) -> Table:
+    """Lists a pairing's points on the axis that closes least, unless that is beyond the guard."""
+    poses = poses_at(world.state, pair, now_of(world))
+    pairing = pairing_of(world.rigid.geometry, pair, first.part_a, first.part_b, poses)
+    touches = matched_touches(world, pair, pairing, poses, TICKED_MARGIN * first.slop, INF)
+    for touch in touches:
+        if touch.gap < first.length - first.slop:
+            return matched_touches(world, pair, pairing, poses, flush_margin(pair, poses), INF)
+    return touches
+
+
 @outline
 def _renew_pairing(world: World, pair: Pair, row: int, tick: float, most: int) -> None:
     """A contact that has no point left gets the feature NONE, and so ends at this tick."""
     state, first = world.state, world.state.constraints[row]
-    poses, a, b = poses_at(state, pair, now_of(world)), int(first.part_a), int(first.part_b)
-    pairing = pairing_of(world.rigid.geometry, pair, a, b, poses)
-    touches = matched_touches(world, pair, pairing, poses, TICKED_MARGIN * first.slop, INF)
+    touches, a, b = _touches_of(world, pair, first), int(first.part_a), int(first.part_b)
     while row >= 0:
         state.constraints[row].feature_a, row = NONE, next_lasting(state, pair, a, b, row)
     for touch in touches:
