@@ -24,12 +24,14 @@ from liberty.core.maths.polynomials import is_straight
 from liberty.core.model.events import (
     NO_EVENT,
     OWN_IMAGE,
+    PAIR,
     RENEWAL,
     SEGMENT_END,
     Event,
     earlier,
     is_of_pair,
     key_of,
+    opposite,
     pair_key,
     renewal_at,
     unpack,
@@ -45,7 +47,7 @@ from liberty.core.queue.calendar import post
 from liberty.core.queue.days import upcoming
 from liberty.core.roots.closed_forms import straight_closing
 from liberty.core.roots.finder import OUTSIDE
-from liberty.core.search.interface import Upcoming, found_for, split_neighbour
+from liberty.core.search.interface import Upcoming, found_for, neighbour_of, split_neighbour
 from liberty.core.world import World, is_lasting, now_of
 
 PairTime = Callable[[World, int, int, int, Time], Time]
@@ -226,6 +228,20 @@ def last_dirty(world: World) -> int:
 
 
 @inline
+def _parting_of(world: World, disk: int) -> Parting:
+    """Returns the neighbour that a disk on a series has just met.
+
+    That pair is solved for only once, by whichever of the two is predicted last.
+    """
+    (kind, a, b, image), pending = unpack(world.loop.event), world.queue.pending
+    has_met = is_curving(world.state, disk) and kind == PAIR and disk in (a, b)
+    if not (has_met and pending[a].resolved == pending[b].resolved == world.loop.serial):
+        return NO_PARTING
+    neighbour = neighbour_of(b, image) if disk == a else neighbour_of(a, opposite(image))
+    return Parting(neighbour, INF if pending[a + b - disk].dirty else -INF, 0.0)
+
+
+@inline
 def predict_last_dirty(
     world: World, own: Event, pair_time: PairTime, piece_time: PieceTime
 ) -> bool:
@@ -239,11 +255,12 @@ def predict_last_dirty(
             return False
     loop.dirty -= 1
     pending.dirty = pending.expired = False
-    world.search.find(0, disk, NONE, 0.0, wait_for(own, now), now)
+    parting = _parting_of(world, disk)
+    world.search.find(0, disk, parting.neighbour, 0.0, wait_for(own, now), now)
     prefetch_ahead(world)
     event, parted = Event(now, 0, NONE), INF
     if own.time[0] == INF:
         event, parted = usual_event(world, 0, disk, NO_PARTING, now)
     if not post_usual(world, 0, disk, event, parted, now):
-        post_next(world, 0, disk, own, NO_PARTING, now, pair_time, piece_time)
+        post_next(world, 0, disk, own, parting, now, pair_time, piece_time)
     return True

@@ -17,7 +17,7 @@ from liberty.core.language import (
     rows,
     virtual,
 )
-from liberty.core.language.tables import prefetch
+from liberty.core.language.tables import prefetch, prefetch_row
 from liberty.core.language.vectors import zero
 from liberty.core.maths.clock import FOREVER, Time
 from liberty.core.model.events import IMAGE_BITS, IMAGE_MASK, opposite
@@ -171,9 +171,11 @@ def prefetch_disks(search: Search, upcoming: Upcoming, places: Table) -> None:
         prefetch(state.motions, disk, 0)
         prefetch(places, disk, 0)
         if len(state.curves):
-            prefetch(state.curves, disk, 0)
+            prefetch_row(state.curves, disk)
         if has_series(state):
             prefetch_series(state, disk)
-            prefetch(state.bodies, disk, 0)
+            prefetch_row(state.bodies, disk)
+            prefetch(state.status, disk, 0)
+            prefetch(state.progress, disk, 0)
             prefetch(state.target_ranges, disk, 0)
             prefetch(state.field_targets, disk, 0)  # this is its row if all disks are in one field
