@@ -12,6 +12,7 @@ from liberty.scene.obstacles.angles import obstacle_turns
 from liberty.scene.obstacles.geometry import swept, trace
 from liberty.scene.obstacles.turned import TurnedBox, rotated, turned
 from liberty.scene.plan import (
+    PLACES,
     Box,
     Floats,
     Mesh,
@@ -25,8 +26,6 @@ from liberty.scene.plan import (
 )
 from liberty.view.surfaces.edges import unit_rows
 from liberty.view.surfaces.sketches import sketches_of
-
-PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices", "pivot")
 
 
 class Pose(NamedTuple):

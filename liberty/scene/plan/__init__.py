@@ -23,6 +23,7 @@ from liberty.scene.plan.fields import (
 )
 from liberty.scene.plan.laws import MOST_KINDS, Interaction, Reaction, Step, code_of
 from liberty.scene.plan.obstacles import (
+    PLACES,
     Arc,
     Box,
     Cylinder,
@@ -46,6 +47,7 @@ __all__ = [
     "FORCE_TERMS",
     "GROUND",
     "MOST_KINDS",
+    "PLACES",
     "Arc",
     "Attraction",
     "Attractor",

@@ -11,6 +11,9 @@ from liberty.scene.arrays import Floats, Ids, Point
 from liberty.scene.meshes.edges import rim_of
 from liberty.scene.meshes.volume import enclosed_volume
 
+# The arguments of obstacles that are places. An arc's `start` is an angle instead.
+PLACES = ("start", "end", "point", "lower", "upper", "center", "vertices", "pivot")
+
 
 class Shake(NamedTuple):
     amplitude: Point

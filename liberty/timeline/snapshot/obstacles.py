@@ -11,14 +11,12 @@ from liberty.errors import SceneError
 from liberty.scene.formats.to_dict import obstacle_entry
 from liberty.scene.obstacles.geometry import is_about_own_axis
 from liberty.scene.obstacles.turned import Turning, turned
-from liberty.scene.plan import Box, Floats, Mesh, Obstacle, Outline, Shake, pivot_of
+from liberty.scene.plan import PLACES, Box, Floats, Mesh, Obstacle, Outline, Shake, pivot_of
 from liberty.scene.scene import Scene
 from liberty.timeline.queries.obstacles import motions
 from liberty.timeline.snapshot.shifting import shifted_formula
 from liberty.timeline.timeline import Timeline
 
-# The arguments that are points. An arc's `start` is an angle.
-POINTS = ("start", "end", "point", "lower", "upper", "center", "vertices", "pivot")
 # A phase within this many radians of a whole half turn counts as that.
 ROUNDING = 1e-9
 # Of corners whose numbers have a bit for each axis, which is set at the upper end.
@@ -45,7 +43,7 @@ def add_obstacles(scene: Scene, timeline: Timeline, t: float) -> None:
 def _moved(obstacle: Obstacle, offset: Floats) -> dict[str, Any]:
     given = obstacle_entry(0, obstacle, lambda _, __, array: array)
     del given["id"]
-    return given | {name: given[name] + offset for name in POINTS if np.ndim(given.get(name, 0))}
+    return given | {name: given[name] + offset for name in PLACES if np.ndim(given.get(name, 0))}
 
 
 def _turned(obstacle: Obstacle, id: int, angle: Any, spin: Any) -> Obstacle:

@@ -13,6 +13,7 @@ from liberty.scene.formulas.programs import programs_of
 from liberty.scene.obstacles.angles import Turn, obstacle_turns
 from liberty.scene.obstacles.geometry import trace
 from liberty.scene.plan import (
+    PLACES,
     Box,
     Field,
     FlatGate,
@@ -32,7 +33,7 @@ from liberty.view.marks import MARKS, RAIL
 from liberty.view.outlines import core_of
 from liberty.view.player.clips.tracks import tracked_sizes
 from liberty.view.player.wire import Message
-from liberty.view.poses import PLACES, common_traits, unit
+from liberty.view.poses import common_traits, unit
 from liberty.view.scales import mass_range
 from liberty.view.surfaces.sketches import Sketch, sketches_of
 from liberty.view.surfaces.spin_marks import spokes_around
