@@ -80,7 +80,7 @@ SAMPLES = {
     "wells": Sample(golden.wells, [0, 0.3, 0.5], [0.8], False),
     "chemistry": Sample(golden.chemistry, [0, 1, 2], [3], True),
     "swelling": Sample(golden.swelling, [0, 0.7, 1.5], [2], True),
-    "surfaces": Sample(golden.surfaces, [0, 0.2, 0.4], [0.6], False, kick=(1, (0.25, 0.125, 0.5))),
+    "surfaces": Sample(golden.surfaces, [0, 0.3, 0.7], [0.9], False, kick=(1, (0.25, 0.125, 0.5))),
     "mixer": Sample(golden.mixer, [0, 0.4, 0.7], [1], False, kick=(1, (0.25, 0.125, 0.5))),
 }
 
