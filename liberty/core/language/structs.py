@@ -120,6 +120,8 @@ def _table_of(name: str, value: Any, stored: np.dtype, is_single: bool) -> tuple
     """Returns a member's table and its address. It checks the type, as compiled code does not."""
     if not isinstance(value, np.ndarray):
         return allocate(stored, int(value))
+    if value.dtype is stored and value.shape == (0,) and not is_single:
+        return value, 0
     is_of_kind = value.dtype is stored or value.dtype == stored
     is_whole = value.ndim == 1 and value.flags.c_contiguous
     if not (is_of_kind and is_whole and (len(value) == 1 or not is_single)):

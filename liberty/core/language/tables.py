@@ -5,7 +5,7 @@ On one row, `motions[disk].position` is a `Vector`.
 """
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -62,6 +62,12 @@ def table(kind: Any, rows: int, /, **values: Any) -> Table:
     for field, value in values.items() if rows else ():
         result[field] = value
     return result
+
+
+def table_of(kind: Any, rows: Sequence[Mapping[str, Any]]) -> Table:
+    """Makes a table from rows that each name the same fields."""
+    columns = {field: [row[field] for row in rows] for field in rows[0]} if rows else {}
+    return table(kind, len(rows), **columns)
 
 
 def allocate(kind: np.dtype, rows: int) -> tuple[Table, int]:

@@ -14,6 +14,7 @@ from liberty.core.model.records.constraints import (
     CONTACT,
     DRIVING,
     INVERSE,
+    LOAD,
     MAIN,
     PASS_THROUGH,
     ROD,
@@ -81,7 +82,7 @@ def drop_constraints(draft: Draft, chosen: Table) -> None:
     if (chosen & in_use).any():
         disturb_ends(draft, chosen)
         if len(bonds := constraints["bond"][chosen & in_use & (constraints["bond"] != NONE)]):
-            draft.change("loads")[bonds] = (math.nan, 0.0)
+            draft.change("loads")[bonds] = table(LOAD, 1, force=math.nan)
             draft.loaded.append(bonds.astype(np.int64))
         _store(draft, constraints[in_use & ~chosen])
 
@@ -124,7 +125,7 @@ def refit(draft: Draft, disks: Ids) -> None:
     bonds = constraints[own & (constraints["bond"] != NONE)]
     is_fixed = np.append(draft.modes == FIXED, True)
     idle = bonds["bond"][is_fixed[bonds["a"]] & is_fixed[bonds["b"]]]
-    draft.change("loads")[idle] = (0.0, 0.0)
+    draft.change("loads")[idle] = table(LOAD, 1)
     if len(draft.tables["tensions"]):
         draft.change("tensions")["terms_used"][idle[idle < len(draft.tables["tensions"])]] = 0
     _store(draft, _in_use(draft))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import cache
 
 import numpy as np
 
@@ -52,8 +53,15 @@ NO_IDS = np.arange(0)
 ACROSS = np.array(list(itertools.product((-1, 0, 1), repeat=3)))[:, ::-1]
 
 
+@cache
+def _blank_tables(dimensions: int) -> Tables:
+    """All runs share those that have no rows."""
+    return {name: blank(name, dimensions) for name in TABLES}
+
+
 def empty_tables(plan: Plan) -> Tables:
-    tables, given = {name: blank(name, plan.dimensions) for name in TABLES}, plan.settings
+    singles = {name: blank(name, plan.dimensions) for name in TABLES if TABLES[name].is_single}
+    tables, given = _blank_tables(plan.dimensions) | singles, plan.settings
     settings = tables["settings"][0]
     settings.gravity, settings.period = given.gravity, [length or 0.0 for length in given.periodic]
     for name in MATERIAL:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from liberty.core.language import NONE, Table, table
+from liberty.core.language.tables import table_of
 from liberty.core.model.records import forces
 from liberty.core.model.records.forces import FIELD_TARGET, FORCE_FIELD, OPERATION, TARGET_RANGE
 from liberty.core.model.state import ABSENT, Tables
@@ -46,8 +47,7 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
     by_disk = _joined(field_targets)
     by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])
     counts = np.bincount(by_disk["disk"], minlength=len(tables["bodies"]) if ids else 0)
-    program = table(OPERATION, len(operations))
-    program[:] = [tuple(operation) for operation in operations]
+    program = table_of(OPERATION, [operation._asdict() for operation in operations])
     return {
         "fields": fields,
         "operations": program,

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from liberty.core.language import Table, table
+from liberty.core.language.tables import table_of
 from liberty.core.language.vectors import vector
 from liberty.core.maths.geometry import length, perpendicular
-from liberty.core.model.records.hulls import CONVEX, CORNER, PART
+from liberty.core.model.records.hulls import CONVEX, CORNER, HULL, PART
 from liberty.core.obstacles.shape import Part
 from liberty.engine.drafting.draft import Draft
 from liberty.scene.plan import Hull, Ids, Point
@@ -72,8 +73,8 @@ def describe_hulls(draft: Draft, ids: Ids) -> None:
             parts += map(_convex_part, hull.parts)
         key = firsts[hull.parts], rounding
         sizes[key] = sizes.get(key) or size_of(hull, rounding)
-        rows.append((key[0], len(hull.parts), rounding, sizes[key]))
-    draft.change("hulls", int(bodies.max()) + 1)[bodies] = rows
+        rows.append(dict(first=key[0], parts=len(hull.parts), rounding=rounding, size=sizes[key]))
+    draft.change("hulls", int(bodies.max()) + 1)[bodies] = table_of(HULL, rows)
     added = part_tables(parts, len(draft.tables["corners"]))
     for name, values in zip(("parts", "corners"), added, strict=True):
         first = len(draft.tables[name])

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from liberty.core.language import NONE, Table, table
+from liberty.core.language import NONE, table
+from liberty.core.language.tables import table_of
 from liberty.core.laws.levels import LEVEL_MASK, disks_of
 from liberty.core.model.records import laws as records
 from liberty.core.model.state import ABSENT, Tables
@@ -78,7 +78,7 @@ def kinds_in_force(plan: Plan, edits: int) -> list[str]:
 
 def _reaction_rows(
     id: int, reaction: Reaction, number: dict[int, int]
-) -> Iterator[tuple[Any, ...]]:
+) -> Iterator[tuple[int, int, dict[str, float]]]:
     """Yields the reactants and a row, for each order in which two disks may have them."""
     reactants = [number[code_of(kind)] for kind in reaction.reactants]
     products = [number[code_of(kind)] for kind in reaction.products]
@@ -87,14 +87,9 @@ def _reaction_rows(
         orders.add((*reactants[::-1], *products[::-1], NONE)[:4])
     chance = reaction.chance if reaction.rate is None else reaction.rate
     chance /= len(orders) if len(set(reactants)) == 1 else 1
+    law = dict(id=id, chance=chance, activation=reaction.activation, heat=reaction.heat)
     for a, b, first, second in sorted(orders):
-        yield a, b, (id, first, second, chance, reaction.activation, reaction.heat)
-
-
-def _rows(kind: Any, rows: Sequence[tuple[Any, ...]]) -> Table:
-    made = table(kind, len(rows))
-    made[:] = rows
-    return made
+        yield a, b, dict(law, first=first, second=second)
 
 
 def law_tables(plan: Plan, tables: Tables) -> Tables:
@@ -104,24 +99,27 @@ def law_tables(plan: Plan, tables: Tables) -> Tables:
     number = {int(code): row for row, code in enumerate(species["code"])}
     size = len(species) if interactions or reacting else 0
     laws = table(records.LAW, size * size, restitution=np.nan, friction=np.nan)
-    steps = list[tuple[float, float]]()
+    steps = list[dict[str, float]]()
     for law in interactions:
         a, b = number[code_of(law.a)], number[code_of(law.b)]
-        materials = (
-            np.nan if value is None else value for value in (law.restitution, law.friction)
-        )
-        laws[[a * size + b, b * size + a]] = (*materials, len(steps), len(law.steps), 0, 0)
+        both = [a * size + b, b * size + a]
+        laws["first_step"][both], laws["steps"][both] = len(steps), len(law.steps)
+        for name, value in (("restitution", law.restitution), ("friction", law.friction)):
+            laws[name][both] = np.nan if value is None else value
         energies = pairwise([0.0, *(step.energy for step in law.steps)])
         steps += [
-            (step.distance, inner - outer)
+            dict(distance=step.distance, rise=inner - outer)
             for step, (outer, inner) in zip(law.steps, energies, strict=True)
         ]
-    rows = sorted(row for id in reacting for row in _reaction_rows(id, plan.reactions[id], number))
+    rows = [
+        row for id in sorted(reacting) for row in _reaction_rows(id, plan.reactions[id], number)
+    ]
+    rows.sort(key=lambda row: row[:2])
     for place, (a, b, _) in reversed(list(enumerate(rows))):
         owner = species[a] if b == NONE else laws[a * size + b]
         owner["first_reaction"], owner["reactions"] = place, owner["reactions"] + 1
-    made = dict(species=species, laws=laws, steps=_rows(records.STEP, steps))
-    made["reactions"] = _rows(records.REACTION, [row for _, _, row in rows])
+    made = dict(species=species, laws=laws, steps=table_of(records.STEP, steps))
+    made["reactions"] = table_of(records.REACTION, [row for _, _, row in rows])
     return made | _thermostat_tables(plan, heating, len(tables["bodies"]))
 
 
@@ -131,9 +129,9 @@ def _thermostat_tables(plan: Plan, ids: list[int], count: int) -> Tables:
         field = plan.fields[id]
         assert isinstance(field, Thermostat)
         acts[slice(None) if field.disks is None else field.disks, column] = True
-        rows.append((id, field.temperature, field.rate))
+        rows.append(dict(id=id, temperature=field.temperature, rate=field.rate))
     couplings = table(records.COUPLING, acts.size, acts=acts.ravel())
-    return {"thermostats": _rows(records.THERMOSTAT, rows), "couplings": couplings}
+    return {"thermostats": table_of(records.THERMOSTAT, rows), "couplings": couplings}
 
 
 def forget_levels(draft: Draft, disks: Ids) -> None:

@@ -10,7 +10,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 
 STATE = "liberty.core.model.state"
-RECORDS = [f"liberty.core.model.records.{name}" for name in ("constraints", "hulls", "obstacles")]
+RECORDS = "liberty.core.model.records."
 os.environ["NUMBA_CACHE_DIR"] = os.environ["CHANGED_CORE_CACHE"]
 
 
@@ -19,7 +19,10 @@ def change_records(language):
 
     def changed(**fields):
         # Views of the same bytes, which `also` gives, depend on the order.
-        if sys._getframe(1).f_globals["__name__"] in (STATE, *RECORDS) and "also" not in fields:
+        if (
+            sys._getframe(1).f_globals["__name__"].startswith((STATE, RECORDS))
+            and "also" not in fields
+        ):
             fields = {"gained": "f8", **dict(reversed(fields.items()))}
         return record(**fields)
 
