@@ -168,9 +168,9 @@ def _handle(world: World, disk: int, key: int) -> int:
         key = redirect_to_cover(world, key)
         if key == NONE:
             return GOING
-    if kind == OBSTACLE and world.loop.has_apparatus:
+    if kind == OBSTACLE and world.loop.has_devices:
         mark_dirty(world, disk)
-        outcome = world.apparatus.intercept(world)
+        outcome = world.devices.intercept(world)
         if outcome != ORDINARY:
             return outcome
     if len(world.state.laws) and _is_by_law(world.state, key):

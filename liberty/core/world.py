@@ -59,7 +59,7 @@ LOOP_STATE = record(
     # Compiled code cannot test a member of the world for None, so these say which it has.
     has_watch="?",
     has_tick_solver="?",
-    has_apparatus="?",
+    has_devices="?",
 )
 
 # Some disks that a disk touches and cannot meet before its next tick. It is valid from the disk's
@@ -68,7 +68,7 @@ CLEAR = record(disks="8i4", turn="i4")  # they are written in turn, so a ninth r
 
 
 class TickSolver(Plugin):
-    """The interface of `lasting`, the solver of ticks, which is compiled when a run needs it."""
+    """The interface of `ticks`, the solver of ticks, which is compiled when a run needs it."""
 
     clear: Table = rows(CLEAR)
 
@@ -131,8 +131,8 @@ class SeriesSolver(Plugin):
         raise NotImplementedError
 
 
-class Apparatus(Plugin):
-    """The interface of `apparatus`, which is compiled only for a scene with devices.
+class Devices(Plugin):
+    """The interface of `devices`, which is compiled only for a scene with devices.
 
     In its methods, `row` is the row of a piece that has a device.
     """
@@ -308,7 +308,7 @@ class World(Struct):
     series: SeriesSolver  # None unless the state has a table of series
     series_roots: RootFinder  # None unless it has that table, or something is shaken
     watch: Watch  # the loop stops soon after an impact that this selects
-    apparatus: Apparatus  # None unless a piece that stops disks has a device
+    devices: Devices  # None unless a piece that stops disks has a device
     rigid: Rigid  # None unless the state has a table of hulls
     laws: Laws  # None unless the state has a table of timers
     tally: Table = rows("f8")  # empty, or the impulse on each piece and then the virial

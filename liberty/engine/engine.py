@@ -6,7 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from liberty.core import loop
-from liberty.core.devices.handover import Devices
+from liberty.core.devices.handover import ObstacleDevices
 from liberty.core.editing import log_edits
 from liberty.core.editing.overlaps import OVERLAP, find_overlaps
 from liberty.core.language import NONE, Table, table
@@ -97,14 +97,14 @@ class Engine:
             if solvers.needs_series_roots(checkpoint)
             else None,
             watch=None,
-            apparatus=None,
+            devices=None,
             rigid=None,
             laws=None,
             tally=0,
         )
         if ((checkpoint["pieces"]["device"] != NONE) & ~checkpoint["pieces"]["is_gate"]).any():
-            self.world.apparatus = Devices(dimensions, values=len(state.conditions))
-            self.world.loop.has_apparatus = True
+            self.world.devices = ObstacleDevices(dimensions, values=len(state.conditions))
+            self.world.loop.has_devices = True
         if len(checkpoint["hulls"]):
             solvers.add_rigid(self.world)
         if len(checkpoint["timers"]):

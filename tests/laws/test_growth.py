@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from engine_checks import pair_gaps
+from law_games import sediment
 from small_scenes import floored
 from tiers import first, slow
 
@@ -171,3 +172,16 @@ def test_a_growing_disk_meets_a_wall_that_stops_receding():
     impacts = Simulation(scene).impacts(0, 4)
     assert impacts["time"].tolist() == pytest.approx([3.25], rel=1e-14)  # the wall is at -4.25
     assert impacts["a"].tolist() == [disk]
+
+
+def test_a_disk_that_shrinks_fast_on_a_heap_is_not_taken_to_be_crushed():
+    scene = sediment()
+    scene.at(1).remove(0)
+    scene.at(1.2).place(13, (5.521078652048839, 4.228859879315669))
+    scene.at(1.5).add_gate((1, 4), (7, 4))
+    scene.at(2.8).set_growth(3, -1)
+    sim = Simulation(scene)
+    assert sim.radii(3.5)[3] == 0
+    for t in np.linspace(2.8, 3.1, 61):
+        gaps, _ = pair_gaps(sim.positions(t), sim.radii(t), (None, None))
+        assert np.nanmin(gaps) >= -scene.max_overlap * np.nanmax(sim.radii(t))

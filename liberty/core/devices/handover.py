@@ -27,10 +27,10 @@ from liberty.core.obstacles.measuring import rim_of
 from liberty.core.predict.touching import pieces_around, touches_piece
 from liberty.core.removal import entries_to_remove, remove_disk
 from liberty.core.response.impact_island import ContactPoint, contact_points_of, members_of
-from liberty.core.world import Apparatus, World, now_of
+from liberty.core.world import Devices, World, now_of
 
 
-class Devices(Apparatus):
+class ObstacleDevices(Devices):
     values: Table = rows("f8")  # scratch for the longest condition
 
     def piece_event(

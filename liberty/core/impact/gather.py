@@ -112,7 +112,7 @@ def _fill_contact_point(world: World, contact: Record) -> None:
     (contact.normal, contact.gap, contact.curvature), contact.heat = apart, 0.0
     contact.impulse, contact.friction_impulse, contact.fate = 0.0, no_spin(apart.normal), PASSING
     if kind == OBSTACLE and world.obstacles.pieces[second].device != NONE:
-        world.apparatus.describe(world, contact)
+        world.devices.describe(world, contact)
     if kind == OBSTACLE and has_surfaces(state, world.obstacles):
         velocity = a.velocity - world.impact_island.members[contact.b].velocity
         contact.curvature = curvature_along(
@@ -254,7 +254,7 @@ def _find_disks(world: World, row: int, roundoff: float, start: int) -> bool:
 def _leans_on(world: World, disk: int, position: Vector, row: int, roundoff: float) -> bool:
     if not touches_piece(world, disk, position, row, roundoff):
         return False
-    return world.obstacles.pieces[row].device == NONE or world.apparatus.reflects(world, disk, row)
+    return world.obstacles.pieces[row].device == NONE or world.devices.reflects(world, disk, row)
 
 
 @inline

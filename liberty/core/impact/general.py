@@ -179,7 +179,7 @@ def impact(world: World, key: int) -> int:
         return GOING
     age = age_of(state, members, predicted)
     travel = age * closing_speed(members, predicted)
-    if world.loop.has_apparatus and is_crushed_by_device(world, travel):
+    if world.loop.has_devices and is_crushed_by_device(world, travel):
         return RATTLING
     for contact in contacts:
         if sticking_force(state, contact) > 0.0:
@@ -192,8 +192,8 @@ def impact(world: World, key: int) -> int:
     if not is_finite(members):
         return OVERFLOWED
     world.impact_island.head.age, world.impact_island.head.restarted = age, 0
-    if world.loop.has_apparatus:
-        world.apparatus.react(world, True)
+    if world.loop.has_devices:
+        world.devices.react(world, True)
     if is_collapse(state, predicted, age, travel):
         predicted.fate = WILL_LAST
     commit(world, members, contacts)

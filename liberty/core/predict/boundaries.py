@@ -239,7 +239,7 @@ def obstacle_event(
             horizon = wait_for(event, now)
             continue
         if piece.device != NONE:
-            event, touches = world.apparatus.piece_event(world, disk, row, reach, event)
+            event, touches = world.devices.piece_event(world, disk, row, reach, event)
             touching, horizon = touching | touches, wait_for(event, now)
             continue
         apart = shape.separation(piece, path.position, reach, now)

@@ -116,7 +116,7 @@ def _plain_goal(world: World, pair: Pair, start: Time, is_first: bool) -> Goal:
     is_new = not (is_first and is_resolved(world, a, start, now))
     passing = -INF
     if row != NONE and is_selective(state.devices[row]):
-        passes = is_first and world.apparatus.passes(world, a, pair.b.piece, start)
+        passes = is_first and world.devices.passes(world, a, pair.b.piece, start)
         passing = CREEP * slop if passes else -CRUSHING * slop
     return Goal(0.0, 0.0, 0, 0, is_new, row != NONE and state.devices[row].absorbs, passing, slop)
 

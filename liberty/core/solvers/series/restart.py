@@ -155,7 +155,7 @@ def _marks_opened(world: World, island: SeriesIsland) -> bool:
         bond.ending, disk = INF, island.members[bond.a].disk
         if bond.piece != NONE and world.obstacles.pieces[bond.piece].device != NONE:
             slow = DISTURBED * island.head.pace
-            if world.apparatus.gives_way(world, disk, bond.piece, slow):
+            if world.devices.gives_way(world, disk, bond.piece, slow):
                 bond.ending, is_any = 0.0, True
     return is_any
 

@@ -296,7 +296,8 @@ def _has_room(world: World) -> int:
 
 @inline
 def _is_crushed(world: World, contact: Record, constraint: Record) -> int:
-    slop = slop_between(world.state, constraint.a, constraint.b)
+    # The constraint's own slop is the larger if one of its disks has shrunk since it was made.
+    slop = max(slop_between(world.state, constraint.a, constraint.b), constraint.slop)
     if constraint.kind == CONTACT and contact.gap < constraint.length - CRUSHING * slop:
         return CRUSHED
     is_stuck = is_crowded_at(world.state, contact) and is_pinned(world, -slop)
@@ -351,8 +352,8 @@ def hit(world: World, key: int) -> int:
             -contact.impulse if pulls else contact.impulse,
             contact.gap,
         )
-    if world.loop.has_apparatus and kind != GUARD:
-        world.apparatus.react(world, row == NONE)
+    if world.loop.has_devices and kind != GUARD:
+        world.devices.react(world, row == NONE)
     is_alone = not is_island or contact.impulse == 0.0
     if travel <= CREEP * own.slop and contact.heat < slow and is_alone:
         contact.fate = WILL_LAST

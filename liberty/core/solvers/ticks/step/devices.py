@@ -144,4 +144,4 @@ def step_pistons(world: World, island: TickedIsland) -> None:
         if body.inverse_mass > 0.0:
             device = state.devices[world.obstacles.pieces[scratch.piece].device]
             sag = totals.duration * travel_at(state, device, now_of(world)).c2
-            world.apparatus.drive(world, scratch.piece, scratch.velocity + body.velocity - sag)
+            world.devices.drive(world, scratch.piece, scratch.velocity + body.velocity - sag)

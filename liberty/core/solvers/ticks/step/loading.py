@@ -204,7 +204,7 @@ def _has_ended(world: World, constraint: Record, gap: float, own: Record) -> boo
     if constraint.kind == PASS_THROUGH:
         return gap > size_between(state, constraint.a, constraint.b)
     is_on_device = constraint.piece >= 0 and world.obstacles.pieces[constraint.piece].device != NONE
-    if is_on_device and world.apparatus.gives_way(
+    if is_on_device and world.devices.gives_way(
         world, constraint.a, constraint.piece, slow_speed(own)
     ):
         return True
