@@ -12,6 +12,7 @@ from liberty.core.model.devices import angle_of
 from liberty.core.model.turning import composed, inverse_of, orientation_of, turn_since_0
 from liberty.core.obstacles.shape import Shape
 from liberty.engine.drafting.draft import Draft
+from liberty.engine.drafting.fields import operation_table
 from liberty.engine.drafting.forms import direction_of
 from liberty.engine.drafting.hulls import use_levers
 from liberty.scene.formulas.programs import condition_of
@@ -47,11 +48,9 @@ def add_device(draft: Draft, rows: Table) -> None:
         device.amplitude, device.frequency = obstacle.shake
         pieces["sway"][rows] += max(map(abs, obstacle.shake.amplitude))
     if obstacle.passes:
-        first, program = (
-            len(draft.tables["conditions"]),
-            condition_of(obstacle.passes, draft.plan.dimensions),
-        )
-        draft.change("conditions", first + len(program))[first:] = list(map(tuple, program))
+        first = len(draft.tables["conditions"])
+        program = operation_table(condition_of(obstacle.passes, draft.plan.dimensions))
+        draft.change("conditions", first + len(program))[first:] = program
         device.first_operation, device.operations = first, len(program)
     _set(draft, number, "velocity", obstacle.velocity)
     if obstacle.spin:

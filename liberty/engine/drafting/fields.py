@@ -12,6 +12,7 @@ from liberty.core.model.records.forces import FIELD_TARGET, FORCE_FIELD, OPERATI
 from liberty.core.model.state import ABSENT, Tables
 from liberty.engine.drafting.draft import Draft, removes_disks
 from liberty.errors import SceneError
+from liberty.scene.formulas.algebra import Operation
 from liberty.scene.formulas.programs import programs_of
 from liberty.scene.plan import (
     Attraction,
@@ -27,6 +28,10 @@ from liberty.scene.plan import (
 
 # A step's time and memory grow as the square of this: here a tenth of a second, and 50 MB.
 MOST_ATTRACTING = 500
+
+
+def operation_table(operations: Iterable[Operation]) -> Table:
+    return table_of(OPERATION, [operation._asdict() for operation in operations])
 
 
 def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
@@ -47,10 +52,9 @@ def field_tables(plan: Plan, ids: Iterable[int], tables: Tables) -> Tables:
     by_disk = _joined(field_targets)
     by_disk = _joined([by_disk[np.argsort(by_disk["disk"], kind="stable")]])
     counts = np.bincount(by_disk["disk"], minlength=len(tables["bodies"]) if ids else 0)
-    program = table_of(OPERATION, [operation._asdict() for operation in operations])
     return {
         "fields": fields,
-        "operations": program,
+        "operations": operation_table(operations),
         "field_targets": by_disk,
         "target_ranges": table(
             TARGET_RANGE, len(counts), first=np.cumsum(counts) - counts, count=counts
