@@ -58,7 +58,8 @@ def test_a_game_is_the_same_with_a_checkpoint_for_each_edit(name, frames, monkey
     monkeypatch.setattr(Engine, "take_up", lambda *_: False)
     plain = roomy(sim.scene)
     assert (answers(plain, end), counts(plain, end)) == (found, counted)
-    assert has_logged_edits(sim) and not has_logged_edits(plain)
+    can_merge = any(reaction.merges for reaction in sim.scene._plan().reactions)
+    assert has_logged_edits(sim) != can_merge and not has_logged_edits(plain)
     monkeypatch.undo()
     stored = StoredRun.of(plain._timeline.forward)
     assert audit(stored, History(sim.scene._plan(), sim.max_bytes), NEVER).mismatch is None

@@ -9,7 +9,7 @@ import rigid_scenes
 from golden import GOLDEN
 from tiers import only
 
-from liberty import Scene, SceneError, Simulation
+from liberty import OverlapWarning, Scene, SceneError, Simulation
 
 
 def check_follows(scene, t, duration):
@@ -25,7 +25,7 @@ def check_follows(scene, t, duration):
 
 
 EXACT = ["forces", "obstacles", "sticky", "snapping", "fields", "mechanism", "piston_in_space"]
-MORE = ["materials", "rolling", "huddle", "tumbling", "space", "planets", "skating", "weather"]
+MORE = ["materials", "rolling", "huddle", "tumbling", "space", "planets", "skating"]
 
 
 @pytest.mark.parametrize("name", only(EXACT, EXACT + MORE))
@@ -33,6 +33,11 @@ def test_it_follows_a_golden_scene(name):
     scene = GOLDEN[name].build()
     later = [edit.time for edit in scene._plan().changes if edit.time > 0.731]
     check_follows(scene, 0.731, 0.99 * (min([1.0, *later]) - 0.731))
+
+
+def test_it_follows_disks_that_ticks_have_pressed_into_a_floor():
+    with pytest.warns(OverlapWarning, match="2 pairs overlap"):
+        check_follows(GOLDEN["weather"].build(), 0.731, 0.266)
 
 
 @pytest.mark.parametrize("name", ["wells", "growth", "planets"])
